@@ -1,0 +1,31 @@
+"""`python -m benchmarks NAME [--data DIR]` runs one benchmark. Its last line is a JSON object."""
+
+import argparse
+import json
+import os
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+import django
+
+NAMES = ["feedback"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("name", choices=NAMES)
+    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="pse_reporting.settings",
+            PSE_DATA_DIR=scratch,
+            DATABASE_URL="",
+            REDIS_URL="",
+        )
+        django.setup()
+        print(json.dumps(import_module(f"benchmarks.{arguments.name}").run(arguments.data)))
+
+
+main()

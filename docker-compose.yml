@@ -1,0 +1,80 @@
+# The hospital deployment. docs/running.md explains it.
+
+x-app: &app
+  build: .
+  restart: unless-stopped
+  environment:
+    DATABASE_URL: postgres://pse@/pse?host=/var/run/postgresql
+    REDIS_URL: redis://redis:6379/0
+    PSE_ALLOWED_HOSTS: ${PSE_ALLOWED_HOSTS:-}
+    PSE_TLS_PROXY: ${PSE_TLS_PROXY:-}
+  volumes:
+    - data:/data
+    - database-socket:/var/run/postgresql
+
+services:
+  web:
+    <<: *app
+    command: pse serve --host 0.0.0.0 --port 8000
+    ports:
+      - "${PSE_PUBLISH:-127.0.0.1:8000}:8000"
+    depends_on:
+      postgres:
+        condition: service_healthy
+    healthcheck:
+      test: python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health/')"
+      interval: 10s
+      start_period: 5m
+
+  worker:
+    <<: *app
+    command: celery -A pse_reporting worker --concurrency 2
+    depends_on: &after-web
+      web:
+        condition: service_healthy
+      redis:
+        condition: service_healthy
+    healthcheck:
+      test: celery -A pse_reporting inspect ping --destination celery@$$(hostname)
+      interval: 60s
+      start_period: 60s
+
+  beat:
+    <<: *app
+    command: celery -A pse_reporting beat
+    depends_on: *after-web
+    healthcheck:
+      test: find $$PSE_DATA_DIR -maxdepth 1 -name 'beat-schedule*' -mmin -2 | grep -q .
+      interval: 60s
+      start_period: 60s
+
+  # It has no network, and so no password: only containers that mount its socket can reach it.
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    network_mode: none
+    environment:
+      POSTGRES_USER: pse
+      POSTGRES_HOST_AUTH_METHOD: trust
+    volumes:
+      - database:/var/lib/postgresql/data
+      - database-socket:/var/run/postgresql
+    healthcheck:
+      # Over loopback, where the temporary server of the first start does not listen.
+      test: pg_isready --host 127.0.0.1 --username pse
+      interval: 5s
+      start_period: 60s
+
+  # It carries only wake-up calls, so it stores nothing.
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: redis-server --save ""
+    healthcheck:
+      test: redis-cli ping
+      interval: 5s
+
+volumes:
+  data:
+  database:
+  database-socket:

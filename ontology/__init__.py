@@ -1,0 +1,16 @@
+"""Term graphs, taxonomy files and the starter taxonomy."""
+
+from ontology.graph import Axis, AxisKind, Tags, Taxonomy, TaxonomyError, Term
+from ontology.taxonomy_csv import read_taxonomy, starter_taxonomy, write_taxonomy
+
+__all__ = [
+    "Axis",
+    "AxisKind",
+    "Tags",
+    "Taxonomy",
+    "TaxonomyError",
+    "Term",
+    "read_taxonomy",
+    "starter_taxonomy",
+    "write_taxonomy",
+]

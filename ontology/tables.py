@@ -1,0 +1,170 @@
+"""Reading and writing CSV tables as people save them. Every file reader goes through here."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Protocol
+
+from charset_normalizer import from_bytes
+
+from ontology.text import squash
+
+MAX_FILE_BYTES = 500_000_000
+MAX_ROWS_ABOVE_HEADER = 50
+MAX_PROBLEMS_SHOWN = 100
+SEPARATORS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+NO_VALUE = {"", "na", "nan", "null"}
+
+# Spreadsheets run a cell that starts like this. An apostrophe in front keeps it text.
+_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+@dataclass(frozen=True)
+class Problem:
+    row: int | None
+    column: str
+    message: str
+
+    def __str__(self) -> str:
+        if self.row is None:
+            return self.message
+        column = f", column “{self.column}”" if self.column else ""
+        return f"Row {self.row}{column}: {self.message}"
+
+
+class TableError(ValueError):
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = sorted(problems, key=lambda problem: problem.row or 0)
+        self.lines = [str(problem) for problem in self.problems[:MAX_PROBLEMS_SHOWN]]
+        if len(problems) > MAX_PROBLEMS_SHOWN:
+            self.lines.append(f"… and {len(problems) - MAX_PROBLEMS_SHOWN:,} more problems.")
+        super().__init__("\n".join(self.lines))
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # as a spreadsheet shows it
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def value(self, column: str) -> str:
+        """The cell, or nothing where it says "N/A", "-" or the like."""
+        return "" if squash(self[column]) in NO_VALUE else self[column]
+
+    def list(self, column: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (item.strip() for item in self[column].split(";")))))
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[Row]
+
+
+class Writable(Protocol):
+    def write(self, text: str, /) -> object: ...
+
+
+def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Collection[str]) -> Table:
+    """Find the header and read the rows under it.
+
+    `known` gives each column's other names. Those columns come back under their own name, and any
+    other under its heading.
+    """
+    text = _decode(data)
+    names = {squash(alias): name for name, aliases in known.items() for alias in aliases}
+    names |= {squash(name): name for name in known}
+    separator, header_row, header = _find_header(text, names, required)
+    columns = _name_columns(header, names)
+    problems = [
+        Problem(header_row, column, "This heading appears twice. Rename or remove one.")
+        for column in dict.fromkeys(columns)
+        if column and columns.count(column) > 1
+    ]
+    rows = []
+    number = header_row
+    try:
+        for cells in islice(_records(text, separator, strict=True), header_row, None):
+            number += 1
+            if cells == header or not any(character.isalnum() for cell in cells for character in cell):
+                continue
+            if any(cells[len(columns) :]):
+                message = "There are more cells than headings. Put quotes round text that has a separator."
+                problems.append(Problem(number, "", message))
+            rows.append(Row(number, {c: cell for c, cell in zip(columns, cells, strict=False) if c}))
+    except csv.Error:
+        problems.append(Problem(number + 1, "", "A quotation mark is not closed, or not doubled."))
+    if problems:
+        raise TableError(problems)
+    return Table([column for column in columns if column], rows)
+
+
+def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    writer = csv.writer(out)
+    writer.writerow(map(_protect, columns))
+    writer.writerows(map(_protect, row) for row in rows)
+
+
+def _name_columns(header: list[str], names: Mapping[str, str]) -> list[str]:
+    """Another name counts only where the column's own name is absent."""
+    present = set(map(squash, header))
+    columns = []
+    for heading in header:
+        name = names.get(squash(heading), heading)
+        columns.append(heading if squash(name) in present - {squash(heading)} else name)
+    return columns
+
+
+def _protect(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _clean(cell: str) -> str:
+    cell = unicodedata.normalize("NFC", cell.replace("\0", "")).strip()
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _decode(data: bytes) -> str:
+    if len(data) > MAX_FILE_BYTES:
+        raise TableError([Problem(None, "", f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it.")])
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise TableError([Problem(None, "", "This is a workbook. Save the sheet as CSV and use that.")])
+    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if decoded is None:
+        raise TableError([Problem(None, "", "The file is not readable text. Save it as CSV UTF-8.")])
+    return str(decoded)
+
+
+def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    # Spaces typed after a row's closing quote would be an error to the strict reader.
+    lines = (re.sub(r'" +$', '"', line) for line in io.StringIO(text, newline=None))
+    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+        yield [_clean(cell) for cell in cells]
+
+
+def _find_header(
+    text: str, names: Mapping[str, str], required: Collection[str]
+) -> tuple[str, int, list[str]]:
+    """The separator and row that give the most known headings."""
+    found: set[str] = set()
+    best: tuple[str, int, list[str]] = (",", 0, [])
+    for separator in SEPARATORS:
+        top = islice(_records(text[:1_000_000], separator, strict=False), MAX_ROWS_ABOVE_HEADER + 1)
+        for number, cells in enumerate(top, start=1):
+            headings = {names[key] for cell in cells if len(cell) < 300 and (key := squash(cell)) in names}
+            if len(headings) > len(found):
+                found, best = headings, (separator, number, cells)
+    if missing := [f"“{name}”" for name in required if name not in found]:
+        if not text.strip():
+            raise TableError([Problem(None, "", "The file is empty.")])
+        raise TableError([Problem(best[1] or 1, "", f"No column is headed {' or '.join(missing)}.")])
+    return best

@@ -1,0 +1,3 @@
+from pse_reporting.cli import main
+
+main()

@@ -1,0 +1,131 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from pse_reporting.limits import NAME_LENGTH
+
+
+class Installation(models.Model):
+    """The one row of settings that an administrator edits."""
+
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)
+    urgent_contact = models.CharField(max_length=NAME_LENGTH, blank=True)
+    address = models.CharField(max_length=NAME_LENGTH + 10, blank=True)
+
+    @classmethod
+    def current(cls) -> "Installation":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
+
+
+def today() -> date:
+    """The date at the hospital."""
+    return timezone.localdate(timezone=Installation.current().zone)
+
+
+class Site(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), name="site_name", violation_error_message="Another site has this name."
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Unit(models.Model):
+    site = models.ForeignKey(Site, models.PROTECT, related_name="units")
+    name = models.CharField(max_length=NAME_LENGTH)
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["site__name", "name"]
+        constraints = [
+            models.UniqueConstraint(
+                "site",
+                Lower("name"),
+                name="unit_name",
+                violation_error_message="The site already has this unit.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=User.normalize_username(username or ""))
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(max_length=150, unique=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    email = models.EmailField(blank=True)
+    is_active = models.BooleanField(default=True)
+
+    objects = UserManager()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def normalize_username(cls, username: str) -> str:
+        # Phones capitalise the first letter.
+        return super().normalize_username(username).strip().casefold()
+
+
+class Role(models.TextChoices):
+    MANAGER = "manager", "Unit manager"
+    OFFICER = "officer", "Safety officer"
+    ADMINISTRATOR = "administrator", "Administrator"
+
+
+class Grant(models.Model):
+    """A role that a user holds. An officer's grant without a site covers every site."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="grants")
+    role = models.CharField(max_length=20, choices=Role)
+    site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True)
+    unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="grant_scope",
+                condition=Q(role=Role.MANAGER, site=None, unit__isnull=False)
+                | Q(role=Role.OFFICER, unit=None)
+                | Q(role=Role.ADMINISTRATOR, site=None, unit=None),
+            )
+        ]
+
+    def __str__(self) -> str:
+        place = self.unit or self.site or ("all sites" if self.role == Role.OFFICER else None)
+        return f"{self.get_role_display()}, {place}" if place else self.get_role_display()
+
+
+class Token(models.Model):
+    """An API token. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=NAME_LENGTH)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,24 @@
+"""The `pse` command."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+
+def data_dir() -> Path:
+    return Path(os.environ.get("PSE_DATA_DIR") or "~/.pse-reporting").expanduser().resolve()
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "pse_reporting.settings"
+    if sys.argv[1:2] == ["demo"]:
+        # The demo has public passwords, so it must never open a real installation's data.
+        folder = data_dir() / "demo"
+        os.environ.update(PSE_DATA_DIR=str(folder), PSE_DEMO="1", DATABASE_URL="", REDIS_URL="")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["pse", *sys.argv[1:]])

@@ -1,0 +1,120 @@
+"""Filing a report, and finding it again by its receipt code."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from ontology.text import squash
+from pse_reporting.accounts.models import User, today
+from pse_reporting.audit import log as audit
+from pse_reporting.events.changes import record_change
+from pse_reporting.events.models import Annotation, Event, FinishedForm, Identity, Report, Reporter, Source
+from pse_reporting.events.tagging import check_term_count
+from pse_reporting.taxonomy.models import Term
+
+# Crockford's alphabet: no I, L, O or U, so a code copied by hand reads back.
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOKALIKES = str.maketrans("ILO", "110")
+
+
+class AlreadyFinishedError(ValidationError):
+    """The report was filed, and its author has since left the computer."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    code: str
+    report: Report
+
+
+def file_report(
+    *, user: User | None, key: UUID, report: Report, terms: Collection[Term] = (), name: str = ""
+) -> Receipt:
+    """Store a report as a new event. The same answers under the same random `key` are stored once."""
+    report.identity = report.identity or _default_identity(user, name)
+    if report.identity == Identity.ANONYMOUS:
+        user, name = None, ""
+    elif not (user or name):
+        raise ValidationError({"name": "Give your name, sign in, or choose to be anonymous."})
+    check_term_count(terms)
+    report.clean_fields(exclude=["event"])
+    code = _receipt_code(key, report, terms, user, name)
+    report.receipt_digest = _digest(code)
+    try:
+        _store(report, terms, user, name)
+    except IntegrityError:
+        if not (filed_before := find_receipt(code)):
+            raise
+        if is_finished(key):
+            raise AlreadyFinishedError("This report has already been sent.") from None
+        return filed_before
+    return Receipt(code, report)
+
+
+def _default_identity(user: User | None, name: str) -> Identity:
+    if user:
+        return Identity.NAMED
+    return Identity.CONFIDENTIAL if name else Identity.ANONYMOUS
+
+
+@transaction.atomic
+def _store(report: Report, terms: Collection[Term], user: User | None, name: str) -> None:
+    named = report.identity == Identity.NAMED
+    report.filed_on = report.filed_on or today()
+    report.filed_at = timezone.now() if named else None
+    report.event = event = Event.objects.create(
+        reference="PSE-" + "".join(secrets.choice(_ALPHABET) for _ in range(8)),
+        harm_graded_by=Source.REPORTER if report.harm else "",
+        **report.circumstances(),
+    )
+    report.save()
+    if report.identity != Identity.ANONYMOUS:
+        Reporter.objects.create(report=report, user=user, name=user.name if user else name)
+    tagged_axes = {term.axis_id for term in terms}
+    from_unit = report.unit.terms.exclude(axis__in=tagged_axes) if report.unit else []
+    Annotation.objects.bulk_create(
+        [Annotation(event=event, term=term, source=Source.REPORTER) for term in dict.fromkeys(terms)]
+        + [Annotation(event=event, term=term, source=Source.UNIT) for term in from_unit]
+    )
+    if named:  # an audit row has a time, which could give any other reporter away
+        audit.record(user, "report.filed", report)
+    record_change(event=event)
+
+
+def _receipt_code(key: UUID, report: Report, terms: Collection[Term], user: User | None, name: str) -> str:
+    """80 bits that follow from the key and the answers. The key is stored nowhere."""
+    answers = [getattr(report, field.attname) for field in Report._meta.fields]
+    sent = [key, answers, sorted(term.pk for term in terms), user and user.pk, name]
+    letters = "".join(
+        _ALPHABET[b % 32] for b in hashlib.sha256(json.dumps(sent, default=str).encode()).digest()
+    )
+    return _grouped(letters[:16])
+
+
+def _grouped(letters: str) -> str:
+    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def find_receipt(typed: str) -> Receipt | None:
+    code = _grouped(squash(typed[:100]).upper().translate(_LOOKALIKES))
+    report = Report.objects.filter(receipt_digest=_digest(code)).select_related("unit", "event").first()
+    return Receipt(code, report) if report else None
+
+
+def finish_form(key: UUID) -> None:
+    FinishedForm.objects.get_or_create(key_digest=_digest(key.hex))
+
+
+def is_finished(key: UUID) -> bool:
+    return FinishedForm.objects.filter(key_digest=_digest(key.hex)).exists()

@@ -1,0 +1,201 @@
+from datetime import date
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.db.models.functions import Coalesce
+
+from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
+from pse_reporting.taxonomy.models import Term
+
+EARLIEST_DAY = date(1900, 1, 1)
+AHRQ_HARM_SCALE = "ahrq-1.2"
+
+
+class Kind(models.TextChoices):
+    INCIDENT = "incident", "Incident"
+    NEAR_MISS = "near_miss", "Near miss"
+    UNSAFE_CONDITION = "unsafe_condition", "Unsafe condition"
+
+
+class Affected(models.TextChoices):
+    PATIENT = "patient", "A patient"
+    STAFF = "staff", "Staff"
+    VISITOR = "visitor", "A visitor"
+    NOBODY = "nobody", "Nobody"
+
+
+class Harm(models.TextChoices):
+    NONE = "none", "No harm"
+    MILD = "mild", "Mild harm"
+    MODERATE = "moderate", "Moderate harm"
+    SEVERE = "severe", "Severe harm"
+    DEATH = "death", "Death"
+    UNKNOWN = "unknown", "Harm not known"
+
+
+class Identity(models.TextChoices):
+    NAMED = "named", "Named"
+    CONFIDENTIAL = "confidential", "Confidential"
+    ANONYMOUS = "anonymous", "Anonymous"
+
+
+class Source(models.TextChoices):
+    REPORTER = "reporter", "the reporter"
+    REVIEWER = "reviewer", "a reviewer"
+    IMPORT = "import", "an import"
+    UNIT = "unit", "the unit"
+
+
+def validate_past(day: date) -> None:
+    if not EARLIEST_DAY <= day <= today():
+        raise ValidationError("Enter today's date or an earlier one.")
+
+
+_TEXT_LIMIT = MaxLengthValidator(
+    TEXT_LENGTH, f"Shorten this to {TEXT_LENGTH:,} characters. It has %(show_value)d."
+)
+
+
+class Circumstances(models.Model):
+    """A report keeps these as they were told. Its event starts with a copy, which is what counts.
+
+    The date and time are those on the hospital's clock, so no time zone can move them to another day.
+    """
+
+    occurred_on = models.DateField(null=True, blank=True, validators=[validate_past])
+    occurred_at = models.TimeField(null=True, blank=True)
+    approximate = models.BooleanField(default=False)
+    unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True)
+    kind = models.CharField(max_length=20, choices=Kind, blank=True)
+    affected = models.CharField(max_length=20, choices=Affected, blank=True)
+    harm = models.CharField(max_length=20, choices=Harm, blank=True)
+    harm_scale = models.CharField(max_length=20, default=AHRQ_HARM_SCALE)
+    officers_only = models.BooleanField(default=False)
+    filed_on = models.DateField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def circumstances(self) -> dict[str, object]:
+        return {field.attname: getattr(self, field.attname) for field in Circumstances._meta.fields}
+
+
+class Batch(models.Model):
+    """The events of one import, hidden until all are written."""
+
+    published = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Event(Circumstances):
+    reference = models.CharField(max_length=NAME_LENGTH, unique=True)
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
+    harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
+    day = models.GeneratedField(
+        expression=Coalesce("occurred_on", "filed_on"),
+        output_field=models.DateField(null=True),
+        db_persist=True,
+    )
+
+    class Meta:
+        indexes = [models.Index(fields=["day", "id"])]
+
+    def __str__(self) -> str:
+        return self.reference
+
+    @property
+    def report(self) -> "Report":
+        """The first account of the event."""
+        return self.reports.all()[0]
+
+    def term_ids(self) -> list[int]:
+        return [annotation.term_id for annotation in self.annotations.all() if annotation.removed_at is None]
+
+
+class Report(Circumstances):
+    event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
+    narrative = models.TextField(validators=[_TEXT_LIMIT])
+    immediate_action = models.TextField(blank=True, validators=[_TEXT_LIMIT])
+    prevention = models.TextField(blank=True, validators=[_TEXT_LIMIT])
+    patient_reference = models.CharField(max_length=NAME_LENGTH, blank=True)
+    identity = models.CharField(max_length=20, choices=Identity, blank=True)  # blank when imported
+    filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
+    receipt_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
+    other_columns = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Reporter(models.Model):
+    """Who filed a named or confidential report. Without a user, the name is unverified."""
+
+    report = models.OneToOneField(Report, models.CASCADE, related_name="reporter")
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+
+
+class FinishedForm(models.Model):
+    """A form whose author has left the computer. The browser's history must not bring it back."""
+
+    key_digest = models.CharField(primary_key=True, max_length=64)
+
+
+class Annotation(models.Model):
+    """A term on an event. Removing one only marks it, so the reporter's own stay on record."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="annotations")
+    term = models.ForeignKey(Term, models.PROTECT)
+    source = models.CharField(max_length=20, choices=Source)
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    added_at = models.DateTimeField(null=True)
+    removed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    removed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Change(models.Model):
+    """Something that a search must catch up with: one event, or all of a batch."""
+
+    number = models.BigIntegerField(primary_key=True)
+    stamp = models.UUIDField()  # tells this history from that of another or a restored database
+    event = models.ForeignKey(Event, models.PROTECT, null=True)
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True)
+
+
+class Lesson(models.Model):
+    title = models.CharField(max_length=NAME_LENGTH)
+    what_happened = models.TextField(validators=[_TEXT_LIMIT])
+    what_helped = models.TextField(validators=[_TEXT_LIMIT])
+    links = models.JSONField(default=list, blank=True)  # [{"title": ..., "url": ...}]
+    terms = models.ManyToManyField(Term, related_name="lessons")
+    events = models.ManyToManyField(Event, related_name="lessons")
+    published_on = models.DateField(null=True, blank=True)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def term_ids(self) -> list[int]:
+        return [term.pk for term in self.terms.all()]
+
+
+class LessonVersion(models.Model):
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="versions")
+    author = models.ForeignKey(User, models.PROTECT)
+    saved_at = models.DateTimeField(auto_now_add=True)
+    title = models.TextField()
+    what_happened = models.TextField()
+    what_helped = models.TextField()
+    links = models.JSONField()
+    published = models.BooleanField()
+
+    class Meta:
+        ordering = ["-pk"]

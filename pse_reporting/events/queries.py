@@ -1,0 +1,79 @@
+"""Listing, filtering and searching events."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+
+import django_filters
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
+from drf_spectacular.utils import extend_schema_field
+
+from pse_reporting.accounts.models import Unit
+from pse_reporting.events.models import Annotation, Event, Harm, Kind, Lesson, Report, Source
+from pse_reporting.events.visibility import published_lessons
+from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
+
+_SEARCHED = ("narrative", "immediate_action", "prevention", "patient_reference")
+
+
+def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Everything that a list shows, in a fixed number of queries."""
+    return events.select_related("unit__site").prefetch_related(
+        Prefetch("reports", Report.objects.select_related("reporter")),
+        "annotations",
+        Prefetch("lessons", published_lessons()),
+    )
+
+
+def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
+    return events.order_by(F("day").desc(nulls_last=True), "-pk")
+
+
+def under_term(events: QuerySet[Event], term: Term) -> QuerySet[Event]:
+    tagged = Annotation.objects.filter(removed_at=None, term__in=catalogue().descendant_ids(term))
+    return events.filter(pk__in=tagged.values("event"))
+
+
+def containing(word: str, fields: tuple[str, ...]) -> Q:
+    return reduce(or_, (Q(**{f"{field}__icontains": word}) for field in fields))
+
+
+def lessons_containing(lessons: QuerySet[Lesson], text: str) -> QuerySet[Lesson]:
+    for word in text.split()[:SEARCH_WORDS]:
+        found = Lesson.objects.filter(
+            containing(word, ("title", "what_happened", "what_helped", "terms__label"))
+        )
+        lessons = lessons.filter(pk__in=found)
+    return lessons
+
+
+class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
+    q = django_filters.CharFilter(label="Words or reference", method="search", max_length=NAME_LENGTH)
+    since = django_filters.DateFilter("day", "gte", label="From")
+    until = django_filters.DateFilter("day", "lte", label="To")
+    unit = django_filters.ModelChoiceFilter(queryset=Unit.objects.all(), label="Unit", empty_label="Any")
+    harm = django_filters.ChoiceFilter(choices=Harm.choices, label="Harm", empty_label="Any")
+    kind = django_filters.ChoiceFilter(choices=Kind.choices, label="Kind", empty_label="Any")
+    terms = extend_schema_field(int)(
+        django_filters.ModelMultipleChoiceFilter(
+            queryset=Term.objects.select_related("axis"),
+            method="tagged",
+            help_text="Term ids. An event must have each of them, or a term under it.",
+        )
+    )
+    untagged = django_filters.BooleanFilter(label="Only events that nobody has tagged", method="not_tagged")
+
+    def search(self, events: QuerySet[Event], name: str, text: str) -> QuerySet[Event]:
+        reports = Report.objects.filter(
+            *(containing(word, _SEARCHED) for word in text.split()[:SEARCH_WORDS])
+        )
+        return events.filter(Q(reference__iexact=text) | Q(pk__in=reports.values("event")))
+
+    def tagged(self, events: QuerySet[Event], name: str, terms: Iterable[Term]) -> QuerySet[Event]:
+        return reduce(under_term, terms, events)
+
+    def not_tagged(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
+        tags = Annotation.objects.filter(event=OuterRef("pk"), removed_at=None).exclude(source=Source.UNIT)
+        return events.filter(~Exists(tags)) if wanted else events

@@ -1,0 +1,45 @@
+"""Correcting an event's tags."""
+
+from collections.abc import Collection, Sized
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from pse_reporting.accounts.models import User
+from pse_reporting.audit import log as audit
+from pse_reporting.events.changes import record_change
+from pse_reporting.events.models import Annotation, Event, Source
+from pse_reporting.events.visibility import scope_of
+from pse_reporting.limits import TERMS_AN_EVENT
+from pse_reporting.taxonomy.models import Term
+
+
+def check_term_count(terms: Sized) -> None:
+    if len(terms) > TERMS_AN_EVENT:
+        raise ValidationError(f"Choose at most {TERMS_AN_EVENT} terms.")
+
+
+@transaction.atomic
+def retag_event(
+    *, officer: User, event: Event, add: Collection[Term] = (), remove: Collection[Term] = ()
+) -> None:
+    """Takes the difference and not the whole set, so two officers do not undo each other's work."""
+    if not scope_of(officer).oversees(event):
+        raise PermissionDenied
+    Event.objects.select_for_update().get(pk=event.pk)
+    now = timezone.now()
+    current = Annotation.objects.filter(event=event, removed_at=None)
+    removed = current.filter(term__in=remove).update(removed_by=officer, removed_at=now)
+    kept = set(current.values_list("term", flat=True))
+    added = [term for term in dict.fromkeys(add) if term.pk not in kept]
+    check_term_count([*kept, *added])
+    if retired := [term.label for term in added if term.retired]:
+        raise ValidationError(f"“{retired[0]}” has been retired. Choose another term.")
+    Annotation.objects.bulk_create(
+        Annotation(event=event, term=term, source=Source.REVIEWER, added_by=officer, added_at=now)
+        for term in added
+    )
+    if added or removed:
+        audit.record(officer, "event.retagged", event)
+        record_change(event=event)

@@ -1,0 +1,36 @@
+"""Rows to find matches for. They are never stored."""
+
+from dataclasses import dataclass
+
+from ontology import Tags, Taxonomy
+from ontology.tables import Problem, TableError, read_table
+from pse_reporting.exchange.columns import known_columns, read_tags
+from pse_reporting.limits import TEXT_LENGTH
+
+
+@dataclass(frozen=True)
+class QueryRow:
+    id: str
+    narrative: str
+    tags: Tags
+
+
+def read_queries(data: bytes, taxonomy: Taxonomy) -> tuple[list[QueryRow], list[str]]:
+    """The rows, and the headings that were not understood."""
+    known = known_columns(taxonomy)
+    table = read_table(data, known, ["id"])
+    if not {"narrative", *taxonomy} & set(table.columns):
+        axes = ", ".join(taxonomy) or "there are none yet"
+        raise TableError([Problem(None, "", f"No column is headed “narrative” or with an axis ({axes}).")])
+    problems = [Problem(row.number, "id", "Give each row an id.") for row in table.rows if not row["id"]]
+    problems += [
+        Problem(row.number, "narrative", f"Shorten this to {TEXT_LENGTH:,} characters.")
+        for row in table.rows
+        if len(row["narrative"]) > TEXT_LENGTH
+    ]
+    queries = [
+        QueryRow(row["id"], row["narrative"], read_tags(row, taxonomy, problems)) for row in table.rows
+    ]
+    if problems:
+        raise TableError(problems)
+    return queries, [column for column in table.columns if column not in known]

@@ -1,0 +1,56 @@
+"""One process at a time does a job. A lease that its holder stops renewing expires."""
+
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from pse_reporting.jobs.models import Job
+
+LEASE = timedelta(seconds=30)
+
+
+class LeaseLostError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Lease:
+    name: str
+    holder: uuid.UUID
+
+    def renew(self, **progress: int) -> None:
+        held = Job.objects.filter(name=self.name, holder=self.holder)
+        if not held.update(leased_until=Now() + LEASE, **progress):
+            raise LeaseLostError(f"Another process has taken over the job “{self.name}”.")
+
+
+@contextmanager
+def lease(name: str, *, wait: bool = False) -> Iterator[Lease | None]:
+    Job.objects.get_or_create(name=name)
+    holder = uuid.uuid4()
+    free = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=Now()), name=name)
+    while not (taken := free.update(holder=holder, leased_until=Now() + LEASE)) and wait:
+        time.sleep(0.2)
+    try:
+        yield Lease(name, holder) if taken else None
+    finally:
+        Job.objects.filter(name=name, holder=holder).update(holder=None, leased_until=None)
+
+
+def done(name: str) -> int:
+    return Job.objects.filter(name=name).values_list("done", flat=True).first() or 0
+
+
+def work_through(name: str, owed: Callable[[], int], do_slice: Callable[[int, int], int]) -> None:
+    """Run slices until the job has reached `owed()`. A slice returns how far it got, and may run twice."""
+    if done(name) >= owed():
+        return
+    with lease(name) as held, suppress(LeaseLostError):
+        while held and (start := done(name)) < (end := owed()):
+            held.renew(done=do_slice(start, end))

@@ -1,0 +1,25 @@
+"""A message only wakes a worker early. If it is lost, the periodic sweep finds the work."""
+
+import threading
+from contextlib import suppress
+
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from pse_reporting.celery import app
+
+_sending = threading.Lock()
+
+
+def wake_worker() -> None:
+    # From a thread, so that a broker that is down or hanging delays no request.
+    if settings.REDIS_URL and _sending.acquire(blocking=False):
+        threading.Thread(target=_send, daemon=True).start()
+
+
+def _send() -> None:
+    try:
+        with suppress(OperationalError):
+            app.send_task("pse.sweep", retry=False, expires=60)
+    finally:
+        _sending.release()

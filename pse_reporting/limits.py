@@ -1,0 +1,17 @@
+"""Limits on size and rate. Those on files and taxonomies are in `ontology`; docs/security.md lists all."""
+
+TEXT_LENGTH = 50_000
+NAME_LENGTH = 200
+REQUEST_BYTES = 5_000_000
+TERMS_AN_EVENT = 100
+MATCHES_A_SEARCH = 1_000
+SEARCH_WORDS = 20
+LINKS_A_LESSON = 20
+
+# A 500-bed hospital files about thirty reports a day, often all from one address.
+FILINGS_AN_HOUR = 600
+RECEIPT_TRIES_AN_HOUR = 3_000
+SIGN_IN_WINDOW_SECONDS = 15 * 60
+SIGN_IN_FAILURES_AT_ONE_ADDRESS = 10
+SIGN_IN_FAILURES_ANYWHERE = 50
+RECEIPT_SECONDS = 30 * 60

@@ -1,0 +1,82 @@
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Greatest, Least
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.models import Event, Lesson, Report
+from pse_reporting.taxonomy.models import Axis
+
+
+class Vote(models.Model):
+    """A person's vote on two events, or a receipt's vote on a lesson. Only its day is kept."""
+
+    voter = models.ForeignKey(User, models.PROTECT, null=True)
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    match = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    report = models.ForeignKey(Report, models.CASCADE, null=True)
+    lesson = models.ForeignKey(Lesson, models.CASCADE, null=True)
+    agrees = models.BooleanField()
+    scores = models.JSONField()  # by axis, as shown
+    measure = models.CharField(max_length=20)
+    day = models.DateField()
+    number = models.BigIntegerField()  # in the order of all votes and changes of mind
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "voter", Least("event", "match"), Greatest("event", "match"), name="one_vote_a_pair"
+            ),
+            models.UniqueConstraint(fields=["report", "lesson"], name="one_vote_a_lesson"),
+            models.CheckConstraint(
+                name="vote_has_one_owner",
+                condition=Q(voter__isnull=False, report=None) | Q(voter=None, report__isnull=False),
+            ),
+        ]
+
+
+class WeightSet(models.Model):
+    """The weights at one moment. Rows are only added, and the newest is in force."""
+
+    class Cause(models.TextChoices):
+        LEARNED = "learned", "Learned from votes"
+        FROZEN = "frozen", "Frozen"
+        RESUMED = "resumed", "Learning resumed"
+        RESET = "reset", "Reset to equal"
+        ROLLED_BACK = "rolled_back", "Rolled back"
+
+    day = models.DateField(null=True)  # no time: it would date a vote from an anonymous receipt
+    cause = models.CharField(max_length=20, choices=Cause)
+    officer = models.ForeignKey(User, models.PROTECT, null=True)
+    weights = models.JSONField(default=dict)  # by axis; one that is left out weighs 1
+    moved = models.BooleanField(default=False)
+    frozen = models.BooleanField(default=False)
+    votes_after = models.BigIntegerField(default=0)  # votes up to this number were set aside by a reset
+    votes = models.PositiveIntegerField(default=0)
+    voters = models.PositiveIntegerField(default=0)
+    held_out_learned = models.FloatField(null=True)
+    held_out_equal = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    @property
+    def beats_equal(self) -> bool:
+        return round(self.held_out_learned or 0, 2) > round(self.held_out_equal or 0, 2)
+
+
+class Neighbour(models.Model):
+    """One of the close matches that an event had when it was filed or last retagged."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="neighbours")
+    other = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    score = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "other"], name="neighbour_once")]
+
+
+class TermMatrix(models.Model):
+    """For each term in use, the terms in use with the highest Lin similarity to it."""
+
+    axis = models.OneToOneField(Axis, models.CASCADE, primary_key=True)
+    nearest = models.JSONField()  # {term id: [[term id, similarity], ...]}

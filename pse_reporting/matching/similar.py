@@ -1,0 +1,110 @@
+"""The similar cases that a user sees: live, exact, and cut to the top after permissions and filters."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from ontology import Tags
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Actor
+from pse_reporting.events.models import Event
+from pse_reporting.events.queries import with_details
+from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.matching.ballots import Shown
+from pse_reporting.matching.index import Filters, Index, current_index
+from pse_reporting.matching.reasons import Reason, reasons
+from pse_reporting.matching.votes import votes_on
+from pse_reporting.matching.weights import current_weights
+from similarity.measures import DEFAULT_MEASURE, Measure
+from similarity.ranking import Match, Search
+
+FROM_FURTHER_DOWN = 3
+
+
+@dataclass(frozen=True)
+class Options:
+    top: int = 10
+    measure: Measure = DEFAULT_MEASURE
+    axes: Collection[str] = ()
+    filters: Filters = field(default_factory=Filters)
+    terms_only: bool = False  # the paper's method: confirmed terms at equal weights
+
+
+@dataclass(frozen=True)
+class SimilarCase:
+    event: Event
+    match: Match
+    reasons: list[Reason]
+    ballot: str = ""
+    agrees: bool | None = None
+
+
+@dataclass(frozen=True)
+class SimilarCases:
+    ranked: list[SimilarCase]  # those the user agreed with come first
+    further_down: list[SimilarCase] = field(default_factory=list)
+    ruled_out: list[SimilarCase] = field(default_factory=list)
+
+    @property
+    def precedents(self) -> list[SimilarCase]:
+        return [case for case in self.ranked if case.match.close or case.agrees]
+
+
+def start_search(index: Index, tags: Tags, options: Options) -> Search:
+    weights = None if options.terms_only else current_weights().weights
+    return index.cases.search(tags, measure=options.measure, weights=weights, axes=options.axes)
+
+
+def similar_to_terms(actor: Actor, tags: Tags, options: Options) -> SimilarCases:
+    index = current_index()
+    matches = start_search(index, tags, options).top(
+        options.top, index.allowed(scope_of(actor), options.filters)
+    )
+    return SimilarCases(list(_describe(actor, index, tags, matches).values()))
+
+
+def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases:
+    index = current_index()
+    tags = index.catalogue.tags(event.term_ids())
+    search = start_search(index, tags, options)
+    votes = votes_on(user, event)
+    allowed = index.allowed(scope_of(user), options.filters)
+    rows = index.rows_of([event.pk, *votes])
+    voted = [m for m in search.matches(rows[allowed[rows]]) if index.event_id(m.case) != event.pk]
+    voted.sort(key=lambda match: -match.score)
+    allowed[rows] = False
+    top = search.top(options.top, allowed)
+    allowed[[match.case for match in top]] = False
+    further = search.further_down(FROM_FURTHER_DOWN, allowed, seed=hash((user.pk, event.pk)) % 2**32)
+    described = _describe(user, index, tags, [*voted, *top, *further])
+
+    def cases(matches: Sequence[Match], verdict: bool | None) -> list[SimilarCase]:
+        found = (described[match.case] for match in matches if match.case in described)
+        return [
+            SimilarCase(c.event, c.match, c.reasons, _ballot(event, c, options), verdict)
+            for c in found
+            if votes.get(c.event.pk) is verdict
+        ]
+
+    return SimilarCases(cases(voted, True) + cases(top, None), cases(further, None), cases(voted, False))
+
+
+def ballot_for(event: Event, other: Event) -> str:
+    """A ballot with the scores as they stand now, for a vote that no list preceded."""
+    index, options = current_index(), Options()
+    tags = index.catalogue.tags(event.term_ids())
+    (match,) = start_search(index, tags, options).matches(index.rows_of([other.pk]))
+    return _ballot(event, SimilarCase(other, match, []), options)
+
+
+def _ballot(event: Event, case: SimilarCase, options: Options) -> str:
+    return Shown(options.measure, case.match.axes).sign(event, case.event)
+
+
+def _describe(actor: Actor, index: Index, tags: Tags, matches: Sequence[Match]) -> dict[int, SimilarCase]:
+    # Fetched through `visible_to`, so that a fault in the index could hide an event but never show one.
+    events = with_details(visible_to(actor)).in_bulk([index.event_id(match.case) for match in matches])
+    return {
+        match.case: SimilarCase(event, match, reasons(index.catalogue, tags, event.term_ids(), match))
+        for match in matches
+        if (event := events.get(index.event_id(match.case)))
+    }

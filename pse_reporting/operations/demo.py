@@ -1,0 +1,129 @@
+"""A fictional hospital, built through the product's own actions from model-written reports."""
+
+import random
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from importlib.resources import files
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.utils import timezone
+
+from ontology.tables import Row, read_table
+from pse_reporting.accounts.actions import save_setting, save_user
+from pse_reporting.accounts.models import Grant, Installation, Role, Unit, User, today
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.filing import file_report
+from pse_reporting.events.lessons import save_lesson
+from pse_reporting.events.models import Annotation, Event, Identity, Lesson, Report
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.exchange.unit_csv import import_units
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
+
+PASSWORD = "demo"
+_DATA = files("pse_reporting.operations") / "demo_data"
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    description: str
+    role: Role | None = None
+    units: tuple[str, ...] = ()
+
+
+PEOPLE = {
+    "nurse": Person("Demo Nurse", "a member of staff"),
+    "manager": Person(
+        "Demo Manager", "manager of Alder and Birch wards", Role.MANAGER, ("Alder ward", "Birch ward")
+    ),
+    "officer": Person("Demo Officer", "safety officer for both sites", Role.OFFICER),
+    "admin": Person("Demo Administrator", "administrator", Role.ADMINISTRATOR),
+}
+
+
+@transaction.atomic
+def build_demo() -> None:
+    installation = Installation(
+        pk=1,
+        name="Riverside Hospitals",
+        time_zone="Europe/London",
+        urgent_contact="the site coordinator on extension 4000",
+    )
+    Installation.objects.all().delete()
+    save_setting(administrator=OPERATOR, row=installation)
+    import_units(administrator=OPERATOR, data=(_DATA / "units.csv").read_bytes())
+    units = {unit.name: unit for unit in Unit.objects.all()}
+    users = _create_people(units)
+    chance = random.Random(0)
+    covered = defaultdict(list)
+    for row in sorted(_rows("reports"), key=lambda row: -int(row["days_ago"])):
+        covered[row["lesson"]].append(_file(row, units[row["unit"]], users, chance))
+    for row in sorted(_rows("lessons"), key=lambda row: -int(row["days_ago"])):
+        lesson = Lesson(
+            title=row["title"],
+            what_happened=row["what_happened"],
+            what_helped=row["what_helped"],
+            links=[{"title": row["link_title"], "url": f"https://policies.example.org/{row['key']}"}],
+            published_on=_day(row),
+        )
+        save_lesson(
+            officer=users["officer"],
+            lesson=lesson,
+            terms=_terms(row),
+            events=covered[row["key"]],
+            publish=True,
+        )
+
+
+def _create_people(units: dict[str, Unit]) -> dict[str, User]:
+    users, hashed = {}, make_password(PASSWORD)
+    for username, person in PEOPLE.items():
+        users[username] = User(username=username, name=person.name, password=hashed)
+        scopes: list[Unit | None] = [units[name] for name in person.units] or [None]
+        grants = [Grant(role=person.role, unit=unit) for unit in scopes] if person.role else []
+        save_user(administrator=OPERATOR, user=users[username], grants=grants)
+    return users
+
+
+def _file(row: Row, unit: Unit, users: dict[str, User], chance: random.Random) -> Event:
+    identity = chance.choices(Identity.values, weights=[5, 2, 3])[0]
+    answers = ("kind", "affected", "harm", "narrative", "immediate_action", "prevention")
+    report = Report(
+        occurred_on=_day(row),
+        filed_on=_day(row),
+        unit=unit,
+        identity=identity,
+        **{a: row[a] for a in answers},
+    )
+    terms, asked = _terms(row), catalogue().reporter_axes()
+    file_report(
+        user=users["nurse"] if chance.random() < 0.03 else None,
+        name=f"A colleague on {unit.name}",
+        key=uuid.uuid4(),
+        report=report,
+        terms=[term for term in terms if term.axis in asked],
+    )
+    if reviewed := [term for term in terms if term.axis not in asked]:
+        retag_event(officer=users["officer"], event=report.event, add=reviewed)
+        reviewed_at = timezone.now() - timedelta(days=max(int(row["days_ago"]) - 3, 0))
+        Annotation.objects.filter(event=report.event).exclude(added_at=None).update(added_at=reviewed_at)
+    return report.event
+
+
+def _rows(prefix: str) -> Iterator[Row]:
+    for path in sorted(_DATA.iterdir(), key=lambda path: path.name):
+        if path.name.startswith(prefix):
+            yield from read_table(path.read_bytes(), {"days_ago": ()}, ["days_ago"]).rows
+
+
+def _day(row: Row) -> date:
+    return today() - timedelta(days=int(row["days_ago"]))
+
+
+def _terms(row: Row) -> list[Term]:
+    return [term for term in catalogue().terms.values() if term.code in row.list("terms")]

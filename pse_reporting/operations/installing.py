@@ -1,0 +1,29 @@
+"""Creating and upgrading the database."""
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from ontology import starter_taxonomy
+from pse_reporting.accounts.models import Installation
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.taxonomy.actions import revise_taxonomy
+from pse_reporting.taxonomy.models import Axis
+
+
+def is_up_to_date() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def install(*, starter: bool | None = None) -> None:
+    """`starter=None` loads the starter taxonomy only into a new installation. It never joins another."""
+    with FileLock(settings.DATA_DIR / "install.lock"):
+        if not is_up_to_date():
+            call_command("migrate", verbosity=0)
+        with transaction.atomic():
+            _, is_new = Installation.objects.get_or_create(pk=1)
+            if (is_new if starter is None else starter) and not Axis.objects.exists():
+                revise_taxonomy(curator=OPERATOR, revise=lambda _: starter_taxonomy())

@@ -1,0 +1,16 @@
+from typing import Any
+
+from pse_reporting.accounts.models import Installation
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.audit import log as audit
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.exchange.exporting import write_reports
+from pse_reporting.operations.command import PseCommand
+
+
+class Command(PseCommand):
+    help = "Write all reports to standard output, as the CSV that import_reports reads."
+
+    def handle(self, **options: Any) -> None:
+        audit.record(OPERATOR, "reports.exported", Installation.current())
+        write_reports(self.stdout, visible_to(OPERATOR))

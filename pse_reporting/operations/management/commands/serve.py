@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+
+from pse_reporting.accounts.actions import setup_token
+from pse_reporting.operations.command import PseCommand
+from pse_reporting.operations.installing import install
+from pse_reporting.operations.serving import serve
+
+
+class Command(PseCommand):
+    help = "Set up if needed, and serve."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other computers connect")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        install()
+        serve(host, port, self.announce)
+
+    def announce(self, address: str) -> None:
+        self.stdout.write(f"PSE Reporting is at {address}/ with its files in {settings.DATA_DIR}")
+        if token := setup_token():
+            link = address + reverse("first-administrator", args=[token])
+            self.stdout.write(f"Create the administrator with this one-time link: {link}")
+        self.stdout.flush()

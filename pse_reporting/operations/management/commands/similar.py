@@ -1,0 +1,51 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from ontology.text import squash
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.exchange.query_csv import read_queries
+from pse_reporting.limits import MATCHES_A_SEARCH
+from pse_reporting.matching.similar import Options, similar_to_terms
+from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.taxonomy.queries import catalogue
+from similarity.measures import DEFAULT_MEASURE, Measure
+
+
+class Command(PseCommand):
+    help = "Rank the stored events for each row of a CSV file, one JSON line a row. Stores nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file")
+        parser.add_argument("--top", type=int, default=10)
+        parser.add_argument("--measure", choices=[m.value for m in Measure], default=DEFAULT_MEASURE)
+        parser.add_argument(
+            "--axis", action="append", default=[], help="score only this axis; can be repeated"
+        )
+        parser.add_argument("--terms-only", action="store_true", help="confirmed terms at equal weights")
+
+    def handle(
+        self, *, file: str, top: int, measure: str, axis: list[str], terms_only: bool, **_: Any
+    ) -> None:
+        if not 1 <= top <= MATCHES_A_SEARCH:
+            raise CommandError(f"--top must be from 1 to {MATCHES_A_SEARCH:,}.")
+        taxonomy = catalogue().graph
+        names = {squash(name): name for name in taxonomy}
+        if unknown := [name for name in axis if squash(name) not in names]:
+            raise CommandError(f"There is no axis “{unknown[0]}”. The axes are: {', '.join(taxonomy)}.")
+        options = Options(
+            top, Measure(measure), [names[squash(name)] for name in axis], terms_only=terms_only
+        )
+        queries, ignored = read_queries(read_file(file), taxonomy)
+        if ignored:
+            self.tell(f"Ignored, being neither fields nor axes: {', '.join(ignored)}.")
+        if untagged := sum(not query.tags for query in queries):
+            self.tell(f"{untagged:,} rows have no terms, and so no matches.")
+        for query in queries:
+            matches = [
+                {"id": case.event.reference, "score": case.match.score, "axes": case.match.axes}
+                for case in similar_to_terms(OPERATOR, query.tags, options).ranked
+            ]
+            self.stdout.write(json.dumps({"id": query.id, "matches": matches}))

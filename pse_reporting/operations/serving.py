@@ -1,0 +1,69 @@
+"""The web server, with the embedded worker beside it when there is no broker."""
+
+import logging
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections
+from waitress.server import create_server
+
+from pse_reporting import limits
+from pse_reporting.matching.index import current_index
+
+logger = logging.getLogger(__name__)
+
+
+def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
+    proxy: dict[str, Any] = {}
+    if settings.TLS_PROXY:
+        proxy = {
+            "trusted_proxy": settings.TLS_PROXY,
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
+    try:
+        server = create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=8,
+            connection_limit=500,
+            max_request_body_size=limits.REQUEST_BYTES,
+            ident="",
+            **proxy,
+        )
+    except (OSError, ValueError) as error:
+        raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from None
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    threading.Thread(target=_follow_changes, daemon=True).start()
+    if not settings.REDIS_URL:
+        threading.Thread(target=_keep_worker_running, daemon=True).start()
+    shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    announce(f"http://{shown_host}:{getattr(server, 'effective_port', port)}")
+    server.run()
+
+
+def _follow_changes() -> None:
+    """Take in large imports ahead of the first search that needs them."""
+    while True:
+        try:
+            close_old_connections()
+            current_index()
+        except Exception:
+            logger.exception("The index could not be brought up to date")
+        time.sleep(10)
+
+
+def _keep_worker_running() -> None:
+    while True:
+        # The worker stops when its input closes, so it cannot outlive this process.
+        worker = subprocess.Popen([sys.executable, "-m", "pse_reporting", "work"], stdin=subprocess.PIPE)
+        worker.wait()
+        time.sleep(2)

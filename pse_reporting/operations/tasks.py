@@ -1,0 +1,20 @@
+"""All background work. Celery and the embedded worker run the same sweep."""
+
+import logging
+
+from pse_reporting.celery import app
+from pse_reporting.matching.upkeep import update_matrices, update_weights
+
+logger = logging.getLogger(__name__)
+
+
+def sweep() -> None:
+    """Do whatever the database says is owed. A job that fails stays owed, and holds up no other."""
+    for job in (update_weights, update_matrices):
+        try:
+            job()
+        except Exception:
+            logger.exception("%s failed and will be tried again", job.__name__)
+
+
+app.task(name="pse.sweep")(sweep)

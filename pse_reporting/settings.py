@@ -1,0 +1,181 @@
+"""Settings come from the environment. docs/running.md lists them."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+import environ
+
+from pse_reporting import limits
+from pse_reporting.cli import data_dir
+from pse_reporting.secret import stored_secret
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+# The matrices are small, and idle BLAS threads would spin on the cores that serve pages.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+DATA_DIR = data_dir()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DEMO = env.bool("PSE_DEMO", False)
+DEBUG = env.bool("PSE_DEBUG", False)
+SECRET_KEY = env.str("PSE_SECRET_KEY", "") or stored_secret(DATA_DIR)
+FILINGS_AN_HOUR = env.int("PSE_FILINGS_AN_HOUR", limits.FILINGS_AN_HOUR)
+
+# The administrator can add a host at run time, so `web.middleware` checks the host.
+ALLOWED_HOSTS = ["*"]
+KNOWN_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("PSE_ALLOWED_HOSTS", default=[])]
+TLS_PROXY = env.str("PSE_TLS_PROXY", "")
+
+INSTALLED_APPS = [
+    "pse_reporting.web",
+    "pse_reporting.operations",
+    "pse_reporting.matching",
+    "pse_reporting.events",
+    "pse_reporting.taxonomy",
+    "pse_reporting.accounts",
+    "pse_reporting.audit",
+    "pse_reporting.jobs",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.humanize",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "bootstrap",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "pse_reporting.web.middleware.never_store",
+    "pse_reporting.web.middleware.installation",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "pse_reporting.web.urls"
+
+DATABASES: dict[str, Any] = {
+    "default": env.db_url_config(database_url) | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    if (database_url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pse.sqlite3", "CONN_MAX_AGE": None}
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Throttles count in memory, because a stored address could identify an anonymous reporter.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "pse.sweep", "schedule": 10, "options": {"expires": 10}}}
+CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
+CELERY_BEAT_SYNC_EVERY = 1  # the health check watches that file
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "sign-in"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+SESSION_COOKIE_AGE = 12 * 3600
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(TLS_PROXY)
+CSRF_COOKIE_AGE = None
+CSRF_FAILURE_VIEW = "pse_reporting.web.errors.csrf_failure"
+SECURE_HSTS_SECONDS = 365 * 86400 if TLS_PROXY else 0
+SECURE_REFERRER_POLICY = "same-origin"
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+USE_TZ = True
+
+# The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "pse_reporting.web.navigation.context",
+            ]
+        },
+    }
+]
+FORM_RENDERER = "pse_reporting.web.forms.Renderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["pse_reporting.web.api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["pse_reporting.web.api.access.BoundedJSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "pse_reporting.web.api.access.handle_exception",
+    "PAGE_SIZE": 100,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "PSE Reporting",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_NAME_OVERRIDES": {"SourceEnum": "pse_reporting.events.models.Source"},
+}
+
+# No request is logged unless it fails in the server: the time of a visit could identify a reporter.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR", "handlers": []},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

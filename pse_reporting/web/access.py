@@ -1,0 +1,135 @@
+"""Signing in, and the guard on every page that needs it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
+
+from django import forms
+from django.contrib import auth
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission, require
+from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles
+from pse_reporting.web.forms import Form, posted
+
+RECEIPT_COOKIE = "receipt"
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def address_of(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
+def user_of(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def go_to(request: HttpRequest, name: str) -> HttpResponse:
+    return HttpResponseClientRedirect(reverse(name)) if is_htmx(request) else redirect(name)
+
+
+class SignInForm(Form):
+    username = forms.CharField(
+        max_length=150,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+        error_messages={"required": "Enter your username."},
+    )
+    password = forms.CharField(
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+        error_messages={"required": "Enter your password."},
+    )
+
+    def sign_in(self, request: HttpRequest) -> bool:
+        if not self.is_valid():
+            return False
+        throttles = sign_in_throttles(self.cleaned_data["username"], address_of(request))
+        with self.showing_errors():
+            try:
+                for throttle in throttles:  # paid for first, so that parallel guesses count too
+                    throttle.spend("Too many wrong passwords for this username. Wait 15 minutes.")
+            except ThrottledError as refusal:
+                raise ValidationError(str(refusal), code="throttled") from None
+            user = auth.authenticate(request, **self.cleaned_data)
+            if user is None:
+                raise ValidationError("That username and password do not match. Check both and try again.")
+            for throttle in throttles:
+                throttle.refund()
+            auth.login(request, user)
+        return not self.errors
+
+
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(posted(request))
+    if form.sign_in(request):
+        wanted = request.GET.get("next", "")
+        is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+        return forget_receipt(redirect(wanted if is_ours else "home"))
+    status = 429 if form.has_error("__all__", "throttled") else 200
+    return render(request, "access/sign_in.html", {"form": form}, status=status)
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return forget_receipt(redirect("report"))
+
+
+def forget_receipt(response: HttpResponse) -> HttpResponse:
+    response.delete_cookie(RECEIPT_COOKIE, path=reverse("report"))
+    return response
+
+
+def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpResponse:
+    """A page that carries what was posted, to send it again after signing in."""
+    carried = [
+        (name, value)
+        for name, values in request.POST.lists()
+        for value in values
+        if name != "csrfmiddlewaretoken" and "password" not in name and not name.startswith("resume-")
+    ]
+    return render(request, "access/resume.html", {"form": form, "carried": carried}, status=403)
+
+
+Page = Callable[Concatenate[HttpRequest, ...], HttpResponse]
+
+
+def needs(
+    permission: Permission,
+) -> Callable[[Callable[Concatenate[HttpRequest, User, ...], HttpResponse]], Page]:
+    """Guard a page, and pass it the signed-in user."""
+
+    def guard(view: Callable[Concatenate[HttpRequest, User, ...], HttpResponse]) -> Page:
+        @wraps(view)
+        def guarded(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
+            if user_of(request) is None and request.method == "POST" and not is_htmx(request):
+                form = SignInForm(
+                    request.POST if "resume-username" in request.POST else None, prefix="resume"
+                )
+                form.is_draft = False
+                if not form.sign_in(request):
+                    return offer_to_resume(request, form)
+            user = user_of(request)
+            if user is None:
+                return (
+                    HttpResponseClientRefresh()
+                    if is_htmx(request)
+                    else redirect_to_login(request.get_full_path())
+                )
+            require(user, permission)
+            return view(request, user, **kwargs)
+
+        return guarded
+
+    return guard

@@ -1,0 +1,76 @@
+"""Tokens, permissions and errors for the API."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework import exceptions, serializers, views
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.parsers import JSONParser
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.actions import user_of_token
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.accounts.throttles import ThrottledError
+
+
+class BearerToken(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        header = request.headers.get("Authorization")
+        if not header:
+            return None
+        user = user_of_token(header.partition(" ")[2].strip())
+        if user is None:
+            raise exceptions.AuthenticationFailed(
+                "This token is not valid. Send “Authorization: Bearer TOKEN”."
+            )
+        return user, None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerToken
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+def needs(permission: Permission) -> list[type[BasePermission]]:
+    class Holds(BasePermission):
+        def has_permission(self, request: Request, view: Any) -> bool:
+            return permission in permissions_of(request.user)
+
+    return [Holds]
+
+
+def signed_in(request: Request) -> User:
+    if not isinstance(request.user, User):
+        raise exceptions.NotAuthenticated
+    return request.user
+
+
+def valid(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+class BoundedJSONParser(JSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().parse(*args, **kwargs)
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, ValidationError):
+        error = exceptions.ValidationError(serializers.as_serializer_error(error))
+    elif isinstance(error, ThrottledError):
+        error = exceptions.Throttled(detail=str(error))
+    return views.exception_handler(error, context)

@@ -1,0 +1,92 @@
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.models import Annotation, Event, Report
+from pse_reporting.events.queries import EventFilter, newest_first, with_details
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visibility import Scope, reporter_name, scope_of, visible_to
+from pse_reporting.taxonomy.queries import Catalogue, catalogue
+from pse_reporting.web.api.access import needs, signed_in, valid
+from pse_reporting.web.api.reports import ACCOUNT, CIRCUMSTANCES
+from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
+
+
+class ReportSerializer(serializers.ModelSerializer[Report]):
+    reporter = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Report
+        fields = [*ACCOUNT, "filed_on", "reporter"]
+
+    @cached_property
+    def _scope(self) -> Scope:
+        return scope_of(self.context["request"].user)
+
+    def get_reporter(self, report: Report) -> str | None:
+        return reporter_name(self._scope, report)
+
+
+class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
+    term = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Annotation
+        fields = ["term", "source", "added_at", "removed_at"]
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return catalogue()
+
+    @extend_schema_field(TermSummarySerializer)
+    def get_term(self, annotation: Annotation) -> Any:
+        return TermSummarySerializer(self._catalogue.terms[annotation.term_id]).data
+
+
+class EventSerializer(serializers.ModelSerializer[Event]):
+    reports = ReportSerializer(many=True)
+    annotations = AnnotationSerializer(many=True)
+
+    class Meta:
+        model = Event
+        fields = [
+            "id",
+            "reference",
+            *CIRCUMSTANCES,
+            "harm_scale",
+            "harm_graded_by",
+            "reports",
+            "annotations",
+            "lessons",
+        ]
+
+
+class RetaggingSerializer(serializers.Serializer[None]):
+    add = term_ids(default=list)
+    remove = term_ids(default=list)
+
+
+class EventViewSet(viewsets.ReadOnlyModelViewSet[Event]):
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+    filter_backends = [DjangoFilterBackend]
+    filterset_class = EventFilter
+
+    def get_queryset(self) -> QuerySet[Event]:
+        return newest_first(with_details(visible_to(self.request.user)))
+
+    @extend_schema(request=RetaggingSerializer)
+    @action(detail=True, methods=["post"], permission_classes=needs(Permission.REVIEW))
+    def terms(self, request: Request, pk: str) -> Response:
+        event = self.get_object()
+        retag_event(officer=signed_in(request), event=event, **valid(RetaggingSerializer(data=request.data)))
+        return self.retrieve(request)

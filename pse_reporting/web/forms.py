@@ -1,0 +1,97 @@
+"""What every form shares: its look, its error summary, and keeping a draft."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.forms.renderers import TemplatesSetting
+from django.forms.utils import ErrorDict
+from django.http import HttpRequest, QueryDict
+
+from pse_reporting.accounts.models import Unit
+
+
+class StyledField(forms.BoundField):
+    def build_widget_attrs(self, attrs: Any, widget: forms.Widget | None = None) -> dict[str, Any]:
+        attrs = dict(super().build_widget_attrs(attrs, widget))
+        attrs.pop("required", None)  # the server's messages are clearer, and a draft may be incomplete
+        styles = {"select": "form-select", "checkbox": "form-check-input", "radio": "form-check-input"}
+        return {**attrs, "class": styles.get(getattr(self.field.widget, "input_type", ""), "form-control")}
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+    bound_field_class = StyledField
+
+
+class Form(forms.Form):
+    """A press on any button of a term picker, or on one named "keep", redraws the form unchecked."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.is_draft = any(key == "keep" or key.endswith("-do") for key in self.data)
+
+    def full_clean(self) -> None:
+        if self.is_draft:
+            self._errors, self.cleaned_data = ErrorDict(), {}
+        else:
+            super().full_clean()
+
+    def is_valid(self) -> bool:
+        return not self.is_draft and super().is_valid()
+
+    def has_picker(self) -> bool:
+        return any(field.widget_type == "termpicker" for field in self)
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        """Show an action's refusal on the form, beside what was typed."""
+        try:
+            yield
+        except ValidationError as error:
+            by_field = error.error_dict if hasattr(error, "error_dict") else {"": error.error_list}
+            for name, errors in by_field.items():
+                self.add_error(name if name in self.fields else None, ValidationError(errors))
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+class TextField(forms.CharField):
+    def __init__(self, *, rows: int = 3, **kwargs: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class LinesField(TextField):
+    """A list, typed one item a line."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+def units_by_site(units: Iterable[Unit]) -> list[tuple[str, list[tuple[int, str]]]]:
+    return [
+        (site, [(u.pk, u.name) for u in at_site]) for site, at_site in groupby(units, lambda u: u.site.name)
+    ]
+
+
+def offer_units(field: Any, units: Any, blank: str | None = None) -> None:
+    field.widget.choices = ([("", blank)] if blank else []) + units_by_site(units.select_related("site"))

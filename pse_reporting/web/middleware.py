@@ -1,0 +1,42 @@
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http.request import split_domain_port, validate_host
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+
+from pse_reporting.accounts.models import Installation
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def never_store(get_response: Handler) -> Handler:
+    """On a shared computer, Back must not show the last person's page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def installation(get_response: Handler) -> Handler:
+    """Answer only to known host names, and on the hospital's clock."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        current = Installation.current()
+        host, _ = split_domain_port(request.get_host())
+        chosen, _ = split_domain_port(urlsplit(current.address).netloc)
+        if not validate_host(host, [*settings.KNOWN_HOSTS, chosen]):
+            return HttpResponseBadRequest(
+                "PSE Reporting does not answer to this address yet. "
+                "An administrator can enter it under Set-up, on the computer that runs the server.",
+                content_type="text/plain",
+            )
+        with timezone.override(current.zone):
+            return get_response(request)
+
+    return middleware

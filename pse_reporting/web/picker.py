@@ -1,0 +1,116 @@
+"""Choosing terms by typing or browsing. Its buttons submit the form; htmx only makes that quicker."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
+from pse_reporting.taxonomy.models import Axis, Term
+from pse_reporting.taxonomy.queries import Catalogue, catalogue
+
+MOST_TERMS_BROWSED = 300
+_NAMES = ("terms", "parents", "replaced_by")
+
+
+def as_id(text: object) -> int:
+    """The number in a parameter, or 0, which no row has."""
+    text = str(text)
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else 0
+
+
+class TermPicker(forms.Widget):
+    template_name = "picker/picker.html"
+    use_fieldset = True
+
+    def __init__(self, *, axes: Sequence[Axis] | None = None, hints: bool = False) -> None:
+        super().__init__()
+        self.axes = axes
+        self.hints = hints
+        self.typed, self.verb, self.target = "", "", 0
+
+    def id_for_label(self, id_: str) -> str:
+        return f"{id_}_find"
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[int]:
+        self.verb, _, target = data.get(f"{name}-do", "").partition(":")
+        self.target = as_id(target)
+        self.typed = (
+            "" if self.verb in ("add", "browse", "axis") else data.get(f"{name}-find", "")[:NAME_LENGTH]
+        )
+        chosen = [*map(as_id, data.getlist(name)), *([self.target] if self.verb == "add" else [])]
+        known = catalogue().terms
+        return [
+            pk for pk in dict.fromkeys(chosen) if pk in known and (self.verb, self.target) != ("remove", pk)
+        ]
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        terms = catalogue()
+        axes = list(terms.axes.values() if self.axes is None else self.axes)
+        chosen = [terms.terms[getattr(term, "pk", term)] for term in value or ()]
+        found = terms.lookup.find(self.typed, [axis.name for axis in axes])
+        query: dict[str, Any] = {
+            "name": name,
+            "axis": [axis.pk for axis in axes],
+            "hints": "1" if self.hints else "",
+        }
+        return {
+            "name": name,
+            "url": f"{reverse('picker')}?{urlencode(query, doseq=True)}",
+            "axes": axes,
+            "hints": self.hints,
+            "typed": self.typed,
+            "verb": self.verb,
+            "target": self.target,
+            "chosen": [(term, terms.solutions(term) if self.hints else []) for term in chosen],
+            "found": [(terms.term(each.axis, each.term.code), each.synonym) for each in found],
+            "branch": self._branch(terms, axes),
+        }
+
+    def _branch(self, terms: Catalogue, axes: Sequence[Axis]) -> Mapping[str, Any] | None:
+        under = terms.terms.get(self.target) if self.verb == "browse" else None
+        wanted = under.axis_id if under else self.target if self.verb == "axis" else 0
+        axis = next((axis for axis in axes if axis.pk == wanted), None)
+        if axis is None:
+            return None
+        graph = terms.graph[axis.name]
+        children = graph.offered_children(under.code if under else None)
+        return {
+            "axis": axis,
+            "path": [terms.term(axis.name, step.code) for step in graph.path(under.code)] if under else [],
+            "children": [
+                (terms.term(axis.name, child.code), len(graph.offered_children(child.code)))
+                for child in children[:MOST_TERMS_BROWSED]
+            ],
+            "more": len(children[MOST_TERMS_BROWSED:]),
+        }
+
+
+class TermsField(forms.Field):
+    def __init__(self, *, hints: bool = False, most: int = TERMS_AN_EVENT, **kwargs: Any) -> None:
+        super().__init__(widget=TermPicker(hints=hints), required=False, **kwargs)
+        self.most = most
+
+    def clean(self, value: Sequence[int]) -> list[Term]:
+        if len(value) > self.most:
+            raise ValidationError(f"Choose at most {self.most}.")
+        terms = catalogue().terms
+        return [terms[pk] for pk in value]
+
+
+@csrf_exempt  # it changes nothing; POST only keeps the typed words out of addresses and logs
+@require_POST
+def picker(request: HttpRequest) -> HttpResponse:
+    name = request.GET.get("name", "")
+    if name not in _NAMES:
+        raise Http404
+    wanted = set(map(as_id, request.GET.getlist("axis")))
+    axes = [axis for axis in catalogue().axes.values() if axis.pk in wanted]
+    widget = TermPicker(axes=axes, hints=bool(request.GET.get("hints")))
+    return HttpResponse(widget.render(name, widget.value_from_datadict(request.POST, None, name)))

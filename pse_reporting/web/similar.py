@@ -1,0 +1,139 @@
+"""Similar cases, for an event or for terms alone, and the votes on them."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest, ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.limits import MATCHES_A_SEARCH
+from pse_reporting.matching.advice import common_solutions, related_terms
+from pse_reporting.matching.index import Filters
+from pse_reporting.matching.similar import Options, SimilarCases, similar_to_event, similar_to_terms
+from pse_reporting.matching.votes import vote_on_match
+from pse_reporting.matching.weights import current_weights, last_move, weighted_axes
+from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.access import is_htmx, needs
+from pse_reporting.web.forms import DateInput, Form, offer_units
+from pse_reporting.web.picker import TermsField, as_id
+from pse_reporting.web.receipt import verdict_in
+from similarity.measures import DEFAULT_MEASURE, Measure
+
+_MEASURES = {
+    Measure.VS_WEIGHTED: "Shared terms, rare ones counting more (usual)",
+    Measure.VS: "Shared terms, all alike (vs)",
+    Measure.NTO: "Overlap with the shorter list (nto)",
+    Measure.IC_BEST_MATCH: "Each term's best match (ic-best-match)",
+    Measure.IC: "All pairs of terms (ic)",
+}
+
+
+def units_in_scope(user: User) -> QuerySet[Unit]:
+    scope = scope_of(user)
+    ids = [pk for pk in scope.managed | scope.overseen if pk]
+    return Unit.objects.all() if scope.everything else Unit.objects.filter(pk__in=ids)
+
+
+class OptionsForm(Form):
+    axis = forms.MultipleChoiceField(
+        label="Compare only on",
+        choices=lambda: [(name, name) for name in weighted_axes()],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    since = forms.DateField(label="From", widget=DateInput, required=False)
+    until = forms.DateField(label="To", widget=DateInput, required=False)
+    unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
+    harm = forms.ChoiceField(choices=[("", "Any"), *Harm.choices], required=False)
+    measure = forms.ChoiceField(choices=list(_MEASURES.items()), initial=DEFAULT_MEASURE, required=False)
+    top = forms.IntegerField(label="How many", min_value=1, max_value=MATCHES_A_SEARCH, required=False)
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.is_draft = False
+        offer_units(self.fields["unit"], units_in_scope(user), "Any")
+
+    def options(self) -> Options:
+        chosen = self.cleaned_data
+        filters = Filters(
+            chosen["since"], chosen["until"], chosen["unit"] and chosen["unit"].pk, chosen["harm"]
+        )
+        measure = Measure(chosen["measure"] or DEFAULT_MEASURE)
+        return Options(chosen["top"] or Options.top, measure, chosen["axis"], filters)
+
+    def is_narrowed(self) -> bool:
+        return not self.is_valid() or self.options() != Options(axes=[])
+
+
+class TermSearchForm(OptionsForm):
+    terms = TermsField(label="What are you looking for?")
+
+
+def _results(form: OptionsForm, cases: SimilarCases) -> dict[str, Any]:
+    solutions = common_solutions([case.event for case in cases.precedents])
+    return {"options": form, "cases": cases, "solutions": solutions}
+
+
+def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str, Any]:
+    form = OptionsForm(user, request.GET)
+    cases = similar_to_event(user, event, form.options()) if form.is_valid() else SimilarCases([])
+    return _results(form, cases) | _weights_status(None) | {"event": event}
+
+
+def _weights_status(seen: int | None) -> dict[str, Any]:
+    move = last_move()
+    latest = move.pk if move else 0
+    return {
+        "last_move": move,
+        "frozen": current_weights().frozen,
+        "seen_move": latest if seen is None else seen,
+        "just_moved": seen is not None and latest > seen,
+    }
+
+
+@needs(Permission.READ_EVENTS)
+def similar_list(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(visible_to(user), pk=pk)
+    return render(request, "similar/results.html", similar_context(request, user, event))
+
+
+@needs(Permission.READ_EVENTS)
+def weights_status(request: HttpRequest, user: User) -> HttpResponse:
+    status = _weights_status(as_id(request.GET.get("seen")))
+    response = render(request, "similar/weights_status.html", status)
+    return trigger_client_event(response, "ranking-changed") if status["just_moved"] else response
+
+
+@needs(Permission.READ_EVENTS)
+def term_search(request: HttpRequest, user: User) -> HttpResponse:
+    form = TermSearchForm(user, request.GET)
+    terms = form.cleaned_data["terms"] if form.is_valid() else []
+    tags = catalogue().tags(term.pk for term in terms)
+    cases = similar_to_terms(user, tags, form.options()) if terms else SimilarCases([])
+    context = _results(form, cases) | {"terms": terms, "related": related_terms(terms)}
+    return render(request, "similar/search.html", context)
+
+
+@require_POST
+@needs(Permission.READ_EVENTS)
+def vote(request: HttpRequest, user: User, pk: int, other: int) -> HttpResponse:
+    event, match = (get_object_or_404(visible_to(user), pk=each) for each in (pk, other))
+    agrees, ballot = verdict_in(request), request.POST.get("ballot", "")
+    try:
+        vote_on_match(voter=user, event=event, match=match, agrees=agrees, ballot=ballot)
+    except ValidationError as error:
+        raise BadRequest from error
+    if not is_htmx(request):
+        return redirect(f"{reverse('event', args=[pk])}?{request.GET.urlencode()}#similar")
+    case = {"event": match, "agrees": agrees, "ballot": ballot}
+    response = render(request, "similar/verdict.html", {"event": event, "case": case, "just_voted": True})
+    return trigger_client_event(response, "voted", after="settle")

@@ -1,0 +1,96 @@
+"""Append-only arrays on disk, memory-mapped so that every process on a machine shares one copy.
+
+A small manifest says how much of each file counts. It is replaced in one step after the files are
+written, so a reader needs no lock and a crash leaves the last whole state.
+"""
+
+import json
+import os
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import DTypeLike, NDArray
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    generation: str  # arrays of one generation only ever grow
+    position: str  # the writer's bookmark
+    arrays: Mapping[str, NDArray[Any]]
+
+    def same_as(self, other: "Snapshot") -> bool:
+        return (self.generation, self.position) == (other.generation, other.position)
+
+    def continues(self, other: "Snapshot") -> bool:
+        grown = all(len(array) >= len(other.arrays[name]) for name, array in self.arrays.items())
+        return self.generation == other.generation and grown
+
+
+class ColumnStore:
+    def __init__(self, folder: Path, columns: Mapping[str, DTypeLike]) -> None:
+        self._folder = folder
+        self._types = {name: np.dtype(kind) for name, kind in columns.items()}
+        self._manifest = folder / "manifest.json"
+
+    def write_lock(self) -> FileLock:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._folder / "lock")
+
+    def read(self) -> Snapshot | None:
+        """The last published state, or None if it is missing or damaged."""
+        try:
+            manifest = json.loads(self._manifest.read_bytes())
+            return self._open(manifest["generation"], manifest["position"], manifest["lengths"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def blank(self) -> Snapshot:
+        return self._open(secrets.token_hex(8), "", dict.fromkeys(self._types, 0))
+
+    def extend(self, snapshot: Snapshot, additions: Mapping[str, Any]) -> Snapshot:
+        """Write past the end of the arrays. Readers see nothing until `publish`."""
+        lengths = {name: len(array) for name, array in snapshot.arrays.items()}
+        for name, values in additions.items():
+            array = np.asarray(values, self._types[name].base)
+            if not len(array):
+                continue
+            path = self._path(snapshot.generation, name)
+            path.touch()
+            with path.open("r+b") as file:
+                file.seek(lengths[name] * self._types[name].itemsize)
+                file.write(array.tobytes())
+                file.flush()
+                os.fsync(file.fileno())
+            lengths[name] += len(array)
+        return self._open(snapshot.generation, snapshot.position, lengths)
+
+    def publish(self, snapshot: Snapshot, position: str) -> Snapshot:
+        lengths = {name: len(array) for name, array in snapshot.arrays.items()}
+        draft = self._folder / "manifest.new"
+        draft.write_text(
+            json.dumps({"generation": snapshot.generation, "position": position, "lengths": lengths})
+        )
+        draft.replace(self._manifest)
+        for path in self._folder.glob("*.bin"):
+            if not path.name.startswith(snapshot.generation):
+                with suppress(PermissionError):  # Windows keeps a file that is still mapped
+                    path.unlink()
+        return Snapshot(snapshot.generation, position, snapshot.arrays)
+
+    def _open(self, generation: str, position: str, lengths: Mapping[str, int]) -> Snapshot:
+        arrays = {
+            name: np.asarray(np.memmap(self._path(generation, name), kind, "r", shape=lengths[name]))
+            if lengths[name]
+            else np.empty(0, kind)
+            for name, kind in self._types.items()
+        }
+        return Snapshot(generation, position, arrays)
+
+    def _path(self, generation: str, name: str) -> Path:
+        return self._folder / f"{generation}.{name}.bin"

@@ -1,0 +1,56 @@
+// Conveniences for every page. Everything works without them.
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const hasText = (form) => all("textarea", form).some((field) => field.value.trim());
+let leavingOnPurpose = false;
+
+all("[data-print]").forEach((button) => (button.hidden = false));
+
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button");
+    if (button?.matches("[data-print]")) print();
+    if (button?.dataset.confirm && hasText(button.form) && !confirm(button.dataset.confirm)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+// Enter picks the first term found. It never sends a half-written report.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || !field.matches("input")) return;
+  const picker = field.closest(".picker");
+  const group = field.closest("[data-enter-presses]");
+  if (picker || group || field.form?.querySelector("[name=keep]")) event.preventDefault();
+  if (group) document.querySelector(group.dataset.enterPresses).click();
+  if (picker && field.value.trim()) {
+    const found = picker.querySelector("[data-typed]");
+    (found?.dataset.typed === field.value ? found.querySelector(".option") : picker.querySelector("[value=find]")).click();
+  }
+});
+
+// A draft is stored nowhere, so that the next person cannot get it. Ask before leaving one behind.
+addEventListener("beforeunload", (event) => {
+  if (!leavingOnPurpose && all("[data-guard-text]").some(hasText)) event.preventDefault();
+});
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  leavingOnPurpose = Boolean(event.detail.xhr.getResponseHeader("HX-Redirect"));
+});
+
+// Back can restore a page from memory, with the last person's text in it.
+addEventListener("pagehide", (event) => {
+  if (event.persisted) document.body.replaceChildren();
+});
+addEventListener("pageshow", (event) => {
+  if (event.persisted) location.reload();
+});
+
+const showConnectionProblem = (shown) => () => (document.getElementById("connection").hidden = !shown);
+document.addEventListener("htmx:beforeRequest", showConnectionProblem(false));
+for (const name of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
+  document.addEventListener(name, showConnectionProblem(true));
+}

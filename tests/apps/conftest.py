@@ -1,0 +1,118 @@
+"""One fixed cast: two sites, three units, a person in each role and the starter taxonomy."""
+
+import re
+import uuid
+from types import SimpleNamespace
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from rest_framework.test import APIClient
+
+from ontology import starter_taxonomy
+from pse_reporting.accounts.actions import issue_token, save_user
+from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.filing import file_report
+from pse_reporting.events.lessons import save_lesson
+from pse_reporting.events.models import Lesson, Report
+from pse_reporting.taxonomy.actions import revise_taxonomy
+from pse_reporting.taxonomy.models import Term
+
+PASSWORD = "a long passphrase"
+STARTER = starter_taxonomy()
+
+
+@pytest.fixture(autouse=True)
+def _isolated(db, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    cache.clear()
+
+
+@pytest.fixture
+def term():
+    revise_taxonomy(curator=OPERATOR, revise=lambda _: STARTER)
+    return lambda code: Term.objects.get(code=code)
+
+
+@pytest.fixture
+def units(term):
+    Installation.objects.create(pk=1, time_zone="Europe/London", urgent_contact="the coordinator on 4000")
+    north, south = Site.objects.create(name="North"), Site.objects.create(name="South")
+    made = {
+        name: Unit.objects.create(site=site, name=name.title())
+        for name, site in [("alder", north), ("birch", north), ("larch", south)]
+    }
+    made["alder"].terms.set([term("CA10"), term("SC01")])
+    return SimpleNamespace(**made)
+
+
+@pytest.fixture
+def cast(units):
+    roles = {
+        "nurse": [],
+        "manager": [Grant(role=Role.MANAGER, unit=units.alder)],
+        "officer": [Grant(role=Role.OFFICER, site=units.alder.site)],
+        "south_officer": [Grant(role=Role.OFFICER, site=units.larch.site)],
+        "admin": [Grant(role=Role.ADMINISTRATOR)],
+    }
+    people = {name: User(username=name, name=f"{name.title()} Person") for name in roles}
+    for name, user in people.items():
+        save_user(administrator=OPERATOR, user=user, grants=roles[name], password=PASSWORD)
+    return SimpleNamespace(**people)
+
+
+@pytest.fixture
+def file(term, units):
+    def file_event(*codes, user=None, name="", **answers):
+        report = Report(**{"narrative": "Something happened.", "unit": units.alder} | answers)
+        return file_report(
+            user=user, name=name, key=uuid.uuid4(), report=report, terms=[*map(term, codes)]
+        ).report.event
+
+    return file_event
+
+
+@pytest.fixture
+def publish(term, cast):
+    def publish_lesson(*codes, events=(), title="Low beds", published=True):
+        lesson = Lesson(title=title, what_happened="People fell.", what_helped=f"{title} helped.")
+        save_lesson(
+            officer=cast.officer, lesson=lesson, terms=[*map(term, codes)], events=events, publish=published
+        )
+        return lesson
+
+    return publish_lesson
+
+
+class Browser(Client):
+    def text(self, path, **parameters):
+        response = self.get(path, parameters, follow=True)
+        assert response.status_code == 200
+        return response.text
+
+    def hidden_fields(self, path):
+        return dict(re.findall(r'type="hidden" name="([\w-]+)" value="([^"]*)"', self.text(path)))
+
+
+@pytest.fixture
+def browser():
+    def open_as(user=None, **options):
+        client = Browser(SERVER_NAME="localhost", **options)
+        if user:
+            client.force_login(user)
+        return client
+
+    return open_as
+
+
+@pytest.fixture
+def api():
+    def connect_as(user=None):
+        client = APIClient(SERVER_NAME="localhost")
+        client.default_format = "json"
+        if user:
+            client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(user=user, name='test')}")
+        return client
+
+    return connect_as

@@ -1,0 +1,130 @@
+"""Every route, as every role."""
+
+import re
+
+import pytest
+from django.urls import get_resolver, reverse
+
+from pse_reporting.accounts.actions import issue_token
+from pse_reporting.matching.similar import ballot_for
+from pse_reporting.matching.votes import vote_on_match
+from pse_reporting.matching.weights import current_weights, freeze_weights
+
+ANYONE = {"visitor", "nurse", "manager", "officer", "south_officer", "admin"}
+STAFF = ANYONE - {"visitor"}
+READERS = {"manager", "officer", "south_officer"}
+OFFICERS = {"officer", "south_officer"}
+ALDER = {"manager", "officer"}
+ADMIN = {"admin"}
+
+# Who gets past the guard of each route, by method. A route that is missing here fails the test.
+EXPECTED = {
+    **dict.fromkeys(["home", "health", "sign-in", "report", "receipt", "find-receipt"], {"GET": ANYONE}),
+    **dict.fromkeys(["sign-out", "finish", "picker"], {"POST": ANYONE}),
+    "first-administrator": {"GET": set(), "POST": set()},
+    **dict.fromkeys(["account", "my-reports", "lessons", "lesson"], {"GET": STAFF}),
+    "my-report": {"GET": {"nurse"}},
+    "revoke-token": {"POST": {"nurse"}},
+    **dict.fromkeys(["events", "term-search", "weights-status"], {"GET": READERS}),
+    **dict.fromkeys(["event", "similar"], {"GET": ALDER}),
+    "vote": {"POST": ALDER},
+    **dict.fromkeys(["event-tags", "edit-lesson"], {"GET": {"officer"}, "POST": {"officer"}}),
+    **dict.fromkeys(["new-lesson", "weights"], {"GET": OFFICERS, "POST": OFFICERS}),
+    **dict.fromkeys(
+        [
+            "checklist",
+            "settings",
+            "address",
+            "units",
+            "unit",
+            "site",
+            "users",
+            "new-user",
+            "user",
+            "terms",
+            "new-axis",
+            "axis",
+            "new-term",
+            "term",
+            "branch",
+            "retire-term",
+        ],
+        {"GET": ADMIN, "POST": ADMIN},
+    ),
+    **dict.fromkeys(["api:schema", "api:unit-list"], {"GET": ANYONE}),
+    **dict.fromkeys(["api:receipt-list", "api:receipt-votes"], {"POST": ANYONE}),
+    "api:report-list": {"GET": STAFF, "POST": ANYONE},
+    "api:report-detail": {"GET": {"nurse"}},
+    **dict.fromkeys(["api:event-list", "api:similar"], {"GET": READERS}),
+    **dict.fromkeys(["api:event-detail", "api:event-similar"], {"GET": ALDER}),
+    "api:event-terms": {"POST": {"officer"}},
+    "api:lesson-list": {"GET": STAFF, "POST": OFFICERS},
+    "api:lesson-detail": {"GET": STAFF, "PUT": OFFICERS},
+    "api:term-list": {"GET": ANYONE, "POST": ADMIN},
+    "api:term-detail": {"GET": ANYONE, "PATCH": ADMIN},
+    **dict.fromkeys(["api:term-retire", "api:term-restore"], {"POST": ADMIN}),
+    "api:vote-list": {"GET": READERS, "POST": READERS},
+    "api:vote-detail": {"DELETE": {"officer"}},
+    **dict.fromkeys(["api:weights-list", "api:weights-current"], {"GET": OFFICERS}),
+    **dict.fromkeys(
+        [f"api:weights-{do}" for do in ("freeze", "resume", "reset", "roll-back")], {"POST": OFFICERS}
+    ),
+}
+
+
+def routes(resolver=None, prefix=""):
+    for entry in (resolver or get_resolver()).url_patterns:
+        if hasattr(entry, "url_patterns"):
+            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix)
+        else:
+            yield prefix + entry.name, list(entry.pattern.converters)
+
+
+@pytest.fixture
+def subjects(cast, units, file, publish, term):
+    event = file("ST13", user=cast.nurse, identity="confidential", narrative="SECRET words")
+    other = file("ST13", narrative="SECRET too")
+    vote = vote_on_match(
+        voter=cast.officer, event=event, match=other, agrees=True, ballot=ballot_for(event, other)
+    )
+    issue_token(user=cast.nurse, name="kept")
+    freeze_weights(officer=cast.officer)
+    by_word = {
+        "token": cast.nurse.tokens.get(),
+        "report": event.report,
+        "lesson": publish("ST13", events=[event]),
+        "api:vote": vote,
+        "event|similar|vote": event,
+        "weights": current_weights(),
+        "axis|new-term": term("ST13").axis,
+        "term|branch": term("ST13"),
+        "unit": units.alder,
+        "site": units.alder.site,
+        "user": cast.nurse,
+    }
+
+    def value(route, parameter):
+        if parameter == "pk":
+            return next(row.pk for word, row in by_word.items() if re.search(word, route))
+        return {"other": other.pk, "token": "wrong"}[parameter]
+
+    return value
+
+
+@pytest.mark.parametrize("role", sorted(ANYONE))
+def test_every_route_admits_only_its_roles(role, cast, subjects, browser, api, term):
+    user = getattr(cast, role, None)
+    assert {name for name, _ in routes()} == set(EXPECTED)
+    query = f"?name=terms&terms={term('ST13').pk}"
+    for name, parameters in routes():
+        url = reverse(name, kwargs={parameter: subjects(name, parameter) for parameter in parameters})
+        for method, admitted in EXPECTED[name].items():
+            client = api(user) if name.startswith("api:") else browser(user)
+            response = getattr(client, method.lower())(url + query)
+            refused = response.status_code in (401, 403, 404) or "sign-in" in response.get("Location", "")
+            assert response.status_code < 500
+            assert refused == (role not in admitted), f"{method} {name}: {response.status_code}"
+            if role not in {*ALDER, "nurse"}:
+                assert b"SECRET" not in response.content, name
+            if role not in {"officer", "nurse", "admin"}:
+                assert b"Nurse Person" not in response.content, name

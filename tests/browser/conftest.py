@@ -1,0 +1,23 @@
+import pytest
+
+from tests.support import Installation
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    with Installation(tmp_path_factory.mktemp("demo")).serving("pse", "demo") as server:
+        yield server
+        assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def signed_in(open_browser, demo):
+    def sign_in(username, **options):
+        page = open_browser(demo, **options)
+        page.goto("/sign-in/")
+        page.get_by_label("Username").fill(username)
+        page.get_by_label("Password").fill("demo")
+        page.get_by_role("button", name="Sign in").click()
+        return page
+
+    return sign_in

@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from tests.support import Installation
+
+
+def fill(page, **by_label):
+    for label, text in by_label.items():
+        page.get_by_label(label.replace("_", " "), exact=True).fill(text)
+
+
+def test_from_an_empty_installation_to_a_curated_form(open_browser, accessible, tmp_path):
+    with Installation(tmp_path).serving() as server:
+        page = open_browser(server)
+        page.goto(server.setup_path())
+        accessible(page)
+        fill(page, Full_name="Ada Admin", Username="ada", Password="a long passphrase")
+        page.get_by_role("button", name="Create").click()
+        expect(page.locator("#checklist").get_by_text("To do")).to_have_count(4)
+        accessible(page)
+
+        page.get_by_role("link", name="Set the time zone").click()
+        page.get_by_label("Time zone").select_option("Australia/Sydney")
+        page.get_by_label("Whom should staff phone").fill("the duty manager on 2222")
+        page.get_by_role("button", name="Save").click()
+        page.get_by_role("link", name="Add your sites and units").click()
+        fill(page, Site="Harbour", Units="Ward 1\nWard 2")
+        page.get_by_role("button", name="Add units").click()
+        upload = {"name": "units.csv", "mimeType": "text/csv", "buffer": b"site,unit\nInland,Ward 3\n"}
+        page.get_by_label("Or a CSV file").set_input_files(upload)
+        page.get_by_role("button", name="Add units").click()
+        expect(page.get_by_role("link", name="Ward 3")).to_be_visible()
+        accessible(page)
+        page.get_by_role("link", name="Back to the checklist").click()
+        page.get_by_role("link", name="Appoint a safety officer").click()
+        fill(page, Full_name="Olu Officer", Username="olu", Password="another passphrase")
+        accessible(page)
+        page.get_by_role("button", name="Save").click()
+        page.get_by_role("link", name="Enter the address").click()
+        page.get_by_label("Address that ward computers use").fill("https://safety.example.org")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("main")).to_contain_text("All set.")
+
+        page.get_by_role("link", name="Terms").click()
+        page.locator("summary", has_text="Safety target").click()
+        page.locator("summary", has_text="under it: Patient falls").click()
+        expect(page.get_by_role("link", name="Fall from bed")).to_be_visible()
+        accessible(page)
+        page.get_by_role("link", name="Patient falls").click()
+        accessible(page)
+        page.get_by_role("link", name="Add a term under it").click()
+        fill(page, Label="Fall from a trolley", Synonyms="gurney", Hint="Say whether the rails were up.")
+        page.get_by_role("button", name="Add", exact=True).click()
+        expect(page.locator(".chosen")).to_contain_text("Patient falls")
+
+        page.goto("/report/")
+        expect(page.locator("main")).to_contain_text("phone the duty manager on 2222")
+        page.get_by_label("Type a few letters").fill("gurney")
+        page.locator(".option", has_text="Fall from a trolley").click()
+        expect(page.locator(".chosen")).to_contain_text("Say whether the rails were up.")

@@ -1,0 +1,94 @@
+from playwright.sync_api import expect
+
+
+def order(page):
+    return page.locator("#ranked .case").evaluate_all("cases => cases.map(c => c.dataset.reference)")
+
+
+def open_event(page, words):
+    page.goto("/events/")
+    page.get_by_label("Words or reference").fill(words)
+    page.get_by_role("button", name="Search").click()
+    page.locator(".listing a").first.click()
+
+
+def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):
+    page = signed_in("officer")
+    accessible(page)
+    open_event(page, "insulin handover")
+    expect(page.locator("#ranked .case").first).to_contain_text("Both involve")
+    accessible(page)
+    before = order(page)
+    rejected, agreed = (page.locator(f"[data-reference={before[n]}]") for n in (0, 4))
+
+    rejected.get_by_role("button", name="Disagree").click()
+    expect(rejected).to_contain_text("Ruled out.")
+    expect(rejected.locator(".case-body")).to_be_hidden()
+    button = agreed.get_by_role("button", name="Agree", exact=True)
+    button.hover()
+    place = button.bounding_box()
+    button.click()
+    expect(agreed).to_contain_text("Pinned.")
+    expect(page.locator("#weights-status")).to_contain_text("just moved", timeout=30_000)
+    assert (order(page), button.bounding_box()) == (before, place)
+    accessible(page)
+
+    page.mouse.move(5, 300)
+    expect(page.locator("#ranked .case").first).to_have_attribute("data-reference", before[4])
+    assert before[0] not in order(page)
+    page.locator("#ruled-out").get_by_role("button", name="Undo").click()
+    page.get_by_role("button", name="Update the order").click()
+    expect(page.locator(f"#ranked [data-reference={before[0]}]")).to_be_visible()
+
+    page.get_by_role("link", name="Weights").click()
+    page.get_by_role("button", name="Freeze").click()
+    expect(page.locator("#weights-summary")).to_contain_text("Frozen.")
+    accessible(page)
+    page.get_by_role("button", name="Resume learning").click()
+
+
+def test_an_officer_corrects_tags_and_publishes_a_lesson_that_reaches_reporters(signed_in, accessible):
+    page = signed_in("officer", phone=True)
+    open_event(page, "dentures")
+    page.get_by_role("link", name="Correct the tags").click()
+    page.get_by_role("button", name="Remove Other").click()
+    expect(page.get_by_role("button", name="Remove Other")).to_have_count(0)
+    page.get_by_label("Type a few letters").fill("overtreat")
+    page.locator(".option", has_text="Overtreatment").click()
+    expect(page.locator(".chosen")).to_contain_text("Overtreatment")
+    accessible(page)
+    page.get_by_role("button", name="Save tags").click()
+    expect(page.locator("#tag-history")).to_contain_text("As filed: Other")
+    accessible(page)
+
+    page.get_by_role("link", name="Write a lesson").click()
+    page.get_by_label("Title").fill("Ask before ordering")
+    page.get_by_label("What happened?").fill("Tests were repeated.")
+    page.get_by_label("What helped?").fill("The order screen shows the last result.")
+    page.get_by_label("Links to policy").fill("Testing policy https://policies.example.org/tests")
+    accessible(page)
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_role("link", name="Testing policy")).to_be_visible()
+
+    page.goto("/report/")
+    page.get_by_label("What happened?").fill("Bloods taken three times today")
+    page.get_by_label("Type a few letters").fill("overtreat")
+    page.locator(".option", has_text="Overtreatment").click()
+    expect(page.locator(".chosen")).to_be_visible()
+    page.get_by_role("button", name="Send report").click()
+    expect(page.locator("main")).to_contain_text("The order screen shows the last result.")
+
+
+def test_a_manager_searches_by_terms_within_their_units(signed_in, accessible):
+    page = signed_in("manager")
+    page.get_by_role("link", name="Search by terms").click()
+    page.get_by_label("Type a few letters").fill("toilet")
+    page.locator(".option", has_text="Fall going to the toilet").click()
+    expect(page.locator(".chosen")).to_be_visible()
+    page.get_by_text("Narrow the comparison").click()
+    page.get_by_label("Harm", exact=True).select_option("mild")
+    page.get_by_role("button", name="Find similar cases").click()
+    facts = page.locator("#ranked .facts").all_inner_texts()
+    assert facts
+    assert all(("Alder" in line or "Birch" in line) and "Mild harm" in line for line in facts)
+    accessible(page)

@@ -1,0 +1,58 @@
+import os
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from tests.support import program
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = program(os.environ.get("PSE_TEST_CHROMIUM", "chromium"))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_browser(chromium):
+    """Opens a page in a fresh profile. A script error or a blocked resource fails the test."""
+    contexts, errors = [], []
+
+    def open_page(server, *, phone=False, scripts=True):
+        context = chromium.new_context(
+            base_url=server.address,
+            viewport={"width": 375 if phone else 1280, "height": 800},
+            has_touch=phone,
+            java_script_enabled=scripts,
+        )
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def accessible():
+    def check(page):
+        violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
+        assert not [(violation["id"], violation["nodes"][0]["html"]) for violation in violations]
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (
+            "the page scrolls sideways"
+        )
+
+    return check

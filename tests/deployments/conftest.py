@@ -1,0 +1,92 @@
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support import ROOT, Installation, eventually, free_port, program, running
+
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+@pytest.fixture
+def postgres_socket():
+    initdb = Path(program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
+    owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+        if owner:
+            shutil.chown(folder, "postgres")
+        options, data = owner | QUIET | {"cwd": folder}, f"{folder}/data"
+        subprocess.run(
+            [initdb, "-D", data, "-U", "pse", "-A", "trust", "-E", "UTF8", "-N"], check=True, **options
+        )
+        with running([initdb.with_name("postgres"), "-D", data, "-k", folder, "-h", ""], **options):
+            create = [initdb.with_name("createdb"), "-h", folder, "-U", "pse", "pse"]
+            eventually(lambda: subprocess.run(create, **options).returncode == 0)
+            yield folder
+
+
+class Hospital(Installation):
+    """The commands of docker-compose.yml, as processes on loopback."""
+
+    def __init__(self, folder, socket_folder):
+        self.redis_port = free_port()
+        database = SERVICES["web"]["environment"]["DATABASE_URL"].replace(
+            "/var/run/postgresql", socket_folder
+        )
+        super().__init__(folder, DATABASE_URL=database, REDIS_URL=f"redis://127.0.0.1:{self.redis_port}/0")
+
+    def service(self, name):
+        command = shlex.split(SERVICES[name]["command"])
+        if name == "redis":
+            command = [
+                program("redis-server"),
+                *command[1:],
+                "--bind",
+                "127.0.0.1",
+                "--port",
+                str(self.redis_port),
+            ]
+        return running(command, **self.options, **QUIET)
+
+    def web(self):
+        return self.serving(*shlex.split(SERVICES["web"]["command"].replace("0.0.0.0", "127.0.0.1")))
+
+    def is_healthy(self, name, port=8000):
+        check = SERVICES[name]["healthcheck"]["test"].replace("$$", "$").replace("8000", str(port))
+        return subprocess.run(check, shell=True, **self.options, **QUIET).returncode == 0
+
+    @contextmanager
+    def up(self):
+        with ExitStack() as stack:
+            stack.enter_context(self.service("redis"))
+            server = stack.enter_context(self.web())
+            for name in ("worker", "beat"):
+                stack.enter_context(self.service(name))
+            yield server
+
+
+class Embedded(Installation):
+    def up(self):
+        return self.serving()
+
+
+@pytest.fixture
+def hospital(tmp_path, postgres_socket):
+    return Hospital(tmp_path, postgres_socket)
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    return Embedded(tmp_path)
+
+
+@pytest.fixture(params=["embedded", "hospital"])
+def deployment(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,13 @@
+import os
+import tempfile
+from pathlib import Path
+
+# Tests must never open a real installation, whatever the shell has set.
+os.environ["PSE_DATA_DIR"] = str(Path(tempfile.gettempdir()) / f"pse-tests-{Path.home().name}")
+os.environ["DATABASE_URL"] = os.environ.get("PSE_TEST_DATABASE_URL", "")
+os.environ["REDIS_URL"] = ""
+
+from pse_reporting.settings import *  # noqa: F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True

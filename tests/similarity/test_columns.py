@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+from similarity.columns import ColumnStore
+
+
+@pytest.fixture
+def store(tmp_path):
+    store = ColumnStore(tmp_path, {"n": np.int32})
+    store.publish(store.extend(store.blank(), {"n": [1, 2]}), "first")
+    return store
+
+
+def test_an_unpublished_write_is_invisible_and_overwritten(store):
+    store.extend(store.read(), {"n": [9, 9]})
+    assert store.read().arrays["n"].tolist() == [1, 2]
+    store.publish(store.extend(store.read(), {"n": [3]}), "second")
+    assert store.read().arrays["n"].tolist() == [1, 2, 3]
+
+
+def test_a_reader_keeps_its_arrays_through_a_rebuild(store):
+    held = store.read()
+    store.publish(store.extend(store.blank(), {"n": [7]}), "rebuilt")
+    assert held.arrays["n"].tolist() == [1, 2]
+    assert not store.read().continues(held)
+
+
+@pytest.mark.parametrize("pattern", ["*.bin", "manifest.json"])
+def test_a_cut_off_file_reads_as_missing(store, tmp_path, pattern):
+    next(tmp_path.glob(pattern)).write_bytes(b"x")
+    assert store.read() is None
