@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from ontology.text import squash
 
@@ -17,7 +17,6 @@ MAX_FILE_BYTES = 500_000_000
 MAX_ROWS_ABOVE_HEADER = 50
 MAX_PROBLEMS_SHOWN = 100
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 NO_VALUE = {"", "na", "nan", "null"}
 
 # Spreadsheets run a cell that starts like this. An apostrophe in front keeps it text.
@@ -138,10 +137,7 @@ def _decode(data: bytes) -> str:
         raise TableError([Problem(None, "", f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it.")])
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise TableError([Problem(None, "", "This is a workbook. Save the sheet as CSV and use that.")])
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if decoded is None:
-        raise TableError([Problem(None, "", "The file is not readable text. Save it as CSV UTF-8.")])
-    return str(decoded)
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

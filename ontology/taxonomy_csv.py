@@ -80,6 +80,7 @@ def _merge(axis: Axis, rows: list[Row], columns: list[str]) -> Axis:
         code = codes.setdefault(fold(row["code"]), row["code"])
         if row_of.setdefault(code, row).cells != row.cells:
             problems.append(Problem(row.number, "code", f"“{code}” is also in row {row_of[code].number}."))
+            continue
         terms[code] = replace(terms.get(code) or Term(code, ""), **_fields(row, columns))
 
     # A parent or a replacement may be named by label, and may stand further down the file.

@@ -24,8 +24,8 @@ FEWEST_VOTES_TO_CHECK = 20
 _FOLDS = 5
 
 # Priors, as spreads: of log weights, of the log slope, of shared leniency and of each voter's own.
-_WEIGHT_SPREAD, _SLOPE_SPREAD, _LENIENCY_SPREAD, _VOTER_SPREAD = 1.0, 1.0, 5.0, 0.5
-_USUAL_SLOPE = 15.0
+_WEIGHT_SPREAD, _SLOPE_SPREAD, _LENIENCY_SPREAD, _VOTER_SPREAD = 1.0, 1.0, 5.0, 0.25
+_USUAL_SLOPE = 30.0
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from similarity.measures import DEFAULT_MEASURE, Measure, Scorer, TermCounts
 from similarity.space import Floats, Integers, Mask, TermRows, TermSpace
 
 CLOSE_SCORE = 0.35
-SAMPLED_FROM_FURTHER_DOWN = 200
 _DECIMALS = 9  # so that rounding noise breaks no tie
 
 
@@ -69,15 +68,6 @@ class Search:
     def top(self, count: int = 10, allowed: Mask | None = None) -> list[Match]:
         cases = np.arange(len(self._base.terms)) if allowed is None else np.flatnonzero(allowed)
         return self.matches(self._ranked(cases)[:count])
-
-    def further_down(self, count: int, allowed: Mask, seed: int) -> list[Match]:
-        """A few cases from below the top. Votes on the top alone, mostly agreement, teach little."""
-        cases = np.flatnonzero(allowed)
-        random = np.random.default_rng(seed)
-        ranked = self._ranked(random.choice(cases, min(len(cases), SAMPLED_FROM_FURTHER_DOWN), replace=False))
-        # Steps that grow geometrically cross the line between like and unlike wherever it lies.
-        places = np.unique((len(ranked) ** ((np.arange(count) + random.random()) / count)).astype(int) - 1)
-        return self.matches(ranked[places]) if len(ranked) else []
 
     def matches(self, cases: Integers) -> list[Match]:
         """These cases in this order, whatever they score."""

@@ -20,10 +20,10 @@ class Place:
 
 class Places:
     def __init__(self) -> None:
-        self._sites = {fold(site.name): site for site in Site.objects.all()}
+        self._sites = {_key(site.name): site for site in Site.objects.all()}
         self._units: dict[str, dict[str, Unit]] = defaultdict(dict)
         for unit in Unit.objects.select_related("site"):
-            self._units[fold(unit.name)][fold(unit.site.name)] = unit
+            self._units[_key(unit.name)][_key(unit.site.name)] = unit
         self.created = 0
 
     def locate(self, site: str, unit: str) -> Place:
@@ -32,14 +32,14 @@ class Places:
             raise ValueError(f"Give the unit and its site names of at most {NAME_LENGTH} characters.")
         if site:
             return Place(site, unit)
-        possible = [known.site for known in self._units[fold(unit)].values()] or list(self._sites.values())
+        possible = [known.site for known in self._units[_key(unit)].values()] or list(self._sites.values())
         if len(possible) > 1:
             raise ValueError(f"Which site is “{unit}” at? Name its site.")
         return Place(possible[0].name if possible else FIRST_SITE, unit)
 
     def unit(self, administrator: Actor, place: Place) -> Unit:
         """The unit, created if it is new."""
-        site_key, at_site = fold(place.site), self._units[fold(place.unit)]
+        site_key, at_site = _key(place.site), self._units[_key(place.unit)]
         if site_key not in self._sites:
             self._sites[site_key] = Site(name=place.site)
             save_setting(administrator=administrator, row=self._sites[site_key])
@@ -48,3 +48,7 @@ class Places:
             save_setting(administrator=administrator, row=at_site[site_key])
             self.created += 1
         return at_site[site_key]
+
+
+def _key(name: str) -> str:
+    return fold(name).rstrip(".")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from random import Random
 
 from ontology import Tags
 from pse_reporting.accounts.models import User
@@ -17,7 +18,9 @@ from pse_reporting.matching.weights import current_weights
 from similarity.measures import DEFAULT_MEASURE, Measure
 from similarity.ranking import Match, Search
 
+# Votes on the top alone are mostly agreement and teach little, so a few of the next cases are shown too.
 FROM_FURTHER_DOWN = 3
+FURTHER_DOWN_REACH = 20
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,12 @@ def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases
     voted = [m for m in search.matches(rows[allowed[rows]]) if index.event_id(m.case) != event.pk]
     voted.sort(key=lambda match: -match.score)
     allowed[rows] = False
-    top = search.top(options.top, allowed)
-    allowed[[match.case for match in top]] = False
-    further = search.further_down(FROM_FURTHER_DOWN, allowed, seed=hash((user.pk, event.pk)) % 2**32)
+    ranked = search.top(options.top + FURTHER_DOWN_REACH, allowed)
+    top, below = ranked[: options.top], ranked[options.top :]
+    # Drawn by the pair, so that the same few stay on the page while others are voted on.
+    further = sorted(below, key=lambda m: Random(f"{event.pk} {index.event_id(m.case)}").random())[
+        :FROM_FURTHER_DOWN
+    ]
     described = _describe(user, index, tags, [*voted, *top, *further])
 
     def cases(matches: Sequence[Match], verdict: bool | None) -> list[SimilarCase]:

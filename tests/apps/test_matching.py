@@ -122,6 +122,13 @@ def test_votes_pin_and_rule_out_for_the_voter_and_can_be_undone(cast, file):
     assert ranked(cast.officer, query) == [strong, weak]
 
 
+def test_a_few_cases_from_below_the_top_are_shown_and_stay_put(cast, file):
+    query, *_ = [file("ST13") for _ in range(20)]
+    cases = similar_to_event(cast.officer, query, Options())
+    assert len({case.event for case in cases.ranked + cases.further_down}) == 13
+    assert similar_to_event(cast.officer, query, Options()).further_down == cases.further_down
+
+
 def test_a_person_has_one_vote_a_pair_from_either_side(cast, file):
     one, other = file("ST13"), file("ST13")
     vote(cast.officer, one, other, True), vote(cast.officer, other, one, False)

@@ -18,58 +18,35 @@ ALDER = {"manager", "officer"}
 ADMIN = {"admin"}
 
 # Who gets past the guard of each route, by method. A route that is missing here fails the test.
-EXPECTED = {
-    **dict.fromkeys(["home", "health", "sign-in", "report", "receipt", "find-receipt"], {"GET": ANYONE}),
-    **dict.fromkeys(["sign-out", "finish", "picker"], {"POST": ANYONE}),
+RULES = {
+    "home health sign-in report receipt find-receipt": {"GET": ANYONE},
+    "sign-out finish picker": {"POST": ANYONE},
     "first-administrator": {"GET": set(), "POST": set()},
-    **dict.fromkeys(["account", "my-reports", "lessons", "lesson"], {"GET": STAFF}),
-    "my-report": {"GET": {"nurse"}},
+    "account my-reports lessons lesson": {"GET": STAFF},
+    "my-report api:report-detail": {"GET": {"nurse"}},
     "revoke-token": {"POST": {"nurse"}},
-    **dict.fromkeys(["events", "term-search", "weights-status"], {"GET": READERS}),
-    **dict.fromkeys(["event", "similar"], {"GET": ALDER}),
+    "events term-search weights-status api:event-list api:similar": {"GET": READERS},
+    "event similar api:event-detail api:event-similar": {"GET": ALDER},
     "vote": {"POST": ALDER},
-    **dict.fromkeys(["event-tags", "edit-lesson"], {"GET": {"officer"}, "POST": {"officer"}}),
-    **dict.fromkeys(["new-lesson", "weights"], {"GET": OFFICERS, "POST": OFFICERS}),
-    **dict.fromkeys(
-        [
-            "checklist",
-            "settings",
-            "address",
-            "units",
-            "unit",
-            "site",
-            "users",
-            "new-user",
-            "user",
-            "terms",
-            "new-axis",
-            "axis",
-            "new-term",
-            "term",
-            "branch",
-            "retire-term",
-        ],
-        {"GET": ADMIN, "POST": ADMIN},
-    ),
-    **dict.fromkeys(["api:schema", "api:unit-list"], {"GET": ANYONE}),
-    **dict.fromkeys(["api:receipt-list", "api:receipt-votes"], {"POST": ANYONE}),
+    "event-tags edit-lesson": {"GET": {"officer"}, "POST": {"officer"}},
+    "new-lesson weights": {"GET": OFFICERS, "POST": OFFICERS},
+    "checklist settings address units unit site users new-user user": {"GET": ADMIN, "POST": ADMIN},
+    "terms new-axis axis new-term term branch retire-term": {"GET": ADMIN, "POST": ADMIN},
+    "api:schema api:unit-list": {"GET": ANYONE},
+    "api:receipt-list api:receipt-votes": {"POST": ANYONE},
     "api:report-list": {"GET": STAFF, "POST": ANYONE},
-    "api:report-detail": {"GET": {"nurse"}},
-    **dict.fromkeys(["api:event-list", "api:similar"], {"GET": READERS}),
-    **dict.fromkeys(["api:event-detail", "api:event-similar"], {"GET": ALDER}),
     "api:event-terms": {"POST": {"officer"}},
     "api:lesson-list": {"GET": STAFF, "POST": OFFICERS},
     "api:lesson-detail": {"GET": STAFF, "PUT": OFFICERS},
     "api:term-list": {"GET": ANYONE, "POST": ADMIN},
     "api:term-detail": {"GET": ANYONE, "PATCH": ADMIN},
-    **dict.fromkeys(["api:term-retire", "api:term-restore"], {"POST": ADMIN}),
+    "api:term-retire api:term-restore": {"POST": ADMIN},
     "api:vote-list": {"GET": READERS, "POST": READERS},
     "api:vote-detail": {"DELETE": {"officer"}},
-    **dict.fromkeys(["api:weights-list", "api:weights-current"], {"GET": OFFICERS}),
-    **dict.fromkeys(
-        [f"api:weights-{do}" for do in ("freeze", "resume", "reset", "roll-back")], {"POST": OFFICERS}
-    ),
+    "api:weights-list api:weights-current": {"GET": OFFICERS},
+    "api:weights-freeze api:weights-resume api:weights-reset api:weights-roll-back": {"POST": OFFICERS},
 }
+EXPECTED = {name: rule for names, rule in RULES.items() for name in names.split()}
 
 
 def routes(resolver=None, prefix=""):

@@ -1,5 +1,5 @@
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 
 def press(page, name):
@@ -64,7 +64,8 @@ def test_a_shared_computer_keeps_the_text_for_its_author_alone(signed_in, script
     for _ in range(7):
         try:
             page.go_back()
-        except Exception:  # the browser asks whether to send a form again
+        except Error:  # the browser asks whether to send a form again
+            page.wait_for_timeout(300)
             page.reload()
         page.wait_for_load_state()
         typed = [field.input_value() for field in page.locator("textarea").all()]

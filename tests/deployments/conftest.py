@@ -17,7 +17,9 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 @pytest.fixture
 def postgres_socket():
-    initdb = Path(program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
+    initdb = Path(
+        program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+    ).resolve()
     owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root
     with tempfile.TemporaryDirectory() as folder:
         if owner:

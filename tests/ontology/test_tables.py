@@ -1,3 +1,4 @@
+import csv
 import io
 
 import pytest
@@ -22,7 +23,7 @@ def cells(data):
         CLEAN.replace("\n", "\r").encode(),
         "sep=;\nid;narrative\n1;Fell, at the café\n2;Dose was 5 µg".encode(),
         "id\tnarrative\n1\tFell, at the café\n2\tDose was 5 µg\n".encode(),
-        'Ward log, 2025\n\n Ref , WHAT HAPPENED,\n,,\n1, "Fell, at the café"  \n\n2,Dose was 5 µg,\n'.encode(),
+        'Log, 2025\n\n Ref , WHAT HAPPENED,\n,,\n1, "Fell, at the café"  \n\n2,Dose was 5 µg,\n'.encode(),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(data):
@@ -56,5 +57,9 @@ def test_a_bad_file_is_refused_with_the_cause(data, message):
 def test_text_stays_text_in_a_spreadsheet_and_reads_back(text):
     out = io.StringIO()
     write_table(out, ["id", "narrative"], [["1", text]])
-    assert not out.getvalue().split("\r\n1,")[1].lstrip('"').startswith(tuple("=+-@"))
+    assert not list(csv.reader(io.StringIO(out.getvalue())))[1][1].startswith(tuple("=+-@"))
     assert cells(out.getvalue().encode())[0]["narrative"] == text
+
+
+def test_utf_8_is_never_taken_for_another_encoding():
+    assert cells(("id,narrative\n1," + "承狙凋酱" * 6).encode())[0]["narrative"] == "承狙凋酱" * 6

@@ -45,14 +45,6 @@ def test_the_mask_applies_before_the_top_is_cut():
     assert [match.case for match in search.top(2, np.arange(30) < 5)] == [4, 3]
 
 
-def test_cases_from_further_down_are_allowed_matches_and_repeat_with_the_seed():
-    search, allowed = CaseBase.of(STARTER, [FALL, INSULIN] * 300).search(FALL), np.arange(600) >= 100
-    further = search.further_down(3, allowed, seed=1)
-    assert len(further) == 3
-    assert all(match.case >= 100 and match.score > 0 for match in further)
-    assert further == search.further_down(3, allowed, seed=1)
-
-
 def test_the_readme_example_runs_in_ten_lines_without_django():
     example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     code = example + "import sys; assert 'django' not in sys.modules"
