@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import islice
 from typing import Protocol
 
@@ -79,7 +80,7 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
     `known` gives each column's other names. Those columns come back under their own name, and any
     other under its heading.
     """
-    text = _decode(data)
+    text = _decode(data).replace("\0", "")
     names = {squash(alias): name for name, aliases in known.items() for alias in aliases}
     names |= {squash(name): name for name in known}
     separator, header_row, header = _find_header(text, names, required)
@@ -88,6 +89,13 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
         Problem(header_row, column, "This heading appears twice. Rename or remove one.")
         for column in dict.fromkeys(columns)
         if column and columns.count(column) > 1
+    ]
+    absent = {squash(name): name for name in known if name not in columns}
+    problems += [
+        Problem(header_row, column, f"If this means “{absent[near]}”, spell it so. If not, rename it.")
+        for column in columns
+        if column not in known
+        for near in get_close_matches(squash(column), absent, 1, 0.9)
     ]
     rows = []
     number = header_row
@@ -99,6 +107,10 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
             if any(cells[len(columns) :]):
                 message = "There are more cells than headings. Put quotes round text that has a separator."
                 problems.append(Problem(number, "", message))
+            if _swallowed_rows(cells, separator):
+                problems.append(
+                    Problem(number, "", "A stray quotation mark joins this row to the next ones.")
+                )
             rows.append(Row(number, {c: cell for c, cell in zip(columns, cells, strict=False) if c}))
     except csv.Error:
         problems.append(Problem(number + 1, "", "A quotation mark is not closed, or not doubled."))
@@ -123,12 +135,21 @@ def _name_columns(header: list[str], names: Mapping[str, str]) -> list[str]:
     return columns
 
 
+def _swallowed_rows(cells: list[str], separator: str) -> bool:
+    """Whether a line inside a cell looks like a row: as many cells, and an id of the same shape."""
+    if len(cells) < 3 or not any(map(str.isdigit, cells[0])):
+        return False
+    shape = re.sub(r"\d+", r"\\d+", re.escape(cells[0][:100]))
+    inner = (line.split(separator) for cell in cells for line in cell.split("\n")[1:])
+    return any(len(line) == len(cells) and re.fullmatch(shape, line[0]) for line in inner)
+
+
 def _protect(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _clean(cell: str) -> str:
-    cell = unicodedata.normalize("NFC", cell.replace("\0", "")).strip()
+    cell = unicodedata.normalize("NFC", cell).strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

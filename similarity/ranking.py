@@ -63,7 +63,9 @@ class Search:
         self._columns = [space.axes.index(name) for name in self.axes]
         self._weights = np.array([weights.get(name, 1.0) for name in self.axes])
 
-        self._decisive = _decisive([space.taxonomy[name].kind for name in self.axes], chosen=bool(only))
+        kinds = [space.taxonomy[name].kind for name in self.axes]
+        self._decisive = _decisive(kinds, chosen=bool(only))
+        self._places = [column for column, kind in enumerate(kinds) if kind == AxisKind.UNIT]
 
     def top(self, count: int = 10, allowed: Mask | None = None) -> list[Match]:
         cases = np.arange(len(self._base.terms)) if allowed is None else np.flatnonzero(allowed)
@@ -86,8 +88,10 @@ class Search:
     def _score(self, cases: Integers) -> tuple[Floats, Floats]:
         by_axis = self._base.scorer.score(self._measure, self._query, self._base.terms.take(cases))
         by_axis = by_axis[:, self._columns]
-        scores = by_axis @ (self._weights / self._weights.sum())
-        scores[by_axis[:, self._decisive].max(axis=1, initial=0) <= 0] = 0
+        likeness = by_axis[:, self._decisive].max(axis=1, initial=0, keepdims=True)
+        # The place counts only as far as what happened is alike, or it would outrank that.
+        by_axis[:, self._places] = np.minimum(by_axis[:, self._places], likeness)
+        scores = by_axis @ (self._weights / self._weights.sum()) * (likeness[:, 0] > 0)
         return by_axis.round(_DECIMALS), scores.round(_DECIMALS)
 
 

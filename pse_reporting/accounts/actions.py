@@ -70,6 +70,16 @@ def save_setting(*, administrator: Actor, row: Installation | Site | Unit) -> No
 
 
 @transaction.atomic
+def remove_site(*, administrator: Actor, site: Site) -> None:
+    require(administrator, Permission.ADMINISTER)
+    if site.units.exists():
+        raise ValidationError("Move its units to another site first.")
+    audit.record(administrator, "site.removed", site)
+    site.grant_set.all().delete()
+    site.delete()
+
+
+@transaction.atomic
 def issue_token(*, user: User, name: str) -> str:
     require(user, Permission.SIGNED_IN)
     secret = secrets.token_urlsafe(32)

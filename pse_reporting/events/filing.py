@@ -1,7 +1,6 @@
 """Filing a report, and finding it again by its receipt code."""
 
 import hashlib
-import json
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from ontology.text import squash
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Annotation, Event, FinishedForm, Identity, Report, Reporter, Source
+from pse_reporting.events.models import Annotation, Event, FinishedVisit, Identity, Report, Reporter, Source
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.taxonomy.models import Term
 
@@ -24,20 +23,27 @@ _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("ILO", "110")
 
 
-class AlreadyFinishedError(ValidationError):
-    """The report was filed, and its author has since left the computer."""
-
-
 @dataclass(frozen=True)
 class Receipt:
     code: str
     report: Report
+    is_new: bool = False
+
+
+class KeyUsedError(ValidationError):
+    """An earlier try arrived, with other answers. The reporter must know before a second is filed."""
+
+    def __init__(self, earlier: Receipt) -> None:
+        super().__init__(
+            f"An earlier version did arrive, marked {earlier.report.identity}. Its receipt code "
+            f"is {earlier.code}. This version is not filed: send it again to file it as a separate report."
+        )
 
 
 def file_report(
     *, user: User | None, key: UUID, report: Report, terms: Collection[Term] = (), name: str = ""
 ) -> Receipt:
-    """Store a report as a new event. The same answers under the same random `key` are stored once."""
+    """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
     report.identity = report.identity or _default_identity(user, name)
     if report.identity == Identity.ANONYMOUS:
         user, name = None, ""
@@ -45,17 +51,23 @@ def file_report(
         raise ValidationError({"name": "Give your name, sign in, or choose to be anonymous."})
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
-    code = _receipt_code(key, report, terms, user, name)
+    code = _grouped("".join(_ALPHABET[byte % 32] for byte in hashlib.sha256(key.bytes).digest()[:16]))
     report.receipt_digest = _digest(code)
     try:
         _store(report, terms, user, name)
     except IntegrityError:
-        if not (filed_before := find_receipt(code)):
+        if not (earlier := find_receipt(code)):
             raise
-        if is_finished(key):
-            raise AlreadyFinishedError("This report has already been sent.") from None
-        return filed_before
-    return Receipt(code, report)
+        told = earlier.report.event.annotations.filter(source=Source.REPORTER).values_list("term", flat=True)
+        if _answers(earlier.report) != _answers(report) or set(told) != {term.pk for term in terms}:
+            raise KeyUsedError(earlier) from None
+        return earlier
+    return Receipt(code, report, is_new=True)
+
+
+def _answers(report: Report) -> list[object]:
+    ours = ("id", "event", "filed_on", "filed_at")
+    return [getattr(report, field.attname) for field in Report._meta.fields if field.name not in ours]
 
 
 def _default_identity(user: User | None, name: str) -> Identity:
@@ -88,16 +100,6 @@ def _store(report: Report, terms: Collection[Term], user: User | None, name: str
     record_change(event=event)
 
 
-def _receipt_code(key: UUID, report: Report, terms: Collection[Term], user: User | None, name: str) -> str:
-    """80 bits that follow from the key and the answers. The key is stored nowhere."""
-    answers = [getattr(report, field.attname) for field in Report._meta.fields]
-    sent = [key, answers, sorted(term.pk for term in terms), user and user.pk, name]
-    letters = "".join(
-        _ALPHABET[b % 32] for b in hashlib.sha256(json.dumps(sent, default=str).encode()).digest()
-    )
-    return _grouped(letters[:16])
-
-
 def _grouped(letters: str) -> str:
     return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
 
@@ -112,9 +114,9 @@ def find_receipt(typed: str) -> Receipt | None:
     return Receipt(code, report) if report else None
 
 
-def finish_form(key: UUID) -> None:
-    FinishedForm.objects.get_or_create(key_digest=_digest(key.hex))
+def finish_visit(visit: str) -> None:
+    FinishedVisit.objects.get_or_create(digest=_digest(visit))
 
 
-def is_finished(key: UUID) -> bool:
-    return FinishedForm.objects.filter(key_digest=_digest(key.hex)).exists()
+def is_finished(visit: str) -> bool:
+    return FinishedVisit.objects.filter(digest=_digest(visit)).exists()

@@ -50,7 +50,7 @@ class Source(models.TextChoices):
 
 def validate_past(day: date) -> None:
     if not EARLIEST_DAY <= day <= today():
-        raise ValidationError("Enter today's date or an earlier one.")
+        raise ValidationError("Enter today's date or an earlier one, with all four digits of the year.")
 
 
 _TEXT_LIMIT = MaxLengthValidator(
@@ -137,10 +137,10 @@ class Reporter(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
 
 
-class FinishedForm(models.Model):
-    """A form whose author has left the computer. The browser's history must not bring it back."""
+class FinishedVisit(models.Model):
+    """Someone has left a computer. Forms that its history sends again must not show their text."""
 
-    key_digest = models.CharField(primary_key=True, max_length=64)
+    digest = models.CharField(primary_key=True, max_length=64)
 
 
 class Annotation(models.Model):

@@ -31,9 +31,9 @@ def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.order_by(F("day").desc(nulls_last=True), "-pk")
 
 
-def under_term(events: QuerySet[Event], term: Term) -> QuerySet[Event]:
-    tagged = Annotation.objects.filter(removed_at=None, term__in=catalogue().descendant_ids(term))
-    return events.filter(pk__in=tagged.values("event"))
+def _tagged_under(terms: Iterable[Term]) -> Q:
+    term_ids = [pk for term in terms for pk in catalogue().descendant_ids(term)]
+    return Q(pk__in=Annotation.objects.filter(removed_at=None, term__in=term_ids).values("event"))
 
 
 def containing(word: str, fields: tuple[str, ...]) -> Q:
@@ -69,10 +69,14 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
         reports = Report.objects.filter(
             *(containing(word, _SEARCHED) for word in text.split()[:SEARCH_WORDS])
         )
-        return events.filter(Q(reference__iexact=text) | Q(pk__in=reports.values("event")))
+        terms = catalogue()
+        named = [terms.term(each.axis, each.term.code) for each in terms.lookup.named(text, terms.axes)]
+        return events.filter(
+            Q(reference__iexact=text) | Q(pk__in=reports.values("event")) | _tagged_under(named)
+        )
 
     def tagged(self, events: QuerySet[Event], name: str, terms: Iterable[Term]) -> QuerySet[Event]:
-        return reduce(under_term, terms, events)
+        return events.filter(*(_tagged_under([term]) for term in terms))
 
     def not_tagged(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
         tags = Annotation.objects.filter(event=OuterRef("pk"), removed_at=None).exclude(source=Source.UNIT)

@@ -23,6 +23,7 @@ FIELDS = {
     "immediate_action": ("action taken",),
     "prevention": (),
     "officers_only": (),
+    "reporter": ("reporter name", "reporter's name", "reported by", "name of reporter"),
 }
 
 

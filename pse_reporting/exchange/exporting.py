@@ -14,6 +14,7 @@ from pse_reporting.taxonomy.queries import catalogue
 def write_reports(out: Writable, events: QuerySet[Event]) -> None:
     terms = catalogue()
     heading = headings(terms.graph)
+    del heading["reporter"]
     kept = (
         Report.objects.filter(event__in=events)
         .exclude(other_columns={})

@@ -11,7 +11,7 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Operator
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Annotation, Batch, Event, Report, Source
+from pse_reporting.events.models import Annotation, Batch, Event, Report, Reporter, Source
 from pse_reporting.exchange.places import Place, Places
 from pse_reporting.exchange.report_csv import PastReport
 from pse_reporting.jobs.leases import Lease, lease
@@ -117,3 +117,8 @@ def _write(batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place, Unit
         ]
     Report.objects.bulk_create(reports)
     Annotation.objects.bulk_create(annotations)
+    Reporter.objects.bulk_create(
+        Reporter(report=report, name=past.reporter)
+        for past, report in zip(chunk, reports, strict=True)
+        if past.reporter
+    )

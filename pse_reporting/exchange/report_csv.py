@@ -45,6 +45,7 @@ class PastReport:
     place: Place | None
     fields: Mapping[str, Any]  # of `Report`
     tags: Tags
+    reporter: str = ""
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,9 @@ class _RowReader:
         place = self._cell(
             row, "unit", lambda unit: self._places.locate(row.value(self._heading["site"]), unit)
         )
-        return PastReport(row.number, row["id"], place, fields, tags)
+        return PastReport(
+            row.number, row["id"], place, fields, tags, row.value(self._heading["reporter"])[:NAME_LENGTH]
+        )
 
     def _cell(self, row: Row, field: str, read: Callable[[str], T]) -> T | None:
         try:

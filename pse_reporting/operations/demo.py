@@ -20,7 +20,11 @@ from pse_reporting.events.filing import file_report
 from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Annotation, Event, Identity, Lesson, Report
 from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.unit_csv import import_units
+from pse_reporting.matching.similar import Options, similar_to_event
+from pse_reporting.matching.upkeep import update_weights
+from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 
@@ -78,6 +82,20 @@ def build_demo() -> None:
             events=covered[row["key"]],
             publish=True,
         )
+    _vote([users["officer"], users["manager"]], chance)
+
+
+def _vote(voters: list[User], chance: random.Random) -> None:
+    """Simulated votes: agreement where two events share a term for what went wrong."""
+    for voter in voters * 3:
+        event = chance.choice(
+            list(visible_to(voter).filter(day__lt=today() - timedelta(days=60)).order_by("pk"))
+        )
+        cases = similar_to_event(voter, event, Options())
+        for case in cases.ranked[::2] + cases.further_down:
+            agrees = any(reason.shared_terms for reason in case.reasons if reason.axis == "Safety target")
+            vote_on_match(voter=voter, event=event, match=case.event, agrees=agrees, ballot=case.ballot)
+        update_weights()
 
 
 def _create_people(units: dict[str, Unit]) -> dict[str, User]:

@@ -151,6 +151,11 @@ def _put_term(curator: Actor, axis: Axis, make: Callable[[ontology.Axis], ontolo
     term = make(graph)
     if any(";" in item for item in (*term.synonyms, *term.solutions)):
         raise ValidationError("A synonym or solution cannot contain “;”, which separates lists in files.")
+    is_new_label = term.code not in graph.terms or graph.terms[term.code].label != term.label
+    if is_new_label and any(
+        other.code != term.code and not other.retired for other in graph.named(term.label)
+    ):
+        raise ValidationError({"label": f"{axis.name} already has a term called “{term.label}”."})
     terms = [*graph.terms.values(), term]
     revise_taxonomy(
         curator=curator,

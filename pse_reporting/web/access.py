@@ -1,11 +1,12 @@
 """Signing in, and the guard on every page that needs it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any, Concatenate
 
 from django import forms
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -17,10 +18,12 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles
+from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, spend_receipt_try
+from pse_reporting.events.filing import finish_visit
 from pse_reporting.web.forms import Form, posted
 
 RECEIPT_COOKIE = "receipt"
+VISIT_COOKIE = "visit"  # random, and the same on every report form until its author finishes
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -82,8 +85,16 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
+    """Also "Finish": end everything that this browser could show the next person."""
+    with suppress(ThrottledError):
+        spend_receipt_try(address_of(request))
+        for visit in filter(None, {request.COOKIES.get(VISIT_COOKIE), request.POST.get("visit")}):
+            finish_visit(visit)
     auth.logout(request)
-    return forget_receipt(redirect("report"))
+    messages.success(request, "Finished. Nothing of yours is left on this computer.")
+    response = go_to(request, "report")
+    response.delete_cookie(VISIT_COOKIE)
+    return forget_receipt(response)
 
 
 def forget_receipt(response: HttpResponse) -> HttpResponse:

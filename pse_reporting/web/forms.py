@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -43,6 +43,10 @@ class Form(forms.Form):
 
     def is_valid(self) -> bool:
         return not self.is_draft and super().is_valid()
+
+    def as_draft(self) -> Self:
+        self.is_draft = True
+        return self
 
     def has_picker(self) -> bool:
         return any(field.widget_type == "termpicker" for field in self)

@@ -2,29 +2,26 @@
 
 from contextlib import suppress
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.conf import settings
-from django.contrib import auth, messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from pse_reporting import limits
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.accounts.throttles import ThrottledError, spend_receipt_try
-from pse_reporting.events.filing import Receipt, find_receipt, finish_form
+from pse_reporting.events.filing import find_receipt
 from pse_reporting.events.models import Report
 from pse_reporting.events.visibility import published_lessons, reports_by
 from pse_reporting.matching.advice import general_advice, lessons_for, told_term_ids
 from pse_reporting.matching.votes import vote_on_lesson
 from pse_reporting.taxonomy.queries import catalogue
-from pse_reporting.web.access import RECEIPT_COOKIE, address_of, forget_receipt, go_to, is_htmx, needs
+from pse_reporting.web.access import RECEIPT_COOKIE, address_of, go_to, is_htmx, needs
 from pse_reporting.web.forms import Form, posted
 
 VERDICTS = {"agree": True, "disagree": False, "withdraw": None}
@@ -44,11 +41,11 @@ def verdict_in(request: HttpRequest) -> bool | None:
     return VERDICTS[request.POST["verdict"]]
 
 
-def keep_receipt(request: HttpRequest, code: str, key: UUID | None = None) -> HttpResponse:
+def keep_receipt(request: HttpRequest, code: str) -> HttpResponse:
     response = go_to(request, "receipt")
     response.set_cookie(
         RECEIPT_COOKIE,
-        f"{code}.{key or ''}",
+        code,
         max_age=limits.RECEIPT_SECONDS,
         path=reverse("report"),
         secure=settings.SESSION_COOKIE_SECURE,
@@ -56,13 +53,6 @@ def keep_receipt(request: HttpRequest, code: str, key: UUID | None = None) -> Ht
         samesite="Strict",
     )
     return response
-
-
-def _held(request: HttpRequest) -> tuple[Receipt | None, UUID | None]:
-    code, _, key = request.COOKIES.get(RECEIPT_COOKIE, "").partition(".")
-    with suppress(ValueError):
-        return find_receipt(code), UUID(key)
-    return find_receipt(code), None
 
 
 def find(request: HttpRequest) -> HttpResponse:
@@ -79,7 +69,7 @@ def find(request: HttpRequest) -> HttpResponse:
 
 
 def receipt(request: HttpRequest) -> HttpResponse:
-    held, _ = _held(request)
+    held = find_receipt(request.COOKIES.get(RECEIPT_COOKIE, ""))
     if held is None:
         return redirect("find-receipt")
     return _answer(request, held.report, {"code": held.code})
@@ -114,19 +104,3 @@ def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> Ht
         "advice": general_advice(term_ids),
     }
     return render(request, "report/receipt.html", context)
-
-
-@require_POST
-def finish(request: HttpRequest) -> HttpResponse:
-    return finish_visit(request)
-
-
-def finish_visit(request: HttpRequest, draft_key: UUID | None = None) -> HttpResponse:
-    with suppress(ThrottledError):
-        spend_receipt_try(address_of(request))
-        for key in {draft_key, _held(request)[1]}:
-            if key:
-                finish_form(key)
-    auth.logout(request)
-    messages.success(request, "Finished. Nothing of yours is left on this computer.")
-    return forget_receipt(go_to(request, "report"))

@@ -4,80 +4,85 @@ from uuid import UUID, uuid4
 
 from django.contrib import auth
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from pse_reporting.accounts.throttles import ThrottledError, spend_filing
-from pse_reporting.events.filing import AlreadyFinishedError, file_report, is_finished
+from pse_reporting.events.filing import KeyUsedError, file_report, is_finished
 from pse_reporting.events.models import Identity
-from pse_reporting.web.access import SignInForm, address_of, forget_receipt, go_to, is_htmx, user_of
-from pse_reporting.web.receipt import finish_visit, keep_receipt
+from pse_reporting.web.access import (
+    VISIT_COOKIE,
+    SignInForm,
+    address_of,
+    forget_receipt,
+    go_to,
+    is_htmx,
+    sign_out,
+    user_of,
+)
+from pse_reporting.web.receipt import keep_receipt
 from pse_reporting.web.report_form import ReportForm
 
 
 def report(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _draw(
-            request, uuid4(), ReportForm(initial={"identity": Identity.NAMED if user_of(request) else ""})
-        )
-    key, step = _key(request), request.POST.get("step", "send")
-    form = ReportForm(request.POST)
+        return _draw(request, ReportForm(initial={"identity": Identity.NAMED if user_of(request) else ""}))
+    step, form = request.POST.get("step", "send"), ReportForm(request.POST)
     if step == "finish":
-        return finish_visit(request, key)
-    if step == "send" and not form.is_draft:
-        return _send(request, key, form)
-    if is_finished(key):
+        return sign_out(request)
+    if _is_replayed(request) and (step != "send" or request.POST.get("sign-in-password")):
         return go_to(request, "report")
-    form.is_draft = True
     if step == "not-you":
         auth.logout(request)
-        return forget_receipt(_draw(request, key, form, SignInForm(prefix="sign-in"), switching=True))
-    if step == "sign-in":
+        return forget_receipt(_draw(request, form.as_draft(), SignInForm(prefix="sign-in")))
+    if step == "sign-in" or (request.POST.get("sign-in-password") and not form.is_draft):
         credentials = SignInForm(request.POST, prefix="sign-in")
         if not credentials.sign_in(request):
-            return _draw(request, key, form, credentials, switching=True)
-        return forget_receipt(_draw(request, key, _with_identity(request.POST)))
-    return _draw(request, key, form)
+            return _draw(request, form.as_draft(), credentials)
+        form.data = request.POST.copy()
+        form.data["identity"] = form.data.get("identity") or Identity.NAMED
+        if step == "sign-in":
+            return forget_receipt(_draw(request, form.as_draft()))
+    return _send(request, form)
 
 
 def redraw_stale_form(request: HttpRequest) -> HttpResponse:
-    if is_finished(key := _key(request)):
-        return go_to(request, "report")
-    form = ReportForm(request.POST)
-    form.is_draft = True
+    form = ReportForm(request.POST).as_draft()
     form.add_error(None, "This page was open for a long time. Your text is safe: check it and send it again.")
-    return _draw(request, key, form, status=403)
+    return _draw(request, form, status=403)
 
 
-def _send(request: HttpRequest, key: UUID, form: ReportForm) -> HttpResponse:
-    user, status = user_of(request), 200
-    if form.is_valid():
-        with form.showing_errors():
-            _check_same_person(request, form)
-            try:
-                spend_filing(user, address_of(request))
-                receipt = file_report(
-                    user=user,
-                    key=key,
-                    report=form.report(),
-                    terms=form.cleaned_data["terms"],
-                    name=form.cleaned_data["name"],
-                )
-            except ThrottledError as refusal:
-                status = 429
-                raise ValidationError(str(refusal)) from None
-            except AlreadyFinishedError:
-                return go_to(request, "report")
-            return keep_receipt(request, receipt.code, key)
-    if is_finished(key):
-        return go_to(request, "report")
-    return _draw(request, key, form, status=status)
+def _send(request: HttpRequest, form: ReportForm) -> HttpResponse:
+    if not form.is_valid():
+        return _draw(request, form)
+    user, chosen = user_of(request), form.cleaned_data
+    with form.showing_errors():
+        _check_same_person(request, form)
+        try:
+            spend_filing(user, address_of(request))
+            receipt = file_report(
+                user=user,
+                key=_uuid(request.POST.get("key")),
+                report=form.report(),
+                terms=form.chosen_terms(),
+                name=chosen["name"],
+            )
+        except ThrottledError as refusal:
+            form.add_error(None, str(refusal))
+            return _draw(request, form, status=429)
+        except KeyUsedError as error:
+            form.add_error(None, error)
+            return _draw(request, form, new_key=True)
+        if receipt.is_new or not _is_replayed(request):
+            return keep_receipt(request, receipt.code)
+    return _draw(request, form)
 
 
 def _check_same_person(request: HttpRequest, form: ReportForm) -> None:
-    """A report must not go out under a name other than the one that the page showed."""
+    """A report must not go out under a name other than the one that the page showed, or was just given."""
     user, shown = user_of(request), request.POST.get("reporting_as")
-    if shown in (None, str(user.pk if user else "")) or form.cleaned_data["identity"] == Identity.ANONYMOUS:
+    is_expected = shown in (None, str(user.pk if user else "")) or request.POST.get("sign-in-password")
+    if is_expected or form.cleaned_data["identity"] == Identity.ANONYMOUS:
         return
     if user:
         raise ValidationError(
@@ -89,35 +94,39 @@ def _check_same_person(request: HttpRequest, form: ReportForm) -> None:
     )
 
 
-def _with_identity(data: QueryDict) -> ReportForm:
-    data = data.copy()
-    data["identity"] = data.get("identity") or Identity.NAMED
-    form = ReportForm(data)
-    form.is_draft = True
-    return form
+def _is_replayed(request: HttpRequest) -> bool:
+    """Whether history is resending a form whose author has finished. It keeps no htmx request."""
+    return not is_htmx(request) and is_finished(request.POST.get("visit", ""))
 
 
-def _key(request: HttpRequest) -> UUID:
+def _uuid(text: str | None) -> UUID:
     try:
-        return UUID(request.POST.get("key", ""))
+        return UUID(text or "")
     except ValueError:
         return uuid4()
 
 
 def _draw(
     request: HttpRequest,
-    key: UUID,
     form: ReportForm,
     credentials: SignInForm | None = None,
     *,
-    switching: bool = False,
+    new_key: bool = False,
     status: int = 200,
 ) -> HttpResponse:
+    if _is_replayed(request):
+        return go_to(request, "report")
+    visit = str(_uuid(request.COOKIES.get(VISIT_COOKIE) or request.POST.get("visit")))
+    if is_finished(visit):
+        visit = str(uuid4())
     context = {
         "form": form,
-        "key": key,
+        "key": _uuid(None if new_key else request.POST.get("key")),
+        "visit": visit,
         "credentials": credentials or SignInForm(prefix="sign-in"),
-        "switching": switching,
+        "switching": credentials is not None,
     }
     # htmx draws only a success.
-    return render(request, "report/form.html", context, status=200 if is_htmx(request) else status)
+    response = render(request, "report/form.html", context, status=200 if is_htmx(request) else status)
+    response.set_cookie(VISIT_COOKIE, visit, httponly=True, samesite="Lax", secure=request.is_secure())
+    return response

@@ -5,6 +5,7 @@ from django import forms
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Affected, Harm, Identity, Kind, Report
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.forms import DateInput, Form, TextField, offer_units
 from pse_reporting.web.picker import TermsField
@@ -63,3 +64,9 @@ class ReportForm(Form):
         return Report(
             **{name: value for name, value in self.cleaned_data.items() if name not in ("terms", "name")}
         )
+
+    def chosen_terms(self) -> list[Term]:
+        """Those chosen, and one whose whole name was typed but never tapped."""
+        terms, picker = catalogue(), self.fields["terms"].widget
+        typed = terms.lookup.named(picker.typed, [axis.name for axis in picker.axes])[:1]
+        return [*self.cleaned_data["terms"], *(terms.term(each.axis, each.term.code) for each in typed)]

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from ontology import AxisKind
 from ontology.tables import TableError
-from pse_reporting.accounts.actions import save_setting
+from pse_reporting.accounts.actions import remove_site, save_setting
 from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.exchange.unit_csv import add_units, import_units
@@ -102,6 +102,9 @@ def edit_settings(request: HttpRequest, user: User, form_class: type[Form], titl
 @needs(Permission.ADMINISTER)
 def edit_site(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     site = get_object_or_404(Site, pk=pk)
+    if "remove" in request.POST and not site.units.exists():
+        remove_site(administrator=user, site=site)
+        return redirect("units")
     return _edit(request, user, site, SiteForm, site.name, "units")
 
 

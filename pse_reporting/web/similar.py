@@ -62,6 +62,11 @@ class OptionsForm(Form):
         self.is_draft = False
         offer_units(self.fields["unit"], units_in_scope(user), "Any")
 
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", "The last day must not be before the first.")
+
     def options(self) -> Options:
         chosen = self.cleaned_data
         filters = Filters(

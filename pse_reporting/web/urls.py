@@ -27,7 +27,6 @@ urlpatterns = [
     path("report/", report.report, name="report"),
     path("report/receipt/", receipt.receipt, name="receipt"),
     path("report/find/", receipt.find, name="find-receipt"),
-    path("report/finish/", receipt.finish, name="finish"),
     path("my-reports/", receipt.my_reports, name="my-reports"),
     path("my-reports/<int:pk>/", receipt.my_report, name="my-report"),
     path("picker/", picker.picker, name="picker"),

@@ -40,6 +40,7 @@ def test_file_then_read_and_vote_by_receipt(api, term, publish):
         {"terms": [10**30]},
         {"unit": 10**30},
         {"harm": "bad"},
+        {"date": "2020-01-01"},
         {"key": str(uuid.UUID(int=1))},
     ],
 )

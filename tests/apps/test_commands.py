@@ -123,6 +123,13 @@ def test_an_export_imports_to_the_same_export(pse, units, file):
     assert pse("export_reports").endswith(exported.split("\r\n", 1)[1])
 
 
+def test_an_imported_reporters_name_reaches_officers_only(pse, cast, browser):
+    pse("import_reports", "id,narrative,unit,Reported by\n1,Text,Alder,Jane Doe\n")
+    page = f"/events/{Event.objects.get().pk}/"
+    assert "Jane Doe" in browser(cast.officer).text(page)
+    assert "Jane" not in browser(cast.manager).text(page) + pse("export_reports")
+
+
 def test_similar_ranks_each_row_and_stores_nothing(pse, units):
     pse("import_reports", PAST)
     queries = "id,narrative,Safety target,Clinical area\nq1,,Fall from bed,CA10\nq2,,ST19,\n"

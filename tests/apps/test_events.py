@@ -56,6 +56,7 @@ def test_filters_and_search(cast, units, file, term, browser):
     assert listed(officer, q="BED rolled") == listed(officer, q=fall.reference.lower()) == {fall.pk}
     assert listed(officer, terms=term("ST12").pk) == listed(officer, harm="mild") == {fall.pk}
     assert listed(officer, unit=units.birch.pk) == listed(officer, kind="near_miss") == {dose.pk}
+    assert listed(officer, q="falls") == {fall.pk}
     assert listed(officer, q="%") == {dose.pk}
     assert listed(officer, untagged="on") == {bare.pk}
     assert "Enter a valid date" in officer.text("/events/", since="soon")

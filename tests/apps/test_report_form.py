@@ -88,12 +88,26 @@ def test_a_double_click_files_one_report(browser):
     assert Event.objects.count() == Report.objects.count() == 1
 
 
-def test_different_text_from_the_same_form_is_not_swallowed(browser):
+def test_a_changed_resend_is_neither_swallowed_nor_filed_unasked(browser):
     client = browser()
     fields = client.hidden_fields("/report/")
-    send(client, fields)
-    send(client, fields, narrative="A second event")
+    code = code_in(send(client, fields, identity="named", name="Al"))
+    page = send(client, fields, identity="anonymous").text
+    assert f"did arrive, marked named. Its receipt code is {code}" in page
+    assert SHOWN in page
+    assert Report.objects.count() == 1
+    send(client, fields, key=re.search(r'name="key" value="(.*?)"', page)[1], identity="anonymous")
     assert Report.objects.count() == 2
+
+
+def test_a_term_typed_whole_but_not_tapped_is_kept(browser, term):
+    send(browser(), **{"terms-find": "Insulin"})
+    assert Event.objects.get().term_ids() == [term("ST19").pk]
+
+
+def test_send_uses_a_sign_in_that_was_typed_on_the_form(browser, cast):
+    send(browser(), **{"sign-in-username": "nurse", "sign-in-password": PASSWORD})
+    assert Reporter.objects.get().user == cast.nurse
 
 
 def test_an_expired_session_keeps_the_text_and_signing_in_again_files_it(browser, cast):
@@ -156,7 +170,8 @@ def test_finish_leaves_nothing_even_if_the_browser_sends_the_form_again(browser,
     client = browser(cast.nurse)
     fields = client.hidden_fields("/report/")
     assert "no-store" in send(client, fields, identity="anonymous")["Cache-Control"]
-    client.post("/report/finish/")
+    send(client, narrative="A later report")
+    client.post("/sign-out/")
     assert SHOWN not in client.text("/report/receipt/")
     assert client.get("/my-reports/").status_code == 302
     for again in (
@@ -166,7 +181,7 @@ def test_finish_leaves_nothing_even_if_the_browser_sends_the_form_again(browser,
         {"step": "not-you"},
     ):
         assert SHOWN not in send(client, fields, **again).text
-    assert Report.objects.count() == 1
+    assert Report.objects.count() == 2
 
 
 def test_an_anonymous_report_and_its_votes_tie_to_no_account_address_or_time(

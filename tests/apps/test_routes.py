@@ -20,8 +20,8 @@ ADMIN = {"admin"}
 # Who gets past the guard of each route, by method. A route that is missing here fails the test.
 RULES = {
     "home health sign-in report receipt find-receipt": {"GET": ANYONE},
-    "sign-out finish picker": {"POST": ANYONE},
-    "first-administrator": {"GET": set(), "POST": set()},
+    "sign-out picker": {"POST": ANYONE},
+    "first-administrator api:not-found": {"GET": set(), "POST": set()},
     "account my-reports lessons lesson": {"GET": STAFF},
     "my-report api:report-detail": {"GET": {"nurse"}},
     "revoke-token": {"POST": {"nurse"}},
@@ -83,7 +83,7 @@ def subjects(cast, units, file, publish, term):
     def value(route, parameter):
         if parameter == "pk":
             return next(row.pk for word, row in by_word.items() if re.search(word, route))
-        return {"other": other.pk, "token": "wrong"}[parameter]
+        return {"other": other.pk, "token": "wrong", "rest": "reports"}[parameter]
 
     return value
 
@@ -92,12 +92,11 @@ def subjects(cast, units, file, publish, term):
 def test_every_route_admits_only_its_roles(role, cast, subjects, browser, api, term):
     user = getattr(cast, role, None)
     assert {name for name, _ in routes()} == set(EXPECTED)
-    query = f"?name=terms&terms={term('ST13').pk}"
     for name, parameters in routes():
         url = reverse(name, kwargs={parameter: subjects(name, parameter) for parameter in parameters})
         for method, admitted in EXPECTED[name].items():
             client = api(user) if name.startswith("api:") else browser(user)
-            response = getattr(client, method.lower())(url + query)
+            response = getattr(client, method.lower())(url + "?name=terms")
             refused = response.status_code in (401, 403, 404) or "sign-in" in response.get("Location", "")
             assert response.status_code < 500
             assert refused == (role not in admitted), f"{method} {name}: {response.status_code}"

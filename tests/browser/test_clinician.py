@@ -70,7 +70,7 @@ def test_a_shared_computer_keeps_the_text_for_its_author_alone(signed_in, script
         page.wait_for_load_state()
         typed = [field.input_value() for field in page.locator("textarea").all()]
         assert words not in page.content() + "".join(typed)
-    assert {cookie["name"] for cookie in page.context.cookies()} <= {"csrftoken"}
+    assert {cookie["name"] for cookie in page.context.cookies()} <= {"csrftoken", "visit"}
 
 
 def test_a_dropped_connection_loses_nothing_and_files_once(open_browser, demo, signed_in):

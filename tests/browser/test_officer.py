@@ -15,6 +15,9 @@ def open_event(page, words):
 def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):
     page = signed_in("officer")
     accessible(page)
+    page.get_by_role("link", name="Weights").click()
+    accessible(page)
+    page.get_by_role("button", name="Reset to equal").click()
     open_event(page, "insulin handover")
     expect(page.locator("#ranked .case").first).to_contain_text("Both involve")
     accessible(page)

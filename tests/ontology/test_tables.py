@@ -45,6 +45,8 @@ def test_a_columns_own_name_beats_its_other_names():
         (b"id,ID\n1,2\n", "appears twice"),
         (b"id,narrative\n\n1,Fell, badly\n", "Row 3: There are more cells"),
         (b'id,narrative\n1,"Fell\n2,Slipped\n', "Row 2: A quotation mark"),
+        (b'id,narrative,x\n21,"Fell,a\n22,Slid,b\n23,Cut 5",c\n', "Row 2: A stray quotation mark"),
+        (b"id,narratives\n1,Fell\n", "If this means “narrative”"),
         (b"PK\x03\x04....", "workbook"),
     ],
 )

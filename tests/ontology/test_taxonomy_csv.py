@@ -59,6 +59,8 @@ def test_the_starter_taxonomy_is_at_least_as_large_as_psnets_and_fully_defined()
     assert starter["Clinical area"].kind == AxisKind.UNIT
 
 
-@pytest.mark.parametrize(("typed", "label"), [("FALL", "Patient falls"), ("wbit", "Mislabelled specimen")])
+@pytest.mark.parametrize(
+    ("typed", "label"), [("FALL", "Patient falls"), ("wbit", "Mislabelled specimen"), ("insuln", "Insulin")]
+)
 def test_a_few_letters_find_a_term_by_label_or_synonym(typed, label):
     assert TermLookup(starter_taxonomy()).find(typed, ["Safety target"])[0].term.label == label

@@ -31,6 +31,11 @@ def test_the_ward_orders_real_matches():
     assert found([FALL | WARD, FALL], FALL | WARD) == [0, 1]
 
 
+def test_the_ward_does_not_lift_a_distant_match_over_the_same_event_elsewhere():
+    others = [{"Safety target": [code]} for code in ("ST02", "ST13", "ST27")]
+    assert found([INSULIN, {"Safety target": ["ST11"]} | WARD, *others], INSULIN | WARD)[:2] == [0, 1]
+
+
 def test_axes_chosen_by_name_decide_alone():
     assert found([INSULIN | WARD], FALL | WARD, axes=["Clinical area"]) == [0]
 

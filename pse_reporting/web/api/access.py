@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import exceptions, serializers, views
 from rest_framework.authentication import BaseAuthentication
@@ -55,8 +57,10 @@ def signed_in(request: Request) -> User:
     return request.user
 
 
-def valid(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:
+def valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
+    if unknown := set(serializer.initial_data) - {*serializer.fields, "page"}:
+        raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
     return dict(serializer.validated_data)
 
 
@@ -66,6 +70,12 @@ class BoundedJSONParser(JSONParser):
             return super().parse(*args, **kwargs)
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+@csrf_exempt
+def not_found(request: HttpRequest, rest: str) -> JsonResponse:
+    """Also keeps a POST without its last slash from being redirected into a GET."""
+    return JsonResponse({"detail": "There is no such call. Paths end with a slash."}, status=404)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

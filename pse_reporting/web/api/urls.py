@@ -2,7 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
-from pse_reporting.web.api import events, lessons, matching, reports, terms
+from pse_reporting.web.api import access, events, lessons, matching, reports, terms
 
 app_name = "api"
 
@@ -21,4 +21,5 @@ urlpatterns = [
     path("similar/", matching.SimilarToTerms.as_view(), name="similar"),
     path("events/<int:pk>/similar/", matching.SimilarToEvent.as_view(), name="event-similar"),
     *router.urls,
+    path("<path:rest>", access.not_found, name="not-found"),
 ]
