@@ -7,6 +7,7 @@ x-app: &app
     DATABASE_URL: postgres://pse@/pse?host=/var/run/postgresql
     REDIS_URL: redis://redis:6379/0
     PSE_ALLOWED_HOSTS: ${PSE_ALLOWED_HOSTS:-}
+    PSE_EMBEDDING_MODEL: ${PSE_EMBEDDING_MODEL:-}
     PSE_TLS_PROXY: ${PSE_TLS_PROXY:-}
   volumes:
     - data:/data

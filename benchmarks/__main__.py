@@ -9,7 +9,7 @@ from pathlib import Path
 
 import django
 
-NAMES = ["feedback"]
+NAMES = ["cases", "feedback", "measures", "scale"]
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from django.conf import settings
 from django.db import transaction
 from numpy.random import Generator
 
@@ -34,6 +35,7 @@ AGREEMENT = {"": 0.5, "_lenient": 0.9}  # the share of shown cases that a voter 
 
 
 def run(data: Path) -> dict[str, float]:
+    settings.EMBEDDING_MODEL = "none"  # the events have terms alone
     install()
     _import_events(np.random.default_rng(0))
     voters = [User(username=f"voter{n}", name=f"Voter {n}") for n in range(VOTERS)]

@@ -119,7 +119,7 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
     return Table([column for column in columns if column], rows)
 
 
-def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(out)
     writer.writerow(map(_protect, columns))
     writer.writerows(map(_protect, row) for row in rows)
@@ -144,8 +144,10 @@ def _swallowed_rows(cells: list[str], separator: str) -> bool:
     return any(len(line) == len(cells) and re.fullmatch(shape, line[0]) for line in inner)
 
 
-def _protect(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+def _protect(cell: object) -> object:
+    if cell is None or isinstance(cell, int | float):
+        return cell
+    return f"'{cell}" if _FORMULA.match(str(cell)) else cell
 
 
 def _clean(cell: str) -> str:

@@ -7,9 +7,12 @@ TERMS_AN_EVENT = 100
 MATCHES_A_SEARCH = 1_000
 SEARCH_WORDS = 20
 LINKS_A_LESSON = 20
+SEARCH_LENGTH = 2_000
+QUERIES_A_STUDY = 20
 
 # A 500-bed hospital files about thirty reports a day, often all from one address.
 FILINGS_AN_HOUR = 600
+HINTS_AN_HOUR = 30_000  # a long text counts once for each thousand characters
 RECEIPT_TRIES_AN_HOUR = 3_000
 SIGN_IN_WINDOW_SECONDS = 15 * 60
 SIGN_IN_FAILURES_AT_ONE_ADDRESS = 10

@@ -21,6 +21,7 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 DEMO = env.bool("PSE_DEMO", False)
 DEBUG = env.bool("PSE_DEBUG", False)
 SECRET_KEY = env.str("PSE_SECRET_KEY", "") or stored_secret(DATA_DIR)
+EMBEDDING_MODEL = env.str("PSE_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
 FILINGS_AN_HOUR = env.int("PSE_FILINGS_AN_HOUR", limits.FILINGS_AN_HOUR)
 
 # The administrator can add a host at run time, so `web.middleware` checks the host.
@@ -31,6 +32,7 @@ TLS_PROXY = env.str("PSE_TLS_PROXY", "")
 INSTALLED_APPS = [
     "pse_reporting.web",
     "pse_reporting.operations",
+    "pse_reporting.studies",
     "pse_reporting.matching",
     "pse_reporting.events",
     "pse_reporting.taxonomy",

@@ -1,6 +1,6 @@
 """Semantic similarity between cases that are tagged from a taxonomy."""
 
 from similarity.measures import Measure
-from similarity.ranking import CaseBase, Match
+from similarity.ranking import NARRATIVE, Case, CaseBase, Match
 
-__all__ = ["CaseBase", "Match", "Measure"]
+__all__ = ["NARRATIVE", "Case", "CaseBase", "Match", "Measure"]

@@ -33,9 +33,11 @@ class Snapshot:
 
 
 class ColumnStore:
-    def __init__(self, folder: Path, columns: Mapping[str, DTypeLike]) -> None:
+    def __init__(self, folder: Path, columns: Mapping[str, DTypeLike], layout: str = "") -> None:
+        """What was stored with other columns or another `layout` reads as missing."""
         self._folder = folder
         self._types = {name: np.dtype(kind) for name, kind in columns.items()}
+        self._layout = f"{layout} {self._types}"
         self._manifest = folder / "manifest.json"
 
     def write_lock(self) -> FileLock:
@@ -46,6 +48,8 @@ class ColumnStore:
         """The last published state, or None if it is missing or damaged."""
         try:
             manifest = json.loads(self._manifest.read_bytes())
+            if manifest["layout"] != self._layout:
+                return None
             return self._open(manifest["generation"], manifest["position"], manifest["lengths"])
         except (OSError, ValueError, KeyError, TypeError):
             return None
@@ -74,7 +78,14 @@ class ColumnStore:
         lengths = {name: len(array) for name, array in snapshot.arrays.items()}
         draft = self._folder / "manifest.new"
         draft.write_text(
-            json.dumps({"generation": snapshot.generation, "position": position, "lengths": lengths})
+            json.dumps(
+                {
+                    "generation": snapshot.generation,
+                    "position": position,
+                    "lengths": lengths,
+                    "layout": self._layout,
+                }
+            )
         )
         draft.replace(self._manifest)
         for path in self._folder.glob("*.bin"):

@@ -2,12 +2,14 @@ import os
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from hypothesis import settings
+from hypothesis import Phase, settings
 from playwright.sync_api import sync_playwright
 
 from tests.support import program
 
-settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None, phases=[Phase.generate]
+)
 settings.load_profile("seeded")
 
 WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}

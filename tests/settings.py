@@ -10,4 +10,5 @@ os.environ["REDIS_URL"] = ""
 from pse_reporting.settings import *  # noqa: F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+EMBEDDING_MODEL = "none"  # the tests that need it switch it on
 WHITENOISE_AUTOREFRESH = True

@@ -24,9 +24,9 @@ class Throttle:
     def _key(self) -> str:
         return salted_hmac("throttle", self.subject).hexdigest()
 
-    def spend(self, refusal: str) -> None:
+    def spend(self, refusal: str, amount: int = 1) -> None:
         cache.add(self._key, 0, self.seconds)
-        if self._add(1) > self.limit:
+        if self._add(amount) > self.limit:
             raise ThrottledError(refusal)
 
     def refund(self) -> None:
@@ -50,6 +50,12 @@ def spend_filing(user: User | None, address: str) -> None:
 def spend_receipt_try(address: str) -> None:
     Throttle(f"receipt {address}", limits.RECEIPT_TRIES_AN_HOUR, 3600).spend(
         "Too many tries have come from here in the last hour. Try again a little later."
+    )
+
+
+def spend_hint(address: str, text: str) -> None:
+    Throttle(f"hint {address}", limits.HINTS_AN_HOUR, 3600).spend(
+        "Too many suggestions have been asked for from here in the last hour.", 1 + len(text) // 1000
     )
 
 

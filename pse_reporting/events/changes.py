@@ -1,11 +1,21 @@
 import uuid
 
-from pse_reporting.events.models import Batch, Change, Event
+from pse_reporting.events.models import Batch, Change
 from pse_reporting.jobs import counters
 
 CHANGES = "changes"
 
 
-def record_change(*, event: Event | None = None, batch: Batch | None = None) -> None:
+def record_change(*event_ids: int, batch: Batch | None = None, derived: bool = False) -> None:
     """Call this last in a transaction: other writers wait from here until it commits."""
-    Change.objects.create(number=counters.advance(CHANGES), stamp=uuid.uuid4(), event=event, batch=batch)
+    number = counters.advance(CHANGES)
+    Change.objects.create(
+        number=number, stamp=uuid.uuid4(), event_ids=event_ids, batch=batch, derived=derived
+    )
+
+
+def changed_between(start: int, end: int, *, edits_only: bool = False) -> tuple[list[int], list[int]]:
+    """The ids of the events and of the batches that changed after `start`, up to `end`."""
+    changes = Change.objects.filter(number__gt=start, number__lte=end)
+    rows = list((changes.filter(derived=False) if edits_only else changes).values_list("event_ids", "batch"))
+    return sorted({pk for ids, _ in rows for pk in ids}), [batch for _, batch in rows if batch]

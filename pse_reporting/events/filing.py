@@ -97,7 +97,7 @@ def _store(report: Report, terms: Collection[Term], user: User | None, name: str
     )
     if named:  # an audit row has a time, which could give any other reporter away
         audit.record(user, "report.filed", report)
-    record_change(event=event)
+    record_change(event.pk)
 
 
 def _grouped(letters: str) -> str:

@@ -13,8 +13,11 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.events.visibility import editable_lessons, overseen_by, scope_of
+from pse_reporting.jobs import counters
 from pse_reporting.limits import LINKS_A_LESSON
 from pse_reporting.taxonomy.models import Term
+
+LESSONS = "lessons"
 
 
 class EditConflictError(ValidationError):
@@ -50,6 +53,7 @@ def save_lesson(
     lesson.events.set([*events, *lesson.events.exclude(pk__in=overseen_by(officer))])
     text = {name: getattr(lesson, name) for name in ("title", "what_happened", "what_helped", "links")}
     lesson.versions.create(author=officer, published=publish, **text)
+    counters.advance(LESSONS)
     audit.record(officer, "lesson.published" if publish else "lesson.drafted", lesson)
 
 

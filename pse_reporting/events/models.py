@@ -110,6 +110,10 @@ class Event(Circumstances):
         """The first account of the event."""
         return self.reports.all()[0]
 
+    @property
+    def narrative(self) -> str:
+        return "\n".join(report.narrative for report in self.reports.all())
+
     def term_ids(self) -> list[int]:
         return [annotation.term_id for annotation in self.annotations.all() if annotation.removed_at is None]
 
@@ -159,12 +163,13 @@ class Annotation(models.Model):
 
 
 class Change(models.Model):
-    """Something that a search must catch up with: one event, or all of a batch."""
+    """Something that a search must catch up with: some events, or all of a batch."""
 
     number = models.BigIntegerField(primary_key=True)
     stamp = models.UUIDField()  # tells this history from that of another or a restored database
-    event = models.ForeignKey(Event, models.PROTECT, null=True)
+    event_ids = models.JSONField(default=list)
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
+    derived = models.BooleanField(default=False)  # the worker's own doing, and no edit
 
 
 class Lesson(models.Model):

@@ -36,6 +36,13 @@ def _tagged_under(terms: Iterable[Term]) -> Q:
     return Q(pk__in=Annotation.objects.filter(removed_at=None, term__in=term_ids).values("event"))
 
 
+def is_tagged() -> Exists:
+    """By a person or an import. The unit's own terms do not count."""
+    return Exists(
+        Annotation.objects.filter(event=OuterRef("pk"), removed_at=None).exclude(source=Source.UNIT)
+    )
+
+
 def containing(word: str, fields: tuple[str, ...]) -> Q:
     return reduce(or_, (Q(**{f"{field}__icontains": word}) for field in fields))
 
@@ -79,5 +86,4 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
         return events.filter(*(_tagged_under([term]) for term in terms))
 
     def not_tagged(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
-        tags = Annotation.objects.filter(event=OuterRef("pk"), removed_at=None).exclude(source=Source.UNIT)
-        return events.filter(~Exists(tags)) if wanted else events
+        return events.filter(~is_tagged()) if wanted else events

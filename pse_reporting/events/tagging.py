@@ -42,4 +42,4 @@ def retag_event(
     )
     if added or removed:
         audit.record(officer, "event.retagged", event)
-        record_change(event=event)
+        record_change(event.pk)

@@ -1,5 +1,6 @@
 """Rows to find matches for. They are never stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ontology import Tags, Taxonomy
@@ -15,10 +16,12 @@ class QueryRow:
     tags: Tags
 
 
-def read_queries(data: bytes, taxonomy: Taxonomy) -> tuple[list[QueryRow], list[str]]:
+def read_queries(
+    data: bytes, taxonomy: Taxonomy, required: Sequence[str] = ()
+) -> tuple[list[QueryRow], list[str]]:
     """The rows, and the headings that were not understood."""
     known = known_columns(taxonomy)
-    table = read_table(data, known, ["id"])
+    table = read_table(data, known, ["id", *required])
     if not {"narrative", *taxonomy} & set(table.columns):
         axes = ", ".join(taxonomy) or "there are none yet"
         raise TableError([Problem(None, "", f"No column is headed “narrative” or with an axis ({axes}).")])

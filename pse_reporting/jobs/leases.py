@@ -1,12 +1,14 @@
 """One process at a time does a job. A lease that its holder stops renewing expires."""
 
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db import DatabaseError, connection
 from django.db.models import Q
 from django.db.models.functions import Now
 
@@ -37,10 +39,22 @@ def lease(name: str, *, wait: bool = False) -> Iterator[Lease | None]:
     free = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=Now()), name=name)
     while not (taken := free.update(holder=holder, leased_until=Now() + LEASE)) and wait:
         time.sleep(0.2)
+    if not taken:
+        yield None
+        return
+    held, released = Lease(name, holder), threading.Event()
+    threading.Thread(target=_keep_renewing, args=(held, released), daemon=True).start()
     try:
-        yield Lease(name, holder) if taken else None
+        yield held
     finally:
+        released.set()
         Job.objects.filter(name=name, holder=holder).update(holder=None, leased_until=None)
+
+
+def _keep_renewing(held: Lease, released: threading.Event) -> None:
+    while not released.wait(LEASE.total_seconds() / 3):
+        with suppress(DatabaseError, LeaseLostError), closing(connection):
+            held.renew()
 
 
 def done(name: str) -> int:

@@ -80,3 +80,43 @@ class TermMatrix(models.Model):
 
     axis = models.OneToOneField(Axis, models.CASCADE, primary_key=True)
     nearest = models.JSONField()  # {term id: [[term id, similarity], ...]}
+
+
+class Reading(models.Model):
+    """What the worker has made of an event's text. It can all be rebuilt."""
+
+    OWED = 0
+
+    event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="reading")
+    edition = models.PositiveIntegerField(default=OWED)  # of the suggester that it was made with
+    words = models.BinaryField(default=b"")
+    embedded_by = models.TextField(blank=True)
+    vector = models.BinaryField(default=b"")
+    guarded_vector = models.BinaryField(default=b"")  # of the text's public words alone
+    suggestions = models.JSONField(default=list)  # [[term id, confidence], ...], whatever is tagged
+
+    class Meta:
+        indexes = [models.Index(fields=["edition", "-event"])]
+
+
+class StoredSuggester(models.Model):
+    """The one trained suggester, and what it was trained from."""
+
+    stamp = models.UUIDField()
+    data = models.BinaryField()
+    sources = models.TextField()  # the format, and the states of the taxonomy and the dictionary
+    embedded_by = models.TextField(blank=True)
+    dimensions = models.PositiveIntegerField()
+    through = models.BigIntegerField()  # the newest change that it knows
+    examples = models.PositiveIntegerField()
+    complete = models.BooleanField()  # no event was waiting to be read
+    day = models.DateField()
+    edition = models.PositiveIntegerField()  # a new one has every event read again
+    edition_examples = models.PositiveIntegerField()
+
+
+class TextVector(models.Model):
+    """The embedding of a term's name, an example or a lesson, so that each is computed once."""
+
+    digest = models.CharField(primary_key=True, max_length=64)  # of the model's name and the text
+    vector = models.BinaryField()

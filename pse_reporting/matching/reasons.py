@@ -1,37 +1,78 @@
 """Why two cases match, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.text import get_text_list
 
-from ontology import Tags
+from narrative.words import hashes
+from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.queries import Catalogue
-from similarity.ranking import Match
+from similarity import NARRATIVE, Case, CaseBase, Match
+
+_WORTH_SAYING = 0.05  # of a score that rests on suggestions or wording
+_WORDS_NAMED = 4
+_CHARACTERS_READ = 3_000
 
 
 @dataclass(frozen=True)
 class Reason:
     axis: str
-    shared_terms: list[str]
-    shared_ancestors: list[str]
+    shared_terms: Sequence[str] = ()
+    shared_ancestors: Sequence[str] = ()
+    shared_words: Sequence[str] = ()
+    suggested_for: Sequence[
+        str
+    ] = ()  # "query", "match" or both: the sides on which nobody confirmed the terms
 
     @property
     def sentence(self) -> str:
+        said = {
+            "involve": self.shared_terms,
+            "come under": self.shared_ancestors,
+            "mention": self.shared_words,
+        }
         parts = [
-            f"{verb} {get_text_list([f'“{label}”' for label in labels], 'and')}"
-            for verb, labels in (("involve", self.shared_terms), ("come under", self.shared_ancestors))
-            if labels
+            f"{verb} {get_text_list([f'“{item}”' for item in items], 'and')}"
+            for verb, items in said.items()
+            if items
         ]
-        return f"Both {', and '.join(parts)}."
+        sentence = f"Both {', and '.join(parts) or 'say much the same in other words'}"
+        if not self.suggested_for:
+            return f"{sentence}."
+        side = {"query": "this report", "match": "that one"}[self.suggested_for[0]]
+        return f"{sentence} (only suggested for {'both' if len(self.suggested_for) > 1 else side})."
 
 
-def reasons(catalogue: Catalogue, query: Tags, term_ids: Iterable[int], match: Match) -> list[Reason]:
-    """One reason for each axis that adds to the score."""
-    theirs = catalogue.tags(term_ids)
-    found = []
-    for axis, score in match.axes.items():
-        terms, ancestors = catalogue.graph[axis].in_common(query[axis], theirs.get(axis, ()))
-        if score and (terms or ancestors):
-            found.append(Reason(axis, [term.label for term in terms], [term.label for term in ancestors]))
-    return found
+class Explainer:
+    def __init__(self, catalogue: Catalogue, cases: CaseBase, query: Case) -> None:
+        self._catalogue, self._cases, self._query = catalogue, cases, query
+        self._dictionary = dictionary()
+        self._words = set(query.text.words.tolist()) if query.text else set()
+
+    def __call__(self, match: Match, case: Case, narrative: str) -> list[Reason]:
+        """One reason for each axis that adds to the score."""
+        ours, theirs = self._query.terms(), case.terms()
+        found: list[Reason] = []
+        for axis, score in match.axes.items():
+            if axis == NARRATIVE:
+                if score >= _WORTH_SAYING or (score and not found):
+                    found.append(Reason(axis, shared_words=self._rarest_shared_words(narrative)))
+                continue
+            guessed = [
+                side for side, own in (("query", self._query), ("match", case)) if not own.tags.get(axis)
+            ]
+            terms, ancestors = self._catalogue.graph[axis].in_common(ours[axis], theirs.get(axis, ()))
+            if score > (_WORTH_SAYING if guessed else 0) and (terms or ancestors):
+                labels = [term.label for term in terms], [term.label for term in ancestors]
+                found.append(Reason(axis, *labels, suggested_for=guessed))
+        return found
+
+    def _rarest_shared_words(self, narrative: str) -> list[str]:
+        typed_as: dict[int, str] = {}
+        for word in self._dictionary.read(narrative[:_CHARACTERS_READ]):
+            for number in self._words.intersection(hashes(word.plain)):
+                if len(word.typed) > 2:
+                    typed_as.setdefault(number, word.typed.lower())
+        rarest = sorted(typed_as, key=lambda number: self._cases.cases_with_word[number])
+        return list(dict.fromkeys(typed_as[number] for number in rarest))[:_WORDS_NAMED]

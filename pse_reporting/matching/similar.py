@@ -12,11 +12,12 @@ from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.ballots import Shown
 from pse_reporting.matching.index import Filters, Index, current_index
-from pse_reporting.matching.reasons import Reason, reasons
+from pse_reporting.matching.reasons import Explainer, Reason
+from pse_reporting.matching.suggestions import case_of_event, case_of_text, stored_case
 from pse_reporting.matching.votes import votes_on
 from pse_reporting.matching.weights import current_weights
 from similarity.measures import DEFAULT_MEASURE, Measure
-from similarity.ranking import Match, Search
+from similarity.ranking import Case, Match, Search
 
 # Votes on the top alone are mostly agreement and teach little, so a few of the next cases are shown too.
 FROM_FURTHER_DOWN = 3
@@ -52,23 +53,25 @@ class SimilarCases:
         return [case for case in self.ranked if case.match.close or case.agrees]
 
 
-def start_search(index: Index, tags: Tags, options: Options) -> Search:
-    weights = None if options.terms_only else current_weights().weights
-    return index.cases.search(tags, measure=options.measure, weights=weights, axes=options.axes)
-
-
-def similar_to_terms(actor: Actor, tags: Tags, options: Options) -> SimilarCases:
-    index = current_index()
-    matches = start_search(index, tags, options).top(
-        options.top, index.allowed(scope_of(actor), options.filters)
+def start_search(index: Index, query: Case, options: Options) -> Search:
+    weights = current_weights().weights
+    return index.cases.search(
+        query, measure=options.measure, weights=weights, axes=options.axes, terms_only=options.terms_only
     )
-    return SimilarCases(list(_describe(actor, index, tags, matches).values()))
+
+
+def similar_to(actor: Actor, text: str, tags: Tags, options: Options) -> SimilarCases:
+    """For words, terms or both, with no report."""
+    scope = scope_of(actor)
+    query = case_of_text("" if options.terms_only else text, tags, guarded=not scope.everything)
+    index = current_index()
+    matches = start_search(index, query, options).top(options.top, index.allowed(scope, options.filters))
+    return SimilarCases(list(_describe(actor, index, query, matches).values()))
 
 
 def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases:
-    index = current_index()
-    tags = index.catalogue.tags(event.term_ids())
-    search = start_search(index, tags, options)
+    query, index = case_of_event(event), current_index()
+    search = start_search(index, query, options)
     votes = votes_on(user, event)
     allowed = index.allowed(scope_of(user), options.filters)
     rows = index.rows_of([event.pk, *votes])
@@ -81,7 +84,7 @@ def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases
     further = sorted(below, key=lambda m: Random(f"{event.pk} {index.event_id(m.case)}").random())[
         :FROM_FURTHER_DOWN
     ]
-    described = _describe(user, index, tags, [*voted, *top, *further])
+    described = _describe(user, index, query, [*voted, *top, *further])
 
     def cases(matches: Sequence[Match], verdict: bool | None) -> list[SimilarCase]:
         found = (described[match.case] for match in matches if match.case in described)
@@ -96,9 +99,8 @@ def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases
 
 def ballot_for(event: Event, other: Event) -> str:
     """A ballot with the scores as they stand now, for a vote that no list preceded."""
-    index, options = current_index(), Options()
-    tags = index.catalogue.tags(event.term_ids())
-    (match,) = start_search(index, tags, options).matches(index.rows_of([other.pk]))
+    query, index, options = case_of_event(event), current_index(), Options()
+    (match,) = start_search(index, query, options).matches(index.rows_of([other.pk]))
     return _ballot(event, SimilarCase(other, match, []), options)
 
 
@@ -106,11 +108,15 @@ def _ballot(event: Event, case: SimilarCase, options: Options) -> str:
     return Shown(options.measure, case.match.axes).sign(event, case.event)
 
 
-def _describe(actor: Actor, index: Index, tags: Tags, matches: Sequence[Match]) -> dict[int, SimilarCase]:
+def _describe(actor: Actor, index: Index, query: Case, matches: Sequence[Match]) -> dict[int, SimilarCase]:
     # Fetched through `visible_to`, so that a fault in the index could hide an event but never show one.
-    events = with_details(visible_to(actor)).in_bulk([index.event_id(match.case) for match in matches])
+    visible = with_details(visible_to(actor)).select_related("reading")
+    events = visible.in_bulk([index.event_id(match.case) for match in matches])
+    explain = Explainer(index.catalogue, index.cases, query)
     return {
-        match.case: SimilarCase(event, match, reasons(index.catalogue, tags, event.term_ids(), match))
+        match.case: SimilarCase(
+            event, match, explain(match, stored_case(event, index.catalogue), event.narrative)
+        )
         for match in matches
         if (event := events.get(index.event_id(match.case)))
     }

@@ -4,14 +4,15 @@ import numpy as np
 from django.db import transaction
 
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.changes import CHANGES
-from pse_reporting.events.models import Change
+from pse_reporting.events.changes import CHANGES, changed_between
+from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.index import Filters, current_index
 from pse_reporting.matching.models import Neighbour, TermMatrix
 from pse_reporting.matching.similar import Options, start_search
+from pse_reporting.matching.suggestions import case_of_event
 from pse_reporting.matching.weights import VOTES, relearn
 from pse_reporting.taxonomy.queries import TAXONOMY
 
@@ -36,14 +37,16 @@ def update_matrices() -> None:
 
 def _find_neighbours(start: int, end: int) -> int:
     end = min(end, start + _CHANGES_A_SLICE)
-    changed = Change.objects.filter(number__gt=start, number__lte=end).values("event")
-    events = list(visible_to(OPERATOR).filter(pk__in=changed).prefetch_related("annotations"))
+    changed, _ = changed_between(start, end, edits_only=True)
+    events = list(with_details(visible_to(OPERATOR)).select_related("reading").filter(pk__in=changed))
+    if not events:
+        return end
     index = current_index()
     neighbours = []
     for event in events:
         others = index.allowed(scope_of(OPERATOR), Filters(until=event.day))
         others[index.rows_of([event.pk])] = False
-        search = start_search(index, index.catalogue.tags(event.term_ids()), Options())
+        search = start_search(index, case_of_event(event), Options())
         neighbours += [
             Neighbour(event=event, other_id=index.event_id(match.case), score=match.score)
             for match in search.top(NEIGHBOURS_KEPT, others)
@@ -59,7 +62,7 @@ def _relate_terms(start: int, end: int) -> int:
     index = current_index()
     scorer = index.cases.scorer
     for column, axis in enumerate(index.catalogue.axes.values()):
-        used = np.flatnonzero(scorer.space.on_axis[:, column] * scorer.counts.per_term)
+        used = np.flatnonzero((scorer.space.axis_of == column) * scorer.counts.per_term)
         nearest = {}
         for first in range(0, len(used), _TERMS_A_BLOCK):
             block = used[first : first + _TERMS_A_BLOCK]

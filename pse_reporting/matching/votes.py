@@ -36,7 +36,7 @@ def vote_on_match(
         raise ValidationError("An event cannot be compared with itself.")
     if visible_to(voter).filter(pk__in=[event.pk, match.pk]).count() != 2:
         raise PermissionDenied
-    earlier = Vote.objects.filter(voter=voter, event__in=[event, match], match__in=[event, match])
+    earlier = _on_pair(voter, event, match)
     shown = None if agrees is None else Shown.unsign(ballot, event, match)
     audit.record(voter, "vote.withdrawn" if agrees is None else "vote.cast", event)
     return _replace(earlier, agrees, shown, voter=voter, event=event, match=match)
@@ -47,6 +47,17 @@ def vote_on_lesson(*, report: Report, lesson: Lesson, agrees: bool | None, ballo
     """A vote from a receipt belongs to the receipt, whoever is signed in, and leaves no audit row."""
     shown = None if agrees is None else Shown.unsign(ballot, report, lesson)
     _replace(Vote.objects.filter(report=report, lesson=lesson), agrees, shown, report=report, lesson=lesson)
+
+
+def adopt_verdict(*, voter: User, event: Event, match: Event, agrees: bool, shown: Shown) -> None:
+    """Count a judgement that was made elsewhere. A vote that the person cast themself stands."""
+    earlier = _on_pair(voter, event, match)
+    if not earlier.exists():
+        _replace(earlier, agrees, shown, voter=voter, event=event, match=match)
+
+
+def _on_pair(voter: User, event: Event, match: Event) -> QuerySet[Vote]:
+    return Vote.objects.filter(voter=voter, event__in=[event, match], match__in=[event, match])
 
 
 def _replace(earlier: QuerySet[Vote], agrees: bool | None, shown: Shown | None, **pair: Model) -> Vote | None:

@@ -11,6 +11,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Vote, WeightSet
 from pse_reporting.taxonomy.queries import catalogue
+from similarity import NARRATIVE
 from similarity.learning import Judgement, check_on_held_out, learn_weights
 
 VOTES = "votes"
@@ -32,7 +33,7 @@ def history() -> QuerySet[WeightSet]:
 
 
 def weighted_axes() -> list[str]:
-    return list(catalogue().axes)
+    return [*catalogue().axes, NARRATIVE]
 
 
 def shares(weights: WeightSet, axes: list[str]) -> dict[str, float]:

@@ -10,6 +10,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from ontology.tables import MAX_FILE_BYTES, TableError
+from pse_reporting.matching.language import model_problem
+from pse_reporting.matching.readings import finish_readings
 from pse_reporting.operations.installing import is_up_to_date
 
 
@@ -31,6 +33,12 @@ class PseCommand(BaseCommand):
         except BrokenPipeError:  # as in `pse export_reports | head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
+
+    def catch_up(self) -> None:
+        """Do the worker's reading here, so that no server is needed."""
+        finish_readings(lambda waiting: self.tell(f"Reading the reports: {waiting:,} to go."))
+        if problem := model_problem():
+            self.tell(f"{problem} Matching uses words alone.")
 
     def tell(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

@@ -22,9 +22,11 @@ from pse_reporting.events.models import Annotation, Event, Identity, Lesson, Rep
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.unit_csv import import_units
+from pse_reporting.matching.readings import finish_readings
 from pse_reporting.matching.similar import Options, similar_to_event
 from pse_reporting.matching.upkeep import update_weights
 from pse_reporting.matching.votes import vote_on_match
+from pse_reporting.studies.actions import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 
@@ -82,7 +84,31 @@ def build_demo() -> None:
             events=covered[row["key"]],
             publish=True,
         )
+    finish_readings()
     _vote([users["officer"], users["manager"]], chance)
+    _run_studies(users, chance)
+
+
+def _run_studies(users: dict[str, User], chance: random.Random) -> None:
+    """One review to rate, and a closed one whose simulated raters follow shared tags, with slips."""
+    officer, raters = users["officer"], [users[name] for name in ("officer", "manager", "nurse")]
+    methods = ["usual", "narrative", "vs", "nto", "ic"]
+    fall, specimen = (
+        Event.objects.filter(annotations__term__code=code).latest("pk") for code in ("ST14", "ST41")
+    )
+    done = open_study(
+        officer=officer,
+        title="Specimens (simulated ratings)",
+        queries=[specimen],
+        methods=methods,
+        raters=raters,
+    )
+    for rater in done.raters.all():
+        for pair in done.pairs.all():
+            value = 1 + 3 * pair.axis_scores["Safety target"] + chance.gauss(0, 0.5)
+            rate_pair(rater=rater, pair=pair, value=min(4, max(1, round(value))))
+    close_study(officer=officer, study=done)
+    open_study(officer=officer, title="Falls", queries=[fall], methods=methods, raters=raters)
 
 
 def _vote(voters: list[User], chance: random.Random) -> None:
@@ -93,7 +119,9 @@ def _vote(voters: list[User], chance: random.Random) -> None:
         )
         cases = similar_to_event(voter, event, Options())
         for case in cases.ranked[::2] + cases.further_down:
-            agrees = any(reason.shared_terms for reason in case.reasons if reason.axis == "Safety target")
+            agrees = any(
+                r.shared_terms and not r.suggested_for for r in case.reasons if r.axis == "Safety target"
+            )
             vote_on_match(voter=voter, event=event, match=case.event, agrees=agrees, ballot=case.ballot)
         update_weights()
 
@@ -119,6 +147,8 @@ def _file(row: Row, unit: Unit, users: dict[str, User], chance: random.Random) -
         **{a: row[a] for a in answers},
     )
     terms, asked = _terms(row), catalogue().reporter_axes()
+    if int(row["days_ago"]) < 60 and not row["lesson"] and chance.random() < 0.2:
+        terms = []  # busy people do not tag
     file_report(
         user=users["nurse"] if chance.random() < 0.03 else None,
         name=f"A colleague on {unit.name}",

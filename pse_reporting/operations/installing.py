@@ -6,10 +6,13 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from narrative.dictionary import starter_entries
 from ontology import starter_taxonomy
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.matching.language import embedder
 from pse_reporting.taxonomy.actions import revise_taxonomy
+from pse_reporting.taxonomy.dictionary import save_entries
 from pse_reporting.taxonomy.models import Axis
 
 
@@ -19,7 +22,7 @@ def is_up_to_date() -> bool:
 
 
 def install(*, starter: bool | None = None) -> None:
-    """`starter=None` loads the starter taxonomy only into a new installation. It never joins another."""
+    """With `starter=None` only a new installation gets the starter taxonomy and fetches the model."""
     with FileLock(settings.DATA_DIR / "install.lock"):
         if not is_up_to_date():
             call_command("migrate", verbosity=0)
@@ -27,3 +30,7 @@ def install(*, starter: bool | None = None) -> None:
             _, is_new = Installation.objects.get_or_create(pk=1)
             if (is_new if starter is None else starter) and not Axis.objects.exists():
                 revise_taxonomy(curator=OPERATOR, revise=lambda _: starter_taxonomy())
+            if is_new:
+                save_entries(curator=OPERATOR, entries=starter_entries())
+        if is_new or starter is not None:
+            embedder(download=embedder() is None)

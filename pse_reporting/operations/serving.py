@@ -17,6 +17,7 @@ from waitress.server import create_server
 
 from pse_reporting import limits
 from pse_reporting.matching.index import current_index
+from pse_reporting.matching.suggestions import case_of_text
 
 logger = logging.getLogger(__name__)
 
@@ -51,11 +52,11 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
 
 
 def _follow_changes() -> None:
-    """Take in large imports ahead of the first search that needs them."""
+    """Load the models, compile the search and take in large imports before a request needs them."""
     while True:
         try:
             close_old_connections()
-            current_index()
+            current_index().cases.search(case_of_text("warm up", {}, guarded=True)).top(1)
         except Exception:
             logger.exception("The index could not be brought up to date")
         time.sleep(10)

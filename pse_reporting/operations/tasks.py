@@ -3,6 +3,7 @@
 import logging
 
 from pse_reporting.celery import app
+from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.upkeep import update_matrices, update_weights
 
 logger = logging.getLogger(__name__)
@@ -10,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 def sweep() -> None:
     """Do whatever the database says is owed. A job that fails stays owed, and holds up no other."""
-    for job in (update_weights, update_matrices):
+    for job in (update_weights, update_readings, update_matrices):
         try:
             job()
         except Exception:

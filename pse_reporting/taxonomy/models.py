@@ -1,5 +1,7 @@
 from django.db import models
+from django.db.models.functions import Lower
 
+from narrative.dictionary import MAX_ENTRY_LENGTH
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
 from pse_reporting.accounts.models import Unit
 
@@ -48,3 +50,14 @@ class Regrouping(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+
+class DictionaryEntry(models.Model):
+    """A stored `narrative.dictionary.Entry`."""
+
+    written = models.CharField(max_length=MAX_ENTRY_LENGTH, unique=True)
+    means = models.TextField(blank=True)
+    kind = models.CharField(max_length=20)
+
+    class Meta:
+        ordering = [Lower("written")]

@@ -61,6 +61,13 @@ class Catalogue:
             tags[self.terms[term_id].axis.name].append(self.terms[term_id].code)
         return {name: codes for name, codes in tags.items() if codes}
 
+    def confidences(self, by_id: Iterable[tuple[int, float]]) -> dict[str, dict[str, float]]:
+        found: dict[str, dict[str, float]] = defaultdict(dict)
+        for term_id, confidence in by_id:
+            if (term := self.terms.get(term_id)) and not term.retired:
+                found[term.axis.name][term.code] = confidence
+        return dict(found)
+
     def solutions(self, term: Term) -> list[str]:
         """The term's common solutions, or else those of the nearest term above it that has any."""
         return next((above.solutions for above in self.ancestors(term) if above.solutions), [])

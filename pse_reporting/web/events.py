@@ -16,6 +16,7 @@ from pse_reporting.events.queries import EventFilter, newest_first, with_details
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import editable_lessons, overseen_by, reporter_name, scope_of, visible_to
 from pse_reporting.matching.models import Neighbour
+from pse_reporting.matching.suggestions import offers_for
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
@@ -64,7 +65,7 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(with_details(visible_to(user)), pk=pk)
+    event = get_object_or_404(with_details(visible_to(user)).select_related("reading"), pk=pk)
     scope = scope_of(user)
     annotations = list(event.annotations.select_related("term__axis", "added_by", "removed_by"))
     current = sorted((a.term for a in annotations if not a.removed_at), key=lambda term: term.axis_id)
@@ -77,6 +78,7 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "tags": [(axis, list(terms)) for axis, terms in groupby(current, lambda term: term.axis)],
         "first_tags": [a.term for a in annotations if a.source in (Source.REPORTER, Source.IMPORT)],
         "corrections": sorted(corrections, key=lambda correction: correction[0]),
+        "offers": offers_for(event) if scope.oversees(event) else [],
         "drafts": editable_lessons(user).filter(events=event, published_on=None),
     }
     return render(request, "events/event.html", context | similar_context(request, user, event))

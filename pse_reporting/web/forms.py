@@ -12,6 +12,7 @@ from django.forms.utils import ErrorDict
 from django.http import HttpRequest, QueryDict
 
 from pse_reporting.accounts.models import Unit
+from pse_reporting.limits import NAME_LENGTH
 
 
 class StyledField(forms.BoundField):
@@ -64,6 +65,10 @@ class Form(forms.Form):
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
+
+
+def typed_search(request: HttpRequest) -> str:
+    return request.GET.get("q", "").replace("\0", "").strip()[:NAME_LENGTH]
 
 
 class TextField(forms.CharField):

@@ -6,15 +6,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from pse_reporting.accounts.models import Installation
+from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.studies.queries import invitations
 
 _ENTRIES = [
     ("Report", "report", None),
     ("Events", "events", Permission.READ_EVENTS),
-    ("Search by terms", "term-search", Permission.READ_EVENTS),
+    ("Search", "term-search", Permission.READ_EVENTS),
     ("Lessons", "lessons", Permission.SIGNED_IN),
     ("Weights", "weights", Permission.REVIEW),
+    ("Research", "studies", Permission.REVIEW),
     ("My reports", "my-reports", Permission.SIGNED_IN),
     ("Set-up", "checklist", Permission.ADMINISTER),
     ("Terms", "terms", Permission.CURATE),
@@ -24,8 +26,11 @@ _ENTRIES = [
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    held = permissions_of(getattr(request, "user", AnonymousUser()))
+    user = getattr(request, "user", AnonymousUser())
+    held = permissions_of(user)
     entries = [(label, reverse(name)) for label, name, needed in _ENTRIES if needed is None or needed in held]
+    if Permission.REVIEW not in held and isinstance(user, User) and invitations(user):
+        entries.append(("Research", reverse("studies")))
     if not held:
         entries.append(("Find my report", reverse("find-receipt")))
     here = max((url for _, url in entries if request.path.startswith(url)), key=len, default="")

@@ -16,7 +16,7 @@ from pse_reporting.events.queries import containing
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.access import needs
 from pse_reporting.web.account import new_password_field
-from pse_reporting.web.forms import Form, offer_units, posted
+from pse_reporting.web.forms import Form, offer_units, posted, typed_search
 
 ALL_SITES = "all"
 
@@ -88,7 +88,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
 
 @needs(Permission.ADMINISTER)
 def user_list(request: HttpRequest, user: User) -> HttpResponse:
-    typed = request.GET.get("q", "").replace("\0", "")[:NAME_LENGTH]
+    typed = typed_search(request)
     users = User.objects.filter(containing(typed, ("name", "username")))
     page = Paginator(users.prefetch_related("grants__site", "grants__unit"), 50).get_page(
         request.GET.get("page")

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Axis, Term
@@ -50,19 +51,25 @@ class TermPicker(forms.Widget):
             pk for pk in dict.fromkeys(chosen) if pk in known and (self.verb, self.target) != ("remove", pk)
         ]
 
-    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        terms = catalogue()
-        axes = list(terms.axes.values() if self.axes is None else self.axes)
-        chosen = [terms.terms[getattr(term, "pk", term)] for term in value or ()]
-        found = terms.lookup.find(self.typed, [axis.name for axis in axes])
+    def _axes(self) -> Sequence[Axis]:
+        return list(catalogue().axes.values()) if self.axes is None else self.axes
+
+    def url(self, name: str) -> str:
         query: dict[str, Any] = {
             "name": name,
-            "axis": [axis.pk for axis in axes],
-            "hints": "1" if self.hints else "",
+            "axis": [axis.pk for axis in self._axes()],
+            "hints": self.hints or "",
         }
+        return f"{reverse('picker')}?{urlencode(query, doseq=True)}"
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        terms = catalogue()
+        axes = self._axes()
+        chosen = [terms.terms[getattr(term, "pk", term)] for term in value or ()]
+        found = terms.lookup.find(self.typed, [axis.name for axis in axes])
         return {
             "name": name,
-            "url": f"{reverse('picker')}?{urlencode(query, doseq=True)}",
+            "url": self.url(name),
             "axes": axes,
             "hints": self.hints,
             "typed": self.typed,
@@ -113,4 +120,7 @@ def picker(request: HttpRequest) -> HttpResponse:
     wanted = set(map(as_id, request.GET.getlist("axis")))
     axes = [axis for axis in catalogue().axes.values() if axis.pk in wanted]
     widget = TermPicker(axes=axes, hints=bool(request.GET.get("hints")))
-    return HttpResponse(widget.render(name, widget.value_from_datadict(request.POST, None, name)))
+    response = HttpResponse(widget.render(name, widget.value_from_datadict(request.POST, None, name)))
+    if widget.verb in ("add", "remove"):
+        trigger_client_event(response, "picked", after="settle")
+    return response

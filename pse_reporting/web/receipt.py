@@ -18,7 +18,7 @@ from pse_reporting.accounts.throttles import ThrottledError, spend_receipt_try
 from pse_reporting.events.filing import find_receipt
 from pse_reporting.events.models import Report
 from pse_reporting.events.visibility import published_lessons, reports_by
-from pse_reporting.matching.advice import general_advice, lessons_for, told_term_ids
+from pse_reporting.matching.advice import answer_to, told_term_ids
 from pse_reporting.matching.votes import vote_on_lesson
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import RECEIPT_COOKIE, address_of, go_to, is_htmx, needs
@@ -96,11 +96,9 @@ def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> Ht
                 matched = {"lesson": lesson, "agrees": agrees, "ballot": ballot}
                 return render(request, "report/verdict.html", {"matched": matched})
         return redirect(request.path)
-    term_ids = told_term_ids(report)
     context |= {
         "report": report,
-        "terms": [catalogue().terms[pk] for pk in term_ids],
-        "lessons": lessons_for(report),
-        "advice": general_advice(term_ids),
+        "terms": [catalogue().terms[pk] for pk in told_term_ids(report)],
+        **vars(answer_to(report)),
     }
     return render(request, "report/receipt.html", context)

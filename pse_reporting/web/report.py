@@ -20,6 +20,7 @@ from pse_reporting.web.access import (
     sign_out,
     user_of,
 )
+from pse_reporting.web.hints import hints_for
 from pse_reporting.web.receipt import keep_receipt
 from pse_reporting.web.report_form import ReportForm
 
@@ -121,6 +122,7 @@ def _draw(
         visit = str(uuid4())
     context = {
         "form": form,
+        "hints": hints_for(request, form["narrative"].value() or "", form["terms"].value() or []),
         "key": _uuid(None if new_key else request.POST.get("key")),
         "visit": visit,
         "credentials": credentials or SignInForm(prefix="sign-in"),

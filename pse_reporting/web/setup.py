@@ -17,6 +17,7 @@ from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit,
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.exchange.unit_csv import add_units, import_units
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.matching.language import model_problem
 from pse_reporting.taxonomy.actions import save_unit
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
@@ -90,7 +91,12 @@ def checklist(request: HttpRequest, user: User) -> HttpResponse:
         ("Appoint a safety officer", f"{reverse('new-user')}?officer", bool(officers) and not uncovered),
         ("Enter the address that ward computers use", reverse("address"), bool(current.address)),
     ]
-    context = {"steps": steps, "all_done": all(done for *_, done in steps), "uncovered": uncovered}
+    context = {
+        "steps": steps,
+        "all_done": all(done for *_, done in steps),
+        "uncovered": uncovered,
+        "model_problem": model_problem(),
+    }
     return render(request, "setup/checklist.html", context)
 
 

@@ -15,15 +15,15 @@ from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.events.visibility import scope_of, visible_to
-from pse_reporting.limits import MATCHES_A_SEARCH
+from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
 from pse_reporting.matching.advice import common_solutions, related_terms
 from pse_reporting.matching.index import Filters
-from pse_reporting.matching.similar import Options, SimilarCases, similar_to_event, similar_to_terms
+from pse_reporting.matching.similar import Options, SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, last_move, weighted_axes
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import is_htmx, needs
-from pse_reporting.web.forms import DateInput, Form, offer_units
+from pse_reporting.web.forms import DateInput, Form, TextField, offer_units
 from pse_reporting.web.picker import TermsField, as_id
 from pse_reporting.web.receipt import verdict_in
 from similarity.measures import DEFAULT_MEASURE, Measure
@@ -55,6 +55,7 @@ class OptionsForm(Form):
     unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
     harm = forms.ChoiceField(choices=[("", "Any"), *Harm.choices], required=False)
     measure = forms.ChoiceField(choices=list(_MEASURES.items()), initial=DEFAULT_MEASURE, required=False)
+    terms_only = forms.BooleanField(label="Confirmed terms only, at equal weights", required=False)
     top = forms.IntegerField(label="How many", min_value=1, max_value=MATCHES_A_SEARCH, required=False)
 
     def __init__(self, user: User, *args: Any) -> None:
@@ -73,14 +74,21 @@ class OptionsForm(Form):
             chosen["since"], chosen["until"], chosen["unit"] and chosen["unit"].pk, chosen["harm"]
         )
         measure = Measure(chosen["measure"] or DEFAULT_MEASURE)
-        return Options(chosen["top"] or Options.top, measure, chosen["axis"], filters)
+        return Options(chosen["top"] or Options.top, measure, chosen["axis"], filters, chosen["terms_only"])
 
     def is_narrowed(self) -> bool:
         return not self.is_valid() or self.options() != Options(axes=[])
 
 
 class TermSearchForm(OptionsForm):
-    terms = TermsField(label="What are you looking for?")
+    q = TextField(
+        label="What are you looking for?",
+        help_text="In plain words.",
+        rows=2,
+        max_length=SEARCH_LENGTH,
+        required=False,
+    )
+    terms = TermsField(label="Or with terms")
 
 
 def _results(form: OptionsForm, cases: SimilarCases) -> dict[str, Any]:
@@ -121,10 +129,10 @@ def weights_status(request: HttpRequest, user: User) -> HttpResponse:
 @needs(Permission.READ_EVENTS)
 def term_search(request: HttpRequest, user: User) -> HttpResponse:
     form = TermSearchForm(user, request.GET)
-    terms = form.cleaned_data["terms"] if form.is_valid() else []
+    text, terms = (form.cleaned_data["q"], form.cleaned_data["terms"]) if form.is_valid() else ("", [])
     tags = catalogue().tags(term.pk for term in terms)
-    cases = similar_to_terms(user, tags, form.options()) if terms else SimilarCases([])
-    context = _results(form, cases) | {"terms": terms, "related": related_terms(terms)}
+    cases = similar_to(user, text, tags, form.options()) if text or terms else SimilarCases([])
+    context = _results(form, cases) | {"asked": text or terms, "related": related_terms(terms)}
     return render(request, "similar/search.html", context)
 
 

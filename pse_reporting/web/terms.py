@@ -16,7 +16,7 @@ from pse_reporting.taxonomy import actions
 from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, LinesField, TextField, posted
+from pse_reporting.web.forms import Form, LinesField, TextField, posted, typed_search
 from pse_reporting.web.picker import TermsField, as_id
 
 KINDS = {
@@ -94,7 +94,7 @@ def _term(pk: int) -> Term:
 
 @needs(Permission.CURATE)
 def tree(request: HttpRequest, user: User) -> HttpResponse:
-    terms, typed = catalogue(), request.GET.get("q", "")[:NAME_LENGTH]
+    terms, typed = catalogue(), typed_search(request)
     context = {
         "typed": typed,
         "found": [terms.term(each.axis, each.term.code) for each in terms.lookup.find(typed, terms.axes, 50)],

@@ -49,8 +49,21 @@ addEventListener("pageshow", (event) => {
   if (event.persisted) location.reload();
 });
 
-const showConnectionProblem = (shown) => () => (document.getElementById("connection").hidden = !shown);
+const showConnectionProblem = (shown) => (event) => {
+  if (!event.target.matches("[data-optional]")) document.getElementById("connection").hidden = !shown;
+};
 document.addEventListener("htmx:beforeRequest", showConnectionProblem(false));
 for (const name of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
   document.addEventListener(name, showConnectionProblem(true));
 }
+
+// Hints arrive by themselves. They must not push away a question that someone has moved on to.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const hints = event.detail.target;
+  if (hints.id !== "hints") return;
+  const focused = document.activeElement;
+  if (!(hints.compareDocumentPosition(focused) & Node.DOCUMENT_POSITION_FOLLOWING)) return;
+  const top = focused.getBoundingClientRect().top;
+  const keepInPlace = () => focused.isConnected && scrollBy({ top: focused.getBoundingClientRect().top - top, behavior: "instant" });
+  hints.addEventListener("htmx:afterSwap", keepInPlace, { once: true });
+});

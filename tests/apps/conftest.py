@@ -1,11 +1,13 @@
 """One fixed cast: two sites, three units, a person in each role and the starter taxonomy."""
 
+import io
 import re
 import uuid
 from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
+from django.core.management import call_command
 from django.test import Client
 from rest_framework.test import APIClient
 
@@ -18,6 +20,7 @@ from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson, Report
 from pse_reporting.taxonomy.actions import revise_taxonomy
 from pse_reporting.taxonomy.models import Term
+from tests.support import embedding_model
 
 PASSWORD = "a long passphrase"
 STARTER = starter_taxonomy()
@@ -27,6 +30,11 @@ STARTER = starter_taxonomy()
 def _isolated(db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     cache.clear()
+
+
+@pytest.fixture
+def with_model(settings):
+    settings.EMBEDDING_MODEL = embedding_model().name
 
 
 @pytest.fixture
@@ -65,7 +73,7 @@ def cast(units):
 @pytest.fixture
 def file(term, units):
     def file_event(*codes, user=None, name="", **answers):
-        report = Report(**{"narrative": "Something happened.", "unit": units.alder} | answers)
+        report = Report(**{"narrative": f"Text{uuid.uuid4().hex}", "unit": units.alder} | answers)
         return file_report(
             user=user, name=name, key=uuid.uuid4(), report=report, terms=[*map(term, codes)]
         ).report.event
@@ -116,3 +124,14 @@ def api():
         return client
 
     return connect_as
+
+
+@pytest.fixture
+def pse(tmp_path):
+    def run(command, text=None, *arguments):
+        out, path = io.StringIO(), tmp_path / "input.csv"
+        path.write_text(text or "", encoding="utf-8")
+        call_command(command, *([str(path)] if text else []), *arguments, stdout=out, stderr=io.StringIO())
+        return out.getvalue()
+
+    return run

@@ -1,10 +1,9 @@
-import io
 import json
 from datetime import date, time
 
 import pytest
 from django.core import mail
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
@@ -20,17 +19,6 @@ PAST = """id,occurred_on,narrative,unit,harm,Safety target,Notes
 18,,-5 units given,,,,
 19,2020-11-30 23:30,Slipped,Larch,UNKNOWN,st14,
 """
-
-
-@pytest.fixture
-def pse(tmp_path):
-    def run(command, text=None, *arguments):
-        out, path = io.StringIO(), tmp_path / "input.csv"
-        path.write_text(text or "", encoding="utf-8")
-        call_command(command, *([str(path)] if text else []), *arguments, stdout=out, stderr=io.StringIO())
-        return out.getvalue()
-
-    return run
 
 
 def test_serving_adds_no_starter_terms_to_an_empty_installation(pse):

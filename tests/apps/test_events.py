@@ -66,7 +66,7 @@ def test_filters_and_search(cast, units, file, term, browser):
     ("day", "clock"), [(date(2025, 6, 30), time(23, 30)), (date(2025, 10, 26), time(1, 30))]
 )
 def test_list_and_export_agree_on_the_day(cast, file, browser, day, clock):
-    event, export = file(occurred_on=day, occurred_at=clock), io.StringIO()
+    event, export = file(narrative="Something happened.", occurred_on=day, occurred_at=clock), io.StringIO()
     write_reports(export, visible_to(cast.officer))
     assert listed(browser(cast.officer), since=day, until=day) == {event.pk}
     assert f"{event.reference},{day},Something happened.,{clock}" in export.getvalue()
@@ -114,7 +114,7 @@ def test_a_lesson_is_a_draft_until_published_and_keeps_every_version(cast, file,
     officer.post(f"/lessons/{lesson.pk}/edit/", fields | {"version": 1})
     page = nurse.text(f"/lessons/{lesson.pk}/")
     assert '<a href="http://intranet/falls" rel="noreferrer">Policy</a>' in page
-    assert "Something happened" not in page
+    assert event.narrative not in page
     assert "Low beds" in nurse.text("/lessons/", q="fall bed")
     assert "First try" in officer.text(f"/lessons/{lesson.pk}/edit/")
 

@@ -14,7 +14,7 @@ from pse_reporting.matching import weights
 from pse_reporting.matching.advice import related_terms
 from pse_reporting.matching.index import Filters, current_index
 from pse_reporting.matching.models import Vote
-from pse_reporting.matching.similar import Options, ballot_for, similar_to_event, similar_to_terms
+from pse_reporting.matching.similar import Options, ballot_for, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.operations.tasks import sweep
 from pse_reporting.taxonomy.actions import retire_term
@@ -70,7 +70,7 @@ def test_permissions_and_filters_apply_before_the_top_is_cut(cast, units, file):
 
     def first(user, **filters):
         return [
-            case.event for case in similar_to_terms(user, FALL, Options(1, filters=Filters(**filters))).ranked
+            case.event for case in similar_to(user, "", FALL, Options(1, filters=Filters(**filters))).ranked
         ]
 
     assert first(cast.manager) == [old]
@@ -95,7 +95,7 @@ def test_an_index_that_followed_edits_equals_one_built_afresh(cast, file, term, 
         retag_event(officer=cast.officer, event=events[event], add=[term(added)], remove=[term(removed)])
 
     def scores():
-        return [(case.event, case.match.score) for case in similar_to_terms(OPERATOR, FALL, Options()).ranked]
+        return [(case.event, case.match.score) for case in similar_to(OPERATOR, "", FALL, Options()).ranked]
 
     followed = scores()
     shutil.rmtree(settings.DATA_DIR / "index")

@@ -9,6 +9,7 @@ from pse_reporting.accounts.actions import issue_token
 from pse_reporting.matching.similar import ballot_for
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, freeze_weights
+from pse_reporting.studies.actions import close_study, open_study, rate_pair
 
 ANYONE = {"visitor", "nurse", "manager", "officer", "south_officer", "admin"}
 STAFF = ANYONE - {"visitor"}
@@ -20,18 +21,21 @@ ADMIN = {"admin"}
 # Who gets past the guard of each route, by method. A route that is missing here fails the test.
 RULES = {
     "home health sign-in report receipt find-receipt": {"GET": ANYONE},
-    "sign-out picker": {"POST": ANYONE},
+    "sign-out picker hints api:suggestions": {"POST": ANYONE},
     "first-administrator api:not-found": {"GET": set(), "POST": set()},
-    "account my-reports lessons lesson": {"GET": STAFF},
+    "studies account my-reports lessons lesson": {"GET": STAFF},
     "my-report api:report-detail": {"GET": {"nurse"}},
     "revoke-token": {"POST": {"nurse"}},
     "events term-search weights-status api:event-list api:similar": {"GET": READERS},
     "event similar api:event-detail api:event-similar": {"GET": ALDER},
     "vote": {"POST": ALDER},
     "event-tags edit-lesson": {"GET": {"officer"}, "POST": {"officer"}},
-    "new-lesson weights": {"GET": OFFICERS, "POST": OFFICERS},
+    "rate": {"GET": {"manager"}, "POST": {"manager"}},
+    "study consensus": {"GET": {"officer"}, "POST": {"officer"}},
+    "study-results study-ratings api:event-suggestions": {"GET": {"officer"}},
+    "new-lesson weights suggested new-study": {"GET": OFFICERS, "POST": OFFICERS},
     "checklist settings address units unit site users new-user user": {"GET": ADMIN, "POST": ADMIN},
-    "terms new-axis axis new-term term branch retire-term": {"GET": ADMIN, "POST": ADMIN},
+    "dictionary terms new-axis axis new-term term branch retire-term": {"GET": ADMIN, "POST": ADMIN},
     "api:schema api:unit-list": {"GET": ANYONE},
     "api:receipt-list api:receipt-votes": {"POST": ANYONE},
     "api:report-list": {"GET": STAFF, "POST": ANYONE},
@@ -66,7 +70,15 @@ def subjects(cast, units, file, publish, term):
     )
     issue_token(user=cast.nurse, name="kept")
     freeze_weights(officer=cast.officer)
+    open_one, closed = (
+        open_study(officer=cast.officer, title="A", queries=[event], methods=["vs"], raters=[cast.manager])
+        for _ in range(2)
+    )
+    rate_pair(rater=closed.raters.get(), pair=closed.pairs.get(), value=3)
+    close_study(officer=cast.officer, study=closed)
     by_word = {
+        "^rate$": open_one,
+        "study|consensus": closed,
         "token": cast.nurse.tokens.get(),
         "report": event.report,
         "lesson": publish("ST13", events=[event]),

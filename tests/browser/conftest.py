@@ -1,10 +1,12 @@
 import pytest
 
-from tests.support import Installation
+from benchmarks.processes import Installation
+from tests.support import embedding_model
 
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
+    embedding_model()
     with Installation(tmp_path_factory.mktemp("demo")).serving("pse", "demo") as server:
         yield server
         assert "Traceback" not in server.log.read_text()

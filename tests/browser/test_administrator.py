@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support import Installation
+from benchmarks.processes import Installation
 
 
 def fill(page, **by_label):
@@ -9,13 +9,14 @@ def fill(page, **by_label):
 
 
 def test_from_an_empty_installation_to_a_curated_form(open_browser, accessible, tmp_path):
-    with Installation(tmp_path).serving() as server:
+    with Installation(tmp_path, PSE_EMBEDDING_MODEL="none").serving() as server:
         page = open_browser(server)
         page.goto(server.setup_path())
         accessible(page)
         fill(page, Full_name="Ada Admin", Username="ada", Password="a long passphrase")
         page.get_by_role("button", name="Create").click()
         expect(page.locator("#checklist").get_by_text("To do")).to_have_count(4)
+        expect(page.locator("main")).to_contain_text("matched on their words alone")
         accessible(page)
 
         page.get_by_role("link", name="Set the time zone").click()

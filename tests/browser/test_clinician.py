@@ -112,3 +112,16 @@ def test_staff_pages_are_accessible(signed_in, accessible):
     ):
         page.goto(path)
         accessible(page)
+
+
+def test_typing_brings_tags_to_tap_and_lessons(open_browser, demo, accessible):
+    page = open_browser(demo, phone=True)
+    page.goto("/report/")
+    page.get_by_label("What happened?").fill("Pt slipped on way to the loo at 3am, found on bathroom floor")
+    offer = page.locator(".offer", has_text="Fall going to the toilet")
+    expect(offer).to_contain_text("from “")
+    expect(page.locator("#hints")).to_contain_text("This may have happened before")
+    accessible(page)
+    offer.tap()
+    expect(page.locator(".chosen")).to_contain_text("Fall going to the toilet")
+    expect(offer).to_have_count(0)

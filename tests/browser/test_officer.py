@@ -84,7 +84,7 @@ def test_an_officer_corrects_tags_and_publishes_a_lesson_that_reaches_reporters(
 
 def test_a_manager_searches_by_terms_within_their_units(signed_in, accessible):
     page = signed_in("manager")
-    page.get_by_role("link", name="Search by terms").click()
+    page.get_by_role("link", name="Search", exact=True).click()
     page.get_by_label("Type a few letters").fill("toilet")
     page.locator(".option", has_text="Fall going to the toilet").click()
     expect(page.locator(".chosen")).to_be_visible()
@@ -94,4 +94,30 @@ def test_a_manager_searches_by_terms_within_their_units(signed_in, accessible):
     facts = page.locator("#ranked .facts").all_inner_texts()
     assert facts
     assert all(("Alder" in line or "Birch" in line) and "Mild harm" in line for line in facts)
+    accessible(page)
+
+
+def test_an_officer_searches_in_words_confirms_suggestions_and_reads_a_study(signed_in, accessible):
+    page = signed_in("officer")
+    page.goto("/search/")
+    page.get_by_label("What are you looking for?").fill("blood bottles had someone else's stickers on")
+    page.get_by_role("button", name="Find similar cases").click()
+    expect(page.locator("#ranked .case").first).to_contain_text("Mislabelled specimen")
+
+    page.goto("/events/")
+    page.get_by_role("link", name="Tag the untagged").click()
+    accessible(page)
+    page.get_by_role("button", name="Confirm the ticked tags").click()
+    expect(page.get_by_role("status")).to_contain_text("Tags confirmed on")
+
+    page.get_by_role("link", name="Research").click()
+    page.get_by_role("link", name="Rate “Falls”").click()
+    accessible(page)
+    page.get_by_role("button", name="4 Highly relevant").click()
+    expect(page.locator("main")).to_contain_text("Case 2 of")
+    page.get_by_role("link", name="Research").click()
+    page.get_by_role("link", name="Specimens").click()
+    expect(page.locator("main")).to_contain_text("Better than chance")
+    accessible(page)
+    page.get_by_role("link", name="Record a consensus").click()
     accessible(page)

@@ -1,37 +1,28 @@
-import os
 import shlex
-import shutil
 import subprocess
-import tempfile
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.support import ROOT, Installation, eventually, free_port, program, running
+from benchmarks.processes import (
+    QUIET,
+    Installation,
+    free_port,
+    postgres,
+    postgres_programs,
+    running,
+)
+from tests.support import ROOT, need, program
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 @pytest.fixture
 def postgres_socket():
-    initdb = Path(
-        program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
-    ).resolve()
-    owner = {"user": "postgres"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if owner:
-            shutil.chown(folder, "postgres")
-        options, data = owner | QUIET | {"cwd": folder}, f"{folder}/data"
-        subprocess.run(
-            [initdb, "-D", data, "-U", "pse", "-A", "trust", "-E", "UTF8", "-N"], check=True, **options
-        )
-        with running([initdb.with_name("postgres"), "-D", data, "-k", folder, "-h", ""], **options):
-            create = [initdb.with_name("createdb"), "-h", folder, "-U", "pse", "pse"]
-            eventually(lambda: subprocess.run(create, **options).returncode == 0)
-            yield folder
+    need(postgres_programs(), "PostgreSQL's server programs")
+    with postgres() as folder:
+        yield folder
 
 
 class Hospital(Installation):
@@ -42,7 +33,12 @@ class Hospital(Installation):
         database = SERVICES["web"]["environment"]["DATABASE_URL"].replace(
             "/var/run/postgresql", socket_folder
         )
-        super().__init__(folder, DATABASE_URL=database, REDIS_URL=f"redis://127.0.0.1:{self.redis_port}/0")
+        super().__init__(
+            folder,
+            DATABASE_URL=database,
+            REDIS_URL=f"redis://127.0.0.1:{self.redis_port}/0",
+            PSE_EMBEDDING_MODEL="none",
+        )
 
     def service(self, name):
         command = shlex.split(SERVICES[name]["command"])
@@ -86,7 +82,7 @@ def hospital(tmp_path, postgres_socket):
 
 @pytest.fixture
 def embedded(tmp_path):
-    return Embedded(tmp_path)
+    return Embedded(tmp_path, PSE_EMBEDDING_MODEL="none")
 
 
 @pytest.fixture(params=["embedded", "hospital"])

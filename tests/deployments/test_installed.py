@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from tests.support import ROOT, Installation, need, program
+from benchmarks.processes import Installation
+from tests.support import ROOT, need, program
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -29,7 +30,12 @@ def test_the_demo_runs_when_installed_outside_the_checkout(source, tmp_path):
         site.getsitepackages()[0]
     )
 
-    installation = Installation(tmp_path / "data", python.parent, DATABASE_URL="postgres://127.0.0.1:1/real")
+    installation = Installation(
+        tmp_path / "data",
+        python.parent,
+        PSE_EMBEDDING_MODEL="none",
+        DATABASE_URL="postgres://127.0.0.1:1/real",
+    )
     with installation.serving("pse", "demo") as server:
         assert "--brand" in server.get("/static/pse/theme.css")
         events = server.submit("/sign-in/", username="officer", password="demo")

@@ -4,7 +4,8 @@ import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support import ROOT, eventually, program
+from benchmarks.processes import eventually
+from tests.support import ROOT, program
 
 
 def file_and_vote(server, token):

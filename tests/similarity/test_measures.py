@@ -1,11 +1,11 @@
 import csv
-import re
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.measures import read_peers_data
 from ontology import Axis, Term
 from similarity import CaseBase, Measure
 from tests.similarity.reference import reference_score
@@ -60,15 +60,9 @@ def test_ranking_agrees_with_the_plain_definitions(measure, x, y, cases, query, 
 )
 def test_values_agree_with_pyhpo_and_fastsemsim(measure, column):
     folder = reference_data("measures")
-    terms = [
-        Term(code := re.search(r"id: (\S+)", stanza)[1], code, tuple(re.findall(r"is_a: (\S+)", stanza)))
-        for stanza in (folder / "hp.obo").read_text().split("[Term]")[1:]
-    ]
-    entities = {
-        key: codes for key, *codes in map(str.split, (folder / "entities.tsv").read_text().splitlines())
-    }
+    axis, entities = read_peers_data(folder)
     position = {key: number for number, key in enumerate(entities)}
-    cases = CaseBase.of({"HP": Axis("HP", terms)}, [{"HP": codes} for codes in entities.values()])
+    cases = CaseBase.of({"HP": axis}, [{"HP": codes} for codes in entities.values()])
     pairs = list(csv.DictReader((folder / "golden_pairs.tsv").read_text().splitlines(), delimiter="\t"))
 
     ours = [

@@ -13,11 +13,11 @@ from rest_framework.response import Response
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Harm
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.limits import MATCHES_A_SEARCH
+from pse_reporting.limits import MATCHES_A_SEARCH, TEXT_LENGTH
 from pse_reporting.matching import weights
 from pse_reporting.matching.index import Filters
 from pse_reporting.matching.models import Vote, WeightSet
-from pse_reporting.matching.similar import Options, ballot_for, similar_to_event, similar_to_terms
+from pse_reporting.matching.similar import Options, ballot_for, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match, votes_by
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.api.access import needs, signed_in, valid
@@ -35,6 +35,7 @@ class OptionsSerializer(serializers.Serializer[None]):
     until = serializers.DateField(default=None)
     unit = serializers.IntegerField(min_value=1, max_value=2**31 - 1, default=None)
     harm = serializers.ChoiceField(Harm.choices, required=False)
+    terms_only = serializers.BooleanField(default=False, help_text="Confirmed terms at equal weights.")
 
     def validate_axis(self, names: list[str]) -> list[str]:
         if not set(names) <= set(axes := weights.weighted_axes()):
@@ -43,12 +44,18 @@ class OptionsSerializer(serializers.Serializer[None]):
 
 
 class TermQueryOptionsSerializer(OptionsSerializer):
-    terms = term_ids(min_length=1)
+    terms = term_ids(default=list)
+    narrative = serializers.CharField(max_length=TEXT_LENGTH, default="", allow_blank=True)
+
+    def validate(self, chosen: dict[str, Any]) -> dict[str, Any]:
+        if not (chosen["terms"] or chosen["narrative"]):
+            raise serializers.ValidationError("Give a narrative, terms or both.")
+        return chosen
 
 
 def _options(chosen: dict[str, Any]) -> Options:
     filters = Filters(chosen["since"], chosen["until"], chosen["unit"], chosen.get("harm", ""))
-    return Options(chosen["top"], Measure(chosen["measure"]), chosen["axis"], filters)
+    return Options(chosen["top"], Measure(chosen["measure"]), chosen["axis"], filters, chosen["terms_only"])
 
 
 class SimilarCaseSerializer(serializers.Serializer[None]):
@@ -83,9 +90,17 @@ class SimilarToTerms(views.APIView):
 
     @extend_schema(parameters=[TermQueryOptionsSerializer], responses=SimilarCasesSerializer)
     def get(self, request: Request) -> Response:
-        chosen = valid(TermQueryOptionsSerializer(data=request.query_params))
+        return self._search(request, request.query_params)
+
+    @extend_schema(request=TermQueryOptionsSerializer, responses=SimilarCasesSerializer)
+    def post(self, request: Request) -> Response:
+        """The same, for a long narrative. Nothing is stored."""
+        return self._search(request, request.data)
+
+    def _search(self, request: Request, data: Any) -> Response:
+        chosen = valid(TermQueryOptionsSerializer(data=data))
         tags = catalogue().tags(term.pk for term in chosen["terms"])
-        cases = similar_to_terms(signed_in(request), tags, _options(chosen))
+        cases = similar_to(signed_in(request), chosen["narrative"], tags, _options(chosen))
         return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
 
 

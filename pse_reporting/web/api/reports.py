@@ -18,7 +18,7 @@ from pse_reporting.events.filing import Receipt, file_report, find_receipt
 from pse_reporting.events.models import Report
 from pse_reporting.events.visibility import published_lessons, reports_by
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.matching.advice import general_advice, lessons_for, told_term_ids
+from pse_reporting.matching.advice import answer_to, told_term_ids
 from pse_reporting.matching.votes import vote_on_lesson
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import address_of, user_of
@@ -77,6 +77,10 @@ class ReasonSerializer(serializers.Serializer[None]):
     axis = serializers.CharField()
     shared_terms = serializers.ListField(child=serializers.CharField())
     shared_ancestors = serializers.ListField(child=serializers.CharField())
+    shared_words = serializers.ListField(child=serializers.CharField())
+    suggested_for = serializers.ListField(
+        child=serializers.CharField(), help_text="“query”, “match” or both."
+    )
     sentence = serializers.CharField()
 
 
@@ -105,10 +109,9 @@ class LessonVoteSerializer(CodeSerializer):
 
 
 def _answer(receipt: Receipt, status: int = 200) -> Response:
-    advice = [
-        solution for _, solutions in general_advice(told_term_ids(receipt.report)) for solution in solutions
-    ]
-    answer = vars(receipt) | {"lessons": lessons_for(receipt.report), "general_advice": advice}
+    found = answer_to(receipt.report)
+    advice = [solution for _, solutions in found.advice for solution in solutions]
+    answer = vars(receipt) | {"lessons": found.lessons, "general_advice": advice}
     return Response(ReceiptSerializer(answer).data, status)
 
 

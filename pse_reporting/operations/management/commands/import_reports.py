@@ -28,6 +28,7 @@ class Command(PseCommand):
             reports=found.reports,
             progress=lambda done, total: self.tell(f"Written {done:,} of {total:,}."),
         )
+        self.catch_up()
         current_index()
         update_matrices()
         self.tell(f"Added {imported.added:,} reports.")

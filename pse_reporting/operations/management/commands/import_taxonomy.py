@@ -17,4 +17,5 @@ class Command(PseCommand):
     def handle(self, *, file: str, axis: str | None, **options: Any) -> None:
         data = read_file(file)
         revised = revise_taxonomy(curator=OPERATOR, revise=lambda stored: read_taxonomy(data, stored, axis))
+        self.catch_up()
         self.tell(f"Added {revised.added:,} terms and changed {revised.changed:,}.")

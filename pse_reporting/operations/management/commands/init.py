@@ -15,4 +15,5 @@ class Command(PseCommand):
 
     def handle(self, *, empty: bool, **options: Any) -> None:
         install(starter=not empty)
+        self.catch_up()
         self.tell(f"The database is ready, with {Term.objects.count():,} terms.")

@@ -8,7 +8,8 @@ from ontology.text import squash
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.exchange.query_csv import read_queries
 from pse_reporting.limits import MATCHES_A_SEARCH
-from pse_reporting.matching.similar import Options, similar_to_terms
+from pse_reporting.matching.similar import Options, similar_to
+from pse_reporting.matching.weights import weighted_axes
 from pse_reporting.operations.command import PseCommand, read_file
 from pse_reporting.taxonomy.queries import catalogue
 from similarity.measures import DEFAULT_MEASURE, Measure
@@ -32,20 +33,21 @@ class Command(PseCommand):
         if not 1 <= top <= MATCHES_A_SEARCH:
             raise CommandError(f"--top must be from 1 to {MATCHES_A_SEARCH:,}.")
         taxonomy = catalogue().graph
-        names = {squash(name): name for name in taxonomy}
+        names = {squash(name): name for name in weighted_axes()}
         if unknown := [name for name in axis if squash(name) not in names]:
-            raise CommandError(f"There is no axis “{unknown[0]}”. The axes are: {', '.join(taxonomy)}.")
+            raise CommandError(f"There is no axis “{unknown[0]}”. The axes are: {', '.join(names.values())}.")
         options = Options(
             top, Measure(measure), [names[squash(name)] for name in axis], terms_only=terms_only
         )
         queries, ignored = read_queries(read_file(file), taxonomy)
         if ignored:
             self.tell(f"Ignored, being neither fields nor axes: {', '.join(ignored)}.")
-        if untagged := sum(not query.tags for query in queries):
-            self.tell(f"{untagged:,} rows have no terms, and so no matches.")
+        if empty := sum(not (query.tags or (query.narrative and not terms_only)) for query in queries):
+            self.tell(f"{empty:,} rows have nothing to match on.")
+        self.catch_up()
         for query in queries:
             matches = [
                 {"id": case.event.reference, "score": case.match.score, "axes": case.match.axes}
-                for case in similar_to_terms(OPERATOR, query.tags, options).ranked
+                for case in similar_to(OPERATOR, query.narrative, query.tags, options).ranked
             ]
             self.stdout.write(json.dumps({"id": query.id, "matches": matches}))

@@ -1,0 +1,38 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from pse_reporting.exchange.query_csv import read_queries
+from pse_reporting.limits import TERMS_AN_EVENT
+from pse_reporting.matching.suggestions import suggest
+from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.taxonomy.queries import catalogue
+
+
+class Command(PseCommand):
+    help = "Suggest terms for each row of a CSV file, one JSON line a row. Stores nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file")
+        parser.add_argument("--top", type=int, default=3, help="at most this many terms an axis")
+
+    def handle(self, *, file: str, top: int, **options: Any) -> None:
+        if not 1 <= top <= TERMS_AN_EVENT:
+            raise CommandError(f"--top must be from 1 to {TERMS_AN_EVENT}.")
+        queries, _ = read_queries(read_file(file), catalogue().graph, ["narrative"])
+        self.catch_up()
+        for query in queries:
+            by_axis: dict[str, list[dict[str, Any]]] = {}
+            for offer in suggest(query.narrative, guarded=False, top=top):
+                term = offer.term
+                by_axis.setdefault(term.axis.name, []).append(
+                    {
+                        "code": term.code,
+                        "label": term.label,
+                        "confidence": offer.confidence,
+                        "words": offer.words,
+                    }
+                )
+            self.stdout.write(json.dumps({"id": query.id, "suggestions": by_axis}))

@@ -1,0 +1,61 @@
+from django.db import models
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.models import Event
+from pse_reporting.limits import NAME_LENGTH
+
+
+class Relevance(models.IntegerChoices):
+    IRRELEVANT = 1, "Irrelevant"
+    SOMEWHAT_IRRELEVANT = 2, "Somewhat irrelevant"
+    RELEVANT = 3, "Relevant"
+    HIGHLY_RELEVANT = 4, "Highly relevant"
+
+
+class Study(models.Model):
+    title = models.CharField(max_length=NAME_LENGTH)
+    owner = models.ForeignKey(User, models.PROTECT)
+    methods = models.JSONField()
+    axes = models.JSONField(default=list)  # none for all
+    opened_on = models.DateField()
+    closed_on = models.DateField(null=True)
+    counted_as_votes = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Pair(models.Model):
+    """Two cases to be judged, with their scores as they stood when the study opened."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pairs")
+    query = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    match = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    scores = models.JSONField()  # by method
+    axis_scores = models.JSONField()  # of the usual ranking, for counting as a vote
+    consensus = models.PositiveSmallIntegerField(choices=Relevance, null=True)
+
+    class Meta:
+        ordering = ["query_id", "match_id"]
+
+
+class Rater(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="raters")
+    user = models.ForeignKey(User, models.PROTECT)
+    seed = models.UUIDField()  # of the order in which they see the pairs
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="rater_once")]
+
+
+class Rating(models.Model):
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings")
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="ratings")
+    value = models.PositiveSmallIntegerField(choices=Relevance)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["rater", "pair"], name="rating_once")]

@@ -1,0 +1,54 @@
+"""The installation's dictionary of ward writing."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from uuid import UUID
+
+from django.db import transaction
+
+from narrative.dictionary import Dictionary, Entry, Kind
+from pse_reporting.accounts.models import Installation
+from pse_reporting.accounts.permissions import Actor, Permission, require
+from pse_reporting.audit import log as audit
+from pse_reporting.jobs import counters
+from pse_reporting.taxonomy.models import DictionaryEntry
+
+DICTIONARY = "dictionary"
+
+
+def dictionary() -> Dictionary:
+    return _dictionary_at(counters.stamp(DICTIONARY))
+
+
+@lru_cache(maxsize=1)
+def _dictionary_at(stamp: UUID | None) -> Dictionary:
+    return Dictionary(Entry(row.written, row.means, Kind(row.kind)) for row in DictionaryEntry.objects.all())
+
+
+@transaction.atomic
+def save_entries(*, curator: Actor, entries: Sequence[Entry]) -> int:
+    """Add or replace entries, and return how many changed. A bare name leaves a known meaning as it is."""
+    require(curator, Permission.CURATE)
+    known = {entry.written: entry for entry in dictionary().entries}
+    changed = {
+        e.written: e for e in entries if known.get(e.written) != e and (e.means or e.written not in known)
+    }
+    if changed:
+        DictionaryEntry.objects.bulk_create(
+            (DictionaryEntry(written=e.written, means=e.means, kind=e.kind) for e in changed.values()),
+            batch_size=500,
+            update_conflicts=True,
+            unique_fields=["written"],
+            update_fields=["means", "kind"],
+        )
+        audit.record(curator, "dictionary.changed", Installation.current())
+        counters.advance(DICTIONARY)
+    return len(changed)
+
+
+@transaction.atomic
+def remove_entry(*, curator: Actor, entry: DictionaryEntry) -> None:
+    require(curator, Permission.CURATE)
+    audit.record(curator, "dictionary.removed", entry)
+    entry.delete()
+    counters.advance(DICTIONARY)

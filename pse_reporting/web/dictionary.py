@@ -1,0 +1,73 @@
+"""The curator's dictionary of ward writing."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from narrative.dictionary import MAX_ENTRY_LENGTH, Entry, Kind, read_entries
+from ontology.tables import TableError
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.queries import containing
+from pse_reporting.taxonomy.dictionary import remove_entry, save_entries
+from pse_reporting.taxonomy.models import DictionaryEntry
+from pse_reporting.web.access import needs
+from pse_reporting.web.forms import Form, typed_search
+from pse_reporting.web.picker import as_id
+
+
+class EntryForm(Form):
+    written = forms.RegexField(
+        r"[^\W_]",
+        label="Staff write",
+        help_text="In capitals, it counts only when typed in capitals, like NEWS.",
+        max_length=MAX_ENTRY_LENGTH,
+        strip=True,
+    )
+    means = forms.CharField(label="It means", max_length=MAX_ENTRY_LENGTH)
+    kind = forms.ChoiceField(choices=[(kind, kind.title()) for kind in Kind])
+
+
+class FormularyForm(Form):
+    file = forms.FileField(
+        label="A formulary as CSV",
+        help_text="With a column for the drug's name, and its class and brands if you have them.",
+    )
+
+
+@needs(Permission.CURATE)
+def dictionary_page(request: HttpRequest, user: User) -> HttpResponse:
+    if "remove" in request.POST:
+        remove_entry(curator=user, entry=get_object_or_404(DictionaryEntry, pk=as_id(request.POST["remove"])))
+        return redirect(request.get_full_path())
+    form = EntryForm(request.POST if "written" in request.POST else None)
+    upload = FormularyForm(request.POST, request.FILES) if "upload" in request.POST else FormularyForm()
+    entries = None
+    if form.is_valid():
+        entries = [
+            Entry(
+                form.cleaned_data["written"],
+                form.cleaned_data["means"].lower(),
+                Kind(form.cleaned_data["kind"]),
+            )
+        ]
+    elif upload.is_valid():
+        try:
+            entries = read_entries(upload.cleaned_data["file"].read())
+        except TableError as error:
+            upload.add_error("file", ValidationError(error.lines))
+    if entries is not None:
+        messages.success(request, f"Entries added or changed: {save_entries(curator=user, entries=entries)}.")
+        return redirect("dictionary")
+    typed = typed_search(request)
+    found = DictionaryEntry.objects.filter(containing(typed, ("written", "means")))
+    context = {
+        "form": form,
+        "upload": upload,
+        "typed": typed,
+        "page": Paginator(found, 30).get_page(request.GET.get("page")),
+    }
+    return render(request, "terms/dictionary.html", context)

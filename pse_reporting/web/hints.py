@@ -1,0 +1,48 @@
+"""Suggested terms and matching lessons, while a reporter types. Nothing typed is stored."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from pse_reporting.accounts.throttles import ThrottledError, spend_hint
+from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
+from pse_reporting.matching.advice import matching_lessons
+from pse_reporting.matching.suggestions import case_of_text, suggest, worth_offering
+from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.access import address_of
+from pse_reporting.web.picker import TermPicker
+
+
+def hints_for(request: HttpRequest, text: str, term_ids: Sequence[int]) -> dict[str, Any]:
+    text, term_ids = text[:TEXT_LENGTH], term_ids[:TERMS_AN_EVENT]
+    if not (text.strip() or term_ids):
+        return {}
+    try:
+        spend_hint(address_of(request), text)
+    except ThrottledError:
+        return {}
+    terms = catalogue()
+    picker = TermPicker(axes=terms.reporter_axes(), hints=True)
+    offers = suggest(text, guarded=True, axes=[axis.name for axis in terms.reporter_axes()])
+    return {
+        "offers": worth_offering(offers, [terms.terms[pk] for pk in term_ids]),
+        "lessons": [
+            lesson for lesson, *_ in matching_lessons(case_of_text(text, terms.tags(term_ids), guarded=True))
+        ],
+        "url": picker.url("terms"),
+    }
+
+
+@csrf_exempt  # it changes nothing
+@require_POST
+def hints(request: HttpRequest) -> HttpResponse:
+    term_ids = TermPicker().value_from_datadict(request.POST, None, "terms")
+    return render(
+        request,
+        "report/hints.html",
+        {"hints": hints_for(request, request.POST.get("narrative", ""), term_ids)},
+    )
