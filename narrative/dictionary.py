@@ -1,5 +1,6 @@
 """Ward writing in plain words: abbreviations, brand names, other spellings and misspelt medicines."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,11 +18,25 @@ from ontology.text import fold
 MAX_ENTRY_LENGTH = 200
 _SHORTEST_MISSPELLING = 6
 _COLUMNS = {
-    "written": ("name", "drug", "drug name", "medicine", "medication", "generic", "generic name"),
-    "means": ("meaning", "class", "drug class", "therapeutic class"),
+    "name": (
+        "written",
+        "drug",
+        "drug name",
+        "medicine",
+        "medication",
+        "product",
+        "item",
+        "generic",
+        "generic name",
+    ),
+    "means": ("meaning", "class", "drug class", "therapeutic class", "bnf class", "bnf category", "category"),
     "brands": ("brand", "brand name", "brand names", "trade name"),
     "kind": (),
 }
+_STRENGTH_OR_FORM = re.compile(
+    r"\s+(\(|\d|(tab|cap|tablet|capsule|injection|infusion|solution|suspension|cream|ointment|inhaler|oral)s?\b).*",
+    re.S,
+)
 
 
 class Kind(StrEnum):
@@ -88,7 +103,7 @@ class Dictionary:
 def read_entries(data: bytes) -> list[Entry]:
     """A dictionary (written, means, kind) or a formulary (generic name, class, brand names)."""
     entries, problems = [], []
-    for row in read_table(data, _COLUMNS, ["written"]).rows:
+    for row in read_table(data, _COLUMNS, ["name"]).rows:
         kind = fold(row["kind"]) or Kind.DRUG
         means = row.value("means").lower()
         brands = [
@@ -96,21 +111,26 @@ def read_entries(data: bytes) -> list[Entry]:
         ]
         if kind not in list(Kind):
             problems.append(Problem(row.number, "kind", f"Write one of {', '.join(Kind)}."))
-        elif not WORD.search(row["written"]) or not (means or kind == Kind.DRUG):
+        elif not WORD.search(row["name"]) or not (means or kind == Kind.DRUG):
             problems.append(
                 Problem(row.number, "", "Give what is written and, unless it is a drug, what it means.")
             )
-        elif max(len(f"{row['written']} {means}"), *map(len, brands), 0) > MAX_ENTRY_LENGTH:
+        elif max(len(f"{row['name']} {means}"), *map(len, brands), 0) > MAX_ENTRY_LENGTH:
             problems.append(Problem(row.number, "", f"An entry can have {MAX_ENTRY_LENGTH} characters."))
         else:
-            written = row["written"].lower() if kind == Kind.DRUG else row["written"]
+            written = _bare(row["name"]) if kind == Kind.DRUG else row["name"]
             entries.append(Entry(written, means, Kind(kind)))
             entries += [
-                Entry(brand.lower(), f"{written} {means}".strip(), Kind.DRUG) for brand in brands if brand
+                Entry(_bare(brand), f"{written} {means}".strip(), Kind.DRUG) for brand in brands if brand
             ]
     if problems:
         raise TableError(problems)
     return entries
+
+
+def _bare(drug: str) -> str:
+    """“Warfarin 5mg tablets” is written “warfarin” in a report."""
+    return _STRENGTH_OR_FORM.sub("", drug.lower())
 
 
 def starter_entries() -> list[Entry]:

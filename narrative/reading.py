@@ -10,7 +10,7 @@ import numpy as np
 
 from narrative.dictionary import Dictionary, Word
 from narrative.embedding import Embed, Embedder, Vectors, unit
-from narrative.words import Hashes, distinct, hashes
+from narrative.words import Hashes, distinct, hashes, name_words
 
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")
 _FEWEST_WORDS, _MOST_WORDS = 6, 80  # a longer run is cut, so that all of a long report counts
@@ -32,10 +32,11 @@ class Passage:
     sentences: list[Sentence]
     vectors: Vectors  # one a sentence; or the whole text's alone, when read from storage; or none
     vector: Vectors  # empty without a model
+    names: Sequence[int] = ()
 
     @cached_property
     def words(self) -> Hashes:
-        return distinct(number for sentence in self.sentences for number in sentence.hashes)
+        return distinct([*self.names, *(number for sentence in self.sentences for number in sentence.hashes)])
 
     def with_vector(self, vector: Vectors) -> "Passage":
         return replace(self, vectors=vector[None, :], vector=vector)
@@ -47,11 +48,23 @@ class Reader:
     embedder: Embedder | None = None
 
     def split(self, text: str, only: Container[int] | None = None) -> Passage:
-        """Without embeddings. With `only`, every other word is dropped, and so is a name after a title."""
+        """Without embeddings. With `only`, every other word is dropped, and so is any that could be a name."""
         words = list(self.dictionary.read(text))
+        # A person's name can be searched for, but is kept out of embeddings and of what is learned.
+        titled = {
+            word
+            for title, name in pairwise(words)
+            if title.typed.lower() in _TITLES
+            and (name.typed.istitle() or title.typed.lower() in ("mr", "mrs"))
+            for word in (title, name)
+        }
+        words = [word for word in words if word not in titled]
         if only is not None:
-            named = {word.start for before, word in pairwise(words) if before.typed.lower() in _TITLES}
-            words = [w for w in words if w.start not in named and all(n in only for n in hashes(w.plain))]
+            words = [
+                w
+                for w in words
+                if w.typed.lower() not in name_words() and all(n in only for n in hashes(w.plain))
+            ]
         # Between kept words a gap would hold dropped ones, so it becomes a space.
         sentences = [
             Sentence(
@@ -60,7 +73,8 @@ class Reader:
             )
             for group in _sentences(text, words)
         ]
-        return Passage(sentences, np.zeros((0, 0), np.float32), np.zeros(0, np.float32))
+        names = [] if only is not None else hashes(" ".join(word.typed for word in titled))
+        return Passage(sentences, np.zeros((0, 0), np.float32), np.zeros(0, np.float32), names)
 
     def read(self, text: str, only: Container[int] | None = None) -> Passage:
         return self.embed([self.split(text, only)])[0]
@@ -78,7 +92,7 @@ class Reader:
                 -1, self.embedder.dimensions
             )
             lengths = np.sqrt([len(sentence.words) for sentence in passage.sentences])
-            embedded.append(Passage(passage.sentences, own, unit(lengths @ own)))
+            embedded.append(replace(passage, vectors=own, vector=unit(lengths @ own)))
         return embedded
 
 
@@ -98,5 +112,6 @@ def _sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
 
 
 def _with_punctuation(text: str, words: list[Word]) -> str:
-    gaps = [text[word.start + len(word.typed) : after.start][:4] for word, after in pairwise(words)]
+    gaps = [text[word.start + len(word.typed) : after.start] for word, after in pairwise(words)]
+    gaps = [gap if len(gap) < 4 else " " for gap in gaps]  # a longer one held a name
     return "".join(word.plain + gap for word, gap in zip(words, [*gaps, "."], strict=True)).lower()

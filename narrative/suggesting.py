@@ -14,7 +14,7 @@ from narrative.bags import count_rows
 from narrative.embedding import Vectors, unit
 from narrative.names import Names
 from narrative.reading import Passage
-from narrative.words import BUCKETS, Hashes, hashes
+from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
 
 SURE_ENOUGH = 0.04  # below this for its best term, an axis gets nothing
 LEAST_CONFIDENCE = 0.005
@@ -84,6 +84,8 @@ class AxisModel:
             evidence(self.names, passage, spelt_out, learned, self.counts, self.examples) @ self.blend
         )
         say = self.examples / (self.examples + _EXAMPLES_FOR_HALF_THE_SAY)
+        # The blend was calibrated on whole reports. In a few words, a term's own name says more.
+        say *= min(1, 0.4 + len(passage.words) / 20)
         return np.asarray(say * trained + (1 - say) * self._from_names(passage, spelt_out[0]))
 
     def _from_names(self, passage: Passage, share: Vectors) -> Vectors:
@@ -143,7 +145,7 @@ class Suggester:
             worth[number] = worth.get(number, 0) + 0.05 * share
         scores: dict[str, float] = {}
         for sentence in passage.sentences:
-            for word in sentence.words:
+            for word in (word for word in sentence.words if is_worth_quoting(word.typed)):
                 scores.setdefault(word.typed.lower(), sum(worth.get(n, 0) for n in hashes(word.plain)))
         best = sorted(scores, key=lambda typed: -scores[typed])[:_PROMPTING_WORDS]
         return [typed for typed in scores if typed in best and scores[typed] > max(0, scores[best[0]] / 3)]
@@ -179,6 +181,7 @@ def evidence(
         usual,
         by_definition,
         *spelt_out,
+        np.sqrt(np.maximum(learned, 0)) * spelt_out[0],
         np.ones(len(counts)),
     ]
     return np.stack(columns, axis=1, dtype=np.float32)

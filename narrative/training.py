@@ -33,10 +33,10 @@ from ontology import Axis, AxisKind, Tags, Taxonomy, starter_taxonomy
 from ontology.tables import read_table
 
 MOST_EXAMPLES = 6_000  # time grows with the cube of this, and memory with its square
-_RIDGE = 1.0
+_RIDGE = 0.7
 _ROWS_TO_CALIBRATE_ON = 2_500
 _EASY_NEGATIVES_A_ROW = 30
-_USUAL_BLEND = np.array([11.0, -2.0, 0.0, 3.0, 1.5, 1.0, -7.0])
+_USUAL_BLEND = np.array([11.0, -2.0, 0.0, 3.0, 1.5, 1.0, 0.0, -7.0])
 _TRUST_IN_USUAL_BLEND = 0.5
 
 

@@ -22,6 +22,11 @@ _FILLERS = frozenset(
     """a an the of to in on at for and or with by from as is was were be been it its this that these those
     has had have are i we he she they his her their our my me him them which who s""".split()  # noqa: SIM905
 )
+_VAGUE = frozenset(
+    """not but all any can could would should did does done had got get went came said told then than when while
+    after before about into over out off only just still also very some more much other another there here what
+    why how one two three nobody someone anyone able unable because until since again today yesterday""".split()  # noqa: SIM905
+)
 
 
 @lru_cache(maxsize=200_000)
@@ -44,4 +49,18 @@ def distinct(numbers: Iterable[int]) -> Hashes:
 
 @cache
 def everyday_words() -> frozenset[int]:
-    return frozenset(hashes((files("narrative") / "data" / "everyday_words.txt").read_text(encoding="utf-8")))
+    return frozenset(hashes(_listed("everyday_words")))
+
+
+@cache
+def name_words() -> frozenset[str]:
+    return frozenset(_listed("name_words").split())
+
+
+def _listed(name: str) -> str:
+    return (files("narrative") / "data" / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def is_worth_quoting(typed: str) -> bool:
+    """As a reason. A number or a word such as "nobody" may count, but explains nothing."""
+    return len(typed) > 2 and not typed[0].isdigit() and typed.lower() not in _VAGUE

@@ -88,7 +88,7 @@ class TermQuery:
         terms = np.flatnonzero(strength)
         on_axis = np.eye(len(axes))[self._column_of[terms]]
         strongest = (strength[terms, None] * on_axis).max(axis=0, initial=0)
-        self._confidence = np.sqrt(strongest)
+        self._confidence = np.sqrt(np.minimum(strength[terms] @ on_axis, 1))
         self._members = on_axis * _ratio(strength[terms, None] * on_axis, strongest)  # term by axis
 
         if measure in (Measure.IC, Measure.IC_BEST_MATCH):

@@ -17,7 +17,7 @@ from similarity.texts import Text, TextRows, compare
 
 NARRATIVE = "Narrative"
 CLOSE_TERMS = 0.35
-CLOSE_NARRATIVE = 0.2
+CLOSE_NARRATIVE = 0.09
 THREADS = min(os.cpu_count() or 1, 8)
 _FIRST_BLOCK, _LARGEST_BLOCK = 512, 131_072
 _DECIMALS = 9  # so that rounding noise breaks no tie

@@ -53,7 +53,8 @@ def compare(text: Text, cases: TextRows, cases_with_word: Integers, size: int) -
     query, worth = TextRows.of([text], cases.vectors.shape[1]), np.zeros(BUCKETS, np.uint16)
     rarity = np.log((size + 1) / np.maximum(cases_with_word[text.words], 1))
     worth[text.words] = np.ceil(rarity * _WORTH_STEPS).clip(1, 65_535)
-    length, total = max(len(text.words), _SHORT_TEXT), float(worth[text.words].sum())
+    # A little is added to the total, so that having a query's one common word is no full match.
+    length, total = max(len(text.words), _SHORT_TEXT), float(worth[text.words].sum()) + _WORTH_STEPS / 2
     return Comparison(
         worth,
         total,

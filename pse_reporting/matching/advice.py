@@ -26,6 +26,7 @@ from similarity.ranking import NARRATIVE, Case, CaseBase, Match
 LESSONS_ON_A_RECEIPT = 3
 GENERAL_SOLUTIONS = 6
 _LESSONS_CONSIDERED = 30
+_APT = 0.45
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,14 @@ def matching_lessons(query: Case) -> list[tuple[Lesson, Match, list[Reason]]]:
             match,
             explain(match, library.cases[match.case], _text_of(lesson)),
         )
-        for match in [match for match in matches if match.close][:LESSONS_ON_A_RECEIPT]
+        for match in [match for match in matches if _is_apt(match, terms)][:LESSONS_ON_A_RECEIPT]
     ]
+
+
+def _is_apt(match: Match, terms: Catalogue) -> bool:
+    """A reporter cannot weigh a distant lesson as an officer can, so the bar is higher than for a close case."""
+    subjects = [match.axes.get(axis.name, 0) for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
+    return max(subjects, default=0) + match.axes.get(NARRATIVE, 0) >= _APT
 
 
 def answer_to(report: Report) -> Answer:

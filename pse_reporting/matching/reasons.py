@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.text import get_text_list
 
-from narrative.words import hashes
+from narrative.words import hashes, is_worth_quoting
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.queries import Catalogue
 from similarity import NARRATIVE, Case, CaseBase, Match
@@ -71,8 +71,10 @@ class Explainer:
     def _rarest_shared_words(self, narrative: str) -> list[str]:
         typed_as: dict[int, str] = {}
         for word in self._dictionary.read(narrative[:_CHARACTERS_READ]):
-            for number in self._words.intersection(hashes(word.plain)):
-                if len(word.typed) > 2:
-                    typed_as.setdefault(number, word.typed.lower())
+            # Of "apixaban anticoagulant", the query may share only the second word.
+            for position, plain in enumerate(word.plain.split()):
+                for number in self._words.intersection(hashes(plain)):
+                    if is_worth_quoting(quoted := plain if position else word.typed):
+                        typed_as.setdefault(number, quoted.lower())
         rarest = sorted(typed_as, key=lambda number: self._cases.cases_with_word[number])
         return list(dict.fromkeys(typed_as[number] for number in rarest))[:_WORDS_NAMED]

@@ -11,7 +11,7 @@ import numpy as np
 
 from narrative import Passage, Suggester, Suggestion
 from narrative.embedding import quantise
-from ontology import Tags
+from ontology import AxisKind, Tags
 from pse_reporting.events.models import Event
 from pse_reporting.matching.language import reader, suggester
 from pse_reporting.matching.models import Reading
@@ -22,6 +22,7 @@ from similarity.texts import Text
 
 WORTH_MATCHING = 0.1
 WORTH_OFFERING = 0.25
+PROBABLE = 0.6
 MATCHED_AN_AXIS = 4
 MOST_OFFERS = 5
 
@@ -83,11 +84,18 @@ def worth_offering(offers: Iterable[Offer], chosen: Collection[Term]) -> list[Of
     """A few that are likely enough, and that say more than those chosen or offered beside them."""
     terms = catalogue()
     likely = sorted(
-        (o for o in offers if o.confidence >= WORTH_OFFERING), key=lambda offer: -offer.confidence
+        (o for o in offers if o.confidence >= _bar_for(o.term)), key=lambda offer: -offer.confidence
     )
     implied = {above for term in chosen for above in terms.ancestors(term)}
-    implied |= {above for offer in likely for above in terms.ancestors(offer.term)[1:]}
+    implied |= {
+        above for offer in likely if offer.confidence >= PROBABLE for above in terms.ancestors(offer.term)[1:]
+    }
     return [offer for offer in likely if offer.term not in implied][:MOST_OFFERS]
+
+
+def _bar_for(term: Term) -> float:
+    """A review's terms are judgements, which a text only hints at."""
+    return WORTH_OFFERING if AxisKind(term.axis.kind).asked_of_reporter else PROBABLE
 
 
 def offers_for(event: Event) -> list[Offer]:

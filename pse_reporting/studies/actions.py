@@ -38,10 +38,11 @@ def open_study(
         if query.officers_only:
             raise ValidationError({"queries": f"{query} is for officers only, so raters cannot be shown it."})
         pairs += (sampled := sample_pairs(officer, query, methods, axes))
-        if not any(score for pair in sampled for score in pair.scores.values()):
-            raise ValidationError(
-                {"queries": f"Nothing matches {query} by these measures. Tag it, or choose another."}
+        if blind := [method for method in methods if not any(pair.scores[method] for pair in sampled)]:
+            message = (
+                f"Nothing matches {query} by {', '.join(blind)}. Tag it, or choose other cases or measures."
             )
+            raise ValidationError({"queries": message})
     with transaction.atomic():
         study = Study.objects.create(
             title=title, owner=officer, methods=list(methods), axes=list(axes), opened_on=today()

@@ -193,7 +193,7 @@ def rate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             actions.rate_pair(rater=rater, pair=pairs[position - 1], value=value)
         except ValidationError as error:  # closed a moment ago
             raise Http404 from error
-        return redirect("rate", pk)
+        return redirect(f"{request.path}?case={position + 1}" if position < len(pairs) else request.path)
     given = dict(rater.ratings.values_list("pair", "value"))
     position = position or next((n for n, pair in enumerate(pairs, 1) if pair.pk not in given), 0)
     context = {"study": rater.study, "position": position, "total": len(pairs), "scale": Relevance.choices}
@@ -253,6 +253,12 @@ def results_csv(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         [name, *vars(outcome).values(), float(found.by_chance.mean()), found.judged, *raters]
         for name, outcome in found.methods.items()
     ]
+    if "random" in request.GET:
+        ratios, counts = np.unique(found.by_chance, return_counts=True)
+        columns, rows = (
+            ["agreement_ratio", "random_labelings"],
+            list(map(list, zip(ratios.tolist(), counts.tolist(), strict=True))),
+        )
     return _download(user, study, "results", columns, rows)
 
 

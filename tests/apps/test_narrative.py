@@ -38,7 +38,7 @@ def test_on_the_first_day_ward_writing_gets_tags_and_the_examples_stay_unseen(wa
 
 def test_typing_a_name_tells_a_visitor_nothing(ward, with_model, file, publish, api, browser, term):
     for n in range(30):
-        file("ST78", narrative=f"Zebedee Quillfeather on day {n}, seen by Quillfeather's nurse", unit=None)
+        file("ST78", narrative=f"Zebedee Quillfeather on day {n}, seen by Mr White and John Bell", unit=None)
     publish("ST78", title="Safer rooms")
     finish_readings()
 
@@ -50,6 +50,7 @@ def test_typing_a_name_tells_a_visitor_nothing(ward, with_model, file, publish, 
 
     for user in (None, ward.nurse, ward.manager, ward.officer):
         assert answers(api(user), "Zebedee Quillfeather") == answers(api(user), "Hortense Mugglewort")
+        assert answers(api(user), "White Bell") == answers(api(user), "Hortense Mugglewort")
     assert browser().post("/report/hints/", {"narrative": "Zebedee Quillfeather"}).text.strip() == ""
     receipt = api().post("/api/v1/reports/", {"narrative": "Zebedee Quillfeather"}).json()
     assert (receipt["lessons"], receipt["general_advice"]) == ([], [])

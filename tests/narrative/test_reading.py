@@ -39,7 +39,7 @@ def test_ordinary_words_are_left_alone():
 
 def test_a_formulary_gives_brands_and_classes():
     entries = read_entries(
-        b"Our formulary\nDrug name;Class;Brand names\nZorbamycin;Antibiotic;Zorbex, Zorb Forte\n"
+        b"Our formulary\nDrug name;Class;Brand names\nZorbamycin 10mg tablets;Antibiotic;Zorbex, Zorb Forte\n"
     )
     assert (
         plain("zorb forte, ZORBAMICIN", Dictionary(entries))
