@@ -8,6 +8,8 @@ x-app: &app
     REDIS_URL: redis://redis:6379/0
     PSE_ALLOWED_HOSTS: ${PSE_ALLOWED_HOSTS:-}
     PSE_EMBEDDING_MODEL: ${PSE_EMBEDDING_MODEL:-}
+    PSE_SMTP_URL: ${PSE_SMTP_URL:-}
+    PSE_MAIL_FROM: ${PSE_MAIL_FROM:-}
     PSE_TLS_PROXY: ${PSE_TLS_PROXY:-}
   volumes:
     - data:/data

@@ -48,7 +48,10 @@ class Reader:
     embedder: Embedder | None = None
 
     def split(self, text: str, only: Container[int] | None = None) -> Passage:
-        """Without embeddings. With `only`, every other word is dropped, and so is any that could be a name."""
+        """Without embeddings.
+
+        With `only`, every other word is dropped, and so is any that could be a name.
+        """
         words = list(self.dictionary.read(text))
         # A person's name can be searched for, but is kept out of embeddings and of what is learned.
         titled = {

@@ -23,9 +23,10 @@ _FILLERS = frozenset(
     has had have are i we he she they his her their our my me him them which who s""".split()  # noqa: SIM905
 )
 _VAGUE = frozenset(
-    """not but all any can could would should did does done had got get went came said told then than when while
-    after before about into over out off only just still also very some more much other another there here what
-    why how one two three nobody someone anyone able unable because until since again today yesterday""".split()  # noqa: SIM905
+    """not but all any can could would should did does done had got get went came said told then than when
+    while after before about into over out off only just still also very some more much other another there
+    here what why how one two three nobody someone anyone able unable because until since again today
+    yesterday""".split()  # noqa: SIM905
 )
 
 

@@ -9,6 +9,13 @@ SEARCH_WORDS = 20
 LINKS_A_LESSON = 20
 SEARCH_LENGTH = 2_000
 QUERIES_A_STUDY = 20
+EVENTS_A_REVIEW = 200
+MESSAGES_A_REPORT = 200
+ANSWER_LENGTH = 500
+ATTACHMENT_BYTES = 15_000_000
+ATTACHMENT_PIXELS = 110_000_000
+ATTACHMENTS_A_REPORT = 10
+UPLOAD_BYTES = 100_000_000  # up to here the product explains a refusal; past it the web server refuses
 
 # A 500-bed hospital files about thirty reports a day, often all from one address.
 FILINGS_AN_HOUR = 600

@@ -32,10 +32,12 @@ TLS_PROXY = env.str("PSE_TLS_PROXY", "")
 INSTALLED_APPS = [
     "pse_reporting.web",
     "pse_reporting.operations",
+    "pse_reporting.reviews",
     "pse_reporting.studies",
     "pse_reporting.matching",
     "pse_reporting.events",
     "pse_reporting.taxonomy",
+    "pse_reporting.notices",
     "pse_reporting.accounts",
     "pse_reporting.audit",
     "pse_reporting.jobs",
@@ -96,6 +98,12 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_BEAT_SCHEDULE = {"sweep": {"task": "pse.sweep", "schedule": 10, "options": {"expires": 10}}}
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
 CELERY_BEAT_SYNC_EVERY = 1  # the health check watches that file
+
+SMTP_URL = env.str("PSE_SMTP_URL", "")
+if SMTP_URL:
+    globals().update(env.email_url_config(SMTP_URL))
+DEFAULT_FROM_EMAIL = env.str("PSE_MAIL_FROM", "") or "pse-reporting@localhost"
+EMAIL_TIMEOUT = 10
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -166,7 +174,14 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "ENUM_NAME_OVERRIDES": {"SourceEnum": "pse_reporting.events.models.Source"},
+    "ENUM_NAME_OVERRIDES": {
+        "SourceEnum": "pse_reporting.events.models.Source",
+        "SeverityEnum": "pse_reporting.events.models.Severity",
+        "KindEnum": "pse_reporting.events.models.Kind",
+        "ReviewKindEnum": "pse_reporting.reviews.models.Review.Kind",
+        "RuleKindEnum": "pse_reporting.reviews.models.DeadlineRule.Kind",
+        "MessageKindEnum": "pse_reporting.events.models.Message.Kind",
+    },
 }
 
 # No request is logged unless it fails in the server: the time of a visit could identify a reporter.

@@ -10,6 +10,36 @@ from django.utils import timezone
 from pse_reporting.limits import NAME_LENGTH
 
 
+def _usual_attention_words() -> list[str]:
+    return [
+        *(
+            "fractur",
+            "died",
+            "death",
+            "cardiac arrest",
+            "resuscitat",
+            "unconscious",
+            "unresponsive",
+            "head injury",
+        ),
+        *(
+            "anaphyla",
+            "overdose",
+            "suicid",
+            "ligature",
+            "haemorrhag",
+            "hemorrhag",
+            "wrong site",
+            "retained",
+            "assault",
+        ),
+    ]
+
+
+def _usual_weekend() -> list[int]:
+    return [5, 6]
+
+
 class Installation(models.Model):
     """The one row of settings that an administrator edits."""
 
@@ -17,6 +47,11 @@ class Installation(models.Model):
     time_zone = models.CharField(max_length=64, blank=True)
     urgent_contact = models.CharField(max_length=NAME_LENGTH, blank=True)
     address = models.CharField(max_length=NAME_LENGTH + 10, blank=True)
+    deputy = models.ForeignKey("User", models.PROTECT, null=True, blank=True)
+    alert_minutes = models.PositiveSmallIntegerField(default=60)  # before the deputy is told
+    attention_words = models.JSONField(default=_usual_attention_words, blank=True)
+    weekend = models.JSONField(default=_usual_weekend, blank=True)  # Monday is 0
+    holidays = models.JSONField(default=list, blank=True)
 
     @classmethod
     def current(cls) -> "Installation":

@@ -10,3 +10,13 @@ class Entry(models.Model):
     subject_type = models.CharField(max_length=50)
     subject_id = models.CharField(max_length=50)
     fields = models.JSONField(default=list)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject_type", "subject_id"])]
+
+
+class Detail(models.Model):
+    """An entry in words, with old values and reasons. Unlike the entry, it can be erased."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="detail")
+    text = models.TextField()

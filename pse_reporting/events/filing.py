@@ -2,8 +2,9 @@
 
 import hashlib
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -12,11 +13,23 @@ from django.utils import timezone
 
 from ontology.text import squash
 from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.events.attention import priority, worrying_words
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Annotation, Event, FinishedVisit, Identity, Report, Reporter, Source
+from pse_reporting.events.models import (
+    Annotation,
+    Answer,
+    Event,
+    FinishedVisit,
+    Identity,
+    Report,
+    Reporter,
+    Source,
+)
 from pse_reporting.events.tagging import check_term_count
-from pse_reporting.taxonomy.models import Term
+from pse_reporting.limits import ANSWER_LENGTH
+from pse_reporting.taxonomy.models import Question, Term
 
 # Crockford's alphabet: no I, L, O or U, so a code copied by hand reads back.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -41,7 +54,13 @@ class KeyUsedError(ValidationError):
 
 
 def file_report(
-    *, user: User | None, key: UUID, report: Report, terms: Collection[Term] = (), name: str = ""
+    *,
+    user: User | None,
+    key: UUID,
+    report: Report,
+    terms: Collection[Term] = (),
+    name: str = "",
+    answers: Mapping[Question, str] | None = None,
 ) -> Receipt:
     """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
     report.identity = report.identity or _default_identity(user, name)
@@ -51,21 +70,46 @@ def file_report(
         raise ValidationError({"name": "Give your name, sign in, or choose to be anonymous."})
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
+    given = _checked(answers or {})
     code = _grouped("".join(_ALPHABET[byte % 32] for byte in hashlib.sha256(key.bytes).digest()[:16]))
     report.receipt_digest = _digest(code)
     try:
-        _store(report, terms, user, name)
+        _store(report, terms, user, name, given)
     except IntegrityError:
         if not (earlier := find_receipt(code)):
             raise
         told = earlier.report.event.annotations.filter(source=Source.REPORTER).values_list("term", flat=True)
-        if _answers(earlier.report) != _answers(report) or set(told) != {term.pk for term in terms}:
+        same_answers = {answer.question: answer.value for answer in earlier.report.answers.all()} == given
+        if (
+            _fields(earlier.report) != _fields(report)
+            or set(told) != {term.pk for term in terms}
+            or not same_answers
+        ):
             raise KeyUsedError(earlier) from None
         return earlier
     return Receipt(code, report, is_new=True)
 
 
-def _answers(report: Report) -> list[object]:
+@transaction.atomic
+def take_by_phone(*, officer: User, **filing: Any) -> Receipt:
+    """File for a caller, who is the reporter."""
+    require(officer, Permission.REVIEW)
+    receipt = file_report(user=None, **filing)
+    if receipt.is_new:
+        audit.record(officer, "report.taken", receipt.report.event, detail="Took this report by phone.")
+    return receipt
+
+
+def _checked(answers: Mapping[Question, str]) -> dict[Question, str]:
+    for question, value in answers.items():
+        if len(value) > ANSWER_LENGTH or "\0" in value:
+            raise ValidationError(f"Answer “{question.text}” in at most {ANSWER_LENGTH} ordinary characters.")
+        if value and question.choices and value not in question.choices:
+            raise ValidationError(f"Answer “{question.text}” with one of: {', '.join(question.choices)}.")
+    return {question: value for question, value in answers.items() if value}
+
+
+def _fields(report: Report) -> list[object]:
     ours = ("id", "event", "filed_on", "filed_at")
     return [getattr(report, field.attname) for field in Report._meta.fields if field.name not in ours]
 
@@ -77,16 +121,22 @@ def _default_identity(user: User | None, name: str) -> Identity:
 
 
 @transaction.atomic
-def _store(report: Report, terms: Collection[Term], user: User | None, name: str) -> None:
+def _store(
+    report: Report, terms: Collection[Term], user: User | None, name: str, answers: Mapping[Question, str]
+) -> None:
     named = report.identity == Identity.NAMED
     report.filed_on = report.filed_on or today()
     report.filed_at = timezone.now() if named else None
-    report.event = event = Event.objects.create(
+    report.event = event = Event(
         reference="PSE-" + "".join(secrets.choice(_ALPHABET) for _ in range(8)),
         harm_graded_by=Source.REPORTER if report.harm else "",
         **report.circumstances(),
     )
+    event.flagged_words = worrying_words(f"{report.narrative} {report.immediate_action}")
+    event.priority = priority(event)
+    event.save()
     report.save()
+    Answer.objects.bulk_create(Answer(report=report, question=q, value=value) for q, value in answers.items())
     if report.identity != Identity.ANONYMOUS:
         Reporter.objects.create(report=report, user=user, name=user.name if user else name)
     tagged_axes = {term.axis_id for term in terms}

@@ -10,6 +10,7 @@ from django.db.models import F
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.events.visibility import editable_lessons, overseen_by, scope_of
@@ -18,10 +19,6 @@ from pse_reporting.limits import LINKS_A_LESSON
 from pse_reporting.taxonomy.models import Term
 
 LESSONS = "lessons"
-
-
-class EditConflictError(ValidationError):
-    pass
 
 
 @transaction.atomic
@@ -42,10 +39,7 @@ def save_lesson(
     lesson.full_clean()
     unchanged = Lesson.objects.filter(pk=lesson.pk, version=lesson.version)
     if lesson.pk and not unchanged.update(version=F("version") + 1):
-        raise EditConflictError(
-            "Someone else saved this lesson while you were editing. Their text is under “Every version”. "
-            "Save again to replace it with yours."
-        )
+        raise EditConflictError
     lesson.version += 1
     lesson.published_on = (lesson.published_on or today()) if publish else None
     lesson.save()

@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
-from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.models import Question, Term
 
 EARLIEST_DAY = date(1900, 1, 1)
 AHRQ_HARM_SCALE = "ahrq-1.2"
@@ -35,6 +35,34 @@ class Harm(models.TextChoices):
     UNKNOWN = "unknown", "Harm not known"
 
 
+SERIOUS_HARMS = (Harm.MODERATE, Harm.SEVERE, Harm.DEATH)
+
+
+class Severity(models.TextChoices):
+    MINOR = "minor", "Minor"
+    MODERATE = "moderate", "Moderate"
+    MAJOR = "major", "Major"
+    CATASTROPHIC = "catastrophic", "Catastrophic"
+
+
+class Likelihood(models.TextChoices):
+    REMOTE = "remote", "Remote"
+    UNCOMMON = "uncommon", "Uncommon"
+    OCCASIONAL = "occasional", "Occasional"
+    FREQUENT = "frequent", "Frequent"
+
+
+class Status(models.TextChoices):
+    NEW = "new", "New"
+    WITH_MANAGER = "with_manager", "With a manager"
+    IN_REVIEW = "in_review", "In review"
+    CLOSED = "closed", "Closed"
+
+    @classmethod
+    def open(cls) -> list["Status"]:
+        return [cls.NEW, cls.WITH_MANAGER, cls.IN_REVIEW]
+
+
 class Identity(models.TextChoices):
     NAMED = "named", "Named"
     CONFIDENTIAL = "confidential", "Confidential"
@@ -53,7 +81,7 @@ def validate_past(day: date) -> None:
         raise ValidationError("Enter today's date or an earlier one, with all four digits of the year.")
 
 
-_TEXT_LIMIT = MaxLengthValidator(
+TEXT_LIMIT = MaxLengthValidator(
     TEXT_LENGTH, f"Shorten this to {TEXT_LENGTH:,} characters. It has %(show_value)d."
 )
 
@@ -99,8 +127,33 @@ class Event(Circumstances):
         db_persist=True,
     )
 
+    status = models.CharField(max_length=20, choices=Status, default=Status.NEW)
+    assignee = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    excluded = models.ManyToManyField(User, related_name="excluded_from", verbose_name="kept from")
+    priority = models.PositiveSmallIntegerField(default=0)
+    flagged_words = models.JSONField(default=list)
+    has_reply = models.BooleanField(default=False)  # from a reporter, and nobody has acted since
+    actual_severity = models.CharField(max_length=20, choices=Severity, blank=True)
+    potential_severity = models.CharField(max_length=20, choices=Severity, blank=True)
+    likelihood = models.CharField(max_length=20, choices=Likelihood, blank=True)
+    triaged_on = models.DateField(null=True)
+    closed_on = models.DateField(null=True)
+    duplicate_of = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="duplicates",
+        verbose_name="another report of",
+    )
+    set_aside = models.CharField("set aside because", max_length=500, blank=True)
+    version = models.PositiveIntegerField(default=0)
+
     class Meta:
-        indexes = [models.Index(fields=["day", "id"])]
+        indexes = [
+            models.Index(fields=["day", "id"]),
+            models.Index(fields=["status", "-priority", "filed_on"]),
+        ]
 
     def __str__(self) -> str:
         return self.reference
@@ -109,6 +162,33 @@ class Event(Circumstances):
     def report(self) -> "Report":
         """The first account of the event."""
         return self.reports.all()[0]
+
+    @property
+    def is_counted(self) -> bool:
+        return not (self.duplicate_of_id or self.set_aside)
+
+    @property
+    def is_live(self) -> bool:
+        """History that was imported closed has no deadlines or alerts, unless it is reopened."""
+        return not (self.batch_id and self.status == Status.CLOSED and not self.closed_on)
+
+    @property
+    def risk(self) -> str:
+        """The matrix on the worse of the actual and the potential severity.
+
+        In words: countries number it both ways.
+        """
+        graded = [
+            Severity.values.index(each) for each in (self.actual_severity, self.potential_severity) if each
+        ]
+        if not (graded and self.likelihood):
+            return ""
+        row = (
+            ("Low", "Medium", "High", "High")
+            if self.likelihood == Likelihood.FREQUENT
+            else ("Low", "Low", "Medium", "High")
+        )
+        return row[max(graded)]
 
     @property
     def narrative(self) -> str:
@@ -120,9 +200,9 @@ class Event(Circumstances):
 
 class Report(Circumstances):
     event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
-    narrative = models.TextField(validators=[_TEXT_LIMIT])
-    immediate_action = models.TextField(blank=True, validators=[_TEXT_LIMIT])
-    prevention = models.TextField(blank=True, validators=[_TEXT_LIMIT])
+    narrative = models.TextField(validators=[TEXT_LIMIT])
+    immediate_action = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    prevention = models.TextField(blank=True, validators=[TEXT_LIMIT])
     patient_reference = models.CharField(max_length=NAME_LENGTH, blank=True)
     identity = models.CharField(max_length=20, choices=Identity, blank=True)  # blank when imported
     filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
@@ -139,6 +219,63 @@ class Reporter(models.Model):
     report = models.OneToOneField(Report, models.CASCADE, related_name="reporter")
     user = models.ForeignKey(User, models.PROTECT, null=True)
     name = models.CharField(max_length=NAME_LENGTH)
+
+
+class Answer(models.Model):
+    report = models.ForeignKey(Report, models.CASCADE, related_name="answers")
+    question = models.ForeignKey(Question, models.PROTECT, related_name="answers")
+    value = models.TextField()
+
+    class Meta:
+        ordering = ["question_id"]
+
+
+class Message(models.Model):
+    """Between a reporter and the reviewers. The reporter sees every one."""
+
+    class Kind(models.TextChoices):
+        UPDATE = "update", "Message to the reporter"
+        QUESTION = "question", "Question to the reporter"
+        REGRADED = "regraded", "The harm was graded differently"
+        OUTCOME = "outcome", "What changed"
+        FROM_REPORTER = "from_reporter", "From the reporter"
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="messages")
+    author = models.ForeignKey(User, models.PROTECT, null=True, blank=True)  # never the reporter
+    kind = models.CharField(max_length=20, choices=Kind)
+    text = models.TextField(validators=[TEXT_LIMIT])
+    day = models.DateField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Note(models.Model):
+    """For reviewers only. It hangs on the event, and nothing that a reporter sees is read from here."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="notes")
+    author = models.ForeignKey(User, models.PROTECT)
+    text = models.TextField(validators=[TEXT_LIMIT])
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Attachment(models.Model):
+    """Kept in the database, so that every web machine has it and a backup misses nothing."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="attachments")
+    content_type = models.CharField(max_length=50)
+    data = models.BinaryField()
+    added_by = models.ForeignKey(User, models.PROTECT, null=True)  # a reviewer; None for the reporter
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def is_photo(self) -> bool:
+        return self.content_type.startswith("image/")
 
 
 class FinishedVisit(models.Model):
@@ -174,8 +311,8 @@ class Change(models.Model):
 
 class Lesson(models.Model):
     title = models.CharField(max_length=NAME_LENGTH)
-    what_happened = models.TextField(validators=[_TEXT_LIMIT])
-    what_helped = models.TextField(validators=[_TEXT_LIMIT])
+    what_happened = models.TextField(validators=[TEXT_LIMIT])
+    what_helped = models.TextField(validators=[TEXT_LIMIT])
     links = models.JSONField(default=list, blank=True)  # [{"title": ..., "url": ...}]
     terms = models.ManyToManyField(Term, related_name="lessons")
     events = models.ManyToManyField(Event, related_name="lessons")

@@ -9,10 +9,21 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 from drf_spectacular.utils import extend_schema_field
 
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Annotation, Event, Harm, Kind, Lesson, Report, Source
+from pse_reporting.events.models import (
+    Annotation,
+    Answer,
+    Attachment,
+    Event,
+    Harm,
+    Kind,
+    Lesson,
+    Report,
+    Source,
+    Status,
+)
 from pse_reporting.events.visibility import published_lessons
 from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
-from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.models import Question, Term
 from pse_reporting.taxonomy.queries import catalogue
 
 _SEARCHED = ("narrative", "immediate_action", "prevention", "patient_reference")
@@ -27,11 +38,18 @@ def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
     )
 
 
+def with_conversation(reports: QuerySet[Report]) -> QuerySet[Report]:
+    attachments = Prefetch("attachments", Attachment.objects.defer("data"))
+    return reports.select_related("reporter", "event").prefetch_related(
+        "answers__question", "messages__author", attachments
+    )
+
+
 def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.order_by(F("day").desc(nulls_last=True), "-pk")
 
 
-def _tagged_under(terms: Iterable[Term]) -> Q:
+def tagged_under(terms: Iterable[Term]) -> Q:
     term_ids = [pk for term in terms for pk in catalogue().descendant_ids(term)]
     return Q(pk__in=Annotation.objects.filter(removed_at=None, term__in=term_ids).values("event"))
 
@@ -70,6 +88,16 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
             help_text="Term ids. An event must have each of them, or a term under it.",
         )
     )
+    status = django_filters.ChoiceFilter(choices=Status.choices, label="Status", empty_label="Any")
+    question = extend_schema_field(int)(
+        django_filters.ModelChoiceFilter(
+            queryset=Question.objects.select_related("term"),
+            method="answered",
+            label="Follow-up question",
+            empty_label="Any",
+        )
+    )
+    answer = django_filters.CharFilter(label="Its answer", method="answered", max_length=NAME_LENGTH)
     untagged = django_filters.BooleanFilter(label="Only events that nobody has tagged", method="not_tagged")
 
     def search(self, events: QuerySet[Event], name: str, text: str) -> QuerySet[Event]:
@@ -79,11 +107,19 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
         terms = catalogue()
         named = [terms.term(each.axis, each.term.code) for each in terms.lookup.named(text, terms.axes)]
         return events.filter(
-            Q(reference__iexact=text) | Q(pk__in=reports.values("event")) | _tagged_under(named)
+            Q(reference__iexact=text) | Q(pk__in=reports.values("event")) | tagged_under(named)
         )
 
     def tagged(self, events: QuerySet[Event], name: str, terms: Iterable[Term]) -> QuerySet[Event]:
-        return events.filter(*(_tagged_under([term]) for term in terms))
+        return events.filter(*(tagged_under([term]) for term in terms))
+
+    def answered(self, events: QuerySet[Event], name: str, value: object) -> QuerySet[Event]:
+        question, text = self.form.cleaned_data["question"], self.form.cleaned_data["answer"]
+        answers = Answer.objects.filter(question=question) if question else Answer.objects.all()
+        # "No" must not find "Not known".
+        is_choice = question and text.casefold() in map(str.casefold, question.choices)
+        answers = answers.filter(value__iexact=text) if is_choice else answers.filter(value__icontains=text)
+        return events.filter(pk__in=answers.values("report__event"))
 
     def not_tagged(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
         return events.filter(~is_tagged()) if wanted else events

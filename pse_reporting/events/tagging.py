@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sized
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
@@ -10,7 +10,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Event, Source
-from pse_reporting.events.visibility import scope_of
+from pse_reporting.events.visibility import require_sight
 from pse_reporting.limits import TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Term
 
@@ -22,24 +22,29 @@ def check_term_count(terms: Sized) -> None:
 
 @transaction.atomic
 def retag_event(
-    *, officer: User, event: Event, add: Collection[Term] = (), remove: Collection[Term] = ()
+    *, user: User, event: Event, add: Collection[Term] = (), remove: Collection[Term] = ()
 ) -> None:
-    """Takes the difference and not the whole set, so two officers do not undo each other's work."""
-    if not scope_of(officer).oversees(event):
-        raise PermissionDenied
+    """Takes the difference and not the whole set, so two reviewers do not undo each other's work."""
+    require_sight(user, event)
     Event.objects.select_for_update().get(pk=event.pk)
     now = timezone.now()
     current = Annotation.objects.filter(event=event, removed_at=None)
-    removed = current.filter(term__in=remove).update(removed_by=officer, removed_at=now)
+    removed = [annotation.term for annotation in current.filter(term__in=remove).select_related("term")]
+    current.filter(term__in=remove).update(removed_by=user, removed_at=now)
     kept = set(current.values_list("term", flat=True))
     added = [term for term in dict.fromkeys(add) if term.pk not in kept]
     check_term_count([*kept, *added])
     if retired := [term.label for term in added if term.retired]:
         raise ValidationError(f"“{retired[0]}” has been retired. Choose another term.")
     Annotation.objects.bulk_create(
-        Annotation(event=event, term=term, source=Source.REVIEWER, added_by=officer, added_at=now)
+        Annotation(event=event, term=term, source=Source.REVIEWER, added_by=user, added_at=now)
         for term in added
     )
     if added or removed:
-        audit.record(officer, "event.retagged", event)
+        said = [
+            f"{verb} {', '.join(map(str, terms))}."
+            for verb, terms in (("Tagged", added), ("Untagged", removed))
+            if terms
+        ]
+        audit.record(user, "event.retagged", event, detail=" ".join(said))
         record_change(event.pk)

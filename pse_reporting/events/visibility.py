@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import Role, Unit, User
@@ -15,10 +16,15 @@ class Scope:
     # Events with no unit go to every officer, so that none goes nowhere.
     overseen: frozenset[int | None] = frozenset()
     managed: frozenset[int] = frozenset()
+    excluded: frozenset[int] = frozenset()  # events that the person was involved in
 
     def oversees(self, event: Event) -> bool:
         """Whether the event is seen as an officer sees it."""
-        return self.everything or event.unit_id in self.overseen
+        return event.pk not in self.excluded and (self.everything or event.unit_id in self.overseen)
+
+    def sees(self, event: Event) -> bool:
+        manages = event.unit_id in self.managed and not event.officers_only and event.pk not in self.excluded
+        return manages or self.oversees(event)
 
 
 def scope_of(visitor: Visitor) -> Scope:
@@ -28,35 +34,49 @@ def scope_of(visitor: Visitor) -> Scope:
         return Scope()
     grants = list(visitor.grants.all())
     sites = [grant.site_id for grant in grants if grant.role == Role.OFFICER]
+    managed = frozenset(grant.unit_id for grant in grants if grant.unit_id)
+    # To be kept from an event is to be kept from the reports that are linked to it.
+    kept_from = Event.excluded.through.objects.filter(user=visitor).values_list("event", "event__duplicates")
+    excluded = frozenset(pk for pair in kept_from for pk in pair if pk)
     if None in sites:
-        return Scope(everything=True)
+        return Scope(True, managed=managed, excluded=excluded)
     overseen = [None, *Unit.objects.filter(site__in=sites).values_list("pk", flat=True)] if sites else []
-    return Scope(False, frozenset(overseen), frozenset(grant.unit_id for grant in grants if grant.unit_id))
+    return Scope(False, frozenset(overseen), managed, excluded)
 
 
-def visible_to(visitor: Visitor) -> QuerySet[Event]:
+def visible_to(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]:
+    """Linked duplicates and events that were set aside are left out, unless `uncounted` asks for them."""
     scope = scope_of(visitor)
-    return _overseen(scope) if scope.everything else _overseen(scope) | _managed(scope)
-
-
-def overseen_by(visitor: Visitor) -> QuerySet[Event]:
-    return _overseen(scope_of(visitor))
-
-
-def _published() -> QuerySet[Event]:
-    return Event.objects.filter(Q(batch=None) | Q(batch__published=True))
-
-
-def _overseen(scope: Scope) -> QuerySet[Event]:
+    events = _events(scope, uncounted)
     if scope.everything:
-        return _published()
-    if not scope.overseen:
-        return Event.objects.none()
-    return _published().filter(Q(unit=None) | Q(unit__in=scope.overseen - {None}))
+        return events
+    return events.filter(_overseen(scope) | Q(unit__in=scope.managed, officers_only=False))
 
 
-def _managed(scope: Scope) -> QuerySet[Event]:
-    return _published().filter(unit__in=scope.managed, officers_only=False)
+def overseen_by(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]:
+    scope = scope_of(visitor)
+    return (
+        _events(scope, uncounted) if scope.everything else _events(scope, uncounted).filter(_overseen(scope))
+    )
+
+
+def _events(scope: Scope, uncounted: bool) -> QuerySet[Event]:
+    events = Event.objects.filter(Q(batch=None) | Q(batch__published=True)).exclude(pk__in=scope.excluded)
+    return events if uncounted else events.filter(duplicate_of=None, set_aside="")
+
+
+def _overseen(scope: Scope) -> Q:
+    return Q(unit=None) | Q(unit__in=scope.overseen - {None}) if scope.overseen else Q(pk__in=[])
+
+
+def require_sight(user: User, event: Event) -> None:
+    if not scope_of(user).sees(event):
+        raise PermissionDenied
+
+
+def require_oversight(user: User, event: Event) -> None:
+    if not scope_of(user).oversees(event):
+        raise PermissionDenied
 
 
 def reporter_name(scope: Scope, report: Report) -> str | None:
@@ -81,7 +101,7 @@ def editable_lessons(visitor: Visitor) -> QuerySet[Lesson]:
     if not (scope.everything or scope.overseen):
         return Lesson.objects.none()
     about = Lesson.events.through.objects
-    theirs = about.filter(event__in=_overseen(scope))
+    theirs = about.filter(event__in=overseen_by(visitor, uncounted=True))
     return Lesson.objects.filter(Q(pk__in=theirs.values("lesson")) | ~Q(pk__in=about.values("lesson")))
 
 

@@ -11,7 +11,7 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Operator
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Annotation, Batch, Event, Report, Reporter, Source
+from pse_reporting.events.models import Annotation, Answer, Batch, Event, Report, Reporter, Source, Status
 from pse_reporting.exchange.places import Place, Places
 from pse_reporting.exchange.report_csv import PastReport
 from pse_reporting.jobs.leases import Lease, lease
@@ -97,6 +97,7 @@ def _write(batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place, Unit
         Event(
             reference=past.reference,
             batch=batch,
+            status=Status.CLOSED,
             harm_graded_by=Source.IMPORT if report.harm else "",
             **report.circumstances(),
         )
@@ -117,6 +118,11 @@ def _write(batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place, Unit
         ]
     Report.objects.bulk_create(reports)
     Annotation.objects.bulk_create(annotations)
+    Answer.objects.bulk_create(
+        Answer(report=report, question=question, value=value)
+        for past, report in zip(chunk, reports, strict=True)
+        for question, value in past.answers.items()
+    )
     Reporter.objects.bulk_create(
         Reporter(report=report, name=past.reporter)
         for past, report in zip(chunk, reports, strict=True)

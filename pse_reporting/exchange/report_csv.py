@@ -1,7 +1,7 @@
 """Reading a file of past reports. The whole file is checked before anything is written."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from django.db.models import TextChoices
@@ -15,6 +15,7 @@ from pse_reporting.exchange.columns import headings, known_columns, read_tags
 from pse_reporting.exchange.dates import DateOrder, Moment, order_of, read_clock, read_moment
 from pse_reporting.exchange.places import Place, Places
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
+from pse_reporting.taxonomy.models import Question
 
 T = TypeVar("T")
 
@@ -46,6 +47,7 @@ class PastReport:
     fields: Mapping[str, Any]  # of `Report`
     tags: Tags
     reporter: str = ""
+    answers: Mapping[Question, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class ReportFile:
 def read_reports(data: bytes, taxonomy: Taxonomy, date_order: DateOrder | None = None) -> ReportFile:
     known = known_columns(taxonomy)
     table = read_table(data, known, ["id", "narrative"])
-    others = [column for column in table.columns if column not in known]
+    others = [column for column in table.columns if column not in known and column not in _questions()]
     reader = _RowReader(taxonomy, table.rows, others, date_order)
     first_with_id: dict[str, Row] = {}
     reports = []
@@ -72,6 +74,10 @@ def read_reports(data: bytes, taxonomy: Taxonomy, date_order: DateOrder | None =
     return ReportFile(reports, others)
 
 
+def _questions() -> dict[str, Question]:
+    return {str(question): question for question in Question.objects.select_related("term")}
+
+
 class _RowReader:
     def __init__(
         self, taxonomy: Taxonomy, rows: list[Row], others: list[str], order: DateOrder | None
@@ -79,6 +85,7 @@ class _RowReader:
         self.problems: list[Problem] = []
         self._taxonomy = taxonomy
         self._others = others
+        self._questions = _questions()
         self._heading = headings(taxonomy)
         self._places = Places()
         self._zone, self._today = Installation.current().zone, today()
@@ -116,18 +123,25 @@ class _RowReader:
         place = self._cell(
             row, "unit", lambda unit: self._places.locate(row.value(self._heading["site"]), unit)
         )
+        answers = {question: row[heading] for heading, question in self._questions.items() if row[heading]}
         return PastReport(
-            row.number, row["id"], place, fields, tags, row.value(self._heading["reporter"])[:NAME_LENGTH]
+            row.number,
+            row["id"],
+            place,
+            fields,
+            tags,
+            row.value(self._heading["reporter"])[:NAME_LENGTH],
+            answers,
         )
 
-    def _cell(self, row: Row, field: str, read: Callable[[str], T]) -> T | None:
+    def _cell(self, row: Row, name: str, read: Callable[[str], T]) -> T | None:
         try:
-            return read(text) if (text := row.value(self._heading[field])) else None
+            return read(text) if (text := row.value(self._heading[name])) else None
         except ValueError as error:
-            self.problems.append(Problem(row.number, self._heading[field], str(error)))
+            self.problems.append(Problem(row.number, self._heading[name], str(error)))
             return None
 
-    def _choice(self, row: Row, field: str, spellings: Mapping[str, T]) -> T | None:
+    def _choice(self, row: Row, name: str, spellings: Mapping[str, T]) -> T | None:
         def read(text: str) -> T:
             if squash(text) not in spellings:
                 allowed = (
@@ -136,7 +150,7 @@ class _RowReader:
                 raise ValueError(f"“{text[:100]}” is not one of: {', '.join(allowed)}.")
             return spellings[squash(text)]
 
-        return self._cell(row, field, read)
+        return self._cell(row, name, read)
 
     def _moment(self, text: str) -> Moment | None:
         if squash(text) in ("unknown", "notknown"):

@@ -95,7 +95,8 @@ def matching_lessons(query: Case) -> list[tuple[Lesson, Match, list[Reason]]]:
 
 
 def _is_apt(match: Match, terms: Catalogue) -> bool:
-    """A reporter cannot weigh a distant lesson as an officer can, so the bar is higher than for a close case."""
+    """A reporter cannot weigh a distant lesson as an officer can, so the bar is higher than
+    for a close case."""
     subjects = [match.axes.get(axis.name, 0) for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
     return max(subjects, default=0) + match.axes.get(NARRATIVE, 0) >= _APT
 

@@ -81,6 +81,8 @@ class Index:
         if not scope.everything:
             managed = np.isin(unit, list(scope.managed)) & ~self._columns["officers_only"]
             mask &= managed | np.isin(unit, [unit_id or 0 for unit_id in scope.overseen])
+        if scope.excluded:
+            mask[self.rows_of(scope.excluded)] = False
         if filters.since or filters.until:
             mask &= recency >= (filters.since or date.min).toordinal() << ID_BITS
             mask &= recency < ((filters.until or date.max).toordinal() + 1) << ID_BITS

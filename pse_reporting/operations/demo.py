@@ -16,21 +16,29 @@ from ontology.tables import Row, read_table
 from pse_reporting.accounts.actions import save_setting, save_user
 from pse_reporting.accounts.models import Grant, Installation, Role, Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.audit.models import Entry
+from pse_reporting.events.changes import CHANGES
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.lessons import save_lesson
-from pse_reporting.events.models import Annotation, Event, Identity, Lesson, Report
+from pse_reporting.events.models import Event, Identity, Lesson, Report, Status
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.unit_csv import import_units
+from pse_reporting.jobs import counters
+from pse_reporting.jobs.models import Job
 from pse_reporting.matching.readings import finish_readings
 from pse_reporting.matching.similar import Options, similar_to_event
 from pse_reporting.matching.upkeep import update_weights
 from pse_reporting.matching.votes import vote_on_match
+from pse_reporting.operations.demo_reviews import tell_stories
+from pse_reporting.reviews.upkeep import chase_and_judge
 from pse_reporting.studies.actions import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.questions import questions_for
 
 PASSWORD = "demo"
+_DAYS_STILL_OPEN = 14
 _DATA = files("pse_reporting.operations") / "demo_data"
 
 
@@ -84,7 +92,10 @@ def build_demo() -> None:
             events=covered[row["key"]],
             publish=True,
         )
+    _file_a_duplicate(units)
     finish_readings()
+    tell_stories(users)
+    chase_and_judge()
     _vote([users["officer"], users["manager"]], chance)
     _run_studies(users, chance)
 
@@ -157,10 +168,32 @@ def _file(row: Row, unit: Unit, users: dict[str, User], chance: random.Random) -
         terms=[term for term in terms if term.axis in asked],
     )
     if reviewed := [term for term in terms if term.axis not in asked]:
-        retag_event(officer=users["officer"], event=report.event, add=reviewed)
+        retag_event(user=users["officer"], event=report.event, add=reviewed)
         reviewed_at = timezone.now() - timedelta(days=max(int(row["days_ago"]) - 3, 0))
-        Annotation.objects.filter(event=report.event).exclude(added_at=None).update(added_at=reviewed_at)
+        Entry.objects.filter(subject_type="events.event", subject_id=str(report.event_id)).update(
+            at=reviewed_at
+        )
+    if int(row["days_ago"]) > _DAYS_STILL_OPEN:  # as if the team had dealt with it at the time
+        triaged = _day(row) + timedelta(days=chance.choice([0, 1, 1, 2, 3, 6]))
+        closed = min(today(), triaged + timedelta(days=chance.choice([0, 0, 1, 5, 12, 30])))
+        Event.objects.filter(pk=report.event_id).update(
+            status=Status.CLOSED, triaged_on=triaged, closed_on=closed
+        )
+        Job.objects.update_or_create(name="routing", defaults={"done": counters.value(CHANGES)})
     return report.event
+
+
+def _file_a_duplicate(units: dict[str, Unit]) -> None:
+    for text in (
+        "Bed 6 slid off the edge of the bed reaching for her drink. Sore hip, X-ray shows a fracture.",
+        "Called to a patient who slid off her bed reaching for a drink. Hip X-ray: fracture. Ortho informed.",
+    ):
+        report = Report(
+            narrative=text, unit=units["Alder ward"], occurred_on=today(), patient_reference="DEMO-0412"
+        )
+        terms = list(Term.objects.filter(code="ST13"))
+        answers = {question: question.choices[1] for question in questions_for(terms)}
+        file_report(user=None, key=uuid.uuid4(), report=report, terms=terms, answers=answers)
 
 
 def _rows(prefix: str) -> Iterator[Row]:

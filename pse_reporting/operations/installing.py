@@ -11,9 +11,11 @@ from ontology import starter_taxonomy
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.matching.language import embedder
+from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.taxonomy.actions import revise_taxonomy
 from pse_reporting.taxonomy.dictionary import save_entries
 from pse_reporting.taxonomy.models import Axis
+from pse_reporting.taxonomy.questions import add_starter_questions
 
 
 def is_up_to_date() -> bool:
@@ -30,7 +32,9 @@ def install(*, starter: bool | None = None) -> None:
             _, is_new = Installation.objects.get_or_create(pk=1)
             if (is_new if starter is None else starter) and not Axis.objects.exists():
                 revise_taxonomy(curator=OPERATOR, revise=lambda _: starter_taxonomy())
+                add_starter_questions(OPERATOR)
             if is_new:
                 save_entries(curator=OPERATOR, entries=starter_entries())
+                add_starter_rules(OPERATOR)
         if is_new or starter is not None:
             embedder(download=embedder() is None)

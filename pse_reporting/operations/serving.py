@@ -36,7 +36,7 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
             port=port,
             threads=8,
             connection_limit=500,
-            max_request_body_size=limits.REQUEST_BYTES,
+            max_request_body_size=limits.UPLOAD_BYTES,
             ident="",
             **proxy,
         )

@@ -5,13 +5,22 @@ import logging
 from pse_reporting.celery import app
 from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.upkeep import update_matrices, update_weights
+from pse_reporting.notices.mailing import send_owed_mail
+from pse_reporting.reviews.upkeep import chase_and_judge, route_events
 
 logger = logging.getLogger(__name__)
 
 
 def sweep() -> None:
     """Do whatever the database says is owed. A job that fails stays owed, and holds up no other."""
-    for job in (update_weights, update_readings, update_matrices):
+    for job in (
+        route_events,
+        send_owed_mail,
+        update_weights,
+        update_readings,
+        update_matrices,
+        chase_and_judge,
+    ):
         try:
             job()
         except Exception:

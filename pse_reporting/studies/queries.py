@@ -15,11 +15,11 @@ from similarity.space import Floats
 def studies_run_by(officer: User) -> QuerySet[Study]:
     """Those all of whose cases the officer oversees."""
     scope = scope_of(officer)
-    if scope.everything:
+    if scope.everything and not scope.excluded:
         return Study.objects.all()
-    if not scope.overseen:
+    if not (scope.everything or scope.overseen):
         return Study.objects.none()
-    theirs = overseen_by(officer)
+    theirs = overseen_by(officer, uncounted=True)
     return Study.objects.exclude(
         pk__in=Pair.objects.exclude(Q(query__in=theirs) & Q(match__in=theirs)).values("study")
     )
@@ -32,7 +32,8 @@ def invitations(user: User) -> QuerySet[Rater]:
 
 def pairs_in_order(rater: Rater) -> list[Pair]:
     """In the rater's own random order, one query case at a time."""
-    pairs = list(rater.study.pairs.all())
+    kept_from = rater.user.excluded_from.all()
+    pairs = list(rater.study.pairs.exclude(query__in=kept_from).exclude(match__in=kept_from))
     random = Random(rater.seed.int)
     random.shuffle(pairs)
     queries = sorted({pair.query_id for pair in pairs})

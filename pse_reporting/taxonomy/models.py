@@ -41,6 +41,28 @@ class Term(models.Model):
         return self.label
 
 
+class Question(models.Model):
+    """Asked, optionally, when its term or one under it is chosen."""
+
+    term = models.ForeignKey(Term, models.PROTECT, related_name="questions")
+    text = models.CharField(max_length=MAX_LABEL_LENGTH)
+    choices = models.JSONField(default=list, blank=True)  # with none, the answer is typed
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["term", "text"],
+                name="question_once",
+                violation_error_message="The term already has this question.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.term}: {self.text}"
+
+
 class Regrouping(models.Model):
     """A move or merge. It changes what older events count under, so their lists mention it."""
 

@@ -1,87 +1,138 @@
 """The event list, an event's page, and correcting its tags."""
 
 from itertools import groupby
+from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Source
-from pse_reporting.events.queries import EventFilter, newest_first, with_details
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import Event, Report, Source, Status
+from pse_reporting.events.queries import EventFilter, newest_first, with_conversation, with_details
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import editable_lessons, overseen_by, reporter_name, scope_of, visible_to
+from pse_reporting.events.visibility import editable_lessons, reporter_name, scope_of, visible_to
+from pse_reporting.exchange.exporting import write_reports
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.suggestions import offers_for
+from pse_reporting.reviews.duplicates import likely_duplicates
+from pse_reporting.reviews.effects import recurrences, reviewed_actions, should_prevent
+from pse_reporting.reviews.reviewing import reviews_visible_to
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, Form, offer_units, posted
+from pse_reporting.web.history import history_of
 from pse_reporting.web.picker import TermPicker, TermsField, as_id
 from pse_reporting.web.similar import similar_context, units_in_scope
 
 EVENTS_A_PAGE = 25
 
 
-@needs(Permission.READ_EVENTS)
-def event_list(request: HttpRequest, user: User) -> HttpResponse:
-    visible = visible_to(user)
-    filters = EventFilter(request.GET, visible)
+def filtered(
+    request: HttpRequest, user: User, events: QuerySet[Event]
+) -> tuple[QuerySet[Event], dict[str, Any]]:
+    """The events that the address asks for, and what the filter form needs."""
+    filters = EventFilter(request.GET, events)
     fields = filters.form.fields
     fields["since"].widget, fields["until"].widget = DateInput(), DateInput()
     fields["untagged"].widget = forms.CheckboxInput()
     fields["terms"].widget, fields["terms"].help_text, fields["terms"].label = TermPicker(), "", "About"
     offer_units(fields["unit"], units_in_scope(user), "Any")
-    events = filters.qs if filters.is_valid() else visible.none()
-    seen_before = Exists(Neighbour.objects.filter(event=OuterRef("pk"), other__in=visible))
-    page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    terms = catalogue()
-    repeats = set(
-        visible.filter(seen_before, pk__in=[event.pk for event in page]).values_list("pk", flat=True)
-    )
-    rows = [
-        (
-            event,
-            [t for t in map(terms.terms.__getitem__, event.term_ids()) if t.axis in terms.reporter_axes()],
-        )
-        for event in page
-    ]
+    events = filters.qs if filters.is_valid() else events.none()
     chosen = filters.form.cleaned_data
     context = {
         "form": filters.form,
-        "page": page,
-        "rows": rows,
-        "repeats": repeats,
         "is_narrowed": any(value for name, value in chosen.items() if name != "q")
         or bool(filters.errors or request.GET.get("terms-do")),
         "regroupings": Regrouping.objects.filter(affects__in=chosen.get("terms") or []).distinct(),
     }
+    if "prevented_by" in request.GET:
+        context["action"] = get_object_or_404(reviewed_actions(user), pk=as_id(request.GET["prevented_by"]))
+        events = should_prevent(context["action"], events)
+    return events, context
+
+
+def _listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
+    if "uncounted" in request.GET:
+        return filtered(
+            request, user, visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")
+        )
+    return filtered(request, user, visible_to(user))
+
+
+@needs(Permission.READ_EVENTS)
+def event_list(request: HttpRequest, user: User) -> HttpResponse:
+    events, context = _listed(request, user)
+    page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    precedents = Neighbour.objects.filter(event__in=list(page), other__in=visible_to(user))
+    terms = catalogue()
+    asked = terms.reporter_axes()
+    rows = [
+        (event, [t for t in map(terms.terms.__getitem__, event.term_ids()) if t.axis in asked])
+        for event in page
+    ]
+    context |= {"page": page, "rows": rows, "repeats": set(precedents.values_list("event", flat=True))}
     return render(request, "events/list.html", context)
 
 
 @needs(Permission.READ_EVENTS)
-def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(with_details(visible_to(user)).select_related("reading"), pk=pk)
-    scope = scope_of(user)
-    annotations = list(event.annotations.select_related("term__axis", "added_by", "removed_by"))
-    current = sorted((a.term for a in annotations if not a.removed_at), key=lambda term: term.axis_id)
-    corrections = [(a.added_at, a.added_by, "added", a.term) for a in annotations if a.added_at]
-    corrections += [(a.removed_at, a.removed_by, "removed", a.term) for a in annotations if a.removed_at]
-    context = {
+def export(request: HttpRequest, user: User) -> HttpResponse:
+    events, _ = _listed(request, user)
+    audit.record(user, "reports.exported", Installation.current())
+    response = HttpResponse(
+        "\ufeff",
+        "text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="events.csv"'},
+    )
+    write_reports(response, events, other_columns=not scope_of(user).managed)
+    return response
+
+
+def account_context(user: User, event: Event) -> dict[str, Any]:
+    """The event's reports, with those linked to it, and whatever should catch the eye."""
+    scope, linked = scope_of(user), visible_to(user, uncounted=True).filter(duplicate_of=event)
+    reports = with_conversation(Report.objects.filter(event__in=[event, *linked]))
+    return {
         "event": event,
-        "reports": [(report, reporter_name(scope, report)) for report in event.reports.all()],
+        "reports": [
+            (r, reporter_name(scope, r)) for r in sorted(reports, key=lambda r: r.event_id != event.pk)
+        ],
         "oversees": scope.oversees(event),
-        "tags": [(axis, list(terms)) for axis, terms in groupby(current, lambda term: term.axis)],
-        "first_tags": [a.term for a in annotations if a.source in (Source.REPORTER, Source.IMPORT)],
-        "corrections": sorted(corrections, key=lambda correction: correction[0]),
-        "offers": offers_for(event) if scope.oversees(event) else [],
-        "drafts": editable_lessons(user).filter(events=event, published_on=None),
+        "recurs_despite": recurrences(user, [event])[event.pk],
+        "duplicates": likely_duplicates(user, event)
+        if scope.oversees(event) and event.status != Status.CLOSED
+        else [],
     }
-    return render(request, "events/event.html", context | similar_context(request, user, event))
+
+
+@needs(Permission.READ_EVENTS)
+def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    events = with_details(visible_to(user, uncounted=True)).select_related("reading", "assignee", "alert")
+    event, terms = get_object_or_404(events, pk=pk), catalogue().terms
+    current = sorted((terms[term_id] for term_id in event.term_ids()), key=lambda term: term.axis_id)
+    context = {
+        "tags": [(axis, list(own)) for axis, own in groupby(current, lambda term: term.axis)],
+        "first_tags": [
+            terms[a.term_id] for a in event.annotations.all() if a.source in (Source.REPORTER, Source.IMPORT)
+        ],
+        "offers": offers_for(event) if scope_of(user).oversees(event) else [],
+        "drafts": editable_lessons(user).filter(events=event, published_on=None),
+        "deadlines": event.deadlines.select_related("rule"),
+        "notes": event.notes.select_related("author"),
+        "reviews": reviews_visible_to(user).filter(events=event),
+        "history": history_of(event),
+    }
+    return render(
+        request,
+        "events/event.html",
+        context | account_context(user, event) | similar_context(request, user, event),
+    )
 
 
 class TagsForm(Form):
@@ -89,9 +140,9 @@ class TagsForm(Form):
     before = forms.CharField(widget=forms.HiddenInput, required=False)
 
 
-@needs(Permission.REVIEW)
+@needs(Permission.READ_EVENTS)
 def edit_tags(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(with_details(overseen_by(user)), pk=pk)
+    event = get_object_or_404(with_details(visible_to(user)), pk=pk)
     term_ids = event.term_ids()
     form = TagsForm(posted(request), initial={"terms": term_ids, "before": " ".join(map(str, term_ids))})
     if form.is_valid():
@@ -99,7 +150,7 @@ def edit_tags(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         before = [known[pk] for pk in map(as_id, form.cleaned_data["before"].split()) if pk in known]
         with form.showing_errors():
             retag_event(
-                officer=user,
+                user=user,
                 event=event,
                 add=[term for term in after if term not in before],
                 remove=[term for term in before if term not in after],

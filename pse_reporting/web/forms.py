@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, Self
+from uuid import UUID, uuid4
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import ErrorDict
 from django.http import HttpRequest, QueryDict
 
-from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.models import Role, Unit, User
+from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.limits import NAME_LENGTH
 
 
@@ -61,6 +64,32 @@ class Form(forms.Form):
             by_field = error.error_dict if hasattr(error, "error_dict") else {"": error.error_list}
             for name, errors in by_field.items():
                 self.add_error(name if name in self.fields else None, ValidationError(errors))
+
+
+class VersionedForm(Form):
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=10**9)
+
+    @contextmanager
+    def editing(self, row: Any) -> Iterator[None]:
+        """After a conflict has been shown, saving again is the editor's informed choice."""
+        try:
+            yield
+        except EditConflictError:
+            data: Any = self.data
+            self.data = data.copy()
+            self.data["version"] = str(type(row).objects.get(pk=row.pk).version)
+            raise
+
+
+def as_uuid(text: str | None) -> UUID:
+    try:
+        return UUID(text or "")
+    except ValueError:
+        return uuid4()
+
+
+def reviewers() -> QuerySet[User]:
+    return User.objects.filter(is_active=True, grants__role__in=[Role.MANAGER, Role.OFFICER]).distinct()
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -12,15 +12,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.lessons import EditConflictError, save_lesson
+from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import lessons_containing, with_details
 from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.similar import Options, similar_to_event
+from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, LinesField, TextField, posted
+from pse_reporting.web.forms import Form, LinesField, TextField, VersionedForm, posted
 from pse_reporting.web.picker import TermsField, as_id
 
 
@@ -28,7 +29,7 @@ class SearchForm(Form):
     q = forms.CharField(label="Search the lessons", max_length=NAME_LENGTH, required=False)
 
 
-class LessonForm(Form):
+class LessonForm(VersionedForm):
     title = forms.CharField(max_length=NAME_LENGTH, error_messages={"required": "Give the lesson a title."})
     what_happened = TextField(
         label="What happened?",
@@ -50,7 +51,6 @@ class LessonForm(Form):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    version = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=10**9)
 
     def clean_links(self) -> list[dict[str, str]]:
         links = []
@@ -94,20 +94,11 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
         chosen, publish = form.cleaned_data, "publish" in request.POST
         for name in ("title", "what_happened", "what_helped", "links"):
             setattr(lesson, name, chosen[name])
-        latest, lesson.version = lesson.version, chosen["version"] or 0
-        with form.showing_errors():
-            try:
-                save_lesson(
-                    officer=user,
-                    lesson=lesson,
-                    terms=chosen["terms"],
-                    events=chosen["events"],
-                    publish=publish,
-                )
-            except EditConflictError:
-                form.data = request.POST.copy()
-                form.data["version"] = str(latest)
-                raise
+        lesson.version = chosen["version"] or 0
+        with form.showing_errors(), form.editing(lesson):
+            save_lesson(
+                officer=user, lesson=lesson, terms=chosen["terms"], events=chosen["events"], publish=publish
+            )
             messages.success(request, "Lesson published." if publish else "Draft saved. Staff cannot see it.")
             return redirect("lesson", lesson.pk)
     versions = lesson.versions.select_related("author") if pk else []
@@ -118,6 +109,11 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
         "versions": versions,
     }
     return render(request, "lessons/edit.html", context)
+
+
+@needs(Permission.REVIEW)
+def queue(request: HttpRequest, user: User) -> HttpResponse:
+    return render(request, "lessons/queue.html", {"queue": lesson_queue(user)})
 
 
 def _initial(lesson: Lesson, covered: list[Event]) -> dict[str, Any]:

@@ -10,42 +10,69 @@ from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.studies.queries import invitations
 
-_ENTRIES = [
-    ("Report", "report", None),
-    ("Events", "events", Permission.READ_EVENTS),
-    ("Search", "term-search", Permission.READ_EVENTS),
-    ("Lessons", "lessons", Permission.SIGNED_IN),
-    ("Weights", "weights", Permission.REVIEW),
-    ("Research", "studies", Permission.REVIEW),
-    ("My reports", "my-reports", Permission.SIGNED_IN),
-    ("Set-up", "checklist", Permission.ADMINISTER),
-    ("Terms", "terms", Permission.CURATE),
-    ("People", "users", Permission.ADMINISTER),
-    ("Units", "units", Permission.ADMINISTER),
-]
+# Each section's pages: a label, a route, and what it takes to be offered.
+_SECTIONS: dict[str, list[tuple[str, str, str]]] = {
+    "Inbox": [
+        ("Inbox", "inbox", Permission.READ_EVENTS),
+        ("Phoned-in report", "phoned-in", Permission.REVIEW),
+    ],
+    "Events": [
+        ("All events", "events", Permission.READ_EVENTS),
+        ("Search", "term-search", Permission.READ_EVENTS),
+        ("Tag the untagged", "suggested", Permission.REVIEW),
+    ],
+    "Reviews": [("Reviews", "reviews", Permission.READ_EVENTS), ("Actions", "actions", "has actions")],
+    "Report": [
+        ("Report", "report", "anyone"),
+        ("My reports", "my-reports", Permission.SIGNED_IN),
+        ("Find my report", "find-receipt", "anyone"),
+    ],
+    "Lessons": [
+        ("Lessons", "lessons", Permission.SIGNED_IN),
+        ("To write", "lesson-queue", Permission.REVIEW),
+    ],
+    "Research": [("Research", "studies", "rates"), ("Weights", "weights", Permission.REVIEW)],
+    "Terms": [("Terms", "terms", Permission.CURATE), ("Dictionary", "dictionary", Permission.CURATE)],
+    "Set-up": [
+        ("Checklist", "checklist", Permission.ADMINISTER),
+        ("People", "users", Permission.ADMINISTER),
+        ("Units", "units", Permission.ADMINISTER),
+        ("Alerts and deadlines", "rules", Permission.ADMINISTER),
+    ],
+}
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", AnonymousUser())
-    held = permissions_of(user)
-    entries = [(label, reverse(name)) for label, name, needed in _ENTRIES if needed is None or needed in held]
-    if Permission.REVIEW not in held and isinstance(user, User) and invitations(user):
-        entries.append(("Research", reverse("studies")))
-    if not held:
-        entries.append(("Find my report", reverse("find-receipt")))
-    here = max((url for _, url in entries if request.path.startswith(url)), key=len, default="")
+    held: set[str] = {"anyone", *permissions_of(user)}
+    if isinstance(user, User):
+        held |= {"has actions"} if Permission.READ_EVENTS in held or user.owned_actions.exists() else set()
+        held |= {"rates"} if Permission.REVIEW in held or invitations(user) else set()
+    sections = {
+        name: pages
+        for name, all_pages in _SECTIONS.items()
+        if (pages := [(label, reverse(route)) for label, route, needed in all_pages if needed in held])
+    }
+    urls = (url for pages in sections.values() for _, url in pages)
+    here = max((url for url in urls if request.path.startswith(url)), key=len, default="")
+    current = next((pages for pages in sections.values() if here in dict(pages).values()), [])
     return {
         "installation": Installation.current(),
         "is_demo": settings.DEMO,
         "may": dict.fromkeys(held, True),
-        "navigation": [(label, url, url == here) for label, url in entries],
+        "navigation": [
+            (name if len(pages) > 1 else pages[0][0], pages[0][1], pages is current)
+            for name, pages in sections.items()
+        ],
+        "siblings": [(label, url, url == here) for label, url in current] if len(current) > 1 else [],
+        "unread_notices": user.notices.filter(read=False).count() if isinstance(user, User) else 0,
     }
 
 
 def home(request: HttpRequest) -> HttpResponse:
     held = permissions_of(request.user)
     if Permission.READ_EVENTS in held:
-        return redirect("events")
+        return redirect("inbox")
     return redirect("checklist" if Permission.ADMINISTER in held else "report")
 
 

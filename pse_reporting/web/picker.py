@@ -13,11 +13,12 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
-from pse_reporting.taxonomy.models import Axis, Term
+from pse_reporting.taxonomy.models import Axis, Question, Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
+from pse_reporting.taxonomy.questions import questions_for
 
 MOST_TERMS_BROWSED = 300
-_NAMES = ("terms", "parents", "replaced_by")
+_NAMES = ("terms", "parents", "replaced_by", "factors")
 
 
 def as_id(text: object) -> int:
@@ -35,11 +36,13 @@ class TermPicker(forms.Widget):
         self.axes = axes
         self.hints = hints
         self.typed, self.verb, self.target = "", "", 0
+        self._posted: Any = {}
 
     def id_for_label(self, id_: str) -> str:
         return f"{id_}_find"
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[int]:
+        self._posted = data
         self.verb, _, target = data.get(f"{name}-do", "").partition(":")
         self.target = as_id(target)
         self.typed = (
@@ -50,6 +53,9 @@ class TermPicker(forms.Widget):
         return [
             pk for pk in dict.fromkeys(chosen) if pk in known and (self.verb, self.target) != ("remove", pk)
         ]
+
+    def answer_to(self, question: Question) -> str:
+        return str(self._posted.get(f"answer-{question.pk}", "")).strip()
 
     def _axes(self) -> Sequence[Axis]:
         return list(catalogue().axes.values()) if self.axes is None else self.axes
@@ -76,6 +82,9 @@ class TermPicker(forms.Widget):
             "verb": self.verb,
             "target": self.target,
             "chosen": [(term, terms.solutions(term) if self.hints else []) for term in chosen],
+            "questions": [
+                (each, self.answer_to(each)) for each in questions_for(chosen if self.hints else [])
+            ],
             "found": [(terms.term(each.axis, each.term.code), each.synonym) for each in found],
             "branch": self._branch(terms, axes),
         }

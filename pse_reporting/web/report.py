@@ -1,6 +1,6 @@
 """The report form. Nothing about a visit is stored: a draft lives only in the page."""
 
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django.contrib import auth
 from django.core.exceptions import ValidationError
@@ -20,6 +20,7 @@ from pse_reporting.web.access import (
     sign_out,
     user_of,
 )
+from pse_reporting.web.forms import as_uuid
 from pse_reporting.web.hints import hints_for
 from pse_reporting.web.receipt import keep_receipt
 from pse_reporting.web.report_form import ReportForm
@@ -56,18 +57,12 @@ def redraw_stale_form(request: HttpRequest) -> HttpResponse:
 def _send(request: HttpRequest, form: ReportForm) -> HttpResponse:
     if not form.is_valid():
         return _draw(request, form)
-    user, chosen = user_of(request), form.cleaned_data
+    user = user_of(request)
     with form.showing_errors():
         _check_same_person(request, form)
         try:
             spend_filing(user, address_of(request))
-            receipt = file_report(
-                user=user,
-                key=_uuid(request.POST.get("key")),
-                report=form.report(),
-                terms=form.chosen_terms(),
-                name=chosen["name"],
-            )
+            receipt = file_report(user=user, key=as_uuid(request.POST.get("key")), **form.filing())
         except ThrottledError as refusal:
             form.add_error(None, str(refusal))
             return _draw(request, form, status=429)
@@ -100,13 +95,6 @@ def _is_replayed(request: HttpRequest) -> bool:
     return not is_htmx(request) and is_finished(request.POST.get("visit", ""))
 
 
-def _uuid(text: str | None) -> UUID:
-    try:
-        return UUID(text or "")
-    except ValueError:
-        return uuid4()
-
-
 def _draw(
     request: HttpRequest,
     form: ReportForm,
@@ -117,13 +105,13 @@ def _draw(
 ) -> HttpResponse:
     if _is_replayed(request):
         return go_to(request, "report")
-    visit = str(_uuid(request.COOKIES.get(VISIT_COOKIE) or request.POST.get("visit")))
+    visit = str(as_uuid(request.COOKIES.get(VISIT_COOKIE) or request.POST.get("visit")))
     if is_finished(visit):
         visit = str(uuid4())
     context = {
         "form": form,
         "hints": hints_for(request, form["narrative"].value() or "", form["terms"].value() or []),
-        "key": _uuid(None if new_key else request.POST.get("key")),
+        "key": as_uuid(None if new_key else request.POST.get("key")),
         "visit": visit,
         "credentials": credentials or SignInForm(prefix="sign-in"),
         "switching": credentials is not None,

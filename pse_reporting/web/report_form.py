@@ -5,8 +5,8 @@ from django import forms
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Affected, Harm, Identity, Kind, Report
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.questions import questions_for
 from pse_reporting.web.forms import DateInput, Form, TextField, offer_units
 from pse_reporting.web.picker import TermsField
 
@@ -60,13 +60,13 @@ class ReportForm(Form):
         self.fields["terms"].widget.axes = catalogue().reporter_axes()
         offer_units(self.fields["unit"], Unit.objects.filter(is_open=True), "Not sure, or somewhere else")
 
-    def report(self) -> Report:
-        return Report(
-            **{name: value for name, value in self.cleaned_data.items() if name not in ("terms", "name")}
-        )
+    def filing(self) -> dict[str, Any]:
+        """The arguments of `file_report`.
 
-    def chosen_terms(self) -> list[Term]:
-        """Those chosen, and one whose whole name was typed but never tapped."""
-        terms, picker = catalogue(), self.fields["terms"].widget
+        A term whose whole name was typed but never tapped counts as chosen.
+        """
+        fields, terms, picker = dict(self.cleaned_data), catalogue(), self.fields["terms"].widget
         typed = terms.lookup.named(picker.typed, [axis.name for axis in picker.axes])[:1]
-        return [*self.cleaned_data["terms"], *(terms.term(each.axis, each.term.code) for each in typed)]
+        chosen = [*fields.pop("terms"), *(terms.term(each.axis, each.term.code) for each in typed)]
+        answers = {question: picker.answer_to(question) for question in questions_for(chosen)}
+        return {"terms": chosen, "name": fields.pop("name"), "answers": answers, "report": Report(**fields)}

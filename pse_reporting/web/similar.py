@@ -1,5 +1,6 @@
 """Similar cases, for an event or for terms alone, and the votes on them."""
 
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -11,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.events.visibility import scope_of, visible_to
@@ -21,6 +22,7 @@ from pse_reporting.matching.index import Filters
 from pse_reporting.matching.similar import Options, SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, last_move, weighted_axes
+from pse_reporting.reviews.effects import tried_after
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import is_htmx, needs
 from pse_reporting.web.forms import DateInput, Form, TextField, offer_units
@@ -91,15 +93,23 @@ class TermSearchForm(OptionsForm):
     terms = TermsField(label="Or with terms")
 
 
-def _results(form: OptionsForm, cases: SimilarCases) -> dict[str, Any]:
-    solutions = common_solutions([case.event for case in cases.precedents])
-    return {"options": form, "cases": cases, "solutions": solutions}
+def _results(user: User, form: OptionsForm, cases: SimilarCases) -> dict[str, Any]:
+    events, terms = [case.event for case in cases.precedents], catalogue()
+    commonest = Counter(terms.current(pk) for event in events for pk in event.term_ids())
+    tried = tried_after(user, events, [term for term, count in commonest.items() if 2 * count >= len(events)])
+    return {
+        "options": form,
+        "cases": cases,
+        "solutions": common_solutions(events),
+        "tried": tried,
+        "today": today(),
+    }
 
 
 def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str, Any]:
     form = OptionsForm(user, request.GET)
     cases = similar_to_event(user, event, form.options()) if form.is_valid() else SimilarCases([])
-    return _results(form, cases) | _weights_status(None) | {"event": event}
+    return _results(user, form, cases) | _weights_status(None) | {"event": event}
 
 
 def _weights_status(seen: int | None) -> dict[str, Any]:
@@ -115,7 +125,7 @@ def _weights_status(seen: int | None) -> dict[str, Any]:
 
 @needs(Permission.READ_EVENTS)
 def similar_list(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(visible_to(user), pk=pk)
+    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
     return render(request, "similar/results.html", similar_context(request, user, event))
 
 
@@ -132,7 +142,7 @@ def term_search(request: HttpRequest, user: User) -> HttpResponse:
     text, terms = (form.cleaned_data["q"], form.cleaned_data["terms"]) if form.is_valid() else ("", [])
     tags = catalogue().tags(term.pk for term in terms)
     cases = similar_to(user, text, tags, form.options()) if text or terms else SimilarCases([])
-    context = _results(form, cases) | {"asked": text or terms, "related": related_terms(terms)}
+    context = _results(user, form, cases) | {"asked": text or terms, "related": related_terms(terms)}
     return render(request, "similar/search.html", context)
 
 

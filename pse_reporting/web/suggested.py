@@ -45,6 +45,6 @@ def _confirm(officer: User, accepted: list[str]) -> int:
             by_event[as_id(event_id)].append(term)
     for pk, terms in sorted(by_event.items()):
         retag_event(
-            officer=officer, event=get_object_or_404(overseen_by(officer), pk=pk), add=terms[:TERMS_AN_EVENT]
+            user=officer, event=get_object_or_404(overseen_by(officer), pk=pk), add=terms[:TERMS_AN_EVENT]
         )
     return len(by_event)

@@ -22,8 +22,8 @@ document.addEventListener(
 // Enter picks the first term found. It never sends a half-written report.
 document.addEventListener("keydown", (event) => {
   const field = event.target;
-  if (event.key !== "Enter" || !field.matches("input")) return;
-  const picker = field.closest(".picker");
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey || !field.matches("input")) return;
+  const picker = field.matches("[type=search]") && field.closest(".picker");
   const group = field.closest("[data-enter-presses]");
   if (picker || group || field.form?.querySelector("[name=keep]")) event.preventDefault();
   if (group) document.querySelector(group.dataset.enterPresses).click();
@@ -31,6 +31,16 @@ document.addEventListener("keydown", (event) => {
     const found = picker.querySelector("[data-typed]");
     (found?.dataset.typed === field.value ? found.querySelector(".option") : picker.querySelector("[value=find]")).click();
   }
+});
+
+// Say so before a long upload, not after.
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.mostBytes) return;
+  if (target.files[0]?.size > Number(target.dataset.mostBytes)) {
+    target.value = "";
+    target.setCustomValidity(target.dataset.tooLarge);
+    target.reportValidity();
+  } else target.setCustomValidity("");
 });
 
 // A draft is stored nowhere, so that the next person cannot get it. Ask before leaving one behind.

@@ -13,11 +13,14 @@ from rest_framework.test import APIClient
 
 from ontology import starter_taxonomy
 from pse_reporting.accounts.actions import issue_token, save_user
-from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User
+from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson, Report
+from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.planning import plan_action
+from pse_reporting.reviews.reviewing import start_review
 from pse_reporting.taxonomy.actions import revise_taxonomy
 from pse_reporting.taxonomy.models import Term
 from tests.support import embedding_model
@@ -135,3 +138,14 @@ def pse(tmp_path):
         return out.getvalue()
 
     return run
+
+
+def planned(cast, event, term, *, strength=Action.Strength.WEAKER, title="Posters", **fields):
+    """An action against falls, owned by the nurse, from a review of the event."""
+    review = start_review(user=cast.officer, title="A review", kind="huddle", events=[event])
+    action = Action(
+        **{"review": review, "title": title, "owner": cast.nurse, "due_on": today(), "strength": strength}
+        | fields
+    )
+    plan_action(user=cast.officer, action=action, terms=[term("ST12")])
+    return action

@@ -8,12 +8,16 @@ from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.models import Entry
+from pse_reporting.events.conversation import add_note, tell_reporters
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.exporting import write_reports
-from tests.apps.conftest import PASSWORD
+from pse_reporting.reviews.deadlines import add_starter_rules
+from pse_reporting.reviews.upkeep import route_events
+from tests.apps.conftest import PASSWORD, planned
 
 
 def listed(client, **filters):
@@ -74,12 +78,12 @@ def test_list_and_export_agree_on_the_day(cast, file, browser, day, clock):
 
 def test_corrections_keep_the_reporters_tags_and_every_step(cast, file, term, browser):
     event = file("ST13", user=cast.nurse)
-    retag_event(officer=cast.officer, event=event, add=[term("ST14")], remove=[term("ST13")])
-    retag_event(officer=cast.officer, event=event, add=[term("ST15")], remove=[term("ST14")])
+    retag_event(user=cast.officer, event=event, add=[term("ST14")], remove=[term("ST13")])
+    retag_event(user=cast.officer, event=event, add=[term("ST15")], remove=[term("ST14")])
     page = browser(cast.officer).text(f"/events/{event.pk}/")
     assert "As filed: Fall from bed." in page
-    assert "added Fall going to the toilet" in page
-    assert "removed Fall going to the toilet" in page
+    assert "Tagged Fall going to the toilet" in page
+    assert "Untagged Fall going to the toilet" in page
     own = browser(cast.nurse).text(f"/my-reports/{event.report.pk}/")
     assert "Fall from bed" in own
     assert "Fall while walking" not in own
@@ -88,15 +92,15 @@ def test_corrections_keep_the_reporters_tags_and_every_step(cast, file, term, br
 def test_two_officers_correcting_at_once_keep_both_changes(cast, file, term, browser):
     event, officer = file("ST13", unit=None), browser(cast.officer)
     fields = officer.hidden_fields(f"/events/{event.pk}/tags/")
-    retag_event(officer=cast.south_officer, event=event, add=[term("CF30")])
+    retag_event(user=cast.south_officer, event=event, add=[term("CF30")])
     officer.post(f"/events/{event.pk}/tags/", fields | {"terms": [term("ST14").pk]})
     assert set(event.term_ids()) == {term("ST14").pk, term("CF30").pk}
 
 
-def test_only_an_officer_of_the_site_corrects_tags(cast, file, term):
-    for user in (cast.manager, cast.south_officer, cast.admin):
+def test_only_those_who_see_an_event_correct_its_tags(cast, file, term):
+    for user in (cast.nurse, cast.south_officer, cast.admin):
         with pytest.raises(PermissionDenied):
-            retag_event(officer=user, event=file(), add=[term("ST13")])
+            retag_event(user=user, event=file(), add=[term("ST13")])
 
 
 LESSON = {"title": "Low beds", "what_happened": "Falls", "what_helped": "Lower beds", "publish": "1"}
@@ -123,7 +127,7 @@ def test_a_stale_lesson_edit_is_held_back_with_its_text(cast, publish, term, bro
     lesson = publish("ST13")
     fields = LESSON | {"terms": term("ST13").pk, "version": 0, "what_helped": "My words"}
     page = browser(cast.officer).post(f"/lessons/{lesson.pk}/edit/", fields).text
-    assert "Someone else saved" in page
+    assert "Someone else changed" in page
     assert "My words" in page
     assert Lesson.objects.get().what_helped == "Low beds helped."
 
@@ -142,15 +146,24 @@ def test_an_officers_text_survives_an_expired_session(cast, term, browser):
     assert Lesson.objects.get().what_helped == "Lower beds"
 
 
-@pytest.mark.parametrize("path", ["/events/", "/events/{}/", "/api/v1/events/"])
-def test_queries_do_not_grow_with_the_rows(cast, file, publish, browser, api, path):
+@pytest.mark.parametrize(
+    "path", ["/inbox/", "/inbox/{}/", "/api/v1/inbox/", "/events/", "/events/{}/", "/api/v1/events/"]
+)
+def test_queries_do_not_grow_with_the_rows(cast, file, publish, browser, api, term, path):
     client, first = (api if "api" in path else browser)(cast.officer), file("ST13")
 
     def count_queries(more):
-        publish("ST13", events=[file("ST13", user=cast.nurse) for _ in range(more)])
+        events = [file("ST13", user=cast.nurse, harm="severe", patient_reference="P1") for _ in range(more)]
+        publish("ST13", events=events)
+        for event in events:
+            add_note(author=cast.officer, event=first, text="A note")
+            tell_reporters(author=cast.officer, event=first, text="A message")
+            planned(cast, event, term, done_on=date(2020, 1, 1))
+        route_events()
         client.get(path.format(first.pk))
         with CaptureQueriesContext(connection) as queries:
             assert client.get(path.format(first.pk)).status_code == 200
         return len(queries)
 
-    assert count_queries(2) == count_queries(12)
+    add_starter_rules(OPERATOR)
+    assert count_queries(4) == count_queries(14)

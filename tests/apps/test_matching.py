@@ -55,7 +55,7 @@ def test_sharing_only_a_ward_is_no_precedent(cast, file, browser):
 def test_common_solutions_count_the_cases_behind_them(cast, file, publish, term, browser):
     events = [file("ST13") for _ in range(3)]
     publish("ST13", events=events[:2])
-    retag_event(officer=cast.officer, event=events[0], add=[term("AP01")])
+    retag_event(user=cast.officer, event=events[0], add=[term("AP01")])
     page = browser(cast.officer).text("/search/", terms=term("ST13").pk)
     assert "Low beds</a> <small>2 cases" in page
     assert f"{term('AP01').label} (1)" in page
@@ -92,7 +92,7 @@ def test_an_index_that_followed_edits_equals_one_built_afresh(cast, file, term, 
     events = [file(code) for code in ("ST13", "ST14", "ST19", "ST13")]
     for event, added, removed in [(0, "ST19", "ST13"), (2, "ST15", "ST19"), (0, "ST13", "ST19")]:
         current_index()
-        retag_event(officer=cast.officer, event=events[event], add=[term(added)], remove=[term(removed)])
+        retag_event(user=cast.officer, event=events[event], add=[term(added)], remove=[term(removed)])
 
     def scores():
         return [(case.event, case.match.score) for case in similar_to(OPERATOR, "", FALL, Options()).ranked]
@@ -139,7 +139,7 @@ def test_a_person_has_one_vote_a_pair_from_either_side(cast, file):
 def test_a_vote_keeps_the_scores_that_were_shown(cast, file, term):
     query, match, third = file("ST13"), file("ST14"), file("ST19")
     (shown,) = similar_to_event(cast.officer, query, Options(measure="nto")).ranked
-    retag_event(officer=cast.officer, event=match, add=[term("ST13")])
+    retag_event(user=cast.officer, event=match, add=[term("ST13")])
     kept = vote_on_match(voter=cast.officer, event=query, match=match, agrees=True, ballot=shown.ballot)
     assert (kept.measure, kept.scores["Safety target"]) == ("nto", 0.5)
     with pytest.raises(ValidationError):

@@ -6,10 +6,15 @@ import pytest
 from django.urls import get_resolver, reverse
 
 from pse_reporting.accounts.actions import issue_token
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.models import Reporter
 from pse_reporting.matching.similar import ballot_for
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, freeze_weights
+from pse_reporting.reviews.deadlines import add_starter_rules
+from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.studies.actions import close_study, open_study, rate_pair
+from tests.apps.conftest import planned
 
 ANYONE = {"visitor", "nurse", "manager", "officer", "south_officer", "admin"}
 STAFF = ANYONE - {"visitor"}
@@ -29,7 +34,30 @@ RULES = {
     "events term-search weights-status api:event-list api:similar": {"GET": READERS},
     "event similar api:event-detail api:event-similar": {"GET": ALDER},
     "vote": {"POST": ALDER},
-    "event-tags edit-lesson": {"GET": {"officer"}, "POST": {"officer"}},
+    "event-tags triage event-step review edit-review new-action edit-action": {"GET": ALDER, "POST": ALDER},
+    "inbox export reviews new-review api:inbox-list": {"GET": READERS},
+    "phoned-in lesson-queue api:lesson-queue": {"GET": OFFICERS},
+    "notices actions api:notice-list api:action-list": {"GET": STAFF},
+    "action api:action-history attachment api:attachment": {"GET": {*ALDER, "nurse"}},
+    "api:action-detail": {"GET": {*ALDER, "nurse"}, "PATCH": {*ALDER, "nurse"}},
+    "receipt-attachment": {"GET": set()},
+    "rules new-rule rule new-question question api:rule-list": {"GET": ADMIN, "POST": ADMIN},
+    "api:rule-detail": {"GET": ADMIN, "PATCH": ADMIN},
+    "api:question-list": {"GET": ANYONE, "POST": ADMIN},
+    "api:question-detail": {"GET": ANYONE, "PATCH": ADMIN},
+    "api:receipt-messages api:receipt-attachments": {"POST": ANYONE},
+    "api:report-messages api:notice-read": {"POST": {"nurse"}},
+    "api:filter-list api:review-list": {"GET": READERS, "POST": READERS},
+    "api:filter-detail": {"DELETE": {"officer"}},
+    "api:review-detail": {"GET": ALDER, "PATCH": ALDER},
+    "api:event-work api:review-earlier api:review-history api:action-effect": {"GET": ALDER},
+    "api:event-terms api:event-messages api:event-notes api:event-deadlines": {"POST": ALDER},
+    "api:event-attachments api:review-timeline api:review-actions": {"POST": ALDER},
+    "api:review-remove-entry": {"DELETE": ALDER},
+    "api:event-duplicates": {"GET": {"officer"}},
+    "api:event-link api:event-set-aside api:event-exclusions api:event-acknowledge": {"POST": {"officer"}},
+    "api:review-sign-off api:review-reopen": {"POST": {"officer"}},
+    "edit-lesson sign-off": {"GET": {"officer"}, "POST": {"officer"}},
     "rate": {"GET": {"manager"}, "POST": {"manager"}},
     "study consensus": {"GET": {"officer"}, "POST": {"officer"}},
     "study-results study-ratings api:event-suggestions": {"GET": {"officer"}},
@@ -39,7 +67,6 @@ RULES = {
     "api:schema api:unit-list": {"GET": ANYONE},
     "api:receipt-list api:receipt-votes": {"POST": ANYONE},
     "api:report-list": {"GET": STAFF, "POST": ANYONE},
-    "api:event-terms": {"POST": {"officer"}},
     "api:lesson-list": {"GET": STAFF, "POST": OFFICERS},
     "api:lesson-detail": {"GET": STAFF, "PUT": OFFICERS},
     "api:term-list": {"GET": ANYONE, "POST": ADMIN},
@@ -76,14 +103,29 @@ def subjects(cast, units, file, publish, term):
     )
     rate_pair(rater=closed.raters.get(), pair=closed.pairs.get(), value=3)
     close_study(officer=cast.officer, study=closed)
+    Reporter.objects.update(name="Confidential Name")
+    action = planned(cast, event, term)
+    entry = action.review.timeline.create(text="SECRET too")
+    question = term("ST13").questions.create(text="Why?")
+    add_starter_rules(OPERATOR)
     by_word = {
+        "api:notice": cast.nurse.notices.get(),
+        "api:filter": cast.officer.saved_filters.create(name="Mine"),
+        "rule": DeadlineRule.objects.first(),
+        "api:question": question,
+        "question": term("ST13"),
+        "review|new-action|^sign-off": action.review,
+        "action": action,
+        "^(receipt-|api:)?attachment$": event.report.attachments.create(
+            content_type="application/pdf", data=b"SECRET"
+        ),
         "^rate$": open_one,
         "study|consensus": closed,
         "token": cast.nurse.tokens.get(),
         "report": event.report,
         "lesson": publish("ST13", events=[event]),
         "api:vote": vote,
-        "event|similar|vote": event,
+        "event|similar|vote|triage": event,
         "weights": current_weights(),
         "axis|new-term": term("ST13").axis,
         "term|branch": term("ST13"),
@@ -95,7 +137,14 @@ def subjects(cast, units, file, publish, term):
     def value(route, parameter):
         if parameter == "pk":
             return next(row.pk for word, row in by_word.items() if re.search(word, route))
-        return {"other": other.pk, "token": "wrong", "rest": "reports"}[parameter]
+        return {
+            "other": other.pk,
+            "token": "wrong",
+            "rest": "reports",
+            "step": "note",
+            "entry": entry.pk,
+            "question": question.pk,
+        }[parameter]
 
     return value
 
@@ -108,11 +157,11 @@ def test_every_route_admits_only_its_roles(role, cast, subjects, browser, api, t
         url = reverse(name, kwargs={parameter: subjects(name, parameter) for parameter in parameters})
         for method, admitted in EXPECTED[name].items():
             client = api(user) if name.startswith("api:") else browser(user)
-            response = getattr(client, method.lower())(url + "?name=terms")
+            response = client.generic(method, url + "?name=terms")
             refused = response.status_code in (401, 403, 404) or "sign-in" in response.get("Location", "")
             assert response.status_code < 500
             assert refused == (role not in admitted), f"{method} {name}: {response.status_code}"
             if role not in {*ALDER, "nurse"}:
                 assert b"SECRET" not in response.content, name
-            if role not in {"officer", "nurse", "admin"}:
-                assert b"Nurse Person" not in response.content, name
+            if role != "officer":
+                assert b"Confidential Name" not in response.content, name

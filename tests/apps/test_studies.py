@@ -39,7 +39,7 @@ def test_the_sample_is_frozen_and_holds_only_what_raters_may_see(study, cast, te
     scores = [pair.scores for pair in study.pairs.all()]
     assert (len(scores), sum(not any(own.values()) for own in scores)) == (20, 5)
     assert not {"Kept back", "Other site"} & {pair.match.narrative for pair in study.pairs.all()}
-    retag_event(officer=cast.officer, event=study.pairs.first().query, add=[term("ST19")])
+    retag_event(user=cast.officer, event=study.pairs.first().query, add=[term("ST19")])
     assert [pair.scores for pair in study.pairs.all()] == scores
 
 

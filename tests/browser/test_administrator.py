@@ -41,7 +41,7 @@ def test_from_an_empty_installation_to_a_curated_form(open_browser, accessible, 
         page.get_by_role("button", name="Save").click()
         expect(page.locator("main")).to_contain_text("All set.")
 
-        page.get_by_role("link", name="Terms").click()
+        page.get_by_role("link", name="Terms").first.click()
         page.locator("summary", has_text="Safety target").click()
         page.locator("summary", has_text="under it: Patient falls").click()
         expect(page.get_by_role("link", name="Fall from bed")).to_be_visible()

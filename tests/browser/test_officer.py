@@ -8,14 +8,14 @@ def order(page):
 def open_event(page, words):
     page.goto("/events/")
     page.get_by_label("Words or reference").fill(words)
-    page.get_by_role("button", name="Search").click()
+    page.keyboard.press("Enter")
     page.locator(".listing a").first.click()
 
 
 def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):
     page = signed_in("officer")
     accessible(page)
-    page.get_by_role("link", name="Weights").click()
+    page.goto("/weights/")
     accessible(page)
     page.get_by_role("button", name="Reset to equal").click()
     open_event(page, "insulin handover")
@@ -43,7 +43,7 @@ def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):
     page.get_by_role("button", name="Update the order").click()
     expect(page.locator(f"#ranked [data-reference={before[0]}]")).to_be_visible()
 
-    page.get_by_role("link", name="Weights").click()
+    page.goto("/weights/")
     page.get_by_role("button", name="Freeze").click()
     expect(page.locator("#weights-summary")).to_contain_text("Frozen.")
     accessible(page)
@@ -61,7 +61,7 @@ def test_an_officer_corrects_tags_and_publishes_a_lesson_that_reaches_reporters(
     expect(page.locator(".chosen")).to_contain_text("Overtreatment")
     accessible(page)
     page.get_by_role("button", name="Save tags").click()
-    expect(page.locator("#tag-history")).to_contain_text("As filed: Other")
+    expect(page.locator("#history")).to_contain_text("As filed: Other")
     accessible(page)
 
     page.get_by_role("link", name="Write a lesson").click()
@@ -84,7 +84,7 @@ def test_an_officer_corrects_tags_and_publishes_a_lesson_that_reaches_reporters(
 
 def test_a_manager_searches_by_terms_within_their_units(signed_in, accessible):
     page = signed_in("manager")
-    page.get_by_role("link", name="Search", exact=True).click()
+    page.goto("/search/")
     page.get_by_label("Type a few letters").fill("toilet")
     page.locator(".option", has_text="Fall going to the toilet").click()
     expect(page.locator(".chosen")).to_be_visible()
@@ -110,12 +110,12 @@ def test_an_officer_searches_in_words_confirms_suggestions_and_reads_a_study(sig
     page.get_by_role("button", name="Confirm the ticked tags").click()
     expect(page.get_by_role("status")).to_contain_text("Tags confirmed on")
 
-    page.get_by_role("link", name="Research").click()
+    page.goto("/research/")
     page.get_by_role("link", name="Rate “Falls”").click()
     accessible(page)
     page.get_by_role("button", name="4 Highly relevant").click()
     expect(page.locator("main")).to_contain_text("Case 2 of")
-    page.get_by_role("link", name="Research").click()
+    page.goto("/research/")
     page.get_by_role("link", name="Specimens").click()
     expect(page.locator("main")).to_contain_text("Better than chance")
     accessible(page)

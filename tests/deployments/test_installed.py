@@ -38,7 +38,7 @@ def test_the_demo_runs_when_installed_outside_the_checkout(source, tmp_path):
     )
     with installation.serving("pse", "demo") as server:
         assert "--brand" in server.get("/static/pse/theme.css")
-        events = server.submit("/sign-in/", username="officer", password="demo")
+        events = server.submit("/sign-in/?next=/events/", username="officer", password="demo")
         assert int(re.search(r'id="count">(\d+) events', events)[1]) >= 500
         assert "model-written" in events
     assert not (installation.folder / "pse.sqlite3").exists()

@@ -1,6 +1,7 @@
 """Tokens, permissions and errors for the API."""
 
-from typing import Any
+from io import BytesIO
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, JsonResponse
@@ -17,6 +18,8 @@ from pse_reporting.accounts.actions import user_of_token
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.accounts.throttles import ThrottledError
+from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.limits import REQUEST_BYTES
 
 
 class BearerToken(BaseAuthentication):
@@ -65,9 +68,11 @@ def valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
 
 
 class BoundedJSONParser(JSONParser):
-    def parse(self, *args: Any, **kwargs: Any) -> Any:
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        if len(body := stream.read(REQUEST_BYTES + 1)) > REQUEST_BYTES:
+            raise exceptions.ParseError(f"The request is over {REQUEST_BYTES // 10**6} MB.")
         try:
-            return super().parse(*args, **kwargs)
+            return super().parse(BytesIO(body), media_type, parser_context)
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
 
@@ -79,6 +84,8 @@ def not_found(request: HttpRequest, rest: str) -> JsonResponse:
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, EditConflictError):
+        return Response({"detail": error.message}, 409)
     if isinstance(error, ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
     elif isinstance(error, ThrottledError):

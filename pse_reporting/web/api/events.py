@@ -1,7 +1,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
@@ -10,22 +10,31 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Annotation, Event, Report
+from pse_reporting.events.models import Annotation, Attachment, Event, Report
 from pse_reporting.events.queries import EventFilter, newest_first, with_details
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import Scope, reporter_name, scope_of, visible_to
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 from pse_reporting.web.api.access import needs, signed_in, valid
-from pse_reporting.web.api.reports import ACCOUNT, CIRCUMSTANCES
+from pse_reporting.web.api.reports import (
+    ACCOUNT,
+    CIRCUMSTANCES,
+    AnswerSerializer,
+    AttachmentSerializer,
+    MessageSerializer,
+)
 from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
 
 
 class ReportSerializer(serializers.ModelSerializer[Report]):
     reporter = serializers.SerializerMethodField()
+    answers = AnswerSerializer(many=True)
+    messages = MessageSerializer(many=True)
+    attachments = AttachmentSerializer(many=True)
 
     class Meta:
         model = Report
-        fields = [*ACCOUNT, "filed_on", "reporter"]
+        fields = [*ACCOUNT, "filed_on", "reporter", "harm", "answers", "messages", "attachments"]
 
     @cached_property
     def _scope(self) -> Scope:
@@ -54,6 +63,7 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
 class EventSerializer(serializers.ModelSerializer[Event]):
     reports = ReportSerializer(many=True)
     annotations = AnnotationSerializer(many=True)
+    flagged_words = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Event
@@ -63,6 +73,17 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             *CIRCUMSTANCES,
             "harm_scale",
             "harm_graded_by",
+            "actual_severity",
+            "potential_severity",
+            "likelihood",
+            "risk",
+            "status",
+            "assignee",
+            "flagged_words",
+            "has_reply",
+            "duplicate_of",
+            "set_aside",
+            "version",
             "reports",
             "annotations",
             "lessons",
@@ -74,7 +95,7 @@ class RetaggingSerializer(serializers.Serializer[None]):
     remove = term_ids(default=list)
 
 
-class EventViewSet(viewsets.ReadOnlyModelViewSet[Event]):
+class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
     queryset = Event.objects.none()
     serializer_class = EventSerializer
     permission_classes = needs(Permission.READ_EVENTS)
@@ -82,11 +103,21 @@ class EventViewSet(viewsets.ReadOnlyModelViewSet[Event]):
     filterset_class = EventFilter
 
     def get_queryset(self) -> QuerySet[Event]:
-        return newest_first(with_details(visible_to(self.request.user)))
+        return self.with_everything(
+            newest_first(with_details(visible_to(self.request.user, uncounted=self.action != "list")))
+        )
+
+    @staticmethod
+    def with_everything(events: QuerySet[Event]) -> QuerySet[Event]:
+        return events.prefetch_related(
+            "reports__answers",
+            "reports__messages",
+            Prefetch("reports__attachments", Attachment.objects.defer("data")),
+        )
 
     @extend_schema(request=RetaggingSerializer)
-    @action(detail=True, methods=["post"], permission_classes=needs(Permission.REVIEW))
+    @action(detail=True, methods=["post"])
     def terms(self, request: Request, pk: str) -> Response:
         event = self.get_object()
-        retag_event(officer=signed_in(request), event=event, **valid(RetaggingSerializer(data=request.data)))
+        retag_event(user=signed_in(request), event=event, **valid(RetaggingSerializer(data=request.data)))
         return self.retrieve(request)

@@ -3,6 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,6 +13,7 @@ from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import overseen_by, readable_lessons
 from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
+from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
 
@@ -48,12 +50,18 @@ class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
         extra_kwargs = {"version": {"help_text": "The version that you edited, so that no other is lost."}}
 
 
+class WantedSerializer(serializers.Serializer[Any]):
+    reports = serializers.IntegerField()
+    draft = LessonSerializer(allow_null=True)
+    term = TermSummarySerializer(allow_null=True)
+
+
 class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
     queryset = Lesson.objects.none()
     serializer_class = LessonSerializer
 
     def get_permissions(self) -> list[Any]:
-        reading = self.request.method in SAFE_METHODS
+        reading = self.request.method in SAFE_METHODS and self.action != "queue"
         return [each() for each in needs(Permission.SIGNED_IN if reading else Permission.REVIEW)]
 
     def get_queryset(self) -> QuerySet[Lesson]:
@@ -66,6 +74,12 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
     @extend_schema(request=LessonDraftSerializer)
     def update(self, request: Request, pk: str) -> Response:
         return Response(self._save(request, self.get_object()))
+
+    @extend_schema(responses=WantedSerializer(many=True))
+    @action(detail=False, pagination_class=None)
+    def queue(self, request: Request) -> Response:
+        """Lessons to write or approve, by how many reports each would answer."""
+        return Response(WantedSerializer(lesson_queue(signed_in(request)), many=True).data)
 
     def _save(self, request: Request, lesson: Lesson) -> Any:
         fields, officer = valid(LessonDraftSerializer(data=request.data)), signed_in(request)

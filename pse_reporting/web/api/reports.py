@@ -8,14 +8,17 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import exceptions, serializers, viewsets
 from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.accounts.throttles import spend_filing, spend_receipt_try
-from pse_reporting.events.filing import Receipt, file_report, find_receipt
-from pse_reporting.events.models import Report
+from pse_reporting.events.attachments import attach
+from pse_reporting.events.conversation import add_to_report, progress_of
+from pse_reporting.events.filing import Receipt, file_report, find_receipt, take_by_phone
+from pse_reporting.events.models import Answer, Attachment, Message, Report
 from pse_reporting.events.visibility import published_lessons, reports_by
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.advice import answer_to, told_term_ids
@@ -39,8 +42,32 @@ CIRCUMSTANCES = [
 ACCOUNT = ["narrative", "immediate_action", "prevention", "patient_reference", "identity"]
 
 
+class AnswerSerializer(serializers.ModelSerializer[Answer]):
+    class Meta:
+        model = Answer
+        fields = ["question", "value"]
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    class Meta:
+        model = Message
+        fields = ["kind", "text", "day"]
+
+
+class AttachmentSerializer(serializers.ModelSerializer[Attachment]):
+    class Meta:
+        model = Attachment
+        fields = ["id", "content_type"]
+
+
+class UploadSerializer(serializers.Serializer[None]):
+    file = serializers.FileField()
+
+
 class FilingSerializer(serializers.ModelSerializer[Report]):
     terms = term_ids(default=list)
+    answers = AnswerSerializer(many=True, default=list)
+    phoned_in = serializers.BooleanField(default=False, help_text="For officers: `name` is the caller's.")
     name = serializers.CharField(
         max_length=NAME_LENGTH, default="", help_text="Unverified. Not needed with a token."
     )
@@ -50,7 +77,7 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = [*ACCOUNT, *CIRCUMSTANCES, "terms", "name", "key"]
+        fields = [*ACCOUNT, *CIRCUMSTANCES, "terms", "answers", "name", "key", "phoned_in"]
 
     def validate_key(self, key: UUID) -> UUID:
         if key.version != 4:
@@ -62,10 +89,16 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
 
 class OwnReportSerializer(serializers.ModelSerializer[Report]):
     terms = serializers.SerializerMethodField()
+    progress = serializers.SerializerMethodField()
+    answers = AnswerSerializer(many=True)
+    messages = MessageSerializer(many=True)
 
     class Meta:
         model = Report
-        fields = ["id", *ACCOUNT, *CIRCUMSTANCES, "filed_on", "terms"]
+        fields = ["id", *ACCOUNT, *CIRCUMSTANCES, "filed_on", "terms", "answers", "progress", "messages"]
+
+    def get_progress(self, report: Report) -> str:
+        return progress_of(report)
 
     @extend_schema_field(TermSummarySerializer(many=True))
     def get_terms(self, report: Report) -> Any:
@@ -108,6 +141,18 @@ class LessonVoteSerializer(CodeSerializer):
     ballot = serializers.CharField(default="")
 
 
+class AdditionSerializer(serializers.Serializer[None]):
+    text = serializers.CharField()
+
+
+class ReceiptAdditionSerializer(CodeSerializer, AdditionSerializer):
+    pass
+
+
+class ReceiptUploadSerializer(CodeSerializer, UploadSerializer):
+    pass
+
+
 def _answer(receipt: Receipt, status: int = 200) -> Response:
     found = answer_to(receipt.report)
     advice = [solution for _, solutions in found.advice for solution in solutions]
@@ -125,14 +170,25 @@ class ReportViewSet(viewsets.ReadOnlyModelViewSet[Report]):
         return [each() for each in ([AllowAny] if self.action == "create" else needs(Permission.SIGNED_IN))]
 
     def get_queryset(self) -> QuerySet[Report]:
-        return reports_by(signed_in(self.request)).prefetch_related("event__annotations")
+        return reports_by(signed_in(self.request)).prefetch_related(
+            "event__annotations", "answers", "messages"
+        )
 
     @extend_schema(request=FilingSerializer, responses={201: ReceiptSerializer})
     def create(self, request: Request) -> Response:
         fields, user = valid(FilingSerializer(data=request.data)), user_of(request)
         spend_filing(user, address_of(request))
         rest = {name: fields.pop(name) for name in ("key", "terms", "name")}
+        rest["answers"] = {each["question"]: each["value"] for each in fields.pop("answers")}
+        if fields.pop("phoned_in"):
+            return _answer(take_by_phone(officer=signed_in(request), report=Report(**fields), **rest), 201)
         return _answer(file_report(user=user, report=Report(**fields), **rest), 201)
+
+    @extend_schema(request=AdditionSerializer)
+    @action(detail=True, methods=["post"])
+    def messages(self, request: Request, pk: str) -> Response:
+        add_to_report(report=self.get_object(), **valid(AdditionSerializer(data=request.data)))
+        return self.retrieve(request)
 
 
 class ReceiptViewSet(viewsets.ViewSet):
@@ -154,6 +210,24 @@ class ReceiptViewSet(viewsets.ViewSet):
         )
         vote_on_lesson(report=receipt.report, lesson=lesson, agrees=vote["agrees"], ballot=vote["ballot"])
         return _answer(receipt)
+
+    @extend_schema(request=ReceiptAdditionSerializer, responses=ReceiptSerializer)
+    @action(detail=False, methods=["post"])
+    def messages(self, request: Request) -> Response:
+        """Answer a question, or add to the report."""
+        sent = valid(ReceiptAdditionSerializer(data=request.data))
+        add_to_report(report=self._find(request, sent["code"]).report, text=sent["text"])
+        return _answer(self._find(request, sent["code"]))
+
+    @extend_schema(request=ReceiptUploadSerializer, responses=AttachmentSerializer)
+    @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
+    def attachments(self, request: Request) -> Response:
+        sent = valid(ReceiptUploadSerializer(data=request.data))
+        return Response(
+            AttachmentSerializer(
+                attach(report=self._find(request, sent["code"]).report, upload=sent["file"])
+            ).data
+        )
 
     def _find(self, request: Request, code: str) -> Receipt:
         spend_receipt_try(address_of(request))

@@ -2,14 +2,32 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
-from pse_reporting.web.api import access, events, lessons, matching, reports, suggestions, terms
+from pse_reporting.web.api import (
+    access,
+    lessons,
+    matching,
+    own,
+    reports,
+    reviews,
+    rules,
+    suggestions,
+    terms,
+    triage,
+)
 
 app_name = "api"
 
 router = SimpleRouter(use_regex_path=False)
 router.register("reports", reports.ReportViewSet, "report")
 router.register("receipt", reports.ReceiptViewSet, "receipt")
-router.register("events", events.EventViewSet, "event")
+router.register("events", triage.EventViewSet, "event")
+router.register("inbox", triage.InboxViewSet, "inbox")
+router.register("filters", triage.SavedFilterViewSet, "filter")
+router.register("reviews", reviews.ReviewViewSet, "review")
+router.register("actions", reviews.ActionViewSet, "action")
+router.register("questions", rules.QuestionViewSet, "question")
+router.register("rules", rules.RuleViewSet, "rule")
+router.register("notices", own.NoticeViewSet, "notice")
 router.register("lessons", lessons.LessonViewSet, "lesson")
 router.register("terms", terms.TermViewSet, "term")
 router.register("units", terms.UnitViewSet, "unit")
@@ -22,6 +40,7 @@ urlpatterns = [
     path("events/<int:pk>/similar/", matching.SimilarToEvent.as_view(), name="event-similar"),
     path("suggestions/", suggestions.SuggestionsForText.as_view(), name="suggestions"),
     path("events/<int:pk>/suggestions/", suggestions.SuggestionsForEvent.as_view(), name="event-suggestions"),
+    path("attachments/<int:pk>/", own.AttachmentFile.as_view(), name="attachment"),
     *router.urls,
     path("<path:rest>", access.not_found, name="not-found"),
 ]

@@ -1,0 +1,27 @@
+from django.db import models
+
+from pse_reporting.accounts.models import User
+
+
+class Notice(models.Model):
+    """A fixed sentence and a link. It holds nothing of a report, and no time that could date one."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    key = models.CharField(max_length=100)  # of its cause, so that a job that runs twice tells once
+    text = models.CharField(max_length=200)
+    path = models.CharField(max_length=200)
+    urgent = models.BooleanField(default=False)  # mailed at once, and not in the daily digest
+    day = models.DateField()
+    read = models.BooleanField(default=False)
+    mail_owed = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="notice_once")]
+
+
+class Mailbox(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    digest_on = models.DateField(null=True)
+    failures = models.PositiveIntegerField(default=0)
+    retry_at = models.DateTimeField(null=True)

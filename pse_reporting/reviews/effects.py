@@ -1,0 +1,149 @@
+"""What became of actions: the events that they should prevent, before and after, and recurrences."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Count, Q, QuerySet
+
+from ontology import AxisKind
+from patterns.fixes import PERIODS_LEFT_OUT, Effect, Period, Verdict, judge_fix
+from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.permissions import Actor
+from pse_reporting.events.models import Event
+from pse_reporting.events.queries import tagged_under, with_details
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.matching.similar import Options, similar_to_event
+from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import Catalogue, catalogue
+
+PERIOD = timedelta(days=30)
+PERIODS_BEFORE, PERIODS_AFTER = 24, 24
+_ENOUGH_REPORTS_A_PERIOD = 10
+_EVENTS_COMPARED = 5
+_EVIDENCE_ORDER = list(Verdict)
+
+
+@dataclass(frozen=True)
+class Bar:
+    first: date
+    last: date
+    role: str  # "before", "left-out" or "after"
+    counts: Period
+
+
+@dataclass(frozen=True)
+class Outcome:
+    effect: Effect
+    bars: list[Bar]
+
+
+def _by_axis(action: Action, terms: Catalogue) -> Collection[list[Term]]:
+    grouped = defaultdict(list)
+    for term in action.terms.all():
+        grouped[term.axis_id].append(terms.current(term.pk))
+    return grouped.values()
+
+
+def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
+    """On one of the action's units, with one of its terms from each axis."""
+    units = action.units.all()
+    return (events.filter(unit__in=units) if units else events).filter(
+        *map(tagged_under, _by_axis(action, catalogue()))
+    )
+
+
+def outcome_of(action: Action, viewer: Actor) -> Outcome | None:
+    """Periods count from the day the action was done. The unfinished one is not judged."""
+    if not action.terms.all() or not action.done_on:
+        return None
+    start = action.done_on + timedelta(days=1)
+    left_out_from = min(action.review.started_on, action.done_on) - PERIODS_LEFT_OUT * PERIOD
+    gap = -((left_out_from - start) // PERIOD)
+    numbers = range(-gap - PERIODS_BEFORE + PERIODS_LEFT_OUT, min((today() - start) // PERIOD, PERIODS_AFTER))
+    events = visible_to(viewer).filter(
+        day__gte=start + numbers.start * PERIOD, day__lt=start + numbers.stop * PERIOD
+    )
+
+    def by_period(chosen: QuerySet[Event]) -> Counter[int]:
+        counts: Counter[int] = Counter()
+        for day, count in chosen.order_by().values_list("day").annotate(Count("pk")):
+            counts[(day - start) // PERIOD] += count
+        return counts
+
+    # The units' own reporting is the better yardstick, where there is enough of it.
+    wanted = by_period(should_prevent(action, events))
+    reports = by_period(events.filter(unit__in=action.units.all()))
+    if (reports - wanted).total() < _ENOUGH_REPORTS_A_PERIOD * len(numbers):
+        reports = by_period(events)
+    bars = [
+        Bar(
+            start + n * PERIOD,
+            start + (n + 1) * PERIOD - timedelta(days=1),
+            "after" if n >= 0 else "before" if n < -gap else "left-out",
+            Period(wanted[n], reports[n] - wanted[n]),
+        )
+        for n in numbers
+        if n >= min(reports, default=0)
+    ]
+    before, after = ([bar.counts for bar in bars if bar.role == role] for role in ("before", "after"))
+    return Outcome(judge_fix(before, after), bars)
+
+
+def reviewed_actions(actor: Actor) -> QuerySet[Action]:
+    return Action.objects.filter(review__in=reviews_visible_to(actor)).select_related("review", "owner")
+
+
+def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
+    """For each event, the completed actions that should have prevented it."""
+    done = (
+        reviewed_actions(actor)
+        .filter(done_on__isnull=False, dropped=False)
+        .prefetch_related("terms", "units")
+    )
+    terms = catalogue()
+    wanted = [(action, _by_axis(action, terms), {unit.pk for unit in action.units.all()}) for action in done]
+    found = {}
+    for event in events:
+        held = {above for term_id in event.term_ids() for above in terms.ancestors(terms.terms[term_id])}
+        found[event.pk] = [
+            action
+            for action, groups, units in wanted
+            if groups and event.day and action.done_on and event.day > action.done_on
+            if (not units or event.unit_id in units) and not any(map(held.isdisjoint, groups))
+        ]
+    return found
+
+
+def tried_after(user: User, events: Collection[Event], terms: Collection[Term] = ()) -> list[Action]:
+    """What was decided after these events, or against these terms: the best evidence first,
+    then the strongest."""
+    actions = (
+        reviewed_actions(user)
+        .filter(
+            Q(review__events__in=events) | Q(terms__in=[t for t in terms if t.axis.kind == AxisKind.SUBJECT])
+        )
+        .distinct()
+    )
+    return sorted(
+        actions,
+        key=lambda a: (a.dropped, _EVIDENCE_ORDER.index(Verdict(a.verdict)), -a.strength, not a.done_on),
+    )
+
+
+def tried_before(user: User, review: Review) -> list[Action]:
+    """The actions of other reviews that covered these events or ones like them, or aimed at their terms."""
+    events = list(with_details(review.events.order_by("-day"))[:_EVENTS_COMPARED])
+    similar = [
+        case.event for event in events for case in similar_to_event(user, event, Options(top=30)).precedents
+    ]
+    terms = catalogue()
+    held = {
+        above for event in events for pk in event.term_ids() for above in terms.ancestors(terms.terms[pk])
+    }
+    return [
+        action for action in tried_after(user, [*events, *similar], held) if action.review_id != review.pk
+    ]

@@ -1,0 +1,146 @@
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from patterns.fixes import Verdict
+from pse_reporting.accounts.models import Unit, User
+from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.taxonomy.models import Term
+
+
+class SavedFilter(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="saved_filters")
+    name = models.CharField(max_length=60)
+    query = models.CharField(max_length=2_000, blank=True)
+
+    class Meta:
+        ordering = ["name"]
+
+
+class Alert(models.Model):
+    """Raised by death or severe harm."""
+
+    event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="alert")
+    deputy_at = models.DateTimeField(null=True)  # cleared once it has served, since it dates the filing
+    acknowledged_by = models.ForeignKey(User, models.PROTECT, null=True)
+
+
+class DeadlineRule(models.Model):
+    class Kind(models.TextChoices):
+        TRIAGE = "triage", "First look: met when the event is no longer new"
+        CLOSE = "close", "Closing: met when the event is closed"
+        DISCLOSURE = "disclosure", "Disclosure to the patient"
+        OUTSIDE = "outside", "A report to an outside body or the board"
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    kind = models.CharField(max_length=20, choices=Kind)
+    least_harm = models.CharField(max_length=20, choices=Harm.choices[:-1], blank=True)
+    terms = models.ManyToManyField(Term, blank=True)
+    days = models.PositiveSmallIntegerField(validators=[MaxValueValidator(1_000)])
+    working_days = models.BooleanField(default=False)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Deadline(models.Model):
+    event = models.ForeignKey(Event, models.CASCADE, related_name="deadlines")
+    rule = models.ForeignKey(DeadlineRule, models.PROTECT)
+    due_on = models.DateField()
+    done_on = models.DateField(null=True, blank=True, validators=[validate_past])
+    note = models.TextField(blank=True, validators=[TEXT_LIMIT])
+
+    class Meta:
+        ordering = ["due_on", "pk"]
+        constraints = [models.UniqueConstraint(fields=["event", "rule"], name="deadline_once")]
+        indexes = [models.Index(fields=["done_on", "due_on"])]
+
+    @property
+    def is_recorded_by_hand(self) -> bool:
+        return self.rule.kind in (DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE)
+
+
+class Review(models.Model):
+    class Kind(models.TextChoices):
+        HUDDLE = "huddle", "Huddle"
+        AFTER_ACTION = "after_action", "After-action review"
+        ROOT_CAUSE = "root_cause", "Root cause analysis"
+        THEMATIC = "thematic", "Thematic review"
+
+    title = models.CharField(max_length=NAME_LENGTH)
+    kind = models.CharField(max_length=20, choices=Kind)
+    events = models.ManyToManyField(Event, related_name="reviews")
+    lead = models.ForeignKey(User, models.PROTECT, related_name="+")
+    team = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    factors = models.ManyToManyField(Term, blank=True, verbose_name="contributing factors")
+    findings = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    started_on = models.DateField()
+    signed_off_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    signed_off_on = models.DateField(null=True, blank=True)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def has_only_weak_actions(self) -> bool:
+        return {action.strength for action in self.actions.all() if not action.dropped} == {
+            Action.Strength.WEAKER
+        }
+
+
+class TimelineEntry(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="timeline")
+    day = models.DateField(null=True, blank=True)
+    clock = models.TimeField(null=True, blank=True)
+    text = models.TextField(validators=[TEXT_LIMIT])
+
+    class Meta:
+        ordering = [models.F("day").asc(nulls_last=True), models.F("clock").asc(nulls_last=True), "pk"]
+
+
+class Action(models.Model):
+    class Strength(models.IntegerChoices):
+        STRONGER = 3, "Stronger"
+        INTERMEDIATE = 2, "Intermediate"
+        WEAKER = 1, "Weaker"
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="actions")
+    title = models.CharField("action", max_length=300)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="owned_actions")
+    due_on = models.DateField("due")
+    strength = models.PositiveSmallIntegerField(choices=Strength)
+    measure = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    terms = models.ManyToManyField(Term, blank=True, verbose_name="should prevent")
+    units = models.ManyToManyField(Unit, blank=True)
+    decided_on = models.DateField()
+    done_on = models.DateField("done", null=True, blank=True, validators=[validate_past])
+    evidence = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    dropped = models.BooleanField(default=False)
+    check_on = models.DateField("check due", null=True, blank=True)
+    checked_on = models.DateField("checked", null=True, blank=True)
+    check_result = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    verdict = models.CharField(
+        max_length=20, default=Verdict.TOO_EARLY.value
+    )  # over all events, kept by the worker
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["due_on", "pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def verdict_in_words(self) -> str:
+        since = {Verdict.FEWER: "Fewer events since", Verdict.MORE: "More events since"}
+        return (since | {Verdict.NO_CLEAR_CHANGE: "No clear change"}).get(
+            Verdict(self.verdict), "Too early to tell"
+        )

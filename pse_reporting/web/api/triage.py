@@ -1,0 +1,255 @@
+"""The inbox, and all that can be done to an event."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.attachments import attach
+from pse_reporting.events.conversation import add_note, tell_reporters
+from pse_reporting.events.models import Event, Message, Note
+from pse_reporting.events.queries import with_details
+from pse_reporting.events.visibility import overseen_by
+from pse_reporting.reviews import triage
+from pse_reporting.reviews.deadlines import record_deadline
+from pse_reporting.reviews.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.reviews.effects import recurrences
+from pse_reporting.reviews.models import Deadline, SavedFilter
+from pse_reporting.reviews.routing import inbox_of
+from pse_reporting.web.api.access import needs, signed_in, valid
+from pse_reporting.web.api.events import EventReader, EventSerializer
+from pse_reporting.web.api.reports import AttachmentSerializer, UploadSerializer
+from pse_reporting.web.history import history_of
+
+
+class EventChangeSerializer(serializers.ModelSerializer[Event]):
+    reason = serializers.CharField(
+        max_length=2_000, required=False, help_text="Needed to change the harm. The reporter sees it."
+    )
+
+    class Meta:
+        model = Event
+        fields = [*triage.GRADES, *triage.FACTS, "status", "assignee", "reason", "version"]
+
+
+class WordsSerializer(serializers.Serializer[None]):
+    text = serializers.CharField()
+
+
+class OutgoingSerializer(WordsSerializer):
+    is_question = serializers.BooleanField(default=False)
+
+
+class NoteSerializer(serializers.ModelSerializer[Note]):
+    author = serializers.CharField(source="author.name")
+
+    class Meta:
+        model = Note
+        fields = ["author", "text", "at"]
+
+
+class DeadlineSerializer(serializers.ModelSerializer[Deadline]):
+    rule = serializers.CharField(source="rule.name")
+
+    class Meta:
+        model = Deadline
+        fields = ["id", "rule", "due_on", "done_on", "note"]
+
+
+class HappeningSerializer(serializers.Serializer[Any]):
+    at = serializers.DateTimeField()
+    who = serializers.CharField()
+    text = serializers.CharField()
+
+
+class EventWorkSerializer(serializers.Serializer[Any]):
+    notes = NoteSerializer(many=True)
+    deadlines = DeadlineSerializer(many=True)
+    history = HappeningSerializer(many=True)
+    recurs_despite = serializers.ListField(child=serializers.IntegerField(), help_text="Action ids.")
+    awaits_acknowledgement = serializers.BooleanField()
+
+
+class DeadlineRecordSerializer(serializers.Serializer[None]):
+    deadline = serializers.IntegerField()
+    done_on = serializers.DateField(allow_null=True)
+    note = serializers.CharField(default="", allow_blank=True)
+
+
+class LinkSerializer(serializers.Serializer[None]):
+    original = serializers.IntegerField(allow_null=True, help_text="null undoes the link.")
+
+    class Meta:
+        ref_name = "DuplicateLink"
+
+
+class SetAsideSerializer(serializers.Serializer[None]):
+    reason = serializers.CharField(max_length=500, allow_blank=True, help_text="With none, it counts again.")
+
+
+class ExclusionSerializer(serializers.Serializer[None]):
+    add = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+    remove = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+
+
+class LikelyDuplicateSerializer(serializers.Serializer[Any]):
+    event = EventSerializer()
+    reasons = serializers.ListField(child=serializers.CharField())
+
+
+_OFFICERS = needs(Permission.REVIEW)
+
+
+class EventViewSet(EventReader):
+    @extend_schema(request=EventChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Send the `version` that you read, and a change by someone else since then is a 409."""
+        event, changes = self.get_object(), valid(EventChangeSerializer(data=request.data, partial=True))
+        version, reason = changes.pop("version", None), changes.pop("reason", "")
+        triage.update_event(
+            user=signed_in(request), event=event, changes=changes, version=version, reason=reason
+        )
+        return self._as_it_stands(event)
+
+    @extend_schema(responses=EventWorkSerializer)
+    @action(detail=True)
+    def work(self, request: Request, pk: str) -> Response:
+        """Its internal notes, deadlines, history, recurrences and alert."""
+        event = self.get_object()
+        work = {
+            "notes": event.notes.select_related("author"),
+            "deadlines": event.deadlines.select_related("rule"),
+            "history": history_of(event),
+            "recurs_despite": [each.pk for each in recurrences(signed_in(request), [event])[event.pk]],
+            "awaits_acknowledgement": hasattr(event, "alert") and not event.alert.acknowledged_by_id,
+        }
+        return Response(EventWorkSerializer(work).data)
+
+    @extend_schema(request=OutgoingSerializer)
+    @action(detail=True, methods=["post"])
+    def messages(self, request: Request, pk: str) -> Response:
+        event, sent = self.get_object(), valid(OutgoingSerializer(data=request.data))
+        kind = Message.Kind.QUESTION if sent["is_question"] else Message.Kind.UPDATE
+        tell_reporters(
+            author=signed_in(request),
+            event=event,
+            text=sent["text"],
+            kind=kind,
+            linked=not sent["is_question"],
+        )
+        return self.retrieve(request)
+
+    @extend_schema(request=WordsSerializer, responses=EventWorkSerializer)
+    @action(detail=True, methods=["post"])
+    def notes(self, request: Request, pk: str) -> Response:
+        add_note(
+            author=signed_in(request), event=self.get_object(), **valid(WordsSerializer(data=request.data))
+        )
+        return self.work(request, pk)
+
+    @extend_schema(request=DeadlineRecordSerializer, responses=EventWorkSerializer)
+    @action(detail=True, methods=["post"])
+    def deadlines(self, request: Request, pk: str) -> Response:
+        event, record = self.get_object(), valid(DeadlineRecordSerializer(data=request.data))
+        deadline = get_object_or_404(event.deadlines, pk=record.pop("deadline"))
+        record_deadline(user=signed_in(request), deadline=deadline, **record)
+        return self.work(request, pk)
+
+    @extend_schema(request=UploadSerializer, responses=AttachmentSerializer)
+    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
+    def attachments(self, request: Request, pk: str) -> Response:
+        event, upload = self.get_object(), valid(UploadSerializer(data=request.data))["file"]
+        return Response(
+            AttachmentSerializer(attach(report=event.report, upload=upload, reviewer=signed_in(request))).data
+        )
+
+    @extend_schema(responses=LikelyDuplicateSerializer(many=True))
+    @action(detail=True, permission_classes=_OFFICERS, pagination_class=None, filter_backends=[])
+    def duplicates(self, request: Request, pk: str) -> Response:
+        found = likely_duplicates(signed_in(request), self.get_object())
+        return Response(LikelyDuplicateSerializer(found, many=True, context={"request": request}).data)
+
+    @extend_schema(request=LinkSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
+    def link(self, request: Request, pk: str) -> Response:
+        event, chosen = self.get_object(), valid(LinkSerializer(data=request.data))["original"]
+        original = None if chosen is None else get_object_or_404(overseen_by(request.user), pk=chosen)
+        link_duplicate(officer=signed_in(request), duplicate=event, original=original)
+        return self.retrieve(request)
+
+    @extend_schema(request=SetAsideSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="set-aside")
+    def set_aside(self, request: Request, pk: str) -> Response:
+        triage.set_aside(
+            officer=signed_in(request),
+            event=self.get_object(),
+            **valid(SetAsideSerializer(data=request.data)),
+        )
+        return self.retrieve(request)
+
+    @extend_schema(request=ExclusionSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
+    def exclusions(self, request: Request, pk: str) -> Response:
+        event = self.get_object()
+        triage.exclude_people(
+            officer=signed_in(request), event=event, **valid(ExclusionSerializer(data=request.data))
+        )
+        return self._as_it_stands(event)
+
+    @extend_schema(request=None, responses=EventWorkSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
+    def acknowledge(self, request: Request, pk: str) -> Response:
+        triage.acknowledge_alert(officer=signed_in(request), event=self.get_object())
+        return self.work(request, pk)
+
+    def _as_it_stands(self, event: Event) -> Response:
+        """A change can take the event out of the caller's sight."""
+        return (
+            self.retrieve(self.request)
+            if self.get_queryset().filter(pk=event.pk).exists()
+            else Response(status=204)
+        )
+
+
+class InboxViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Event]):
+    """The open events that are yours to handle, the worst and oldest first."""
+
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+    filter_backends = EventReader.filter_backends
+    filterset_class = EventReader.filterset_class
+
+    def get_queryset(self) -> QuerySet[Event]:
+        return EventReader.with_everything(with_details(inbox_of(signed_in(self.request))))
+
+
+class SavedFilterSerializer(serializers.ModelSerializer[SavedFilter]):
+    class Meta:
+        model = SavedFilter
+        fields = ["id", "name", "query"]
+
+
+class SavedFilterViewSet(
+    mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[SavedFilter]
+):
+    queryset = SavedFilter.objects.none()
+    serializer_class = SavedFilterSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    def get_queryset(self) -> QuerySet[SavedFilter]:
+        return signed_in(self.request).saved_filters.all()
+
+    def create(self, request: Request) -> Response:
+        saved = triage.save_filter(
+            user=signed_in(request), **{"query": ""} | valid(SavedFilterSerializer(data=request.data))
+        )
+        return Response(SavedFilterSerializer(saved).data, 201)

@@ -1,0 +1,54 @@
+"""Serving attachments to those who may see them."""
+
+from collections.abc import Iterable
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.attachments import TOO_LARGE
+from pse_reporting.events.models import Attachment, Report
+from pse_reporting.events.visibility import reports_by, visible_to
+from pse_reporting.limits import ATTACHMENT_BYTES
+from pse_reporting.web.access import needs
+
+
+class AttachmentField(forms.FileField):
+    def __init__(self) -> None:
+        accepted = "image/jpeg,image/png,image/webp,application/pdf"
+        super().__init__(
+            label="A photo or PDF",
+            help_text=(
+                f"Up to {ATTACHMENT_BYTES // 10**6} MB. Its name, author and "
+                "location are removed; what it shows is not."
+            ),
+            widget=forms.FileInput(
+                {"accept": accepted, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
+            ),
+        )
+
+
+def attachments_visible_to(user: User) -> QuerySet[Attachment]:
+    return Attachment.objects.filter(report__event__in=visible_to(user, uncounted=True)) | reporters_own(
+        reports_by(user)
+    )
+
+
+def reporters_own(reports: Iterable[Report]) -> QuerySet[Attachment]:
+    return Attachment.objects.filter(report__in=reports, added_by=None)
+
+
+def serve(attachment: Attachment) -> HttpResponse:
+    name = f"attachment-{attachment.pk}.{attachment.content_type.partition('/')[2]}"
+    disposition = f'{"inline" if attachment.is_photo else "attachment"}; filename="{name}"'
+    return HttpResponse(
+        bytes(attachment.data), attachment.content_type, headers={"Content-Disposition": disposition}
+    )
+
+
+@needs(Permission.SIGNED_IN)
+def attachment(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    return serve(get_object_or_404(attachments_visible_to(user), pk=pk))
