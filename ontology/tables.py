@@ -80,7 +80,7 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
     `known` gives each column's other names. Those columns come back under their own name, and any
     other under its heading.
     """
-    text = _decode(data).replace("\0", "")
+    text = decode(data).replace("\0", "")
     names = {squash(alias): name for name, aliases in known.items() for alias in aliases}
     names |= {squash(name): name for name in known}
     separator, header_row, header = _find_header(text, names, required)
@@ -155,7 +155,7 @@ def _clean(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise TableError([Problem(None, "", f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it.")])
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
