@@ -9,7 +9,7 @@ from pathlib import Path
 
 import django
 
-NAMES = ["cases", "feedback", "fixes", "measures", "scale"]
+NAMES = ["cases", "feedback", "fixes", "measures", "scale", "terms"]
 
 
 def main() -> None:

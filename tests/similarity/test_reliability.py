@@ -1,0 +1,38 @@
+import json
+
+import numpy as np
+import pytest
+
+from similarity.reliability import intraclass_correlations, well_agreed
+from tests.support import reference_data
+
+
+def test_the_worked_example_of_shrout_and_fleiss():
+    example = json.loads(reference_data("terms/shrout_fleiss_1979.json").read_text())
+    found = intraclass_correlations(np.array(example["ratings_targets_by_judges"], float))
+    published = {form.replace("4", "k"): value for form, value in example["published"].items()}
+    assert found == pytest.approx(published, abs=0.005)
+    assert list(found.values()) == pytest.approx(list(example["pingouin_0_7"].values()))
+
+
+def test_a_generous_rater_is_consistent_but_does_not_agree():
+    found = intraclass_correlations(np.array([[1.0, 4], [2, 5], [3, 6]]))
+    assert found["ICC(3,1)"] == pytest.approx(1)
+    assert found["ICC(2,1)"] < 0.5
+
+
+@pytest.mark.parametrize("ratings", [[], [[1, 2]], [[1], [2]], [[0.1] * 3] * 7, [[1, 2], [3, np.nan]]])
+def test_too_little_to_go_on(ratings):
+    assert set(intraclass_correlations(np.array(ratings, float)).values()) == {None}
+    assert not well_agreed(np.array(ratings, float)).any()
+
+
+def test_only_as_many_disputed_pairs_are_dropped_as_need_be():
+    random = np.random.default_rng(0)
+    ratings = random.normal(size=(60, 1)) + random.normal(size=(60, 4)) * np.linspace(0.1, 2, 60)[:, None]
+    kept, spread = well_agreed(ratings), ratings.std(axis=1)
+    assert intraclass_correlations(ratings[kept])["ICC(2,1)"] >= 0.7
+    assert spread[kept].max() < spread[~kept].min()
+    assert intraclass_correlations(ratings[spread <= spread[~kept].min()])["ICC(2,1)"] < 0.7
+    assert well_agreed(ratings, least=0).all()
+    assert not well_agreed(ratings, least=1).any()
