@@ -49,7 +49,8 @@ def add_to_report(*, report: Report, text: str) -> None:
     message.save()
     event = report.event.duplicate_of or report.event
     editing.claim(event, None)
-    event.flagged_words = list(dict.fromkeys([*event.flagged_words, *worrying_words(text)]))
+    if event.unit_id == report.event.unit_id:  # another unit's manager does not read this report
+        event.flagged_words = list(dict.fromkeys([*event.flagged_words, *worrying_words(text)]))
     event.priority, event.has_reply = priority(event), True
     event.version += 1  # whoever is about to close it has not read this
     if event.status == Status.CLOSED:

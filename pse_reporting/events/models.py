@@ -121,6 +121,7 @@ class Event(Circumstances):
     reference = models.CharField(max_length=NAME_LENGTH, unique=True)
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
     harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
+    was_graded_serious = models.BooleanField(default=False)
     day = models.GeneratedField(
         expression=Coalesce("occurred_on", "filed_on"),
         output_field=models.DateField(null=True),

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.permissions import Actor, Permission, require
+from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.events.visibility import require_sight
@@ -64,12 +65,18 @@ def refresh_deadlines(event: Event, aware_on: date) -> None:
 
 
 @transaction.atomic
-def record_deadline(*, user: User, deadline: Deadline, done_on: date | None, note: str) -> None:
-    """Record a disclosure or an outside report. With no date, it is owed again."""
+def record_deadline(
+    *, user: User, deadline: Deadline, done_on: date | None, note: str, version: int | None = None
+) -> None:
+    """Record a disclosure or an outside report. With no date, it is owed again. Notes add up."""
     require_sight(user, deadline.event)
     if not deadline.is_recorded_by_hand:
         raise ValidationError("This deadline follows the event's status.")
-    deadline.done_on, deadline.note = done_on, note
+    editing.claim(event := deadline.event, version)
+    event.version += 1
+    event.save()
+    deadline.refresh_from_db()
+    deadline.done_on, deadline.note = done_on, "\n".join(dict.fromkeys(filter(None, [deadline.note, note])))
     deadline.full_clean()
     deadline.save()
     detail = f"{deadline.rule}: {f'done on {done_on}' if done_on else 'not done'}. {note}"

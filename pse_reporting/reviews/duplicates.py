@@ -11,12 +11,12 @@ from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
-from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Status
 from pse_reporting.events.queries import with_details
-from pse_reporting.events.visibility import overseen_by, require_oversight
+from pse_reporting.events.visibility import overseen_by, require_oversight, scope_of
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.suggestions import case_of_event
-from pse_reporting.reviews.triage import settle
+from pse_reporting.reviews.triage import exclude_people, settle
 from similarity import NARRATIVE
 
 _DAYS_APART, _DAYS_APART_IF_UNSURE = 1, 3
@@ -101,6 +101,7 @@ def link_duplicate(*, officer: User, duplicate: Event, original: Event | None) -
         editing.claim(event, None)
     if original:
         _check_link(duplicate, original)
+        _share_restrictions(officer, duplicate, original)
     other = original or duplicate.duplicate_of
     if editing.apply(officer, duplicate, {"duplicate_of": original}) and other:
         audit.record(
@@ -110,6 +111,17 @@ def link_duplicate(*, officer: User, duplicate: Event, original: Event | None) -
             detail=f"{'Linked' if original else 'Unlinked'} the report {duplicate}.",
         )
     settle(duplicate)
+
+
+def _share_restrictions(officer: User, duplicate: Event, original: Event) -> None:
+    """They are one event, so whoever is kept from the report is kept from the event."""
+    if duplicate.officers_only:
+        editing.apply(officer, original, {"officers_only": True})
+        if original.status == Status.WITH_MANAGER:
+            editing.apply(officer, original, {"status": Status.NEW})
+        if original.assignee and not scope_of(original.assignee).sees(original):
+            editing.apply(officer, original, {"assignee": None})
+    exclude_people(officer=officer, event=original, add=list(duplicate.excluded.all()))
 
 
 def _check_link(duplicate: Event, original: Event) -> None:

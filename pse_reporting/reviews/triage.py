@@ -51,6 +51,7 @@ def update_event(
         _swap_unit_terms(user, event)
     if "harm" in changes:
         event.harm_graded_by = Source.REVIEWER
+        event.was_graded_serious |= event.harm in SERIOUS_HARMS
     if "status" in changes:
         event.triaged_on = event.triaged_on or today()
         event.closed_on = today() if event.status == Status.CLOSED else None
@@ -80,13 +81,13 @@ def settle(event: Event) -> None:
 
 
 def _check_closing(event: Event, harm: str, *, is_officer: bool) -> None:
-    # What it was reported as counts too, or a manager could grade it down and close it.
+    # What it was reported or once graded as counts too, or a manager could grade it down and close it.
     graded = {
         harm,
         event.harm,
         *(report.harm for each in [event, *event.duplicates.all()] for report in each.reports.all()),
     }
-    if not is_officer and graded & set(SERIOUS_HARMS):
+    if not is_officer and (event.was_graded_serious or graded & set(SERIOUS_HARMS)):
         raise ValidationError("Only a safety officer can close an event with moderate harm or worse.")
     if not is_officer and harm in ("", Harm.UNKNOWN):
         raise ValidationError({"harm": "Grade the harm before closing, or leave it to a safety officer."})
@@ -122,6 +123,8 @@ def exclude_people(
         raise ValidationError("At least one safety officer must be left to see the event.")
     if event.assignee in add:
         editing.apply(officer, event, {"assignee": None})
+    if event.duplicate_of and add:
+        exclude_people(officer=officer, event=event.duplicate_of, add=add)
     settle(event)
 
 

@@ -148,7 +148,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "is_reviewer": is_reviewer,
         "outcome": outcome,
         "chart": _chart(action, outcome) if outcome and outcome.bars else None,
-        "history": history_of(action),
+        "history": history_of(action) if is_reviewer else [],  # it has the reviewers' own words
         "today": today(),
     }
     return render(request, "actions/action.html", context)

@@ -133,7 +133,12 @@ class RecordDeadline(Step):
     done_on = forms.DateField(
         label="Done on", help_text="Leave it empty if it is still owed.", widget=DateInput, required=False
     )
-    note = TextField(label="To whom, and any reference", rows=2, required=False)
+    note = TextField(
+        label="To whom, and any reference",
+        help_text="It is added to any earlier note.",
+        rows=2,
+        required=False,
+    )
 
     def prepare(self) -> None:
         field: Any = self.fields["deadline"]
@@ -144,9 +149,7 @@ class RecordDeadline(Step):
         field.label_from_instance = lambda deadline: f"{deadline.rule}{' (done)' if deadline.done_on else ''}"
 
     def do(self, chosen: dict[str, Any]) -> None:
-        record_deadline(
-            user=self.user, deadline=chosen["deadline"], done_on=chosen["done_on"], note=chosen["note"]
-        )
+        record_deadline(user=self.user, **chosen)
 
 
 class SetAside(Step):

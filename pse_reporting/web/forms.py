@@ -1,7 +1,9 @@
 """What every form shares: its look, its error summary, and keeping a draft."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date, time
 from itertools import groupby
 from typing import Any, Self
 from uuid import UUID, uuid4
@@ -68,17 +70,46 @@ class Form(forms.Form):
 
 class VersionedForm(Form):
     version = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=10**9)
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)  # a digest of each field as first shown
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        if field_name == "seen":
+            return " ".join(_digest(each, each.initial) for each in self.visible_fields())
+        return super().get_initial_for_field(field, field_name)
+
+    def clean(self) -> None:
+        self.cleaned_data.pop("seen", None)
 
     @contextmanager
     def editing(self, row: Any) -> Iterator[None]:
-        """After a conflict has been shown, saving again is the editor's informed choice."""
+        """After a conflict, untouched fields show the other person's changes, and saving again
+        is a choice."""
         try:
             yield
         except EditConflictError:
-            data: Any = self.data
-            self.data = data.copy()
-            self.data["version"] = str(type(row).objects.get(pk=row.pk).version)
+            typed: Any = self.data
+            merged = typed.copy()
+            for field, seen in zip(self.visible_fields(), typed.get("seen", "").split(), strict=False):
+                if _digest(field, field.data) == seen:
+                    merged.setlist(field.name, _as_posted(field, field.initial))
+            merged["version"], merged["seen"] = (
+                str(type(row).objects.get(pk=row.pk).version),
+                self["seen"].initial,
+            )
+            self.data = merged
             raise
+
+
+def _as_posted(field: forms.BoundField, value: Any) -> list[str]:
+    value = field.field.prepare_value(value)
+    if isinstance(value, date | time):
+        value = field.field.widget.format_value(value)
+    items = value if isinstance(value, list | tuple | QuerySet) else [value]
+    return [str(getattr(item, "pk", item)).replace("\r\n", "\n").strip() for item in items if item]
+
+
+def _digest(field: forms.BoundField, value: Any) -> str:
+    return hashlib.sha256(repr(sorted(_as_posted(field, value))).encode()).hexdigest()[:10]
 
 
 def as_uuid(text: str | None) -> UUID:

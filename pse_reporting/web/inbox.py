@@ -133,7 +133,7 @@ class TriageForm(VersionedForm):
 @needs(Permission.READ_EVENTS)
 def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(with_details(visible_to(user, uncounted=True)).select_related("reading"), pk=pk)
-    if not event.is_counted:
+    if not event.is_counted and request.method != "POST":
         return redirect("event", pk)
     terms = catalogue()
     own = [term_id for term_id in event.term_ids() if terms.terms[term_id].axis.kind != "unit"]
@@ -165,6 +165,10 @@ def _next_in_inbox(user: User, event: Event) -> int | None:
 
 @transaction.atomic
 def _clear(user: User, event: Event, chosen: dict[str, Any], then: str) -> None:
+    if not event.is_counted:
+        raise ValidationError(
+            "Someone has just linked this report or set it aside. Nothing was saved or sent."
+        )
     editing.claim(event, chosen["version"])
     known = catalogue().terms
     before = {known[pk] for pk in map(as_id, chosen["before"].split()) if pk in known}

@@ -8,9 +8,11 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from pse_reporting import limits
 from pse_reporting.accounts.models import User
@@ -78,10 +80,15 @@ def find(request: HttpRequest) -> HttpResponse:
     return render(request, "report/find.html", {"form": form})
 
 
+def _mark(report: Report) -> str:
+    """Ties a form to its report, since all tabs share the cookie."""
+    return salted_hmac("receipt form", str(report.pk), algorithm="sha256").hexdigest()
+
+
 def receipt(request: HttpRequest) -> HttpResponse:
     held = find_receipt(request.COOKIES.get(RECEIPT_COOKIE, ""))
-    if held is None:
-        if text := request.POST.get("text"):  # the receipt has timed out under someone who was writing
+    if held is None or request.POST.get("about") not in (None, _mark(held.report)):
+        if text := request.POST.get("text"):  # the receipt timed out, or another was opened, while they wrote
             return render(request, "report/find.html", {"form": CodeForm(initial={"text": text})})
         return redirect("find-receipt")
     return _answer(request, held.report, {"code": held.code})
@@ -103,14 +110,16 @@ def my_report(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 
 class AdditionForm(Form):
-    text = TextField(
-        label="Answer a question, or add to your report",
-        error_messages={"required": "Write something to send."},
-    )
-
-
-class UploadForm(Form):
+    text = TextField(label="Answer a question, or add to your report", required=False)
     file = AttachmentField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["file"].required = False
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data.values()):
+            raise ValidationError({"text": "Write something to send, or choose a file."})
 
 
 def receipt_attachment(request: HttpRequest, pk: int) -> HttpResponse:
@@ -119,26 +128,23 @@ def receipt_attachment(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> HttpResponse:
-    addition = AdditionForm(request.POST if "text" in request.POST else None)
-    upload = UploadForm(request.POST, request.FILES) if "upload" in request.POST else UploadForm()
     if "verdict" in request.POST:
         return _vote(request, report)
+    addition = AdditionForm(posted(request), request.FILES or None)
     if addition.is_valid():
-        with addition.showing_errors():
-            add_to_report(report=report, text=addition.cleaned_data["text"])
-            messages.success(request, "Sent. It is now part of your report.")
-            return redirect(request.path)
-    if upload.is_valid():
-        with upload.showing_errors():
-            attach(report=report, upload=upload.cleaned_data["file"])
-            messages.success(request, "Attached.")
+        with addition.showing_errors(), transaction.atomic():
+            if upload := addition.cleaned_data["file"]:
+                attach(report=report, upload=upload)
+            if text := addition.cleaned_data["text"]:
+                add_to_report(report=report, text=text)
+            messages.success(request, "Sent. It is now part of your report." if text else "Attached.")
             return redirect(request.path)
     context |= {
         "report": report,
         "progress": progress_of(report),
         "attachments": reporters_own([report]).defer("data"),
         "addition": addition,
-        "upload": upload,
+        "about": _mark(report),
         "terms": [catalogue().terms[pk] for pk in told_term_ids(report)],
         **vars(answer_to(report)),
     }

@@ -15,7 +15,7 @@ def upload(browser, units):
 
     def send(data):
         return reporter.post(
-            "/report/receipt/", {"upload": "1", "file": SimpleUploadedFile("Jane Doe.jpg", data)}, follow=True
+            "/report/receipt/", {"file": SimpleUploadedFile("Jane Doe.jpg", data)}, follow=True
         )
 
     send.reporter = reporter

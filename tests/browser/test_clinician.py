@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from playwright.sync_api import Error, expect
 
@@ -65,8 +67,9 @@ def test_a_shared_computer_keeps_the_text_for_its_author_alone(signed_in, script
         try:
             page.go_back()
         except Error:  # the browser asks whether to send a form again
-            page.wait_for_timeout(300)
-            page.reload()
+            page.wait_for_timeout(500)
+            with suppress(Error):  # its error page may still be loading
+                page.reload()
         page.wait_for_load_state()
         typed = [field.input_value() for field in page.locator("textarea").all()]
         assert words not in page.content() + "".join(typed)

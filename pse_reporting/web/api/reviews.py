@@ -74,6 +74,12 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
             *read_only_fields,
         ]
 
+    def to_representation(self, instance: Action) -> dict[str, Any]:
+        shown, request = super().to_representation(instance), self.context.get("request")
+        if request and not planning.is_reviewer_of(request.user, instance):
+            del shown["check_result"]
+        return shown
+
 
 class PlanSerializer(ActionSerializer):
     class Meta:
@@ -205,19 +211,21 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
         planning.update_action(
             user=signed_in(request), action=planned, changes=changes, version=version, news=news
         )
-        return Response(ActionSerializer(planned).data)
+        return Response(self.get_serializer(planned).data)
 
     @extend_schema(responses={200: OutcomeSerializer, 204: None})
     @action(detail=True)
     def effect(self, request: Request, pk: str) -> Response:
         """Nothing until the action is done and says which events it should prevent."""
-        planned, user = self.get_object(), signed_in(request)
-        if not planning.is_reviewer_of(user, planned):
-            raise exceptions.PermissionDenied
-        outcome = outcome_of(planned, user)
+        outcome = outcome_of(self._reviewed(), signed_in(request))
         return Response(OutcomeSerializer(outcome).data) if outcome else Response(status=204)
 
     @extend_schema(responses=HappeningSerializer(many=True))
     @action(detail=True, pagination_class=None)
     def history(self, request: Request, pk: str) -> Response:
-        return Response(HappeningSerializer(history_of(self.get_object()), many=True).data)
+        return Response(HappeningSerializer(history_of(self._reviewed()), many=True).data)
+
+    def _reviewed(self) -> Action:
+        if not planning.is_reviewer_of(signed_in(self.request), planned := self.get_object()):
+            raise exceptions.PermissionDenied
+        return planned
