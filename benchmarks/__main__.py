@@ -9,7 +9,7 @@ from pathlib import Path
 
 import django
 
-NAMES = ["cases", "feedback", "fixes", "measures", "scale", "terms"]
+NAMES = ["cases", "feedback", "fixes", "import", "measures", "scale", "terms"]
 
 
 def main() -> None:
@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("name", choices=NAMES)
     parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
     arguments = parser.parse_args()
+    name = "importing" if arguments.name == "import" else arguments.name  # `import` cannot name a module
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(
             DJANGO_SETTINGS_MODULE="pse_reporting.settings",
@@ -25,7 +26,7 @@ def main() -> None:
             REDIS_URL="",
         )
         django.setup()
-        print(json.dumps(import_module(f"benchmarks.{arguments.name}").run(arguments.data)))
+        print(json.dumps(import_module(f"benchmarks.{name}").run(arguments.data)))
 
 
 main()

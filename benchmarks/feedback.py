@@ -10,12 +10,13 @@ from django.db import transaction
 from numpy.random import Generator
 
 from ontology import Axis
+from ontology.tables import Row
 from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role, User
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.models import Event
-from pse_reporting.exchange.importing import import_reports
-from pse_reporting.exchange.report_csv import PastReport
+from pse_reporting.events.models import Batch, Event
+from pse_reporting.exchange.importing import publish_batch, write_chunk
+from pse_reporting.exchange.past_reports import PastReport
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.similar import Options, SimilarCase, similar_to_event
 from pse_reporting.matching.upkeep import update_weights
@@ -67,10 +68,13 @@ def _import_events(random: Generator) -> None:
 
     drawn = {name: draw(axis) for name, axis in catalogue().graph.items()}
     reports = [
-        PastReport(n, str(n), None, {"narrative": ""}, {axis: rows[n] for axis, rows in drawn.items()})
+        PastReport(
+            Row(n, {}), str(n), None, {"narrative": ""}, {axis: rows[n] for axis, rows in drawn.items()}
+        )
         for n in range(EVENTS)
     ]
-    import_reports(operator=OPERATOR, reports=reports, progress=lambda done, total: None)
+    write_chunk(batch := Batch.objects.create(), reports, {})
+    publish_batch(OPERATOR, batch)
 
 
 def _simulate(

@@ -1,7 +1,6 @@
 """Reading and writing CSV tables as people save them. Every file reader goes through here."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +13,7 @@ from bs4.dammit import UnicodeDammit
 
 from ontology.text import squash
 
-MAX_FILE_BYTES = 500_000_000
+MAX_FILE_BYTES = 2_000_000_000
 MAX_ROWS_ABOVE_HEADER = 50
 MAX_PROBLEMS_SHOWN = 100
 SEPARATORS = ",;\t|"
@@ -22,6 +21,8 @@ NO_VALUE = {"", "na", "nan", "null"}
 
 # Spreadsheets run a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -31,12 +32,13 @@ class Problem:
     row: int | None
     column: str
     message: str
+    sheet: str = ""
 
     def __str__(self) -> str:
         if self.row is None:
             return self.message
         column = f", column “{self.column}”" if self.column else ""
-        return f"Row {self.row}{column}: {self.message}"
+        return f"Row {self.row}{f' of “{self.sheet}”' if self.sheet else ''}{column}: {self.message}"
 
 
 class TableError(ValueError):
@@ -48,17 +50,26 @@ class TableError(ValueError):
         super().__init__("\n".join(self.lines))
 
 
+def refusal(message: str) -> TableError:
+    return TableError([Problem(None, "", message)])
+
+
 @dataclass(frozen=True)
 class Row:
     number: int  # as a spreadsheet shows it
     cells: Mapping[str, str]
+    sheet: str = ""  # named only where a workbook has several
+
+    def problem(self, column: str, message: str) -> Problem:
+        return Problem(self.number, column, message, self.sheet)
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
     def value(self, column: str) -> str:
         """The cell, or nothing where it says "N/A", "-" or the like."""
-        return "" if squash(self[column]) in NO_VALUE else self[column]
+        cell = self[column]
+        return "" if len(cell) < 8 and squash(cell) in NO_VALUE else cell
 
     def list(self, column: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, (item.strip() for item in self[column].split(";")))))
@@ -100,14 +111,14 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
     rows = []
     number = header_row
     try:
-        for cells in islice(_records(text, separator, strict=True), header_row, None):
+        for cells in islice(records(text, separator, strict=True), header_row, None):
             number += 1
             if cells == header or not any(character.isalnum() for cell in cells for character in cell):
                 continue
             if any(cells[len(columns) :]):
                 message = "There are more cells than headings. Put quotes round text that has a separator."
                 problems.append(Problem(number, "", message))
-            if _swallowed_rows(cells, separator):
+            if swallowed_rows(cells, separator):
                 problems.append(
                     Problem(number, "", "A stray quotation mark joins this row to the next ones.")
                 )
@@ -135,9 +146,9 @@ def _name_columns(header: list[str], names: Mapping[str, str]) -> list[str]:
     return columns
 
 
-def _swallowed_rows(cells: list[str], separator: str) -> bool:
+def swallowed_rows(cells: list[str], separator: str) -> bool:
     """Whether a line inside a cell looks like a row: as many cells, and an id of the same shape."""
-    if len(cells) < 3 or not any(map(str.isdigit, cells[0])):
+    if len(cells) < 3 or not any("\n" in cell for cell in cells) or not any(map(str.isdigit, cells[0])):
         return False
     shape = re.sub(r"\d+", r"\\d+", re.escape(cells[0][:100]))
     inner = (line.split(separator) for cell in cells for line in cell.split("\n")[1:])
@@ -150,24 +161,26 @@ def _protect(cell: object) -> object:
     return f"'{cell}" if _FORMULA.match(str(cell)) else cell
 
 
-def _clean(cell: str) -> str:
+def clean(cell: str) -> str:
     cell = unicodedata.normalize("NFC", cell).strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def decode(data: bytes) -> str:
     if len(data) > MAX_FILE_BYTES:
-        raise TableError([Problem(None, "", f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it.")])
+        raise refusal(f"The file is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise TableError([Problem(None, "", "This is a workbook. Save the sheet as CSV and use that.")])
+        raise refusal("This is a workbook. Save the sheet as CSV and use that.")
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    # Spaces typed after a row's closing quote would be an error to the strict reader.
-    lines = (re.sub(r'" +$', '"', line) for line in io.StringIO(text, newline=None))
+def records(text: str, separator: str, *, strict: bool, cleaned: bool = True) -> Iterator[list[str]]:
+    # Line by line, since a StringIO would take four bytes a character. Spaces typed after a row's closing
+    # quote would be an error to the strict reader.
+    lines = (found[1] for found in _LINE.finditer(text))
+    lines = ((line.rstrip(" ") if line.rstrip(" ").endswith('"') else line) + "\n" for line in lines)
     for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
-        yield [_clean(cell) for cell in cells]
+        yield [clean(cell) for cell in cells] if cleaned else cells
 
 
 def _find_header(
@@ -177,13 +190,13 @@ def _find_header(
     found: set[str] = set()
     best: tuple[str, int, list[str]] = (",", 0, [])
     for separator in SEPARATORS:
-        top = islice(_records(text[:1_000_000], separator, strict=False), MAX_ROWS_ABOVE_HEADER + 1)
+        top = islice(records(text[:1_000_000], separator, strict=False), MAX_ROWS_ABOVE_HEADER + 1)
         for number, cells in enumerate(top, start=1):
             headings = {names[key] for cell in cells if len(cell) < 300 and (key := squash(cell)) in names}
             if len(headings) > len(found):
                 found, best = headings, (separator, number, cells)
     if missing := [f"“{name}”" for name in required if name not in found]:
         if not text.strip():
-            raise TableError([Problem(None, "", "The file is empty.")])
+            raise refusal("The file is empty.")
         raise TableError([Problem(best[1] or 1, "", f"No column is headed {' or '.join(missing)}.")])
     return best

@@ -15,7 +15,12 @@ ANSWER_LENGTH = 500
 ATTACHMENT_BYTES = 15_000_000
 ATTACHMENT_PIXELS = 110_000_000
 ATTACHMENTS_A_REPORT = 10
-UPLOAD_BYTES = 100_000_000  # up to here the product explains a refusal; past it the web server refuses
+IMPORT_ROWS = 2_000_000
+IMPORT_COLUMNS = 1_000
+IMPORT_PROBLEMS = 5_000  # the check stops after this many
+NEW_TERMS_AN_IMPORT = 5_000
+PAIRS_A_STUDY = 1_000
+UPLOAD_BYTES = 250_000_000  # up to here the product explains a refusal; past it the web server refuses
 
 # A 500-bed hospital files about thirty reports a day, often all from one address.
 FILINGS_AN_HOUR = 600

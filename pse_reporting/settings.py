@@ -32,6 +32,7 @@ TLS_PROXY = env.str("PSE_TLS_PROXY", "")
 INSTALLED_APPS = [
     "pse_reporting.web",
     "pse_reporting.operations",
+    "pse_reporting.exchange",
     "pse_reporting.reviews",
     "pse_reporting.studies",
     "pse_reporting.matching",
@@ -120,6 +121,7 @@ CSRF_COOKIE_AGE = None
 CSRF_FAILURE_VIEW = "pse_reporting.web.errors.csrf_failure"
 SECURE_HSTS_SECONDS = 365 * 86400 if TLS_PROXY else 0
 SECURE_REFERRER_POLICY = "same-origin"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -21,14 +21,15 @@ class Permission(StrEnum):
     SIGNED_IN = "signed_in"
     READ_EVENTS = "read_events"
     REVIEW = "review"
+    IMPORT = "import"
     CURATE = "curate"
     ADMINISTER = "administer"
 
 
 _BY_ROLE: dict[str, set[Permission]] = {
     Role.MANAGER: {Permission.READ_EVENTS},
-    Role.OFFICER: {Permission.READ_EVENTS, Permission.REVIEW},
-    Role.ADMINISTRATOR: {Permission.CURATE, Permission.ADMINISTER},
+    Role.OFFICER: {Permission.READ_EVENTS, Permission.REVIEW, Permission.IMPORT},
+    Role.ADMINISTRATOR: {Permission.CURATE, Permission.ADMINISTER, Permission.IMPORT},
 }
 
 

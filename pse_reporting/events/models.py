@@ -209,6 +209,8 @@ class Report(Circumstances):
     filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
     receipt_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
     other_columns = models.JSONField(default=dict, blank=True)
+    later_actions = models.TextField(blank=True)  # these two only as imported
+    lesson = models.TextField(blank=True)
 
     class Meta:
         ordering = ["pk"]

@@ -8,21 +8,29 @@ from ontology.text import squash
 from pse_reporting.limits import TERMS_AN_EVENT
 
 FIELDS = {
-    "id": ("reference", "ref", "report id"),
+    "id": ("reference", "ref", "report id", "incident id", "incident number", "reference number"),
     "occurred_on": ("date", "event date", "incident date", "date of event"),
-    "narrative": ("what happened", "description"),
+    "narrative": ("what happened", "description", "incident description", "details", "event description"),
     "occurred_at": ("time",),
     "approximate": (),
     "filed_on": ("reported on", "date reported"),
     "site": (),
-    "unit": ("ward",),
+    "unit": ("ward", "location", "department"),
     "kind": (),
     "affected": (),
-    "harm": (),
+    "harm": ("degree of harm", "level of harm", "actual harm"),
     "patient_reference": (),
     "immediate_action": ("action taken",),
     "prevention": (),
+    "later_actions": ("actions", "investigation actions"),
+    "lesson": ("lessons", "lessons learned", "lessons learnt"),
     "officers_only": (),
+    "status": (),
+    "actual_severity": (),
+    "potential_severity": (),
+    "likelihood": (),
+    "duplicate_of": (),
+    "set_aside": (),
     "reporter": ("reporter name", "reporter's name", "reported by", "name of reporter"),
 }
 

@@ -44,6 +44,8 @@ def read_moment(text: str, order: DateOrder | None, zone: tzinfo, latest: date) 
     if _SPREADSHEET_DAY.fullmatch(text):
         seconds = round(float(text.replace(",", ".")) * 86400)
         return _moment(_SPREADSHEET_EPOCH + timedelta(seconds=seconds))
+    if month := re.fullmatch(r"((?:19|20)\d\d)(0[1-9]|1[0-2])", text):
+        return Moment(date(int(month[1]), int(month[2]), 1), approximate=True)
     numeric = _NUMERIC.match(text)
     if numeric and order is None:
         first, second = int(numeric[1]), int(numeric[3])

@@ -1,6 +1,7 @@
 """Matching the sites and units that a file names with those that exist."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ontology.text import fold
@@ -10,6 +11,7 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.limits import NAME_LENGTH
 
 FIRST_SITE = "Main site"
+UNKNOWN_SITE = "Site not known"
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,15 @@ class Places:
         if site:
             return Place(site, unit)
         possible = [known.site for known in self._units[_key(unit)].values()] or list(self._sites.values())
-        if len(possible) > 1:
+        if len(possible) > 1 and self._units[_key(unit)]:
             raise ValueError(f"Which site is “{unit}” at? Name its site.")
+        if len(possible) > 1:
+            return Place(UNKNOWN_SITE, unit)
         return Place(possible[0].name if possible else FIRST_SITE, unit)
+
+    def count_new(self, places: Iterable[Place]) -> int:
+        keys = {(_key(place.unit), _key(place.site)) for place in places}
+        return sum(site not in self._units[unit] for unit, site in keys)
 
     def unit(self, administrator: Actor, place: Place) -> Unit:
         """The unit, created if it is new."""

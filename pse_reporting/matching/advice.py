@@ -14,7 +14,6 @@ from pse_reporting.events.visibility import published_lessons
 from pse_reporting.jobs import counters
 from pse_reporting.matching.ballots import Shown
 from pse_reporting.matching.language import embed_published, reader
-from pse_reporting.matching.models import TermMatrix
 from pse_reporting.matching.reasons import Explainer, Reason
 from pse_reporting.matching.suggestions import as_text, case_of_text
 from pse_reporting.matching.weights import current_weights
@@ -145,14 +144,3 @@ def common_solutions(events: Sequence[Event]) -> CommonSolutions:
         [(term, count) for term, count in tagged.most_common() if term.axis.kind == AxisKind.REMEDY],
         [solution for solution, _ in general.most_common(GENERAL_SOLUTIONS)],
     )
-
-
-def related_terms(chosen: Sequence[Term], limit: int = 6) -> list[Term]:
-    """Terms in use that are most like the chosen ones, from the worker's term-to-term matrix."""
-    best: Counter[int] = Counter()
-    for matrix in TermMatrix.objects.filter(axis__in={term.axis_id for term in chosen}):
-        for term in chosen:
-            best |= Counter(dict(matrix.nearest.get(str(term.pk), [])))
-    terms = catalogue().terms
-    related = (terms[term_id] for term_id, _ in best.most_common())
-    return [term for term in related if term not in chosen and not term.retired][:limit]

@@ -141,6 +141,7 @@ def _can_follow(snapshot: Snapshot, newest: Change) -> bool:
     reached = int(snapshot.position.split()[0])
     return (
         snapshot.position == _position(Change.objects.filter(number=reached).first())
+        and not Change.objects.filter(number__gt=reached, batch__published=False).exists()  # an undone import
         and newest.number - reached <= _MOST_CHANGES_TO_FOLLOW
         and len(snapshot.arrays["superseded"]) <= max(1_000, len(snapshot.arrays["recency"]) // 10)
     )

@@ -93,7 +93,7 @@ class Reading(models.Model):
     embedded_by = models.TextField(blank=True)
     vector = models.BinaryField(default=b"")
     guarded_vector = models.BinaryField(default=b"")  # of the text's public words alone
-    suggestions = models.JSONField(default=list)  # [[term id, confidence], ...], whatever is tagged
+    suggestions = models.JSONField(default=list)  # [[term id, confidence], ...] for its untagged axes
 
     class Meta:
         indexes = [models.Index(fields=["edition", "-event"])]
@@ -113,6 +113,11 @@ class StoredSuggester(models.Model):
     day = models.DateField()
     edition = models.PositiveIntegerField()  # a new one has every event read again
     edition_examples = models.PositiveIntegerField()
+
+
+class StoredRelatedness(models.Model):
+    stamp = models.UUIDField()
+    data = models.BinaryField()
 
 
 class TextVector(models.Model):

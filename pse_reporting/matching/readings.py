@@ -62,7 +62,7 @@ def _note_new_events(held: Lease) -> None:
     start = done(_JOB)
     end = min(counters.value(CHANGES), start + _CHANGES_A_SLICE)
     event_ids, batches = changed_between(start, end, edits_only=True)
-    event_ids += Event.objects.filter(batch__in=batches).values_list("pk", flat=True)
+    event_ids += Event.objects.filter(batch__in=batches, batch__published=True).values_list("pk", flat=True)
     for first in range(0, len(event_ids), 5_000):
         Reading.objects.bulk_create(
             [Reading(pk) for pk in event_ids[first : first + 5_000]], ignore_conflicts=True
@@ -74,7 +74,11 @@ def _read_slice(held: Lease, oldest: int, edition: int) -> None:
     model, terms, reading = suggester(), catalogue(), reader()
     assert model
     model_name = reading.embedder.name if reading.embedder else ""
-    waiting = Reading.objects.filter(edition=oldest).order_by("-event_id").prefetch_related("event__reports")
+    waiting = (
+        Reading.objects.filter(edition=oldest)
+        .order_by("-event_id")
+        .prefetch_related("event__reports", "event__annotations")
+    )
     rows = list(waiting[:_EVENTS_A_SLICE])
     # Anyone can file a report and so choose its text, which therefore gets the guarded suggestions.
     wanted: list[tuple[Reading, str, frozenset[int] | None]] = [(row, "vector", None) for row in rows]
@@ -89,7 +93,8 @@ def _read_slice(held: Lease, oldest: int, edition: int) -> None:
         if only is None:
             row.words = passage.words.tobytes()
         if only is not None or row.event.batch_id:
-            row.suggestions = for_matching(model, passage, terms)
+            untagged = terms.axes.keys() - terms.tags(row.event.term_ids()).keys()
+            row.suggestions = for_matching(model, passage, terms, untagged)
         row.edition, row.embedded_by = edition, model_name or row.embedded_by
     with transaction.atomic():
         held.renew()

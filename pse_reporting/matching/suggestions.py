@@ -38,8 +38,10 @@ def as_text(passage: Passage) -> Text:
     return Text(passage.words, quantise(passage.vector))
 
 
-def for_matching(model: Suggester | None, passage: Passage, terms: Catalogue) -> list[tuple[int, float]]:
-    found = model.suggest(passage, MATCHED_AN_AXIS) if model else []
+def for_matching(
+    model: Suggester | None, passage: Passage, terms: Catalogue, axes: Collection[str] | None = None
+) -> list[tuple[int, float]]:
+    found = model.suggest(passage, MATCHED_AN_AXIS, axes) if model and axes != set() else []
     return [(terms.ids[s.axis, s.code], s.confidence) for s in found if s.confidence >= WORTH_MATCHING]
 
 

@@ -46,7 +46,9 @@ class PseCommand(BaseCommand):
 
 def read_file(name: str) -> bytes:
     try:
+        if Path(name).stat().st_size > MAX_FILE_BYTES:
+            raise CommandError(f"The file is over {MAX_FILE_BYTES // 10**6:,} MB. Split it.")
         with Path(name).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
+            return file.read()
     except OSError as error:
         raise CommandError(f"Cannot read {name}: {error.strerror}.") from None

@@ -8,11 +8,13 @@ from filelock import FileLock
 
 from narrative.dictionary import starter_entries
 from ontology import starter_taxonomy
+from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.matching.language import embedder
 from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.taxonomy.actions import revise_taxonomy
+from pse_reporting.taxonomy.crosswalks import save_correspondences
 from pse_reporting.taxonomy.dictionary import save_entries
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.taxonomy.questions import add_starter_questions
@@ -31,8 +33,11 @@ def install(*, starter: bool | None = None) -> None:
         with transaction.atomic():
             _, is_new = Installation.objects.get_or_create(pk=1)
             if (is_new if starter is None else starter) and not Axis.objects.exists():
-                revise_taxonomy(curator=OPERATOR, revise=lambda _: starter_taxonomy())
+                revise_taxonomy(
+                    curator=OPERATOR, revise=lambda _: starter_taxonomy(), note="The starter taxonomy"
+                )
                 add_starter_questions(OPERATOR)
+                save_correspondences(curator=OPERATOR, correspondences=starter_crosswalks())
             if is_new:
                 save_entries(curator=OPERATOR, entries=starter_entries())
                 add_starter_rules(OPERATOR)

@@ -13,6 +13,7 @@ from pse_reporting.taxonomy.queries import catalogue
 
 LOOK_BACK = timedelta(days=365)
 _MOST_TOPICS = 20
+_MOST_DRAFTS = 200  # the newest; an import can bring thousands
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def lesson_queue(officer: User) -> list[Wanted]:
     unanswered = {event_id: own for event_id, own in by_event.items() if own.isdisjoint(taught)}
 
     queue, drafted = [], set()
-    for draft in editable_lessons(officer).filter(published_on=None).prefetch_related("terms"):
+    for draft in editable_lessons(officer).filter(published_on=None).prefetch_related("terms")[:_MOST_DRAFTS]:
         drafted |= (own := set(map(terms.current, draft.term_ids())))
         queue.append(Wanted(sum(not own.isdisjoint(tagged) for tagged in unanswered.values()), draft=draft))
     counts = Counter(term for own in unanswered.values() for term in own - drafted)

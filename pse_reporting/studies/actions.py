@@ -85,11 +85,13 @@ def remove_rater(*, officer: User, rater: Rater) -> None:
 
 
 @transaction.atomic
-def rate_pair(*, rater: Rater, pair: Pair, value: int) -> None:
+def rate_pair(*, rater: Rater, pair: Pair, value: int | None, latency_ms: int | None = None) -> None:
     if pair.study_id != rater.study_id:
         raise PermissionDenied
     _in_state(rater.study, closed=False)
-    rating, _ = Rating.objects.update_or_create(rater=rater, pair=pair, defaults={"value": value})
+    rating, _ = Rating.objects.update_or_create(
+        rater=rater, pair=pair, defaults={"value": value, "latency_ms": latency_ms}
+    )
     audit.record(rater.user, "pair.rated", rating)
 
 
@@ -116,12 +118,13 @@ def record_consensus(*, officer: User, study: Study, values: dict[int, int | Non
 def count_as_votes(*, officer: User, study: Study) -> None:
     """Each rating becomes its rater's vote, unless they have voted on that pair already."""
     study = _hold(officer, study, closed=True)
-    if study.counted_as_votes:
+    if study.counted_as_votes or study.kind != Study.Kind.CASES:
         return
     for rating in Rating.objects.filter(pair__study=study).select_related(
         "pair__query", "pair__match", "rater__user"
     ):
-        pair, agrees = rating.pair, rating.value >= RELEVANT_FROM
+        pair, agrees = rating.pair, (rating.value or 0) >= RELEVANT_FROM
+        assert pair.query and pair.match
         shown = Shown(DEFAULT_MEASURE, pair.axis_scores)
         adopt_verdict(voter=rating.rater.user, event=pair.query, match=pair.match, agrees=agrees, shown=shown)
     study.counted_as_votes = True

@@ -3,6 +3,7 @@ from django.db import models
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.taxonomy.models import Term
 
 
 class Relevance(models.IntegerChoices):
@@ -13,6 +14,13 @@ class Relevance(models.IntegerChoices):
 
 
 class Study(models.Model):
+    class Kind(models.TextChoices):
+        CASES = "cases", "Cases: how relevant is one to another?"
+        SIMILARITY = "similarity", "Similarity: how alike are two terms?"
+        RELATEDNESS = "relatedness", "Relatedness: how closely do two terms go together?"
+
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.CASES)
+    seconds = models.FloatField(null=True)  # to judge a pair of terms
     title = models.CharField(max_length=NAME_LENGTH)
     owner = models.ForeignKey(User, models.PROTECT)
     methods = models.JSONField()
@@ -29,17 +37,20 @@ class Study(models.Model):
 
 
 class Pair(models.Model):
-    """Two cases to be judged, with their scores as they stood when the study opened."""
+    """Two cases, or two terms, to be judged, with their scores as they stood when the study opened."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="pairs")
-    query = models.ForeignKey(Event, models.CASCADE, related_name="+")
-    match = models.ForeignKey(Event, models.CASCADE, related_name="+")
-    scores = models.JSONField()  # by method
-    axis_scores = models.JSONField()  # of the usual ranking, for counting as a vote
+    query = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    match = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    first = models.ForeignKey(Term, models.PROTECT, null=True, related_name="+")
+    second = models.ForeignKey(Term, models.PROTECT, null=True, related_name="+")
+    practice = models.BooleanField(default=False)
+    scores = models.JSONField(default=dict)  # by method
+    axis_scores = models.JSONField(default=dict)  # of the usual ranking, for counting as a vote
     consensus = models.PositiveSmallIntegerField(choices=Relevance, null=True)
 
     class Meta:
-        ordering = ["query_id", "match_id"]
+        ordering = ["query_id", "match_id", "pk"]
 
 
 class Rater(models.Model):
@@ -55,7 +66,10 @@ class Rater(models.Model):
 class Rating(models.Model):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings")
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="ratings")
-    value = models.PositiveSmallIntegerField(choices=Relevance)
+    value = models.PositiveSmallIntegerField(
+        null=True
+    )  # a relevance, or a place on the scale; None if too slow
+    latency_ms = models.PositiveIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["rater", "pair"], name="rating_once")]

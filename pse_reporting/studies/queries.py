@@ -21,7 +21,9 @@ def studies_run_by(officer: User) -> QuerySet[Study]:
         return Study.objects.none()
     theirs = overseen_by(officer, uncounted=True)
     return Study.objects.exclude(
-        pk__in=Pair.objects.exclude(Q(query__in=theirs) & Q(match__in=theirs)).values("study")
+        pk__in=Pair.objects.exclude(query=None)
+        .exclude(Q(query__in=theirs) & Q(match__in=theirs))
+        .values("study")
     )
 
 
@@ -31,18 +33,18 @@ def invitations(user: User) -> QuerySet[Rater]:
 
 
 def pairs_in_order(rater: Rater) -> list[Pair]:
-    """In the rater's own random order, one query case at a time."""
+    """In the rater's own random order, practice pairs first and one query case at a time."""
     kept_from = rater.user.excluded_from.all()
     pairs = list(rater.study.pairs.exclude(query__in=kept_from).exclude(match__in=kept_from))
     random = Random(rater.seed.int)
     random.shuffle(pairs)
-    queries = sorted({pair.query_id for pair in pairs})
+    queries = sorted({pair.query_id or 0 for pair in pairs})
     random.shuffle(queries)
-    return sorted(pairs, key=lambda pair: queries.index(pair.query_id))
+    return sorted(pairs, key=lambda pair: (not pair.practice, queries.index(pair.query_id or 0)))
 
 
 def ratings_of(pair: Pair) -> list[int]:
-    return [rating.value for rating in pair.ratings.all()]
+    return [rating.value for rating in pair.ratings.all() if rating.value]
 
 
 def gold_standard(pair: Pair) -> int | None:

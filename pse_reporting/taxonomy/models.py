@@ -1,12 +1,32 @@
+from typing import Any, ClassVar, Self
+
 from django.db import models
 from django.db.models.functions import Lower
 
 from narrative.dictionary import MAX_ENTRY_LENGTH
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
-from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.models import Unit, User
 
 
-class Axis(models.Model):
+class Published(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(published=True)
+
+
+class Drafted(models.Model):
+    """`objects` are the published rows. A row's unpublished changes wait in `draft`."""
+
+    published = models.BooleanField(default=True)
+    draft = models.JSONField(null=True, blank=True)
+
+    objects: ClassVar[models.Manager[Self]] = Published()
+    everything: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+
+class Axis(Drafted):
     name = models.CharField(max_length=MAX_CODE_LENGTH, unique=True)
     kind = models.CharField(max_length=20, default=AxisKind.SUBJECT.value)
     question = models.TextField(blank=True)
@@ -18,7 +38,7 @@ class Axis(models.Model):
         return self.name
 
 
-class Term(models.Model):
+class Term(Drafted):
     """A stored `ontology.Term`. Its parents and its replacement are codes on the same axis."""
 
     axis = models.ForeignKey(Axis, models.PROTECT, related_name="terms")
@@ -39,6 +59,45 @@ class Term(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class Release(models.Model):
+    curator = models.ForeignKey(User, models.PROTECT, null=True)  # None for a command
+    day = models.DateField()
+    note = models.TextField(blank=True)
+    added = models.PositiveIntegerField()
+    changed = models.PositiveIntegerField()
+    undo = models.JSONField()  # by axis: what it and the changed terms were before
+
+    class Meta:
+        ordering = ["-pk"]
+
+
+class Proposal(models.Model):
+    """A term that a member of staff missed."""
+
+    user = models.ForeignKey(User, models.CASCADE)
+    axis = models.ForeignKey(Axis, models.CASCADE)
+    label = models.CharField(max_length=MAX_LABEL_LENGTH)
+    reason = models.CharField(max_length=1_000, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Crosswalk(models.Model):
+    """A stored `ontology.crosswalks.Correspondence`."""
+
+    term = models.ForeignKey(Term, models.CASCADE, related_name="crosswalks")
+    match = models.CharField(max_length=20)
+    system = models.CharField(max_length=MAX_LABEL_LENGTH)
+    target = models.CharField(max_length=MAX_LABEL_LENGTH)
+    target_label = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
+    source = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["term", "system", "target"], name="crosswalk_once")]
 
 
 class Question(models.Model):

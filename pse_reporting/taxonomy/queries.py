@@ -12,16 +12,22 @@ from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.models import Axis, Term
 from similarity.space import TermSpace
 
-TAXONOMY = "taxonomy"
+TAXONOMY, DRAFT = "taxonomy", "draft"
 TERM_FIELDS = [field.name for field in fields(ontology.Term)]
 
 
 class Catalogue:
     """The graph, and the way between its codes and the rows' ids. Shared by threads: change nothing."""
 
-    def __init__(self) -> None:
-        self.terms = {term.pk: term for term in Term.objects.prefetch_related("axis")}
-        self.axes = {axis.name: axis for axis in Axis.objects.all()}
+    def __init__(self, *, drafted: bool = False) -> None:
+        terms = list((Term.everything if drafted else Term.objects).all())
+        axes = {axis.pk: axis for axis in (Axis.everything if drafted else Axis.objects).all()}
+        for row in [*terms, *axes.values()] if drafted else ():
+            vars(row).update(row.draft or {})
+        for term in terms:
+            term.axis = axes[term.axis_id]
+        self.terms = {term.pk: term for term in terms}
+        self.axes = {axis.name: axis for axis in axes.values()}
         self.ids = {(term.axis.name, term.code): term.pk for term in self.terms.values()}
         by_axis = defaultdict(list)
         for term in self.terms.values():
@@ -86,6 +92,16 @@ def catalogue() -> Catalogue:
 @lru_cache(maxsize=1)
 def _catalogue_at(stamp: UUID | None) -> Catalogue:
     return Catalogue()
+
+
+def draft_catalogue() -> Catalogue:
+    """The taxonomy as it will be once the draft is published. For curators only."""
+    return _draft_at(counters.stamp(DRAFT))
+
+
+@lru_cache(maxsize=1)
+def _draft_at(stamp: UUID | None) -> Catalogue:
+    return Catalogue(drafted=True)
 
 
 def as_value(term: Term) -> ontology.Term:

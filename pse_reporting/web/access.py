@@ -10,6 +10,7 @@ from django.contrib import auth, messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -113,17 +114,17 @@ def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpRespon
     return render(request, "access/resume.html", {"form": form, "carried": carried}, status=403)
 
 
-Page = Callable[Concatenate[HttpRequest, ...], HttpResponse]
+Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
 
 
 def needs(
     permission: Permission,
-) -> Callable[[Callable[Concatenate[HttpRequest, User, ...], HttpResponse]], Page]:
+) -> Callable[[Callable[Concatenate[HttpRequest, User, ...], HttpResponseBase]], Page]:
     """Guard a page, and pass it the signed-in user."""
 
-    def guard(view: Callable[Concatenate[HttpRequest, User, ...], HttpResponse]) -> Page:
+    def guard(view: Callable[Concatenate[HttpRequest, User, ...], HttpResponseBase]) -> Page:
         @wraps(view)
-        def guarded(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, /, **kwargs: Any) -> HttpResponseBase:
             if user_of(request) is None and request.method == "POST" and not is_htmx(request):
                 form = SignInForm(
                     request.POST if "resume-username" in request.POST else None, prefix="resume"

@@ -10,14 +10,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from pse_reporting.accounts.models import Installation, User
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event, Report, Source, Status
 from pse_reporting.events.queries import EventFilter, newest_first, with_conversation, with_details
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import editable_lessons, reporter_name, scope_of, visible_to
-from pse_reporting.exchange.exporting import write_reports
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.suggestions import offers_for
 from pse_reporting.reviews.duplicates import likely_duplicates
@@ -58,7 +56,7 @@ def filtered(
     return events, context
 
 
-def _listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
+def listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
     if "uncounted" in request.GET:
         return filtered(
             request, user, visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")
@@ -68,7 +66,7 @@ def _listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str
 
 @needs(Permission.READ_EVENTS)
 def event_list(request: HttpRequest, user: User) -> HttpResponse:
-    events, context = _listed(request, user)
+    events, context = listed(request, user)
     page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
     precedents = Neighbour.objects.filter(event__in=list(page), other__in=visible_to(user))
     terms = catalogue()
@@ -79,19 +77,6 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
     ]
     context |= {"page": page, "rows": rows, "repeats": set(precedents.values_list("event", flat=True))}
     return render(request, "events/list.html", context)
-
-
-@needs(Permission.READ_EVENTS)
-def export(request: HttpRequest, user: User) -> HttpResponse:
-    events, _ = _listed(request, user)
-    audit.record(user, "reports.exported", Installation.current())
-    response = HttpResponse(
-        "\ufeff",
-        "text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="events.csv"'},
-    )
-    write_reports(response, events, other_columns=not scope_of(user).managed)
-    return response
 
 
 def account_context(user: User, event: Event) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from django.forms.renderers import TemplatesSetting
 from django.forms.utils import ErrorDict
 from django.http import HttpRequest, QueryDict
 
+from ontology.tables import TableError
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.limits import NAME_LENGTH
@@ -62,6 +63,8 @@ class Form(forms.Form):
         """Show an action's refusal on the form, beside what was typed."""
         try:
             yield
+        except TableError as error:
+            self.add_error(None, ValidationError([str(problem) for problem in error.problems[:50]]))
         except ValidationError as error:
             by_field = error.error_dict if hasattr(error, "error_dict") else {"": error.error_list}
             for name, errors in by_field.items():

@@ -20,19 +20,26 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
         ("All events", "events", Permission.READ_EVENTS),
         ("Search", "term-search", Permission.READ_EVENTS),
         ("Tag the untagged", "suggested", Permission.REVIEW),
+        ("Import", "imports", Permission.IMPORT),
     ],
     "Reviews": [("Reviews", "reviews", Permission.READ_EVENTS), ("Actions", "actions", "has actions")],
     "Report": [
         ("Report", "report", "anyone"),
         ("My reports", "my-reports", Permission.SIGNED_IN),
         ("Find my report", "find-receipt", "anyone"),
+        ("Propose a term", "propose-term", Permission.SIGNED_IN),
     ],
     "Lessons": [
         ("Lessons", "lessons", Permission.SIGNED_IN),
         ("To write", "lesson-queue", Permission.REVIEW),
     ],
     "Research": [("Research", "studies", "rates"), ("Weights", "weights", Permission.REVIEW)],
-    "Terms": [("Terms", "terms", Permission.CURATE), ("Dictionary", "dictionary", Permission.CURATE)],
+    "Terms": [
+        ("Terms", "terms", Permission.CURATE),
+        ("Draft and releases", "releases", Permission.CURATE),
+        ("Crosswalks", "crosswalks", Permission.CURATE),
+        ("Dictionary", "dictionary", Permission.CURATE),
+    ],
     "Set-up": [
         ("Checklist", "checklist", Permission.ADMINISTER),
         ("People", "users", Permission.ADMINISTER),

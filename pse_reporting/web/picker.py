@@ -12,9 +12,10 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
+from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Axis, Question, Term
-from pse_reporting.taxonomy.queries import Catalogue, catalogue
+from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue
 from pse_reporting.taxonomy.questions import questions_for
 
 MOST_TERMS_BROWSED = 300
@@ -31,12 +32,18 @@ class TermPicker(forms.Widget):
     template_name = "picker/picker.html"
     use_fieldset = True
 
-    def __init__(self, *, axes: Sequence[Axis] | None = None, hints: bool = False) -> None:
+    def __init__(
+        self, *, axes: Sequence[Axis] | None = None, hints: bool = False, drafted: bool = False
+    ) -> None:
         super().__init__()
+        self.drafted = drafted
         self.axes = axes
         self.hints = hints
         self.typed, self.verb, self.target = "", "", 0
         self._posted: Any = {}
+
+    def catalogue(self) -> Catalogue:
+        return draft_catalogue() if self.drafted else catalogue()
 
     def id_for_label(self, id_: str) -> str:
         return f"{id_}_find"
@@ -49,7 +56,7 @@ class TermPicker(forms.Widget):
             "" if self.verb in ("add", "browse", "axis") else data.get(f"{name}-find", "")[:NAME_LENGTH]
         )
         chosen = [*map(as_id, data.getlist(name)), *([self.target] if self.verb == "add" else [])]
-        known = catalogue().terms
+        known = self.catalogue().terms
         return [
             pk for pk in dict.fromkeys(chosen) if pk in known and (self.verb, self.target) != ("remove", pk)
         ]
@@ -65,11 +72,12 @@ class TermPicker(forms.Widget):
             "name": name,
             "axis": [axis.pk for axis in self._axes()],
             "hints": self.hints or "",
+            "drafted": self.drafted or "",
         }
         return f"{reverse('picker')}?{urlencode(query, doseq=True)}"
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        terms = catalogue()
+        terms = self.catalogue()
         axes = self._axes()
         chosen = [terms.terms[getattr(term, "pk", term)] for term in value or ()]
         found = terms.lookup.find(self.typed, [axis.name for axis in axes])
@@ -109,14 +117,16 @@ class TermPicker(forms.Widget):
 
 
 class TermsField(forms.Field):
-    def __init__(self, *, hints: bool = False, most: int = TERMS_AN_EVENT, **kwargs: Any) -> None:
-        super().__init__(widget=TermPicker(hints=hints), required=False, **kwargs)
+    def __init__(
+        self, *, hints: bool = False, drafted: bool = False, most: int = TERMS_AN_EVENT, **kwargs: Any
+    ) -> None:
+        super().__init__(widget=TermPicker(hints=hints, drafted=drafted), required=False, **kwargs)
         self.most = most
 
     def clean(self, value: Sequence[int]) -> list[Term]:
         if len(value) > self.most:
             raise ValidationError(f"Choose at most {self.most}.")
-        terms = catalogue().terms
+        terms = self.widget.catalogue().terms
         return [terms[pk] for pk in value]
 
 
@@ -127,8 +137,9 @@ def picker(request: HttpRequest) -> HttpResponse:
     if name not in _NAMES:
         raise Http404
     wanted = set(map(as_id, request.GET.getlist("axis")))
-    axes = [axis for axis in catalogue().axes.values() if axis.pk in wanted]
-    widget = TermPicker(axes=axes, hints=bool(request.GET.get("hints")))
+    drafted = bool(request.GET.get("drafted")) and Permission.CURATE in permissions_of(request.user)
+    widget = TermPicker(hints=bool(request.GET.get("hints")), drafted=drafted)
+    widget.axes = [axis for axis in widget.catalogue().axes.values() if axis.pk in wanted]
     response = HttpResponse(widget.render(name, widget.value_from_datadict(request.POST, None, name)))
     if widget.verb in ("add", "remove"):
         trigger_client_event(response, "picked", after="settle")

@@ -17,8 +17,9 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
-from pse_reporting.matching.advice import common_solutions, related_terms
+from pse_reporting.matching.advice import common_solutions
 from pse_reporting.matching.index import Filters
+from pse_reporting.matching.related import related_terms
 from pse_reporting.matching.similar import Options, SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, last_move, weighted_axes

@@ -32,29 +32,11 @@ from pse_reporting.studies.queries import (
 )
 from pse_reporting.studies.sampling import METHODS
 from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web import term_studies
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, TextField, posted
+from pse_reporting.web.forms import TextField, posted
 from pse_reporting.web.picker import as_id
-
-
-class RatersForm(Form):
-    raters = TextField(
-        help_text="Usernames, separated by commas. Whatever their role, they will read these cases' text.",
-        rows=2,
-        max_length=5_000,
-        required=False,
-    )
-
-    def clean_raters(self) -> list[User]:
-        names = [
-            User.normalize_username(name)
-            for name in re.split(r"[,;\n]", self.cleaned_data["raters"])
-            if name.strip()
-        ]
-        found = User.objects.filter(is_active=True).in_bulk(names, field_name="username")
-        if unknown := [name for name in names if name not in found]:
-            raise ValidationError(f"Nobody has the username “{unknown[0]}”. An administrator can add them.")
-        return list(found.values())
+from pse_reporting.web.raters import RatersForm
 
 
 class StudyForm(RatersForm):
@@ -139,7 +121,9 @@ def study_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "pairs": study.pairs.count(),
         "raters": study.raters.select_related("user").annotate(rated=Count("ratings")).order_by("pk"),
     }
-    if study.closed_on:  # until then nobody sees a score, so that an officer can rate too
+    if study.closed_on and study.kind != Study.Kind.CASES:
+        context |= term_studies.results_context(study)
+    elif study.closed_on:  # until then nobody sees a score, so that an officer can rate too
         found = results(study)
         rows = [(name, METHODS[name][0], outcome) for name, outcome in found.methods.items()]
         context |= {"results": found, "rows": rows, "plot": _plot(found) if rows else None}
@@ -182,6 +166,8 @@ def _plot(found: Results) -> dict[str, Any]:
 @needs(Permission.SIGNED_IN)
 def rate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     rater = get_object_or_404(invitations(user), study=pk)
+    if rater.study.kind != Study.Kind.CASES:
+        return term_studies.rate_terms(request, rater)
     pairs = pairs_in_order(rater)
     position = as_id(request.GET.get("case"))
     if position > len(pairs):
@@ -199,6 +185,7 @@ def rate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     context = {"study": rater.study, "position": position, "total": len(pairs), "scale": Relevance.choices}
     if position:
         pair = pairs[position - 1]
+        assert pair.query and pair.match
         # The texts alone: no name, patient reference, tag or score.
         context |= {"query": pair.query.narrative, "match": pair.match.narrative, "given": given.get(pair.pk)}
     return render(request, "studies/rate.html", context)
@@ -210,7 +197,8 @@ def _closed(user: User, pk: int) -> Study:
 
 @needs(Permission.REVIEW)
 def consensus(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    study = _closed(user, pk)
+    if (study := _closed(user, pk)).kind != Study.Kind.CASES:
+        raise Http404
     pairs = study.pairs.prefetch_related("ratings", "query__reports", "match__reports")
     disputed = [pair for pair in pairs if len(set(ratings_of(pair))) != 1]
     if request.method == "POST":
@@ -236,7 +224,9 @@ def _download(
 
 @needs(Permission.REVIEW)
 def results_csv(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    found = results(study := _closed(user, pk))
+    if (study := _closed(user, pk)).kind != Study.Kind.CASES:
+        return _download(user, study, "results", *term_studies.results_table(study))
+    found = results(study)
     columns = [
         "measure",
         "agreement_ratio",
@@ -264,7 +254,8 @@ def results_csv(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.REVIEW)
 def ratings_csv(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    study = _closed(user, pk)
+    if (study := _closed(user, pk)).kind != Study.Kind.CASES:
+        return _download(user, study, "ratings", *term_studies.ratings_table(study))
     raters = list(study.raters.select_related("user"))
     rows = []
     for pair in study.pairs.select_related("query", "match").prefetch_related("ratings"):

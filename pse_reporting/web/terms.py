@@ -12,12 +12,13 @@ from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
-from pse_reporting.taxonomy import actions
-from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.matching.related import likely_parents, near_duplicates, related_terms
+from pse_reporting.taxonomy import drafting
+from pse_reporting.taxonomy.models import Axis, Proposal, Term
+from pse_reporting.taxonomy.queries import draft_catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import Form, LinesField, TextField, posted, typed_search
-from pse_reporting.web.picker import TermsField, as_id
+from pse_reporting.web.picker import MOST_TERMS_BROWSED, TermsField, as_id
 
 KINDS = {
     AxisKind.SUBJECT: "Reporters say what went wrong",
@@ -58,6 +59,7 @@ class TermForm(Form):
     )
     parents = TermsField(
         label="Comes under",
+        drafted=True,
         help_text="With none, it is at the top. A move changes what old events count under, with a notice.",
     )
 
@@ -72,31 +74,45 @@ class TermForm(Form):
 
 class RetireForm(Form):
     replaced_by = TermsField(
-        label="Count its events under",
-        help_text="Optional. Old events keep the term itself, and their lists will mention the change.",
+        label="Merge it into",
+        drafted=True,
+        help_text="Optional. Its events then count there, and its names and the terms under it move there.",
         most=1,
     )
 
 
+class SplitForm(Form):
+    labels = LinesField(
+        label="The terms to offer in its place",
+        help_text="One a line. They come under it, so its old events and its count carry on.",
+        max_length=5_000,
+    )
+
+
 def _nodes(axis: Axis, code: str | None) -> list[tuple[Term, int]]:
-    terms = catalogue()
+    terms = draft_catalogue()
     graph = terms.graph[axis.name]
-    return [
-        (terms.term(axis.name, child.code), len(graph.children(child.code))) for child in graph.children(code)
-    ]
+    shown = graph.children(code)[: MOST_TERMS_BROWSED + 1]  # the last only says that there are more
+    return [(terms.term(axis.name, child.code), len(graph.children(child.code))) for child in shown]
+
+
+def _axis(pk: int) -> Axis:
+    return draft_catalogue().axes[get_object_or_404(Axis.everything, pk=pk).name]
 
 
 def _term(pk: int) -> Term:
-    if term := catalogue().terms.get(pk):
+    if term := draft_catalogue().terms.get(pk):
         return term
     raise Http404
 
 
 @needs(Permission.CURATE)
 def tree(request: HttpRequest, user: User) -> HttpResponse:
-    terms, typed = catalogue(), typed_search(request)
+    terms, typed = draft_catalogue(), typed_search(request)
     context = {
         "typed": typed,
+        "has_draft": drafting.has_draft(),
+        "proposals": Proposal.objects.select_related("user", "axis")[:50],
         "found": [terms.term(each.axis, each.term.code) for each in terms.lookup.find(typed, terms.axes, 50)],
         "axes": [
             (axis, KINDS[AxisKind(axis.kind)], len(terms.graph[name].terms), _nodes(axis, None))
@@ -114,50 +130,68 @@ def branch(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.CURATE)
 def edit_axis(request: HttpRequest, user: User, pk: int | None = None) -> HttpResponse:
-    axis = get_object_or_404(Axis, pk=pk) if pk else Axis()
+    axis = _axis(pk) if pk else Axis()
     form = AxisForm(posted(request), initial=vars(axis))
     form.fields["name"].disabled = bool(pk)
     if form.is_valid():
         chosen = form.cleaned_data
         with form.showing_errors():
-            save = actions.edit_axis if pk else actions.add_axis
+            save = drafting.edit_axis if pk else drafting.add_axis
             save(
                 curator=user, name=chosen["name"], kind=AxisKind(chosen["kind"]), question=chosen["question"]
             )
-            messages.success(request, "Axis saved.")
+            messages.success(request, "Axis saved in the draft.")
             return redirect("terms")
     return render(request, "forms/page.html", {"form": form, "title": axis.name or "Add an axis"})
 
 
 @needs(Permission.CURATE)
 def add_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    axis = get_object_or_404(Axis, pk=pk)
-    parents = axis.terms.filter(pk=as_id(request.GET.get("under")))
-    form = TermForm(axis, posted(request), initial={"parents": list(parents)})
-    if form.is_valid():
+    axis, terms = _axis(pk), draft_catalogue()
+    proposal = Proposal.objects.filter(pk=as_id(request.GET.get("proposal"))).first()
+    under = terms.terms.get(as_id(request.GET.get("under")))
+    initial = {
+        "parents": [under] if under and under.axis == axis else [],
+        "label": proposal and proposal.label,
+    }
+    form = TermForm(axis, posted(request), initial=initial)
+    label = (form["label"].value() or "").strip()[:MAX_LABEL_LENGTH]
+    chosen = [getattr(parent, "pk", parent) for parent in form["parents"].value()]
+    alike = [term for term in near_duplicates(axis.name, label) if term.pk not in chosen]
+    if form.is_valid() and (not alike or request.POST.get("warned-of") == label):
         with form.showing_errors():
-            added = actions.add_term(curator=user, axis=axis, term=form.term())
-            messages.success(request, f"“{added.label}” is added.")
+            added = drafting.add_term(curator=user, axis=axis, term=form.term())
+            if proposal:
+                drafting.answer_proposal(curator=user, proposal=proposal, accepted=True)
+            messages.success(request, f"“{added.label}” is added to the draft.")
             return redirect("term", added.pk)
-    return render(
-        request, "forms/page.html", {"form": form, "title": f"Add a term to {axis.name}", "verb": "Add"}
-    )
+    context = {
+        "form": form,
+        "title": f"Add a term to {axis.name}",
+        "verb": "Add",
+        "alike": alike,
+        "warned_of": label,
+        "likely_parents": [] if chosen else likely_parents(axis.name, label),
+    }
+    return render(request, "terms/new.html", context)
 
 
 @needs(Permission.CURATE)
 def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    term, terms = _term(pk), catalogue()
+    term, terms = _term(pk), draft_catalogue()
     parents = [terms.term(term.axis.name, code) for code in term.parents]
     form = TermForm(term.axis, posted(request), initial=vars(term) | {"parents": parents})
     del form.fields["code"]
     if form.is_valid():
         with form.showing_errors():
-            actions.edit_term(curator=user, term=term, edited=form.term())
-            messages.success(request, "Term saved.")
+            drafting.edit_term(curator=user, term=term, edited=form.term())
+            messages.success(request, "Term saved in the draft.")
             return redirect("term", pk)
     context = {
         "form": form,
         "term": term,
+        "has_draft": drafting.has_draft(),
+        "related": related_terms([term]) if term.published else [],
         "counts_as": terms.current(pk),
         "nodes": _nodes(term.axis, term.code),
     }
@@ -172,11 +206,25 @@ def retire_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_errors():
             if "restore" in request.POST:
-                actions.restore_term(curator=user, term=term)
+                drafting.restore_term(curator=user, term=term)
             else:
                 replacement = next(iter(form.cleaned_data["replaced_by"]), None)
-                actions.retire_term(curator=user, term=term, replaced_by=replacement)
+                drafting.retire_term(curator=user, term=term, replaced_by=replacement)
             return redirect("term", pk)
     return render(
-        request, "forms/page.html", {"form": form, "title": f"Retire “{term.label}”", "verb": "Retire"}
+        request,
+        "forms/page.html",
+        {"form": form, "title": f"Retire or merge “{term.label}”", "verb": "Retire"},
+    )
+
+
+@needs(Permission.CURATE)
+def split_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    term, form = _term(pk), SplitForm(posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            drafting.split_term(curator=user, term=term, labels=form.cleaned_data["labels"])
+            return redirect("term", pk)
+    return render(
+        request, "forms/page.html", {"form": form, "title": f"Split “{term.label}”", "verb": "Split"}
     )

@@ -9,10 +9,11 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.importing import import_reports
-from pse_reporting.exchange.report_csv import read_reports
+from pse_reporting.exchange.mapping import Mapping
+from pse_reporting.exchange.past_reports import PastReports
+from pse_reporting.exchange.uploads import open_sheet
 from pse_reporting.operations.installing import install
 from pse_reporting.taxonomy.models import Term
-from pse_reporting.taxonomy.queries import catalogue
 
 PAST = """id,occurred_on,narrative,unit,harm,Safety target,Notes
 17,2019-03-04,Fell from bed,Alder,Low harm,ST13;patient falls,=1+1
@@ -59,12 +60,13 @@ def test_another_report_under_a_used_id_is_not_swallowed(pse, units):
 def test_an_interrupted_import_shows_nothing_and_the_next_one_finishes(pse, term):
     text = "id,narrative\n" + "".join(f"{n},Text\n" for n in range(600))
 
-    def interrupt(done, total):
-        raise KeyboardInterrupt
+    def interrupt(stage, rows):
+        if stage == "written":
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        reports = read_reports(text.encode(), catalogue().graph).reports
-        import_reports(operator=OPERATOR, reports=reports, progress=interrupt)
+        reports = PastReports(open_sheet(text.encode()), Mapping({"id": "id", "narrative": "narrative"}))
+        import_reports(actor=OPERATOR, reports=reports, progress=interrupt)
     assert Event.objects.exists() and not visible_to(OPERATOR)
     pse("import_reports", text)
     assert Event.objects.count() == visible_to(OPERATOR).count() == 600

@@ -45,7 +45,7 @@ def test_a_reporter_can_keep_a_report_from_an_involved_manager(cast, file, brows
 def test_a_confidential_name_reaches_officers_only(cast, file, browser):
     event = file("ST13", user=cast.nurse, identity="confidential")
     export = io.StringIO()
-    write_reports(export, visible_to(cast.officer))
+    write_reports(export, cast.officer, visible_to(cast.officer))
     assert "Nurse Person, in confidence" in browser(cast.officer).text(f"/events/{event.pk}/")
     assert "Nurse" not in browser(cast.manager).text(f"/events/{event.pk}/") + export.getvalue()
     assert not listed(browser(cast.manager), q="Nurse")
@@ -71,7 +71,7 @@ def test_filters_and_search(cast, units, file, term, browser):
 )
 def test_list_and_export_agree_on_the_day(cast, file, browser, day, clock):
     event, export = file(narrative="Something happened.", occurred_on=day, occurred_at=clock), io.StringIO()
-    write_reports(export, visible_to(cast.officer))
+    write_reports(export, cast.officer, visible_to(cast.officer))
     assert listed(browser(cast.officer), since=day, until=day) == {event.pk}
     assert f"{event.reference},{day},Something happened.,{clock}" in export.getvalue()
 

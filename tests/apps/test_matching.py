@@ -11,13 +11,13 @@ from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs.leases import LeaseLostError, lease
 from pse_reporting.jobs.models import Job
 from pse_reporting.matching import weights
-from pse_reporting.matching.advice import related_terms
 from pse_reporting.matching.index import Filters, current_index
 from pse_reporting.matching.models import Vote
+from pse_reporting.matching.related import related_terms
 from pse_reporting.matching.similar import Options, ballot_for, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.operations.tasks import sweep
-from pse_reporting.taxonomy.actions import retire_term
+from pse_reporting.taxonomy.drafting import released_at_once, retire_term
 
 FALL = {"Safety target": ["ST13"]}
 
@@ -106,7 +106,8 @@ def test_an_index_that_followed_edits_equals_one_built_afresh(cast, file, term, 
 def test_a_merge_counts_at_once_and_rewrites_no_annotation(cast, file, term):
     query, old = file("ST13"), file("ST94")
     assert ranked(cast.officer, query) == []
-    retire_term(curator=cast.admin, term=term("ST94"), replaced_by=term("ST13"))
+    with released_at_once(cast.admin):
+        retire_term(curator=cast.admin, term=term("ST94"), replaced_by=term("ST13"))
     assert ranked(cast.officer, query) == [old]
     assert term("ST94").pk in old.term_ids()
 

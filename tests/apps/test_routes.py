@@ -8,12 +8,14 @@ from django.urls import get_resolver, reverse
 from pse_reporting.accounts.actions import issue_token
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Reporter
+from pse_reporting.exchange.uploads import open_sheet, start_upload
 from pse_reporting.matching.similar import ballot_for
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, freeze_weights
 from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.studies.actions import close_study, open_study, rate_pair
+from pse_reporting.taxonomy.models import Proposal
 from tests.apps.conftest import planned
 
 ANYONE = {"visitor", "nurse", "manager", "officer", "south_officer", "admin"}
@@ -65,6 +67,13 @@ RULES = {
     "new-lesson weights suggested new-study": {"GET": OFFICERS, "POST": OFFICERS},
     "checklist settings address units unit site users new-user user": {"GET": ADMIN, "POST": ADMIN},
     "dictionary terms new-axis axis new-term term branch retire-term": {"GET": ADMIN, "POST": ADMIN},
+    "releases load-terms download-terms crosswalks edit-crosswalk split-term": {"GET": ADMIN, "POST": ADMIN},
+    "decline-proposal": {"GET": ADMIN},
+    "propose-term": {"GET": STAFF, "POST": STAFF},
+    "new-term-study": {"GET": OFFICERS, "POST": OFFICERS},
+    "imports": {"GET": {*OFFICERS, *ADMIN}, "POST": {*OFFICERS, *ADMIN}},
+    "import import-columns import-values import-mapping": {"GET": {"officer"}},
+    "event-fhir api:event-fhir": {"GET": ALDER},
     "api:schema api:unit-list": {"GET": ANYONE},
     "api:receipt-list api:receipt-votes": {"POST": ANYONE},
     "api:report-list": {"GET": STAFF, "POST": ANYONE},
@@ -109,7 +118,10 @@ def subjects(cast, units, file, publish, term):
     entry = action.review.timeline.create(text="SECRET too")
     question = term("ST13").questions.create(text="Why?")
     add_starter_rules(OPERATOR)
+    log = b"id,narrative\n1,SECRET\n"
     by_word = {
+        "import": start_upload(user=cast.officer, name="log.csv", data=log, sheet=open_sheet(log)),
+        "proposal": Proposal.objects.create(user=cast.nurse, axis=term("ST13").axis, label="New"),
         "api:notice": cast.nurse.notices.get(),
         "api:filter": cast.officer.saved_filters.create(name="Mine"),
         "rule": DeadlineRule.objects.first(),
@@ -162,7 +174,8 @@ def test_every_route_admits_only_its_roles(role, cast, subjects, browser, api, t
             refused = response.status_code in (401, 403, 404) or "sign-in" in response.get("Location", "")
             assert response.status_code < 500
             assert refused == (role not in admitted), f"{method} {name}: {response.status_code}"
+            body = response.getvalue()
             if role not in {*ALDER, "nurse"}:
-                assert b"SECRET" not in response.content, name
+                assert b"SECRET" not in body, name
             if role != "officer":
-                assert b"Confidential Name" not in response.content, name
+                assert b"Confidential Name" not in body, name

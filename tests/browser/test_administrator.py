@@ -51,7 +51,12 @@ def test_from_an_empty_installation_to_a_curated_form(open_browser, accessible, 
         page.get_by_role("link", name="Add a term under it").click()
         fill(page, Label="Fall from a trolley", Synonyms="gurney", Hint="Say whether the rails were up.")
         page.get_by_role("button", name="Add", exact=True).click()
-        expect(page.locator(".chosen")).to_contain_text("Patient falls")
+        if page.get_by_text("Is it here already?").count():
+            page.get_by_role("button", name="Add", exact=True).click()
+        page.get_by_role("link", name="review and publish them").click()
+        accessible(page)
+        page.get_by_role("button", name="Publish").click()
+        expect(page.locator("main")).to_contain_text("Published.")
 
         page.goto("/report/")
         expect(page.locator("main")).to_contain_text("phone the duty manager on 2222")

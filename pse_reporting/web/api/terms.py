@@ -14,7 +14,7 @@ from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT, TEXT_LENGTH
-from pse_reporting.taxonomy import actions
+from pse_reporting.taxonomy import drafting
 from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.taxonomy.queries import as_value, catalogue
 from pse_reporting.web.api.access import needs, signed_in, valid
@@ -78,7 +78,10 @@ class RetirementSerializer(serializers.Serializer[None]):
 
 
 class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
-    """Anyone can read terms. `parents` and `replaced_by` hold codes on the same axis."""
+    """Anyone can read terms. `parents` and `replaced_by` hold codes on the same axis.
+
+    Each change is published at once as a release, so it is refused while a curator has a draft.
+    """
 
     queryset: QuerySet[Term] = Term.objects.select_related("axis")
     serializer_class = TermSerializer
@@ -104,31 +107,37 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     def create(self, request: Request) -> Response:
         fields = valid(TermSerializer(data=request.data))
         axis = fields.pop("axis")
-        term = actions.add_term(curator=signed_in(request), axis=axis, term=ontology.Term.of(fields))
+        with drafting.released_at_once(signed_in(request)):
+            term = drafting.add_term(curator=signed_in(request), axis=axis, term=ontology.Term.of(fields))
         return Response(TermSerializer(term).data, 201)
 
     def partial_update(self, request: Request, pk: str) -> Response:
         term, fields = self.get_object(), valid(TermSerializer(data=request.data, partial=True))
         if (fields.pop("axis", term.axis), fields.pop("code", term.code)) != (term.axis, term.code):
             raise serializers.ValidationError("A term's axis and code never change.")
-        actions.edit_term(
-            curator=signed_in(request), term=term, edited=ontology.Term.of(asdict(as_value(term)) | fields)
-        )
+        with drafting.released_at_once(signed_in(request)):
+            drafting.edit_term(
+                curator=signed_in(request),
+                term=term,
+                edited=ontology.Term.of(asdict(as_value(term)) | fields),
+            )
         return self.retrieve(request)
 
     @extend_schema(request=RetirementSerializer)
     @action(detail=True, methods=["post"])
     def retire(self, request: Request, pk: str) -> Response:
         term = self.get_object()
-        actions.retire_term(
-            curator=signed_in(request), term=term, **valid(RetirementSerializer(data=request.data))
-        )
+        with drafting.released_at_once(signed_in(request)):
+            drafting.retire_term(
+                curator=signed_in(request), term=term, **valid(RetirementSerializer(data=request.data))
+            )
         return self.retrieve(request)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, pk: str) -> Response:
-        actions.restore_term(curator=signed_in(request), term=self.get_object())
+        with drafting.released_at_once(signed_in(request)):
+            drafting.restore_term(curator=signed_in(request), term=self.get_object())
         return self.retrieve(request)
 
 

@@ -18,6 +18,7 @@ from pse_reporting.events.conversation import add_note, tell_reporters
 from pse_reporting.events.models import Event, Message, Note
 from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import overseen_by
+from pse_reporting.exchange.exporting import fhir_form
 from pse_reporting.reviews import triage
 from pse_reporting.reviews.deadlines import record_deadline
 from pse_reporting.reviews.duplicates import likely_duplicates, link_duplicate
@@ -132,6 +133,12 @@ class EventViewSet(EventReader):
             "awaits_acknowledgement": hasattr(event, "alert") and not event.alert.acknowledged_by_id,
         }
         return Response(EventWorkSerializer(work).data)
+
+    @extend_schema(responses=dict)
+    @action(detail=True)
+    def fhir(self, request: Request, pk: str) -> Response:
+        """The event as a FHIR R4 AdverseEvent."""
+        return Response(fhir_form(signed_in(request), self.get_object()))
 
     @extend_schema(request=OutgoingSerializer)
     @action(detail=True, methods=["post"])

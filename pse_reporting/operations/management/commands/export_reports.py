@@ -1,8 +1,6 @@
 from typing import Any
 
-from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.audit import log as audit
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.exporting import write_reports
 from pse_reporting.operations.command import PseCommand
@@ -12,5 +10,4 @@ class Command(PseCommand):
     help = "Write all reports to standard output, as the CSV that import_reports reads."
 
     def handle(self, **options: Any) -> None:
-        audit.record(OPERATOR, "reports.exported", Installation.current())
-        write_reports(self.stdout, visible_to(OPERATOR))
+        write_reports(self.stdout, OPERATOR, visible_to(OPERATOR, uncounted=True))

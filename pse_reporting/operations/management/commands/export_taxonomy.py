@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from ontology import write_taxonomy
+from ontology.formats import FORMATS, dump_taxonomy
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.taxonomy.queries import catalogue
 
@@ -10,7 +10,7 @@ class Command(PseCommand):
     help = "Write the taxonomy to standard output."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--format", choices=["csv"], default="csv")
+        parser.add_argument("--format", choices=FORMATS, default="csv")
 
-    def handle(self, **options: Any) -> None:
-        write_taxonomy(self.stdout, catalogue().graph)
+    def handle(self, *, format: str, **options: Any) -> None:
+        dump_taxonomy(self.stdout, catalogue().graph, format)

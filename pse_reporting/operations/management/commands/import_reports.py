@@ -1,10 +1,17 @@
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
+
+from django.core.management.base import CommandError
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.exchange.dates import DateOrder
-from pse_reporting.exchange.importing import import_reports
-from pse_reporting.exchange.report_csv import read_reports
+from pse_reporting.exchange.importing import check_reports, import_reports
+from pse_reporting.exchange.mapping import Mapping, propose_mapping, refuse_near_misses
+from pse_reporting.exchange.models import SavedMapping
+from pse_reporting.exchange.past_reports import PastReports
+from pse_reporting.exchange.sheets import Sheet
+from pse_reporting.exchange.uploads import open_sheet, remembered_mapping
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.upkeep import update_matrices
 from pse_reporting.operations.command import PseCommand, read_file
@@ -12,29 +19,66 @@ from pse_reporting.taxonomy.queries import catalogue
 
 
 class Command(PseCommand):
-    help = "Load past reports from a CSV file, all or nothing. Returns once they can be searched."
+    help = (
+        "Load past reports from a CSV, TSV or Excel file, all or nothing. Returns once they can be searched."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file")
         parser.add_argument(
-            "--date-order", type=DateOrder, choices=list(DateOrder), help="for dates such as 03/04/2025"
+            "--mapping", help="a mapping file, or the name of a file that was mapped in the browser"
         )
+        parser.add_argument(
+            "--date-order", choices=[order.value for order in DateOrder], help="for dates such as 03/04/2025"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="check the file and write nothing")
 
-    def handle(self, *, file: str, date_order: DateOrder | None, **options: Any) -> None:
-        found = read_reports(read_file(file), catalogue().graph, date_order)
-        self.tell(f"Checked {len(found.reports):,} rows.")
-        imported = import_reports(
-            operator=OPERATOR,
-            reports=found.reports,
-            progress=lambda done, total: self.tell(f"Written {done:,} of {total:,}."),
+    def handle(
+        self, *, file: str, mapping: str | None, date_order: str | None, dry_run: bool, **_: Any
+    ) -> None:
+        sheet = open_sheet(read_file(file))
+        chosen = self._mapping(sheet, mapping)
+        chosen.date_order = date_order or chosen.date_order
+        chosen.check(catalogue().graph)
+        reports = PastReports(sheet, chosen)
+        if dry_run:
+            summary, _places = check_reports(reports, self._progress)
+        else:
+            summary = import_reports(actor=OPERATOR, reports=reports, progress=self._progress)
+            self.catch_up()
+            current_index()
+            update_matrices()
+        self.tell(
+            f"{'Would add' if dry_run else 'Added'} {summary.new:,} reports, {summary.new_units:,} "
+            f"units and {summary.new_terms:,} terms."
         )
-        self.catch_up()
-        current_index()
-        update_matrices()
-        self.tell(f"Added {imported.added:,} reports.")
-        if imported.already_here:
-            self.tell(f"{imported.already_here:,} were here already, and stay as they are.")
-        if imported.new_units:
-            self.tell(f"Created {imported.new_units:,} units.")
-        if found.other_columns:
-            self.tell(f"Kept as plain text, being neither fields nor axes: {', '.join(found.other_columns)}.")
+        if summary.already_here:
+            self.tell(f"{summary.already_here:,} were here already, and stay as they are.")
+        if summary.kept_columns:
+            self.tell(
+                f"Kept as plain text, being neither fields nor axes: {', '.join(summary.kept_columns)}."
+            )
+        if sheet.skipped:
+            self.tell(f"Sheets with other headings were not read: {', '.join(sheet.skipped)}.")
+        if summary.batch:
+            self.tell(f"To undo it: pse undo_import {summary.batch}")
+
+    def _mapping(self, sheet: Sheet, name: str | None) -> Mapping:
+        if name is None:
+            if remembered := remembered_mapping(sheet):
+                self.tell("Using the mapping that was saved for these headings.")
+                return remembered
+            proposed = propose_mapping(sheet.headings, catalogue().graph)
+            refuse_near_misses(proposed, catalogue().graph, sheet.header_row)
+            if proposed.source:
+                self.tell(f"Recognised an export from {proposed.source}.")
+            return proposed
+        if saved := SavedMapping.objects.filter(name=name).first():
+            return Mapping(**saved.mapping).fitted_to(sheet.headings)
+        if not Path(name).exists():
+            names = ", ".join(SavedMapping.objects.values_list("name", flat=True)) or "none"
+            raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {names}.")
+        return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)
+
+    def _progress(self, stage: str, rows: int) -> None:
+        self.tell(f"{rows:,} rows {stage}.")

@@ -1,0 +1,13 @@
+from typing import Any
+
+from ontology.crosswalks import write_sssom
+from pse_reporting.operations.command import PseCommand
+from pse_reporting.taxonomy.crosswalks import all_correspondences
+from pse_reporting.taxonomy.queries import catalogue
+
+
+class Command(PseCommand):
+    help = "Write the crosswalks to standard output, as SSSOM."
+
+    def handle(self, **options: Any) -> None:
+        write_sssom(self.stdout, all_correspondences(), catalogue().graph)

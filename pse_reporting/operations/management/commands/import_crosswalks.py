@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from ontology.crosswalks import read_sssom
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.taxonomy.crosswalks import save_correspondences
+from pse_reporting.taxonomy.queries import catalogue
+
+
+class Command(PseCommand):
+    help = "Load crosswalks from an SSSOM file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file")
+
+    def handle(self, *, file: str, **options: Any) -> None:
+        found = read_sssom(read_file(file), catalogue().graph)
+        save_correspondences(curator=OPERATOR, correspondences=found)
+        self.tell(f"Loaded {len(found):,} mappings.")
