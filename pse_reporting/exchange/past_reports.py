@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, abc
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -91,8 +91,16 @@ class PastReports:
         self.problems.clear()
         first_with_id: dict[str, tuple[int, int]] = {}
         alike: Counter[str] = Counter()
+        above = ""
         for row in self._sheet.rows(self.problems):
+            filled = [heading for heading, cell in row.cells.items() if cell]
+            if above and filled == [self._heading["narrative"]]:
+                # Pasted text spills into the next row. As a linked report it counts once, and
+                # can be unlinked.
+                yield replace(self._read(row, _made_up_id(row, alike)), duplicate_of=above)
+                continue
             reference = self._text(row, "id") if "id" in self._heading else _made_up_id(row, alike)
+            above = reference if len(filled) > 2 and "id" in self._heading else ""
             content = hash(tuple(row.cells.values()))
             if reference not in first_with_id or not reference:
                 first_with_id[reference] = row.number, content

@@ -29,7 +29,9 @@ def open_sheets(data: bytes) -> dict[str, CalamineSheet]:
         if data.startswith(b"PK"):
             _check_package(zipfile.ZipFile(io.BytesIO(data)), len(data))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+        return {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+        }
     except TableError:
         raise
     except Exception:  # many kinds, from the archive and from the reader

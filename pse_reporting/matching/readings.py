@@ -62,6 +62,7 @@ def _note_new_events(held: Lease) -> None:
     start = done(_JOB)
     end = min(counters.value(CHANGES), start + _CHANGES_A_SLICE)
     event_ids, batches = changed_between(start, end, edits_only=True)
+    event_ids = list(Event.objects.only("pk").in_bulk(event_ids))  # an undone import's are gone
     event_ids += Event.objects.filter(batch__in=batches, batch__published=True).values_list("pk", flat=True)
     for first in range(0, len(event_ids), 5_000):
         Reading.objects.bulk_create(

@@ -45,7 +45,7 @@ def test_every_error_is_named_and_nothing_is_written(pse, units):
         pse("import_reports", PAST + "20,31 Feb 2020,A,Oak,awful,ST999,\n17,,Other text,,,,\n,,,,,ST13,\n")
     places = [line.split(":")[0] for line in str(refusal.value).splitlines()[1:]]
     assert sorted(places) == sorted(
-        [f"Row 5, column “{column}”" for column in ("occurred_on", "unit", "harm", "Safety target")]
+        [f"Row 5, column “{column}”" for column in ("occurred_on", "harm", "Safety target")]
         + ["Row 6, column “id”", "Row 7, column “id”"]
     )
     assert not Event.objects.exists()

@@ -1,7 +1,7 @@
 import csv
 import io
 import zipfile
-from datetime import date, datetime
+from datetime import date
 
 import pytest
 import xlsxwriter
@@ -17,6 +17,7 @@ from pse_reporting.exchange.uploads import run_uploads
 from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.reviews.upkeep import route_events
 from pse_reporting.taxonomy.queries import catalogue
+from tests.support import reference_data
 
 LOG = """Ward log;;;;
 ;;;;
@@ -38,37 +39,42 @@ def words(text):
     return str(text).split()
 
 
-def test_the_maude_export_needs_no_help(shared_data):
-    load(path := shared_data / "spreadsheets" / "maude_export.xlsx")
-    headings, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+def test_the_maude_export_needs_no_help():
+    load(path := reference_data("spreadsheets") / "maude_export.xlsx")
+    headings, *rows = (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     events = stored()
     assert len(events) == len(rows) == 138
     for row in (dict(zip(headings, row, strict=True)) for row in rows):
-        event, day = events[row["Report Number"]], row["Event Date"]
+        day = row["Event Date"]
+        # One row is only the end of the narrative above it.
+        event = events.get(row["Report Number"]) or events["2135147-2025-00705"].duplicates.get()
         assert words(event.report.narrative) == words(row["Event Text"])
-        assert event.occurred_on == (date.fromisoformat(str(day)[:10].replace("/", "-")) if day else None)
+        assert event.occurred_on == (day.date() if day else None)
 
 
-def test_the_asrs_export_has_two_header_rows(shared_data):
-    load(path := shared_data / "spreadsheets" / "asrs_two_header_rows.csv")
+def test_the_asrs_export_has_two_header_rows():
+    load(path := reference_data("spreadsheets") / "asrs_two_header_rows.csv")
     _, headings, *rows = csv.reader(io.StringIO(path.read_text("utf-8")))
     rows, events = [row for row in rows if "".join(row).strip()], stored()
     assert len(events) == len(rows)
     for row in rows:
         assert words(events[row[0]].report.narrative) == words(row[headings.index("Narrative")])
-        assert events[row[0]].occurred_on == datetime.strptime(row[1], "%Y%m").date()
+        assert events[row[0]].occurred_on == date.fromisoformat(row[1] + "01")
 
 
-def test_the_datix_export_brings_its_categories_and_lessons(shared_data):
+def test_the_datix_export_brings_its_categories_and_lessons():
     add_starter_rules(OPERATOR)
     for _ in range(2):
-        load(path := shared_data / "spreadsheets" / "datix_export_masked.csv")
+        load(path := reference_data("spreadsheets") / "datix_export_masked.csv")
     route_events()
     rows, terms = list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig")))), catalogue()
     events = list(Event.objects.order_by("pk"))
     assert len(events) == len(rows)
     for event, row in zip(events, rows, strict=True):
-        assert words(event.report.narrative) == words(row["Description"])
+        assert words(event.report.narrative) == words(row["What Happened?"])
+        assert f"{event.occurred_on:%d/%m/%Y}" == row["Incident Date"]
         (tag,) = [terms.terms[pk] for pk in event.term_ids() if terms.terms[pk].axis.name == "Category"]
         path = [words(step.label.lower()) for step in terms.graph["Category"].path(tag.code)]
         assert path == [words(row[name].lower()) for name in ("Category", "Sub Category") if row[name]]

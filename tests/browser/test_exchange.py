@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+
+def test_an_officer_imports_the_old_log_and_undoes_it(signed_in, accessible):
+    page = signed_in("officer")
+    page.goto("/imports/")
+    page.get_by_role("link", name="old_ward_log.csv").click()
+    page.get_by_role("link", name="Change the mapping").click()
+    page.get_by_label("Type", exact=True).select_option(label="Map to terms of Safety target")
+    accessible(page)
+    page.get_by_role("button", name="Next: the values").click()
+    expect(page.get_by_label("Bed fall")).to_have_value("Fall from bed")
+    accessible(page)
+    page.get_by_role("button", name="Check the file").click()
+    page.get_by_role("button", name="Import them").click(timeout=60_000)
+    page.get_by_text("Undo this import").click(timeout=60_000)
+    accessible(page)
+    page.get_by_role("button", name="Delete the imported reports").click()
+    expect(page.locator("#import")).to_contain_text("Undone", timeout=60_000)
+
+
+def test_a_pair_is_rated_with_one_press_or_missed_when_the_time_is_up(signed_in):
+    page = signed_in("manager")
+    page.goto("/research/")
+    page.get_by_role("link", name="Rate “Term pairs”").click()
+    page.get_by_role("link", name="Start").click()
+    page.wait_for_load_state()
+    page.get_by_role("slider").click(position={"x": 40, "y": 15})
+    expect(page.locator("main")).to_contain_text("Pair 2 of 32, for practice")
+    expect(page.locator("main")).to_contain_text("Pair 3 of 32.", timeout=10_000)
