@@ -54,7 +54,8 @@ def survey(sheet: Sheet, mapping: Mapping) -> list[Value]:
             return _term_for(categories[role], category)
         if role in CHOICES:
             return choice_for(role, text) or "", not choice_for(role, text)
-        near = get_close_matches(fold(text), units, 1, 0.8)
+        longer = [name for name in units if name.startswith(f"{fold(text)} ")]  # "Alder" for "Alder ward"
+        near = longer if len(longer) == 1 else get_close_matches(fold(text), units, 1, 0.8)
         digits_agree = near and [c for c in near[0] if c.isdigit()] == [c for c in text if c.isdigit()]
         return (text, False) if fold(text) in units else (units[near[0]] if digits_agree else text, True)
 

@@ -3,7 +3,9 @@
 import logging
 
 from pse_reporting.celery import app
+from pse_reporting.exchange.uploads import run_uploads
 from pse_reporting.matching.readings import update_readings
+from pse_reporting.matching.related import update_relatedness
 from pse_reporting.matching.upkeep import update_matrices, update_weights
 from pse_reporting.notices.mailing import send_owed_mail
 from pse_reporting.reviews.upkeep import chase_and_judge, route_events
@@ -17,8 +19,10 @@ def sweep() -> None:
         route_events,
         send_owed_mail,
         update_weights,
+        run_uploads,
         update_readings,
         update_matrices,
+        update_relatedness,
         chase_and_judge,
     ):
         try:

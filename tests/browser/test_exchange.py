@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 
@@ -10,6 +12,7 @@ def test_an_officer_imports_the_old_log_and_undoes_it(signed_in, accessible):
     accessible(page)
     page.get_by_role("button", name="Next: the values").click()
     expect(page.get_by_label("Bed fall")).to_have_value("Fall from bed")
+    expect(page.get_by_label("Alder")).to_have_value(re.compile("Alder ward"))
     accessible(page)
     page.get_by_role("button", name="Check the file").click()
     page.get_by_role("button", name="Import them").click(timeout=60_000)
