@@ -28,6 +28,8 @@ class Categories:
         self.codes_of = lru_cache(maxsize=100_000)(self._codes_of)
 
     def in_row(self, row: Row) -> Iterator[tuple[str, Category]]:
+        if row.value(self.sub_heading) and not row[self.headings[0]]:
+            yield self.sub_heading, (row[self.sub_heading],)
         for heading in self.headings:
             if row[heading] and (sub := row.value(self.sub_heading)) and heading == self.headings[0]:
                 yield heading, (row[heading], sub)

@@ -52,6 +52,8 @@ def export_table(actor: Actor, events: QuerySet[Event]) -> tuple[list[str], Iter
     def row(event: Event) -> list[str]:
         report, tags = event.report, terms.tags(event.term_ids())
         values = {"id": event.reference, "site": event.unit and event.unit.site}
+        if not scope.oversees(event):
+            values["lesson"] = ""  # unpublished
         answers = {answer.question_id: answer.value for answer in report.answers.all()}
         mapped = [
             each

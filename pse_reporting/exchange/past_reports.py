@@ -1,6 +1,7 @@
 """Reading a sheet's rows as past reports, by a mapping. Nothing here writes."""
 
 import hashlib
+import re
 from collections import Counter, abc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ _TEXTS = dict.fromkeys(
     ("narrative", "immediate_action", "prevention", "later_actions", "lesson"), TEXT_LENGTH
 )
 _TEXTS["patient_reference"] = NAME_LENGTH
+_FOOTER = re.compile(r"(grand )?totals?( \w+)?[:\s]*[\d,.]*", re.IGNORECASE)
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), "yes") | dict.fromkeys(("no", "n", "false", "0"), "no")
 
 
@@ -84,7 +86,7 @@ class PastReports:
         self._places, self._zone, self._today = Places(), Installation.current().zone, today()
         dates = [self._heading[name] for name in ("occurred_on", "filed_on") if name in self._heading]
         column = (row[heading] for row in sheet.rows([]) for heading in dates) if dates else ()
-        self._order = DateOrder(mapping.date_order) if mapping.date_order else order_of(column)
+        self._order = DateOrder(mapping.date_order) if mapping.date_order else order_of(column, self._today)
         self._moment = lru_cache(maxsize=50_000)(self._read_moment)
 
     def __iter__(self) -> Iterator[PastReport]:
@@ -94,6 +96,12 @@ class PastReports:
         above = ""
         for row in self._sheet.rows(self.problems):
             filled = [heading for heading, cell in row.cells.items() if cell]
+            if (
+                len(filled) <= 2
+                and filled
+                and _FOOTER.fullmatch(" ".join(row[heading] for heading in filled))
+            ):
+                continue
             if above and filled == [self._heading["narrative"]]:
                 # Pasted text spills into the next row. As a linked report it counts once, and
                 # can be unlinked.

@@ -3,7 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -20,7 +20,7 @@ from ontology.tables import (
     swallowed_rows,
 )
 from ontology.text import squash
-from pse_reporting.exchange.workbooks import CONTINUED, cells_of, is_workbook, open_sheets
+from pse_reporting.exchange.workbooks import CELL_LENGTH, CONTINUED, cells_of, is_workbook, open_sheets
 from pse_reporting.limits import IMPORT_COLUMNS, IMPORT_ROWS
 
 Records = Callable[[], Iterator[list[str]]]
@@ -47,10 +47,12 @@ class Sheet:
                 for name, sheet in open_sheets(data).items()
             ]
             best = max(parts, key=lambda part: part.fit)
-            self._parts = [
-                part for part in parts if part.headings == best.headings
-            ]  # such as one for each year
-            self.skipped = [part.name for part in parts if part.headings and part not in self._parts]
+            # Such as a sheet for each year.
+            alike = [
+                part for part in parts if list(map(squash, part.headings)) == list(map(squash, best.headings))
+            ]
+            self._parts = [replace(part, headings=best.headings) for part in alike]
+            self.skipped = [part.name for part in parts if part.headings and part not in alike]
         else:
             text = decode(data).replace("\0", "")
             tried = {
@@ -75,7 +77,12 @@ class Sheet:
         if len(best.headings) > IMPORT_COLUMNS:
             raise refusal(f"The file has more than {IMPORT_COLUMNS:,} columns.")
         self.header_row = best.header_row
-        self.headings = [name for name in best.headings if name and not name.endswith(CONTINUED)]
+        self._continued = [name for name in best.headings if name + CONTINUED in best.headings]
+        self.headings = [
+            name
+            for name in best.headings
+            if name and name not in [each + CONTINUED for each in self._continued]
+        ]
 
     @staticmethod
     def _check_length(raw: Iterator[list[str]]) -> None:
@@ -107,11 +114,17 @@ class Sheet:
                             Problem(number, "", "A stray quotation mark joins this row to the next ones.")
                         )
                     named = dict(zip(part.headings, cells, strict=False))
+                    if any(
+                        cell.strip() for name, cell in zip(part.headings, cells, strict=False) if not name
+                    ):
+                        problems.append(
+                            Problem(number, "", "A filled cell has no heading. Give its column one.", where)
+                        )
+                    for name in self._continued:
+                        if rest := named.get(name + CONTINUED):
+                            named[name] += rest if len(named[name]) >= CELL_LENGTH else f" {rest}"
                     if not self._separator:
-                        named = {
-                            name: clean(cell + named.get(name + CONTINUED, ""))
-                            for name, cell in named.items()
-                        }
+                        named = {name: clean(cell) for name, cell in named.items()}
                     yield Row(number, named, where)
             except csv.Error:
                 raise TableError(
@@ -136,14 +149,19 @@ def _find_header(name: str, source: Records, familiar: Collection[str]) -> _Part
         if max(fits)[0]
         else next(n for n, own in enumerate(fits) if 1.5 * own[1] >= max(fits)[1])
     )
-    if row + 1 < len(top) and _is_lower_header(top[row], top[row + 1]):
+    if row + 1 < len(top) and _is_lower_header(top[row], top[row + 1], familiar):
         row += 1
     above = top[row - 1] if row and sum(map(bool, top[row - 1])) > 1 else []
-    return _Part(name, source, row + 1, _headings(top[row], above), max(fits))
+    headings = _headings(top[row], above)
+    filled = {n for cells in top[row + 1 :] for n, cell in enumerate(cells) if cell}
+    headings = [own or (f"Column {n + 1}" if n in filled else "") for n, own in enumerate(headings)]
+    return _Part(name, source, row + 1, headings, max(fits))
 
 
-def _is_lower_header(upper: list[str], lower: list[str]) -> bool:
+def _is_lower_header(upper: list[str], lower: list[str], familiar: Collection[str]) -> bool:
     """Merged cells leave gaps in the upper row, over words in the lower."""
+    if sum(bool(cell) and squash(over) in familiar for over, cell in zip(upper, lower, strict=False)) > 1:
+        return False  # it is the first report
     under_gaps = any(cell and not over for over, cell in zip(upper, lower, strict=False))
     return under_gaps and not any(map(str.isdigit, "".join(lower))) and max(map(len, lower)) < 60
 

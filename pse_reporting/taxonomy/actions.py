@@ -116,6 +116,9 @@ def _note_regroupings(before: ontology.Axis, after: ontology.Axis) -> None:
 @transaction.atomic
 def roll_back(*, curator: Actor, release: Release) -> None:
     """Undo this release and all later ones, as a new release."""
+    counters.lock(TAXONOMY)
+    if Term.everything.exclude(draft=None).exists():  # it would bring back what it was made from
+        raise ValidationError("Publish or discard the draft first.")
 
     def revise(taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
         terms, options = {name: dict(axis.terms) for name, axis in taxonomy.items()}, {}

@@ -41,6 +41,7 @@ class ColumnsForm(Form):
             ("", "Tell from the file, and ask if it is unclear"),
             (DateOrder.DAY_FIRST.value, "The day"),
             (DateOrder.MONTH_FIRST.value, "The month"),
+            (DateOrder.YEAR_FIRST.value, "The year, as in 25-04-03"),
         ],
         required=False,
     )

@@ -109,6 +109,8 @@ def rate_terms(request: HttpRequest, rater: Rater) -> HttpResponse:
                 )
             except ValidationError as error:  # closed a moment ago
                 raise Http404 from error
+            if not in_time:
+                return redirect(f"{request.path}?missed=1")
         return redirect(f"{request.path}?started=1")
     context = {"study": study, "pair": pair, "position": position, "total": len(pairs), "scale": SCALE}
     return render(request, "studies/rate_terms.html", context)

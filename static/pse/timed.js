@@ -3,24 +3,23 @@
 const form = document.getElementById("timed");
 if (form) {
   const scale = form.elements.value;
-  const shown = performance.now();
+  // Remembered, so that reloading does not restart the clock.
+  const key = `shown ${form.dataset.key}`;
+  const shown = Number((sessionStorage[key] ??= Date.now()));
   let sent = false;
   const send = (inTime) => {
     if (sent) return;
     sent = true;
-    form.elements.latency.value = Math.max(1, Math.round(performance.now() - shown));
+    form.elements.latency.value = Math.max(1, Date.now() - shown);
     scale.disabled = !inTime;
     form.submit();
   };
-  setTimeout(() => send(false), 1000 * Number(form.dataset.seconds));
+  setTimeout(() => send(false), shown + 1000 * Number(form.dataset.seconds) - Date.now());
   scale.addEventListener("pointerup", () => setTimeout(() => send(true)));
   scale.addEventListener("keydown", (event) => {
     const isDigit = /^\d$/.test(event.key);
     if (isDigit) scale.value = (event.key * scale.max) / 9;
     if (isDigit || event.key === "Enter") send(true);
   });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    send(true);
-  });
+  form.querySelector("button").hidden = true;
 }

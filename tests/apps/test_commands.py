@@ -79,6 +79,12 @@ def test_an_interrupted_import_shows_nothing_and_the_next_one_finishes(pse, term
         (["3/4/19", "12/25/19"], []),
         (["04/03/2019"], ["--date-order", "dmy"]),
         (["2019-03-04"], ["--date-order", "dmy"]),
+        (["Mon 04/03/2019"], ["--date-order", "dmy"]),
+        (["14:30 04/03/2019", "25/04/2019"], []),
+        (["040319", "310319"], []),
+        (["04032019", "25122019"], []),
+        (["19-03-04"], ["--date-order", "ymd"]),
+        (["2019-03-04 14.30"], []),
         *(
             ([spelling], [])
             for spelling in ["4.3.2019", "4 Mar 2019", '"March 4th, 2019"', "04-MAR-19", "43528"]
@@ -94,7 +100,13 @@ def test_dates_are_read_as_people_write_them(pse, column, arguments):
 
 @pytest.mark.parametrize(
     ("day", "message"),
-    [("04/03/2019", "day/month or month/day"), ("4 March", "not a date"), ("2999-01-01", "today")],
+    [
+        ("04/03/2019", "day/month or month/day"),
+        ("Mon 04/03/2019", "day/month"),
+        ("24-03-15", "its year"),
+        ("4 March", "not a date"),
+        ("2999-01-01", "today"),
+    ],
 )
 def test_an_unclear_date_is_never_guessed(pse, day, message):
     with pytest.raises(CommandError, match=message):

@@ -160,3 +160,19 @@ def test_an_export_obeys_visibility_keeps_text_as_text_and_imports_back(
     again = Event.objects.get()
     assert (again.reference, again.report.narrative, again.harm, again.unit_id, again.occurred_on) == before
     assert catalogue().tags(again.term_ids())["Safety target"] == ["ST13"]
+
+
+def test_no_cell_of_an_untidy_file_is_dropped(pse):
+    pse(
+        "import_reports",
+        "id,narrative,narrative (continued),harm,\nA,Fell,in the bay,None,see note\nTotal: 1,,,,\n",
+    )
+    report = Event.objects.get().report
+    assert (report.narrative, report.other_columns) == ("Fell in the bay", {"Column 5": "see note"})
+
+
+def test_an_imported_lesson_is_exported_to_officers_alone(cast, units, pse, browser):
+    pse("import_reports", "id,narrative,unit,lesson\n1,Fell,Alder,UNPUBLISHED\n")
+    for user, reads in [(cast.officer, True), (cast.manager, False)]:
+        exported = browser(user).get("/events/export/").getvalue()
+        assert b"Fell" in exported and (b"UNPUBLISHED" in exported) == reads
