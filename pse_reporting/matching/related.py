@@ -20,6 +20,7 @@ from pse_reporting.taxonomy.queries import catalogue
 from similarity.relatedness import NEAR_DUPLICATE, Relatedness
 
 REPORTS_IN_THE_CORPUS = 5_000
+_LEAST_RELATED = 0.4
 
 
 def update_relatedness() -> None:
@@ -88,6 +89,8 @@ def related_terms(chosen: Sequence[Term], limit: int = 6) -> list[Term]:
     for term in chosen:
         with suppress(KeyError):  # a term that is newer than the model
             found = model.like_term(term.axis.name, term.code, limit) if model else []
-            best |= Counter({terms.ids[term.axis.name, code]: score for code, score in found})
+            best |= Counter(
+                {terms.ids[term.axis.name, code]: score for code, score in found if score >= _LEAST_RELATED}
+            )
     related = (terms.terms[term_id] for term_id, _ in best.most_common())
     return [term for term in related if term not in chosen and not term.retired][:limit]

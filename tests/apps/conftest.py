@@ -100,7 +100,7 @@ class Browser(Client):
     def text(self, path, **parameters):
         response = self.get(path, parameters, follow=True)
         assert response.status_code == 200
-        return response.text
+        return response.getvalue().decode()
 
     def hidden_fields(self, path):
         return dict(re.findall(r'type="hidden" name="([\w-]+)" value="([^"]*)"', self.text(path)))

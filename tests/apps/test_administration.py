@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from pse_reporting.accounts.actions import setup_token
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.taxonomy.drafting import publish_draft
 from pse_reporting.taxonomy.models import Term
 from tests.apps.conftest import PASSWORD
 
@@ -73,8 +74,10 @@ def test_a_term_is_added_edited_and_offered(cast, term, browser):
     admin, falls = browser(cast.admin), term("ST12")
     fields = {"label": "Fall from a trolley", "synonyms": "gurney", "hint": "Rails up?", "parents": falls.pk}
     admin.post(f"/terms/axes/{falls.axis_id}/add/", fields)
-    added = Term.objects.get(label="Fall from a trolley")
+    added = Term.everything.get(label="Fall from a trolley")
     admin.post(f"/terms/{added.pk}/", fields | {"hint": "Were the rails up?"})
+    publish_draft(curator=cast.admin)
+    added.refresh_from_db()
     picker = f"/picker/?name=terms&axis={falls.axis_id}&hints=1"
     assert "Fall from a trolley" in browser().post(picker, {"terms-find": "gurn"}).text
     assert "Were the rails up?" in browser().post(picker, {"terms-do": f"add:{added.pk}"}).text
@@ -96,6 +99,7 @@ def test_a_move_changes_old_counts_only_with_a_notice(cast, term, file, browser)
     browser(cast.admin).post(
         f"/terms/{term('ST13').pk}/", {"label": "Fall from bed", "parents": term("ST88").pk}
     )
+    publish_draft(curator=cast.admin)
     for code, count in [("ST12", "0 events"), ("ST88", "1 event")]:
         page = browser(cast.officer).text("/events/", terms=term(code).pk)
         assert count in page
@@ -106,12 +110,14 @@ def test_a_retired_term_stays_on_old_events_and_is_offered_no_more(cast, term, f
     event, admin, bed = file("ST13"), browser(cast.admin), term("ST13")
     assert "terms under this one first" in admin.post(f"/terms/{term('ST12').pk}/retire/").text
     admin.post(f"/terms/{bed.pk}/retire/")
+    publish_draft(curator=cast.admin)
     assert "Fall from bed (retired)" in browser(cast.officer).text(f"/events/{event.pk}/")
     assert (
         "Fall from bed"
         not in browser().post(f"/picker/?name=terms&axis={bed.axis_id}", {"terms-find": "fall"}).text
     )
     admin.post(f"/terms/{bed.pk}/retire/", {"restore": "1"})
+    publish_draft(curator=cast.admin)
     assert not term("ST13").retired
 
 

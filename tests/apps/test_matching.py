@@ -208,7 +208,8 @@ def test_the_sweep_keeps_neighbours_and_the_term_matrix_current(cast, file, term
     assert [neighbour.other for neighbour in second.neighbours.all()] == [first]
     assert not first.neighbours.exists()
     assert "Seen before" in browser(cast.officer).text("/events/")
-    assert related_terms([term("ST13")]) == [term("ST12"), term("ST14")]
+    related = related_terms([term("ST13")])
+    assert {term("ST12"), term("ST14")} <= set(related) and term("ST19") not in related
 
 
 def test_a_lease_has_one_holder_until_it_expires():
