@@ -74,7 +74,7 @@ def test_a_term_is_added_edited_and_offered(cast, term, browser):
     admin, falls = browser(cast.admin), term("ST12")
     fields = {"label": "Fall from a trolley", "synonyms": "gurney", "hint": "Rails up?", "parents": falls.pk}
     admin.post(f"/terms/axes/{falls.axis_id}/add/", fields)
-    added = Term.everything.get(label="Fall from a trolley")
+    added = Term.everything.get(draft__label="Fall from a trolley")
     admin.post(f"/terms/{added.pk}/", fields | {"hint": "Were the rails up?"})
     publish_draft(curator=cast.admin)
     added.refresh_from_db()

@@ -30,7 +30,8 @@ def test_on_the_first_day_names_and_synonyms_suggest_and_say_why():
 
 def test_with_the_model_other_words_for_the_same_thing_suggest_too():
     reader = Reader(WORDS.dictionary, embedding_model())
-    assert codes(train_suggester(TAXONOMY, [], reader), "He lost a lot of blood", reader)[0] == "bleed"
+    assert codes(train_suggester(TAXONOMY, [], reader), "The wound bled heavily", reader)[0] == "bleed"
+    assert codes(train_suggester(TAXONOMY, [], WORDS), "The wound bled heavily") == []
 
 
 @pytest.mark.parametrize("text", ["", "qwzx vbnm", "患者从床上摔下来"])
@@ -50,10 +51,11 @@ def test_it_learns_a_word_and_survives_storage():
 
 def test_confidences_follow_how_often_a_tag_is_right():
     random = np.random.default_rng(0)
+    rest = " ".join(f"filler{n}" for n in range(12))  # calibration is promised for whole reports
     odds = {"alpha": 0.9, "bravo": 0.6, "delta": 0.2}
     examples = [
         Example(
-            WORDS.read(f"{word} w{random.integers(9)}"),
+            WORDS.read(f"{word} w{random.integers(9)} {rest}"),
             {"X": ["fall" if random.random() < chance else "pump"]},
         )
         for word, chance in odds.items()
@@ -64,7 +66,7 @@ def test_confidences_follow_how_often_a_tag_is_right():
         said = [
             s.confidence
             for n in range(9)
-            for s in suggester.suggest(WORDS.read(f"{word} w{n}"))
+            for s in suggester.suggest(WORDS.read(f"{word} w{n} {rest}"))
             if s.code == "fall"
         ]
         assert np.mean(said) == pytest.approx(chance, abs=0.12)
