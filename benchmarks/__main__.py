@@ -9,7 +9,7 @@ from pathlib import Path
 
 import django
 
-NAMES = ["cases", "feedback", "fixes", "import", "measures", "scale", "terms"]
+NAMES = ["cases", "clusters", "explanations", "feedback", "fixes", "import", "measures", "scale", "terms"]
 
 
 def main() -> None:

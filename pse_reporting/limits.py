@@ -20,6 +20,9 @@ IMPORT_COLUMNS = 1_000
 IMPORT_PROBLEMS = 5_000  # the check stops after this many
 NEW_TERMS_AN_IMPORT = 5_000
 PAIRS_A_STUDY = 1_000
+BED_DAYS_A_MONTH = 1_000_000
+EVENTS_GROUPED = 3_000
+EVENTS_A_RETAGGING = 200
 UPLOAD_BYTES = 250_000_000  # up to here the product explains a refusal; past it the web server refuses
 
 # A 500-bed hospital files about thirty reports a day, often all from one address.

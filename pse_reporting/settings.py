@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "pse_reporting.web",
     "pse_reporting.operations",
     "pse_reporting.exchange",
+    "pse_reporting.insights",
     "pse_reporting.reviews",
     "pse_reporting.studies",
     "pse_reporting.matching",

@@ -84,6 +84,13 @@ class TermSpace:
         )
         self.descendants = self.ancestors.T.tocsr()
 
+    def holdings(self, cases: TermRows, rows: Integers, least_confidence: float = 1) -> csr_array:
+        """For each of these rows, whether it counts under each term."""
+        entries, owner = entries_of(cases.starts, rows)
+        sure = cases.confidences[entries] >= least_confidence * CONFIRMED
+        tagged = (np.ones(sure.sum(), np.float32), (owner[sure], cases.terms[entries[sure]]))
+        return csr_array(csr_array(tagged, (len(rows), self.size)) @ self.ancestors > 0)
+
     def rows(self, cases: Iterable[Confidences]) -> TermRows:
         return TermRows.of(
             [

@@ -80,6 +80,9 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
     until = django_filters.DateFilter("day", "lte", label="To")
     unit = django_filters.ModelChoiceFilter(queryset=Unit.objects.all(), label="Unit", empty_label="Any")
     harm = django_filters.ChoiceFilter(choices=Harm.choices, label="Harm", empty_label="Any")
+    least_harm = django_filters.ChoiceFilter(
+        choices=Harm.choices[1:4], method="harmed", label="Harm of at least", empty_label="Any"
+    )
     kind = django_filters.ChoiceFilter(choices=Kind.choices, label="Kind", empty_label="Any")
     terms = extend_schema_field(int)(
         django_filters.ModelMultipleChoiceFilter(
@@ -109,6 +112,9 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
         return events.filter(
             Q(reference__iexact=text) | Q(pk__in=reports.values("event")) | tagged_under(named)
         )
+
+    def harmed(self, events: QuerySet[Event], name: str, least: str) -> QuerySet[Event]:
+        return events.filter(harm__in=Harm.values[Harm.values.index(least) : -1])
 
     def tagged(self, events: QuerySet[Event], name: str, terms: Iterable[Term]) -> QuerySet[Event]:
         return events.filter(*(tagged_under([term]) for term in terms))

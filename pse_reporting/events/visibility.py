@@ -69,6 +69,12 @@ def _overseen(scope: Scope) -> Q:
     return Q(unit=None) | Q(unit__in=scope.overseen - {None}) if scope.overseen else Q(pk__in=[])
 
 
+def units_in_scope(user: User) -> QuerySet[Unit]:
+    scope = scope_of(user)
+    ids = [pk for pk in scope.managed | scope.overseen if pk]
+    return Unit.objects.all() if scope.everything else Unit.objects.filter(pk__in=ids)
+
+
 def require_sight(user: User, event: Event) -> None:
     if not scope_of(user).sees(event):
         raise PermissionDenied

@@ -72,6 +72,16 @@ class Index:
     def event_id(self, row: int) -> int:
         return int(self._columns["event"][row])
 
+    def event_ids(self, rows: Integers) -> Integers:
+        return np.asarray(self._columns["event"][rows], np.int64)
+
+    def units(self, rows: Integers) -> Integers:
+        return np.asarray(self._columns["unit"][rows])
+
+    def days(self, rows: Integers) -> Integers:
+        """As ordinals."""
+        return np.asarray(self._columns["recency"][rows] >> ID_BITS)
+
     def rows_of(self, event_ids: Collection[int]) -> Integers:
         return _rows_of(self.snapshot, event_ids)
 

@@ -4,6 +4,8 @@ import logging
 
 from pse_reporting.celery import app
 from pse_reporting.exchange.uploads import run_uploads
+from pse_reporting.insights.detecting import update_clusters
+from pse_reporting.insights.retagging import apply_waiting_retaggings
 from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.related import update_relatedness
 from pse_reporting.matching.upkeep import update_matrices, update_weights
@@ -24,6 +26,8 @@ def sweep() -> None:
         update_matrices,
         update_relatedness,
         chase_and_judge,
+        apply_waiting_retaggings,
+        update_clusters,
     ):
         try:
             job()

@@ -13,9 +13,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, Report, Source, Status
-from pse_reporting.events.queries import EventFilter, newest_first, with_conversation, with_details
+from pse_reporting.events.queries import newest_first, with_conversation, with_details
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import editable_lessons, reporter_name, scope_of, visible_to
+from pse_reporting.events.visibility import (
+    editable_lessons,
+    reporter_name,
+    scope_of,
+    units_in_scope,
+    visible_to,
+)
+from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.suggestions import offers_for
 from pse_reporting.reviews.duplicates import likely_duplicates
@@ -27,16 +34,16 @@ from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, Form, offer_units, posted
 from pse_reporting.web.history import history_of
 from pse_reporting.web.picker import TermPicker, TermsField, as_id
-from pse_reporting.web.similar import similar_context, units_in_scope
+from pse_reporting.web.similar import similar_context
 
 EVENTS_A_PAGE = 25
 
 
 def filtered(
-    request: HttpRequest, user: User, events: QuerySet[Event]
+    request: HttpRequest, user: User, events: QuerySet[Event], prefix: str | None = None
 ) -> tuple[QuerySet[Event], dict[str, Any]]:
     """The events that the address asks for, and what the filter form needs."""
-    filters = EventFilter(request.GET, events)
+    filters = MarkFilter(request.GET, events, prefix=prefix)
     fields = filters.form.fields
     fields["since"].widget, fields["until"].widget = DateInput(), DateInput()
     fields["untagged"].widget = forms.CheckboxInput()
@@ -48,6 +55,9 @@ def filtered(
         "form": filters.form,
         "is_narrowed": any(value for name, value in chosen.items() if name != "q")
         or bool(filters.errors or request.GET.get("terms-do")),
+        "marks": [
+            (name, request.GET.get(name), text) for name, text in MARK_FILTERS.items() if chosen.get(name)
+        ],
         "regroupings": Regrouping.objects.filter(affects__in=chosen.get("terms") or []).distinct(),
     }
     if "prevented_by" in request.GET:

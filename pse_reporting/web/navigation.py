@@ -22,6 +22,14 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
         ("Tag the untagged", "suggested", Permission.REVIEW),
         ("Import", "imports", Permission.IMPORT),
     ],
+    "Patterns": [
+        ("Trends", "trends", Permission.READ_EVENTS),
+        ("Clusters", "clusters", Permission.REVIEW),
+        ("Compare", "compare", Permission.READ_EVENTS),
+        ("“Other”", "other", Permission.REVIEW),
+        ("Board pack", "board-pack", Permission.REVIEW),
+        ("Bed-days", "bed-days", Permission.IMPORT),
+    ],
     "Reviews": [("Reviews", "reviews", Permission.READ_EVENTS), ("Actions", "actions", "has actions")],
     "Report": [
         ("Report", "report", "anyone"),
@@ -31,6 +39,7 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
     ],
     "Lessons": [
         ("Lessons", "lessons", Permission.SIGNED_IN),
+        ("Huddle", "huddles", Permission.SIGNED_IN),
         ("To write", "lesson-queue", Permission.REVIEW),
     ],
     "Research": [("Research", "studies", "rates"), ("Weights", "weights", Permission.REVIEW)],

@@ -19,7 +19,7 @@ from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue
 from pse_reporting.taxonomy.questions import questions_for
 
 MOST_TERMS_BROWSED = 300
-_NAMES = ("terms", "parents", "replaced_by", "factors")
+_NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")
 
 
 def as_id(text: object) -> int:

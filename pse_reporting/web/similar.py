@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import BadRequest, ValidationError
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django_htmx.http import trigger_client_event
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, Harm
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.events.visibility import units_in_scope, visible_to
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
 from pse_reporting.matching.advice import common_solutions
 from pse_reporting.matching.index import Filters
@@ -38,12 +37,6 @@ _MEASURES = {
     Measure.IC_BEST_MATCH: "Each term's best match (ic-best-match)",
     Measure.IC: "All pairs of terms (ic)",
 }
-
-
-def units_in_scope(user: User) -> QuerySet[Unit]:
-    scope = scope_of(user)
-    ids = [pk for pk in scope.managed | scope.overseen if pk]
-    return Unit.objects.all() if scope.everything else Unit.objects.filter(pk__in=ids)
 
 
 class OptionsForm(Form):

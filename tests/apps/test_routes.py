@@ -6,9 +6,12 @@ import pytest
 from django.urls import get_resolver, reverse
 
 from pse_reporting.accounts.actions import issue_token
+from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Reporter
 from pse_reporting.exchange.uploads import open_sheet, start_upload
+from pse_reporting.insights.models import Cluster
+from pse_reporting.insights.retagging import retag_group
 from pse_reporting.matching.similar import ballot_for
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, freeze_weights
@@ -74,6 +77,17 @@ RULES = {
     "imports": {"GET": {*OFFICERS, *ADMIN}, "POST": {*OFFICERS, *ADMIN}},
     "import import-columns import-values import-mapping": {"GET": {"officer"}},
     "event-fhir api:event-fhir": {"GET": ALDER},
+    "trends compare api:trends api:explanation": {"GET": READERS},
+    "clusters other retag-group board-pack api:cluster-list api:other-groups api:board-pack": {
+        "GET": OFFICERS
+    },
+    "cluster api:cluster-detail": {"GET": {"officer"}},
+    "api:cluster-watch api:cluster-dismiss api:cluster-review": {"POST": {"officer"}},
+    "api:retagging-list": {"GET": OFFICERS, "POST": OFFICERS},
+    "api:retagging-detail": {"DELETE": {"officer"}},
+    "bed-days api:bed-days-list": {"GET": {*OFFICERS, *ADMIN}, "POST": {*OFFICERS, *ADMIN}},
+    "huddles huddle api:noticeboard": {"GET": STAFF},
+    "api:huddle": {"GET": ALDER},
     "api:schema api:unit-list": {"GET": ANYONE},
     "api:receipt-list api:receipt-votes": {"POST": ANYONE},
     "api:report-list": {"GET": STAFF, "POST": ANYONE},
@@ -119,7 +133,13 @@ def subjects(cast, units, file, publish, term):
     question = term("ST13").questions.create(text="Why?")
     add_starter_rules(OPERATOR)
     log = b"id,narrative\n1,SECRET\n"
+    cluster = Cluster.objects.create(found_on=today(), growing_on=today())
+    for member in (event, other, file(), file()):
+        cluster.members.create(event=member, role="new")
     by_word = {
+        "cluster": cluster,
+        "retagging": retag_group(officer=cast.officer, events=[other], term=term("ST14")),
+        "huddle|noticeboard": units.alder,
         "import": start_upload(user=cast.officer, name="log.csv", data=log, sheet=open_sheet(log)),
         "proposal": Proposal.objects.create(user=cast.nurse, axis=term("ST13").axis, label="New"),
         "api:notice": cast.nurse.notices.get(),

@@ -11,9 +11,10 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Annotation, Attachment, Event, Report
-from pse_reporting.events.queries import EventFilter, newest_first, with_details
+from pse_reporting.events.queries import newest_first, with_details
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import Scope, reporter_name, scope_of, visible_to
+from pse_reporting.insights.filters import MarkFilter
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.reports import (
@@ -100,7 +101,7 @@ class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
     serializer_class = EventSerializer
     permission_classes = needs(Permission.READ_EVENTS)
     filter_backends = [DjangoFilterBackend]
-    filterset_class = EventFilter
+    filterset_class = MarkFilter
 
     def get_queryset(self) -> QuerySet[Event]:
         return self.with_everything(

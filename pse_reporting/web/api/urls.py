@@ -4,6 +4,8 @@ from rest_framework.routers import SimpleRouter
 
 from pse_reporting.web.api import (
     access,
+    briefings,
+    groups,
     lessons,
     matching,
     own,
@@ -12,6 +14,7 @@ from pse_reporting.web.api import (
     rules,
     suggestions,
     terms,
+    trends,
     triage,
 )
 
@@ -25,6 +28,9 @@ router.register("inbox", triage.InboxViewSet, "inbox")
 router.register("filters", triage.SavedFilterViewSet, "filter")
 router.register("reviews", reviews.ReviewViewSet, "review")
 router.register("actions", reviews.ActionViewSet, "action")
+router.register("clusters", groups.ClusterViewSet, "cluster")
+router.register("retaggings", groups.RetaggingViewSet, "retagging")
+router.register("bed-days", trends.BedDaysViewSet, "bed-days")
 router.register("questions", rules.QuestionViewSet, "question")
 router.register("rules", rules.RuleViewSet, "rule")
 router.register("notices", own.NoticeViewSet, "notice")
@@ -41,6 +47,12 @@ urlpatterns = [
     path("suggestions/", suggestions.SuggestionsForText.as_view(), name="suggestions"),
     path("events/<int:pk>/suggestions/", suggestions.SuggestionsForEvent.as_view(), name="event-suggestions"),
     path("attachments/<int:pk>/", own.AttachmentFile.as_view(), name="attachment"),
+    path("trends/", trends.Trends.as_view(), name="trends"),
+    path("explanation/", trends.Explanations.as_view(), name="explanation"),
+    path("other-groups/", groups.OtherGroups.as_view(), name="other-groups"),
+    path("units/<int:pk>/huddle/", briefings.UnitHuddle.as_view(), name="huddle"),
+    path("units/<int:pk>/noticeboard/", briefings.UnitNoticeboard.as_view(), name="noticeboard"),
+    path("board-pack/", briefings.Board.as_view(), name="board-pack"),
     *router.urls,
     path("<path:rest>", access.not_found, name="not-found"),
 ]

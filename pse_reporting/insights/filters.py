@@ -1,0 +1,40 @@
+"""The event filter, with what it takes for every mark on a chart to list its own events."""
+
+from datetime import date
+
+import django_filters
+from django.db.models import Exists, OuterRef, QuerySet
+
+from pse_reporting.events.models import Event
+from pse_reporting.events.queries import EventFilter
+from pse_reporting.insights.models import BedDays, Member
+
+MARK_FILTERS = {
+    "triaged_in": "first looked at in one month",
+    "closed_in": "closed in one month",
+    "with_bed_days": "on units that have bed-days for the month",
+    "cluster": "in one cluster",
+}
+
+
+def with_bed_days(events: QuerySet[Event]) -> QuerySet[Event]:
+    same_month = {"month__year": OuterRef("day__year"), "month__month": OuterRef("day__month")}
+    return events.filter(Exists(BedDays.objects.filter(unit=OuterRef("unit"), **same_month)))
+
+
+class MarkFilter(EventFilter):
+    triaged_in = django_filters.DateFilter("triaged_on", method="in_month", help_text="Any day of the month.")
+    closed_in = django_filters.DateFilter("closed_on", method="in_month", help_text="Any day of the month.")
+    with_bed_days = django_filters.BooleanFilter(method="on_wards", label="On units with bed-days")
+    cluster = django_filters.NumberFilter(method="in_cluster", min_value=1, max_value=2**31, label="Cluster")
+
+    def in_month(self, events: QuerySet[Event], name: str, day: date) -> QuerySet[Event]:
+        return events.filter(
+            filed_on__isnull=False, **{f"{name}__year": day.year, f"{name}__month": day.month}
+        )
+
+    def on_wards(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
+        return with_bed_days(events) if wanted else events
+
+    def in_cluster(self, events: QuerySet[Event], name: str, pk: float) -> QuerySet[Event]:
+        return events.filter(pk__in=Member.objects.filter(cluster=int(pk)).values("event"))

@@ -1,0 +1,132 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("accounts", "0001_initial"),
+        ("events", "0001_initial"),
+        ("reviews", "0001_initial"),
+        ("taxonomy", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Cluster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("found_on", models.DateField()),
+                ("growing_on", models.DateField()),
+                ("reviews", models.ManyToManyField(related_name="clusters", to="reviews.review")),
+                (
+                    "watchers",
+                    models.ManyToManyField(related_name="watched_clusters", to=settings.AUTH_USER_MODEL),
+                ),
+            ],
+            options={
+                "ordering": ["-growing_on", "-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Retagging",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("waiting", models.BooleanField(default=False)),
+                ("added", models.ManyToManyField(related_name="+", to="events.annotation")),
+                ("events", models.ManyToManyField(related_name="+", to="events.event")),
+                (
+                    "officer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                ("removed", models.ManyToManyField(related_name="+", to="events.annotation")),
+                ("term", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="taxonomy.term")),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="BedDays",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("month", models.DateField()),
+                ("count", models.PositiveIntegerField()),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bed_days",
+                        to="accounts.unit",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["month", "unit_id"],
+                "constraints": [models.UniqueConstraint(fields=("unit", "month"), name="bed_days_once")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("earlier", "Earlier"),
+                            ("new", "New"),
+                            ("reviewed", "Reviewed"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="insights.cluster",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="events.event",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("cluster", "event"), name="member_once")],
+            },
+        ),
+    ]

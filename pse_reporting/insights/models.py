@@ -1,0 +1,58 @@
+from django.db import models
+
+from pse_reporting.accounts.models import Unit, User
+from pse_reporting.events.models import Annotation, Event
+from pse_reporting.reviews.models import Review
+from pse_reporting.taxonomy.models import Term
+
+
+class BedDays(models.Model):
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="bed_days")
+    month = models.DateField()  # its first day
+    count = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["month", "unit_id"]
+        constraints = [models.UniqueConstraint(fields=["unit", "month"], name="bed_days_once")]
+
+
+class Cluster(models.Model):
+    """It holds only ids and dates. Each reader's figures are worked out from the events that they may see."""
+
+    found_on = models.DateField()
+    growing_on = models.DateField()  # the last day on which it was beyond chance
+    watchers = models.ManyToManyField(User, related_name="watched_clusters")
+    reviews = models.ManyToManyField(Review, related_name="clusters")
+
+    class Meta:
+        ordering = ["-growing_on", "-pk"]
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        EARLIER = "earlier"  # alike, and from before the rise
+        NEW = "new"
+        REVIEWED = "reviewed"
+        DISMISSED = "dismissed"
+
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="members")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cluster", "event"], name="member_once")]
+
+
+class Retagging(models.Model):
+    """A group's new tag, with what is needed to take it back. It waits while its term is only a draft."""
+
+    officer = models.ForeignKey(User, models.PROTECT)
+    day = models.DateField()
+    term = models.ForeignKey(Term, models.CASCADE)
+    events = models.ManyToManyField(Event, related_name="+")
+    waiting = models.BooleanField(default=False)
+    added = models.ManyToManyField(Annotation, related_name="+")
+    removed = models.ManyToManyField(Annotation, related_name="+")
+
+    class Meta:
+        ordering = ["-pk"]

@@ -1,0 +1,108 @@
+"""Giving a group of events one term in a step that can be taken back."""
+
+from collections.abc import Collection
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+
+import ontology
+from ontology import AxisKind
+from pse_reporting.accounts.models import Role, User, today
+from pse_reporting.accounts.permissions import OPERATOR, Permission, require
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import Annotation, Event
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visibility import overseen_by, require_oversight
+from pse_reporting.insights.models import Retagging
+from pse_reporting.insights.other import is_catch_all
+from pse_reporting.limits import EVENTS_A_RETAGGING
+from pse_reporting.notices.actions import notify
+from pse_reporting.taxonomy.drafting import add_term
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
+
+
+def retaggings_visible_to(user: User) -> QuerySet[Retagging]:
+    hidden = Retagging.events.through.objects.exclude(event__in=overseen_by(user, uncounted=True))
+    return Retagging.objects.exclude(pk__in=hidden.values("retagging")).select_related("term", "officer")
+
+
+@transaction.atomic
+def retag_group(*, officer: User, events: Collection[Event], term: Term) -> Retagging:
+    """The term replaces "Other". If it is only a draft, that happens when it is published."""
+    require(officer, Permission.REVIEW)
+    if not 1 <= len(events) <= EVENTS_A_RETAGGING:
+        raise ValidationError(f"Choose 1 to {EVENTS_A_RETAGGING} events.")
+    for event in events:
+        require_oversight(officer, event)
+    retagging = Retagging.objects.create(officer=officer, day=today(), term=term, waiting=not term.published)
+    retagging.events.set(events)
+    audit.record(officer, "group.retagged", retagging)
+    if term.published:
+        _apply(retagging)
+    return retagging
+
+
+@transaction.atomic
+def retag_with_new_term(
+    *, officer: User, events: Collection[Event], label: str, parent: Term | None
+) -> Retagging:
+    require(officer, Permission.REVIEW)
+    axis = parent.axis if parent else next(iter(catalogue().axes_of_kind(AxisKind.SUBJECT)), None)
+    if axis is None:
+        raise ValidationError("There is no axis for what went wrong. An administrator can add one.")
+    # An officer is no curator, but a draft changes nothing until a curator publishes it.
+    term = add_term(
+        curator=OPERATOR, axis=axis, term=ontology.Term("", label, (parent.code,) if parent else ())
+    )
+    audit.record(officer, "term.drafted", term)
+    curators = User.objects.filter(grants__role=Role.ADMINISTRATOR)
+    notify(
+        curators, f"drafted {term.pk}", "A safety officer has added a term to the draft.", reverse("releases")
+    )
+    return retag_group(officer=officer, events=events, term=term)
+
+
+def apply_waiting_retaggings() -> None:
+    for pk in Retagging.objects.filter(waiting=True, term__published=True).values_list("pk", flat=True):
+        with transaction.atomic():
+            if Retagging.objects.filter(pk=pk, waiting=True).update(waiting=False):
+                _apply(Retagging.objects.get(pk=pk))
+
+
+def _apply(retagging: Retagging) -> None:
+    terms = catalogue()
+    term = terms.current(retagging.term_id)
+    if term.retired:
+        retagging.delete()
+        return
+    events = (
+        overseen_by(retagging.officer, uncounted=True).filter(pk__in=retagging.events.all()).order_by("pk")
+    )
+    current = Annotation.objects.filter(event__in=events, removed_at=None)
+    before = set(current.all())
+    vague = [
+        own
+        for own in terms.terms.values()
+        if own.axis_id == term.axis_id and own != term and is_catch_all(own)
+    ]
+    for event in events:
+        retag_event(user=retagging.officer, event=event, add=[term], remove=vague)
+    after = set(current.all())
+    retagging.added.set(after - before)
+    retagging.removed.set(before - after)
+
+
+@transaction.atomic
+def undo_retagging(*, officer: User, retagging: Retagging) -> None:
+    """Tags that anyone has changed since are left as they are."""
+    require(officer, Permission.REVIEW)
+    if not retaggings_visible_to(officer).filter(pk=retagging.pk).exists():
+        raise PermissionDenied
+    for added in retagging.added.filter(removed_at=None).select_related("event", "term").order_by("event_id"):
+        retagging.removed.filter(event=added.event).update(removed_at=None, removed_by=None)
+        retag_event(user=officer, event=added.event, remove=[added.term])
+    audit.record(officer, "group.retagging_undone", retagging)
+    retagging.delete()

@@ -1,0 +1,168 @@
+"""Counts, rates and waits by month, on control charts, with their signals in words."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+from statistics import median
+
+from django.db.models import Count, QuerySet, Sum
+
+from patterns.control import ENOUGH_POINTS, USUAL_RUN, ChartKind, Rule, Signal, control_chart, suitable_kind
+from pse_reporting.accounts.models import Unit
+from pse_reporting.events.models import Event
+from pse_reporting.insights.filters import with_bed_days
+from pse_reporting.insights.models import BedDays
+from pse_reporting.insights.periods import Period
+
+PER_BED_DAYS = 1_000
+_FEWEST_POINTS = 3
+_MOST_GAPS = 300
+_WHY = {
+    ChartKind.C: "A c chart, for counts.",
+    ChartKind.U: "A u chart, for rates. Its limits are wider in months with fewer bed-days.",
+    ChartKind.XMR: "An XmR chart, whose limits come from how much the months differ from each other.",
+    ChartKind.T: "A t chart, for rare events. Higher means longer without one.",
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    day: date
+    label: str
+    value: float
+    events: int
+    filter: dict[str, str]  # added to the chart's own filter, it lists those events
+    unfinished: bool = False  # drawn, but neither in the limits nor judged
+    exposure: float = 1
+    lower: float | None = None
+    upper: float | None = None
+    signal: bool = False
+
+
+@dataclass(frozen=True)
+class Trend:
+    measure: str
+    points: list[Point]
+    kind: ChartKind | None = None
+    centre: float | None = None
+    signals: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Charting:
+    kind: ChartKind | None = None  # None for the one that suits
+    limits_until: date | None = None
+    run: int = USUAL_RUN
+
+
+def count_trend(events: QuerySet[Event], period: Period, how: Charting = Charting()) -> Trend:
+    by_day = _by_day(period.within(events))
+    by_month = _by_month(by_day)
+    points = [_point(month, by_month[month.month], by_month[month.month]) for month in period.months()]
+    whole = [point.value for point in points if not point.unfinished]
+    kind = how.kind if how.kind not in (None, ChartKind.U) else suitable_kind(whole or [0])
+    if kind == ChartKind.T and _FEWEST_POINTS < by_day.total() <= _MOST_GAPS:
+        gaps = [
+            Point(day, _date(day), (day - before).days, by_day[day], Period(day, day).as_filter())
+            for before, day in pairwise(sorted(by_day.elements()))
+        ]
+        trend = _judged("Days since the event before", gaps, kind, how)
+        since = f"The last was {(period.until - gaps[-1].day).days} days before {_date(period.until)}."
+        return replace(trend, notes=(since, *trend.notes))
+    return _judged("Events a month", points, ChartKind.XMR if kind == ChartKind.XMR else ChartKind.C, how)
+
+
+def rate_trend(
+    events: QuerySet[Event], units: QuerySet[Unit], period: Period, how: Charting = Charting()
+) -> Trend:
+    """Events count only on units that have bed-days for that month."""
+    entered = BedDays.objects.filter(unit__in=units).order_by().values_list("month")
+    bed_days = dict(entered.annotate(Sum("count")))
+    by_month, points = _by_month(_by_day(with_bed_days(period.within(events)))), []
+    for month in period.months():
+        if exposure := bed_days.get(month.month, 0) / PER_BED_DAYS:
+            point = _point(month, by_month[month.month] / exposure, by_month[month.month])
+            points.append(replace(point, exposure=exposure, filter=point.filter | {"with_bed_days": "true"}))
+    whole = [point for point in points if not point.unfinished]
+    kind: ChartKind | None = how.kind if how.kind in (ChartKind.U, ChartKind.XMR) else None
+    if whole and not kind:
+        kind = suitable_kind([point.events for point in whole], [point.exposure for point in whole])
+    trend = _judged(f"Events per {PER_BED_DAYS:,} bed-days", points, kind or ChartKind.U, how)
+    missing = len(period.months()) - len(points)
+    note = f"Months with no bed-days entered are left out: {missing} of {len(period.months())}."
+    return replace(trend, notes=(*trend.notes, note)) if missing else trend
+
+
+def wait_trend(events: QuerySet[Event], step: str, period: Period, how: Charting = Charting()) -> Trend:
+    """The median days from filing to being "triaged" or "closed", by the month in which that was done."""
+    waits = defaultdict(list)
+    done = period.within(events).filter(filed_on__isnull=False, **{f"{step}_on__isnull": False})
+    for filed, day in done.values_list("filed_on", f"{step}_on"):
+        waits[day.replace(day=1)].append(max((day - filed).days, 0))
+    months = Period(min(waits), max(period.until, *waits)).months() if waits else []
+    points = [
+        replace(
+            _point(month, median(own), len(own)),
+            filter={**period.as_filter(), f"{step}_in": str(month.month)},
+        )
+        for month in months
+        if (own := waits.get(month.month))
+    ]
+    measure = f"Median days to {'a first look' if step == 'triaged' else 'closing'}"
+    return _judged(measure, points, ChartKind.XMR, how)
+
+
+def _by_day(events: QuerySet[Event]) -> Counter[date]:
+    return Counter(dict(events.order_by().values_list("day").annotate(Count("pk"))))
+
+
+def _by_month(by_day: Counter[date]) -> Counter[date]:
+    return Counter(day.replace(day=1) for day in by_day.elements())
+
+
+def _point(month: Period, value: float, events: int) -> Point:
+    return Point(
+        month.month, f"{month.since:%b %Y}", value, events, month.as_filter(), not month.is_whole_month
+    )
+
+
+def _date(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def _judged(measure: str, points: list[Point], kind: ChartKind, how: Charting) -> Trend:
+    places = [n for n, point in enumerate(points) if not point.unfinished]
+    whole = [points[n] for n in places]
+    baseline = sum(point.day <= (how.limits_until or date.max) for point in whole)
+    if baseline < _FEWEST_POINTS or not any(point.value for point in whole[:baseline]):
+        return Trend(measure, points, notes=("There is too little here to set limits.",))
+    chart = control_chart(
+        kind,
+        [point.value * point.exposure for point in whole],
+        [point.exposure for point in whole],
+        baseline=baseline,
+        run=how.run,
+    )
+    signalled, points = {n for signal in chart.signals for n in signal.points}, list(points)
+    for n, place in enumerate(places):
+        limits = float(chart.lower[n]), float(chart.upper[n])
+        points[place] = replace(points[place], lower=limits[0], upper=limits[1], signal=n in signalled)
+    notes = [_WHY[kind]]
+    if baseline < ENOUGH_POINTS:
+        notes.append(f"The limits rest on only {baseline} points. Treat them as a first guess.")
+    latest_first = sorted(chart.signals, key=lambda signal: -signal.points[-1])
+    sentences = tuple(_in_words(signal, [whole[n] for n in signal.points]) for signal in latest_first)
+    return Trend(measure, points, kind, chart.centre, sentences, tuple(notes))
+
+
+def _in_words(signal: Signal, points: list[Point]) -> str:
+    when = " to ".join(dict.fromkeys([points[0].label, points[-1].label]))
+    side, limit = ("above", "upper") if signal.is_up else ("below", "lower")
+    return {
+        Rule.OUTSIDE: f"{when}: {side} the {limit} limit, which chance alone would rarely do.",
+        Rule.SHIFT: f"{when}: {len(points)} in a row {side} the average, so the level has shifted.",
+        Rule.DRIFT: f"{when}: {len(points)} in a row {'rising' if signal.is_up else 'falling'}.",
+        Rule.NEAR_LIMIT: f"{when}: two of three close to the {limit} limit, an early sign of change.",
+    }[signal.rule]

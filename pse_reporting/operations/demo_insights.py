@@ -1,0 +1,18 @@
+"""The demo's bed-days, and its clusters, which the detector finds by itself."""
+
+from random import Random
+
+from pse_reporting.accounts.models import Unit, today
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.insights.bed_days import save_bed_days
+from pse_reporting.insights.detecting import update_clusters
+from pse_reporting.insights.periods import months_on
+
+
+def show_insights(chance: Random) -> None:
+    wards = Unit.objects.filter(name__endswith="ward")
+    counts = {
+        (ward, months_on(today(), -n)): chance.randrange(700, 860) for ward in wards for n in range(1, 37)
+    }
+    save_bed_days(actor=OPERATOR, counts=counts)
+    update_clusters()
