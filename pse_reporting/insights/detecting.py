@@ -67,8 +67,10 @@ def detect_clusters() -> None:
 @transaction.atomic
 def _keep(recent: list[int], earlier: list[int]) -> None:
     known: dict[int, set[int]] = {}
-    for key, event in Member.objects.exclude(role=Member.Role.EARLIER).values_list("cluster", "event"):
-        known.setdefault(key, set()).add(event)
+    for earlier_cluster, event in Member.objects.exclude(role=Member.Role.EARLIER).values_list(
+        "cluster", "event"
+    ):
+        known.setdefault(earlier_cluster, set()).add(event)
     pk = clusters.continued([*recent, *earlier], known)
     cluster = Cluster.objects.get(pk=pk) if pk else Cluster(found_on=today())
     officers = User.objects.filter(grants__role=Role.OFFICER, is_active=True).distinct()

@@ -74,7 +74,7 @@ class Group:
         if best and support[best] >= _FITS:
             return Proposal(best)
         parent = terms.ancestors(best)[-1] if best and support[best] >= _HINTS_AT_A_PARENT else None
-        return Proposal(None, " ".join(self.words[:2]).capitalize(), parent)
+        return Proposal(None, next(iter(self.words), "").capitalize(), parent)
 
 
 def other_groups(user: User) -> list[Group]:

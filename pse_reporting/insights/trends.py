@@ -33,7 +33,7 @@ class Point:
     value: float
     events: int
     filter: dict[str, str]  # added to the chart's own filter, it lists those events
-    unfinished: bool = False  # drawn, but neither in the limits nor judged
+    unfinished: bool = False  # drawn, but not in the limits
     exposure: float = 1
     lower: float | None = None
     upper: float | None = None
@@ -71,7 +71,19 @@ def count_trend(events: QuerySet[Event], period: Period, how: Charting = Chartin
         trend = _judged("Days since the event before", gaps, kind, how)
         since = f"The last was {(period.until - gaps[-1].day).days} days before {_date(period.until)}."
         return replace(trend, notes=(since, *trend.notes))
-    return _judged("Events a month", points, ChartKind.XMR if kind == ChartKind.XMR else ChartKind.C, how)
+    trend = _judged("Events a month", points, ChartKind.XMR if kind == ChartKind.XMR else ChartKind.C, how)
+    return _with_early_signal(trend)
+
+
+def _with_early_signal(trend: Trend) -> Trend:
+    """A count can only grow, so part of a month that is over the limit need not wait for the rest."""
+    if not trend.kind:
+        return trend
+    *earlier, last = trend.points
+    if not last.unfinished or earlier[-1].upper is None or last.value <= earlier[-1].upper:
+        return trend
+    sentence = f"{last.label}: already above the upper limit, which chance alone would rarely do."
+    return replace(trend, points=[*earlier, replace(last, signal=True)], signals=(sentence, *trend.signals))
 
 
 def rate_trend(
