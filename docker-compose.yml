@@ -10,6 +10,12 @@ x-app: &app
     PSE_EMBEDDING_MODEL: ${PSE_EMBEDDING_MODEL:-}
     PSE_SMTP_URL: ${PSE_SMTP_URL:-}
     PSE_MAIL_FROM: ${PSE_MAIL_FROM:-}
+    PSE_OIDC_URL: ${PSE_OIDC_URL:-}
+    PSE_OIDC_CLIENT_ID: ${PSE_OIDC_CLIENT_ID:-}
+    PSE_OIDC_CLIENT_SECRET: ${PSE_OIDC_CLIENT_SECRET:-}
+    PSE_OIDC_GROUPS_CLAIM: ${PSE_OIDC_GROUPS_CLAIM:-}
+    PSE_OIDC_SCOPES: ${PSE_OIDC_SCOPES:-}
+    PSE_REQUIRE_TOTP: ${PSE_REQUIRE_TOTP:-1}
     PSE_TLS_PROXY: ${PSE_TLS_PROXY:-}
   volumes:
     - data:/data
@@ -25,7 +31,7 @@ services:
       postgres:
         condition: service_healthy
     healthcheck:
-      test: python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health/')"
+      test: python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/ready/')"
       interval: 10s
       start_period: 5m
 

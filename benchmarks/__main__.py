@@ -9,7 +9,19 @@ from pathlib import Path
 
 import django
 
-NAMES = ["cases", "clusters", "explanations", "feedback", "fixes", "import", "measures", "scale", "terms"]
+NAMES = [
+    "cases",
+    "clusters",
+    "explanations",
+    "faults",
+    "feedback",
+    "fixes",
+    "import",
+    "load",
+    "measures",
+    "scale",
+    "terms",
+]
 
 
 def main() -> None:

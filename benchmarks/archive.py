@@ -1,15 +1,16 @@
-"""A synthetic archive with the real sets' spread of terms and words, copied straight into PostgreSQL."""
+"""A synthetic archive with the real sets' spread of terms and words, copied straight into the database."""
 
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import connection, connections, transaction
 from django.db.models import Model
 from numpy.random import Generator
 
@@ -77,6 +78,21 @@ class Spread:
         )
 
 
+def use_database(socket_folder: str, folder: Path) -> None:
+    """Point this process at another data folder, and at its embedded database or a PostgreSQL server."""
+    connection.close()
+    del connections["default"]
+    postgres = {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": "pse",
+        "USER": "pse",
+        "HOST": socket_folder,
+        "OPTIONS": {},
+    }
+    connections.settings["default"].update(postgres if socket_folder else {"NAME": folder / "pse.sqlite3"})
+    settings.DATA_DIR = folder
+
+
 def load_archive(data: Path, events: int) -> Spread:
     spread = Spread(data, np.random.default_rng(0))
     site = Site.objects.create(name="Site")
@@ -92,8 +108,9 @@ def load_archive(data: Path, events: int) -> Spread:
         }
         terms, vectors = {pk: spread.terms() for pk in ids}, spread.vectors(len(ids))
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL session_replication_role = replica")  # skips the foreign key checks
-            _copy(Event, [{"id": pk, "reference": f"S{pk}"} | facts[pk] for pk in ids])
+            if connection.vendor == "postgresql":
+                cursor.execute("SET LOCAL session_replication_role = replica")  # skips the foreign key checks
+            _copy(Event, [{"id": pk, "reference": f"S{pk}", "status": "closed"} | facts[pk] for pk in ids])
             _copy(
                 Report,
                 [
@@ -113,18 +130,19 @@ def load_archive(data: Path, events: int) -> Spread:
                 {
                     "event_id": pk,
                     "edition": 1,
-                    "words": "\\x" + spread.word_set().hex(),
+                    "words": spread.word_set(),
                     "embedded_by": spread.model.name,
-                    "vector": "\\x" + vector.tobytes().hex(),
+                    "vector": vector.tobytes(),
                     "suggestions": json.dumps(terms[pk][1]),
                 }
                 for pk, vector in zip(ids, vectors, strict=True)
             ]
             _copy(Reading, readings)
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SELECT setval(pg_get_serial_sequence('events_event', 'id'), %s)", [events])
         record_change(derived=True)
-        cursor.execute("ANALYZE")
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT setval(pg_get_serial_sequence('events_event', 'id'), %s)", [events])
+            cursor.execute("ANALYZE")
     return spread
 
 
@@ -135,13 +153,18 @@ def _copy(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
         for field in model._meta.concrete_fields
         if field.column not in rows[0] and not (field.null or field.primary_key or field.generated)
     }
-    rest: Iterable[object] = [
-        json.dumps(v) if isinstance(v, dict | list) else "" if v == b"" else v for v in defaults.values()
-    ]
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([*row.values(), *rest] for row in rows)
-    text.seek(0)
+    rest = [json.dumps(value) if isinstance(value, dict | list) else value for value in defaults.values()]
+    table, whole = (
+        f"{model._meta.db_table} ({', '.join([*rows[0], *defaults])})",
+        [[*row.values(), *rest] for row in rows],
+    )
     with connection.cursor() as cursor:
-        cursor.copy_expert(
-            f"COPY {model._meta.db_table} ({', '.join([*rows[0], *defaults])}) FROM STDIN CSV", text
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(whole[0]))})", whole)
+            return
+        text = io.StringIO()
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+            [rf"\x{value.hex()}" if isinstance(value, bytes) else value for value in row] for row in whole
         )
+        text.seek(0)
+        cursor.copy_expert(f"COPY {table} FROM STDIN CSV", text)

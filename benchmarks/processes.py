@@ -18,6 +18,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import pyotp
+
 QUIET: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 PASSWORD = "a long passphrase"
 
@@ -62,27 +64,46 @@ def postgres_programs() -> Path | None:
 
 
 @contextmanager
-def postgres() -> Iterator[str]:
-    """A new server with the user and database `pse`. Yields the folder of its socket."""
+def new_cluster() -> Iterator[tuple[str, list[str | Path], dict[str, Any]]]:
+    """PostgreSQL's files, with the user and database `pse`: its socket's folder, its command and options."""
     programs = postgres_programs()
     if programs is None:
         raise SystemExit("This needs PostgreSQL's server programs.")
     with tempfile.TemporaryDirectory() as folder:
         options: dict[str, Any] = QUIET | {"cwd": folder}
-        data = f"{folder}/data"
+        server: list[str | Path] = [programs / "postgres", "-D", f"{folder}/data"]
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             shutil.chown(folder, "postgres")
             options["user"] = "postgres"
-        subprocess.run(
-            [programs / "initdb", "-D", data, "-U", "pse", "-A", "trust", "-E", "UTF8", "-N"],
-            check=True,
-            **options,
-        )
-        with running([programs / "postgres", "-D", data, "-k", folder, "-h", ""], **options) as server:
-            create: list[str | Path] = [programs / "createdb", "-h", folder, "-U", "pse", "pse"]
-            eventually(lambda: subprocess.run(create, **options).returncode == 0)
-            yield folder
-            server.send_signal(signal.SIGQUIT)  # without waiting for clients or a checkpoint
+        initdb: list[str | Path] = [
+            programs / "initdb",
+            *server[1:],
+            "-U",
+            "pse",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "-N",
+        ]
+        subprocess.run(initdb, check=True, **options)
+        create = [server[0], "--single", "-F", *server[1:], "postgres"]
+        subprocess.run(create, input=b"CREATE DATABASE pse", check=True, **options)
+        yield folder, [*server, "-k", folder, "-h", ""], options
+
+
+def await_postgres(folder: str) -> None:
+    probe: list[str | Path] = [(postgres_programs() or Path()) / "pg_isready", "-h", folder]
+    eventually(lambda: subprocess.run(probe, **QUIET).returncode == 0)
+
+
+@contextmanager
+def postgres() -> Iterator[str]:
+    """A new server. Yields the folder of its socket."""
+    with new_cluster() as (folder, command, options), running(command, **options) as server:
+        await_postgres(folder)
+        yield folder
+        server.send_signal(signal.SIGQUIT)  # without waiting for clients or a checkpoint
 
 
 class Installation:
@@ -109,7 +130,8 @@ class Installation:
         port, log = free_port(), self.folder / "server.log"
         arguments = [*(command or ["pse", "serve"]), "--port", str(port)]
         with log.open("w") as out, running(arguments, stdout=out, stderr=out, **self.options) as process:
-            server = Server(f"http://127.0.0.1:{port}", log, process)
+            server = Server(f"http://127.0.0.1:{port}", log)
+            server.process = process
             eventually(lambda: process.poll() is not None or server.answers(), 300)
             if process.poll() is not None:
                 raise RuntimeError(log.read_text())
@@ -117,19 +139,26 @@ class Installation:
 
 
 class Server:
-    def __init__(self, address: str, log: Path, process: subprocess.Popen[bytes]) -> None:
-        self.address, self.log, self.process = address, log, process
-        self.cookies = http.cookiejar.CookieJar()
+    process: subprocess.Popen[bytes]
+
+    def __init__(self, address: str, log: Path) -> None:
+        self.address, self.log = address, log
+        self.headers: dict[str, str] = {}
+        # It can stand in for a TLS proxy, which passes secure cookies on in the clear.
+        self.cookies = http.cookiejar.CookieJar(
+            http.cookiejar.DefaultCookiePolicy(secure_protocols=("http",))
+        )
         self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(self.cookies))
 
     def answers(self) -> bool:
         try:
-            return self.get("/health/") == "ok"
+            return self.get("/ready/") == "ok"
         except OSError:
             return False
 
     def get(self, path: str, body: bytes | None = None) -> str:
-        return str(self._opener.open(self.address + path, body, timeout=120).read().decode())
+        request = urllib.request.Request(self.address + path, body, self.headers)
+        return str(self._opener.open(request, timeout=120).read().decode())
 
     def submit(self, path: str, **fields: object) -> str:
         fields["csrfmiddlewaretoken"] = found(r'csrfmiddlewaretoken" value="(\w+)', self.get(path))
@@ -142,8 +171,17 @@ class Server:
         """Create the administrator, who appoints themself an officer. Returns an API token."""
         person = {"name": "Olu Officer", "username": "olu", "password": PASSWORD}
         self.submit(self.setup_path(), **person)
+        secret = found(r'totp-key">(\w+)', self.get("/setup/"))
+        self.submit("/account/two-step/", secret=secret, code=pyotp.TOTP(secret).now())
         self.submit("/people/1/", **person, is_active="on", administrator="on", officer="all")
-        return found(r'new-token">([\w-]+)', self.submit("/account/", name="tests"))
+        return found(r'new-token">([\w-]+)', self.submit("/account/", name="tests", scope="write", days=1))
+
+    def work_owed(self, token: str) -> float:
+        request = urllib.request.Request(
+            f"{self.address}/metrics", headers=self.headers | {"Authorization": f"Bearer {token}"}
+        )
+        text = urllib.request.urlopen(request, timeout=120).read().decode()
+        return sum(map(float, re.findall(r"^pse_(?:work_owed|jobs_failing)\S* (.+)", text, re.MULTILINE)))
 
     def api(self, path: str, token: str | None = None, body: object = None) -> Any:
         headers = {"Content-Type": "application/json"} | (

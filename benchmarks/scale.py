@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 from django.conf import settings
-from django.db import connection, connections
+from django.db import connection
 
-from benchmarks.archive import UNITS, load_archive
+from benchmarks.archive import UNITS, load_archive, use_database
 from benchmarks.processes import PASSWORD, Installation, Server, eventually, found, postgres
-from pse_reporting.accounts.actions import issue_token, save_user
+from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role, Unit, User
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.index import Filters, current_index
 from pse_reporting.matching.readings import finish_readings
@@ -46,17 +47,6 @@ def run(data: Path) -> dict[str, float]:
     return {key: round(value, 2) for key, value in measured.items()}
 
 
-def use_database(socket_folder: str, folder: Path) -> Installation:
-    """Point this process, and the commands that it starts, at a new PostgreSQL server."""
-    connection.close()
-    del connections["default"]
-    connections.settings["default"].update(
-        ENGINE="django.db.backends.postgresql", NAME="pse", USER="pse", HOST=socket_folder, OPTIONS={}
-    )
-    settings.DATA_DIR = folder
-    return Installation(folder, DATABASE_URL=f"postgres://pse@/pse?host={socket_folder}")
-
-
 def _median_ms(action: Callable[[Any], object], inputs: Iterable[Any]) -> float:
     seconds = []
     for each in inputs:
@@ -68,7 +58,12 @@ def _median_ms(action: Callable[[Any], object], inputs: Iterable[Any]) -> float:
 
 def _measure(data: Path, size: int, folder: Path) -> dict[str, float]:
     with postgres() as socket_folder:
-        installation, start = use_database(socket_folder, folder), time.monotonic()
+        database = f"postgres://pse@/pse?host={socket_folder}"
+        installation, start = (
+            Installation(folder, DATABASE_URL=database, PSE_REQUIRE_TOTP="0"),
+            time.monotonic(),
+        )
+        use_database(socket_folder, folder)
         install(starter=False)
         spread = load_archive(data, size)
         print(f"{size:,} events loaded after {time.monotonic() - start:.0f} s", file=sys.stderr)

@@ -23,6 +23,7 @@ DEBUG = env.bool("PSE_DEBUG", False)
 SECRET_KEY = env.str("PSE_SECRET_KEY", "") or stored_secret(DATA_DIR)
 EMBEDDING_MODEL = env.str("PSE_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
 FILINGS_AN_HOUR = env.int("PSE_FILINGS_AN_HOUR", limits.FILINGS_AN_HOUR)
+REQUIRE_TOTP = env.bool("PSE_REQUIRE_TOTP", not DEMO)
 
 # The administrator can add a host at run time, so `web.middleware` checks the host.
 ALLOWED_HOSTS = ["*"]
@@ -50,12 +51,17 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "bootstrap",
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
 ]
 MIDDLEWARE = [
+    "pse_reporting.web.monitoring.probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -65,9 +71,13 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "pse_reporting.web.sessions.time_out",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "pse_reporting.web.reads.audit_reads",
+    "pse_reporting.web.errors.Unavailable",
 ]
 ROOT_URLCONF = "pse_reporting.web.urls"
 
@@ -97,6 +107,8 @@ CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE = {"sweep": {"task": "pse.sweep", "schedule": 10, "options": {"expires": 10}}}
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
 CELERY_BEAT_SYNC_EVERY = 1  # the health check watches that file
@@ -114,15 +126,39 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 LOGIN_URL = "sign-in"
+
+OIDC_URL = env.str("PSE_OIDC_URL", "")
+OIDC_GROUPS_CLAIM = env.str("PSE_OIDC_GROUPS_CLAIM", "") or "groups"
+SOCIALACCOUNT_ADAPTER = "pse_reporting.web.directory.Adapter"
+SOCIALACCOUNT_ONLY, ACCOUNT_EMAIL_VERIFICATION = True, "none"
+SOCIALACCOUNT_LOGIN_ON_GET = True  # the provider always asks who it is
+SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
+    "openid_connect": {
+        "APP": {
+            "provider_id": "directory",
+            "client_id": env.str("PSE_OIDC_CLIENT_ID", ""),
+            "secret": env.str("PSE_OIDC_CLIENT_SECRET", ""),
+            "settings": {
+                "server_url": OIDC_URL.rstrip("/"),
+                "scope": (env.str("PSE_OIDC_SCOPES", "") or "openid profile email").split(),
+                "oauth_pkce_enabled": True,
+                # On a shared computer the provider may still remember the last person.
+                "auth_params": {"prompt": "login"},
+            },
+        }
+    }
+}
+
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-SESSION_COOKIE_AGE = 12 * 3600
+SESSION_COOKIE_AGE = limits.SESSION_HOURS * 3600
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(TLS_PROXY)
 CSRF_COOKIE_AGE = None
 CSRF_FAILURE_VIEW = "pse_reporting.web.errors.csrf_failure"
 SECURE_HSTS_SECONDS = 365 * 86400 if TLS_PROXY else 0
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(TLS_PROXY)
 SECURE_REFERRER_POLICY = "same-origin"
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FIELDS_A_REQUEST
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -191,11 +227,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "pse_reporting.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR", "handlers": []},
         "waitress.queue": {"level": "ERROR"},
+        "pypdf": {"level": "CRITICAL"},  # it quotes the file
     },
 }

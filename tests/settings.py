@@ -12,3 +12,4 @@ from pse_reporting.settings import *  # noqa: F403
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 EMBEDDING_MODEL = "none"  # the tests that need it switch it on
 WHITENOISE_AUTOREFRESH = True
+REQUIRE_TOTP = False

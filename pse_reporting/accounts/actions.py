@@ -1,17 +1,18 @@
-import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from pse_reporting.accounts.models import Grant, Installation, Role, Site, Token, Unit, User
+from pse_reporting.accounts.models import Grant, Installation, Role, ScopedRole, Site, Unit, User
 from pse_reporting.accounts.permissions import OPERATOR, Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
 
 _ACCOUNTS = "accounts"
+ADMINISTRATOR_READS, ACCESS_RESET = "administrator.may_read", "user.access_reset"
 
 
 def setup_token() -> str | None:
@@ -34,24 +35,36 @@ def save_user(*, administrator: Actor, user: User, grants: Sequence[Grant], pass
     require(administrator, Permission.ADMINISTER)
     counters.lock(_ACCOUNTS)  # two administrators must not remove each other at once
     administrators = Grant.objects.filter(role=Role.ADMINISTRATOR, user__is_active=True)
-    had_one = administrators.exists()
+    had_one, is_new = administrators.exists(), not user.pk
+    if user.directory_id:
+        grants, password = list(user.grants.all()), ""  # the directory decides both
     if password:
         user.set_password(password)
     elif not user.password:
         user.set_unusable_password()
     user.full_clean()
     user.save()
-    held = {(grant.role, grant.site_id, grant.unit_id): grant for grant in user.grants.all()}
-    wanted = {(grant.role, grant.site_id, grant.unit_id): grant for grant in grants}
-    for key in held.keys() - wanted.keys():
-        audit.record(administrator, f"{key[0]}.revoked", user)
-        held[key].delete()
-    for key in wanted.keys() - held.keys():
-        user.grants.add(wanted[key], bulk=False)
-        audit.record(administrator, f"{key[0]}.granted", user)
+    set_grants(administrator, user, grants)
     if had_one and not administrators.exists():
         raise ValidationError("This is the only administrator. Appoint another first.")
     audit.record(administrator, "user.saved", user, ["password"] if password else [])
+    if password and not is_new and administrator != user:
+        audit.record(administrator, ACCESS_RESET, user)
+
+
+def set_grants(actor: Actor, user: User, roles: Iterable[ScopedRole]) -> None:
+    held = {(grant.role, grant.site_id, grant.unit_id): grant for grant in user.grants.all()}
+    wanted = {(each.role, each.site_id, each.unit_id) for each in roles}
+    for key in held.keys() - wanted:
+        audit.record(actor, f"{key[0]}.revoked", user)
+        held[key].delete()
+    for role, site_id, unit_id in wanted - held.keys():
+        user.grants.create(role=role, site_id=site_id, unit_id=unit_id)
+        audit.record(actor, f"{role}.granted", user)
+    # Also when the administrator's role is given up in the same step.
+    administers = any(role == Role.ADMINISTRATOR for role, *_ in [*held, *wanted])
+    if administers and any(role != Role.ADMINISTRATOR for role, *_ in wanted - held.keys()):
+        audit.record(actor, ADMINISTRATOR_READS, user)
 
 
 @transaction.atomic
@@ -76,28 +89,30 @@ def remove_site(*, administrator: Actor, site: Site) -> None:
         raise ValidationError("Move its units to another site first.")
     audit.record(administrator, "site.removed", site)
     site.grant_set.all().delete()
+    site.grouprole_set.all().delete()
     site.delete()
 
 
 @transaction.atomic
-def issue_token(*, user: User, name: str) -> str:
-    require(user, Permission.SIGNED_IN)
-    secret = secrets.token_urlsafe(32)
-    audit.record(user, "token.issued", Token.objects.create(user=user, name=name, digest=_digest(secret)))
-    return secret
+def reset_access(*, administrator: Actor, user: User) -> None:
+    """For a lost phone or a misused account: its second step, sessions and tokens all end."""
+    require(administrator, Permission.ADMINISTER)
+    user.totp_secret = ""
+    user.password = user.password if user.has_usable_password() else make_password(None)
+    user.save()
+    user.tokens.all().delete()
+    audit.record(administrator, ACCESS_RESET, user)
 
 
 @transaction.atomic
-def revoke_token(*, user: User, token: Token) -> None:
-    if token.user_id != user.pk:
-        raise PermissionDenied
-    audit.record(user, "token.revoked", token)
-    token.delete()
-
-
-def user_of_token(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+def rescue_administrator(*, username: str) -> str:
+    """Make this a local administrator who can sign in. Returns the new password."""
+    name, password = User.normalize_username(username), secrets.token_urlsafe(15)
+    user = User.objects.filter(username=name).first() or User(username=name, name=username)
+    if user.directory_id:
+        raise ValidationError("This account belongs to the directory. Give another name, for a local one.")
+    user.is_active = True
+    grants = [*(user.grants.all() if user.pk else ()), Grant(role=Role.ADMINISTRATOR)]
+    save_user(administrator=OPERATOR, user=user, grants=grants, password=password)
+    reset_access(administrator=OPERATOR, user=user)
+    return password

@@ -2,10 +2,12 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from pse_reporting.limits import NAME_LENGTH
 
@@ -52,6 +54,9 @@ class Installation(models.Model):
     attention_words = models.JSONField(default=_usual_attention_words, blank=True)
     weekend = models.JSONField(default=_usual_weekend, blank=True)  # Monday is 0
     holidays = models.JSONField(default=list, blank=True)
+    idle_minutes = models.PositiveSmallIntegerField(
+        default=15, validators=[MinValueValidator(2), MaxValueValidator(720)]
+    )
 
     @classmethod
     def current(cls) -> "Installation":
@@ -112,6 +117,10 @@ class User(AbstractBaseUser):
     name = models.CharField(max_length=NAME_LENGTH)
     email = models.EmailField(blank=True)
     is_active = models.BooleanField(default=True)
+    totp_secret = models.CharField(max_length=64, blank=True)
+    totp_step = models.BigIntegerField(default=0)  # of the last code, so that none works twice
+    directory_id = models.CharField(max_length=255, unique=True, null=True, blank=True)
+    directory_groups = models.JSONField(default=list, blank=True)  # as of the last sign-in
 
     objects = UserManager()
     USERNAME_FIELD = "username"
@@ -127,6 +136,10 @@ class User(AbstractBaseUser):
         # Phones capitalise the first letter.
         return super().normalize_username(username).strip().casefold()
 
+    def get_session_auth_hash(self) -> str:
+        """A new password or second step ends every session."""
+        return salted_hmac("session", f"{self.password} {self.totp_secret}", algorithm="sha256").hexdigest()
+
 
 class Role(models.TextChoices):
     MANAGER = "manager", "Unit manager"
@@ -134,18 +147,18 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator", "Administrator"
 
 
-class Grant(models.Model):
-    """A role that a user holds. An officer's grant without a site covers every site."""
+class ScopedRole(models.Model):
+    """An officer's role without a site covers every site."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="grants")
     role = models.CharField(max_length=20, choices=Role)
     site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True)
     unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True)
 
     class Meta:
+        abstract = True
         constraints = [
             models.CheckConstraint(
-                name="grant_scope",
+                name="%(class)s_scope",
                 condition=Q(role=Role.MANAGER, site=None, unit__isnull=False)
                 | Q(role=Role.OFFICER, unit=None)
                 | Q(role=Role.ADMINISTRATOR, site=None, unit=None),
@@ -157,10 +170,27 @@ class Grant(models.Model):
         return f"{self.get_role_display()}, {place}" if place else self.get_role_display()
 
 
+class Grant(ScopedRole):
+    user = models.ForeignKey(User, models.CASCADE, related_name="grants")
+
+
+class GroupRole(ScopedRole):
+    """What the members of a directory group hold."""
+
+    group = models.CharField(max_length=500)
+
+
 class Token(models.Model):
     """An API token. Only its hash is kept."""
+
+    class Scope(models.TextChoices):
+        READ = "read", "Read what I can read"
+        WRITE = "write", "Read and change what I can"
+        METRICS = "metrics", "Read the server's metrics, and nothing else"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=NAME_LENGTH)
     digest = models.CharField(max_length=64, unique=True)
+    scope = models.CharField(max_length=20, choices=Scope)
+    expires_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)

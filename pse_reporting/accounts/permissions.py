@@ -22,14 +22,15 @@ class Permission(StrEnum):
     READ_EVENTS = "read_events"
     REVIEW = "review"
     IMPORT = "import"
+    AUDIT = "audit"
     CURATE = "curate"
     ADMINISTER = "administer"
 
 
 _BY_ROLE: dict[str, set[Permission]] = {
     Role.MANAGER: {Permission.READ_EVENTS},
-    Role.OFFICER: {Permission.READ_EVENTS, Permission.REVIEW, Permission.IMPORT},
-    Role.ADMINISTRATOR: {Permission.CURATE, Permission.ADMINISTER, Permission.IMPORT},
+    Role.OFFICER: {Permission.READ_EVENTS, Permission.REVIEW, Permission.IMPORT, Permission.AUDIT},
+    Role.ADMINISTRATOR: {Permission.CURATE, Permission.ADMINISTER, Permission.IMPORT, Permission.AUDIT},
 }
 
 

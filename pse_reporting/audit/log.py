@@ -5,6 +5,8 @@ from django.db.models import Model, QuerySet
 
 from pse_reporting.audit.models import Detail, Entry
 
+VIEWED, SEARCHED = "viewed", "searched"
+
 
 class HasId(Protocol):
     @property
@@ -15,11 +17,17 @@ def record(
     actor: HasId | None, verb: str, subject: Model, fields: Iterable[str] = (), detail: str = ""
 ) -> None:
     """With a `detail`, the entry also shows in the subject's history."""
+    record_about(actor, verb, subject._meta.label_lower, str(subject.pk), fields, detail)
+
+
+def record_about(
+    actor: HasId | None, verb: str, kind: str, key: str, fields: Iterable[str] = (), detail: str = ""
+) -> None:
     entry = Entry.objects.create(
         actor_id=actor.pk if actor else None,
         verb=verb,
-        subject_type=subject._meta.label_lower,
-        subject_id=str(subject.pk),
+        subject_type=kind,
+        subject_id=key,
         fields=sorted(fields),
     )
     if detail:
@@ -30,4 +38,4 @@ def details_of(subject: Model) -> QuerySet[Detail]:
     about = Detail.objects.filter(
         entry__subject_type=subject._meta.label_lower, entry__subject_id=str(subject.pk)
     )
-    return about.select_related("entry").order_by("-pk")
+    return about.exclude(entry__verb=SEARCHED).select_related("entry").order_by("-pk")

@@ -10,9 +10,15 @@ class Entry(models.Model):
     subject_type = models.CharField(max_length=50)
     subject_id = models.CharField(max_length=50)
     fields = models.JSONField(default=list)
+    number = models.BigIntegerField(null=True, unique=True)  # its place in the chain, once it is sealed
+    digest = models.CharField(max_length=64, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["subject_type", "subject_id"])]
+        indexes = [
+            models.Index(fields=["subject_type", "subject_id"]),
+            models.Index(fields=["actor_id", "-id"]),
+            models.Index(fields=["verb", "-id"]),
+        ]
 
 
 class Detail(models.Model):

@@ -1,16 +1,20 @@
 import uuid
 
+from django.db.models import QuerySet
+
 from pse_reporting.events.models import Batch, Change
 from pse_reporting.jobs import counters
 
 CHANGES = "changes"
 
 
-def record_change(*event_ids: int, batch: Batch | None = None, derived: bool = False) -> None:
+def record_change(
+    *event_ids: int, batch: Batch | None = None, derived: bool = False, erases: bool = False
+) -> None:
     """Call this last in a transaction: other writers wait from here until it commits."""
     number = counters.advance(CHANGES)
     Change.objects.create(
-        number=number, stamp=uuid.uuid4(), event_ids=event_ids, batch=batch, derived=derived
+        number=number, stamp=uuid.uuid4(), event_ids=event_ids, batch=batch, derived=derived, erases=erases
     )
 
 
@@ -19,3 +23,8 @@ def changed_between(start: int, end: int, *, edits_only: bool = False) -> tuple[
     changes = Change.objects.filter(number__gt=start, number__lte=end)
     rows = list((changes.filter(derived=False) if edits_only else changes).values_list("event_ids", "batch"))
     return sorted({pk for ids, _ in rows for pk in ids}), [batch for _, batch in rows if batch]
+
+
+def erasures(start: int, end: int | None = None) -> QuerySet[Change]:
+    after = Change.objects.filter(erases=True, number__gt=start)
+    return after if end is None else after.filter(number__lte=end)

@@ -146,7 +146,7 @@ def _store(
         + [Annotation(event=event, term=term, source=Source.UNIT) for term in from_unit]
     )
     if named:  # an audit row has a time, which could give any other reporter away
-        audit.record(user, "report.filed", report)
+        audit.record(user, "report.filed", event)
     record_change(event.pk)
 
 

@@ -1,3 +1,4 @@
+import hashlib
 from datetime import date
 
 from django.core.exceptions import ValidationError
@@ -148,6 +149,7 @@ class Event(Circumstances):
         verbose_name="another report of",
     )
     set_aside = models.CharField("set aside because", max_length=500, blank=True)
+    legal_hold = models.CharField(max_length=500, blank=True)  # the reason
     version = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -310,6 +312,18 @@ class Change(models.Model):
     event_ids = models.JSONField(default=list)
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
     derived = models.BooleanField(default=False)  # the worker's own doing, and no edit
+    erases = models.BooleanField(default=False, db_index=True)  # all that was made from the old text must go
+
+
+class Tombstone(models.Model):
+    """An imported report that was redacted or has expired. Importing it again adds nothing."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+
+    @staticmethod
+    def digest_of(reference: str, occurred_on: date | None, filed_on: date | None) -> str:
+        """Not of the text, whose hash would confirm a guess at the name."""
+        return hashlib.sha256(f"{occurred_on} {filed_on} {reference}".encode()).hexdigest()
 
 
 class Lesson(models.Model):

@@ -23,6 +23,7 @@ _HEADINGS = {
     "year": ("year",),
     "bed-days": ("beddays", "occupiedbeddays", "obd", "obds", "patientdays", "count"),
 }
+_TOTALS = {"total", "totals", "grand total"}
 _MEANING = {alias: name for name, aliases in _HEADINGS.items() for alias in aliases}
 
 
@@ -37,7 +38,7 @@ def import_bed_days(*, actor: Actor, data: bytes) -> int:
     units, counts = list(units_counted_by(actor).select_related("site")), dict[tuple[Unit, date], int]()
     order = _order({month for _, _, month in cells})
     for row, heading, month in cells:
-        if not row.value(heading) or fold(row[column["unit"]]) in ("total", "totals", "grand total"):
+        if not row.value(heading) or not _TOTALS.isdisjoint(map(fold, row.cells.values())):
             continue
         try:
             key = _unit(units, row[column.get("site", "")], row[column["unit"]]), _month(month, order)
@@ -56,7 +57,11 @@ def _cells(rows: list[Row], column: dict[str, str]) -> Iterator[tuple[Row, str, 
     if "month" in column and "bed-days" in column:
         for row in rows:
             yield row, column["bed-days"], f"{row[column['month']]} {row[column.get('year', '')]}".strip()
-    elif months := [heading for heading in rows[0].cells if re.search(r"\d\d", heading)]:
+    elif months := [
+        heading
+        for heading in rows[0].cells
+        if re.search(r"\d\d", heading) and not re.search("total|ytd", fold(heading))
+    ]:
         yield from ((row, heading, heading) for row in rows for heading in months)
     else:
         raise refusal(

@@ -27,6 +27,7 @@ from pse_reporting.events.models import (
     Reporter,
     Source,
     Status,
+    Tombstone,
 )
 from pse_reporting.exchange.past_reports import PastReport, PastReports
 from pse_reporting.exchange.places import Place, Places
@@ -108,7 +109,10 @@ def undo_import(*, actor: Actor, batch: Batch) -> None:
         with transaction.atomic():
             linked_to = Event.objects.filter(duplicate_of__batch=batch).exclude(batch=batch)
             worked_on = batch.events.filter(
-                Q(reviews__isnull=False) | Q(notes__isnull=False) | Q(lessons__published_on__isnull=False)
+                Q(reviews__isnull=False)
+                | Q(notes__isnull=False)
+                | Q(lessons__published_on__isnull=False)
+                | ~Q(legal_hold="")
             )
             if (
                 worked_on.exists()
@@ -116,7 +120,7 @@ def undo_import(*, actor: Actor, batch: Batch) -> None:
                 or Pair.objects.filter(Q(query__batch=batch) | Q(match__batch=batch)).exists()
             ):
                 raise ValidationError(
-                    "Some of its events have notes, reviews, linked reports, published "
+                    "Some of its events have notes, reviews, legal holds, linked reports, published "
                     "lessons or ratings, which undoing would destroy."
                 )
             if Batch.objects.filter(pk=batch.pk, published=True).update(published=False):
@@ -138,11 +142,14 @@ def _discard_hidden(held: Lease) -> None:
     while ids := list(hidden.values_list("pk", flat=True)[:_CHUNK]):
         with transaction.atomic():
             held.renew()
-            Lesson.objects.filter(events__in=ids, version=0).delete()  # the drafts that came with them
+            Lesson.objects.filter(events__in=ids, versions=None).delete()  # the drafts that came with them
             Event.objects.filter(pk__in=ids).delete()
 
 
 def _not_yet_stored(chunk: Sequence[PastReport], problems: list[Problem]) -> list[PastReport]:
+    digests = [Tombstone.digest_of(r.reference, r.fields["occurred_on"], r.fields["filed_on"]) for r in chunk]
+    removed = Tombstone.objects.in_bulk(digests)
+    chunk = [report for report, digest in zip(chunk, digests, strict=True) if digest not in removed]
     stored = Report.objects.filter(event__reference__in=[report.reference for report in chunk])
     told = dict(stored.exclude(event__batch__published=False).values_list("event__reference", "narrative"))
     for report in chunk:

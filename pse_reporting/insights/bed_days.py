@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.models import Unit, today
 from pse_reporting.accounts.permissions import Actor, Permission, permissions_of
 from pse_reporting.audit import log as audit
 from pse_reporting.events.visibility import scope_of
@@ -28,6 +28,8 @@ def save_bed_days(*, actor: Actor, counts: Mapping[tuple[Unit, date], int]) -> N
         raise PermissionDenied
     if not all(0 <= count <= BED_DAYS_A_MONTH for count in counts.values()):
         raise ValidationError(f"A month's bed-days must be between 0 and {BED_DAYS_A_MONTH:,}.")
+    if late := [day for _, day in counts if day.replace(day=1) > today()]:
+        raise ValidationError(f"{min(late):%B %Y} has not begun, so it has no bed-days yet.")
     by_month = {(unit, day.replace(day=1)): count for (unit, day), count in counts.items()}
     BedDays.objects.bulk_create(
         [BedDays(unit=unit, month=month, count=count) for (unit, month), count in by_month.items()],

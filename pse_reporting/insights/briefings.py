@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
+from ontology import AxisKind
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR, Permission, require
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Kind, Lesson
@@ -16,6 +17,8 @@ from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.insights.trends import Trend, count_trend, wait_trend
 from pse_reporting.reviews.effects import Outcome, outcome_of, reviewed_actions
 from pse_reporting.reviews.models import Action
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
 
 STEP = 5
 GOOD_CATCHES = (Kind.NEAR_MISS, Kind.UNSAFE_CONDITION)
@@ -95,6 +98,15 @@ class BoardPack:
     clusters: list[SeenCluster]
     overdue: QuerySet[Action]
     fixes: list[Fix]
+
+    @property
+    def serious_with_terms(self) -> list[tuple[Event, list[Term]]]:
+        """Terms and not text, which could name someone to the board."""
+        terms = catalogue()
+        tagged = ((event, map(terms.current, event.term_ids())) for event in self.serious)
+        return [
+            (event, [term for term in own if term.axis.kind == AxisKind.SUBJECT]) for event, own in tagged
+        ]
 
 
 def board_pack(officer: User, period: Period) -> BoardPack:

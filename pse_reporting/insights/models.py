@@ -48,7 +48,7 @@ class Retagging(models.Model):
 
     officer = models.ForeignKey(User, models.PROTECT)
     day = models.DateField()
-    term = models.ForeignKey(Term, models.CASCADE)
+    term = models.ForeignKey(Term, models.SET_NULL, null=True)  # None once its draft is discarded
     events = models.ManyToManyField(Event, related_name="+")
     waiting = models.BooleanField(default=False)
     added = models.ManyToManyField(Annotation, related_name="+")

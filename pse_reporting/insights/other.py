@@ -24,7 +24,8 @@ from pse_reporting.taxonomy.queries import catalogue
 _CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "unknown", "unclassified", "not known"}
 _EVENTS_READ = 6
 _FITS = 0.3
-_HINTS_AT_A_PARENT = 0.05
+_HINTS_AT_A_PARENT = 0.2
+_FEWEST_IN_A_GROUP = 3
 
 
 def is_catch_all(term: Term) -> bool:
@@ -74,7 +75,7 @@ class Group:
         if best and support[best] >= _FITS:
             return Proposal(best)
         parent = terms.ancestors(best)[-1] if best and support[best] >= _HINTS_AT_A_PARENT else None
-        return Proposal(None, next(iter(self.words), "").capitalize(), parent)
+        return Proposal(None, next(iter(shared_words(self.events, share=0.6)), "").capitalize(), parent)
 
 
 def other_groups(user: User) -> list[Group]:
@@ -83,5 +84,5 @@ def other_groups(user: User) -> list[Group]:
     index = current_index()
     rows = index.rows_of(ids)
     rows = rows[index.event_ids(rows).argsort()]
-    groups = group_points(points_of(index.cases.texts, rows))
+    groups = group_points(points_of(index.cases.texts, rows), _FEWEST_IN_A_GROUP)
     return [Group(user, index.event_ids(rows[group[:EVENTS_A_RETAGGING]]).tolist()) for group in groups]

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
+from django.core.exceptions import ValidationError
 from django.db.models import Min, QuerySet
 
 from pse_reporting.accounts.models import today
@@ -26,7 +27,11 @@ class Period:
         until = min(until or date.max, today())
         first = archive.aggregate(first=Min("day"))["first"] or until
         usual = months_on(max(until, first), -USUAL_MONTHS)
-        return cls(min(max(since or usual, first.replace(day=1)), until), until)
+        if since and since > until:
+            raise ValidationError({"since": "The first day must not be after the last, nor after today."})
+        if first > until:  # before the first report
+            return cls(max(since or until, until.replace(year=max(until.year - 2, 1), day=1)), until)
+        return cls(max(since or usual, first.replace(day=1)), until)
 
     def months(self) -> list["Period"]:
         count = (self.until.year - self.since.year) * 12 + self.until.month - self.since.month + 1
@@ -39,6 +44,10 @@ class Period:
     @property
     def month(self) -> date:
         return self.since.replace(day=1)
+
+    @property
+    def share_of_month(self) -> float:
+        return ((self.until - self.since).days + 1) / (months_on(self.since, 1) - self.month).days
 
     @property
     def is_whole_month(self) -> bool:

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 import ontology
 from ontology import AxisKind
+from ontology.text import fold
 from pse_reporting.accounts.models import Role, User, today
 from pse_reporting.accounts.permissions import OPERATOR, Permission, require
 from pse_reporting.audit import log as audit
@@ -19,14 +20,18 @@ from pse_reporting.insights.models import Retagging
 from pse_reporting.insights.other import is_catch_all
 from pse_reporting.limits import EVENTS_A_RETAGGING
 from pse_reporting.notices.actions import notify
-from pse_reporting.taxonomy.drafting import add_term
+from pse_reporting.taxonomy.drafting import add_term, withdraw_term
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 
 
 def retaggings_visible_to(user: User) -> QuerySet[Retagging]:
     hidden = Retagging.events.through.objects.exclude(event__in=overseen_by(user, uncounted=True))
-    return Retagging.objects.exclude(pk__in=hidden.values("retagging")).select_related("term", "officer")
+    return (
+        Retagging.objects.exclude(pk__in=hidden.values("retagging"))
+        .exclude(term=None)
+        .select_related("term", "officer")
+    )
 
 
 @transaction.atomic
@@ -35,6 +40,8 @@ def retag_group(*, officer: User, events: Collection[Event], term: Term) -> Reta
     require(officer, Permission.REVIEW)
     if not 1 <= len(events) <= EVENTS_A_RETAGGING:
         raise ValidationError(f"Choose 1 to {EVENTS_A_RETAGGING} events.")
+    if term.axis.kind != AxisKind.SUBJECT:
+        raise ValidationError("Choose a term for what went wrong.")
     for event in events:
         require_oversight(officer, event)
     retagging = Retagging.objects.create(officer=officer, day=today(), term=term, waiting=not term.published)
@@ -53,6 +60,9 @@ def retag_with_new_term(
     axis = parent.axis if parent else next(iter(catalogue().axes_of_kind(AxisKind.SUBJECT)), None)
     if axis is None:
         raise ValidationError("There is no axis for what went wrong. An administrator can add one.")
+    for drafted in Term.everything.filter(axis=axis, published=False).exclude(draft=None):
+        if drafted.draft and fold(drafted.draft["label"]) == fold(label):
+            return retag_group(officer=officer, events=events, term=drafted)
     # An officer is no curator, but a draft changes nothing until a curator publishes it.
     term = add_term(
         curator=OPERATOR, axis=axis, term=ontology.Term("", label, (parent.code,) if parent else ())
@@ -66,6 +76,10 @@ def retag_with_new_term(
 
 
 def apply_waiting_retaggings() -> None:
+    for lost in Retagging.objects.filter(term=None).select_related("officer"):
+        text = "A term that you drafted was discarded, so its events were not retagged."
+        notify([lost.officer], f"discarded {lost.pk}", text, reverse("other"))
+        lost.delete()
     for pk in Retagging.objects.filter(waiting=True, term__published=True).values_list("pk", flat=True):
         with transaction.atomic():
             if Retagging.objects.filter(pk=pk, waiting=True).update(waiting=False):
@@ -74,6 +88,7 @@ def apply_waiting_retaggings() -> None:
 
 def _apply(retagging: Retagging) -> None:
     terms = catalogue()
+    assert retagging.term_id
     term = terms.current(retagging.term_id)
     if term.retired:
         retagging.delete()
@@ -106,3 +121,5 @@ def undo_retagging(*, officer: User, retagging: Retagging) -> None:
         retag_event(user=officer, event=added.event, remove=[added.term])
     audit.record(officer, "group.retagging_undone", retagging)
     retagging.delete()
+    if retagging.term and not Retagging.objects.filter(term=retagging.term).exists():
+        withdraw_term(curator=OPERATOR, term=retagging.term)

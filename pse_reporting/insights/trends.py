@@ -62,7 +62,9 @@ def count_trend(events: QuerySet[Event], period: Period, how: Charting = Chartin
     by_month = _by_month(by_day)
     points = [_point(month, by_month[month.month], by_month[month.month]) for month in period.months()]
     whole = [point.value for point in points if not point.unfinished]
-    kind = how.kind if how.kind not in (None, ChartKind.U) else suitable_kind(whole or [0])
+    kind = (
+        how.kind if how.kind not in (None, ChartKind.U) else (suitable_kind(whole) if whole else ChartKind.C)
+    )
     if kind == ChartKind.T and _FEWEST_POINTS < by_day.total() <= _MOST_GAPS:
         gaps = [
             Point(day, _date(day), (day - before).days, by_day[day], Period(day, day).as_filter())
@@ -72,6 +74,9 @@ def count_trend(events: QuerySet[Event], period: Period, how: Charting = Chartin
         since = f"The last was {(period.until - gaps[-1].day).days} days before {_date(period.until)}."
         return replace(trend, notes=(since, *trend.notes))
     trend = _judged("Events a month", points, ChartKind.XMR if kind == ChartKind.XMR else ChartKind.C, how)
+    if how.kind == ChartKind.T:
+        note = f"A t chart takes {_FEWEST_POINTS + 1} to {_MOST_GAPS} events, so this shows counts."
+        trend = replace(trend, notes=(note, *trend.notes))
     return _with_early_signal(trend)
 
 
@@ -94,7 +99,7 @@ def rate_trend(
     bed_days = dict(entered.annotate(Sum("count")))
     by_month, points = _by_month(_by_day(with_bed_days(period.within(events)))), []
     for month in period.months():
-        if exposure := bed_days.get(month.month, 0) / PER_BED_DAYS:
+        if exposure := bed_days.get(month.month, 0) * month.share_of_month / PER_BED_DAYS:
             point = _point(month, by_month[month.month] / exposure, by_month[month.month])
             points.append(replace(point, exposure=exposure, filter=point.filter | {"with_bed_days": "true"}))
     whole = [point for point in points if not point.unfinished]
@@ -104,7 +109,9 @@ def rate_trend(
     trend = _judged(f"Events per {PER_BED_DAYS:,} bed-days", points, kind or ChartKind.U, how)
     missing = len(period.months()) - len(points)
     note = f"Months with no bed-days entered are left out: {missing} of {len(period.months())}."
-    return replace(trend, notes=(*trend.notes, note)) if missing else trend
+    return replace(
+        trend, notes=(*trend.notes, "It counts only units with bed-days.", *([note] if missing else []))
+    )
 
 
 def wait_trend(events: QuerySet[Event], step: str, period: Period, how: Charting = Charting()) -> Trend:

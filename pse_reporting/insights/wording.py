@@ -9,7 +9,7 @@ from pse_reporting.matching.index import current_index
 from pse_reporting.matching.language import reader
 
 
-def shared_words(events: Sequence[Event], most: int = 3) -> list[str]:
+def shared_words(events: Sequence[Event], most: int = 3, share: float = 0.25) -> list[str]:
     """Words that several of the events have, and few others."""
     cases, split = current_index().cases, reader().split
     holders, spellings = Counter[int](), dict[int, str]()
@@ -26,6 +26,6 @@ def shared_words(events: Sequence[Event], most: int = 3) -> list[str]:
     worth = {
         n: count * np.log((cases.size + 1) / max(cases.cases_with_word[n], 1))
         for n, count in holders.items()
-        if count >= max(2, len(events) / 4)
+        if count >= max(2, len(events) * share)
     }
     return [spellings[n] for n in sorted(worth, key=lambda n: -worth[n])[:most]]

@@ -5,20 +5,31 @@ tagged, and no counts or weights, so that a change to the taxonomy or the weight
 """
 
 import threading
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from django.conf import settings
 
 from narrative.words import BUCKETS
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.changes import changed_between
-from pse_reporting.events.models import Change
+from pse_reporting.events.changes import CHANGES, changed_between, erasures
+from pse_reporting.events.models import Change, Event
 from pse_reporting.events.visibility import Scope, visible_to
-from pse_reporting.matching.index_rows import HARMS, ID_BITS, columns, index_rows
+from pse_reporting.jobs import counters
+from pse_reporting.matching.index_rows import (
+    HARMS,
+    ID_BITS,
+    RAGGED,
+    columns,
+    differing_events,
+    index_rows,
+    rows_taken,
+)
 from pse_reporting.matching.language import stored_suggester
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 from similarity.columns import ColumnStore, Snapshot
@@ -105,14 +116,13 @@ class Index:
 
 _opening = threading.Lock()
 _latest: Index | None = None
+_current_at = time.monotonic()
 
 
 def current_index() -> Index:
-    global _latest
+    global _latest, _current_at
     with _opening:
-        trained = stored_suggester()
-        model, dimensions = (trained.embedded_by, trained.dimensions) if trained else ("", 0)
-        store = ColumnStore(settings.DATA_DIR / "index", columns(dimensions), model)
+        store, model, dimensions = _store()
         snapshot = store.read()
         if not snapshot or snapshot.position != _position(Change.objects.last()):
             with store.write_lock():
@@ -120,7 +130,43 @@ def current_index() -> Index:
         terms = catalogue()  # read second, so that it has every term that the index has
         if not _latest or _latest.catalogue is not terms or not snapshot.same_as(_latest.snapshot):
             _latest = Index(snapshot, terms, _latest)
+        _current_at = time.monotonic()
         return _latest
+
+
+def _store() -> tuple[ColumnStore, str, int]:
+    trained = stored_suggester()
+    model, dimensions = (trained.embedded_by, trained.dimensions) if trained else ("", 0)
+    return ColumnStore(settings.DATA_DIR / "index", columns(dimensions), model), model, dimensions
+
+
+def index_lag() -> tuple[int, float]:
+    """How many changes this machine's index lacks, and the seconds since it was last known to lack none."""
+    newest, reached = Change.objects.last(), int(_latest.snapshot.position.split()[0]) if _latest else 0
+    behind = max(newest.number - reached, 0) if newest else 0
+    return behind, time.monotonic() - _current_at if behind else 0
+
+
+def index_problems() -> list[str]:
+    """Compare this machine's index with the database. A wrong one is thrown away, and so built afresh."""
+    store, model, dimensions = _store()
+    if store.exists() and not store.read_checked():
+        return ["The search index was damaged. It will be built afresh."]
+    index = current_index()
+    ids, wrong = list(visible_to(OPERATOR).order_by("pk").values_list("pk", flat=True)), set[int]()
+    live = np.flatnonzero(_live(index.snapshot))
+    row_of = dict(zip(index.event_ids(live).tolist(), live.tolist(), strict=True))
+    wrong |= row_of.keys() ^ set(ids)
+    for start in range(0, len(ids), _CHUNK):
+        chunk = [pk for pk in ids[start : start + _CHUNK] if pk in row_of]
+        fresh = index_rows(Event.objects.filter(pk__in=chunk), model, dimensions)
+        held = rows_taken(index.snapshot.arrays, np.array([row_of[pk] for pk in fresh["event"]], int))
+        wrong |= differing_events(held, fresh)
+    edited, batches = changed_between(int(index.snapshot.position.split()[0]), counters.value(CHANGES))
+    if batches or not (wrong := wrong - set(edited)):  # the server may be running
+        return []
+    store.discard()
+    return [f"The search index was wrong about {len(wrong):,} events. It will be built afresh."]
 
 
 def _position(change: Change | None) -> str:
@@ -129,31 +175,44 @@ def _position(change: Change | None) -> str:
 
 def _catch_up(store: ColumnStore, model: str, dimensions: int) -> Snapshot:
     newest = Change.objects.last()
-    snapshot, events = store.read(), visible_to(OPERATOR)
+    snapshot, events, must_forget = store.read() or store.read_checked(), visible_to(OPERATOR), False
     if snapshot and newest and _can_follow(snapshot, newest):
-        event_ids, batches = changed_between(int(snapshot.position.split()[0]), newest.number)
+        reached = int(snapshot.position.split()[0])
+        event_ids, batches = changed_between(reached, newest.number)
+        must_forget = erasures(reached, newest.number).exists()
         if batches:
             event_ids = sorted({*event_ids, *events.filter(batch__in=batches).values_list("pk", flat=True)})
     else:
-        snapshot = store.extend(store.blank(), {"term_starts": [0], "word_starts": [0]})
+        snapshot = _blank(store)
         event_ids = list(events.order_by("pk").values_list("pk", flat=True))
     superseded = _rows_of(snapshot, event_ids)
     for start in range(0, len(event_ids), _CHUNK):
-        additions = index_rows(events.filter(pk__in=event_ids[start : start + _CHUNK]), model, dimensions)
-        for starts, entries in (("term_starts", "terms"), ("word_starts", "words")):
-            additions[starts] = additions[starts][1:] + len(snapshot.arrays[entries])
-        snapshot = store.extend(snapshot, additions)
-    return store.publish(store.extend(snapshot, {"superseded": superseded}), _position(newest))
+        chunk = events.filter(pk__in=event_ids[start : start + _CHUNK])
+        snapshot = _append(store, snapshot, index_rows(chunk, model, dimensions))
+    snapshot = store.extend(snapshot, {"superseded": superseded})
+    if must_forget or len(snapshot.arrays["superseded"]) > max(1_000, len(snapshot.arrays["event"]) // 10):
+        old, live, snapshot = snapshot.arrays, np.flatnonzero(_live(snapshot)), _blank(store)
+        for start in range(0, len(live), _CHUNK):
+            snapshot = _append(store, snapshot, rows_taken(old, live[start : start + _CHUNK]))
+    return store.publish(snapshot, _position(newest))
+
+
+def _blank(store: ColumnStore) -> Snapshot:
+    return store.extend(store.blank(), dict.fromkeys(RAGGED.values(), (0,)))
+
+
+def _append(store: ColumnStore, snapshot: Snapshot, rows: dict[str, Any]) -> Snapshot:
+    starts = {starts: rows[starts][1:] + len(snapshot.arrays[name]) for name, starts in RAGGED.items()}
+    return store.extend(snapshot, rows | starts)
 
 
 def _can_follow(snapshot: Snapshot, newest: Change) -> bool:
-    """Not if the index is another database's, far behind or a tenth superseded. It is then built afresh."""
+    """Not if the index is another database's or far behind. It is then built afresh."""
     reached = int(snapshot.position.split()[0])
     return (
         snapshot.position == _position(Change.objects.filter(number=reached).first())
         and not Change.objects.filter(number__gt=reached, batch__published=False).exists()  # an undone import
         and newest.number - reached <= _MOST_CHANGES_TO_FOLLOW
-        and len(snapshot.arrays["superseded"]) <= max(1_000, len(snapshot.arrays["recency"]) // 10)
     )
 
 

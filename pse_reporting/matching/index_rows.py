@@ -1,6 +1,7 @@
 """What the index holds of each event."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from pse_reporting.events.models import Annotation, Event, Harm, Report
 from pse_reporting.matching.language import reader
 from pse_reporting.matching.models import Reading
 from pse_reporting.taxonomy.queries import catalogue
-from similarity.space import TermRows
+from similarity.space import CONFIRMED, Integers, TermRows
 from similarity.texts import Text, TextRows
 
 ID_BITS = 32
 HARMS = ["", *Harm.values]
+RAGGED = {"terms": "term_starts", "confidences": "term_starts", "words": "word_starts"}
 
 
 def columns(dimensions: int) -> dict[str, DTypeLike]:
@@ -76,4 +78,32 @@ def index_rows(events: QuerySet[Event], model: str, dimensions: int) -> dict[str
         "words": text_rows.words,
         "vectors": text_rows.vectors,
         "scales": text_rows.scales,
+    }
+
+
+def rows_taken(held: Mapping[str, Any], rows: Integers) -> dict[str, Any]:
+    """Some stored rows, in the form that `index_rows` gives."""
+    taken = {name: held[name][rows] for name in held if name not in (*RAGGED, *RAGGED.values(), "superseded")}
+    for name, starts in RAGGED.items():
+        sizes = held[starts][rows + 1] - held[starts][rows]
+        taken[starts] = np.r_[0, np.cumsum(sizes)]
+        taken[name] = held[name][
+            np.repeat(held[starts][rows] - taken[starts][:-1], sizes) + np.arange(sizes.sum())
+        ]
+    return taken
+
+
+def differing_events(held: Mapping[str, Any], fresh: Mapping[str, Any]) -> set[int]:
+    """In their facts, their confirmed terms or their embeddings."""
+
+    def confirmed(rows: Mapping[str, Any], n: int) -> set[int]:
+        own = slice(*rows["term_starts"][n : n + 2])
+        return set(rows["terms"][own][rows["confidences"][own] == CONFIRMED].tolist())
+
+    facts = ("recency", "unit", "harm", "officers_only", "vectors")
+    return {
+        pk
+        for n, pk in enumerate(fresh["event"])
+        if confirmed(held, n) != confirmed(fresh, n)
+        or not all(np.array_equal(held[name][n], fresh[name][n]) for name in facts)
     }

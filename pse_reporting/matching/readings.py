@@ -7,7 +7,7 @@ from contextlib import suppress
 from django.db import transaction
 
 from narrative.embedding import quantise
-from pse_reporting.events.changes import CHANGES, changed_between, record_change
+from pse_reporting.events.changes import CHANGES, changed_between, erasures, record_change
 from pse_reporting.events.models import Event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import Lease, LeaseLostError, done, lease
@@ -62,6 +62,10 @@ def _note_new_events(held: Lease) -> None:
     start = done(_JOB)
     end = min(counters.value(CHANGES), start + _CHANGES_A_SLICE)
     event_ids, batches = changed_between(start, end, edits_only=True)
+    if erased := [pk for change in erasures(start, end).filter(derived=False) for pk in change.event_ids]:
+        with transaction.atomic():  # a reading of the old text may have been under way
+            Reading.objects.filter(pk__in=erased).delete()
+            record_change(*erased, derived=True, erases=True)
     event_ids = list(Event.objects.only("pk").in_bulk(event_ids))  # an undone import's are gone
     event_ids += Event.objects.filter(batch__in=batches, batch__published=True).values_list("pk", flat=True)
     for first in range(0, len(event_ids), 5_000):

@@ -8,7 +8,7 @@ from narrative.storing import FORMAT, to_bytes
 from narrative.training import MOST_EXAMPLES, starter_examples
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.changes import CHANGES
+from pse_reporting.events.changes import CHANGES, erasures
 from pse_reporting.events.models import Change
 from pse_reporting.events.queries import is_tagged
 from pse_reporting.events.visibility import visible_to
@@ -37,6 +37,8 @@ def is_outdated(stored: StoredSuggester | None) -> bool:
 def has_more_to_learn(stored: StoredSuggester) -> bool:
     edits = Change.objects.filter(number__gt=stored.through, derived=False)
     enough = 1 if stored.day < today() else max(1, stored.examples // _EXAMPLES_TO_EACH_CHANGE)
+    if erasures(stored.through).exists():
+        return True
     return not stored.complete or edits[:enough].count() == enough or edits.exclude(batch=None).exists()
 
 

@@ -1,9 +1,12 @@
 """Creating and upgrading the database."""
 
+import logging
+
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 from filelock import FileLock
 
 from narrative.dictionary import starter_entries
@@ -12,6 +15,7 @@ from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.matching.language import embedder
+from pse_reporting.operations.backup import write_backup
 from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.taxonomy.actions import revise_taxonomy
 from pse_reporting.taxonomy.crosswalks import save_correspondences
@@ -25,10 +29,21 @@ def is_up_to_date() -> bool:
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
+def _back_up_before_upgrading() -> None:
+    if (
+        connection.vendor == "sqlite"
+        and Installation._meta.db_table in connection.introspection.table_names()
+    ):
+        path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        write_backup(path)
+        logging.getLogger(__name__).warning("The database is backed up in %s, and will now be upgraded", path)
+
+
 def install(*, starter: bool | None = None) -> None:
     """With `starter=None` only a new installation gets the starter taxonomy and fetches the model."""
     with FileLock(settings.DATA_DIR / "install.lock"):
         if not is_up_to_date():
+            _back_up_before_upgrading()
             call_command("migrate", verbosity=0)
         with transaction.atomic():
             _, is_new = Installation.objects.get_or_create(pk=1)

@@ -16,6 +16,7 @@ from django.db import close_old_connections
 from waitress.server import create_server
 
 from pse_reporting import limits
+from pse_reporting.audit.chain import seal
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.suggestions import case_of_text
 
@@ -56,6 +57,7 @@ def _follow_changes() -> None:
     while True:
         try:
             close_old_connections()
+            seal()  # also with the worker down, and so that this machine is a witness
             current_index().cases.search(case_of_text("warm up", {}, guarded=True)).top(1)
         except Exception:
             logger.exception("The index could not be brought up to date")

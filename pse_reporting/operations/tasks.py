@@ -1,38 +1,76 @@
 """All background work. Celery and the embedded worker run the same sweep."""
 
 import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from django.db import Error, close_old_connections
+
+from pse_reporting.audit.chain import seal
 from pse_reporting.celery import app
 from pse_reporting.exchange.uploads import run_uploads
 from pse_reporting.insights.detecting import update_clusters
 from pse_reporting.insights.retagging import apply_waiting_retaggings
+from pse_reporting.jobs.models import Job
 from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.related import update_relatedness
 from pse_reporting.matching.upkeep import update_matrices, update_weights
 from pse_reporting.notices.mailing import send_owed_mail
+from pse_reporting.operations.erasing import purge_files
+from pse_reporting.operations.oversight import tell_officers
+from pse_reporting.operations.retention import apply_retention
 from pse_reporting.reviews.upkeep import chase_and_judge, route_events
 
 logger = logging.getLogger(__name__)
 
+HEARTBEAT, FAILING = "heartbeat", "failing "
+_SECONDS_A_BEAT = 30
 
-def sweep() -> None:
+
+def beat() -> None:
+    """On the clock's own marks, so that it does not date whatever woke the worker."""
+    now = int(time.time()) // _SECONDS_A_BEAT * _SECONDS_A_BEAT
+    if not Job.objects.filter(name=HEARTBEAT, done=now).exists():
+        Job.objects.update_or_create(name=HEARTBEAT, defaults={"done": now})
+
+
+# An alert must not wait for an import or a training, so the embedded worker runs these side by side.
+QUICK = (beat, route_events, seal, tell_officers, send_owed_mail, update_weights)
+SLOW = (
+    run_uploads,
+    update_readings,
+    update_matrices,
+    update_relatedness,
+    chase_and_judge,
+    apply_waiting_retaggings,
+    update_clusters,
+    apply_retention,
+    purge_files,
+)
+
+
+def sweep(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
     """Do whatever the database says is owed. A job that fails stays owed, and holds up no other."""
-    for job in (
-        route_events,
-        send_owed_mail,
-        update_weights,
-        run_uploads,
-        update_readings,
-        update_matrices,
-        update_relatedness,
-        chase_and_judge,
-        apply_waiting_retaggings,
-        update_clusters,
-    ):
+    failing = set(Job.objects.filter(name__startswith=FAILING).values_list("name", flat=True))
+    for job in jobs:
+        mark = FAILING + job.__name__
         try:
             job()
+            if mark in failing:
+                Job.objects.filter(name=mark).delete()
         except Exception:
             logger.exception("%s failed and will be tried again", job.__name__)
+            with suppress(Error):
+                Job.objects.get_or_create(name=mark)
 
 
-app.task(name="pse.sweep")(sweep)
+def sweep_as_worker(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
+    try:
+        close_old_connections()
+        sweep(jobs)
+    except Error:
+        logger.exception("The database did not answer")
+
+
+app.task(name="pse.sweep")(sweep_as_worker)

@@ -145,5 +145,9 @@ def tried_before(user: User, review: Review) -> list[Action]:
         above for event in events for pk in event.term_ids() for above in terms.ancestors(terms.terms[pk])
     }
     return [
-        action for action in tried_after(user, [*events, *similar], held) if action.review_id != review.pk
+        action
+        for action in tried_after(user, [*events, *similar], held)
+        if action.review_id != review.pk
+        # A case can be alike in its circumstances, and its action be against something else.
+        if not (aims := {terms.current(term.pk) for term in action.terms.all()}) or not held or aims & held
     ]

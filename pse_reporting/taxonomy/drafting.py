@@ -115,6 +115,17 @@ def add_term(*, curator: Actor, axis: Axis, term: ontology.Term) -> Term:
     return _put_terms(curator, axis, make)
 
 
+@transaction.atomic
+def withdraw_term(*, curator: Actor, term: Term) -> None:
+    """Take a new term out of the draft, unless it has been published or built on."""
+    require(curator, Permission.CURATE)
+    counters.lock(TAXONOMY)
+    others = draft_catalogue().graph[term.axis.name].terms.values()
+    if not any(term.code in (*other.parents, other.replaced_by) for other in others):
+        Term.everything.filter(pk=term.pk, published=False).delete()
+        counters.advance(DRAFT)
+
+
 def edit_term(*, curator: Actor, term: Term, edited: ontology.Term) -> None:
     """Change a term's wording or parents. Its code is for life."""
 

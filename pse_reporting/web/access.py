@@ -20,8 +20,11 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, spend_receipt_try
+from pse_reporting.accounts.totp import WRONG_CODE, must_enrol, spend_code
 from pse_reporting.events.filing import finish_visit
 from pse_reporting.web.forms import Form, posted
+from pse_reporting.web.reads import note_reader
+from pse_reporting.web.sessions import start_session
 
 RECEIPT_COOKIE = "receipt"
 VISIT_COOKIE = "visit"  # random, and the same on every report form until its author finishes
@@ -43,6 +46,11 @@ def go_to(request: HttpRequest, name: str) -> HttpResponse:
     return HttpResponseClientRedirect(reverse(name)) if is_htmx(request) else redirect(name)
 
 
+def code_field(label: str, *, required: bool = True) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric"})
+    return forms.CharField(label=label, max_length=20, widget=widget, required=required)
+
+
 class SignInForm(Form):
     username = forms.CharField(
         max_length=150,
@@ -54,6 +62,7 @@ class SignInForm(Form):
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
         error_messages={"required": "Enter your password."},
     )
+    code = code_field("Code from your authenticator app, if you use one", required=False)
 
     def sign_in(self, request: HttpRequest) -> bool:
         if not self.is_valid():
@@ -68,20 +77,27 @@ class SignInForm(Form):
             user = auth.authenticate(request, **self.cleaned_data)
             if user is None:
                 raise ValidationError("That username and password do not match. Check both and try again.")
+            if user.totp_secret and not spend_code(user, code := self.cleaned_data["code"]):
+                raise ValidationError(
+                    {"code": WRONG_CODE if code else "Enter your password again, with the code."}
+                )
             for throttle in throttles:
                 throttle.refund()
-            auth.login(request, user)
+            start_session(request, user)
         return not self.errors
 
 
 def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if form.sign_in(request):
-        wanted = request.GET.get("next", "")
-        is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-        return forget_receipt(redirect(wanted if is_ours else "home"))
+        return after_signing_in(request.GET.get("next", ""))
     status = 429 if form.has_error("__all__", "throttled") else 200
     return render(request, "access/sign_in.html", {"form": form}, status=status)
+
+
+def after_signing_in(wanted: str) -> HttpResponse:
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+    return forget_receipt(redirect(wanted if is_ours else "home"))
 
 
 @require_POST
@@ -139,7 +155,10 @@ def needs(
                     if is_htmx(request)
                     else redirect_to_login(request.get_full_path())
                 )
+            if must_enrol(user) and request.path != reverse("two-step"):
+                return go_to(request, "two-step")
             require(user, permission)
+            note_reader(request, user, permission)
             return view(request, user, **kwargs)
 
         return guarded

@@ -1,5 +1,7 @@
-"""A user's own password and API tokens."""
+"""A user's own password, second step and API tokens."""
 
+import pyotp
+import segno
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.password_validation import validate_password
@@ -7,12 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from pse_reporting.accounts.actions import change_password, issue_token, revoke_token
-from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form
+from pse_reporting.accounts.actions import change_password
+from pse_reporting.accounts.models import Installation, Token, User
+from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.accounts.tokens import issue_token, revoke_token
+from pse_reporting.accounts.totp import enrol, must_enrol
+from pse_reporting.limits import NAME_LENGTH, TOKEN_DAYS
+from pse_reporting.web.access import code_field, needs
+from pse_reporting.web.forms import Form, posted
 
 
 def new_password_field(
@@ -39,12 +43,23 @@ class PasswordForm(Form):
 
 class TokenForm(Form):
     name = forms.CharField(label="What is the new token for?", max_length=NAME_LENGTH)
+    scope = forms.ChoiceField(
+        label="It may", choices=Token.Scope.choices, initial=Token.Scope.READ, widget=forms.RadioSelect
+    )
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=TOKEN_DAYS, initial=90)
+
+
+class EnrolmentForm(Form):
+    secret = forms.RegexField(r"^[A-Z2-7]{32}\Z", widget=forms.HiddenInput)
+    code = code_field("The six-digit code that the app now shows")
 
 
 @needs(Permission.SIGNED_IN)
 def account(request: HttpRequest, user: User) -> HttpResponse:
     password = PasswordForm(request.POST if "new_password" in request.POST else None)
     token = TokenForm(request.POST if "name" in request.POST else None)
+    if Permission.ADMINISTER not in permissions_of(user):
+        token.fields["scope"].choices = Token.Scope.choices[:2]  # type: ignore[attr-defined]
     if password.is_valid():
         if user.check_password(password.cleaned_data["old_password"]):
             change_password(user=user, password=password.cleaned_data["new_password"])
@@ -54,8 +69,33 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
         password.add_error("old_password", "This is not your current password.")
     secret = ""
     if token.is_valid():
-        secret, token = issue_token(user=user, name=token.cleaned_data["name"]), TokenForm()
+        secret = issue_token(user=user, **token.cleaned_data)
     return render(request, "access/account.html", {"password": password, "token": token, "secret": secret})
+
+
+@needs(Permission.SIGNED_IN)
+def two_step(request: HttpRequest, user: User) -> HttpResponse:
+    if user.totp_secret or user.directory_id:
+        return redirect("account")
+    form = EnrolmentForm(posted(request), initial={"secret": pyotp.random_base32()})
+    if form.is_valid():
+        with form.showing_errors():
+            enrol(user=user, **form.cleaned_data)
+            auth.update_session_auth_hash(request, user)
+            messages.success(request, "Done. From now on, sign in with your password and a code.")
+            return redirect("home")
+    secret = str(form["secret"].value())[:32]
+    link = pyotp.TOTP(secret).provisioning_uri(
+        name=user.username, issuer_name=f"PSE Reporting {Installation.current().name}"[:60].strip()
+    )
+    context = {
+        "form": form,
+        "title": "Set up two-step sign-in",
+        "secret": secret,
+        "picture": segno.make(link).svg_data_uri(scale=5, light="white"),
+        "is_required": must_enrol(user),
+    }
+    return render(request, "access/two_step.html", context)
 
 
 @require_POST

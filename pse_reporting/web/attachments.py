@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit import log as audit
 from pse_reporting.events.attachments import TOO_LARGE
 from pse_reporting.events.models import Attachment, Report
 from pse_reporting.events.visibility import reports_by, visible_to
@@ -49,6 +50,14 @@ def serve(attachment: Attachment) -> HttpResponse:
     )
 
 
+def open_attachment(user: User, pk: int) -> HttpResponse:
+    found = get_object_or_404(attachments_visible_to(user), pk=pk)
+    # A row for a reporter's own file would tell who reported.
+    if not reporters_own(reports_by(user)).filter(pk=pk).exists():
+        audit.record(user, audit.VIEWED, found.report.event, ["attachment"])
+    return serve(found)
+
+
 @needs(Permission.SIGNED_IN)
 def attachment(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    return serve(get_object_or_404(attachments_visible_to(user), pk=pk))
+    return open_attachment(user, pk)

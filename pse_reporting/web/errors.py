@@ -1,10 +1,29 @@
-from django.http import HttpRequest, HttpResponse
+import logging
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
 from pse_reporting.web.access import SignInForm, is_htmx, offer_to_resume, user_of
 from pse_reporting.web.report import redraw_stale_form
+
+logger = logging.getLogger(__name__)
+
+
+class Unavailable(MiddlewareMixin):
+    """A database that is down, or a disk that is full, is worth trying again."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError | OSError):
+            return None
+        logger.error("Storage did not answer", exc_info=error)
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": "Storage did not answer. Try again shortly."}, status=503)
+        return HttpResponse(render_to_string("500.html"), status=503)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

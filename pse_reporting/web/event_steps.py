@@ -12,15 +12,35 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.attachments import attach
 from pse_reporting.events.conversation import add_note, tell_reporters
-from pse_reporting.events.models import Affected, Event, Harm, Kind, Likelihood, Message, Severity, Status
+from pse_reporting.events.models import (
+    Affected,
+    Attachment,
+    Event,
+    Harm,
+    Kind,
+    Likelihood,
+    Message,
+    Severity,
+    Status,
+)
 from pse_reporting.events.visibility import overseen_by, scope_of, visible_to
+from pse_reporting.operations.redaction import redact
+from pse_reporting.operations.retention import hold_event
 from pse_reporting.reviews import triage
 from pse_reporting.reviews.deadlines import record_deadline
 from pse_reporting.reviews.duplicates import link_duplicate
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.web.access import needs
 from pse_reporting.web.attachments import AttachmentField
-from pse_reporting.web.forms import DateInput, TextField, VersionedForm, offer_units, posted, reviewers
+from pse_reporting.web.forms import (
+    DateInput,
+    LinesField,
+    TextField,
+    VersionedForm,
+    offer_units,
+    posted,
+    reviewers,
+)
 from pse_reporting.web.history import history_of
 
 
@@ -209,6 +229,46 @@ class Acknowledge(Step):
         triage.acknowledge_alert(officer=self.user, event=self.event)
 
 
+class Redact(Step):
+    title, verb, for_officers = "Remove a name or a wrong patient", "Remove for good", True
+    phrases = LinesField(
+        label="Words to remove",
+        help_text="One a line. They also leave its linked reports, reviews, lessons and history, for good.",
+        required=False,
+    )
+    attachments = forms.ModelMultipleChoiceField(
+        Attachment.objects.none(),
+        label="Files to remove",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    reason = forms.CharField(label="Why?", max_length=500)
+
+    def prepare(self) -> None:
+        field: Any = self.fields["attachments"]
+        field.queryset = Attachment.objects.filter(report__event=self.event).defer("data")
+        field.label_from_instance = lambda file: f"{'Photo' if file.is_photo else 'PDF'} {file.pk}"
+        if not field.queryset:
+            del self.fields["attachments"]
+
+    def do(self, chosen: dict[str, Any]) -> None:
+        del chosen["version"]
+        redact(officer=self.user, event=self.event, **chosen)
+
+
+class Hold(Step):
+    title, for_officers = "Legal hold", True
+    legal_hold = forms.CharField(
+        label="Reason",
+        help_text="With a reason it cannot be deleted or redacted. With none the hold is lifted.",
+        max_length=500,
+        required=False,
+    )
+
+    def do(self, chosen: dict[str, Any]) -> None:
+        hold_event(officer=self.user, event=self.event, reason=chosen["legal_hold"])
+
+
 STEPS: dict[str, type[Step]] = {
     "grade": Grade,
     "correct": Correct,
@@ -221,6 +281,8 @@ STEPS: dict[str, type[Step]] = {
     "link": Link,
     "exclude": Exclude,
     "acknowledge": Acknowledge,
+    "redact": Redact,
+    "hold": Hold,
 }
 
 

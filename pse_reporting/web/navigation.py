@@ -21,6 +21,7 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
         ("Search", "term-search", Permission.READ_EVENTS),
         ("Tag the untagged", "suggested", Permission.REVIEW),
         ("Import", "imports", Permission.IMPORT),
+        ("Audit", "audit", Permission.AUDIT),
     ],
     "Patterns": [
         ("Trends", "trends", Permission.READ_EVENTS),
@@ -54,6 +55,8 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
         ("People", "users", Permission.ADMINISTER),
         ("Units", "units", Permission.ADMINISTER),
         ("Alerts and deadlines", "rules", Permission.ADMINISTER),
+        ("Retention", "retention", Permission.ADMINISTER),
+        ("Status", "status", Permission.ADMINISTER),
     ],
 }
 
@@ -75,9 +78,19 @@ def context(request: HttpRequest) -> dict[str, Any]:
     return {
         "installation": Installation.current(),
         "is_demo": settings.DEMO,
+        "has_directory": bool(settings.OIDC_URL),
+        "locks": not request.path.startswith(reverse("report")),
         "may": dict.fromkeys(held, True),
         "navigation": [
-            (name if len(pages) > 1 else pages[0][0], pages[0][1], pages is current)
+            (
+                "Records"
+                if name == "Events" and Permission.READ_EVENTS not in held
+                else name
+                if len(pages) > 1
+                else pages[0][0],
+                pages[0][1],
+                pages is current,
+            )
             for name, pages in sections.items()
         ],
         "siblings": [(label, url, url == here) for label, url in current] if len(current) > 1 else [],
@@ -90,8 +103,3 @@ def home(request: HttpRequest) -> HttpResponse:
     if Permission.READ_EVENTS in held:
         return redirect("inbox")
     return redirect("checklist" if Permission.ADMINISTER in held else "report")
-
-
-def health(request: HttpRequest) -> HttpResponse:
-    """The middleware has just read the database, so an answer shows that it works."""
-    return HttpResponse("ok", content_type="text/plain")

@@ -1,5 +1,6 @@
-"""Users and their roles."""
+"""Users, directory groups and their roles."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -9,14 +10,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 
-from pse_reporting.accounts.actions import create_first_administrator, save_user, setup_token
-from pse_reporting.accounts.models import Grant, Role, Site, Unit, User
+from pse_reporting.accounts.actions import create_first_administrator, reset_access, save_user, setup_token
+from pse_reporting.accounts.directory import save_group_roles
+from pse_reporting.accounts.models import Grant, GroupRole, Role, ScopedRole, Site, Unit, User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.queries import containing
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.access import needs
 from pse_reporting.web.account import new_password_field
 from pse_reporting.web.forms import Form, offer_units, posted, typed_search
+from pse_reporting.web.sessions import start_session
 
 ALL_SITES = "all"
 
@@ -27,9 +30,7 @@ class PersonForm(Form):
     password = new_password_field()
 
 
-class UserForm(PersonForm):
-    email = forms.EmailField(required=False)
-    is_active = forms.BooleanField(label="Can sign in", required=False)
+class RolesForm(Form):
     officer = forms.MultipleChoiceField(
         label="Safety officer for",
         choices=lambda: [(ALL_SITES, "All sites"), *Site.objects.values_list("pk", "name")],
@@ -43,31 +44,58 @@ class UserForm(PersonForm):
         label="Administrator", help_text="Manages terms, people and units. Sees no reports.", required=False
     )
 
-    def __init__(self, person: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def offer(self, held: Iterable[ScopedRole]) -> None:
         offer_units(self.fields["manager"], Unit.objects.all())
-        if person.pk:
-            self.fields["password"] = new_password_field(
-                "New password", required=False, more_help="Leave it empty to keep the current one."
-            )
-            grants = list(person.grants.all())
-            self.initial = {
-                name: getattr(person, name) for name in ("name", "username", "email", "is_active")
-            }
-            self.initial |= {
-                "officer": [grant.site_id or ALL_SITES for grant in grants if grant.role == Role.OFFICER],
-                "manager": [grant.unit_id for grant in grants if grant.role == Role.MANAGER],
-                "administrator": any(grant.role == Role.ADMINISTRATOR for grant in grants),
+        if held := list(held):
+            self.initial = dict(self.initial) | {
+                "officer": [each.site_id or ALL_SITES for each in held if each.role == Role.OFFICER],
+                "manager": [each.unit_id for each in held if each.role == Role.MANAGER],
+                "administrator": any(each.role == Role.ADMINISTRATOR for each in held),
             }
 
-    def grants(self) -> list[Grant]:
+    def roles(self) -> list[dict[str, Any]]:
         chosen = self.cleaned_data
         sites = [None] if ALL_SITES in chosen["officer"] else [int(site) for site in chosen["officer"]]
         return [
-            *(Grant(role=Role.OFFICER, site_id=site) for site in sites),
-            *(Grant(role=Role.MANAGER, unit=unit) for unit in chosen["manager"]),
-            *([Grant(role=Role.ADMINISTRATOR)] if chosen["administrator"] else []),
+            *({"role": Role.OFFICER, "site_id": site} for site in sites),
+            *({"role": Role.MANAGER, "unit": unit} for unit in chosen["manager"]),
+            *([{"role": Role.ADMINISTRATOR}] if chosen["administrator"] else []),
         ]
+
+
+class GroupForm(RolesForm):
+    group = forms.CharField(
+        label="Group",
+        help_text="Its name or id, as the directory sends it. With no role ticked, it is removed.",
+        max_length=500,
+    )
+    field_order = ["group"]
+
+
+class UserForm(RolesForm, PersonForm):
+    email = forms.EmailField(required=False)
+    is_active = forms.BooleanField(label="Can sign in", required=False)
+    reset = forms.BooleanField(
+        label="Reset their two-step sign-in and revoke their tokens",
+        help_text="For a lost phone. The safety officers are told if the person reads reports.",
+        required=False,
+    )
+    field_order = ["name", "username", "password", "email", "is_active", "reset"]
+
+    def __init__(self, person: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.offer(person.grants.all() if person.pk else ())
+        if not person.pk:
+            del self.fields["reset"]
+            return
+        self.fields["password"] = new_password_field(
+            "New password", required=False, more_help="Leave it empty to keep the current one."
+        )
+        self.initial = dict(self.initial) | {
+            name: getattr(person, name) for name in ("name", "username", "email", "is_active")
+        }
+        for name, field in self.fields.items():
+            field.disabled = bool(person.directory_id) and name not in ("is_active", "reset")
 
 
 def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
@@ -79,7 +107,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         user = User(name=form.cleaned_data["name"], username=form.cleaned_data["username"])
         with form.showing_errors():
             create_first_administrator(user=user, password=form.cleaned_data["password"])
-            auth.login(request, user)
+            start_session(request, user)
             return redirect("checklist")
     return render(
         request, "forms/page.html", {"form": form, "title": "Create the administrator", "verb": "Create"}
@@ -93,7 +121,11 @@ def user_list(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(users.prefetch_related("grants__site", "grants__unit"), 50).get_page(
         request.GET.get("page")
     )
-    return render(request, "setup/users.html", {"page": page, "typed": typed})
+    return render(
+        request,
+        "setup/users.html",
+        {"page": page, "typed": typed, "group_roles": GroupRole.objects.order_by("group")},
+    )
 
 
 @needs(Permission.ADMINISTER)
@@ -107,8 +139,13 @@ def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
             setattr(person, name, form.cleaned_data[name])
         with form.showing_errors():
             save_user(
-                administrator=user, user=person, grants=form.grants(), password=form.cleaned_data["password"]
+                administrator=user,
+                user=person,
+                grants=[Grant(**role) for role in form.roles()],
+                password=form.cleaned_data["password"],
             )
+            if form.cleaned_data.get("reset"):
+                reset_access(administrator=user, user=person)
             if person == user:
                 auth.update_session_auth_hash(request, person)
             messages.success(request, f"{person.name} is saved.")
@@ -116,3 +153,16 @@ def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
                 "checklist" if "officer" in request.GET else "home" if person == user else "users"
             )
     return render(request, "forms/page.html", {"form": form, "title": title})
+
+
+@needs(Permission.ADMINISTER)
+def edit_group(request: HttpRequest, user: User) -> HttpResponse:
+    group = typed_search(request)
+    form = GroupForm(posted(request), initial={"group": group})
+    form.offer(GroupRole.objects.filter(group=group))
+    if form.is_valid():
+        roles = [GroupRole(**role) for role in form.roles()]
+        save_group_roles(administrator=user, group=form.cleaned_data["group"], roles=roles)
+        messages.success(request, "Saved. Its members' roles have changed with it.")
+        return redirect("users")
+    return render(request, "forms/page.html", {"form": form, "title": "Roles for a directory group"})

@@ -39,6 +39,9 @@ class SettingsForm(Form):
         max_length=NAME_LENGTH,
         required=False,
     )
+    idle_minutes = forms.IntegerField(
+        label="Sign people out after this many idle minutes", min_value=2, max_value=720
+    )
 
 
 class AddressForm(Form):

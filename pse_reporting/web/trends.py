@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -50,10 +51,15 @@ def trends(request: HttpRequest, user: User) -> HttpResponse:
         wanted, chosen = options.cleaned_data, context["form"].cleaned_data
         kind = ChartKind(wanted["chart"]) if wanted["chart"] else None
         how = Charting(kind, wanted["limits_until"], wanted["run"] or USUAL_RUN)
-        shown = overview(
-            user, events, chosen, how, rates=wanted["rates"] or kind == ChartKind.U, axis=wanted["by"]
-        )
+        rates = wanted["rates"] or kind == ChartKind.U
+        try:
+            shown = overview(user, events, chosen, how, rates=rates, axis=wanted["by"])
+        except ValidationError as error:
+            context["form"].add_error(None, error)
+            return render(request, "insights/trends.html", context)
         context |= {
+            "rates": rates,
+            "compare_url": events_url(request.GET, shown.period.as_filter(), "compare"),
             "shown": shown,
             "chosen": chosen,
             "all_url": events_url(request.GET, shown.period.as_filter()),

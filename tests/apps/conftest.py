@@ -12,9 +12,10 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from ontology import starter_taxonomy
-from pse_reporting.accounts.actions import issue_token, save_user
+from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson, Report
@@ -123,7 +124,9 @@ def api():
         client = APIClient(SERVER_NAME="localhost")
         client.default_format = "json"
         if user:
-            client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(user=user, name='test')}")
+            client.credentials(
+                HTTP_AUTHORIZATION=f"Bearer {issue_token(user=user, name='test', scope='write')}"
+            )
         return client
 
     return connect_as

@@ -4,8 +4,8 @@ import uuid
 import pytest
 from django.core.management import call_command
 
-from pse_reporting.accounts.actions import issue_token
 from pse_reporting.accounts.models import Token
+from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Report
 
 

@@ -5,9 +5,9 @@ import re
 import pytest
 from django.urls import get_resolver, reverse
 
-from pse_reporting.accounts.actions import issue_token
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Reporter
 from pse_reporting.exchange.uploads import open_sheet, start_upload
 from pse_reporting.insights.models import Cluster
@@ -30,7 +30,7 @@ ADMIN = {"admin"}
 
 # Who gets past the guard of each route, by method. A route that is missing here fails the test.
 RULES = {
-    "home health sign-in report receipt find-receipt": {"GET": ANYONE},
+    "home session sign-in report receipt find-receipt": {"GET": ANYONE},
     "sign-out picker hints api:suggestions": {"POST": ANYONE},
     "first-administrator api:not-found": {"GET": set(), "POST": set()},
     "studies account my-reports lessons lesson": {"GET": STAFF},
@@ -87,6 +87,10 @@ RULES = {
     "api:retagging-detail": {"DELETE": {"officer"}},
     "bed-days api:bed-days-list": {"GET": {*OFFICERS, *ADMIN}, "POST": {*OFFICERS, *ADMIN}},
     "huddles huddle api:noticeboard": {"GET": STAFF},
+    "metrics openid_connect_login openid_connect_callback": {"GET": set()},
+    "status retention group": {"GET": ADMIN, "POST": ADMIN},
+    "audit": {"GET": {*OFFICERS, *ADMIN}},
+    "two-step": {"GET": STAFF},
     "api:huddle": {"GET": ALDER},
     "api:schema api:unit-list": {"GET": ANYONE},
     "api:receipt-list api:receipt-votes": {"POST": ANYONE},
@@ -173,6 +177,7 @@ def subjects(cast, units, file, publish, term):
         return {
             "other": other.pk,
             "token": "wrong",
+            "provider_id": "directory",
             "rest": "reports",
             "step": "note",
             "entry": entry.pk,

@@ -1,3 +1,4 @@
+import pyotp
 from playwright.sync_api import expect
 
 from benchmarks.processes import Installation
@@ -15,6 +16,9 @@ def test_from_an_empty_installation_to_a_curated_form(open_browser, accessible, 
         accessible(page)
         fill(page, Full_name="Ada Admin", Username="ada", Password="a long passphrase")
         page.get_by_role("button", name="Create").click()
+        accessible(page)
+        page.get_by_label("six-digit code").fill(pyotp.TOTP(page.locator("#totp-key").inner_text()).now())
+        page.get_by_role("button", name="Save").click()
         expect(page.locator("#checklist").get_by_text("To do")).to_have_count(4)
         expect(page.locator("main")).to_contain_text("matched on their words alone")
         accessible(page)

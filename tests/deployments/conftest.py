@@ -77,12 +77,12 @@ class Embedded(Installation):
 
 @pytest.fixture
 def hospital(tmp_path, postgres_socket):
-    return Hospital(tmp_path, postgres_socket)
+    return Hospital(tmp_path / "data", postgres_socket)
 
 
 @pytest.fixture
 def embedded(tmp_path):
-    return Embedded(tmp_path, PSE_EMBEDDING_MODEL="none")
+    return Embedded(tmp_path / "data", PSE_EMBEDDING_MODEL="none")
 
 
 @pytest.fixture(params=["embedded", "hospital"])

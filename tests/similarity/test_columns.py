@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -13,8 +15,8 @@ def store(tmp_path):
 
 def test_an_unpublished_write_is_invisible_and_overwritten(store):
     store.extend(store.read(), {"n": [9, 9]})
-    assert store.read().arrays["n"].tolist() == [1, 2]
-    store.publish(store.extend(store.read(), {"n": [3]}), "second")
+    assert store.read_checked().arrays["n"].tolist() == [1, 2]
+    store.publish(store.extend(store.read_checked(), {"n": [3]}), "second")
     assert store.read().arrays["n"].tolist() == [1, 2, 3]
 
 
@@ -29,3 +31,11 @@ def test_a_reader_keeps_its_arrays_through_a_rebuild(store):
 def test_a_cut_off_file_reads_as_missing(store, tmp_path, pattern):
     next(tmp_path.glob(pattern)).write_bytes(b"x")
     assert store.read() is None
+
+
+def test_bytes_that_were_overwritten_are_never_served(store, tmp_path):
+    path = next(tmp_path.glob("*.bin"))
+    path.write_bytes(bytes(8))
+    os.utime(path, (0, 0))
+    assert store.read() is None
+    assert store.read_checked() is None

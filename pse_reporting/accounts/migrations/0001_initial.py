@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 from django.conf import settings
@@ -27,6 +28,10 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("email", models.EmailField(blank=True, max_length=254)),
                 ("is_active", models.BooleanField(default=True)),
+                ("totp_secret", models.CharField(blank=True, max_length=64)),
+                ("totp_step", models.BigIntegerField(default=0)),
+                ("directory_id", models.CharField(blank=True, max_length=255, null=True, unique=True)),
+                ("directory_groups", models.JSONField(blank=True, default=list)),
             ],
             options={
                 "ordering": ["name"],
@@ -57,6 +62,16 @@ class Migration(migrations.Migration):
                     models.JSONField(blank=True, default=pse_reporting.accounts.models._usual_weekend),
                 ),
                 ("holidays", models.JSONField(blank=True, default=list)),
+                (
+                    "idle_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=15,
+                        validators=[
+                            django.core.validators.MinValueValidator(2),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                    ),
+                ),
                 (
                     "deputy",
                     models.ForeignKey(
@@ -101,6 +116,18 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=200)),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[
+                            ("read", "Read what I can read"),
+                            ("write", "Read and change what I can"),
+                            ("metrics", "Read the server's metrics, and nothing else"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("expires_at", models.DateTimeField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "user",
@@ -132,6 +159,44 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["site__name", "name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="GroupRole",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("manager", "Unit manager"),
+                            ("officer", "Safety officer"),
+                            ("administrator", "Administrator"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("group", models.CharField(max_length=500)),
+                (
+                    "site",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to="accounts.site"
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to="accounts.unit"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -175,6 +240,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddConstraint(
             model_name="unit",
@@ -183,6 +251,18 @@ class Migration(migrations.Migration):
                 django.db.models.functions.text.Lower("name"),
                 name="unit_name",
                 violation_error_message="The site already has this unit.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="grouprole",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("role", "manager"), ("site", None), ("unit__isnull", False)),
+                    models.Q(("role", "officer"), ("unit", None)),
+                    models.Q(("role", "administrator"), ("site", None), ("unit", None)),
+                    _connector="OR",
+                ),
+                name="grouprole_scope",
             ),
         ),
         migrations.AddConstraint(

@@ -23,6 +23,8 @@ class Migration(migrations.Migration):
                 ("subject_type", models.CharField(max_length=50)),
                 ("subject_id", models.CharField(max_length=50)),
                 ("fields", models.JSONField(default=list)),
+                ("number", models.BigIntegerField(null=True, unique=True)),
+                ("digest", models.CharField(blank=True, max_length=64)),
             ],
         ),
         migrations.CreateModel(
@@ -44,5 +46,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(fields=["subject_type", "subject_id"], name="audit_entry_subject_3be540_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(fields=["actor_id", "-id"], name="audit_entry_actor_i_0982ab_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(fields=["verb", "-id"], name="audit_entry_verb_398b2a_idx"),
         ),
     ]

@@ -37,12 +37,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Change",
             fields=[
                 ("number", models.BigIntegerField(primary_key=True, serialize=False)),
                 ("stamp", models.UUIDField()),
                 ("event_ids", models.JSONField(default=list)),
                 ("derived", models.BooleanField(default=False)),
+                ("erases", models.BooleanField(db_index=True, default=False)),
                 (
                     "batch",
                     models.ForeignKey(
@@ -192,6 +199,7 @@ class Migration(migrations.Migration):
                 ("triaged_on", models.DateField(null=True)),
                 ("closed_on", models.DateField(null=True)),
                 ("set_aside", models.CharField(blank=True, max_length=500, verbose_name="set aside because")),
+                ("legal_hold", models.CharField(blank=True, max_length=500)),
                 ("version", models.PositiveIntegerField(default=0)),
                 (
                     "assignee",

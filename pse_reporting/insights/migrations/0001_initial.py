@@ -56,7 +56,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("removed", models.ManyToManyField(related_name="+", to="events.annotation")),
-                ("term", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="taxonomy.term")),
+                (
+                    "term",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="taxonomy.term"
+                    ),
+                ),
             ],
             options={
                 "ordering": ["-pk"],

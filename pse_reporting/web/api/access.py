@@ -10,16 +10,17 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import exceptions, serializers, views
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.parsers import JSONParser
-from rest_framework.permissions import BasePermission
+from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.actions import user_of_token
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import Token, User
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.accounts.throttles import ThrottledError
+from pse_reporting.accounts.tokens import valid_token
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.limits import REQUEST_BYTES
+from pse_reporting.web.reads import note_reader
 
 
 class BearerToken(BaseAuthentication):
@@ -27,12 +28,16 @@ class BearerToken(BaseAuthentication):
         header = request.headers.get("Authorization")
         if not header:
             return None
-        user = user_of_token(header.partition(" ")[2].strip())
-        if user is None:
+        token = valid_token(header)
+        if token is None:
             raise exceptions.AuthenticationFailed(
-                "This token is not valid. Send “Authorization: Bearer TOKEN”."
+                "This token is not valid, or has expired. Send “Authorization: Bearer TOKEN”."
             )
-        return user, None
+        view = (request.parser_context or {}).get("view")
+        reads = request.method in SAFE_METHODS or getattr(view, "only_reads", False)
+        if token.scope != Token.Scope.WRITE and not (reads and token.scope == Token.Scope.READ):
+            raise exceptions.PermissionDenied(f"This token's scope is “{token.scope}”.")
+        return token.user, None
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -49,6 +54,10 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-unty
 def needs(permission: Permission) -> list[type[BasePermission]]:
     class Holds(BasePermission):
         def has_permission(self, request: Request, view: Any) -> bool:
+            if isinstance(request.user, User) and (
+                request.method == "GET" or getattr(view, "only_reads", False)
+            ):
+                note_reader(request, request.user, permission)
             return permission in permissions_of(request.user)
 
     return [Holds]

@@ -24,6 +24,7 @@ from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.events import EventSerializer
 from pse_reporting.web.api.reports import ReasonSerializer
 from pse_reporting.web.api.terms import term_ids
+from pse_reporting.web.reads import note_search
 from similarity.measures import DEFAULT_MEASURE, Measure
 
 
@@ -86,6 +87,7 @@ class SimilarToEvent(views.APIView):
 
 
 class SimilarToTerms(views.APIView):
+    only_reads = True
     permission_classes = needs(Permission.READ_EVENTS)
 
     @extend_schema(parameters=[TermQueryOptionsSerializer], responses=SimilarCasesSerializer)
@@ -94,12 +96,14 @@ class SimilarToTerms(views.APIView):
 
     @extend_schema(request=TermQueryOptionsSerializer, responses=SimilarCasesSerializer)
     def post(self, request: Request) -> Response:
-        """The same, for a long narrative. Nothing is stored."""
+        """The same, for a long narrative."""
         return self._search(request, request.data)
 
     def _search(self, request: Request, data: Any) -> Response:
         chosen = valid(TermQueryOptionsSerializer(data=data))
         tags = catalogue().tags(term.pk for term in chosen["terms"])
+        if request.method == "POST":
+            note_search(request, "; ".join([chosen["narrative"], *map(str, chosen["terms"])]))
         cases = similar_to(signed_in(request), chosen["narrative"], tags, _options(chosen))
         return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
 

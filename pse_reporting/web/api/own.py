@@ -2,7 +2,6 @@
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, views, viewsets
 from rest_framework.decorators import action
@@ -12,7 +11,7 @@ from rest_framework.response import Response
 from pse_reporting.notices.actions import mark_read
 from pse_reporting.notices.models import Notice
 from pse_reporting.web.api.access import signed_in
-from pse_reporting.web.attachments import attachments_visible_to, serve
+from pse_reporting.web.attachments import open_attachment
 
 
 class NoticeSerializer(serializers.ModelSerializer[Notice]):
@@ -39,4 +38,4 @@ class NoticeViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Notice]):
 class AttachmentFile(views.APIView):
     @extend_schema(responses={(200, "*/*"): bytes})
     def get(self, request: Request, pk: int) -> HttpResponse:
-        return serve(get_object_or_404(attachments_visible_to(signed_in(request)), pk=pk))
+        return open_attachment(signed_in(request), pk)

@@ -30,6 +30,7 @@ class OfferSerializer(serializers.Serializer[object]):
 
 class SuggestionsForText(views.APIView):
     permission_classes = [AllowAny]
+    only_reads = True
 
     @extend_schema(request=TextSerializer, responses=OfferSerializer(many=True))
     def post(self, request: Request) -> Response:

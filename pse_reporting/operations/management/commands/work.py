@@ -2,22 +2,30 @@ import os
 import signal
 import sys
 import threading
+import time
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.db import close_old_connections
-
+from pse_reporting.celery import make_way_for_pages
 from pse_reporting.operations.command import PseCommand
-from pse_reporting.operations.tasks import sweep
+from pse_reporting.operations.tasks import QUICK, SLOW, sweep_as_worker
 
 
 class Command(PseCommand):
     help = "The embedded worker, which `pse serve` starts. It sweeps every second until its input closes."
 
     def handle(self, **options: Any) -> None:
-        signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+        signal.signal(signal.SIGINT, lambda *_: os._exit(0))
         reading = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
         reading.start()
-        while reading.is_alive():
-            close_old_connections()
-            sweep()
-            reading.join(timeout=1)
+        make_way_for_pages()
+
+        def keep_sweeping(jobs: Sequence[Callable[[], object]]) -> None:
+            while True:
+                sweep_as_worker(jobs)
+                time.sleep(1)
+
+        for jobs in (QUICK, SLOW):
+            threading.Thread(target=keep_sweeping, args=(jobs,), daemon=True).start()
+        reading.join()
+        os._exit(0)  # a job can stop anywhere, but Python cannot be torn down under one

@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from pse_reporting.audit import chain
+from pse_reporting.matching.index import index_problems
+from pse_reporting.operations.command import PseCommand
+
+
+class Command(PseCommand):
+    help = "Check the audit log and this machine's search index, and print the log's latest seal."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--seal", help="one that was printed earlier, and must still hold")
+
+    def handle(self, *, seal: str | None, **options: Any) -> None:
+        chain.seal()
+        problems = [*chain.problems(), *index_problems()]
+        if seal and not chain.holds(seal):
+            problems.append("The audit log lacks the seal that you gave.")
+        if problems:
+            raise CommandError("\n".join(problems[:100]))
+        self.tell("The audit log and the search index are sound. The latest seal is:")
+        self.stdout.write(chain.latest_seal())

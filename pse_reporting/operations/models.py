@@ -1,0 +1,17 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+_YEARS = [MinValueValidator(1), MaxValueValidator(100)]
+
+
+class Retention(models.Model):
+    """The one row of rules on how long closed events are kept. No years means for ever."""
+
+    years = models.PositiveSmallIntegerField(null=True, blank=True, validators=_YEARS)
+    serious_years = models.PositiveSmallIntegerField(null=True, blank=True, validators=_YEARS)
+    hold_everything = models.BooleanField(default=False)
+    starts_on = models.DateField(null=True, blank=True)
+
+    @classmethod
+    def current(cls) -> "Retention":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)

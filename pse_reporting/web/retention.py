@@ -1,0 +1,37 @@
+"""The retention rules."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.operations.models import Retention
+from pse_reporting.operations.retention import expired, save_retention
+from pse_reporting.web.access import needs
+from pse_reporting.web.forms import Form, posted
+
+
+def _years(label: str) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, help_text="Empty keeps them for ever.", min_value=1, max_value=100, required=False
+    )
+
+
+class RetentionForm(Form):
+    serious_years = _years("Years to keep events with moderate harm or worse")
+    years = _years("Years to keep the others")
+    hold_everything = forms.BooleanField(label="Legal hold on everything", required=False)
+
+
+@needs(Permission.ADMINISTER)
+def retention(request: HttpRequest, user: User) -> HttpResponse:
+    rules = Retention.current()
+    form = RetentionForm(posted(request), initial=dict(vars(rules)))
+    if form.is_valid():
+        save_retention(administrator=user, rules=Retention(pk=1, **form.cleaned_data))
+        messages.success(request, "Saved.")
+        return redirect("retention")
+    context = {"form": form, "title": "Retention", "rules": rules, "due": expired(rules).count()}
+    return render(request, "setup/retention.html", context)

@@ -1,0 +1,99 @@
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from narrative.words import hashes
+from pse_reporting.accounts.models import today
+from pse_reporting.events.conversation import add_note, tell_reporters
+from pse_reporting.events.models import Event, Lesson
+from pse_reporting.jobs.models import Job
+from pse_reporting.matching.index import current_index
+from pse_reporting.matching.language import suggester
+from pse_reporting.matching.readings import finish_readings
+from pse_reporting.operations.models import Retention
+from pse_reporting.operations.redaction import redact
+from pse_reporting.operations.retention import apply_retention, expired, hold_event, save_retention
+from pse_reporting.reviews.models import Review
+from pse_reporting.reviews.reviewing import update_review
+from tests.apps.conftest import planned
+
+
+def everything():
+    return str([list(model.objects.values()) for model in apps.get_models() if hasattr(model, "objects")])
+
+
+def test_a_name_leaves_every_row_the_index_and_the_suggester(cast, file, term, publish, browser, settings):
+    event = file(
+        "ST13", narrative="Ann O\u2019Keefe fell; her cannula came out.", patient_reference="o'keefe"
+    )
+    second = file("ST13", narrative="O'Keefe fell again")
+    add_note(author=cast.officer, event=event, text="Rang O'KEEFE's son")
+    tell_reporters(author=cast.officer, event=event, text="Was it Ann\nO'Keefe?")
+    action = planned(cast, event, term, title="Move O'Keefe")
+    update_review(user=cast.officer, review=action.review, changes={"findings": "O'Keefe slid"}, version=None)
+    publish("ST13", events=[event], title="O'Keefe")
+    browser(cast.officer).get("/events/", {"q": "O'Keefe"})
+    finish_readings()
+    (number,) = hashes("Keefe")
+    assert number in suggester().examples.vocabulary and number in current_index().snapshot.arrays["words"]
+
+    with pytest.raises(PermissionDenied):
+        redact(officer=cast.manager, event=event, phrases=["Ann"], reason="A name")
+    with pytest.raises(ValidationError, match="is not in this event"):
+        redact(officer=cast.officer, event=event, phrases=["O'Keefe", "Anne"], reason="A name")
+    redact(officer=cast.officer, event=second, phrases=["O'Keefe"], reason="A name")
+    form = {"phrases": "ann\nO'Keefe", "reason": "It named O'Keefe"}
+    assert browser(cast.officer).post(f"/events/{event.pk}/redact/", form).status_code == 302
+    finish_readings()
+    assert Event.objects.get(pk=event.pk).narrative == "[removed] [removed] fell; her cannula came out."
+    assert "keefe" not in everything().lower()
+    assert number not in suggester().examples.vocabulary
+    index = current_index()
+    assert number not in index.snapshot.arrays["words"] and len(index.rows_of([event.pk, second.pk])) == 2
+    assert len(list((settings.DATA_DIR / "index").glob("*.words.bin"))) == 1
+
+
+def test_importing_the_file_again_brings_nothing_back(cast, pse):
+    text = "id,occurred_on,narrative\n1,2020-01-05,Okafor fell\n"
+    pse("import_reports", text)
+    redact(officer=cast.officer, event=Event.objects.get(), phrases=["Okafor"], reason="A name")
+    pse("import_reports", text)
+    assert Event.objects.get().narrative == "[removed] fell"
+    pse("undo_import", None, Event.objects.get().batch_id)
+    pse("import_reports", text)
+    assert "Okafor" not in everything()
+
+
+def test_retention_is_off_until_set_and_spares_what_is_held_open_or_serious(cast, file, term, publish, pse):
+    def after_a_night():
+        Job.objects.filter(name="retention").delete()
+        apply_retention()
+        return set(Event.objects.all())
+
+    history = "id,occurred_on,narrative\n1,2001-01-05,Long ago\n"
+    pse("import_reports", history)
+    old, twin, held, reviewed, still_open = (file(narrative="Ancient") for _ in range(5))
+    serious, action = file(harm="severe"), planned(cast, reviewed, term)
+    publish("ST13", events=[old])
+    Event.objects.filter(batch=None).exclude(pk=still_open.pk).update(
+        status="closed", closed_on=today() - timedelta(days=1200)
+    )
+    Event.objects.filter(pk=twin.pk).update(duplicate_of=old)
+    hold_event(officer=cast.officer, event=held, reason="Inquest")
+    with pytest.raises(ValidationError, match="legal hold"):
+        redact(officer=cast.officer, event=held, phrases=["Ancient"], reason="A name")
+    assert len(after_a_night()) == 7
+    save_retention(administrator=cast.admin, rules=Retention(pk=1, years=3, serious_years=10))
+    assert len(after_a_night()) == 7 and cast.officer.notices.filter(urgent=True).exists()
+    assert not expired(Retention(years=3, hold_everything=True)).exists()
+    Retention.objects.update(starts_on=today())
+    assert after_a_night() == {held, reviewed, still_open, serious}
+    Review.objects.update(signed_off_on=today())
+    action.dropped = True
+    action.save()
+    assert after_a_night() == {held, still_open, serious}
+    assert (Review.objects.count(), Lesson.objects.count()) == (0, 1)
+    pse("import_reports", history)
+    assert "Long ago" not in everything() and current_index().cases.size == 3

@@ -1,0 +1,44 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.faults import suffer
+from benchmarks.processes import postgres_programs
+from benchmarks.supervised import deployed
+from tests.support import ROOT, need, program
+
+
+@pytest.mark.parametrize("is_hospital", [False, True])
+def test_no_fault_loses_doubles_or_hides_a_report(is_hospital, tmp_path):
+    need(not is_hospital or (postgres_programs() and program("redis-server")), "PostgreSQL's server programs")
+    with deployed(tmp_path, is_hospital, PSE_EMBEDDING_MODEL="none") as deployment:
+        measured = suffer(deployment, rounds=1, reports_a_fault=5)
+    assert measured["faults"] >= 5 and measured["retries"]
+    assert (measured["lost"], measured["doubled"], measured["unsearchable"]) == (0, 0, 0)
+    assert "Fall near" not in deployment.server.log.read_text()
+
+
+def test_the_deployment_check_is_clean_behind_tls(embedded):
+    embedded.env["PSE_TLS_PROXY"] = "127.0.0.1"
+    assert "no issues" in embedded.pse("check", "--deploy", "--fail-level", "WARNING").stdout
+
+
+def test_no_pinned_dependency_has_an_advisory():
+    command = [
+        sys.executable,
+        "-m",
+        "pip_audit",
+        "-r",
+        "requirements.txt",
+        "--no-deps",
+        "--disable-pip",
+        "-f",
+        "json",
+    ]
+    printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    audited = [each for each in json.loads(printed or "{}").get("dependencies", []) if "vulns" in each]
+    if not audited:
+        pytest.skip("the advisory service cannot be reached")
+    assert not [each for each in audited if each["vulns"]]
