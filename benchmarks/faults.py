@@ -59,7 +59,7 @@ def suffer(deployment: Deployment, rounds: int, reports_a_fault: int) -> dict[st
         finally:
             stopping.set()
         retries = sum(client.result() for client in clients)
-    eventually(lambda: not server.work_owed(token), 600, 1)
+    eventually(lambda: not server.work_owed(token), 240, 1)
     stored = _stored(server, token)
     copies = Counter(stored.values())
     with ThreadPoolExecutor(2) as pool:
@@ -115,9 +115,8 @@ def _cut_index(deployment: Deployment) -> None:
 
 def _fail_writes(deployment: Deployment) -> None:
     """For three seconds the product's processes can write to no file, as with a full disk."""
-    pids = [pid for name in deployment.machines for pid in deployment.services[name].pids()]
     for limit, seconds in ((0, 3), (resource.RLIM_INFINITY, 0)):
-        for pid in pids:
+        for pid in (pid for name in deployment.machines for pid in deployment.services[name].pids()):
             with suppress(ProcessLookupError):
                 resource.prlimit(pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
         time.sleep(seconds)

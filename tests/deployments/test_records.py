@@ -1,6 +1,5 @@
 """What is left on disk: after anonymous filing, after a redaction, and after a backup and a restore."""
 
-import base64
 import io
 import json
 import sqlite3
@@ -8,6 +7,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+import requests
 from PIL import Image
 
 from benchmarks.processes import PASSWORD, Installation, eventually, found, postgres
@@ -109,8 +109,11 @@ def test_a_restore_gives_back_every_row_and_file_from_embedded_to_postgres_and_b
     with embedded.up() as server:
         token = server.become_officer()
         code = server.api("reports/", body={"narrative": "Ça a glissé\n\U0001f6cf", "terms": [13]})["code"]
-        server.api(
-            "receipt/attachments/", body={"code": code, "data": base64.b64encode(photo.getvalue()).decode()}
+        requests.post(
+            f"{server.address}/api/v1/receipt/attachments/",
+            {"code": code},
+            files={"file": photo.getvalue()},
+            timeout=60,
         )
         eventually(lambda: server.api("events/1/similar/", token) and "1 event" in server.get("/events/"))
         original = tables(embedded, "embedded.zip")
