@@ -19,6 +19,7 @@ NAMES = [
     "import",
     "load",
     "measures",
+    "narratives",
     "scale",
     "terms",
 ]

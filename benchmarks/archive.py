@@ -130,6 +130,7 @@ def load_archive(data: Path, events: int) -> Spread:
                 {
                     "event_id": pk,
                     "edition": 1,
+                    "finder_edition": 1,
                     "words": spread.word_set(),
                     "embedded_by": spread.model.name,
                     "vector": vector.tobytes(),

@@ -10,6 +10,7 @@ import numpy as np
 
 from narrative.dictionary import Dictionary, Word
 from narrative.embedding import Embed, Embedder, Vectors, unit
+from narrative.entities import conditions_not_present
 from narrative.words import Hashes, distinct, hashes, name_words
 
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")
@@ -32,11 +33,13 @@ class Passage:
     sentences: list[Sentence]
     vectors: Vectors  # one a sentence; or the whole text's alone, when read from storage; or none
     vector: Vectors  # empty without a model
-    names: Sequence[int] = ()
+    withheld: Sequence[int] = ()  # words that can be searched for, but suggest nothing
 
     @cached_property
     def words(self) -> Hashes:
-        return distinct([*self.names, *(number for sentence in self.sentences for number in sentence.hashes)])
+        return distinct(
+            [*self.withheld, *(number for sentence in self.sentences for number in sentence.hashes)]
+        )
 
     def with_vector(self, vector: Vectors) -> "Passage":
         return replace(self, vectors=vector[None, :], vector=vector)
@@ -61,7 +64,10 @@ class Reader:
             and (name.typed.istitle() or title.typed.lower() in ("mr", "mrs"))
             for word in (title, name)
         }
-        words = [word for word in words if word not in titled]
+        # "No rash" must not suggest a rash.
+        absent = {place for span in conditions_not_present(text) for place in range(*span)}
+        withheld = titled | {word for word in words if word.start in absent}
+        words = [word for word in words if word not in withheld]
         if only is not None:
             words = [
                 w
@@ -76,8 +82,8 @@ class Reader:
             )
             for group in _sentences(text, words)
         ]
-        names = [] if only is not None else hashes(" ".join(word.typed for word in titled))
-        return Passage(sentences, np.zeros((0, 0), np.float32), np.zeros(0, np.float32), names)
+        searchable = [] if only is not None else hashes(" ".join(word.typed for word in withheld))
+        return Passage(sentences, np.zeros((0, 0), np.float32), np.zeros(0, np.float32), searchable)
 
     def read(self, text: str, only: Container[int] | None = None) -> Passage:
         return self.embed([self.split(text, only)])[0]

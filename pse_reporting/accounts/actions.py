@@ -43,24 +43,40 @@ def save_user(*, administrator: Actor, user: User, grants: Sequence[Grant], pass
     elif not user.password:
         user.set_unusable_password()
     user.full_clean()
+    before = User.objects.filter(pk=user.pk).first() or User()
+    changed = [
+        name
+        for name in ("name", "username", "email", "password")
+        if getattr(before, name) != getattr(user, name)
+    ]
     user.save()
+    if before.is_active != user.is_active:
+        audit.record(administrator, "user.enabled" if user.is_active else "user.disabled", user)
+    if not user.is_active or (password and administrator != user):
+        user.tokens.all().delete()
     set_grants(administrator, user, grants)
     if had_one and not administrators.exists():
         raise ValidationError("This is the only administrator. Appoint another first.")
-    audit.record(administrator, "user.saved", user, ["password"] if password else [])
+    audit.record(administrator, "user.saved", user, changed)
     if password and not is_new and administrator != user:
         audit.record(administrator, ACCESS_RESET, user)
+
+
+def note_failed_sign_in(username: str) -> None:
+    """Only for those with a role. Others mostly sign in to report."""
+    if user := User.objects.filter(username=User.normalize_username(username), grants__isnull=False).first():
+        audit.record(user, "user.sign_in_failed", user)
 
 
 def set_grants(actor: Actor, user: User, roles: Iterable[ScopedRole]) -> None:
     held = {(grant.role, grant.site_id, grant.unit_id): grant for grant in user.grants.all()}
     wanted = {(each.role, each.site_id, each.unit_id) for each in roles}
     for key in held.keys() - wanted:
-        audit.record(actor, f"{key[0]}.revoked", user)
+        audit.record(actor, f"{key[0]}.revoked", user, detail=str(held[key]))
         held[key].delete()
     for role, site_id, unit_id in wanted - held.keys():
-        user.grants.create(role=role, site_id=site_id, unit_id=unit_id)
-        audit.record(actor, f"{role}.granted", user)
+        grant = user.grants.create(role=role, site_id=site_id, unit_id=unit_id)
+        audit.record(actor, f"{role}.granted", user, detail=str(grant))
     # Also when the administrator's role is given up in the same step.
     administers = any(role == Role.ADMINISTRATOR for role, *_ in [*held, *wanted])
     if administers and any(role != Role.ADMINISTRATOR for role, *_ in wanted - held.keys()):

@@ -8,6 +8,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import EventFilter
 from pse_reporting.insights.models import BedDays, Member
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.matching.finding import finder
+from pse_reporting.matching.mentions import counted_mentions
 
 MARK_FILTERS = {
     "triaged_in": "first looked at in one month",
@@ -27,6 +30,17 @@ class MarkFilter(EventFilter):
     closed_in = django_filters.DateFilter("closed_on", method="in_month", help_text="Any day of the month.")
     with_bed_days = django_filters.BooleanFilter(method="on_wards", label="On units with bed-days")
     cluster = django_filters.NumberFilter(method="in_cluster", min_value=1, max_value=2**31, label="Cluster")
+    mentions = django_filters.CharFilter(
+        method="mentioning", label="Drug, device or condition", max_length=NAME_LENGTH
+    )
+
+    def mentioning(self, events: QuerySet[Event], name: str, typed: str) -> QuerySet[Event]:
+        """A brand finds its drug."""
+        names = [
+            typed.lower(),
+            *(name for span, (_, name) in finder().known(typed) if span == (0, len(typed))),
+        ]
+        return events.filter(pk__in=counted_mentions().filter(name__in=names).values("event"))
 
     def in_month(self, events: QuerySet[Event], name: str, day: date) -> QuerySet[Event]:
         return events.filter(

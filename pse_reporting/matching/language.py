@@ -12,9 +12,12 @@ from django.core.cache import cache
 
 from narrative import Embedder, Reader, Suggester
 from narrative.embedding import ModelUnavailableError, Vectors, quantise, unit
+from narrative.gazetteer import Gazetteer
 from narrative.storing import FORMAT, from_bytes
 from pse_reporting.matching.models import StoredSuggester, TextVector
 from pse_reporting.taxonomy.dictionary import dictionary
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import Catalogue, catalogue
 
 NO_MODEL = "none"
 _RETRY_SECONDS = 60
@@ -53,6 +56,22 @@ def _load(name: str) -> Embedder:
 
 def reader() -> Reader:
     return Reader(dictionary(), embedder())
+
+
+def term_names() -> Gazetteer[Term]:
+    """The labels and synonyms of the terms that are offered."""
+    return _term_names(catalogue())
+
+
+@lru_cache(maxsize=1)
+def _term_names(terms: Catalogue) -> Gazetteer[Term]:
+    offered = [term for term in reversed(terms.terms.values()) if not term.retired]
+    return Gazetteer(
+        [
+            *((name, term) for term in offered for name in term.synonyms),
+            *((term.label, term) for term in offered),
+        ]
+    )
 
 
 def stored_suggester() -> StoredSuggester | None:

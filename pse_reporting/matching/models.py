@@ -2,8 +2,11 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Greatest, Least
 
+from narrative.assertions import Assertion
+from narrative.entities import EntityKind
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson, Report
+from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Axis
 
 
@@ -94,9 +97,41 @@ class Reading(models.Model):
     vector = models.BinaryField(default=b"")
     guarded_vector = models.BinaryField(default=b"")  # of the text's public words alone
     suggestions = models.JSONField(default=list)  # [[term id, confidence], ...] for its untagged axes
+    finder_edition = models.PositiveIntegerField(default=0)  # of the entity finder that made its mentions
 
     class Meta:
-        indexes = [models.Index(fields=["edition", "-event"])]
+        indexes = [
+            models.Index(fields=["edition", "-event"]),
+            models.Index(fields=["finder_edition", "-event"]),
+        ]
+
+
+class Mention(models.Model):
+    """A drug, device or condition in an event's text."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="mentions")
+    kind = models.CharField(max_length=20, choices=[(kind.value, kind.title()) for kind in EntityKind])
+    name = models.CharField(max_length=NAME_LENGTH, db_index=True)
+    words = models.CharField(max_length=NAME_LENGTH)  # as written
+    assertion = models.CharField(max_length=20, choices=[(each.value, each.title()) for each in Assertion])
+    verdict = models.BooleanField(null=True, db_index=True)  # an officer's
+
+    class Meta:
+        ordering = ["kind", "name"]
+        constraints = [models.UniqueConstraint(fields=["event", "name"], name="mention_once")]
+
+
+class StoredFinder(models.Model):
+    """The one entity tagger. It has none of its own until a few reports have been corrected."""
+
+    edition = models.PositiveIntegerField()
+    tagger = models.BinaryField(default=b"")
+    taught = models.JSONField(default=list)  # [[words, kind or null, name], ...]
+    dictionary = models.BigIntegerField()  # these three count the changes that it knows
+    corrections = models.BigIntegerField()
+    through = models.BigIntegerField()
+    day = models.DateField()
+    stamp = models.UUIDField()
 
 
 class StoredSuggester(models.Model):

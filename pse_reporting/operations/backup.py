@@ -35,7 +35,7 @@ Migration = tuple[str, str]
 
 def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears whole or not at all."""
-    if path.exists() and not zipfile.is_zipfile(path):
+    if path.exists() and not (zipfile.is_zipfile(path) and zipfile.Path(path, "audit_entry").exists()):
         raise ValidationError(f"{path} is there already, and is no backup. Choose another name.")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name

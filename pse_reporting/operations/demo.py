@@ -32,6 +32,7 @@ from pse_reporting.matching.upkeep import update_weights
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.operations.demo_exchange import show_exchange
 from pse_reporting.operations.demo_insights import show_insights
+from pse_reporting.operations.demo_reading import show_reading
 from pse_reporting.operations.demo_reviews import tell_stories
 from pse_reporting.reviews.upkeep import chase_and_judge
 from pse_reporting.studies.actions import close_study, open_study, rate_pair
@@ -100,6 +101,7 @@ def build_demo() -> None:
     chase_and_judge()
     _vote([users["officer"], users["manager"]], chance)
     _run_studies(users, chance)
+    show_reading(users["officer"])
     show_exchange(users, chance)
     show_insights(chance)
 

@@ -10,6 +10,7 @@ from pse_reporting.audit.models import Detail
 from pse_reporting.events.changes import erasures, record_change
 from pse_reporting.events.models import Event, Report, Tombstone
 from pse_reporting.jobs.leases import work_through
+from pse_reporting.matching.finding import stored_finder
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.language import stored_suggester
 from pse_reporting.matching.models import Reading
@@ -37,9 +38,9 @@ def forget(events: Collection[Event]) -> None:
 
 
 def erasures_to_purge() -> int:
-    """The newest one that the suggester has been trained without."""
-    stored = stored_suggester()
-    return int(erasures(0, stored.through if stored else 0).aggregate(n=Max("number"))["n"] or 0)
+    """The newest one that the suggester and the entity finder have been trained without."""
+    through = min(model.through if model else 0 for model in (stored_suggester(), stored_finder()))
+    return int(erasures(0, through).aggregate(n=Max("number"))["n"] or 0)
 
 
 def purge_files() -> None:

@@ -1,11 +1,13 @@
 """Who may ask the audit log what, and telling the officers of changes in who can read."""
 
+from datetime import timedelta
 from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 from django.urls import reverse
+from django.utils import timezone
 
 from pse_reporting.accounts.actions import ACCESS_RESET, ADMINISTRATOR_READS
 from pse_reporting.accounts.models import Role, User
@@ -50,7 +52,9 @@ def tell_officers() -> None:
 
 def _tell(start: int, end: int) -> int:
     officers = User.objects.filter(grants__role=Role.OFFICER).distinct()
-    for entry in Entry.objects.filter(number__gt=start, number__lte=end, verb__in=_WATCHED):
+    # Told again to each new officer, or an administrator could first take the others' roles away.
+    lately = Q(verb=ADMINISTRATOR_READS, at__gt=timezone.now() - timedelta(days=90))
+    for entry in Entry.objects.filter(Q(number__gt=start, number__lte=end, verb__in=_WATCHED) | lately):
         person, (text, urgent) = User.objects.get(pk=entry.subject_id), _WATCHED[entry.verb]
         if entry.verb != ACCESS_RESET or Permission.READ_EVENTS in permissions_of(person):
             path = f"{reverse('audit')}?{urlencode({'about': person.username})}"

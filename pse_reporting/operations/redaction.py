@@ -10,7 +10,9 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import QuerySet
 
+from narrative.sentences import is_ordinary
 from ontology.tables import TableError
+from ontology.text import fold
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
@@ -32,12 +34,20 @@ from pse_reporting.exchange.models import Upload
 from pse_reporting.exchange.uploads import open_sheet
 from pse_reporting.jobs import counters
 from pse_reporting.limits import NAME_LENGTH, PHRASES_A_REDACTION
-from pse_reporting.matching.models import TextVector
+from pse_reporting.matching.models import Mention, TextVector
 from pse_reporting.operations.erasing import details_about, forget
-from pse_reporting.reviews.models import Action, Deadline, Review, SavedFilter, TimelineEntry
+from pse_reporting.reviews.models import (
+    Account,
+    Action,
+    Deadline,
+    DraftStep,
+    Review,
+    SavedFilter,
+    TimelineEntry,
+)
 
 MARK = "[removed]"
-_APOSTROPHE = "['\u2019]"
+_APOSTROPHES = "'\u2019"
 
 
 @transaction.atomic
@@ -77,10 +87,13 @@ def redact(
         if changed & {Lesson, LessonVersion}:
             TextVector.objects.all().delete()  # they are known only by a hash of their text
             counters.advance(LESSONS)
+        searches = Detail.objects.filter(entry__verb=audit.SEARCHED).values_list("pk", "text").iterator()
         _strike(
-            pattern,
-            [Detail.objects.filter(entry__verb=audit.SEARCHED, text__icontains=max(phrase.split(), key=len))],
+            pattern, [Detail.objects.filter(pk__in=[pk for pk, text in searches if pattern.search(text)])]
         )
+        for mention in Mention.objects.filter(event__in=events):
+            if pattern.search(f"{mention.name} {mention.words}"):
+                mention.delete()
         _drop_copies(pattern)
         reason = pattern.sub(MARK, reason)
     audit.record(
@@ -90,9 +103,20 @@ def redact(
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:
-    """Whole words in any case and spacing, so that "Ann" leaves "cannula" alone."""
-    words = (re.sub(_APOSTROPHE, _APOSTROPHE, re.escape(word)) for word in phrase.split())
-    return re.compile(r"(?<![^\W_])" + r"\s*".join(words) + r"(?![^\W_])", re.IGNORECASE)
+    """Whole words in any case or accents, so "Ann" leaves "cannula". A surname by itself goes too."""
+    words = phrase.split()
+    parts = [word for word in words if len(word) > 2 and word[0].isalpha() and not is_ordinary(word)]
+    spelt = [r"\s*".join(map(_any_accents, each)) for each in (words, *([part] for part in parts))]
+    edge = r"\d" if phrase.replace(" ", "").isdigit() else r"[^\W_]"  # as in MRN4471
+    return re.compile(rf"(?<!{edge})(?:{'|'.join(spelt)})(?!{edge})", re.IGNORECASE)
+
+
+def _any_accents(word: str) -> str:
+    def alike(letter: str) -> str:
+        accented = "".join(each for each in map(chr, range(0xC0, 0x250)) if fold(each) == fold(letter))
+        return _APOSTROPHES if letter in _APOSTROPHES else re.escape(letter + fold(letter)[:1] + accented)
+
+    return "".join(f"[{alike(letter)}]" for letter in word)
 
 
 def _written_about(events: list[Event]) -> Iterator[QuerySet[Any]]:
@@ -102,6 +126,8 @@ def _written_about(events: list[Event]) -> Iterator[QuerySet[Any]]:
     yield from (kind.objects.filter(event__in=events) for kind in (Report, Note, Deadline))
     yield from (kind.objects.filter(report__event__in=events) for kind in (Answer, Message))
     yield Reporter.objects.filter(report__event__in=events, user=None)
+    yield Account.objects.filter(review__in=reviews)
+    yield DraftStep.objects.filter(account__review__in=reviews)
     yield TimelineEntry.objects.filter(review__in=reviews)
     yield LessonVersion.objects.filter(lesson__in=lessons)
     yield details_about([*events, *reviews, *actions])

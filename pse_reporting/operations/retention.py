@@ -33,11 +33,20 @@ def save_retention(*, administrator: Actor, rules: Retention) -> None:
     rules.starts_on = today() + timedelta(days=DAYS_OF_GRACE)
     rules.full_clean()
     rules.save()
-    audit.record(administrator, "retention.saved", rules)
+    audit.record(administrator, "retention.saved", rules, detail=_in_words(rules))
     if (rules.years or rules.serious_years) and not rules.hold_everything:
         text = f"From {rules.starts_on:%d %b %Y}, old events will be deleted unless on legal hold."
         officers = User.objects.filter(grants__role=Role.OFFICER).distinct()
-        notify(officers, f"retention {rules.starts_on}", text, reverse("events"), urgent=True)
+        notify(officers, f"retention {rules.starts_on}", text, f"{reverse('events')}?expiring=1", urgent=True)
+
+
+def _in_words(rules: Retention) -> str:
+    serious, others = (f"{years} years" if years else "ever" for years in (rules.serious_years, rules.years))
+    return (
+        "Hold everything."
+        if rules.hold_everything
+        else f"Keep serious events for {serious}, and others for {others}."
+    )
 
 
 @transaction.atomic
@@ -105,7 +114,7 @@ def _delete_expired(start: int, end: int) -> int:
         for row in [*events, *reviews, *Action.objects.filter(review__in=reviews)]:
             details_about([row]).delete()
         for event in events:
-            audit.record(None, "event.expired", event)
+            audit.record(None, "event.expired", event, [event.reference])
         forget(events)
         reviews.delete()
         Lesson.objects.filter(events__in=events, versions=None).delete()  # drafts that came with an import

@@ -13,6 +13,7 @@ from pse_reporting.exchange.uploads import run_uploads
 from pse_reporting.insights.detecting import update_clusters
 from pse_reporting.insights.retagging import apply_waiting_retaggings
 from pse_reporting.jobs.models import Job
+from pse_reporting.matching.finding import update_mentions
 from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.related import update_relatedness
 from pse_reporting.matching.upkeep import update_matrices, update_weights
@@ -20,6 +21,7 @@ from pse_reporting.notices.mailing import send_owed_mail
 from pse_reporting.operations.erasing import purge_files
 from pse_reporting.operations.oversight import tell_officers
 from pse_reporting.operations.retention import apply_retention
+from pse_reporting.reviews.drafting import draft_timelines
 from pse_reporting.reviews.upkeep import chase_and_judge, route_events
 
 logger = logging.getLogger(__name__)
@@ -36,10 +38,11 @@ def beat() -> None:
 
 
 # An alert must not wait for an import or a training, so the embedded worker runs these side by side.
-QUICK = (beat, route_events, seal, tell_officers, send_owed_mail, update_weights)
+QUICK = (beat, route_events, seal, tell_officers, send_owed_mail, update_weights, draft_timelines)
 SLOW = (
     run_uploads,
     update_readings,
+    update_mentions,
     update_matrices,
     update_relatedness,
     chase_and_judge,

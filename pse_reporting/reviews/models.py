@@ -1,6 +1,9 @@
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.db.models.functions import Coalesce
 
+from narrative.assertions import Assertion
+from narrative.timeline import StepKind
 from patterns.fixes import Verdict
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
@@ -101,9 +104,56 @@ class TimelineEntry(models.Model):
     day = models.DateField(null=True, blank=True)
     clock = models.TimeField(null=True, blank=True)
     text = models.TextField(validators=[TEXT_LIMIT])
+    # These three only for one that was accepted from the draft.
+    kind = models.CharField(
+        max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind], blank=True
+    )
+    step_number = models.BigIntegerField(null=True, blank=True)
+    sorts_at = models.TimeField(null=True, blank=True)  # the last time stated before it
 
     class Meta:
-        ordering = [models.F("day").asc(nulls_last=True), models.F("clock").asc(nulls_last=True), "pk"]
+        ordering = [
+            models.F("day").asc(nulls_last=True),
+            Coalesce("clock", "sorts_at").asc(nulls_last=True),
+            models.F("step_number").asc(nulls_last=True),
+            "pk",
+        ]
+
+
+class Account(models.Model):
+    """A text that a review's timeline is drafted from: one of its events' reports, or a pasted note."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="accounts")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, blank=True, related_name="+")
+    pasted = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    day = models.DateField(null=True, blank=True)
+    is_read = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        ordering = [models.F("day").asc(nulls_last=True), "pk"]
+
+    @property
+    def text(self) -> str:
+        return self.event.narrative if self.event else self.pasted
+
+
+class DraftStep(models.Model):
+    """It lasts until a reviewer accepts or drops it."""
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="steps")
+    start = models.PositiveIntegerField()
+    words = models.TextField()
+    text = models.TextField()  # the words, with their subject where they share another step's
+    kind = models.CharField(max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind])
+    assertion = models.CharField(max_length=20, choices=[(each.value, each.title()) for each in Assertion])
+    relation = models.JSONField()  # [argument, normalised phrase, argument]
+    about = models.JSONField()
+    day = models.DateField(null=True)
+    clock = models.TimeField(null=True)
+    sorts_at = models.TimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
 
 
 class Action(models.Model):

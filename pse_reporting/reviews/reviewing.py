@@ -14,6 +14,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.conversation import tell_reporters
 from pse_reporting.events.models import Event, Message, Status
 from pse_reporting.events.visibility import require_oversight, require_sight, visible_to
+from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.models import Review, TimelineEntry
 from pse_reporting.reviews.triage import update_event
@@ -61,8 +62,11 @@ def _take_in(user: User, review: Review, events: Collection[Event]) -> None:
     """Closed events, such as the precedents in a thematic review, stay closed."""
     if not 1 <= len(events) <= EVENTS_A_REVIEW:
         raise ValidationError({"events": f"Choose 1 to {EVENTS_A_REVIEW} events."})
+    review.accounts.exclude(event=None).exclude(event__in=events).delete()
+    transaction.on_commit(wake_worker)
     for event in sorted(set(events) - set(review.events.all()), key=lambda event: event.pk):
         require_sight(user, event)
+        review.accounts.create(event=event, day=event.day)
         if event.status != Status.CLOSED:
             update_event(user=user, event=event, changes={"status": Status.IN_REVIEW})
 

@@ -17,6 +17,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
+from pse_reporting.accounts.actions import note_failed_sign_in
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, spend_receipt_try
@@ -84,6 +85,8 @@ class SignInForm(Form):
             for throttle in throttles:
                 throttle.refund()
             start_session(request, user)
+        if self.errors and not self.has_error("__all__", "throttled"):
+            note_failed_sign_in(self.cleaned_data["username"])
         return not self.errors
 
 

@@ -23,8 +23,8 @@ _USER = User._meta.label_lower
 _KINDS = {
     "Viewed": Q(verb=VIEWED),
     "Searched": Q(verb=SEARCHED),
-    "Exported": Q(verb__endswith=".exported"),
-    "Signed in": Q(verb="user.signed_in"),
+    "Exported": Q(verb__endswith=".exported") | Q(verb=SEARCHED, subject_id__startswith="/events/export/"),
+    "Signed in": Q(verb__in=["user.signed_in", "user.sign_in_failed"]),
 }
 _KINDS["Changed"] = ~Q(*_KINDS.values(), _connector=Q.OR)
 
@@ -50,6 +50,7 @@ class AuditForm(Form):
             entries = entries.filter(
                 Q(subject_type=EVENT, subject_id__in=list(events))
                 | Q(subject_type=_USER, subject_id__in=list(users))
+                | Q(verb="event.expired", fields__0__iexact=about)
             )
         days = {"at__date__gte": chosen["since"], "at__date__lte": chosen["until"]}
         return entries.filter(
@@ -77,11 +78,7 @@ def audit(request: HttpRequest, user: User) -> HttpResponse:
             "did": entry.verb.replace(".", ": ").replace("_", " "),
             "fields": entry.fields,
             "what": _name(entry, named),
-            "words": entry.detail.text
-            if entry.verb == SEARCHED
-            and hasattr(entry, "detail")
-            and (reads_words or entry.actor_id == user.pk)
-            else "",
+            "words": _words(entry, reads_words or entry.actor_id == user.pk),
         }
         for entry in page
     ]
@@ -90,6 +87,18 @@ def audit(request: HttpRequest, user: User) -> HttpResponse:
     )
 
 
+def _words(entry: Entry, reads_searches: bool) -> str:
+    """What was changed in an event is in its own history, for those who may open it."""
+    is_open = (
+        reads_searches
+        if entry.verb == SEARCHED
+        else entry.subject_type.startswith(("accounts.", "operations."))
+    )
+    return entry.detail.text if is_open and hasattr(entry, "detail") else ""
+
+
 def _name(entry: Entry, named: dict[str, dict[int, Any]]) -> str:
+    if entry.subject_type == "accounts.installation":
+        return ""
     known = named[entry.subject_type].get(int(entry.subject_id)) if entry.subject_type in named else None
     return str(known or f"{entry.subject_type.rpartition('.')[2]} {entry.subject_id}")

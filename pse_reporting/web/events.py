@@ -25,6 +25,8 @@ from pse_reporting.events.visibility import (
 from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.suggestions import offers_for
+from pse_reporting.operations.models import Retention
+from pse_reporting.operations.retention import expired
 from pse_reporting.reviews.duplicates import likely_duplicates
 from pse_reporting.reviews.effects import recurrences, reviewed_actions, should_prevent
 from pse_reporting.reviews.reviewing import reviews_visible_to
@@ -67,6 +69,8 @@ def filtered(
 
 
 def listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
+    if "expiring" in request.GET:
+        return filtered(request, user, visible_to(user, uncounted=True) & expired(Retention.current()))
     if "uncounted" in request.GET:
         return filtered(
             request, user, visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")

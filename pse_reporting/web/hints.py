@@ -9,12 +9,26 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.throttles import ThrottledError, spend_hint
+from pse_reporting.events.models import Identity
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.matching.advice import matching_lessons
+from pse_reporting.matching.identifying import giveaways_in
 from pse_reporting.matching.suggestions import case_of_text, suggest, worth_offering
 from pse_reporting.taxonomy.queries import catalogue
-from pse_reporting.web.access import address_of
+from pse_reporting.web.access import address_of, user_of
 from pse_reporting.web.picker import TermPicker
+
+
+def giveaways(request: HttpRequest, text: str) -> list[str]:
+    """Only for a report that would be anonymous."""
+    sent = request.POST
+    is_anonymous = sent.get("identity") == Identity.ANONYMOUS or not (
+        sent.get("identity") or sent.get("name") or user_of(request)
+    )
+    whole = "\n".join(
+        [text, *(sent.get(name, "")[:TEXT_LENGTH] for name in ("immediate_action", "prevention"))]
+    )
+    return list(dict.fromkeys(each.text for each in giveaways_in(whole)))[:10] if is_anonymous else []
 
 
 def hints_for(request: HttpRequest, text: str, term_ids: Sequence[int]) -> dict[str, Any]:
@@ -34,6 +48,7 @@ def hints_for(request: HttpRequest, text: str, term_ids: Sequence[int]) -> dict[
             lesson for lesson, *_ in matching_lessons(case_of_text(text, terms.tags(term_ids), guarded=True))
         ],
         "url": picker.url("terms"),
+        "giveaways": giveaways(request, text),
     }
 
 
@@ -44,5 +59,5 @@ def hints(request: HttpRequest) -> HttpResponse:
     return render(
         request,
         "report/hints.html",
-        {"hints": hints_for(request, request.POST.get("narrative", ""), term_ids)},
+        {"hints": hints_for(request, request.POST.get("narrative", ""), term_ids), "swapped": True},
     )

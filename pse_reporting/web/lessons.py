@@ -16,13 +16,16 @@ from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import lessons_containing, with_details
 from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
-from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.matching.similar import Options, similar_to_event
 from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import Form, LinesField, TextField, VersionedForm, posted
+from pse_reporting.web.identifiers import Marked, keys_of
 from pse_reporting.web.picker import TermsField, as_id
+
+_PUBLISHED = ("title", "what_happened", "what_helped")
 
 
 class SearchForm(Form):
@@ -90,7 +93,8 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
         covered.insert(0, get_object_or_404(overseen, pk=as_id(request.GET["event"])))
     form = LessonForm(posted(request), initial=_initial(lesson, covered))
     _offer_events(form, user, covered)
-    if form.is_valid():
+    marked = _check_identifiers(request, form)
+    if not marked and "replace" not in request.POST and form.is_valid():
         chosen, publish = form.cleaned_data, "publish" in request.POST
         for name in ("title", "what_happened", "what_helped", "links"):
             setattr(lesson, name, chosen[name])
@@ -107,6 +111,8 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
         "lesson": lesson,
         "source": covered[0] if covered else None,
         "versions": versions,
+        "marked": marked,
+        "keys": " ".join(keys_of(marked)),
     }
     return render(request, "lessons/edit.html", context)
 
@@ -114,6 +120,26 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
 @needs(Permission.REVIEW)
 def queue(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "lessons/queue.html", {"queue": lesson_queue(user)})
+
+
+def _check_identifiers(request: HttpRequest, form: LessonForm) -> list[Marked]:
+    """Make any replacement that was pressed. Returns the texts whose identifiers are still to be approved."""
+    if "publish" not in request.POST and "replace" not in request.POST:
+        return []
+
+    def marked() -> list[Marked]:
+        return [Marked.of(name, form.data.get(name, "")[: 2 * TEXT_LENGTH]) for name in _PUBLISHED]
+
+    if "replace" in request.POST:
+        form.data = request.POST.copy()
+        for text in marked():
+            if len(text.text) == len(form.data.get(text.label, "")):
+                form.data[text.label] = text.keeping(
+                    set(keys_of([text])) - set(request.POST["replace"].split())
+                )
+        form.as_draft()
+    approved = request.POST.get("publish", "").split()
+    return [text for text in marked() if text.identifiers] if set(keys_of(marked())) - set(approved) else []
 
 
 def _initial(lesson: Lesson, covered: list[Event]) -> dict[str, Any]:

@@ -46,7 +46,7 @@ def audit_reads(get_response: Handler) -> Handler:
         words = "; ".join(filter(None, [request.META.get(_WORDS), *asked]))[:SEARCH_LENGTH].replace("\0", "")
         found = re.match(r"(?:/api/v1)?/(\w+)/0*(\d{1,18})/", request.path)
         if found and found[1] in _SUBJECTS:
-            audit.record_about(reader, audit.VIEWED, _SUBJECTS[found[1]], found[2], [route.view_name])
+            audit.record_about(reader, audit.VIEWED, _SUBJECTS[found[1]], found[2])
         else:
             audit.record_about(
                 reader, audit.SEARCHED if words else audit.VIEWED, "page", request.path[:50], detail=words

@@ -30,7 +30,8 @@ def retention(request: HttpRequest, user: User) -> HttpResponse:
     rules = Retention.current()
     form = RetentionForm(posted(request), initial=dict(vars(rules)))
     if form.is_valid():
-        save_retention(administrator=user, rules=Retention(pk=1, **form.cleaned_data))
+        vars(rules).update(form.cleaned_data)
+        save_retention(administrator=user, rules=rules)
         messages.success(request, "Saved.")
         return redirect("retention")
     context = {"form": form, "title": "Retention", "rules": rules, "due": expired(rules).count()}

@@ -19,7 +19,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import EVENTS_A_REVIEW, NAME_LENGTH
 from pse_reporting.reviews import reviewing
 from pse_reporting.reviews.effects import tried_before
-from pse_reporting.reviews.models import Review, TimelineEntry
+from pse_reporting.reviews.models import DraftStep, Review, TimelineEntry
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, Form, TextField, VersionedForm, posted
@@ -123,6 +123,7 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "actions": review.actions.select_related("owner"),
         "earlier": tried_before(user, review),
         "timeline_form": form,
+        "waiting_steps": DraftStep.objects.filter(account__review=review).count(),
         "history": history_of(review),
         "today": today(),
     }

@@ -13,6 +13,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.overview import comparison, overview
 from pse_reporting.insights.trends import Charting
+from pse_reporting.matching.mentions import commonest_mentions
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.web.access import needs
 from pse_reporting.web.charts import breakdown_charts, events_url, line_chart
@@ -59,6 +60,17 @@ def trends(request: HttpRequest, user: User) -> HttpResponse:
             return render(request, "insights/trends.html", context)
         context |= {
             "rates": rates,
+            "mentions": [
+                (
+                    name,
+                    kind,
+                    count,
+                    round(100 * count / shown.breakdown.events, 1),
+                    events_url(request.GET, shown.period.as_filter() | {"mentions": name}),
+                )
+                for name, kind, count in commonest_mentions(shown.period.within(events))
+                if shown.breakdown.events
+            ],
             "compare_url": events_url(request.GET, shown.period.as_filter(), "compare"),
             "shown": shown,
             "chosen": chosen,

@@ -77,3 +77,10 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   const keepInPlace = () => focused.isConnected && scrollBy({ top: focused.getBoundingClientRect().top - top, behavior: "instant" });
   hints.addEventListener("htmx:afterSwap", keepInPlace, { once: true });
 });
+
+// Words selected in a report are ready to be added as a drug, device or condition.
+document.addEventListener("selectionchange", () => {
+  const field = document.querySelector("[data-takes-selection]");
+  const words = String(getSelection()).trim();
+  if (field && words && getSelection().anchorNode?.parentElement?.closest(".told")) field.value = words;
+});

@@ -55,6 +55,22 @@ def test_a_name_leaves_every_row_the_index_and_the_suggester(cast, file, term, p
     assert len(list((settings.DATA_DIR / "index").glob("*.words.bin"))) == 1
 
 
+def test_a_name_goes_in_each_of_its_spellings(cast, file):
+    event = file(narrative="José Müllerton fell. Mullerton's MRN7788991, bed 77889910, josé rang.")
+    redact(officer=cast.officer, event=event, phrases=["Jose Müllerton", "7788991"], reason="A name")
+    assert (
+        Event.objects.get().narrative
+        == "[removed] fell. [removed]'s MRN[removed], bed 77889910, [removed] rang."
+    )
+
+
+def test_retention_can_be_called_off_and_officers_see_what_is_due(cast, file, browser):
+    Event.objects.filter(pk=file().pk).update(status="closed", closed_on=today() - timedelta(days=400))
+    for years, due in (("1", "1 event<"), ("", "0 events")):
+        browser(cast.admin).post("/retention/", {"years": years})
+        assert due in browser(cast.officer).text(cast.officer.notices.get().path.split("?")[0], expiring=1)
+
+
 def test_importing_the_file_again_brings_nothing_back(cast, pse):
     text = "id,occurred_on,narrative\n1,2020-01-05,Okafor fell\n"
     pse("import_reports", text)

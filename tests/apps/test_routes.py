@@ -16,7 +16,8 @@ from pse_reporting.matching.similar import ballot_for
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, freeze_weights
 from pse_reporting.reviews.deadlines import add_starter_rules
-from pse_reporting.reviews.models import DeadlineRule
+from pse_reporting.reviews.drafting import draft_timelines
+from pse_reporting.reviews.models import DeadlineRule, DraftStep
 from pse_reporting.studies.actions import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.conftest import planned
@@ -91,6 +92,9 @@ RULES = {
     "status retention group": {"GET": ADMIN, "POST": ADMIN},
     "audit": {"GET": {*OFFICERS, *ADMIN}},
     "two-step": {"GET": STAFF},
+    "outside-export": {"GET": OFFICERS, "POST": OFFICERS},
+    "event-mentions": {"POST": {"officer"}},
+    "review-draft review-step api:review-draft api:event-mentions": {"GET": ALDER, "POST": ALDER},
     "api:huddle": {"GET": ALDER},
     "api:schema api:unit-list": {"GET": ANYONE},
     "api:receipt-list api:receipt-votes": {"POST": ANYONE},
@@ -118,7 +122,7 @@ def routes(resolver=None, prefix=""):
 
 @pytest.fixture
 def subjects(cast, units, file, publish, term):
-    event = file("ST13", user=cast.nurse, identity="confidential", narrative="SECRET words")
+    event = file("ST13", user=cast.nurse, identity="confidential", narrative="SECRET words were said")
     other = file("ST13", narrative="SECRET too")
     vote = vote_on_match(
         voter=cast.officer, event=event, match=other, agrees=True, ballot=ballot_for(event, other)
@@ -134,6 +138,7 @@ def subjects(cast, units, file, publish, term):
     Reporter.objects.update(name="Confidential Name")
     action = planned(cast, event, term)
     entry = action.review.timeline.create(text="SECRET too")
+    draft_timelines()
     question = term("ST13").questions.create(text="Why?")
     add_starter_rules(OPERATOR)
     log = b"id,narrative\n1,SECRET\n"
@@ -174,6 +179,8 @@ def subjects(cast, units, file, publish, term):
     def value(route, parameter):
         if parameter == "pk":
             return next(row.pk for word, row in by_word.items() if re.search(word, route))
+        if (route, parameter) == ("review-step", "entry"):
+            return DraftStep.objects.get().pk
         return {
             "other": other.pk,
             "token": "wrong",

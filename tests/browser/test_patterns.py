@@ -29,7 +29,7 @@ def test_an_officer_follows_a_mark_watches_the_cluster_and_prints_the_pack(signe
 def test_an_officer_retags_a_group_and_undoes_it(signed_in, accessible):
     page = signed_in("officer", phone=True)
     page.goto("/other/")
-    page.locator("section", has_text="dentures").get_by_role("link", name="Check and retag").click()
+    page.locator("section", has_text="dentures").first.get_by_role("link", name="Check and retag").click()
     accessible(page)
     page.get_by_role("button", name="Retag").click()
     expect(page.locator("section", has_text="dentures")).to_have_count(0)

@@ -15,6 +15,25 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="StoredFinder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("edition", models.PositiveIntegerField()),
+                ("tagger", models.BinaryField(default=b"")),
+                ("taught", models.JSONField(default=list)),
+                ("dictionary", models.BigIntegerField()),
+                ("corrections", models.BigIntegerField()),
+                ("through", models.BigIntegerField()),
+                ("day", models.DateField()),
+                ("stamp", models.UUIDField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="StoredRelatedness",
             fields=[
                 (
@@ -90,10 +109,12 @@ class Migration(migrations.Migration):
                 ("vector", models.BinaryField(default=b"")),
                 ("guarded_vector", models.BinaryField(default=b"")),
                 ("suggestions", models.JSONField(default=list)),
+                ("finder_edition", models.PositiveIntegerField(default=0)),
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["edition", "-event"], name="matching_re_edition_d50e20_idx")
+                    models.Index(fields=["edition", "-event"], name="matching_re_edition_d50e20_idx"),
+                    models.Index(fields=["finder_edition", "-event"], name="matching_re_finder__9266c5_idx"),
                 ],
             },
         ),
@@ -137,6 +158,51 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Mention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("drug", "Drug"), ("device", "Device"), ("condition", "Condition")],
+                        max_length=20,
+                    ),
+                ),
+                ("name", models.CharField(db_index=True, max_length=200)),
+                ("words", models.CharField(max_length=200)),
+                (
+                    "assertion",
+                    models.CharField(
+                        choices=[
+                            ("affirmed", "Affirmed"),
+                            ("negated", "Negated"),
+                            ("historical", "Historical"),
+                            ("hypothetical", "Hypothetical"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("verdict", models.BooleanField(db_index=True, null=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mentions",
+                        to="events.event",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["kind", "name"],
+                "constraints": [models.UniqueConstraint(fields=("event", "name"), name="mention_once")],
             },
         ),
         migrations.CreateModel(

@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.comparison
 from django.conf import settings
 from django.db import migrations, models
 
@@ -17,6 +18,43 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Account",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pasted",
+                    models.TextField(
+                        blank=True,
+                        validators=[
+                            django.core.validators.MaxLengthValidator(
+                                50000, "Shorten this to 50,000 characters. It has %(show_value)d."
+                            )
+                        ],
+                    ),
+                ),
+                ("day", models.DateField(blank=True, null=True)),
+                ("is_read", models.BooleanField(db_index=True, default=False)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="events.event",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": [models.OrderBy(models.F("day"), nulls_last=True), "pk"],
+            },
+        ),
         migrations.CreateModel(
             name="Alert",
             fields=[
@@ -84,6 +122,54 @@ class Migration(migrations.Migration):
                 ("working_days", models.BooleanField(default=False)),
                 ("active", models.BooleanField(default=True)),
                 ("terms", models.ManyToManyField(blank=True, to="taxonomy.term")),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DraftStep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.PositiveIntegerField()),
+                ("words", models.TextField()),
+                ("text", models.TextField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("activity", "Activity"), ("observation", "Observation")], max_length=20
+                    ),
+                ),
+                (
+                    "assertion",
+                    models.CharField(
+                        choices=[
+                            ("affirmed", "Affirmed"),
+                            ("negated", "Negated"),
+                            ("historical", "Historical"),
+                            ("hypothetical", "Hypothetical"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("relation", models.JSONField()),
+                ("about", models.JSONField()),
+                ("day", models.DateField(null=True)),
+                ("clock", models.TimeField(null=True)),
+                ("sorts_at", models.TimeField(null=True)),
+                (
+                    "account",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="reviews.account",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["pk"],
@@ -257,6 +343,13 @@ class Migration(migrations.Migration):
                 "ordering": ["due_on", "pk"],
             },
         ),
+        migrations.AddField(
+            model_name="account",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="accounts", to="reviews.review"
+            ),
+        ),
         migrations.CreateModel(
             name="SavedFilter",
             fields=[
@@ -303,6 +396,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "kind",
+                    models.CharField(
+                        blank=True,
+                        choices=[("activity", "Activity"), ("observation", "Observation")],
+                        max_length=20,
+                    ),
+                ),
+                ("step_number", models.BigIntegerField(blank=True, null=True)),
+                ("sorts_at", models.TimeField(blank=True, null=True)),
+                (
                     "review",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -314,7 +417,10 @@ class Migration(migrations.Migration):
             options={
                 "ordering": [
                     models.OrderBy(models.F("day"), nulls_last=True),
-                    models.OrderBy(models.F("clock"), nulls_last=True),
+                    models.OrderBy(
+                        django.db.models.functions.comparison.Coalesce("clock", "sorts_at"), nulls_last=True
+                    ),
+                    models.OrderBy(models.F("step_number"), nulls_last=True),
                     "pk",
                 ],
             },

@@ -13,6 +13,7 @@ from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import overseen_by, readable_lessons
 from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
+from pse_reporting.matching.identifying import identifiers_in
 from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
@@ -43,10 +44,15 @@ class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
         required=False,
     )
     publish = serializers.BooleanField(default=False)
+    approved = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text="Flagged words that a person has found to identify no one.",
+    )
 
     class Meta:
         model = Lesson
-        fields = [*_TEXT, "terms", "events", "publish", "version"]
+        fields = [*_TEXT, "terms", "events", "publish", "approved", "version"]
         extra_kwargs = {"version": {"help_text": "The version that you edited, so that no other is lost."}}
 
 
@@ -88,6 +94,13 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
             events = events.filter(lessons=lesson) if lesson.pk else events.none()
         elif len(events := events.filter(pk__in=fields["events"])) != len(set(fields["events"])):
             raise serializers.ValidationError({"events": "Not all of these are events of yours."})
+        flagged = {
+            each.text for name in _TEXT[:3] for each in identifiers_in(fields[name]) if fields["publish"]
+        }
+        if unapproved := sorted(flagged - set(fields["approved"])):
+            raise serializers.ValidationError(
+                {"approved": ["These could identify someone. Replace or approve them.", *unapproved]}
+            )
         for name in _TEXT:
             setattr(lesson, name, fields[name])
         lesson.version = fields.get("version", 0) if lesson.pk else 0

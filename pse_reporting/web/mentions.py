@@ -1,0 +1,42 @@
+"""Confirming, rejecting and adding the drugs, devices and conditions of an event."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from narrative.entities import EntityKind
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.visibility import overseen_by
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.matching.mentions import add_mention, judge_mention
+from pse_reporting.web.access import needs
+from pse_reporting.web.forms import Form
+
+_VERDICTS = {"confirm": True, "reject": False, "undo": None}
+
+
+class MentionForm(Form):
+    words = forms.CharField(max_length=NAME_LENGTH)
+    kind = forms.ChoiceField(choices=[(kind.value, kind.value) for kind in EntityKind])
+
+
+@require_POST
+@needs(Permission.REVIEW)
+def correct(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(overseen_by(user, uncounted=True), pk=pk)
+    if pressed := next((name for name in _VERDICTS if name in request.POST), None):
+        mention = get_object_or_404(event.mentions, name=request.POST[pressed].replace("\0", ""))
+        judge_mention(officer=user, mention=mention, verdict=_VERDICTS[pressed])
+    else:
+        form = MentionForm(request.POST)
+        if form.is_valid():
+            with form.showing_errors():
+                add_mention(officer=user, event=event, **form.cleaned_data)
+        if form.errors:
+            messages.error(request, "Nothing was added. Give up to eight words, as they stand in the report.")
+            return redirect("event", pk)
+    return redirect(f"{reverse('event', args=[pk])}#mentions")
