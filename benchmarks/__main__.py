@@ -16,10 +16,12 @@ NAMES = [
     "faults",
     "feedback",
     "fixes",
+    "graph",
     "import",
     "load",
     "measures",
     "narratives",
+    "recommend",
     "scale",
     "terms",
 ]

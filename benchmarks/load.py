@@ -33,9 +33,9 @@ from pse_reporting.matching.readings import finish_readings
 from pse_reporting.operations.installing import install
 from pse_reporting.operations.tasks import sweep
 
-EVENTS, CLIENTS, IMPORTED = 100_000, 50, 5_000
-PAUSE = 8  # seconds between one client's tasks, on average
-IDLE_SECONDS, FLAT_OUT_SECONDS = 60, 20
+EVENTS, CLIENTS, IMPORTED = 100_000, 50, 3_000
+PAUSE = 15  # seconds between one client's tasks, on average
+IDLE_SECONDS, FLAT_OUT_SECONDS = 80, 20
 
 
 def run(data: Path) -> dict[str, float]:

@@ -55,11 +55,16 @@ class ColumnStore:
     def discard(self) -> None:
         self._manifest.unlink(missing_ok=True)
 
-    def read(self) -> Snapshot | None:
+    def read(self, known: Snapshot | None = None) -> Snapshot | None:
         """The last published state, or None if it is missing or its files have been touched since."""
         with suppress(OSError, ValueError, KeyError, TypeError):
             manifest = self._stored()
             if manifest["written"] == self._written(manifest["generation"]):
+                if known and (known.generation, known.position) == (
+                    manifest["generation"],
+                    manifest["position"],
+                ):
+                    return known
                 return self._open(*(manifest[key] for key in _STATE))
         return None
 

@@ -24,8 +24,8 @@ def ids_of(events: QuerySet[Event]) -> list[int]:
     return list(events.order_by().values_list("pk", flat=True))
 
 
-def holdings_of(events: QuerySet[Event]) -> Holdings:
-    ids = ids_of(events)
+def holdings_of(events: QuerySet[Event], most: int | None = None) -> Holdings:
+    ids = list(events.values_list("pk", flat=True)[:most]) if most else ids_of(events)
     index = current_index()
     rows = index.rows_of(ids)
     terms = index.catalogue.space.holdings(index.cases.terms, rows)

@@ -3,7 +3,7 @@ from django.db import models
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import Annotation, Event
 from pse_reporting.reviews.models import Review
-from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.models import Axis, Term
 
 
 class BedDays(models.Model):
@@ -56,3 +56,46 @@ class Retagging(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+
+class FactorMap(models.Model):
+    """Two axes whose edges the worker keeps current."""
+
+    source = models.ForeignKey(Axis, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Axis, models.CASCADE, related_name="+")
+    learned_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["source", "target"], name="map_once")]
+
+    def __str__(self) -> str:
+        return f"{self.source} and {self.target}"
+
+
+class Edge(models.Model):
+    """Its figures are of the whole installation. Each reader's counts come from their own events."""
+
+    map = models.ForeignKey(FactorMap, models.CASCADE, related_name="edges")
+    source = models.ForeignKey(Term, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Term, models.CASCADE, related_name="+")
+    noisy_or = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    logistic = models.FloatField()
+    naive_bayes = models.FloatField()
+    flaw = models.CharField(max_length=20, blank=True)
+    verdict = models.BooleanField(null=True)  # an officer's, which outlasts retraining
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "target"], name="edge_once")]
+
+    @property
+    def is_shown(self) -> bool:
+        return not self.flaw if self.verdict is None else self.verdict
+
+
+class StoredRecommender(models.Model):
+    stamp = models.UUIDField()
+    data = models.BinaryField()
+    keys = models.JSONField()  # of the actions that it was trained with

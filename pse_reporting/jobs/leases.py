@@ -63,8 +63,9 @@ def done(name: str) -> int:
 
 def work_through(name: str, owed: Callable[[], int], do_slice: Callable[[int, int], int]) -> None:
     """Run slices until the job has reached `owed()`. A slice returns how far it got, and may run twice."""
-    if done(name) >= owed():
+    end = owed()  # not asked again, or steady work would keep the other jobs waiting
+    if done(name) >= end:
         return
     with lease(name) as held, suppress(LeaseLostError):
-        while held and (start := done(name)) < (end := owed()):
+        while held and (start := done(name)) < end:
             held.renew(done=do_slice(start, end))

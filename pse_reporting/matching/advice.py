@@ -1,7 +1,6 @@
-"""What helped before: lessons for a reporter, and the common solutions across similar cases."""
+"""What helped before: the lessons and the general advice for a reporter."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
@@ -9,7 +8,7 @@ from uuid import UUID
 from narrative import Reader
 from ontology import AxisKind
 from pse_reporting.events.lessons import LESSONS
-from pse_reporting.events.models import Event, Lesson, Report, Source
+from pse_reporting.events.models import Lesson, Report, Source
 from pse_reporting.events.visibility import published_lessons
 from pse_reporting.jobs import counters
 from pse_reporting.matching.ballots import Shown
@@ -23,7 +22,6 @@ from similarity.measures import DEFAULT_MEASURE
 from similarity.ranking import NARRATIVE, Case, CaseBase, Match
 
 LESSONS_ON_A_RECEIPT = 3
-GENERAL_SOLUTIONS = 6
 _LESSONS_CONSIDERED = 30
 _APT = 0.45
 
@@ -40,13 +38,6 @@ class MatchedLesson:
 class Answer:
     lessons: list[MatchedLesson]
     advice: list[tuple[Term, list[str]]]
-
-
-@dataclass(frozen=True)
-class CommonSolutions:
-    lessons: list[tuple[Lesson, int]]  # each with the number of cases that it covers
-    remedies: list[tuple[Term, int]]
-    general: list[str]
 
 
 def told_term_ids(report: Report, *sources: Source) -> list[int]:
@@ -129,18 +120,3 @@ def general_advice(term_ids: Collection[int]) -> list[tuple[Term, list[str]]]:
     terms = catalogue()
     chosen = sorted({terms.current(term_id) for term_id in term_ids}, key=lambda term: term.pk)
     return [(term, solutions) for term in chosen if (solutions := terms.solutions(term))]
-
-
-def common_solutions(events: Sequence[Event]) -> CommonSolutions:
-    terms = catalogue()
-    lessons = Counter(lesson for event in events for lesson in event.lessons.all())
-    tagged = Counter(term for e in events for term in dict.fromkeys(map(terms.current, e.term_ids())))
-    general: Counter[str] = Counter()
-    for term, count in tagged.items():
-        if term.axis.kind == AxisKind.SUBJECT:
-            general.update(dict.fromkeys(terms.solutions(term), count))
-    return CommonSolutions(
-        lessons.most_common(),
-        [(term, count) for term, count in tagged.most_common() if term.axis.kind == AxisKind.REMEDY],
-        [solution for solution, _ in general.most_common(GENERAL_SOLUTIONS)],
-    )

@@ -123,7 +123,7 @@ def current_index() -> Index:
     global _latest, _current_at
     with _opening:
         store, model, dimensions = _store()
-        snapshot = store.read()
+        snapshot = store.read(_latest.snapshot if _latest else None)
         if not snapshot or snapshot.position != _position(Change.objects.last()):
             with store.write_lock():
                 snapshot = _catch_up(store, model, dimensions)

@@ -1,4 +1,4 @@
-"""The demo's bed-days, and its clusters, which the detector finds by itself."""
+"""The demo's bed-days, and what the worker's own jobs make of its reports."""
 
 from random import Random
 
@@ -6,6 +6,8 @@ from pse_reporting.accounts.models import Unit, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.insights.bed_days import save_bed_days
 from pse_reporting.insights.detecting import update_clusters
+from pse_reporting.insights.embedding import update_recommender
+from pse_reporting.insights.mapping import update_factor_maps
 from pse_reporting.insights.periods import months_on
 
 
@@ -16,3 +18,5 @@ def show_insights(chance: Random) -> None:
     }
     save_bed_days(actor=OPERATOR, counts=counts)
     update_clusters()
+    update_factor_maps()
+    update_recommender()

@@ -11,6 +11,8 @@ from pse_reporting.audit.chain import seal
 from pse_reporting.celery import app
 from pse_reporting.exchange.uploads import run_uploads
 from pse_reporting.insights.detecting import update_clusters
+from pse_reporting.insights.embedding import update_recommender
+from pse_reporting.insights.mapping import update_factor_maps
 from pse_reporting.insights.retagging import apply_waiting_retaggings
 from pse_reporting.jobs.models import Job
 from pse_reporting.matching.finding import update_mentions
@@ -48,6 +50,8 @@ SLOW = (
     chase_and_judge,
     apply_waiting_retaggings,
     update_clusters,
+    update_factor_maps,
+    update_recommender,
     apply_retention,
     purge_files,
 )

@@ -12,10 +12,10 @@ from patterns.fixes import PERIODS_LEFT_OUT, Effect, Period, Verdict, judge_fix
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import tagged_under, with_details
+from pse_reporting.events.queries import tagged_under
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.similar import Options, similar_to_event
-from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.reviewing import reviews_visible_to
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
@@ -23,7 +23,6 @@ from pse_reporting.taxonomy.queries import Catalogue, catalogue
 PERIOD = timedelta(days=30)
 PERIODS_BEFORE, PERIODS_AFTER = 24, 24
 _ENOUGH_REPORTS_A_PERIOD = 10
-_EVENTS_COMPARED = 5
 _EVIDENCE_ORDER = list(Verdict)
 
 
@@ -134,20 +133,7 @@ def tried_after(user: User, events: Collection[Event], terms: Collection[Term] =
     )
 
 
-def tried_before(user: User, review: Review) -> list[Action]:
-    """The actions of other reviews that covered these events or ones like them, or aimed at their terms."""
-    events = list(with_details(review.events.order_by("-day"))[:_EVENTS_COMPARED])
-    similar = [
-        case.event for event in events for case in similar_to_event(user, event, Options(top=30)).precedents
-    ]
-    terms = catalogue()
-    held = {
-        above for event in events for pk in event.term_ids() for above in terms.ancestors(terms.terms[pk])
-    }
+def cases_like(user: User, events: Iterable[Event]) -> list[Event]:
     return [
-        action
-        for action in tried_after(user, [*events, *similar], held)
-        if action.review_id != review.pk
-        # A case can be alike in its circumstances, and its action be against something else.
-        if not (aims := {terms.current(term.pk) for term in action.terms.all()}) or not held or aims & held
+        case.event for event in events for case in similar_to_event(user, event, Options(top=30)).precedents
     ]

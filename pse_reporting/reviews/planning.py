@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from ontology import AxisKind
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
@@ -16,9 +17,10 @@ from pse_reporting.events.conversation import tell_reporters
 from pse_reporting.events.models import Message
 from pse_reporting.jobs import counters
 from pse_reporting.notices.actions import notify
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.reviewing import hold_review, reviews_visible_to
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
 
 ACTIONS = "actions"
 DAYS_TO_THE_CHECK = 180
@@ -33,6 +35,15 @@ def actions_visible_to(user: User) -> QuerySet[Action]:
 
 def is_reviewer_of(user: User, action: Action) -> bool:
     return reviews_visible_to(user).filter(pk=action.review_id).exists()
+
+
+def shared_subjects(review: Review) -> list[Term]:
+    """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
+    tagged = [
+        set(map(catalogue().current, event.term_ids()))
+        for event in review.events.prefetch_related("annotations")
+    ]
+    return [term for term in set.intersection(*tagged) if term.axis.kind == AxisKind.SUBJECT]
 
 
 @transaction.atomic

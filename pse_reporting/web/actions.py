@@ -11,14 +11,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from ontology import AxisKind
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.reviews import planning
 from pse_reporting.reviews.effects import Outcome, outcome_of
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.reviewing import reviews_visible_to
-from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, TextField, VersionedForm, offer_units, posted
 from pse_reporting.web.history import history_of
@@ -91,12 +89,8 @@ def action_list(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    review, terms = get_object_or_404(reviews_visible_to(user), pk=pk), catalogue()
-    tagged = [
-        set(map(terms.current, event.term_ids())) for event in review.events.prefetch_related("annotations")
-    ]
-    shared = [term for term in set.intersection(*tagged) if term.axis.kind == AxisKind.SUBJECT]
-    form = PlanForm(posted(request), initial={"terms": shared, "title": request.GET.get("title", "")})
+    review = get_object_or_404(reviews_visible_to(user), pk=pk)
+    form = PlanForm(posted(request), initial={"terms": planning.shared_subjects(review)})
     del form.fields["dropped"], form.fields["version"]
     if form.is_valid():
         fields = dict(form.cleaned_data)

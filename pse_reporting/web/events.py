@@ -33,6 +33,7 @@ from pse_reporting.reviews.reviewing import reviews_visible_to
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
+from pse_reporting.web.asking import answer_if_asked
 from pse_reporting.web.forms import DateInput, Form, offer_units, posted
 from pse_reporting.web.history import history_of
 from pse_reporting.web.picker import TermPicker, TermsField, as_id
@@ -80,6 +81,8 @@ def listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str,
 
 @needs(Permission.READ_EVENTS)
 def event_list(request: HttpRequest, user: User) -> HttpResponse:
+    if answer := answer_if_asked(request):
+        return answer
     events, context = listed(request, user)
     page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
     precedents = Neighbour.objects.filter(event__in=list(page), other__in=visible_to(user))

@@ -167,3 +167,16 @@ def units_by_site(units: Iterable[Unit]) -> list[tuple[str, list[tuple[int, str]
 
 def offer_units(field: Any, units: Any, blank: str | None = None) -> None:
     field.widget.choices = ([("", blank)] if blank else []) + units_by_site(units.select_related("site"))
+
+
+def pressed_verdict(request: HttpRequest) -> tuple[str, bool | None] | None:
+    """The value of a Confirm, Reject or Undo button, and what it says."""
+    verdicts = {"confirm": True, "reject": False, "undo": None}
+    return next(
+        (
+            (request.POST[name].replace("\0", ""), said)
+            for name, said in verdicts.items()
+            if name in request.POST
+        ),
+        None,
+    )

@@ -14,9 +14,7 @@ from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.mentions import add_mention, judge_mention
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form
-
-_VERDICTS = {"confirm": True, "reject": False, "undo": None}
+from pse_reporting.web.forms import Form, pressed_verdict
 
 
 class MentionForm(Form):
@@ -28,9 +26,10 @@ class MentionForm(Form):
 @needs(Permission.REVIEW)
 def correct(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(overseen_by(user, uncounted=True), pk=pk)
-    if pressed := next((name for name in _VERDICTS if name in request.POST), None):
-        mention = get_object_or_404(event.mentions, name=request.POST[pressed].replace("\0", ""))
-        judge_mention(officer=user, mention=mention, verdict=_VERDICTS[pressed])
+    if pressed := pressed_verdict(request):
+        judge_mention(
+            officer=user, mention=get_object_or_404(event.mentions, name=pressed[0]), verdict=pressed[1]
+        )
     else:
         form = MentionForm(request.POST)
         if form.is_valid():

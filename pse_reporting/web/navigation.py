@@ -26,6 +26,7 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
     "Patterns": [
         ("Trends", "trends", Permission.READ_EVENTS),
         ("Clusters", "clusters", Permission.REVIEW),
+        ("Factors", "factors", Permission.READ_EVENTS),
         ("Compare", "compare", Permission.READ_EVENTS),
         ("“Other”", "other", Permission.REVIEW),
         ("Board pack", "board-pack", Permission.REVIEW),

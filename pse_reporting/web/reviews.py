@@ -16,10 +16,12 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.insights.factors import unrecorded_factors
+from pse_reporting.insights.recommendations import recommend_for_review
 from pse_reporting.limits import EVENTS_A_REVIEW, NAME_LENGTH
 from pse_reporting.reviews import reviewing
-from pse_reporting.reviews.effects import tried_before
 from pse_reporting.reviews.models import DraftStep, Review, TimelineEntry
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, Form, TextField, VersionedForm, posted
@@ -114,6 +116,10 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             user=user, entry=get_object_or_404(review.timeline, pk=as_id(request.POST["remove"]))
         )
         return redirect(f"{request.path}#timeline")
+    elif "factor" in request.POST and not review.signed_off_on:
+        factors = [*review.factors.all(), get_object_or_404(Term, pk=as_id(request.POST["factor"]))]
+        reviewing.update_review(user=user, review=review, changes={"factors": factors}, version=None)
+        return redirect(f"{request.path}#actions")
     elif "reopen" in request.POST:
         reviewing.reopen_review(officer=user, review=review)
         return redirect("review", pk)
@@ -121,7 +127,8 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "review": review,
         "events": with_details(review.events.order_by("-day")),
         "actions": review.actions.select_related("owner"),
-        "earlier": tried_before(user, review),
+        "recommendations": recommend_for_review(user, review),
+        "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
         "timeline_form": form,
         "waiting_steps": DraftStep.objects.filter(account__review=review).count(),
         "history": history_of(review),

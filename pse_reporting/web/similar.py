@@ -1,6 +1,5 @@
 """Similar cases, for an event or for terms alone, and the votes on them."""
 
-from collections import Counter
 from typing import Any
 
 from django import forms
@@ -15,16 +14,16 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.events.visibility import units_in_scope, visible_to
+from pse_reporting.insights.recommendations import recommend, terms_of
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
-from pse_reporting.matching.advice import common_solutions
 from pse_reporting.matching.index import Filters
 from pse_reporting.matching.related import related_terms
 from pse_reporting.matching.similar import Options, SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.matching.weights import current_weights, last_move, weighted_axes
-from pse_reporting.reviews.effects import tried_after
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import is_htmx, needs
+from pse_reporting.web.asking import answer_if_asked
 from pse_reporting.web.forms import DateInput, Form, TextField, offer_units
 from pse_reporting.web.picker import TermsField, as_id
 from pse_reporting.web.receipt import verdict_in
@@ -79,7 +78,10 @@ class OptionsForm(Form):
 class TermSearchForm(OptionsForm):
     q = TextField(
         label="What are you looking for?",
-        help_text="In plain words.",
+        help_text=(
+            "Describe an event, or ask: “What goes with falls at night?”, “What have we tried for "
+            "wrong-patient errors?”"
+        ),
         rows=2,
         max_length=SEARCH_LENGTH,
         required=False,
@@ -87,23 +89,16 @@ class TermSearchForm(OptionsForm):
     terms = TermsField(label="Or with terms")
 
 
-def _results(user: User, form: OptionsForm, cases: SimilarCases) -> dict[str, Any]:
-    events, terms = [case.event for case in cases.precedents], catalogue()
-    commonest = Counter(terms.current(pk) for event in events for pk in event.term_ids())
-    tried = tried_after(user, events, [term for term, count in commonest.items() if 2 * count >= len(events)])
-    return {
-        "options": form,
-        "cases": cases,
-        "solutions": common_solutions(events),
-        "tried": tried,
-        "today": today(),
-    }
+def _results(user: User, form: OptionsForm, cases: SimilarCases, terms: dict[int, float]) -> dict[str, Any]:
+    precedents = [case.event for case in cases.precedents]
+    recommendations = recommend(user, terms, precedents) if precedents else []
+    return {"options": form, "cases": cases, "recommendations": recommendations, "today": today()}
 
 
 def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str, Any]:
     form = OptionsForm(user, request.GET)
     cases = similar_to_event(user, event, form.options()) if form.is_valid() else SimilarCases([])
-    return _results(user, form, cases) | _weights_status(None) | {"event": event}
+    return _results(user, form, cases, terms_of([event])) | _weights_status(None) | {"event": event}
 
 
 def _weights_status(seen: int | None) -> dict[str, Any]:
@@ -132,11 +127,16 @@ def weights_status(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def term_search(request: HttpRequest, user: User) -> HttpResponse:
+    if answer := answer_if_asked(request):
+        return answer
     form = TermSearchForm(user, request.GET)
     text, terms = (form.cleaned_data["q"], form.cleaned_data["terms"]) if form.is_valid() else ("", [])
     tags = catalogue().tags(term.pk for term in terms)
     cases = similar_to(user, text, tags, form.options()) if text or terms else SimilarCases([])
-    context = _results(user, form, cases) | {"asked": text or terms, "related": related_terms(terms)}
+    context = _results(user, form, cases, {term.pk: 1 for term in terms}) | {
+        "asked": text or terms,
+        "related": related_terms(terms),
+    }
     return render(request, "similar/search.html", context)
 
 

@@ -52,13 +52,16 @@ def test_sharing_only_a_ward_is_no_precedent(cast, file, browser):
     assert "Insulin late" not in page
 
 
-def test_common_solutions_count_the_cases_behind_them(cast, file, publish, term, browser):
+def test_common_solutions_name_the_cases_behind_them(cast, file, publish, term, browser):
     events = [file("ST13") for _ in range(3)]
     publish("ST13", events=events[:2])
     retag_event(user=cast.officer, event=events[0], add=[term("AP01")])
     page = browser(cast.officer).text("/search/", terms=term("ST13").pk)
-    assert "Low beds</a> <small>2 cases" in page
-    assert f"{term('AP01').label} (1)" in page
+    lesson, kind = (
+        page[page.index(title) :].partition("</p>")[0] for title in ("Low beds", term("AP01").label)
+    )
+    assert [event.reference in lesson for event in events] == [True, True, False]
+    assert [event.reference in kind for event in events] == [True, False, False]
     assert term("ST13").solutions[0] in page
 
 

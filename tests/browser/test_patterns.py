@@ -35,3 +35,28 @@ def test_an_officer_retags_a_group_and_undoes_it(signed_in, accessible):
     expect(page.locator("section", has_text="dentures")).to_have_count(0)
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("section", has_text="dentures")).to_have_count(1)
+
+
+def test_an_officer_asks_follows_a_link_and_drafts_a_timeline(signed_in, accessible):
+    page = signed_in("officer")
+    page.goto("/search/")
+    page.get_by_label("What are you looking for?").fill("What goes with falls?")
+    page.get_by_role("button", name="Find similar cases").click()
+    expect(page.locator("#reading")).to_contain_text("Patient falls")
+    accessible(page)
+    page.locator("#edges").get_by_role("link", name="Frailty").first.click()
+    accessible(page)
+    count = page.locator("#edges td:nth-child(2) a").first
+    events = count.inner_text().split()[0]
+    count.click()
+    expect(page.locator("#count")).to_have_text(f"{events} events")
+
+    page.goto("/reviews/")
+    page.get_by_role("link", name="A fall with a fracture").click()
+    page.get_by_role("link", name="Draft it from the reports").click()
+    accessible(page)
+    page.get_by_role("button", name="Accept all").click()
+    page.get_by_role("link", name="Back to").click()
+    expect(page.locator("#main")).to_contain_text("observation")
+    page.get_by_role("button", name="Do this").first.click()
+    expect(page.locator("#main")).to_contain_text("Added to")

@@ -16,6 +16,20 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="StoredRecommender",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("stamp", models.UUIDField()),
+                ("data", models.BinaryField()),
+                ("keys", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Cluster",
             fields=[
                 (
@@ -35,6 +49,110 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["-growing_on", "-pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="FactorMap",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("learned_on", models.DateField(null=True)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="taxonomy.axis"
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="taxonomy.axis"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Edge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("noisy_or", models.FloatField()),
+                ("low", models.FloatField()),
+                ("high", models.FloatField()),
+                ("logistic", models.FloatField()),
+                ("naive_bayes", models.FloatField()),
+                ("flaw", models.CharField(blank=True, max_length=20)),
+                ("verdict", models.BooleanField(null=True)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="taxonomy.term"
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="taxonomy.term"
+                    ),
+                ),
+                (
+                    "map",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edges",
+                        to="insights.factormap",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("earlier", "Earlier"),
+                            ("new", "New"),
+                            ("reviewed", "Reviewed"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="insights.cluster",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="events.event",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Retagging",
@@ -92,46 +210,16 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("unit", "month"), name="bed_days_once")],
             },
         ),
-        migrations.CreateModel(
-            name="Member",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("earlier", "Earlier"),
-                            ("new", "New"),
-                            ("reviewed", "Reviewed"),
-                            ("dismissed", "Dismissed"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "cluster",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="members",
-                        to="insights.cluster",
-                    ),
-                ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to="events.event",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("cluster", "event"), name="member_once")],
-            },
+        migrations.AddConstraint(
+            model_name="factormap",
+            constraint=models.UniqueConstraint(fields=("source", "target"), name="map_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="edge",
+            constraint=models.UniqueConstraint(fields=("source", "target"), name="edge_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("cluster", "event"), name="member_once"),
         ),
     ]

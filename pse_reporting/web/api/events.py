@@ -56,9 +56,13 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
     def _catalogue(self) -> Catalogue:
         return catalogue()
 
+    @cached_property
+    def _summary(self) -> TermSummarySerializer:
+        return TermSummarySerializer()
+
     @extend_schema_field(TermSummarySerializer)
     def get_term(self, annotation: Annotation) -> Any:
-        return TermSummarySerializer(self._catalogue.terms[annotation.term_id]).data
+        return self._summary.to_representation(self._catalogue.terms[annotation.term_id])
 
 
 class EventSerializer(serializers.ModelSerializer[Event]):

@@ -15,7 +15,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews import planning, reviewing
-from pse_reporting.reviews.effects import outcome_of, tried_before
+from pse_reporting.reviews.effects import outcome_of
 from pse_reporting.reviews.models import Action, Review, TimelineEntry
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.triage import HappeningSerializer
@@ -164,12 +164,6 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
             user=signed_in(request), action=(planned := Action(review=review, **fields)), **scope
         )
         return Response(ActionSerializer(planned).data, 201)
-
-    @extend_schema(responses=ActionSerializer(many=True))
-    @action(detail=True, pagination_class=None)
-    def earlier(self, request: Request, pk: str) -> Response:
-        """What was decided after similar events."""
-        return Response(ActionSerializer(tried_before(signed_in(request), self.get_object()), many=True).data)
 
     @extend_schema(responses=HappeningSerializer(many=True))
     @action(detail=True, pagination_class=None)

@@ -5,6 +5,7 @@ from rest_framework.routers import SimpleRouter
 from pse_reporting.web.api import (
     access,
     briefings,
+    graph,
     groups,
     lessons,
     matching,
@@ -50,6 +51,10 @@ urlpatterns = [
     path("attachments/<int:pk>/", own.AttachmentFile.as_view(), name="attachment"),
     path("events/<int:pk>/mentions/", reading.Mentions.as_view(), name="event-mentions"),
     path("reviews/<int:pk>/draft/", reading.Draft.as_view(), name="review-draft"),
+    path("edges/", graph.Edges.as_view(), name="edges"),
+    path("answer/", graph.Answers.as_view(), name="answer"),
+    path("events/<int:pk>/recommendations/", graph.ForEvent.as_view(), name="event-recommendations"),
+    path("reviews/<int:pk>/recommendations/", graph.ForReview.as_view(), name="review-recommendations"),
     path("trends/", trends.Trends.as_view(), name="trends"),
     path("explanation/", trends.Explanations.as_view(), name="explanation"),
     path("other-groups/", groups.OtherGroups.as_view(), name="other-groups"),
