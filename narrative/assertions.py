@@ -40,7 +40,7 @@ _FORWARD = {
 _BACKWARD = {
     Assertion.NEGATED: _cues(
         r"(?:(?:is|are|was|were|been|has|have) )?(?:ruled out|excluded|absent|resolved|denied(?!\s+\w))"
-        r"|(?:is|are|was|were) negative(?! for)|negative(?=\W*\Z)|none(?=\W*\Z)|not (?:seen"
+        r"|(?:is|are|was|were) negative(?! for)|negative(?=\W*\Z)|(?:none|nil|no)(?=\W*\Z)|not (?:seen"
         r"|present|found|identified|noted|detected|appreciated|observed|evident)"
     ),
     Assertion.HISTORICAL: _cues(r"(?:\w+ )?(?:years?|months?) ago|last year|in the past|as a child"),
@@ -50,6 +50,7 @@ _FALSE_CUES = _cues(
     # What was not noticed, treated or reported was still there.
     rf"{_NOT} (?:been )?(?:notic|recogni[sz]|treat|report|escalat|document|record|prevent|manag"
     r"|assess)\w*(?= (?:the|his|her|that|for|after)\b)|"
+    rf"{_NOT} (?:witnessed|relieved|controlled|helped|improved)|no (?:improvement|relief|response|reduction)|"
     r"no (?:(?:significant|interval|further) )*(?:change|increase)|not (?:only|necessarily"
     r"|certain|sure|clear|known)"
     rf"|{_NOT} (?:be |been )?(?:rule[ds]? out|excluded?)|without (?:any )?(?:difficulty|contrast)"
@@ -61,7 +62,7 @@ _STOP = _cues(
     r"|which|who|when|while|until|after|before"
     r"|secondary to|due to|(?:cause|source|etiology|reason) (?:of|for)|(?:resulting|resulted) in"
     r"|causing|leading to|positive for"
-    r"|presents?|presented|presenting|complain(?:s|ed|ing)?|now|today|tonight|found"
+    r"|presents?|presented|presenting|complain(?:s|ed|ing)?|now|today|tonight|found|(?<=,\s)(?:history|hx)"
     r"|(?:and|(?<=,) ?)(?: ?(?:he|she|they|we|i|it|there|the patient|patient|pt)| (?:is|was|has"
     r"|had|were|got))"
 )
@@ -70,8 +71,16 @@ _PUNCTUATION = re.compile(r";|\s-\s|\)|,\s*(?=(?:he|she|they|we|i|it|there|patie
 _CLAUSE_END = re.compile(r"\band\b|,(?![^.]*\bor\b)", re.IGNORECASE)
 # A new verb ends a list: "no rails in place, fell out of bed".
 _NEXT_VERB = re.compile(
-    r"(?:,|\band\b)\s+(?:fell|slid|bled|got|went|took|became|[a-z]{3,}ed(?=\s*(?:[,.]|\Z|(?:on|in|to|out|off|from|at|an?|the|his|her)\b)))\b",
+    r"(?:,|\band\b)\s+(?:fell|slid|bled|got|went|took|became|[a-z]{3,}ed(?=\s*(?:[,.]|\Z|(?:on|in"
+    r"|to|out|off|from|at|an?|the|his|her)\b)))\b",
     re.IGNORECASE,
+)
+_NEXT_SUBJECT = re.compile(
+    r",\s+(?:\w+\s+){1,2}(?:followed|occurred|developed|resulted|started|began)\b", re.IGNORECASE
+)
+# "A history of dementia, had a fall": a history is a list of nouns.
+_ANY_VERB = re.compile(
+    r"\b(?:ha[ds]|was|is|were|fell|got|developed|sustained|suffered|became|admitted)\b", re.IGNORECASE
 )
 _LIST_ITEM_START = re.compile(r"[,;]|\b(?:and|but|with)\b", re.IGNORECASE)
 _ORDER = (Assertion.NEGATED, Assertion.HYPOTHETICAL, Assertion.HISTORICAL)
@@ -98,11 +107,10 @@ def _scopes(sentence: str) -> Iterator[tuple[Assertion, Span]]:
     sentence = _FALSE_CUES.sub(lambda found: "_" * len(found[0]), sentence)
     for assertion, cues in _FORWARD.items():
         for cue in cues.finditer(sentence):
-            is_verbal = re.fullmatch(rf"{_NOT}|almost|nearly|previous|prior", cue[0], re.IGNORECASE)
-            stops = (
-                pattern.search(sentence, cue.end() + 2)
-                for pattern in (_STOP, _PUNCTUATION, _NEXT_VERB, *[_CLAUSE_END] * bool(is_verbal))
-            )
+            is_verbal = re.fullmatch(rf"{_NOT}|without|almost|nearly|previous|prior", cue[0], re.IGNORECASE)
+            stoppers = [_STOP, _PUNCTUATION, _NEXT_VERB, _NEXT_SUBJECT, *[_CLAUSE_END] * bool(is_verbal)]
+            stoppers += [_ANY_VERB] * (assertion == Assertion.HISTORICAL)
+            stops = (pattern.search(sentence, cue.end() + 2) for pattern in stoppers)
             yield assertion, (cue.end(), min((stop.start() for stop in stops if stop), default=len(sentence)))
     for assertion, cues in _BACKWARD.items():
         for cue in cues.finditer(sentence):

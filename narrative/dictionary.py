@@ -34,7 +34,8 @@ _COLUMNS = {
     "kind": (),
 }
 _STRENGTH_OR_FORM = re.compile(
-    r"\s+(\(|\d|(tab|cap|tablet|capsule|injection|infusion|solution|suspension|cream|ointment|inhaler|oral)s?\b).*",
+    r"\s+(\(|\d|(tab|cap|tablet|capsule|injection|infusion|solution|suspension|cream|ointment"
+    r"|inhaler|oral)s?\b).*",
     re.S,
 )
 

@@ -1,7 +1,7 @@
 """Words that could identify someone. It misses some, so a person always reads the result."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -27,7 +27,7 @@ class Identifier:
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May|MAY)|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b(?:\.(?= ?\d))?"
 )
 _DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b", r"(?:(?:19|20)\d\d|['\u2019]\d\d)\b"
 _MEASURE = (
@@ -42,7 +42,8 @@ _PATTERNS = [
     for kind, pattern in (
         (
             IdentifierKind.CONTACT,
-            r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)\S*\w|\b\d{1,3}(?:\.\d{1,3}){3}\b",
+            r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)\S*\w"
+            r"|\b\d{1,3}(?:\.\d{1,3}){3}\b",
         ),
         (
             IdentifierKind.CONTACT,
@@ -58,11 +59,13 @@ _PATTERNS = [
         ),
         (
             IdentifierKind.AGE,
-            r"\b(?:9\d|1[01]\d)(?=[ -]?(?:years?[ -]old|yo\b|y/o|yrs?\b))|(?<=\baged )(?:9\d|1[01]\d)\b",
+            r"\b(?:9\d|1[01]\d)(?=[ -]?(?:years?[ -]old|yo\b|y/o|yrs?\b)|(?-i:[MF]\b))"
+            r"|(?<=\baged )(?:9\d|1[01]\d)\b",
         ),
         (
             IdentifierKind.NUMBER,
-            rf"(?<![\w.,-])#?(?:[a-z]{{1,5}}-?){{0,2}}(?:\d[\d-]{{0,12}})?\d{{5}}(?:-?\w){{0,20}}\b(?!{_MEASURE})|\b(?-i:[A-Z]{{2,5}})-\d{{4}}(?:-?\w){{0,20}}\b",
+            rf"(?<![\w.,-])#?(?:[a-z]{{1,5}}-?){{0,2}}(?:\d[\d-]{{0,12}})?\d{{5}}"
+            rf"(?:-?\w){{0,20}}\b(?!{_MEASURE})|\b(?-i:[A-Z]{{2,5}})-\d{{4}}(?:-?\w){{0,20}}\b",
         ),
         (
             IdentifierKind.NUMBER,
@@ -73,6 +76,8 @@ _PATTERNS = [
             r"(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}(?:Street"
             r"|St|Road|Rd|Avenue|Ave|Lane|Drive|Close|Way|Boulevard|Blvd)\b)",
         ),
+        (IdentifierKind.PLACE, r"\bward \d{1,2}[a-z]?\b"),
+        (IdentifierKind.NAME, r"(?-i:\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b\.?)"),
         (IdentifierKind.PLACE, rf"(?-i:(?<=[a-z], )(?:{_US_STATES})\b(?=[.,?]| on\b))"),
         (
             IdentifierKind.NAME,
@@ -83,21 +88,34 @@ _PATTERNS = [
 ]
 _CAPITALISED = r"(?:(?:St|Mt|Med|Dr|Mr|Mrs|Ms|Prof)\.|[A-Z]\.(?!\w\w)|[^\W\d_a-z][\w'\u2019-]{0,40})"
 _RUN = re.compile(
-    rf"(?<![\w'\u2019-]){_CAPITALISED}(?:(?: (?:of|and|&|van|von|de|al|bin))? {_CAPITALISED}){{0,7}}"
+    rf"(?<![\w'\u2019-]){_CAPITALISED}(?:(?: (?:of|&|van|von|de|al|bin))? {_CAPITALISED}){{0,7}}"
 )
 _FACILITY = (
-    r"(?:hospitals?|hosp|clinic|cent(?:er|re)|ctr|infirmary|institute|health|healthcare|medical|med|memorial|general|university|college"
+    r"(?:hospitals?|hosp|clinic|cent(?:er|re)|ctr|infirmary|institute|health|healthcare|medical"
+    r"|med|memorial|general|university|college"
     r"|ward|home|house|lodge|hospice|practice|county|city|street|road|avenue|facility|office|branch)"
 )
 _NAMES_A_THING = re.compile(
-    r"\b(?:disease|syndrome|sign|score|scale|criteri\w+|test|trial|study|index|classification|class|stage|type|grade|reflex|palsy|lymphoma|sarcoma"
-    r"|fracture|procedure|man(?:oe|e)uv\w+|position|catheter|tube|line|forceps|clamp|frame|solution|ulcer|tumou?r|phenomenon|o?esophagus|thyroiditis"
-    r"|guidelines?|protocol|risk|model|virus|fever|diet|therapy|vaccine|formula|equation|method|incision|block|drain|pump|chorea|dementia|disorder"
-    r"|association|society|coma|assessment|encephalopathy|ataxia|contracture|cyst|aneurysm|triad|staging|system|tool|questionnaire)\b",
+    r"\b(?:disease|syndrome|sign|score|scale|criteri\w+|test|trial|study|index|classification"
+    r"|class|stage|type|grade|reflex|palsy|lymphoma|sarcoma"
+    r"|fracture|procedure|man(?:oe|e)uv\w+|position|catheter|tube|line|forceps|clamp|frame"
+    r"|solution|ulcer|tumou?r|phenomenon|o?esophagus|thyroiditis"
+    r"|guidelines?|protocol|risk|model|virus|fever|diet|therapy|vaccine|formula|equation|method"
+    r"|incision|block|drain|pump|chorea|dementia|disorder"
+    r"|association|society|coma|assessment|encephalopathy|ataxia|contracture|cyst|aneurysm|triad"
+    r"|staging|system|tool|questionnaire)\b",
     re.IGNORECASE,
 )
 _DOES_AS_PEOPLE_DO = re.compile(
     r" (?:said|says|told|rang|phoned|called|asked|came|went|gave|took|saw|fell|found|helped|and I)\b"
+)
+_SURNAME_FIRST = re.compile(r"\b[A-Z][A-Z'-]{2,30}, ([A-Z][a-z]+)")
+_SPOKEN_TO = re.compile(
+    r"\b(?:to|with|by|told|asked|called|rang|nurse|sister|patient) (?=([a-z]{4,30})\b)", re.IGNORECASE
+)
+_GIVEN_AS_A_DRUG = re.compile(
+    r" (?:\d+(?:\.\d+)? ?(?:m[gl]|mcg|g|units?)\b|(?:was )?(?:given|prescribed)|depot|doses?"
+    r"|infusion|injection|tablets?|inhaler|contrast)"
 )
 _EPONYMS = frozenset(
     """alzheimer parkinson crohn hodgkin huntington addison cushing graves hashimoto down bell raynaud
@@ -107,7 +125,8 @@ _EPONYMS = frozenset(
     caesarean gram holter kaposi wernicke whipple marfan lyme pap""".split()  # noqa: SIM905
 )
 _NO_NAMES = re.compile(
-    rf"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|{_MONTH}|christmas|easter|i(?:['\u2019]\w+)?|\w+(?:ian|ican|ish|ese|anic)|latin[oax]|{_TITLE}\.?",
+    rf"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|{_MONTH}|christmas|easter|i(?:['\u2019]\w+)?"
+    rf"|\w+(?:ian|ican|ish|ese|anic)|latin[oax]|{_TITLE}\.?",
     re.IGNORECASE,
 )
 _ABOUT_ONESELF = re.compile(
@@ -116,21 +135,40 @@ _ABOUT_ONESELF = re.compile(
     r"|doctor|registrar|consultant|pharmacist|midwife|porter|student|one)|an? (?:new|student"
     r"|newly qualified|agency|bank|locum|trainee)(?: \w+)?)"
     r"|my (?:first|second|last|\w+th) (?:shift|day|night|week)|my (?:own )?(?:mentor|supervisor"
-    r"|manager|pregnancy|patient in (?:bed|room) \w+))\b",
+    r"|manager|pregnancy|patient in (?:bed|room) \w+)"
+    r"|as (?:charge|senior|night|duty) \w+|only \w+ on (?:shift|duty|nights)(?= was me))\b",
     re.IGNORECASE,
 )
 
 
 def find_identifiers(
-    text: str, is_clinical: Callable[[str], bool] = lambda word: False, *, own: bool = False
+    text: str,
+    is_clinical: Callable[[str], bool] = lambda word: False,
+    *,
+    places: Collection[str] = (),
+    own: bool = False,
 ) -> list[Identifier]:
-    """In order, and none overlapping. `own` adds what a writer says of themself."""
+    """In order, and none overlapping. `places` are local names. `own` adds what a writer says of themself."""
     found = [
         (kind, each.span("own" if "own" in pattern.groupindex else 0))
         for kind, pattern in _PATTERNS
         for each in pattern.finditer(text)
     ]
+    found = [
+        (IdentifierKind.PLACE, each.span())
+        for each in re.finditer(r"\b[A-Z]\w+", text)
+        if each[0].lower() in places
+    ] + found
     found += _proper_names(text, is_clinical)
+    found += [
+        (IdentifierKind.NAME, each.span()) for each in _SURNAME_FIRST.finditer(text) if is_proper(each[1])
+    ]
+    found += [
+        (IdentifierKind.NAME, each.span(1))
+        for each in _SPOKEN_TO.finditer(text)
+        if is_proper(each[1])
+        and not (is_clinical(each[1]) or _NO_NAMES.fullmatch(each[1]) or each[1] in _EPONYMS)
+    ]
     found += [(IdentifierKind.SELF, each.span()) for each in _ABOUT_ONESELF.finditer(text) if own]
     merged: list[tuple[IdentifierKind, Span]] = []
     for kind, (start, end) in sorted(found, key=lambda each: (each[1][0], -each[1][1])):
@@ -204,7 +242,12 @@ def _proper_names(text: str, is_clinical: Callable[[str], bool]) -> Iterator[tup
             yield IdentifierKind.PLACE, span
         elif trailing and candidates and not (name.isupper() and len(name) < 4):
             yield IdentifierKind.PLACE, (span[0], span[1] + trailing.end())
-        elif _NAMES_A_THING.search(name) or _NAMES_A_THING.match(after.lstrip()) or not candidates:
+        elif (
+            _NAMES_A_THING.search(name)
+            or _NAMES_A_THING.match(after.lstrip())
+            or (_GIVEN_AS_A_DRUG.match(after) and not any(map(is_proper, plain)))
+            or not candidates
+        ):
             continue
         elif re.fullmatch(
             r"(?:[A-Z][a-z][\w-]* )+[A-Z]\.?(?:['\u2019]s)?|(?:[A-Z]\. ?)+ ?[A-Z][a-z]\w*", name
@@ -223,7 +266,9 @@ def _proper_names(text: str, is_clinical: Callable[[str], bool]) -> Iterator[tup
             yield IdentifierKind.PLACE, span
         elif any(is_proper(word) for word in candidates if not word.isupper()) or (
             unusual
-            and (len(plain) > 1 or not opens or _DOES_AS_PEOPLE_DO.match(after))
+            and (
+                sum(word[1:2].islower() for word in plain) > 1 or not opens or _DOES_AS_PEOPLE_DO.match(after)
+            )
             and not all(map(_sounds_medical, unusual))
         ):
             yield IdentifierKind.NAME, span
@@ -236,7 +281,8 @@ def _bare(word: str) -> str:
 def _sounds_medical(word: str) -> bool:
     return (
         re.search(
-            r"(?:itis|osis|a?emia|oma|pathy|ectomy|otomy|scopy|plasty|ology|mab|nib|pril|sartan|statin|olol|azole|cillin|mycin|floxacin|arin|formin|vir|xaban|ine|ide|ate|coccus)\Z",
+            r"(?:itis|osis|a?emia|oma|pathy|ectomy|otomy|scopy|plasty|ology|mab|nib|pril|sartan"
+            r"|statin|olol|azole|cillin|mycin|floxacin|arin|formin|vir|xaban|ine|ide|ate|coccus)\Z",
             word,
         )
         is not None

@@ -89,6 +89,8 @@ def _letters(tokens: list[Token]) -> str:
     def letter(token: Token, after: Token) -> str:
         if token.tag == "DT0" and after.tag.startswith("V") and after.tag != "VVG":
             return "r"
+        if token.text.lower() == "given":  # a preposition in the corpus, and never on a ward
+            return "E"
         if token.text.lower().endswith("ed") and token.tag[0] in "AN" and len(token.text) > 5:
             return "J"
         if token.text in ",;:":

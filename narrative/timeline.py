@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time
 from enum import StrEnum
 from typing import Any
@@ -44,12 +44,22 @@ _DOING_HEADING = re.compile(
     re.IGNORECASE,
 )
 _PEOPLE = re.compile(
-    r"\b(?:I|we|he|she|they|patient|pt|nurse|doctor|dr|surgeon|staff|team|hca|porter|pharmacist|midwife|registrar|consultant|colleague"
-    r"|relative|visitor|daughter|son|wife|husband|mother|baby|child|lady|gentleman|man|woman|an(?:a)?esthe\w+ist)s?\b",
+    r"\b(?:I|we|he|she|they|patient|pt|nurse|doctor|dr|surgeon|staff|team|hca|porter|pharmacist"
+    r"|midwife|registrar|consultant|colleague"
+    r"|relative|visitor|daughter|son|wife|husband|mother|baby|child|lady|gentleman|man|woman"
+    r"|an(?:a)?esthe\w+ist)s?\b",
     re.IGNORECASE,
 )
+_DAY = re.compile(
+    r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|\b\d{1,2}(?:st|nd|rd|th)? (?:jan|feb|mar|apr"
+    r"|may|jun|jul|aug|sep|oct|nov|dec)|(?<=\bon )\d{1,2}/\d{1,2}|\byesterday|\btoday|\bday \d",
+    re.IGNORECASE,
+)
+_LATER_DAY = re.compile(
+    r"\b(?:(?:next|following|previous) (?:day|week)|days? (?:later|before|earlier))\b", re.IGNORECASE
+)
 _CLOCK = re.compile(
-    r"(?<![\w:./])(?:(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b|(\d{1,2}):(\d\d)(?![\d:])"
+    r"(?<![\w:./])(?:(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b|(\d\d|(?<=\bat )\d):(\d\d)(?![\d:])"
     r"|(?:(?<=\bat )|(?<=\baround )|(?<=\bby ))(\d\d)\.?(\d\d)(?: ?hrs?\b|\b(?! ?(?:m[glc]|units?"
     r"|g\b|%|cc)))"
     r"|(\d\d)(\d\d) ?h(?:ou)?rs\b|(midnight|noon|midday))",
@@ -78,7 +88,9 @@ def classify(relation: Relation, text: str, types: Mapping[str, Collection[str]]
     elif relation.verb in _PERCEIVING:
         is_activity = False
     elif relation.verb in _BEFALLING:
-        is_activity = is_passive or (
+        is_activity = bool(
+            re.match(r"(?i)(?:was|were|is|are|ha\w+ been)\b", text[slice(*relation.phrase)])
+        ) or (
             relation.verb in ("increase", "decrease", "drop")
             and EntityKind.DRUG in {*types["subject"], *types["object"]}
         )
@@ -92,10 +104,17 @@ def classify(relation: Relation, text: str, types: Mapping[str, Collection[str]]
 
 
 def steps_in(
-    text: str, span: Span, entities: EntityFinder, terms: Gazetteer[Any] | None = None
+    text: str,
+    span: Span,
+    entities: EntityFinder,
+    terms: Gazetteer[Any] | None = None,
+    *,
+    fragments: bool = False,
 ) -> Iterator[Step]:
     """Of one sentence, as written."""
     assertions, found = Assertions(text[slice(*span)]), relations_in(text, span)
+    if fragments and not found and re.search(r"[^\W\d]", text[slice(*span)]):
+        found = [Relation(None, (span[0], span[0]), span, "be", "be")]  # "BP 80/40" is an observation
     for n, relation in enumerate(found):
         types: dict[str, set[str]] = {"subject": set(), "object": set()}
         about = [str(term) for _, term in terms.find(text, relation.span)] if terms else []
@@ -106,7 +125,13 @@ def steps_in(
             types[role] |= {PERSON} if argument and _PEOPLE.search(text, *argument) else set()
         start = max(relation.span[0], found[n - 1].span[1] + 1) if n else span[0]
         start = min(start if not n or start == relation.span[0] else relation.phrase[0], relation.phrase[0])
-        last_word = relation.phrase[1] - 1 - span[0]
+        # What is denied is the object, and a fragment's last word tells whether anything in it is.
+        is_about_object = relation.object and (
+            relation.verb == "deny" or relation.phrase[0] == relation.phrase[1]
+        )
+        last_word = (
+            (relation.object if relation.object and is_about_object else relation.phrase)[1] - 2 - span[0]
+        )
         yield Step(
             (start, relation.span[1]),
             classify(relation, text, types),
@@ -118,9 +143,20 @@ def steps_in(
         )
 
 
+def spans_days(text: str) -> bool:
+    """Whether it names several days, so that a time alone places nothing."""
+    return bool(_LATER_DAY.search(text)) or len({each.lower() for each in _DAY.findall(text)}) > 1
+
+
 def timeline(text: str, entities: EntityFinder, terms: Gazetteer[Any] | None = None) -> list[Step]:
-    """In the order told, except that steps with times change places to be in the order of the clock."""
-    steps = [step for span in sentence_spans(text) for step in steps_in(text, span, entities, terms)]
+    """In the order told, except that within one day and night, steps with times follow the clock."""
+    steps = [
+        step
+        for span in sentence_spans(text)
+        for step in steps_in(text, span, entities, terms, fragments=True)
+    ]
+    if spans_days(text):
+        return [replace(step, clock=None) for step in steps]
     blocks: list[list[Step]] = []
     for step in steps:
         if step.clock or not blocks:
@@ -142,7 +178,13 @@ def timeline(text: str, entities: EntityFinder, terms: Gazetteer[Any] | None = N
 
 
 def _clock(text: str, span: Span) -> time | None:
-    if span[0] >= span[1] or not (found := _CLOCK.search(text, *span)):
+    # "Due at 08:00 and not given until 11:30" happened at the second.
+    start = (
+        text.rfind("until ", *span)
+        if _CLOCK.search(text, max(text.rfind("until ", *span), span[0]), span[1])
+        else -1
+    )
+    if not (found := _CLOCK.search(text, max(start, span[0]), span[1])):
         return None
     if found[10]:
         return time(0 if found[10].lower() == "midnight" else 12)

@@ -28,15 +28,16 @@ _ASKING = {
         r"(?:go(?:es)?|went|comes?) (?:together )?with|contribut\w+(?: factors?)?|factors?|why"
         r"|associated|linked|related|behind|caus\w+|leads? to"
     ),
-    Asks.EVENTS: r"how (?:many|often)|which (?:events|reports)|show",
+    Asks.EVENTS: r"how (?:many|often)|(?:which|what|common(?:est)?) (?:events|reports)|show",
 }
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
 _COUNTS = "a one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _MONTH = "|".join(f"{name}|{name[:3]}" for name in _MONTHS)
 _WHEN = re.compile(
     r"\b(?:(?P<edge>since|from|after|before|until|to|between|and|in"
-    rf"|during) (?:(?P<month>{_MONTH})\b ?)?(?P<year>(?:19|20)\d\d\b)?(?(month)|(?(year)|(?!)))"
-    rf"|(?P<rolling>the )?(?P<which>last|past|this) (?:(?P<count>\d{{1,3}}"
+    r"|during) (?:(?P<day>[12]?\d|3[01])(?:st|nd|rd"
+    rf"|th)? )?(?:(?P<month>{_MONTH})\b ?)?(?P<year>(?:19|20)\d\d\b)?(?(month)|(?(year)|(?!)))"
+    rf"|(?P<named>today|yesterday)\b|(?P<rolling>the )?(?P<which>last|past|this) (?:(?P<count>\d{{1,3}}"
     rf"|{'|'.join(_COUNTS)}) )?(?P<unit>day|week|month|quarter|year)s?\b)",
     re.IGNORECASE,
 )
@@ -66,11 +67,15 @@ def read_question(text: str, today: date) -> Question | None:
 
 def _days(found: re.Match[str], today: date) -> tuple[date | None, date | None]:
     words = {name: (value or "").lower() for name, value in found.groupdict().items()}
+    if words["named"]:
+        return (day := today - timedelta(days=words["named"] == "yesterday")), day
     if words["unit"]:
         return _recent(words, today)
     month = [name[:3] for name in _MONTHS].index(words["month"][:3]) + 1 if words["month"] else 0
     first = date(int(words["year"] or today.year - (month > today.month)), month or 1, 1)
     last = first + relativedelta(months=1 if month else 12, days=-1)
+    if month and words["day"]:
+        first = last = first + relativedelta(day=int(words["day"]))
     return {
         **dict.fromkeys(("since", "from", "between"), (first, None)),
         **dict.fromkeys(("until", "to", "and"), (None, last)),

@@ -9,8 +9,10 @@ from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.utils.text import Truncator
 
 from ontology import AxisKind
+from ontology.text import squash
 from patterns.fixes import Verdict
 from patterns.recommending import Embedding, choose
 from pse_reporting.accounts.models import User, today
@@ -34,7 +36,8 @@ MOST_SHOWN, _MOST_OF_A_KIND, _EVENTS_COMPARED = 8, 3, 5
 DAYS_TO_DO_IT = 30
 # In log odds.
 _IF_IT_CAME_BACK = {Verdict.FEWER: 0, Verdict.TOO_EARLY: -1, Verdict.NO_CLEAR_CHANGE: -3, Verdict.MORE: -4}
-_IF_IT_HELD, _IF_DROPPED, _FOR_EACH_CASE, _FOR_EACH_STRENGTH = 4, -3, 0.5, 0.5
+_IF_IT_HELD, _IF_NOT_DONE, _IF_DROPPED = 4, -1.5, -2
+_FOR_EACH_CASE, _FOR_EACH_STRENGTH = 0.25, 0.5
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,13 @@ class Recommendation:
     @property
     def kind(self) -> str:
         return {"term": "kind of fix"}.get(word := self.key.split()[0], word)
+
+    @property
+    def to_do(self) -> str:
+        """A lesson's title may tell of a failure, so its action is what helped."""
+        return Truncator(self.source.what_helped if isinstance(self.source, Lesson) else self.title).chars(
+            300
+        )
 
     @property
     def event_ids(self) -> list[int]:
@@ -68,6 +78,7 @@ class Recommendation:
         return (
             _FOR_EACH_STRENGTH * action.strength
             + _IF_DROPPED * action.dropped
+            + _IF_NOT_DONE * (not action.done_on)
             + _IF_IT_HELD * (verdict == Verdict.FEWER)
             + _IF_IT_CAME_BACK[verdict] * bool(self.came_back or verdict == Verdict.MORE)
         )
@@ -106,8 +117,15 @@ def recommend(
         *_recorded(similar),
         *_general_advice(subjects),
     ]
-    planned = set(review.actions.values_list("title", flat=True)) if review else set()
-    found = [each for each in found if each.title not in planned or each.kind == "action"]
+    planned = set(map(squash, review.actions.values_list("title", flat=True))) if review else set()
+    # One entry for each thing to do: an action that was carried out says more than a copy of it.
+    found.sort(key=lambda each: each.day_after is None)
+    firsts = {squash(each.to_do): each for each in reversed(found)}
+    found = [
+        each
+        for each in found
+        if firsts[key := squash(each.to_do)] is each and (key not in planned or each.day_after)
+    ]
     odds = _lift(terms | dict.fromkeys((term.pk for term in subjects), 1), found) + [
         each.evidence for each in found
     ]
@@ -169,7 +187,9 @@ def _earlier_actions(
         if action.review != review and (not aims or not held or aims & held):
             since = visible_to(user).filter(day__gt=action.done_on) if aims and action.done_on else None
             came_back = should_prevent(action, since).count() if since is not None else 0
-            followed = sorted(action.review.events.all(), key=lambda event: event not in similar)
+            followed = sorted(
+                action.review.events.prefetch_related("reports"), key=lambda event: event not in similar
+            )
             found.append(Recommendation(key_of(action), action.title, action, followed, came_back))
     return found
 

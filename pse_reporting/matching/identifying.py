@@ -1,9 +1,11 @@
 """Identifiers, as this hospital's words decide them."""
 
+import re
 from functools import lru_cache
 
 from narrative.entities import EntityFinder
 from narrative.identifiers import Identifier, IdentifierKind, find_identifiers
+from pse_reporting.accounts.models import Site, Unit
 from pse_reporting.matching.finding import finder
 from pse_reporting.matching.language import term_names
 from pse_reporting.taxonomy.dictionary import dictionary
@@ -12,7 +14,20 @@ from pse_reporting.taxonomy.dictionary import dictionary
 def identifiers_in(text: str) -> list[Identifier]:
     """Drugs, devices, conditions and the names of terms are left alone."""
     known, terms = finder(), term_names()
-    return find_identifiers(text, lambda word: known.is_clinical(word) or any(terms.find(word)))
+    return find_identifiers(
+        text, lambda word: known.is_clinical(word) or any(terms.find(word)), places=_local_names()
+    )
+
+
+def _local_names() -> set[str]:
+    """Staff say "Alder" for Alder ward."""
+    pattern = re.compile(r"(\w+)(?: \w+)? (?:ward|hospital|general|house|wing|suite)", re.IGNORECASE)
+    found = (
+        pattern.fullmatch(name)
+        for model in (Unit, Site)
+        for name in model.objects.values_list("name", flat=True)
+    )
+    return {each[1].lower() for each in found if each and not any(term_names().find(each[1]))}
 
 
 def giveaways_in(text: str) -> list[Identifier]:
@@ -21,7 +36,8 @@ def giveaways_in(text: str) -> list[Identifier]:
     return [
         each
         for each in found
-        if each.kind in (IdentifierKind.SELF, IdentifierKind.NAME, IdentifierKind.CONTACT)
+        if each.kind
+        in (IdentifierKind.SELF, IdentifierKind.NAME, IdentifierKind.CONTACT, IdentifierKind.NUMBER)
     ]
 
 

@@ -59,7 +59,7 @@ def reader() -> Reader:
 
 
 def term_names() -> Gazetteer[Term]:
-    """The labels and synonyms of the terms that are offered."""
+    """The labels and synonyms of the terms that are offered. Not "PT", which is mostly a patient."""
     return _term_names(catalogue())
 
 
@@ -68,7 +68,7 @@ def _term_names(terms: Catalogue) -> Gazetteer[Term]:
     offered = [term for term in reversed(terms.terms.values()) if not term.retired]
     return Gazetteer(
         [
-            *((name, term) for term in offered for name in term.synonyms),
+            *((name, term) for term in offered for name in term.synonyms if len(name) > 2),
             *((term.label, term) for term in offered),
         ]
     )

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 
-from narrative.assertions import Assertion, Assertions
+from narrative.assertions import Assertion
 from narrative.gazetteer import Gazetteer, singular
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
@@ -47,6 +47,7 @@ def judge_mention(*, officer: User, mention: Mention, verdict: bool | None) -> N
 
 @transaction.atomic
 def add_mention(*, officer: User, event: Event, words: str, kind: str) -> Mention:
+    """As present, which also corrects one that was wrongly read as denied or past."""
     require_oversight(officer, event)
     text, name = event.narrative, " ".join(words.lower().split())
     span, _ = next(Gazetteer([(words, kind)], singular).find(text), (None, None))
@@ -55,7 +56,7 @@ def add_mention(*, officer: User, event: Event, words: str, kind: str) -> Mentio
     mention = event.mentions.filter(Q(name=name) | Q(words__iexact=name)).first() or Mention(
         event=event, name=name
     )
-    mention.kind, mention.words, mention.assertion = kind, text[slice(*span)], Assertions(text).of(span)
+    mention.kind, mention.words, mention.assertion = kind, text[slice(*span)], Assertion.AFFIRMED
     mention.clean_fields(exclude=["verdict"])
     judge_mention(officer=officer, mention=mention, verdict=True)
     return mention

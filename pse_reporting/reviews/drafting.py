@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from narrative.timeline import timeline
+from narrative.timeline import spans_days, timeline
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import CHANGES, erasures
@@ -63,7 +63,8 @@ def draft_timelines() -> None:
 
 
 def _steps(account: Account) -> Iterator[DraftStep]:
-    text, day = account.text, account.day
+    text = account.text
+    day = None if spans_days(text) else account.day
     steps = timeline(text, finder(), term_names())
     clocks = [step.clock for step in steps if step.clock]
     # An event's date is that of the event, which a night's story reaches after midnight.

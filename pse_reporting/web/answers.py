@@ -12,7 +12,7 @@ from patterns.questions import Asks
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.queries import newest_first, with_details
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.visibility import units_in_scope, visible_to
 from pse_reporting.insights.answers import goes_with, tried_for
 from pse_reporting.insights.recommendations import adopt, review_for
 from pse_reporting.reviews.effects import reviewed_actions
@@ -42,7 +42,10 @@ def answer(request: HttpRequest, user: User) -> HttpResponse:
     terms, narrowed = list(chosen.get("terms") or []), request.GET.copy()
     for name in ("asks", "asked", "unused"):
         narrowed.pop(name, None)
+    is_foreign = chosen.get("unit") and chosen["unit"] not in units_in_scope(user)
     context |= {
+        "is_answered": not is_foreign and (context["is_narrowed"] or not request.GET.get("unused")),
+        "is_foreign": is_foreign,
         "asks": asks,
         "choices": _ASKS.items(),
         "chosen": chosen,
@@ -70,8 +73,11 @@ def take_up(request: HttpRequest, user: User) -> HttpResponse:
         else:
             event = get_object_or_404(visible_to(user, uncounted=True), pk=as_id(request.POST.get("event")))
             review = review_for(user=user, event=event)
+        had = review.actions.count()
         action = adopt(user=user, review=review, title=form.cleaned_data["title"], earlier=earlier)
+    is_new = review.actions.count() > had
     messages.success(
-        request, f"Added to “{review}” as yours, due {action.due_on:%d %b}. Check its owner and strength."
+        request,
+        f"Added to “{review}”. Check its owner and strength." if is_new else "The review has this already.",
     )
     return redirect("action", action.pk)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -53,6 +54,12 @@ def _listing(
 def _judged(request: HttpRequest, user: User) -> bool:
     if pressed := pressed_verdict(request):
         judge_edge(officer=user, edge=get_object_or_404(Edge, pk=as_id(pressed[0])), verdict=pressed[1])
+        messages.success(
+            request,
+            "Rejected. It is now among the hidden links, where that can be undone."
+            if pressed[1] is False
+            else "Saved.",
+        )
     return bool(pressed)
 
 

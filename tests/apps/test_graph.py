@@ -78,6 +78,16 @@ def test_the_search_box_shows_its_reading_for_correction(cast, file, units, brow
     )
 
 
+def test_what_a_question_cannot_use_is_named_and_never_guessed(cast, file, units, browser):
+    file("ST13", "CF30", harm="death", occurred_on=today() - timedelta(days=1)), file("ST13")
+    officer = browser(cast.officer)
+    for question in ("How many deaths?", "How many falls on Alder yesterday?"):
+        assert "1 event<" in officer.text("/search/", q=question)
+    assert "left out: not at night" in officer.text("/search/", q="How many falls were not at night?")
+    assert 'id="count"' not in officer.text("/search/", q="How many zebras?")
+    assert "You do not see the events of Larch" in officer.text("/search/", q="How many falls on Larch?")
+
+
 def test_an_action_after_which_it_came_back_sinks_and_one_tap_adopts_another(cast, file, term, browser):
     old = [file("ST13", occurred_on=today() - timedelta(days=400)) for _ in range(2)]
     planned(

@@ -58,7 +58,7 @@ def test_common_solutions_name_the_cases_behind_them(cast, file, publish, term, 
     retag_event(user=cast.officer, event=events[0], add=[term("AP01")])
     page = browser(cast.officer).text("/search/", terms=term("ST13").pk)
     lesson, kind = (
-        page[page.index(title) :].partition("</p>")[0] for title in ("Low beds", term("AP01").label)
+        page[page.index(title) :].partition("</details>")[0] for title in ("Low beds", term("AP01").label)
     )
     assert [event.reference in lesson for event in events] == [True, True, False]
     assert [event.reference in kind for event in events] == [True, False, False]

@@ -44,7 +44,7 @@ def test_an_officer_asks_follows_a_link_and_drafts_a_timeline(signed_in, accessi
     page.get_by_role("button", name="Find similar cases").click()
     expect(page.locator("#reading")).to_contain_text("Patient falls")
     accessible(page)
-    page.locator("#edges").get_by_role("link", name="Frailty").first.click()
+    page.locator("#edges").get_by_role("link", name="Night").first.click()
     accessible(page)
     count = page.locator("#edges td:nth-child(2) a").first
     events = count.inner_text().split()[0]

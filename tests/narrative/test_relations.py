@@ -45,6 +45,13 @@ def test_relations_cover_passives_and_fragments(text, expected):
         ("No bed rails in place, fell out of bed.", "fell", "affirmed"),
         ("No slippers on and slipped, fracture to wrist.", "fracture", "affirmed"),
         ("Staff did not notice the pressure ulcer.", "pressure ulcer", "affirmed"),
+        ("Pt with history of dementia had a fall today.", "fall", "affirmed"),
+        ("No allergy band, anaphylaxis followed.", "anaphylaxis", "affirmed"),
+        ("Walked without frame, fall in corridor.", "fall", "affirmed"),
+        ("Not witnessed fall in bathroom.", "fall", "affirmed"),
+        ("No improvement in hypoglycaemia.", "hypoglycaemia", "affirmed"),
+        ("No rash, denies pain, history of falls.", "falls", "historical"),
+        ("Pain: nil.", "Pain", "negated"),
         ("A fracture cannot be ruled out.", "fracture", "affirmed"),
         ("Fracture was ruled out.", "Fracture", "negated"),
     ],
@@ -73,6 +80,27 @@ def test_a_night_runs_past_midnight_whatever_the_order_told():
         (None, "activity"),
     ]
     assert steps[0].types == {"drug"}
+
+
+def test_several_days_keep_their_order_and_fragments_are_observations():
+    text = (
+        "On Monday at 10:00 a catheter was inserted. On Wednesday at 08:00 pt developed fever. "
+        "Denies pain. BP 80/40."
+    )
+    steps = timeline(text, FINDER)
+    assert [step.span for step in steps] == sorted(step.span for step in steps)
+    assert [(step.kind[0], step.assertion[0]) for step in steps] == [
+        ("a", "a"),
+        ("o", "a"),
+        ("o", "n"),
+        ("o", "a"),
+    ]
+
+
+def test_names_as_wards_write_them():
+    text = "SMITH, John (Pt J.S., 92F) left Willow on 3rd March. Spoke to sarah. Clopixol Acuphase given."
+    found = find_identifiers(text, FINDER.is_clinical, places={"willow"})
+    assert [each.text for each in found] == ["SMITH, John", "J.S.", "92", "Willow", "3rd March", "sarah"]
 
 
 def test_identifiers_are_found_and_clinical_words_left_alone():

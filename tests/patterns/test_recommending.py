@@ -28,6 +28,7 @@ def test_a_conflict_costs_a_close_runner_up_its_place():
     [
         ("What goes with falls last year?", ("goes_with", "2025-01-01", "2025-12-31")),
         ("why do patients fall, in the last 3 months", ("goes_with", "2026-02-21", "2026-05-20")),
+        ("How many since 15 March?", ("events", "2026-03-15", "None")),
         ("What have we tried since September?", ("tried", "2025-09-01", "None")),
         ("How many falls between March 2024 and June 2025?", ("events", "2024-03-01", "2025-06-30")),
         ("What helped falls at night and in theatres?", ("tried", "None", "None")),
