@@ -15,6 +15,14 @@ settings.load_profile("seeded")
 WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The demo is slow to build, so one process runs all of its tests."""
+    for item in items:
+        if "demo" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("demo"))
+
+
 @pytest.fixture(scope="module")
 def chromium():
     path = program(os.environ.get("PSE_TEST_CHROMIUM", "chromium"))

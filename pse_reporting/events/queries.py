@@ -24,7 +24,7 @@ from pse_reporting.events.models import (
 from pse_reporting.events.visibility import published_lessons
 from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
 from pse_reporting.taxonomy.models import Question, Term
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.queries import Catalogue, catalogue
 
 _SEARCHED = ("narrative", "immediate_action", "prevention", "patient_reference")
 
@@ -49,8 +49,9 @@ def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.order_by(F("day").desc(nulls_last=True), "-pk")
 
 
-def tagged_under(terms: Iterable[Term]) -> Q:
-    term_ids = [pk for term in terms for pk in catalogue().descendant_ids(term)]
+def tagged_under(terms: Iterable[Term], known: Catalogue | None = None) -> Q:
+    known = known or catalogue()
+    term_ids = [pk for term in terms for pk in known.descendant_ids(term)]
     return Q(pk__in=Annotation.objects.filter(removed_at=None, term__in=term_ids).values("event"))
 
 

@@ -49,9 +49,8 @@ def features_of(things: Iterable[tuple[Mapping[int, float], str]], terms: Catalo
 def described(row: Action | Lesson | Term) -> tuple[dict[int, float], str]:
     if isinstance(row, Term):
         return {row.pk: 1}, row.label
-    return dict.fromkeys((term.pk for term in row.terms.all()), 1), row.what_helped if isinstance(
-        row, Lesson
-    ) else row.title
+    text = row.what_helped if isinstance(row, Lesson) else row.title
+    return dict.fromkeys((term.pk for term in row.terms.all()), 1), text
 
 
 def update_recommender() -> None:

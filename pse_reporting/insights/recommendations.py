@@ -9,6 +9,7 @@ from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.db.models import prefetch_related_objects
 from django.utils.text import Truncator
 
 from ontology import AxisKind
@@ -19,12 +20,11 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import with_details
-from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.embedding import described, features_of, key_of
 from pse_reporting.insights.models import StoredRecommender
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.suggestions import case_of_event
-from pse_reporting.reviews.effects import cases_like, should_prevent, tried_after
+from pse_reporting.reviews.effects import cases_like, events_since, tried_after
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.planning import plan_action, shared_subjects
 from pse_reporting.reviews.reviewing import hold_review, reviews_visible_to, start_review
@@ -178,20 +178,29 @@ def adopt(*, user: User, review: Review, title: str, earlier: Action | None = No
 def _earlier_actions(
     user: User, subjects: list[Term], similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
-    known, found = catalogue(), []
+    known = catalogue()
     held = {above for term in subjects for above in known.ancestors(term)}
     held |= {known.terms[pk] for term in subjects for pk in known.descendant_ids(term)}
-    for action in tried_after(user, similar, held):
+    tried = [action for action in tried_after(user, similar, held) if action.review != review]
+    prefetch_related_objects(tried, "terms", "units", "review__events__reports")
+
+    def is_relevant(action: Action) -> bool:
+        """A case can be alike in its circumstances, and its action be against something else."""
         aims = {known.current(term.pk) for term in action.terms.all()}
-        # A case can be alike in its circumstances, and its action be against something else.
-        if action.review != review and (not aims or not held or aims & held):
-            since = visible_to(user).filter(day__gt=action.done_on) if aims and action.done_on else None
-            came_back = should_prevent(action, since).count() if since is not None else 0
-            followed = sorted(
-                action.review.events.prefetch_related("reports"), key=lambda event: event not in similar
-            )
-            found.append(Recommendation(key_of(action), action.title, action, followed, came_back))
-    return found
+        return not aims or not held or bool(aims & held)
+
+    actions = list(filter(is_relevant, tried))
+    came_back = events_since(actions, user)
+    return [
+        Recommendation(
+            key_of(action),
+            action.title,
+            action,
+            sorted(action.review.events.all(), key=lambda event: event not in similar),
+            came_back[action.pk],
+        )
+        for action in actions
+    ]
 
 
 def _recorded(similar: Sequence[Event]) -> list[Recommendation]:
@@ -219,6 +228,7 @@ def _lift(terms: Mapping[int, float], found: list[Recommendation]) -> Floats:
     if not (stamp and found):
         return np.zeros(len(found))
     model, column_of = _recommender_at(stamp)
+    prefetch_related_objects([each.source for each in found if each.kind == "lesson"], "terms")
     things = [({e.source.pk: 1.0}, e.title) if e.kind == "advice" else described(e.source) for e in found]
     case, *actions = model.place(features_of([(terms, ""), *things], catalogue(), len(model.features)))
     own = [model.own[column_of[each.key]] if each.key in column_of else 0 for each in found]

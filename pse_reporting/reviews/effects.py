@@ -23,6 +23,7 @@ from pse_reporting.taxonomy.queries import Catalogue, catalogue
 PERIOD = timedelta(days=30)
 PERIODS_BEFORE, PERIODS_AFTER = 24, 24
 _ENOUGH_REPORTS_A_PERIOD = 10
+_COUNTS_A_QUERY = 200  # databases limit a query's columns
 _EVIDENCE_ORDER = list(Verdict)
 
 
@@ -47,12 +48,34 @@ def _by_axis(action: Action, terms: Catalogue) -> Collection[list[Term]]:
     return grouped.values()
 
 
-def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
+def _aim_of(action: Action, terms: Catalogue) -> Q:
     """On one of the action's units, with one of its terms from each axis."""
-    units = action.units.all()
-    return (events.filter(unit__in=units) if units else events).filter(
-        *map(tagged_under, _by_axis(action, catalogue()))
+    units = list(action.units.all())
+    return Q(*(tagged_under(group, terms) for group in _by_axis(action, terms))) & (
+        Q(unit__in=units) if units else Q()
     )
+
+
+def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
+    return events.filter(_aim_of(action, catalogue()))
+
+
+def events_since(actions: Iterable[Action], viewer: Actor) -> Counter[int]:
+    """By action, how many events that it should prevent came after it was done."""
+    terms, counts = catalogue(), Counter[int]()
+    done = [action for action in actions if action.done_on and action.terms.all()]
+    for start in range(0, len(done), _COUNTS_A_QUERY):
+        part = done[start : start + _COUNTS_A_QUERY]
+        aimed_at = tagged_under({terms.current(t.pk) for action in part for t in action.terms.all()}, terms)
+        counted = (
+            visible_to(viewer)
+            .filter(aimed_at)
+            .aggregate(
+                **{str(a.pk): Count("pk", filter=Q(day__gt=a.done_on) & _aim_of(a, terms)) for a in part}
+            )
+        )
+        counts.update({int(pk): count for pk, count in counted.items()})
+    return counts
 
 
 def outcome_of(action: Action, viewer: Actor) -> Outcome | None:

@@ -1,7 +1,5 @@
 """The huddle page and the board pack."""
 
-from datetime import timedelta
-
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
@@ -42,9 +40,9 @@ class PeriodForm(Form):
 
     def period(self, user: User) -> Period:
         """By default from the start of the month three months back."""
-        until = self.cleaned_data["until"] or today()
-        since = self.cleaned_data["since"] or months_on(max(until, until.min + timedelta(days=200)), -3)
-        return Period.of(visible_to(user), since, until)
+        until = min(self.cleaned_data["until"] or today(), today())
+        usual = months_on(until, -3) if until.year > until.min.year else until
+        return Period.of(visible_to(user), self.cleaned_data["since"] or usual, until)
 
 
 @needs(Permission.REVIEW)

@@ -51,7 +51,11 @@ def test_typing_a_name_tells_a_visitor_nothing(ward, with_model, file, publish, 
     for user in (None, ward.nurse, ward.manager, ward.officer):
         assert answers(api(user), "Zebedee Quillfeather") == answers(api(user), "Hortense Mugglewort")
         assert answers(api(user), "White Bell") == answers(api(user), "Hortense Mugglewort")
-    assert browser().post("/report/hints/", {"narrative": "Zebedee Quillfeather"}).text.strip() == ""
+    known, unknown = (
+        browser().post("/report/hints/", {"narrative": name}).text.replace(name, "")
+        for name in ("Zebedee Quillfeather", "Hortense Mugglewort")
+    )
+    assert known == unknown
     receipt = api().post("/api/v1/reports/", {"narrative": "Zebedee Quillfeather"}).json()
     assert (receipt["lessons"], receipt["general_advice"]) == ([], [])
     probe = file(narrative="Zebedee Quillfeather")

@@ -29,12 +29,14 @@ def test_an_officer_follows_a_mark_watches_the_cluster_and_prints_the_pack(signe
 def test_an_officer_retags_a_group_and_undoes_it(signed_in, accessible):
     page = signed_in("officer", phone=True)
     page.goto("/other/")
-    page.locator("section", has_text="dentures").first.get_by_role("link", name="Check and retag").click()
+    groups = page.locator("section", has_text="dentures")
+    before = groups.count()
+    groups.first.get_by_role("link", name="Check and retag").click()
     accessible(page)
     page.get_by_role("button", name="Retag").click()
-    expect(page.locator("section", has_text="dentures")).to_have_count(0)
+    expect(groups).to_have_count(before - 1)
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator("section", has_text="dentures")).to_have_count(1)
+    expect(groups).to_have_count(before)
 
 
 def test_an_officer_asks_follows_a_link_and_drafts_a_timeline(signed_in, accessible):

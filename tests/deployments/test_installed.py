@@ -10,8 +10,15 @@ from benchmarks.processes import Installation
 from tests.support import ROOT, need, program
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_demo_runs_when_installed_outside_the_checkout(source, tmp_path):
+@pytest.fixture(scope="module")
+def data_folder(tmp_path_factory):
+    """Shared, so that the demo is built once."""
+    return tmp_path_factory.mktemp("installed")
+
+
+@pytest.mark.xdist_group("installed")
+@pytest.mark.parametrize("source", ["git", "wheel"])
+def test_the_demo_runs_when_installed_outside_the_checkout(source, data_folder, tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     if source == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
@@ -31,7 +38,7 @@ def test_the_demo_runs_when_installed_outside_the_checkout(source, tmp_path):
     )
 
     installation = Installation(
-        tmp_path / "data",
+        data_folder,
         python.parent,
         PSE_EMBEDDING_MODEL="none",
         DATABASE_URL="postgres://127.0.0.1:1/real",
