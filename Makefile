@@ -14,8 +14,9 @@ install: .venv/installed
 demo: install
 	$(BIN)/pse demo
 
+# At the lowest priority throughout, or the product's workers would wait behind other tests.
 test: install
-	$(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
+	nice -n 19 $(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

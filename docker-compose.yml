@@ -38,6 +38,7 @@ services:
   worker:
     <<: *app
     command: celery -A pse_reporting worker --concurrency 2
+    cpu_shares: 128 # pages come first, and `nice` has no force between containers
     depends_on: &after-web
       web:
         condition: service_healthy

@@ -35,7 +35,7 @@ from pse_reporting.operations.tasks import sweep
 
 EVENTS, CLIENTS, IMPORTED = 100_000, 50, 3_000
 PAUSE = 15  # seconds between one client's tasks, on average
-IDLE_SECONDS, FLAT_OUT_SECONDS = 80, 20
+IDLE_SECONDS, FLAT_OUT_SECONDS = 100, 20
 
 
 def run(data: Path) -> dict[str, float]:

@@ -24,7 +24,8 @@ from benchmarks.processes import (
 
 class Service:
     def __init__(self, command: Sequence[str | Path], **options: Any) -> None:
-        self._start = partial(subprocess.Popen, command, start_new_session=True, **options)
+        # Not a session of its own: Linux would give each an equal share, whatever its `nice`.
+        self._start = partial(subprocess.Popen, command, process_group=0, **options)
         self.process, self._stopping = self._start(), threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()

@@ -13,7 +13,7 @@ app.autodiscover_tasks()
 
 def make_way_for_pages(**_: object) -> None:
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(10)
 
 
 signals.worker_process_init.connect(make_way_for_pages)
