@@ -56,7 +56,7 @@ def test_common_solutions_name_the_cases_behind_them(cast, file, publish, term, 
     events = [file("ST13") for _ in range(3)]
     publish("ST13", events=events[:2])
     retag_event(user=cast.officer, event=events[0], add=[term("AP01")])
-    page = browser(cast.officer).text("/search/", terms=term("ST13").pk)
+    page = browser(cast.officer).text("/search/", terms=term("ST13").pk).partition(">Common solutions<")[2]
     lesson, kind = (
         page[page.index(title) :].partition("</details>")[0] for title in ("Low beds", term("AP01").label)
     )
