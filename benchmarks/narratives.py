@@ -156,17 +156,17 @@ def _naive_bayes(bags: Sequence[tuple[int, list[str], str]], words: list[str]) -
     )
 
 
-def negation_cases(folder: Path) -> Iterator[tuple[str, Span, bool, bool]]:
+def negation_cases(folder: Path) -> Iterator[tuple[bool, bool]]:
     """The set writes the condition in capitals, which only places it: the text is read in lower case."""
     for _, condition, sentence, status, *_ in _table(folder / "negex_half.tsv")[1:]:
         pattern = r"\s+".join(map(re.escape, condition.upper().split()))
         found = re.search(pattern, sentence) or re.search(pattern, sentence, re.IGNORECASE)
         span = found.span() if found else (0, len(sentence))
-        yield sentence, span, status == "Negated", Assertions(sentence.lower()).of(span) == Assertion.NEGATED
+        yield status == "Negated", Assertions(sentence.lower()).of(span) == Assertion.NEGATED
 
 
 def negation(folder: Path) -> dict[str, float]:
-    cases = [(true, said) for *_, true, said in negation_cases(folder)]
+    cases = list(negation_cases(folder))
     return {
         "negation_f1": 2
         * sum(true and said for true, said in cases)

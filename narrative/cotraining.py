@@ -1,8 +1,7 @@
 """An entity tagger from a few labelled sentences and many unlabelled ones (Blum and Mitchell, 1998).
 
 One view is how a word is spelt, and the other the words around it. The two vote on each new word, and
-both are
-trained again on the sentences that this settles. The tagger itself has both views.
+both are trained again on the sentences that this settles. The tagger itself has both views.
 """
 
 import re

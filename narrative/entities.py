@@ -74,9 +74,8 @@ class EntityFinder:
 
 
 def conditions_not_present(text: str) -> Iterator[Span]:
-    """Those denied, or from the past. Anything else that is negated, such as a dose not given, may be
-    the event
-    itself, and what nearly happened is still what a report is about."""
+    """Those denied, or from the past. Anything else that is negated, such as a dose not given, may be the
+    event itself, and what nearly happened is still what a report is about."""
     if found := [span for span, _ in _conditions().find(text)]:
         assertions = Assertions(text)
         yield from (

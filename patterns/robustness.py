@@ -34,8 +34,7 @@ def check_edges(sources: csr_array, targets: csr_array, groupings: Mapping[str, 
     """The pairs that occur together more often than they would by chance, the strongest first.
 
     Each is then compared within each grouping, and among records alike in the target's other sources.
-    That last
-    is a saturated model, which assumes nothing of how sources combine.
+    That last is a saturated model, which assumes nothing of how sources combine.
     """
     size, random = sources.shape[0], np.random.default_rng(0)
     if size < FEWEST_RECORDS:

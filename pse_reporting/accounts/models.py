@@ -111,6 +111,9 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username=User.normalize_username(username or ""))
 
+    def with_role(self, role: "Role") -> models.QuerySet["User"]:
+        return self.filter(grants__role=role, is_active=True).distinct()
+
 
 class User(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True)

@@ -24,7 +24,7 @@ def seal() -> None:
     while unsealed.exists():
         with transaction.atomic():
             counters.lock("audit")
-            number, digest = _head()
+            number, digest = head()
             for entry in (entries := list(unsealed[:_SLICE])):
                 entry.number = number = number + 1
                 entry.digest = digest = _digest(entry, digest)
@@ -33,7 +33,7 @@ def seal() -> None:
 
 
 def latest_seal() -> str:
-    return "{}:{}".format(*_head())
+    return "{}:{}".format(*head())
 
 
 def holds(seal: str) -> bool:
@@ -74,7 +74,8 @@ def _witness() -> None:
             path.with_suffix(".new").replace(path)
 
 
-def _head() -> tuple[int, str]:
+def head() -> tuple[int, str]:
+    """The number and digest of the last sealed entry."""
     last = Entry.objects.filter(number__isnull=False).order_by("-number").first()
     return (last.number or 0, last.digest) if last else (0, "")
 

@@ -36,12 +36,13 @@ def import_bed_days(*, actor: Actor, data: bytes) -> int:
         raise refusal("No column is headed “unit”, or there are no rows under it.")
     cells = list(_cells(rows, column))
     units, counts = list(units_counted_by(actor).select_related("site")), dict[tuple[Unit, date], int]()
-    order = _order({month for _, _, month in cells})
+    now = today()
+    order = _order({month for _, _, month in cells}, now)
     for row, heading, month in cells:
         if not row.value(heading) or not _TOTALS.isdisjoint(map(fold, row.cells.values())):
             continue
         try:
-            key = _unit(units, row[column.get("site", "")], row[column["unit"]]), _month(month, order)
+            key = _unit(units, row[column.get("site", "")], row[column["unit"]]), _month(month, order, now)
             if counts.setdefault(key, count := _count(row[heading])) != count:
                 raise ValueError(f"{key[0]} already has another figure for {key[1]:%B %Y}.")
         except ValueError as error:
@@ -69,20 +70,20 @@ def _cells(rows: list[Row], column: dict[str, str]) -> Iterator[tuple[Row, str, 
         )
 
 
-def _order(months: set[str]) -> DateOrder | None:
+def _order(months: set[str], now: date) -> DateOrder | None:
     """Of 01/02/2026 and 01/03/2026, the part that never changes is the day."""
     parts = [found.groups() for month in months if (found := re.fullmatch(r"0?(\d+)/0?(\d+)/\d+", month))]
     for place, order in enumerate((DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)):
         if {each[place] for each in parts} == {"1"} and len({each[1 - place] for each in parts}) > 1:
             return order
-    return order_of(months, today())
+    return order_of(months, now)
 
 
-def _month(text: str, order: DateOrder | None) -> date:
+def _month(text: str, order: DateOrder | None, now: date) -> date:
     with suppress(ValueError):
         if short := re.fullmatch(r"([^\W\d]+|\d\d?)[ \-/.']+(20\d\d|(?<=[^\d][ \-/.'])\d\d)", text):
             return parser.parse(f"{int(short[2]) % 100 + 2000}-{short[1]}-01").date()
-    return read_moment(text, order, UTC, today()).day.replace(day=1)
+    return read_moment(text, order, UTC, now).day.replace(day=1)
 
 
 def _unit(units: list[Unit], site: str, name: str) -> Unit:

@@ -28,7 +28,8 @@ def save_bed_days(*, actor: Actor, counts: Mapping[tuple[Unit, date], int]) -> N
         raise PermissionDenied
     if not all(0 <= count <= BED_DAYS_A_MONTH for count in counts.values()):
         raise ValidationError(f"A month's bed-days must be between 0 and {BED_DAYS_A_MONTH:,}.")
-    if late := [day for _, day in counts if day.replace(day=1) > today()]:
+    now = today()
+    if late := [day for _, day in counts if day.replace(day=1) > now]:
         raise ValidationError(f"{min(late):%B %Y} has not begun, so it has no bed-days yet.")
     by_month = {(unit, day.replace(day=1)): count for (unit, day), count in counts.items()}
     BedDays.objects.bulk_create(

@@ -73,7 +73,7 @@ def _keep(recent: list[int], earlier: list[int]) -> None:
         known.setdefault(earlier_cluster, set()).add(event)
     pk = clusters.continued([*recent, *earlier], known)
     cluster = Cluster.objects.get(pk=pk) if pk else Cluster(found_on=today())
-    officers = User.objects.filter(grants__role=Role.OFFICER, is_active=True).distinct()
+    officers = User.objects.with_role(Role.OFFICER)
     knew = {officer for officer in officers if pk and is_alert_for(officer, cluster)}
     cluster.growing_on = today()
     cluster.save()

@@ -67,9 +67,9 @@ class Group:
     def proposal(self) -> Proposal:
         terms, read = catalogue(), self.events[:_EVENTS_READ]
         axes = [axis.name for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
-        support = defaultdict[Term, float](float)
+        support, guarded = defaultdict[Term, float](float), not scope_of(self.user).everything
         for event in read:
-            for offer in suggest(event.narrative, guarded=not scope_of(self.user).everything, axes=axes):
+            for offer in suggest(event.narrative, guarded=guarded, axes=axes):
                 support[offer.term] += 0 if is_catch_all(offer.term) else offer.confidence / len(read)
         best = max(support, key=support.__getitem__, default=None)
         if best and support[best] >= _FITS:

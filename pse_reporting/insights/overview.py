@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from ontology import AxisKind
+from patterns.control import ChartKind
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import units_in_scope, visible_to
@@ -23,6 +24,7 @@ Chosen = Mapping[str, Any]  # an event filter's values
 @dataclass(frozen=True)
 class Overview:
     period: Period
+    rates: bool
     trend: Trend
     breakdown: Breakdown
     triage: Trend
@@ -34,8 +36,10 @@ def overview(
 ) -> Overview:
     period, units = Period.of(visible_to(user), chosen["since"], chosen["until"]), units_in_scope(user)
     units = units.filter(pk=chosen["unit"].pk) if chosen["unit"] else units
+    rates = rates or how.kind == ChartKind.U
     return Overview(
         period,
+        rates,
         rate_trend(events, units, period, how) if rates else count_trend(events, period, how),
         breakdown(period.within(events), axis, list(chosen["terms"])),
         wait_trend(events, "triaged", period, how),

@@ -49,9 +49,8 @@ class Period:
     def share_of_month(self) -> float:
         return ((self.until - self.since).days + 1) / (months_on(self.since, 1) - self.month).days
 
-    @property
-    def is_whole_month(self) -> bool:
-        return self.since.day == 1 and (self.until + timedelta(days=1)).day == 1 and self.until < today()
+    def is_whole_month(self, now: date) -> bool:
+        return self.since.day == 1 and (self.until + timedelta(days=1)).day == 1 and self.until < now
 
     def within(self, events: QuerySet[Event]) -> QuerySet[Event]:
         return events.filter(day__range=(self.since, self.until))

@@ -218,7 +218,8 @@ def _recorded(similar: Sequence[Event]) -> list[Recommendation]:
 
 
 def _general_advice(subjects: list[Term]) -> list[Recommendation]:
-    advice = {text: term for term in subjects for text in catalogue().solutions(term)}
+    known = catalogue()
+    advice = {text: term for term in subjects for text in known.solutions(term)}
     return [Recommendation(f"advice {n}", text, term) for n, (text, term) in enumerate(advice.items())]
 
 

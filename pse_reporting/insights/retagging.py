@@ -68,7 +68,7 @@ def retag_with_new_term(
         curator=OPERATOR, axis=axis, term=ontology.Term("", label, (parent.code,) if parent else ())
     )
     audit.record(officer, "term.drafted", term)
-    curators = User.objects.filter(grants__role=Role.ADMINISTRATOR)
+    curators = User.objects.with_role(Role.ADMINISTRATOR)
     notify(
         curators, f"drafted {term.pk}", "A safety officer has added a term to the draft.", reverse("releases")
     )

@@ -9,7 +9,7 @@ from statistics import median
 from django.db.models import Count, QuerySet, Sum
 
 from patterns.control import ENOUGH_POINTS, USUAL_RUN, ChartKind, Rule, Signal, control_chart, suitable_kind
-from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.models import Unit, today
 from pse_reporting.events.models import Event
 from pse_reporting.insights.filters import with_bed_days
 from pse_reporting.insights.models import BedDays
@@ -59,8 +59,8 @@ class Charting:
 
 def count_trend(events: QuerySet[Event], period: Period, how: Charting = Charting()) -> Trend:
     by_day = _by_day(period.within(events))
-    by_month = _by_month(by_day)
-    points = [_point(month, by_month[month.month], by_month[month.month]) for month in period.months()]
+    by_month, now = _by_month(by_day), today()
+    points = [_point(month, by_month[month.month], by_month[month.month], now) for month in period.months()]
     whole = [point.value for point in points if not point.unfinished]
     kind = (
         how.kind if how.kind not in (None, ChartKind.U) else (suitable_kind(whole) if whole else ChartKind.C)
@@ -98,17 +98,18 @@ def rate_trend(
     entered = BedDays.objects.filter(unit__in=units).order_by().values_list("month")
     bed_days = dict(entered.annotate(Sum("count")))
     by_month, points = _by_month(_by_day(with_bed_days(period.within(events)))), []
-    for month in period.months():
+    months, now = period.months(), today()
+    for month in months:
         if exposure := bed_days.get(month.month, 0) * month.share_of_month / PER_BED_DAYS:
-            point = _point(month, by_month[month.month] / exposure, by_month[month.month])
+            point = _point(month, by_month[month.month] / exposure, by_month[month.month], now)
             points.append(replace(point, exposure=exposure, filter=point.filter | {"with_bed_days": "true"}))
     whole = [point for point in points if not point.unfinished]
     kind: ChartKind | None = how.kind if how.kind in (ChartKind.U, ChartKind.XMR) else None
     if whole and not kind:
         kind = suitable_kind([point.events for point in whole], [point.exposure for point in whole])
     trend = _judged(f"Events per {PER_BED_DAYS:,} bed-days", points, kind or ChartKind.U, how)
-    missing = len(period.months()) - len(points)
-    note = f"Months with no bed-days entered are left out: {missing} of {len(period.months())}."
+    missing = len(months) - len(points)
+    note = f"Months with no bed-days entered are left out: {missing} of {len(months)}."
     return replace(
         trend, notes=(*trend.notes, "It counts only units with bed-days.", *([note] if missing else []))
     )
@@ -116,14 +117,14 @@ def rate_trend(
 
 def wait_trend(events: QuerySet[Event], step: str, period: Period, how: Charting = Charting()) -> Trend:
     """The median days from filing to being "triaged" or "closed", by the month in which that was done."""
-    waits = defaultdict(list)
+    waits, now = defaultdict(list), today()
     done = period.within(events).filter(filed_on__isnull=False, **{f"{step}_on__isnull": False})
     for filed, day in done.values_list("filed_on", f"{step}_on"):
         waits[day.replace(day=1)].append(max((day - filed).days, 0))
     months = Period(min(waits), max(period.until, *waits)).months() if waits else []
     points = [
         replace(
-            _point(month, median(own), len(own)),
+            _point(month, median(own), len(own), now),
             filter={**period.as_filter(), f"{step}_in": str(month.month)},
         )
         for month in months
@@ -141,9 +142,9 @@ def _by_month(by_day: Counter[date]) -> Counter[date]:
     return Counter(day.replace(day=1) for day in by_day.elements())
 
 
-def _point(month: Period, value: float, events: int) -> Point:
+def _point(month: Period, value: float, events: int, now: date) -> Point:
     return Point(
-        month.month, f"{month.since:%b %Y}", value, events, month.as_filter(), not month.is_whole_month
+        month.month, f"{month.since:%b %Y}", value, events, month.as_filter(), not month.is_whole_month(now)
     )
 
 

@@ -1,25 +1,30 @@
 """Identifiers, as this hospital's words decide them."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from narrative.entities import EntityFinder
+from narrative.gazetteer import Gazetteer
 from narrative.identifiers import Identifier, IdentifierKind, find_identifiers
 from pse_reporting.accounts.models import Site, Unit
 from pse_reporting.matching.finding import finder
 from pse_reporting.matching.language import term_names
 from pse_reporting.taxonomy.dictionary import dictionary
+from pse_reporting.taxonomy.models import Term
 
 
-def identifiers_in(text: str) -> list[Identifier]:
+def identifier_finder() -> Callable[[str], list[Identifier]]:
     """Drugs, devices, conditions and the names of terms are left alone."""
     known, terms = finder(), term_names()
-    return find_identifiers(
-        text, lambda word: known.is_clinical(word) or any(terms.find(word)), places=_local_names()
+    return partial(
+        find_identifiers,
+        is_clinical=lambda word: known.is_clinical(word) or any(terms.find(word)),
+        places=_local_names(terms),
     )
 
 
-def _local_names() -> set[str]:
+def _local_names(terms: Gazetteer[Term]) -> set[str]:
     """Staff say "Alder" for Alder ward."""
     pattern = re.compile(r"(\w+)(?: \w+)? (?:ward|hospital|general|house|wing|suite)", re.IGNORECASE)
     found = (
@@ -27,7 +32,7 @@ def _local_names() -> set[str]:
         for model in (Unit, Site)
         for name in model.objects.values_list("name", flat=True)
     )
-    return {each[1].lower() for each in found if each and not any(term_names().find(each[1]))}
+    return {each[1].lower() for each in found if each and not any(terms.find(each[1]))}
 
 
 def giveaways_in(text: str) -> list[Identifier]:

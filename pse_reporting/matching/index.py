@@ -142,7 +142,7 @@ def _store() -> tuple[ColumnStore, str, int]:
 
 def index_lag() -> tuple[int, float]:
     """How many changes this machine's index lacks, and the seconds since it was last known to lack none."""
-    newest, reached = Change.objects.last(), int(_latest.snapshot.position.split()[0]) if _latest else 0
+    newest, reached = Change.objects.last(), _reached(_latest.snapshot) if _latest else 0
     behind = max(newest.number - reached, 0) if newest else 0
     return behind, time.monotonic() - _current_at if behind else 0
 
@@ -162,7 +162,7 @@ def index_problems() -> list[str]:
         fresh = index_rows(Event.objects.filter(pk__in=chunk), model, dimensions)
         held = rows_taken(index.snapshot.arrays, np.array([row_of[pk] for pk in fresh["event"]], int))
         wrong |= differing_events(held, fresh)
-    edited, batches = changed_between(int(index.snapshot.position.split()[0]), counters.value(CHANGES))
+    edited, batches = changed_between(_reached(index.snapshot), counters.value(CHANGES))
     if batches or not (wrong := wrong - set(edited)):  # the server may be running
         return []
     store.discard()
@@ -173,11 +173,15 @@ def _position(change: Change | None) -> str:
     return f"{change.number} {change.stamp}" if change else "0"
 
 
+def _reached(snapshot: Snapshot) -> int:
+    return int(snapshot.position.split()[0])
+
+
 def _catch_up(store: ColumnStore, model: str, dimensions: int) -> Snapshot:
     newest = Change.objects.last()
     snapshot, events, must_forget = store.read() or store.read_checked(), visible_to(OPERATOR), False
     if snapshot and newest and _can_follow(snapshot, newest):
-        reached = int(snapshot.position.split()[0])
+        reached = _reached(snapshot)
         event_ids, batches = changed_between(reached, newest.number)
         must_forget = erasures(reached, newest.number).exists()
         if batches:
@@ -208,7 +212,7 @@ def _append(store: ColumnStore, snapshot: Snapshot, rows: dict[str, Any]) -> Sna
 
 def _can_follow(snapshot: Snapshot, newest: Change) -> bool:
     """Not if the index is another database's or far behind. It is then built afresh."""
-    reached = int(snapshot.position.split()[0])
+    reached = _reached(snapshot)
     return (
         snapshot.position == _position(Change.objects.filter(number=reached).first())
         and not Change.objects.filter(number__gt=reached, batch__published=False).exists()  # an undone import

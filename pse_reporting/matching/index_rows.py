@@ -12,7 +12,7 @@ from pse_reporting.events.models import Annotation, Event, Harm, Report
 from pse_reporting.matching.language import reader
 from pse_reporting.matching.models import Reading
 from pse_reporting.taxonomy.queries import catalogue
-from similarity.space import CONFIRMED, Integers, TermRows
+from similarity.space import CONFIRMED, Integers, TermRows, entries_of
 from similarity.texts import Text, TextRows
 
 ID_BITS = 32
@@ -85,11 +85,8 @@ def rows_taken(held: Mapping[str, Any], rows: Integers) -> dict[str, Any]:
     """Some stored rows, in the form that `index_rows` gives."""
     taken = {name: held[name][rows] for name in held if name not in (*RAGGED, *RAGGED.values(), "superseded")}
     for name, starts in RAGGED.items():
-        sizes = held[starts][rows + 1] - held[starts][rows]
-        taken[starts] = np.r_[0, np.cumsum(sizes)]
-        taken[name] = held[name][
-            np.repeat(held[starts][rows] - taken[starts][:-1], sizes) + np.arange(sizes.sum())
-        ]
+        entries, owner = entries_of(held[starts], rows)
+        taken[name], taken[starts] = held[name][entries], np.searchsorted(owner, np.arange(len(rows) + 1))
     return taken
 
 

@@ -146,8 +146,9 @@ def _checked(archive: zipfile.ZipFile) -> dict[str, Any]:
 
 def _require_empty() -> None:
     """Of all but what `pse init` puts there."""
-    made = [model for model in _models(_applied()) if model.__name__ in ("User", "Event", "Site", "Lesson")]
-    releases = [model for model in _models(_applied()) if model.__name__ == "Release"]
+    models = _models(_applied())
+    made = [model for model in models if model.__name__ in ("User", "Event", "Site", "Lesson")]
+    releases = [model for model in models if model.__name__ == "Release"]
     if any(model._base_manager.exists() for model in made) or any(
         model._base_manager.count() > 1 for model in releases
     ):

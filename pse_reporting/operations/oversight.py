@@ -12,7 +12,7 @@ from django.utils import timezone
 from pse_reporting.accounts.actions import ACCESS_RESET, ADMINISTRATOR_READS
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.audit.chain import latest_seal
+from pse_reporting.audit.chain import head
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by, scope_of
@@ -47,11 +47,11 @@ def sees_every_event(user: User) -> bool:
 
 
 def tell_officers() -> None:
-    work_through("oversight", lambda: int(latest_seal().partition(":")[0]), _tell)
+    work_through("oversight", lambda: head()[0], _tell)
 
 
 def _tell(start: int, end: int) -> int:
-    officers = User.objects.filter(grants__role=Role.OFFICER).distinct()
+    officers = User.objects.with_role(Role.OFFICER)
     # Told again to each new officer, or an administrator could first take the others' roles away.
     lately = Q(verb=ADMINISTRATOR_READS, at__gt=timezone.now() - timedelta(days=90))
     for entry in Entry.objects.filter(Q(number__gt=start, number__lte=end, verb__in=_WATCHED) | lately):

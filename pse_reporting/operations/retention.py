@@ -36,7 +36,7 @@ def save_retention(*, administrator: Actor, rules: Retention) -> None:
     audit.record(administrator, "retention.saved", rules, detail=_in_words(rules))
     if (rules.years or rules.serious_years) and not rules.hold_everything:
         text = f"From {rules.starts_on:%d %b %Y}, old events will be deleted unless on legal hold."
-        officers = User.objects.filter(grants__role=Role.OFFICER).distinct()
+        officers = User.objects.with_role(Role.OFFICER)
         notify(officers, f"retention {rules.starts_on}", text, f"{reverse('events')}?expiring=1", urgent=True)
 
 
@@ -74,10 +74,9 @@ def expired(rules: Retention) -> QuerySet[Event]:
     due = visible_to(OPERATOR, uncounted=True).alias(ended=ended).filter(old, done_with, legal_hold="")
     unfinished = Action.objects.filter(done_on=None, dropped=False).values("review")
     live_reviews = Review.objects.filter(Q(signed_off_on=None) | Q(pk__in=unfinished))
-    ids, groups = set(due.exclude(reviews__in=live_reviews).values_list("pk", flat=True)), _groups()
-    return due.exclude(reviews__in=live_reviews).exclude(
-        pk__in=[pk for pk in ids & groups.keys() if not groups[pk] <= ids]
-    )
+    due = due.exclude(reviews__in=live_reviews)
+    ids, groups = set(due.values_list("pk", flat=True)), _groups()
+    return due.exclude(pk__in=[pk for pk in ids & groups.keys() if not groups[pk] <= ids])
 
 
 def _groups() -> dict[int, set[int]]:
@@ -99,12 +98,13 @@ def _delete_expired(start: int, end: int) -> int:
     rules = Retention.current()
     if not rules.starts_on or rules.starts_on > today():
         return end
-    ids, groups = list(expired(rules).values_list("pk", flat=True)[:_SLICE]), _groups()
+    ids = list(expired(rules).values_list("pk", flat=True)[:_SLICE])
     if not ids:
         if rules.years and not rules.hold_everything:
             searches = Detail.objects.filter(entry__verb=audit.SEARCHED)
             searches.filter(entry__at__date__lt=today() - relativedelta(years=rules.years)).delete()
         return end
+    groups = _groups()
     with transaction.atomic():
         chosen = Event.objects.filter(pk__in={each for pk in ids for each in groups.get(pk, [pk])})
         events = list(chosen.select_for_update())

@@ -39,9 +39,9 @@ def is_reviewer_of(user: User, action: Action) -> bool:
 
 def shared_subjects(review: Review) -> list[Term]:
     """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
+    terms = catalogue()
     tagged = [
-        set(map(catalogue().current, event.term_ids()))
-        for event in review.events.prefetch_related("annotations")
+        set(map(terms.current, event.term_ids())) for event in review.events.prefetch_related("annotations")
     ]
     return [term for term in set.intersection(*tagged) if term.axis.kind == AxisKind.SUBJECT]
 

@@ -1,11 +1,11 @@
 """Showing identifiers for a person to replace or keep, before words go to a wider audience."""
 
 import hashlib
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from narrative.identifiers import Identifier, pieces, replaced
-from pse_reporting.matching.identifying import identifiers_in
+from pse_reporting.matching.identifying import identifier_finder
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,10 @@ class Marked:
     identifiers: list[Identifier]
 
     @classmethod
-    def of(cls, label: str, text: str) -> "Marked":
-        return cls(label, text, identifiers_in(text))
+    def each_of(cls, texts: Mapping[str, str]) -> list["Marked"]:
+        """By label."""
+        find = identifier_finder()
+        return [cls(label, text, find(text)) for label, text in texts.items()]
 
     def key(self, identifier: Identifier) -> str:
         """Of the words too, so that a choice never lands on others after an edit."""

@@ -128,7 +128,7 @@ def _check_identifiers(request: HttpRequest, form: LessonForm) -> list[Marked]:
         return []
 
     def marked() -> list[Marked]:
-        return [Marked.of(name, form.data.get(name, "")[: 2 * TEXT_LENGTH]) for name in _PUBLISHED]
+        return Marked.each_of({name: form.data.get(name, "")[: 2 * TEXT_LENGTH] for name in _PUBLISHED})
 
     if "replace" in request.POST:
         form.data = request.POST.copy()
@@ -138,8 +138,8 @@ def _check_identifiers(request: HttpRequest, form: LessonForm) -> list[Marked]:
                     set(keys_of([text])) - set(request.POST["replace"].split())
                 )
         form.as_draft()
-    approved = request.POST.get("publish", "").split()
-    return [text for text in marked() if text.identifiers] if set(keys_of(marked())) - set(approved) else []
+    flagged = [text for text in marked() if text.identifiers]
+    return flagged if set(keys_of(flagged)) - set(request.POST.get("publish", "").split()) else []
 
 
 def _initial(lesson: Lesson, covered: list[Event]) -> dict[str, Any]:

@@ -83,20 +83,17 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "locks": not request.path.startswith(reverse("report")),
         "may": dict.fromkeys(held, True),
         "navigation": [
-            (
-                "Records"
-                if name == "Events" and Permission.READ_EVENTS not in held
-                else name
-                if len(pages) > 1
-                else pages[0][0],
-                pages[0][1],
-                pages is current,
-            )
-            for name, pages in sections.items()
+            (_title(name, pages, held), pages[0][1], pages is current) for name, pages in sections.items()
         ],
         "siblings": [(label, url, url == here) for label, url in current] if len(current) > 1 else [],
         "unread_notices": user.notices.filter(read=False).count() if isinstance(user, User) else 0,
     }
+
+
+def _title(section: str, pages: list[tuple[str, str]], held: set[str]) -> str:
+    if section == "Events" and Permission.READ_EVENTS not in held:
+        return "Records"
+    return section if len(pages) > 1 else pages[0][0]
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -15,6 +15,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.queries import newest_first, with_details
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import EVENTS_AN_OUTSIDE_EXPORT
+from pse_reporting.operations.redaction import MARK
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.events import filtered
@@ -29,9 +30,9 @@ def outside_export(request: HttpRequest, user: User) -> HttpResponse:
     events = newest_first(with_details(filtered(request, user, overseen_by(user))[0]))
     if request.method == "POST":  # only those that were on the page, and so were read
         events = events.filter(pk__in=list(map(as_id, request.POST.getlist("event"))))
-    texts = [
-        (event, Marked.of(str(event.pk), event.narrative)) for event in events[:EVENTS_AN_OUTSIDE_EXPORT]
-    ]
+    shown = list(events[:EVENTS_AN_OUTSIDE_EXPORT])
+    marked = Marked.each_of({str(event.pk): event.narrative for event in shown})
+    texts = list(zip(shown, marked, strict=True))
     if request.method != "POST":
         return render(request, "events/outside.html", {"texts": texts, "count": events.count()})
     kept, file = set(request.POST.getlist("keep")), io.StringIO()
@@ -44,7 +45,7 @@ def outside_export(request: HttpRequest, user: User) -> HttpResponse:
     write_table(
         file,
         _COLUMNS,
-        ([*_facts(event), missed.sub("[removed]", text.keeping(kept))] for event, text in texts),
+        ([*_facts(event), missed.sub(MARK, text.keeping(kept))] for event, text in texts),
     )
     audit.record(user, "reports.exported", Installation.current(), ["for outside use"])
     disposition = {"Content-Disposition": 'attachment; filename="events-for-outside-use.csv"'}

@@ -52,14 +52,12 @@ def trends(request: HttpRequest, user: User) -> HttpResponse:
         wanted, chosen = options.cleaned_data, context["form"].cleaned_data
         kind = ChartKind(wanted["chart"]) if wanted["chart"] else None
         how = Charting(kind, wanted["limits_until"], wanted["run"] or USUAL_RUN)
-        rates = wanted["rates"] or kind == ChartKind.U
         try:
-            shown = overview(user, events, chosen, how, rates=rates, axis=wanted["by"])
+            shown = overview(user, events, chosen, how, rates=wanted["rates"], axis=wanted["by"])
         except ValidationError as error:
             context["form"].add_error(None, error)
             return render(request, "insights/trends.html", context)
         context |= {
-            "rates": rates,
             "mentions": [
                 (
                     name,

@@ -13,7 +13,7 @@ from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import overseen_by, readable_lessons
 from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
-from pse_reporting.matching.identifying import identifiers_in
+from pse_reporting.matching.identifying import identifier_finder
 from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
@@ -94,13 +94,13 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
             events = events.filter(lessons=lesson) if lesson.pk else events.none()
         elif len(events := events.filter(pk__in=fields["events"])) != len(set(fields["events"])):
             raise serializers.ValidationError({"events": "Not all of these are events of yours."})
-        flagged = {
-            each.text for name in _TEXT[:3] for each in identifiers_in(fields[name]) if fields["publish"]
-        }
-        if unapproved := sorted(flagged - set(fields["approved"])):
-            raise serializers.ValidationError(
-                {"approved": ["These could identify someone. Replace or approve them.", *unapproved]}
-            )
+        if fields["publish"]:
+            find = identifier_finder()
+            flagged = {each.text for name in _TEXT[:3] for each in find(fields[name])}
+            if unapproved := sorted(flagged - set(fields["approved"])):
+                raise serializers.ValidationError(
+                    {"approved": ["These could identify someone. Replace or approve them.", *unapproved]}
+                )
         for name in _TEXT:
             setattr(lesson, name, fields[name])
         lesson.version = fields.get("version", 0) if lesson.pk else 0

@@ -133,14 +133,12 @@ class Trends(FilteredView):
     @extend_schema(parameters=[ChartingSerializer], responses=OverviewSerializer, filters=True)
     def get(self, request: Request) -> Response:
         user, options = signed_in(request), ChartingSerializer(data=request.query_params)
-        options.is_valid(raise_exception=True)
+        options.is_valid(raise_exception=True)  # `valid` would refuse the filter's fields
         wanted = options.validated_data
         kind = ChartKind(wanted["chart"]) if wanted.get("chart") else None
-        how, rates = (
-            Charting(kind, wanted["limits_until"], wanted["run"]),
-            wanted["rates"] or kind == ChartKind.U,
-        )
-        shown = overview(user, *_filtered(user, request.query_params), how, rates=rates, axis=wanted["by"])
+        how = Charting(kind, wanted["limits_until"], wanted["run"])
+        events, chosen = _filtered(user, request.query_params)
+        shown = overview(user, events, chosen, how, rates=wanted["rates"], axis=wanted["by"])
         return Response(OverviewSerializer(shown).data)
 
 
