@@ -18,6 +18,26 @@ class EditConflictError(ValidationError):
         )
 
 
+class NothingChangedError(ValidationError):
+    """An action was asked to do nothing, so its caller must not claim success."""
+
+    def __init__(self, message: str = "Nothing was changed.") -> None:
+        super().__init__(message, code="nothing_changed")
+
+
+class ConfirmationNeededError(ValidationError):
+    """A step that must be asked for again, by someone who has read the warning."""
+
+    def __init__(self, warning: str) -> None:
+        super().__init__(warning, code="confirmation_needed")
+
+
+def confirm(warning: str, *, confirmed: bool) -> None:
+    """Stop an action, unless the person has read this warning and chosen to go on."""
+    if not confirmed:
+        raise ConfirmationNeededError(warning)
+
+
 def claim(row: Any, version: int | None) -> None:
     """Lock and reload the row.
 

@@ -14,11 +14,16 @@ from django.db.models import QuerySet
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import ErrorDict
 from django.http import HttpRequest, QueryDict
+from django.utils.crypto import salted_hmac
+from django.utils.datastructures import MultiValueDict
 
 from ontology.tables import TableError
 from pse_reporting.accounts.models import Role, Unit, User
-from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.audit.editing import ConfirmationNeededError, EditConflictError
 from pse_reporting.limits import NAME_LENGTH
+
+CONFIRMED = "confirmed"
+NOT_ANSWERS = frozenset({"csrfmiddlewaretoken", "form-key", CONFIRMED})
 
 
 class StyledField(forms.BoundField):
@@ -41,6 +46,24 @@ class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.is_draft = any(key == "keep" or key.endswith("-do") for key in self.data)
+        self.warning = ""
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether this was sent from the check step, with the answers that the warning was about."""
+        return self.data.get(CONFIRMED) == self.answers_digest()
+
+    def answers_digest(self) -> str:
+        """Stands for what was typed and for the button that was pressed."""
+        left_out = NOT_ANSWERS | {field.html_name for field in self.hidden_fields()}
+        sent = self.data if isinstance(self.data, MultiValueDict) else MultiValueDict()
+        answers = [
+            (name, value.split())
+            for name, values in sent.lists()
+            for value in values
+            if name not in left_out and value.strip()
+        ]
+        return salted_hmac("check step", repr(sorted(answers)), algorithm="sha256").hexdigest()
 
     def full_clean(self) -> None:
         if self.is_draft:
@@ -49,7 +72,7 @@ class Form(forms.Form):
             super().full_clean()
 
     def is_valid(self) -> bool:
-        return not self.is_draft and super().is_valid()
+        return not self.is_draft and not self.warning and super().is_valid()
 
     def as_draft(self) -> Self:
         self.is_draft = True
@@ -60,9 +83,11 @@ class Form(forms.Form):
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
-        """Show an action's refusal on the form, beside what was typed."""
+        """Show an action's refusal or warning on the form, beside what was typed."""
         try:
             yield
+        except ConfirmationNeededError as error:
+            self.warning = error.messages[0]
         except TableError as error:
             self.add_error(None, ValidationError([str(problem) for problem in error.problems[:50]]))
         except ValidationError as error:
