@@ -1,6 +1,7 @@
 """Serving attachments to those who may see them."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
@@ -10,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit import log as audit
-from pse_reporting.events.attachments import TOO_LARGE
+from pse_reporting.events.cleaning import TOO_LARGE, CleanFile, clean_file
 from pse_reporting.events.models import Attachment, Report
 from pse_reporting.events.visibility import reports_by, visible_to
 from pse_reporting.limits import ATTACHMENT_BYTES
@@ -18,6 +19,8 @@ from pse_reporting.web.access import needs
 
 
 class AttachmentField(forms.FileField):
+    """Its value is a `CleanFile`, so the slow conversion is over before an action opens its transaction."""
+
     def __init__(self) -> None:
         accepted = "image/jpeg,image/png,image/webp,application/pdf"
         super().__init__(
@@ -30,6 +33,10 @@ class AttachmentField(forms.FileField):
                 {"accept": accepted, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
             ),
         )
+
+    def clean(self, data: Any, initial: Any = None) -> CleanFile | None:
+        upload = super().clean(data, initial)
+        return clean_file(upload) if upload else None
 
 
 def attachments_visible_to(user: User) -> QuerySet[Attachment]:

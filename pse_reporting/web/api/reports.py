@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID, uuid4
 
+from django.core.files import File
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -16,6 +17,7 @@ from rest_framework.response import Response
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.accounts.throttles import spend_filing, spend_receipt_try
 from pse_reporting.events.attachments import attach
+from pse_reporting.events.cleaning import CleanFile, clean_file
 from pse_reporting.events.conversation import add_to_report, progress_of
 from pse_reporting.events.filing import Receipt, file_report, find_receipt, take_by_phone
 from pse_reporting.events.models import Answer, Attachment, Message, Report
@@ -62,6 +64,9 @@ class AttachmentSerializer(serializers.ModelSerializer[Attachment]):
 
 class UploadSerializer(serializers.Serializer[None]):
     file = serializers.FileField()
+
+    def validate_file(self, upload: File[bytes]) -> CleanFile:
+        return clean_file(upload)
 
 
 class FilingSerializer(serializers.ModelSerializer[Report]):
@@ -222,12 +227,10 @@ class ReceiptViewSet(viewsets.ViewSet):
     @extend_schema(request=ReceiptUploadSerializer, responses=AttachmentSerializer)
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request) -> Response:
-        sent = valid(ReceiptUploadSerializer(data=request.data))
-        return Response(
-            AttachmentSerializer(
-                attach(report=self._find(request, sent["code"]).report, upload=sent["file"])
-            ).data
-        )
+        # The code comes first, so that no file is converted for a stranger.
+        receipt = self._find(request, valid(CodeSerializer(data=request.data))["code"])
+        upload = valid(UploadSerializer(data=request.data))["file"]
+        return Response(AttachmentSerializer(attach(report=receipt.report, upload=upload)).data)
 
     def _find(self, request: Request, code: str) -> Receipt:
         spend_receipt_try(address_of(request))
