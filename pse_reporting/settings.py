@@ -76,7 +76,6 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "pse_reporting.web.reads.audit_reads",
     "pse_reporting.web.errors.Unavailable",
 ]
 ROOT_URLCONF = "pse_reporting.web.urls"

@@ -5,7 +5,10 @@ from django.db.models import Model, QuerySet
 
 from pse_reporting.audit.models import Detail, Entry
 
-VIEWED, SEARCHED = "viewed", "searched"
+VIEWED = "viewed"
+SEARCHED = "searched"
+PAGE = "page"  # the kind of subject of an entry that is about no one row
+_KEY_LENGTH = 50
 
 
 class HasId(Protocol):
@@ -17,12 +20,14 @@ def record(
     actor: HasId | None, verb: str, subject: Model, fields: Iterable[str] = (), detail: str = ""
 ) -> None:
     """With a `detail`, the entry also shows in the subject's history."""
-    record_about(actor, verb, subject._meta.label_lower, str(subject.pk), fields, detail)
+    _write(actor, verb, subject._meta.label_lower, str(subject.pk), fields, detail)
 
 
-def record_about(
-    actor: HasId | None, verb: str, kind: str, key: str, fields: Iterable[str] = (), detail: str = ""
-) -> None:
+def record_page(reader: HasId, verb: str, path: str, search_words: str) -> None:
+    _write(reader, verb, PAGE, path[:_KEY_LENGTH], (), search_words)
+
+
+def _write(actor: HasId | None, verb: str, kind: str, key: str, fields: Iterable[str], detail: str) -> None:
     entry = Entry.objects.create(
         actor_id=actor.pk if actor else None,
         verb=verb,

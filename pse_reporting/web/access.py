@@ -24,7 +24,6 @@ from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, 
 from pse_reporting.accounts.totp import WRONG_CODE, must_enrol, spend_code
 from pse_reporting.events.filing import finish_visit
 from pse_reporting.web.forms import Form, posted
-from pse_reporting.web.reads import note_reader
 from pse_reporting.web.sessions import start_session
 
 RECEIPT_COOKIE = "receipt"
@@ -161,7 +160,6 @@ def needs(
             if must_enrol(user) and request.path != reverse("two-step"):
                 return go_to(request, "two-step")
             require(user, permission)
-            note_reader(request, user, permission)
             return view(request, user, **kwargs)
 
         return guarded

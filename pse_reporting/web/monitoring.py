@@ -21,9 +21,8 @@ from pse_reporting.matching.language import model_problem
 from pse_reporting.operations.status import status
 from pse_reporting.web.access import needs
 from pse_reporting.web.middleware import Handler
+from pse_reporting.web.reads import View, shown_by
 
-# Counting these would date an anonymous report.
-_UNCOUNTED = ("/report", "/picker/", "/static/", "/api/v1/report", "/api/v1/receipt", "/api/v1/suggestions")
 _ROUNDED_TO = 10
 
 _process = CollectorRegistry()
@@ -41,13 +40,18 @@ def probes(get_response: Handler) -> Handler:
                 "ok" if is_well else "The database does not answer.", "text/plain", 200 if is_well else 503
             )
         start, response = time.perf_counter(), get_response(request)
-        if request.resolver_match and not request.path.startswith(_UNCOUNTED):
+        if request.resolver_match and _may_be_counted(request.resolver_match.func):
             _seconds.labels(request.resolver_match.view_name, response.status_code).observe(
                 time.perf_counter() - start
             )
         return response
 
     return middleware
+
+
+def _may_be_counted(view: View) -> bool:
+    shows = shown_by(view)
+    return shows is not None and not shows.leaves_no_trace
 
 
 def _is_ready() -> bool:

@@ -20,7 +20,6 @@ from pse_reporting.accounts.throttles import ThrottledError
 from pse_reporting.accounts.tokens import valid_token
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.limits import REQUEST_BYTES
-from pse_reporting.web.reads import note_reader
 
 
 class BearerToken(BaseAuthentication):
@@ -54,10 +53,6 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-unty
 def needs(permission: Permission) -> list[type[BasePermission]]:
     class Holds(BasePermission):
         def has_permission(self, request: Request, view: Any) -> bool:
-            if isinstance(request.user, User) and (
-                request.method == "GET" or getattr(view, "only_reads", False)
-            ):
-                note_reader(request, request.user, permission)
             return permission in permissions_of(request.user)
 
     return [Holds]

@@ -1,7 +1,6 @@
-from django.urls import path
 from drf_spectacular.views import SpectacularAPIView
-from rest_framework.routers import SimpleRouter
 
+from pse_reporting.web import shows
 from pse_reporting.web.api import (
     access,
     briefings,
@@ -19,48 +18,66 @@ from pse_reporting.web.api import (
     trends,
     triage,
 )
+from pse_reporting.web.reads import resource, route
 
 app_name = "api"
 
-router = SimpleRouter(use_regex_path=False)
-router.register("reports", reports.ReportViewSet, "report")
-router.register("receipt", reports.ReceiptViewSet, "receipt")
-router.register("events", triage.EventViewSet, "event")
-router.register("inbox", triage.InboxViewSet, "inbox")
-router.register("filters", triage.SavedFilterViewSet, "filter")
-router.register("reviews", reviews.ReviewViewSet, "review")
-router.register("actions", reviews.ActionViewSet, "action")
-router.register("clusters", groups.ClusterViewSet, "cluster")
-router.register("retaggings", groups.RetaggingViewSet, "retagging")
-router.register("bed-days", trends.BedDaysViewSet, "bed-days")
-router.register("questions", rules.QuestionViewSet, "question")
-router.register("rules", rules.RuleViewSet, "rule")
-router.register("notices", own.NoticeViewSet, "notice")
-router.register("lessons", lessons.LessonViewSet, "lesson")
-router.register("terms", terms.TermViewSet, "term")
-router.register("units", terms.UnitViewSet, "unit")
-router.register("votes", matching.VoteViewSet, "vote")
-router.register("weights", matching.WeightViewSet, "weights")
-
 urlpatterns = [
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("similar/", matching.SimilarToTerms.as_view(), name="similar"),
-    path("events/<int:pk>/similar/", matching.SimilarToEvent.as_view(), name="event-similar"),
-    path("suggestions/", suggestions.SuggestionsForText.as_view(), name="suggestions"),
-    path("events/<int:pk>/suggestions/", suggestions.SuggestionsForEvent.as_view(), name="event-suggestions"),
-    path("attachments/<int:pk>/", own.AttachmentFile.as_view(), name="attachment"),
-    path("events/<int:pk>/mentions/", reading.Mentions.as_view(), name="event-mentions"),
-    path("reviews/<int:pk>/draft/", reading.Draft.as_view(), name="review-draft"),
-    path("edges/", graph.Edges.as_view(), name="edges"),
-    path("answer/", graph.Answers.as_view(), name="answer"),
-    path("events/<int:pk>/recommendations/", graph.ForEvent.as_view(), name="event-recommendations"),
-    path("reviews/<int:pk>/recommendations/", graph.ForReview.as_view(), name="review-recommendations"),
-    path("trends/", trends.Trends.as_view(), name="trends"),
-    path("explanation/", trends.Explanations.as_view(), name="explanation"),
-    path("other-groups/", groups.OtherGroups.as_view(), name="other-groups"),
-    path("units/<int:pk>/huddle/", briefings.UnitHuddle.as_view(), name="huddle"),
-    path("units/<int:pk>/noticeboard/", briefings.UnitNoticeboard.as_view(), name="noticeboard"),
-    path("board-pack/", briefings.Board.as_view(), name="board-pack"),
-    *router.urls,
-    path("<path:rest>", access.not_found, name="not-found"),
+    route("schema/", SpectacularAPIView.as_view(), shows.NO_REPORTS, name="schema"),
+    route("similar/", matching.SimilarToTerms.as_view(), shows.MANY_EVENTS, name="similar"),
+    route("events/<int:pk>/similar/", matching.SimilarToEvent.as_view(), shows.EVENT, name="event-similar"),
+    route("suggestions/", suggestions.SuggestionsForText.as_view(), shows.OWN_REPORT, name="suggestions"),
+    route(
+        "events/<int:pk>/suggestions/",
+        suggestions.SuggestionsForEvent.as_view(),
+        shows.EVENT,
+        name="event-suggestions",
+    ),
+    route("attachments/<int:pk>/", own.AttachmentFile.as_view(), shows.ATTACHMENT, name="attachment"),
+    route("events/<int:pk>/mentions/", reading.Mentions.as_view(), shows.EVENT, name="event-mentions"),
+    route("reviews/<int:pk>/draft/", reading.Draft.as_view(), shows.REVIEW, name="review-draft"),
+    route("edges/", graph.Edges.as_view(), shows.MANY_EVENTS, name="edges"),
+    route("answer/", graph.Answers.as_view(), shows.MANY_EVENTS, name="answer"),
+    route(
+        "events/<int:pk>/recommendations/",
+        graph.ForEvent.as_view(),
+        shows.EVENT,
+        name="event-recommendations",
+    ),
+    route(
+        "reviews/<int:pk>/recommendations/",
+        graph.ForReview.as_view(),
+        shows.REVIEW,
+        name="review-recommendations",
+    ),
+    route("trends/", trends.Trends.as_view(), shows.MANY_EVENTS, name="trends"),
+    route("explanation/", trends.Explanations.as_view(), shows.MANY_EVENTS, name="explanation"),
+    route("other-groups/", groups.OtherGroups.as_view(), shows.MANY_EVENTS, name="other-groups"),
+    route("units/<int:pk>/huddle/", briefings.UnitHuddle.as_view(), shows.HUDDLE, name="huddle"),
+    route(
+        "units/<int:pk>/noticeboard/",
+        briefings.UnitNoticeboard.as_view(),
+        shows.NO_REPORTS,
+        name="noticeboard",
+    ),
+    route("board-pack/", briefings.Board.as_view(), shows.MANY_EVENTS, name="board-pack"),
+    *resource("reports", reports.ReportViewSet, shows.OWN_REPORT, name="report"),
+    *resource("receipt", reports.ReceiptViewSet, shows.OWN_REPORT, name="receipt"),
+    *resource("events", triage.EventViewSet, shows.MANY_EVENTS, name="event", item_shows=shows.EVENT),
+    *resource("inbox", triage.InboxViewSet, shows.MANY_EVENTS, name="inbox"),
+    *resource("filters", triage.SavedFilterViewSet, shows.NO_REPORTS, name="filter"),
+    *resource("reviews", reviews.ReviewViewSet, shows.MANY_EVENTS, name="review", item_shows=shows.REVIEW),
+    *resource("actions", reviews.ActionViewSet, shows.MANY_EVENTS, name="action", item_shows=shows.ACTION),
+    *resource("clusters", groups.ClusterViewSet, shows.MANY_EVENTS, name="cluster", item_shows=shows.CLUSTER),
+    *resource("retaggings", groups.RetaggingViewSet, shows.MANY_EVENTS, name="retagging"),
+    *resource("bed-days", trends.BedDaysViewSet, shows.NO_REPORTS, name="bed-days"),
+    *resource("questions", rules.QuestionViewSet, shows.NO_REPORTS, name="question"),
+    *resource("rules", rules.RuleViewSet, shows.NO_REPORTS, name="rule"),
+    *resource("notices", own.NoticeViewSet, shows.NO_REPORTS, name="notice"),
+    *resource("lessons", lessons.LessonViewSet, shows.LESSONS, name="lesson", item_shows=shows.LESSON),
+    *resource("terms", terms.TermViewSet, shows.NO_REPORTS, name="term"),
+    *resource("units", terms.UnitViewSet, shows.NO_REPORTS, name="unit"),
+    *resource("votes", matching.VoteViewSet, shows.MANY_EVENTS, name="vote"),
+    *resource("weights", matching.WeightViewSet, shows.NO_REPORTS, name="weights"),
+    route("<path:rest>", access.not_found, shows.NO_REPORTS, name="not-found"),
 ]
