@@ -56,12 +56,13 @@ class Likelihood(models.TextChoices):
 class Status(models.TextChoices):
     NEW = "new", "New"
     WITH_MANAGER = "with_manager", "With a manager"
+    WITH_OFFICER = "with_officer", "With a safety officer"
     IN_REVIEW = "in_review", "In review"
     CLOSED = "closed", "Closed"
 
     @classmethod
     def open(cls) -> list["Status"]:
-        return [cls.NEW, cls.WITH_MANAGER, cls.IN_REVIEW]
+        return [cls.NEW, cls.WITH_MANAGER, cls.WITH_OFFICER, cls.IN_REVIEW]
 
 
 class Identity(models.TextChoices):
@@ -75,6 +76,7 @@ class Source(models.TextChoices):
     REVIEWER = "reviewer", "a reviewer"
     IMPORT = "import", "an import"
     UNIT = "unit", "the unit"
+    LINKED = "linked", "a linked report"
 
 
 def validate_past(day: date) -> None:
@@ -123,6 +125,10 @@ class Event(Circumstances):
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
     harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
     was_graded_serious = models.BooleanField(default=False)
+    # Its own grade, while `harm` holds the worse one of a linked report.
+    own_harm = models.CharField(max_length=20, choices=Harm, null=True, blank=True)  # noqa: DJ001
+    # The serious harm that a manager has graded down from, until an officer accepts that.
+    unaccepted_harm = models.CharField(max_length=20, choices=Harm, blank=True, default="")
     day = models.GeneratedField(
         expression=Coalesce("occurred_on", "filed_on"),
         output_field=models.DateField(null=True),
@@ -132,9 +138,11 @@ class Event(Circumstances):
     status = models.CharField(max_length=20, choices=Status, default=Status.NEW)
     assignee = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     excluded = models.ManyToManyField(User, related_name="excluded_from", verbose_name="kept from")
+    shared_with = models.ManyToManyField(User, related_name="shared_events", blank=True)
     priority = models.PositiveSmallIntegerField(default=0)
     flagged_words = models.JSONField(default=list)
     has_reply = models.BooleanField(default=False)  # from a reporter, and nobody has acted since
+    awaits_officer = models.BooleanField(default=False)  # it has news that only an officer may deal with
     actual_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     potential_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     likelihood = models.CharField(max_length=20, choices=Likelihood, blank=True)
@@ -156,6 +164,7 @@ class Event(Circumstances):
         indexes = [
             models.Index(fields=["day", "id"]),
             models.Index(fields=["status", "-priority", "filed_on"]),
+            models.Index(fields=["unit"], condition=models.Q(officers_only=True), name="kept_from_managers"),
         ]
 
     def __str__(self) -> str:
@@ -169,6 +178,16 @@ class Event(Circumstances):
     @property
     def is_counted(self) -> bool:
         return not (self.duplicate_of_id or self.set_aside)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is still someone's to handle. Otherwise it is closed, linked or set aside."""
+        return self.is_counted and self.status != Status.CLOSED
+
+    @property
+    def counted_as(self) -> "Event":
+        """The event that it is linked to, or else itself."""
+        return self.duplicate_of or self
 
     @property
     def is_live(self) -> bool:
@@ -250,6 +269,9 @@ class Message(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     text = models.TextField(validators=[TEXT_LIMIT])
     day = models.DateField()
+    officers_only = models.BooleanField(default=False)
+    # The events of the review that it came from. It is hidden from anyone who is kept from one of them.
+    draws_on = models.ManyToManyField(Event, related_name="+", blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -274,6 +296,7 @@ class Attachment(models.Model):
     content_type = models.CharField(max_length=50)
     data = models.BinaryField()
     added_by = models.ForeignKey(User, models.PROTECT, null=True)  # a reviewer; None for the reporter
+    officers_only = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

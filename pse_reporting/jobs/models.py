@@ -18,3 +18,15 @@ class Job(models.Model):
     done = models.BigIntegerField(default=0)
     holder = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
+
+
+class Failure(models.Model):
+    """One item that a job could not do. It has no time, which could date an anonymous report."""
+
+    job = models.CharField(max_length=50)
+    item = models.BigIntegerField()  # the id of the row that the job was working on
+    error = models.CharField(max_length=100)  # its kind alone, since its message can quote a report
+
+    class Meta:
+        ordering = ["job", "item"]
+        constraints = [models.UniqueConstraint(fields=["job", "item"], name="failure_once")]

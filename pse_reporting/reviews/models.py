@@ -21,9 +21,11 @@ class SavedFilter(models.Model):
 
 
 class Alert(models.Model):
-    """Raised by death or severe harm."""
+    """Raised by death or severe harm, and raised again if the harm gets worse."""
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="alert")
+    harm = models.CharField(max_length=20, choices=Harm, blank=True, default="")  # that officers were told of
+    times_raised = models.PositiveIntegerField(default=0)
     deputy_at = models.DateTimeField(null=True)  # cleared once it has served, since it dates the filing
     acknowledged_by = models.ForeignKey(User, models.PROTECT, null=True)
 
@@ -81,9 +83,12 @@ class Review(models.Model):
     team = models.TextField(blank=True, validators=[TEXT_LIMIT])
     factors = models.ManyToManyField(Term, blank=True, verbose_name="contributing factors")
     findings = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    findings_by_officer = models.BooleanField(default=False)
     started_on = models.DateField()
     signed_off_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     signed_off_on = models.DateField(null=True, blank=True)
+    # Those of its events that were still open at the sign-off, and so reopen with it.
+    finished_events = models.ManyToManyField(Event, related_name="+", blank=True)
     version = models.PositiveIntegerField(default=0)
 
     class Meta:
