@@ -1,0 +1,161 @@
+"""What release 0.1.0 stored opens whole: its database, its backup and its import mappings."""
+
+import csv
+import hashlib
+import io
+import json
+import lzma
+import sqlite3
+import zipfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from benchmarks.processes import Installation, postgres, postgres_programs
+from tests.support import ROOT, need, reference_data
+
+pytestmark = pytest.mark.xdist_group("released")
+
+SETTINGS = {"PSE_EMBEDDING_MODEL": "none", "PSE_REQUIRE_TOTP": "false"}
+LAST_SEAL = "1138:775e5e1a64a326e8bba39d9857bcf4d956c352b85e5be3f187fbe8a9a7c6f3b7"
+
+# An upgrade may work these out again from the rest.
+DERIVED_TABLES = {
+    "jobs_counter",
+    "jobs_job",
+    "matching_reading",
+    "matching_storedfinder",
+    "matching_storedsuggester",
+    "matching_textvector",
+}
+
+PAGES = {
+    "nurse": ["/my-reports/", "/lessons/", "/lessons/1/", "/notices/"],
+    "manager": ["/inbox/", "/events/", "/actions/"],
+    "officer": ["/inbox/", "/events/1/", "/reviews/1/", "/actions/1/", "/trends/", "/imports/1/"],
+    "admin": ["/people/", "/terms/", "/status/", "/audit/"],
+}
+
+WARD_LOG = "Log no;Day;Place;Sort;Outcome;Account\nL-1;03/04/2021;Alder;Tumble;Grazed;Found beside the bed.\n"
+WARD_LOG_MAPPING = {
+    "columns": {
+        "Log no": "id",
+        "Day": "occurred_on",
+        "Place": "unit",
+        "Sort": "axis:Safety target",
+        "Outcome": "harm",
+        "Account": "narrative",
+    },
+    "values": {"harm": {"Grazed": "mild"}, "axis:Safety target": {"Tumble": "ST12"}},
+    "growing": [],
+    "date_order": "mdy",
+    "dates_only": False,
+    "source": "",
+}
+
+
+def released_backup():
+    return reference_data("released/452e0ec-backup.zip")
+
+
+def unpack_released_database(installation):
+    path = installation.folder / "pse.sqlite3"
+    path.write_bytes(lzma.decompress(reference_data("released/452e0ec-pse.sqlite3.xz").read_bytes()))
+    return path
+
+
+def rows_by_table(backup):
+    tables = {}
+    with zipfile.ZipFile(backup) as archive:
+        for table, about in json.loads(archive.read("manifest.json"))["tables"].items():
+            lines = archive.read(table).splitlines()
+            tables[table] = [dict(zip(about["columns"], json.loads(line), strict=True)) for line in lines]
+    return tables
+
+
+def lost_values(released_rows, upgraded_rows):
+    """The columns in which some released row no longer has its value. A row's first column is its key."""
+    if not released_rows:
+        return set()
+    key = next(iter(released_rows[0]))
+    upgraded = {row[key]: row for row in upgraded_rows}
+    lost = set()
+    for row in released_rows:
+        if row[key] not in upgraded:
+            return {"whole rows"}
+        lost |= {column for column, value in row.items() if upgraded[row[key]].get(column, ...) != value}
+    return lost
+
+
+@pytest.fixture(scope="module", params=["database", "backup", "backup on PostgreSQL"])
+def upgraded(request, tmp_path_factory):
+    """The installation. Its `upgraded.zip` holds its rows as they were straight after the upgrade."""
+    installation = Installation(tmp_path_factory.mktemp("upgraded"), **SETTINGS)
+    with ExitStack() as stack:
+        if request.param == "database":
+            unpack_released_database(installation)
+            installation.pse("init")
+        elif request.param == "backup":
+            # A restore into a set-up installation has to take the later migrations back first.
+            installation.pse("init", "--empty")
+            installation.pse("restore", released_backup())
+        else:
+            need(postgres_programs(), "PostgreSQL's server programs")
+            socket_folder = stack.enter_context(postgres())
+            installation.env["DATABASE_URL"] = f"postgres://pse@/pse?host={socket_folder}"
+            installation.pse("init", "--empty")
+            installation.pse("restore", released_backup())
+        installation.pse("backup", "upgraded.zip")
+        yield installation
+
+
+def test_every_released_row_keeps_its_values(upgraded):
+    released = rows_by_table(released_backup())
+    now = rows_by_table(upgraded.folder / "upgraded.zip")
+    assert len(released["events_event"]) == 712
+
+    lost = {}
+    for table in released.keys() - DERIVED_TABLES:
+        if columns := lost_values(released[table], now.get(table, [])):
+            lost[table] = columns
+    assert lost == {}
+
+
+def test_the_released_audit_log_and_the_index_verify(upgraded):
+    assert "are sound" in upgraded.pse("verify", "--seal", LAST_SEAL).stderr
+
+
+def test_each_role_signs_in_and_opens_its_main_pages(upgraded):
+    with upgraded.serving() as server:
+        for username, paths in PAGES.items():
+            server.cookies.clear()
+            server.submit("/sign-in/", username=username, password="demo")
+            for path in paths:
+                assert "Sign out" in server.get(path), f"{username} at {path}"
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.mark.parametrize("mapping", ["ward log", "mapping.json"], ids=["saved", "downloaded"])
+def test_a_released_import_mapping_still_works(mapping, tmp_path):
+    installation = Installation(tmp_path / "data", **SETTINGS)
+    with closing(sqlite3.connect(unpack_released_database(installation))) as database, database:
+        database.execute(
+            "INSERT INTO exchange_savedmapping (name, signature, mapping) VALUES ('ward log', '', ?)",
+            [json.dumps(WARD_LOG_MAPPING)],
+        )
+    (installation.folder / "mapping.json").write_text(json.dumps(WARD_LOG_MAPPING))
+    (installation.folder / "log.csv").write_text(WARD_LOG)
+    installation.pse("init")
+
+    installation.pse("import_reports", "log.csv", "--mapping", mapping)
+
+    exported = csv.DictReader(io.StringIO(installation.pse("export_reports").stdout))
+    (row,) = (row for row in exported if row["id"] == "L-1")
+    assert (row["occurred_on"], row["harm"], row["Safety target"]) == ("2021-03-04", "mild", "ST12")
+
+
+def test_no_released_migration_has_been_edited():
+    for line in (Path(__file__).parent / "released_migrations.sha256").read_text().splitlines():
+        digest, name = line.split()
+        assert hashlib.sha256((ROOT / name).read_bytes()).hexdigest() == digest, name
