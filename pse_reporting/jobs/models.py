@@ -30,3 +30,12 @@ class Failure(models.Model):
     class Meta:
         ordering = ["job", "item"]
         constraints = [models.UniqueConstraint(fields=["job", "item"], name="failure_once")]
+
+
+class SentForm(models.Model):
+    """A form that is being dealt with, or has been. Only the browser that sent it can tell what it was."""
+
+    key = models.UUIDField(primary_key=True)  # stands for the form with its answers
+    form = models.UUIDField(db_index=True)  # stands for the form, whatever its answers
+    week = models.DateField(db_index=True)  # its Monday; anything finer could date an anonymous reporter
+    outcome = models.BinaryField(null=True)  # encrypted, and null until the form has been dealt with

@@ -15,6 +15,7 @@ from pse_reporting.insights.embedding import update_recommender
 from pse_reporting.insights.mapping import update_factor_maps
 from pse_reporting.insights.retagging import apply_waiting_retaggings
 from pse_reporting.jobs.models import Job
+from pse_reporting.jobs.sent_forms import forget_old_forms
 from pse_reporting.matching.finding import update_mentions
 from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.related import update_relatedness
@@ -54,6 +55,7 @@ SLOW = (
     update_recommender,
     apply_retention,
     purge_files,
+    forget_old_forms,
 )
 
 

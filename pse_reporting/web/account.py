@@ -18,6 +18,9 @@ from pse_reporting.limits import NAME_LENGTH, TOKEN_DAYS
 from pse_reporting.web.access import code_field, needs
 from pse_reporting.web.forms import Form, posted
 
+_NEW_TOKEN = "new-token"
+_NEW_TOKEN_SECONDS = 120
+
 
 def new_password_field(
     label: str = "Password", *, required: bool = True, more_help: str = ""
@@ -67,10 +70,30 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, "Password changed.")
             return redirect("account")
         password.add_error("old_password", "This is not your current password.")
-    secret = ""
     if token.is_valid():
-        secret = issue_token(user=user, **token.cleaned_data)
-    return render(request, "access/account.html", {"password": password, "token": token, "secret": secret})
+        return _hand_over(request, user, issue_token(user=user, **token.cleaned_data))
+    secret = request.get_signed_cookie(_NEW_TOKEN, default="", salt=str(user.pk), max_age=_NEW_TOKEN_SECONDS)
+    response = render(
+        request, "access/account.html", {"password": password, "token": token, "secret": secret}
+    )
+    response.delete_cookie(_NEW_TOKEN, path=request.path)
+    return response
+
+
+def _hand_over(request: HttpRequest, user: User, secret: str) -> HttpResponse:
+    """The next page shows the new token once, so that reloading it makes no other."""
+    response = redirect("account")
+    response.set_signed_cookie(
+        _NEW_TOKEN,
+        secret,
+        salt=str(user.pk),
+        max_age=_NEW_TOKEN_SECONDS,
+        path=request.path,
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Strict",
+    )
+    return response
 
 
 @needs(Permission.SIGNED_IN)

@@ -20,10 +20,14 @@ class Unavailable(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, OperationalError | InterfaceError | OSError):
             return None
-        logger.error("Storage did not answer", exc_info=error)
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": "Storage did not answer. Try again shortly."}, status=503)
-        return HttpResponse(render_to_string("500.html"), status=503)
+        return storage_failure(request, error)
+
+
+def storage_failure(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("Storage did not answer", exc_info=error)
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "Storage did not answer. Try again shortly."}, status=503)
+    return HttpResponse(render_to_string("500.html"), status=503)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

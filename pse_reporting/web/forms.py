@@ -23,7 +23,7 @@ from pse_reporting.audit.editing import ConfirmationNeededError, EditConflictErr
 from pse_reporting.limits import NAME_LENGTH
 
 CONFIRMED = "confirmed"
-NOT_ANSWERS = frozenset({"csrfmiddlewaretoken", "form-key", CONFIRMED})
+NOT_ANSWERS = frozenset({"csrfmiddlewaretoken", CONFIRMED})
 
 
 class StyledField(forms.BoundField):

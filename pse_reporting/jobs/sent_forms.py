@@ -1,0 +1,104 @@
+"""Remembering which forms have been dealt with, so that none is dealt with twice.
+
+Each step is a short transaction of its own, so nothing is locked while a form is being dealt with.
+"""
+
+import os
+import time
+from dataclasses import dataclass
+from datetime import date, timedelta
+from uuid import UUID
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from pse_reporting.jobs.models import SentForm
+
+SECONDS_TO_WAIT = 25  # a page's script gives up after 30
+_SECONDS_A_LOOK = 0.1
+_WEEKS_KEPT = 2
+_NONCE_BYTES = 12
+_PADDED_BYTES = 1024  # so that an outcome's length does not tell which form it was
+
+
+class UnfinishedError(Exception):
+    """The first sending is very slow or was cut off, so nobody knows whether it was saved."""
+
+
+@dataclass(frozen=True)
+class Sending:
+    """One press of a button. Neither of these texts is stored, and `form` cannot be guessed."""
+
+    form: str
+    answers: str
+
+    @property
+    def form_key(self) -> UUID:
+        return UUID(bytes=_derive("form", self.form)[:16])
+
+    @property
+    def key(self) -> UUID:
+        return UUID(bytes=_derive("answers", self.form + self.answers)[:16])
+
+    @property
+    def cipher(self) -> AESGCM:
+        return AESGCM(_derive("outcome", self.form + self.answers))
+
+
+def claim(sending: Sending) -> str | None:
+    """The outcome of the same sending, once it has one. With none, this one must be dealt with."""
+    gives_up_at = time.monotonic() + SECONDS_TO_WAIT
+    while time.monotonic() < gives_up_at:
+        row, is_first = SentForm.objects.get_or_create(
+            key=sending.key, defaults={"form": sending.form_key, "week": _this_week()}
+        )
+        if is_first:
+            return None
+        if row.outcome is not None:
+            return _decrypt(sending, bytes(row.outcome))
+        time.sleep(_SECONDS_A_LOOK)
+    release(sending)
+    raise UnfinishedError
+
+
+@transaction.atomic
+def finish(sending: Sending, outcome: str) -> None:
+    # Going back to earlier answers, as in freeze, resume, freeze, is a new request and no repeat.
+    SentForm.objects.filter(form=sending.form_key, outcome__isnull=False).delete()
+    SentForm.objects.update_or_create(
+        key=sending.key,
+        defaults={"form": sending.form_key, "week": _this_week(), "outcome": _encrypt(sending, outcome)},
+    )
+
+
+def release(sending: Sending) -> None:
+    """Nothing was done, so the next try counts as the first."""
+    SentForm.objects.filter(key=sending.key, outcome__isnull=True).delete()
+
+
+def forget_old_forms() -> None:
+    old = SentForm.objects.filter(week__lte=_this_week() - timedelta(weeks=_WEEKS_KEPT))
+    if old.exists():  # deleting nothing would still take SQLite's write lock
+        old.delete()
+
+
+def _this_week() -> date:
+    day = timezone.localdate()
+    return day - timedelta(days=day.weekday())
+
+
+def _derive(purpose: str, text: str) -> bytes:
+    return salted_hmac(f"sent form {purpose}", text, algorithm="sha256").digest()
+
+
+def _encrypt(sending: Sending, outcome: str) -> bytes:
+    plain = outcome.encode()
+    padding = b" " * (-len(plain) % _PADDED_BYTES)
+    nonce = os.urandom(_NONCE_BYTES)
+    return nonce + sending.cipher.encrypt(nonce, plain + padding, None)
+
+
+def _decrypt(sending: Sending, stored: bytes) -> str:
+    return sending.cipher.decrypt(stored[:_NONCE_BYTES], stored[_NONCE_BYTES:], None).decode().rstrip()
