@@ -106,6 +106,19 @@ class Axis:
         """The current term and everything above it."""
         return self._ancestors[self.current(code)]
 
+    def needed_by(self, codes: Iterable[str]) -> set[str]:
+        """These terms, and all that an axis must hold with them: their parents and replacements, in turn."""
+        needed: set[str] = set()
+        waiting = list(codes)
+        while waiting:
+            term = self.terms[waiting.pop()]
+            if term.code not in needed:
+                needed.add(term.code)
+                waiting += term.parents
+                if term.replaced_by:
+                    waiting.append(term.replaced_by)
+        return needed
+
     def descendants(self, code: str) -> set[str]:
         """Every term that counts under this one, itself included."""
         target = self.current(code)

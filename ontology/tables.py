@@ -14,6 +14,7 @@ from bs4.dammit import UnicodeDammit
 from ontology.text import squash
 
 MAX_FILE_BYTES = 2_000_000_000
+MAX_CELL_LENGTH = 50_000
 MAX_ROWS_ABOVE_HEADER = 50
 MAX_PROBLEMS_SHOWN = 100
 SEPARATORS = ",;\t|"
@@ -71,6 +72,13 @@ class Row:
         cell = self[column]
         return "" if len(cell) < 8 and squash(cell) in NO_VALUE else cell
 
+    def overlong_cells(self, columns: Iterable[str], limit: int = MAX_CELL_LENGTH) -> Sequence[Problem]:
+        return [
+            self.problem(column, f"Shorten this to {limit:,} characters. It has {len(self[column]):,}.")
+            for column in columns
+            if len(self[column]) > limit
+        ]
+
     def list(self, column: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, (item.strip() for item in self[column].split(";")))))
 
@@ -122,7 +130,9 @@ def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Coll
                 problems.append(
                     Problem(number, "", "A stray quotation mark joins this row to the next ones.")
                 )
-            rows.append(Row(number, {c: cell for c, cell in zip(columns, cells, strict=False) if c}))
+            row = Row(number, {c: cell for c, cell in zip(columns, cells, strict=False) if c})
+            problems += row.overlong_cells(row.cells)
+            rows.append(row)
     except csv.Error:
         problems.append(Problem(number + 1, "", "A quotation mark is not closed, or not doubled."))
     if problems:

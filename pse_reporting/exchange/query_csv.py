@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ontology import Tags, Taxonomy
 from ontology.tables import Problem, TableError, read_table
 from pse_reporting.exchange.columns import known_columns, read_tags
-from pse_reporting.limits import TEXT_LENGTH
 
 
 @dataclass(frozen=True)
@@ -26,11 +25,6 @@ def read_queries(
         axes = ", ".join(taxonomy) or "there are none yet"
         raise TableError([Problem(None, "", f"No column is headed “narrative” or with an axis ({axes}).")])
     problems = [Problem(row.number, "id", "Give each row an id.") for row in table.rows if not row["id"]]
-    problems += [
-        Problem(row.number, "narrative", f"Shorten this to {TEXT_LENGTH:,} characters.")
-        for row in table.rows
-        if len(row["narrative"]) > TEXT_LENGTH
-    ]
     queries = [
         QueryRow(row["id"], row["narrative"], read_tags(row, taxonomy, problems)) for row in table.rows
     ]

@@ -60,7 +60,7 @@ def reader() -> Reader:
 
 def term_names() -> Gazetteer[Term]:
     """The labels and synonyms of the terms that are offered. Not "PT", which is mostly a patient."""
-    return _term_names(catalogue())
+    return _term_names(catalogue().accepted)
 
 
 @lru_cache(maxsize=1)

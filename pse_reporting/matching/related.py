@@ -38,8 +38,11 @@ def _rebuild(start: int, end: int) -> int:
     )
     corpus = (_public_words(reading, text, model.guard) for text in texts[:REPORTS_IN_THE_CORPUS])
     per_term = index.cases.scorer.counts.per_term
-    counts = {key: float(per_term[pk]) for key, pk in index.catalogue.ids.items()} if per_term.any() else None
-    built = Relatedness.build(index.catalogue.graph, corpus, reading, embed_published, counts)
+    terms = index.catalogue.accepted
+    counts = {key: float(per_term[pk]) for key, pk in terms.ids.items()}
+    built = Relatedness.build(
+        terms.graph, corpus, reading, embed_published, counts if per_term.any() else None
+    )
     StoredRelatedness(pk=1, stamp=uuid.uuid4(), data=built.to_bytes()).save()
     return end
 
@@ -92,5 +95,6 @@ def related_terms(chosen: Sequence[Term], limit: int = 6) -> list[Term]:
             best |= Counter(
                 {terms.ids[term.axis.name, code]: score for code, score in found if score >= _LEAST_RELATED}
             )
-    related = (terms.terms[term_id] for term_id, _ in best.most_common())
+    accepted = terms.accepted.terms
+    related = (accepted[term_id] for term_id, _ in best.most_common() if term_id in accepted)
     return [term for term in related if term not in chosen and not term.retired][:limit]

@@ -44,7 +44,7 @@ def has_more_to_learn(stored: StoredSuggester) -> bool:
 
 def train() -> None:
     before, sources, through = stored_suggester(), _sources(), counters.value(CHANGES)
-    outdated, terms, reading = is_outdated(before), catalogue(), reader()
+    outdated, terms, reading = is_outdated(before), catalogue().accepted, reader()
     model_name = reading.embedder.name if reading.embedder else ""
     lacking_vectors = Reading.objects.exclude(embedded_by=model_name)
     if model_name and before and before.embedded_by != model_name:

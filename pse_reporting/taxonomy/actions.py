@@ -84,6 +84,17 @@ def _store(axis: ontology.Axis, terms: list[ontology.Term]) -> None:
         unique_fields=["axis", "code"],
         update_fields=[*(name for name in asdict(ontology.Term("", "")) if name != "code"), "published"],
     )
+    mark_accepted(axis, [term.code for term in terms])
+
+
+def mark_accepted(axis: ontology.Axis, codes: Collection[str]) -> list[str]:
+    """Accept the axis, these terms and all that they need. Returns the codes that were not accepted yet."""
+    Axis.objects.filter(name=axis.name).update(accepted=True)
+    needed = axis.needed_by(codes)
+    unaccepted = Term.objects.filter(axis__name=axis.name, accepted=False)
+    rows = [term for term in unaccepted if term.code in needed]
+    Term.objects.filter(pk__in=[term.pk for term in rows]).update(accepted=True)
+    return [term.code for term in rows]
 
 
 def regrouping_of(before: ontology.Axis, after: ontology.Axis, code: str) -> str:

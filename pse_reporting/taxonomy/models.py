@@ -18,6 +18,7 @@ class Drafted(models.Model):
 
     published = models.BooleanField(default=True)
     draft = models.JSONField(null=True, blank=True)
+    accepted = models.BooleanField(default=True)  # False while only an import has vouched for it
 
     objects: ClassVar[models.Manager[Self]] = Published()
     everything: ClassVar[models.Manager[Self]] = models.Manager()

@@ -19,9 +19,12 @@ TERM_FIELDS = [field.name for field in fields(ontology.Term)]
 class Catalogue:
     """The graph, and the way between its codes and the rows' ids. Shared by threads: change nothing."""
 
-    def __init__(self, *, drafted: bool = False) -> None:
+    def __init__(self, *, drafted: bool = False, accepted_only: bool = False) -> None:
         terms = list((Term.everything if drafted else Term.objects).all())
         axes = {axis.pk: axis for axis in (Axis.everything if drafted else Axis.objects).all()}
+        if accepted_only:
+            terms = [term for term in terms if term.accepted]
+            axes = {pk: axis for pk, axis in axes.items() if axis.accepted}
         for row in [*terms, *axes.values()] if drafted else ():
             vars(row).update(row.draft or {})
         for term in terms:
@@ -36,6 +39,13 @@ class Catalogue:
             name: ontology.Axis(name, by_axis[name], ontology.AxisKind(axis.kind), axis.question)
             for name, axis in self.axes.items()
         }
+
+    @cached_property
+    def accepted(self) -> "Catalogue":
+        """Without what imports brought and no curator has accepted. Only this is suggested or made public."""
+        if all(term.accepted for term in self.terms.values()):
+            return self
+        return Catalogue(accepted_only=True)
 
     @cached_property
     def space(self) -> TermSpace:

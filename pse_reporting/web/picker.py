@@ -39,11 +39,14 @@ class TermPicker(forms.Widget):
         self.drafted = drafted
         self.axes = axes
         self.hints = hints
+        self.is_public = hints  # the report form's
         self.typed, self.verb, self.target = "", "", 0
         self._posted: Any = {}
 
     def catalogue(self) -> Catalogue:
-        return draft_catalogue() if self.drafted else catalogue()
+        if self.drafted:
+            return draft_catalogue()
+        return catalogue().accepted if self.is_public else catalogue()
 
     def id_for_label(self, id_: str) -> str:
         return f"{id_}_find"
@@ -137,8 +140,11 @@ def picker(request: HttpRequest) -> HttpResponse:
     if name not in _NAMES:
         raise Http404
     wanted = set(map(as_id, request.GET.getlist("axis")))
-    drafted = bool(request.GET.get("drafted")) and Permission.CURATE in permissions_of(request.user)
+    held = permissions_of(request.user)
+    drafted = bool(request.GET.get("drafted")) and Permission.CURATE in held
     widget = TermPicker(hints=bool(request.GET.get("hints")), drafted=drafted)
+    if held.isdisjoint({Permission.READ_EVENTS, Permission.CURATE}):
+        widget.is_public = True
     widget.axes = [axis for axis in widget.catalogue().axes.values() if axis.pk in wanted]
     response = HttpResponse(widget.render(name, widget.value_from_datadict(request.POST, None, name)))
     if widget.verb in ("add", "remove"):

@@ -16,7 +16,9 @@ from pse_reporting.web.forms import Form, TextField, posted
 
 class ProposalForm(Form):
     label = forms.CharField(label="The term that you missed", max_length=MAX_LABEL_LENGTH)
-    axis = forms.ModelChoiceField(Axis.objects.all(), label="Where does it belong?", empty_label=None)
+    axis = forms.ModelChoiceField(
+        Axis.objects.filter(accepted=True), label="Where does it belong?", empty_label=None
+    )
     reason = TextField(
         label="What is it for?",
         help_text="An administrator reads this, with your name. Leave out any event's details.",

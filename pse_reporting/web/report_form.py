@@ -57,7 +57,7 @@ class ReportForm(Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["terms"].widget.axes = catalogue().reporter_axes()
+        self.fields["terms"].widget.axes = catalogue().accepted.reporter_axes()
         offer_units(self.fields["unit"], Unit.objects.filter(is_open=True), "Not sure, or somewhere else")
 
     def filing(self) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class ReportForm(Form):
 
         A term whose whole name was typed but never tapped counts as chosen.
         """
-        fields, terms, picker = dict(self.cleaned_data), catalogue(), self.fields["terms"].widget
+        fields, terms, picker = dict(self.cleaned_data), catalogue().accepted, self.fields["terms"].widget
         typed = terms.lookup.named(picker.typed, [axis.name for axis in picker.axes])[:1]
         chosen = [*fields.pop("terms"), *(terms.term(each.axis, each.term.code) for each in typed)]
         answers = {question: picker.answer_to(question) for question in questions_for(chosen)}

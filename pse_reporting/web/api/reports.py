@@ -70,7 +70,7 @@ class UploadSerializer(serializers.Serializer[None]):
 
 
 class FilingSerializer(serializers.ModelSerializer[Report]):
-    terms = term_ids(default=list)
+    terms = term_ids(accepted_only=True, default=list)
     answers = AnswerSerializer(many=True, default=list)
     phoned_in = serializers.BooleanField(default=False, help_text="For officers: `name` is the caller's.")
     name = serializers.CharField(

@@ -21,15 +21,22 @@ from pse_reporting.web.api.access import needs, signed_in, valid
 
 
 class TermId(serializers.IntegerField):
+    def __init__(self, *, accepted_only: bool = False, **options: Any) -> None:
+        super().__init__(**options)
+        self.accepted_only = accepted_only
+
     def to_internal_value(self, data: Any) -> Any:
-        term = catalogue().terms.get(super().to_internal_value(data))
+        known = catalogue().accepted if self.accepted_only else catalogue()
+        term = known.terms.get(super().to_internal_value(data))
         if term is None:
             raise serializers.ValidationError("No term has this id.")
         return term
 
 
-def term_ids(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=TermId(), max_length=TERMS_AN_EVENT, **options)
+def term_ids(*, accepted_only: bool = False, **options: Any) -> serializers.ListField:
+    return serializers.ListField(
+        child=TermId(accepted_only=accepted_only), max_length=TERMS_AN_EVENT, **options
+    )
 
 
 def _texts() -> serializers.ListField:
@@ -83,7 +90,7 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     Each change is published at once as a release, so it is refused while a curator has a draft.
     """
 
-    queryset: QuerySet[Term] = Term.objects.select_related("axis")
+    queryset: QuerySet[Term] = Term.objects.filter(accepted=True).select_related("axis")
     serializer_class = TermSerializer
 
     def get_permissions(self) -> list[Any]:
@@ -94,7 +101,7 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
 
     @extend_schema(parameters=[TermQuerySerializer])
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        wanted, terms = valid(TermQuerySerializer(data=request.query_params)), catalogue()
+        wanted, terms = valid(TermQuerySerializer(data=request.query_params)), catalogue().accepted
         axes = [wanted["axis"]] if "axis" in wanted else terms.axes
         found: Any = [term for term in terms.terms.values() if term.axis.name in axes]
         if "q" in wanted:
