@@ -1,17 +1,19 @@
 from django.db import models
 
+from pse_reporting import declare
+
 
 class Entry(models.Model):
     """Who did what to which row. It holds no values, so nothing here ever needs erasing."""
 
     at = models.DateTimeField(auto_now_add=True)
     actor_id = models.BigIntegerField(null=True)
-    verb = models.CharField(max_length=50)
-    subject_type = models.CharField(max_length=50)
-    subject_id = models.CharField(max_length=50)
-    fields = models.JSONField(default=list)
+    verb = declare.neutral(models.CharField(max_length=50))
+    subject_type = declare.neutral(models.CharField(max_length=50))
+    subject_id = declare.neutral(models.CharField(max_length=50))
+    fields = declare.neutral(models.JSONField(default=list))
     number = models.BigIntegerField(null=True, unique=True)  # its place in the chain, once it is sealed
-    digest = models.CharField(max_length=64, blank=True)
+    digest = declare.neutral(models.CharField(max_length=64, blank=True))
 
     class Meta:
         indexes = [
@@ -25,4 +27,6 @@ class Detail(models.Model):
     """An entry in words, with old values and reasons. Unlike the entry, it can be erased."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="detail")
-    text = models.TextField()
+    text = declare.personal(models.TextField())
+
+    belongs_to = declare.NO_EVENT

@@ -6,6 +6,7 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models.functions import Coalesce
 
+from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
@@ -102,7 +103,7 @@ class Circumstances(models.Model):
     kind = models.CharField(max_length=20, choices=Kind, blank=True)
     affected = models.CharField(max_length=20, choices=Affected, blank=True)
     harm = models.CharField(max_length=20, choices=Harm, blank=True)
-    harm_scale = models.CharField(max_length=20, default=AHRQ_HARM_SCALE)
+    harm_scale = declare.neutral(models.CharField(max_length=20, default=AHRQ_HARM_SCALE))
     officers_only = models.BooleanField(default=False)
     filed_on = models.DateField(null=True, blank=True)
 
@@ -121,7 +122,7 @@ class Batch(models.Model):
 
 
 class Event(Circumstances):
-    reference = models.CharField(max_length=NAME_LENGTH, unique=True)
+    reference = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
     harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
     was_graded_serious = models.BooleanField(default=False)
@@ -140,7 +141,7 @@ class Event(Circumstances):
     excluded = models.ManyToManyField(User, related_name="excluded_from", verbose_name="kept from")
     shared_with = models.ManyToManyField(User, related_name="shared_events", blank=True)
     priority = models.PositiveSmallIntegerField(default=0)
-    flagged_words = models.JSONField(default=list)
+    flagged_words = declare.copied(models.JSONField(default=list))
     has_reply = models.BooleanField(default=False)  # from a reporter, and nobody has acted since
     awaits_officer = models.BooleanField(default=False)  # it has news that only an officer may deal with
     actual_severity = models.CharField(max_length=20, choices=Severity, blank=True)
@@ -156,9 +157,11 @@ class Event(Circumstances):
         related_name="duplicates",
         verbose_name="another report of",
     )
-    set_aside = models.CharField("set aside because", max_length=500, blank=True)
-    legal_hold = models.CharField(max_length=500, blank=True)  # the reason
+    set_aside = declare.personal(models.CharField("set aside because", max_length=500, blank=True))
+    legal_hold = declare.personal(models.CharField(max_length=500, blank=True))  # the reason
     version = models.PositiveIntegerField(default=0)
+
+    belongs_to = declare.EventPath("pk")
 
     class Meta:
         indexes = [
@@ -222,16 +225,18 @@ class Event(Circumstances):
 
 class Report(Circumstances):
     event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
-    narrative = models.TextField(validators=[TEXT_LIMIT])
-    immediate_action = models.TextField(blank=True, validators=[TEXT_LIMIT])
-    prevention = models.TextField(blank=True, validators=[TEXT_LIMIT])
-    patient_reference = models.CharField(max_length=NAME_LENGTH, blank=True)
+    narrative = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
+    immediate_action = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
+    prevention = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
+    patient_reference = declare.personal(models.CharField(max_length=NAME_LENGTH, blank=True))
     identity = models.CharField(max_length=20, choices=Identity, blank=True)  # blank when imported
     filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
-    receipt_digest = models.CharField(max_length=64, unique=True, null=True, blank=True)
-    other_columns = models.JSONField(default=dict, blank=True)
-    later_actions = models.TextField(blank=True)  # these two only as imported
-    lesson = models.TextField(blank=True)
+    receipt_digest = declare.neutral(models.CharField(max_length=64, unique=True, null=True, blank=True))
+    other_columns = declare.personal(models.JSONField(default=dict, blank=True))
+    later_actions = declare.personal(models.TextField(blank=True))  # these two only as imported
+    lesson = declare.personal(models.TextField(blank=True))
+
+    belongs_to = declare.EventPath("event")
 
     class Meta:
         ordering = ["pk"]
@@ -242,13 +247,17 @@ class Reporter(models.Model):
 
     report = models.OneToOneField(Report, models.CASCADE, related_name="reporter")
     user = models.ForeignKey(User, models.PROTECT, null=True)
-    name = models.CharField(max_length=NAME_LENGTH)
+    name = declare.personal(models.CharField(max_length=NAME_LENGTH), only_if=models.Q(user=None))
+
+    belongs_to = declare.EventPath("report__event")
 
 
 class Answer(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, related_name="answers")
     question = models.ForeignKey(Question, models.PROTECT, related_name="answers")
-    value = models.TextField()
+    value = declare.personal(models.TextField())
+
+    belongs_to = declare.EventPath("report__event")
 
     class Meta:
         ordering = ["question_id"]
@@ -267,11 +276,13 @@ class Message(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, related_name="messages")
     author = models.ForeignKey(User, models.PROTECT, null=True, blank=True)  # never the reporter
     kind = models.CharField(max_length=20, choices=Kind)
-    text = models.TextField(validators=[TEXT_LIMIT])
+    text = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
     day = models.DateField()
     officers_only = models.BooleanField(default=False)
     # The events of the review that it came from. It is hidden from anyone who is kept from one of them.
     draws_on = models.ManyToManyField(Event, related_name="+", blank=True)
+
+    belongs_to = declare.EventPath("report__event", also_about="draws_on")
 
     class Meta:
         ordering = ["pk"]
@@ -282,8 +293,10 @@ class Note(models.Model):
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="notes")
     author = models.ForeignKey(User, models.PROTECT)
-    text = models.TextField(validators=[TEXT_LIMIT])
+    text = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
     at = models.DateTimeField(auto_now_add=True)
+
+    belongs_to = declare.EventPath("event")
 
     class Meta:
         ordering = ["pk"]
@@ -293,10 +306,12 @@ class Attachment(models.Model):
     """Kept in the database, so that every web machine has it and a backup misses nothing."""
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="attachments")
-    content_type = models.CharField(max_length=50)
-    data = models.BinaryField()
+    content_type = declare.neutral(models.CharField(max_length=50))
+    data = declare.personal(models.BinaryField())
     added_by = models.ForeignKey(User, models.PROTECT, null=True)  # a reviewer; None for the reporter
     officers_only = models.BooleanField(default=False)
+
+    belongs_to = declare.EventPath("report__event")
 
     class Meta:
         ordering = ["pk"]
@@ -309,7 +324,7 @@ class Attachment(models.Model):
 class FinishedVisit(models.Model):
     """Someone has left a computer. Forms that its history sends again must not show their text."""
 
-    digest = models.CharField(primary_key=True, max_length=64)
+    digest = declare.neutral(models.CharField(primary_key=True, max_length=64))
 
 
 class Annotation(models.Model):
@@ -332,7 +347,7 @@ class Change(models.Model):
 
     number = models.BigIntegerField(primary_key=True)
     stamp = models.UUIDField()  # tells this history from that of another or a restored database
-    event_ids = models.JSONField(default=list)
+    event_ids = declare.neutral(models.JSONField(default=list))
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
     derived = models.BooleanField(default=False)  # the worker's own doing, and no edit
     erases = models.BooleanField(default=False, db_index=True)  # all that was made from the old text must go
@@ -341,7 +356,7 @@ class Change(models.Model):
 class Tombstone(models.Model):
     """An imported report that was redacted or has expired. Importing it again adds nothing."""
 
-    digest = models.CharField(primary_key=True, max_length=64)
+    digest = declare.neutral(models.CharField(primary_key=True, max_length=64))
 
     @staticmethod
     def digest_of(reference: str, occurred_on: date | None, filed_on: date | None) -> str:
@@ -350,14 +365,16 @@ class Tombstone(models.Model):
 
 
 class Lesson(models.Model):
-    title = models.CharField(max_length=NAME_LENGTH)
-    what_happened = models.TextField(validators=[TEXT_LIMIT])
-    what_helped = models.TextField(validators=[TEXT_LIMIT])
-    links = models.JSONField(default=list, blank=True)  # [{"title": ..., "url": ...}]
+    title = declare.published(models.CharField(max_length=NAME_LENGTH))
+    what_happened = declare.published(models.TextField(validators=[TEXT_LIMIT]))
+    what_helped = declare.published(models.TextField(validators=[TEXT_LIMIT]))
+    links = declare.published(models.JSONField(default=list, blank=True))  # [{"title": ..., "url": ...}]
     terms = models.ManyToManyField(Term, related_name="lessons")
     events = models.ManyToManyField(Event, related_name="lessons")
     published_on = models.DateField(null=True, blank=True)
     version = models.PositiveIntegerField(default=0)
+
+    belongs_to = declare.EventPath("events")
 
     class Meta:
         ordering = ["-pk"]
@@ -373,11 +390,13 @@ class LessonVersion(models.Model):
     lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="versions")
     author = models.ForeignKey(User, models.PROTECT)
     saved_at = models.DateTimeField(auto_now_add=True)
-    title = models.TextField()
-    what_happened = models.TextField()
-    what_helped = models.TextField()
-    links = models.JSONField()
+    title = declare.published(models.TextField())
+    what_happened = declare.published(models.TextField())
+    what_helped = declare.published(models.TextField())
+    links = declare.published(models.JSONField())
     published = models.BooleanField()
+
+    belongs_to = declare.EventPath("lesson__events")
 
     class Meta:
         ordering = ["-pk"]

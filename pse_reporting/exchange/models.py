@@ -1,14 +1,16 @@
 from django.db import models
 
+from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Batch
 from pse_reporting.limits import NAME_LENGTH
 
 
 class SavedMapping(models.Model):
-    name = models.CharField(max_length=NAME_LENGTH, unique=True)
-    signature = models.CharField(max_length=64, db_index=True)  # of the headings that it was made for
-    mapping = models.JSONField()
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))
+    # A digest of the headings that it was made for.
+    signature = declare.neutral(models.CharField(max_length=64, db_index=True))
+    mapping = declare.neutral(models.JSONField())
 
 
 class Upload(models.Model):
@@ -27,15 +29,17 @@ class Upload(models.Model):
     OWED = (State.CHECKING, State.IMPORTING, State.UNDOING)
 
     user = models.ForeignKey(User, models.PROTECT, related_name="uploads")
-    name = models.CharField(max_length=NAME_LENGTH)
-    data = models.BinaryField()  # emptied once it is imported
-    mapping = models.JSONField()
+    name = declare.personal(models.CharField(max_length=NAME_LENGTH))
+    data = declare.personal(models.BinaryField())  # emptied once it is imported
+    mapping = declare.neutral(models.JSONField())
     state = models.CharField(max_length=20, choices=State, default=State.MAPPING, db_index=True)
-    progress = models.TextField(blank=True)
-    problems = models.JSONField(default=list)
-    summary = models.JSONField(default=dict)
+    progress = declare.neutral(models.TextField(blank=True))
+    problems = declare.personal(models.JSONField(default=list))
+    summary = declare.personal(models.JSONField(default=dict))
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    belongs_to = declare.NO_EVENT
 
     class Meta:
         ordering = ["-pk"]

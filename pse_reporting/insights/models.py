@@ -1,5 +1,6 @@
 from django.db import models
 
+from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import Annotation, Event
 from pse_reporting.reviews.models import Review
@@ -84,7 +85,7 @@ class Edge(models.Model):
     high = models.FloatField()
     logistic = models.FloatField()
     naive_bayes = models.FloatField()
-    flaw = models.CharField(max_length=20, blank=True)
+    flaw = declare.neutral(models.CharField(max_length=20, blank=True))
     verdict = models.BooleanField(null=True)  # an officer's, which outlasts retraining
 
     class Meta:
@@ -97,5 +98,7 @@ class Edge(models.Model):
 
 class StoredRecommender(models.Model):
     stamp = models.UUIDField()
-    data = models.BinaryField()
-    keys = models.JSONField()  # of the actions that it was trained with
+    data = declare.derived(models.BinaryField())
+    keys = declare.neutral(models.JSONField())  # of the actions that it was trained with
+
+    belongs_to = declare.NO_EVENT

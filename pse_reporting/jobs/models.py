@@ -2,11 +2,13 @@ import uuid
 
 from django.db import models
 
+from pse_reporting import declare
+
 
 class Counter(models.Model):
     """Counts the changes to one kind of thing, so that a job or a cache can tell that it is behind."""
 
-    name = models.CharField(primary_key=True, max_length=50)
+    name = declare.neutral(models.CharField(primary_key=True, max_length=50))
     value = models.BigIntegerField(default=0)
     stamp = models.UUIDField(default=uuid.uuid4)  # unlike the value, never repeats after a restore
 
@@ -14,7 +16,7 @@ class Counter(models.Model):
 class Job(models.Model):
     """How far one kind of background work has got, and who is doing it now."""
 
-    name = models.CharField(primary_key=True, max_length=50)
+    name = declare.neutral(models.CharField(primary_key=True, max_length=50))
     done = models.BigIntegerField(default=0)
     holder = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
@@ -23,9 +25,10 @@ class Job(models.Model):
 class Failure(models.Model):
     """One item that a job could not do. It has no time, which could date an anonymous report."""
 
-    job = models.CharField(max_length=50)
+    job = declare.neutral(models.CharField(max_length=50))
     item = models.BigIntegerField()  # the id of the row that the job was working on
-    error = models.CharField(max_length=100)  # its kind alone, since its message can quote a report
+    # Its kind alone, since its message can quote a report.
+    error = declare.neutral(models.CharField(max_length=100))
 
     class Meta:
         ordering = ["job", "item"]
@@ -38,4 +41,5 @@ class SentForm(models.Model):
     key = models.UUIDField(primary_key=True)  # stands for the form with its answers
     form = models.UUIDField(db_index=True)  # stands for the form, whatever its answers
     week = models.DateField(db_index=True)  # its Monday; anything finer could date an anonymous reporter
-    outcome = models.BinaryField(null=True)  # encrypted, and null until the form has been dealt with
+    # Encrypted, and null until the form has been dealt with.
+    outcome = declare.neutral(models.BinaryField(null=True))

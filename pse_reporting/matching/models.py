@@ -4,6 +4,7 @@ from django.db.models.functions import Greatest, Least
 
 from narrative.assertions import Assertion
 from narrative.entities import EntityKind
+from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson, Report
 from pse_reporting.limits import NAME_LENGTH
@@ -19,8 +20,8 @@ class Vote(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, null=True)
     lesson = models.ForeignKey(Lesson, models.CASCADE, null=True)
     agrees = models.BooleanField()
-    scores = models.JSONField()  # by axis, as shown
-    measure = models.CharField(max_length=20)
+    scores = declare.neutral(models.JSONField())  # by axis, as shown
+    measure = declare.neutral(models.CharField(max_length=20))
     day = models.DateField()
     number = models.BigIntegerField()  # in the order of all votes and changes of mind
 
@@ -50,7 +51,7 @@ class WeightSet(models.Model):
     day = models.DateField(null=True)  # no time: it would date a vote from an anonymous receipt
     cause = models.CharField(max_length=20, choices=Cause)
     officer = models.ForeignKey(User, models.PROTECT, null=True)
-    weights = models.JSONField(default=dict)  # by axis; one that is left out weighs 1
+    weights = declare.neutral(models.JSONField(default=dict))  # by axis; one that is left out weighs 1
     moved = models.BooleanField(default=False)
     frozen = models.BooleanField(default=False)
     votes_after = models.BigIntegerField(default=0)  # votes up to this number were set aside by a reset
@@ -82,7 +83,7 @@ class TermMatrix(models.Model):
     """For each term in use, the terms in use with the highest Lin similarity to it."""
 
     axis = models.OneToOneField(Axis, models.CASCADE, primary_key=True)
-    nearest = models.JSONField()  # {term id: [[term id, similarity], ...]}
+    nearest = declare.neutral(models.JSONField())  # {term id: [[term id, similarity], ...]}
 
 
 class Reading(models.Model):
@@ -92,12 +93,15 @@ class Reading(models.Model):
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="reading")
     edition = models.PositiveIntegerField(default=OWED)  # of the suggester that it was made with
-    words = models.BinaryField(default=b"")
-    embedded_by = models.TextField(blank=True)
-    vector = models.BinaryField(default=b"")
-    guarded_vector = models.BinaryField(default=b"")  # of the text's public words alone
-    suggestions = models.JSONField(default=list)  # [[term id, confidence], ...] for its untagged axes
+    words = declare.derived(models.BinaryField(default=b""))
+    embedded_by = declare.neutral(models.TextField(blank=True))
+    vector = declare.derived(models.BinaryField(default=b""))
+    guarded_vector = declare.derived(models.BinaryField(default=b""))  # of the text's public words alone
+    # [[term id, confidence], ...] for its untagged axes
+    suggestions = declare.neutral(models.JSONField(default=list))
     finder_edition = models.PositiveIntegerField(default=0)  # of the entity finder that made its mentions
+
+    belongs_to = declare.EventPath("event")
 
     class Meta:
         indexes = [
@@ -111,10 +115,12 @@ class Mention(models.Model):
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="mentions")
     kind = models.CharField(max_length=20, choices=[(kind.value, kind.title()) for kind in EntityKind])
-    name = models.CharField(max_length=NAME_LENGTH, db_index=True)
-    words = models.CharField(max_length=NAME_LENGTH)  # as written
+    name = declare.derived(models.CharField(max_length=NAME_LENGTH, db_index=True))
+    words = declare.derived(models.CharField(max_length=NAME_LENGTH))  # as written
     assertion = models.CharField(max_length=20, choices=[(each.value, each.title()) for each in Assertion])
     verdict = models.BooleanField(null=True, db_index=True)  # an officer's
+
+    belongs_to = declare.EventPath("event")
 
     class Meta:
         ordering = ["kind", "name"]
@@ -125,22 +131,25 @@ class StoredFinder(models.Model):
     """The one entity tagger. It has none of its own until a few reports have been corrected."""
 
     edition = models.PositiveIntegerField()
-    tagger = models.BinaryField(default=b"")
-    taught = models.JSONField(default=list)  # [[words, kind or null, name], ...]
+    tagger = declare.derived(models.BinaryField(default=b""))
+    taught = declare.derived(models.JSONField(default=list))  # [[words, kind or null, name], ...]
     dictionary = models.BigIntegerField()  # these three count the changes that it knows
     corrections = models.BigIntegerField()
     through = models.BigIntegerField()
     day = models.DateField()
     stamp = models.UUIDField()
 
+    belongs_to = declare.NO_EVENT
+
 
 class StoredSuggester(models.Model):
     """The one trained suggester, and what it was trained from."""
 
     stamp = models.UUIDField()
-    data = models.BinaryField()
-    sources = models.TextField()  # the format, and the states of the taxonomy and the dictionary
-    embedded_by = models.TextField(blank=True)
+    data = declare.derived(models.BinaryField())
+    # The format, and the states of the taxonomy and the dictionary.
+    sources = declare.neutral(models.TextField())
+    embedded_by = declare.neutral(models.TextField(blank=True))
     dimensions = models.PositiveIntegerField()
     through = models.BigIntegerField()  # the newest change that it knows
     examples = models.PositiveIntegerField()
@@ -149,14 +158,19 @@ class StoredSuggester(models.Model):
     edition = models.PositiveIntegerField()  # a new one has every event read again
     edition_examples = models.PositiveIntegerField()
 
+    belongs_to = declare.NO_EVENT
+
 
 class StoredRelatedness(models.Model):
     stamp = models.UUIDField()
-    data = models.BinaryField()
+    data = declare.neutral(models.BinaryField())
 
 
 class TextVector(models.Model):
     """The embedding of a term's name, an example or a lesson, so that each is computed once."""
 
-    digest = models.CharField(primary_key=True, max_length=64)  # of the model's name and the text
-    vector = models.BinaryField()
+    # A hash of the model's name and the text.
+    digest = declare.derived(models.CharField(primary_key=True, max_length=64))
+    vector = declare.derived(models.BinaryField())
+
+    belongs_to = declare.NO_EVENT

@@ -1,5 +1,6 @@
 from django.db import models
 
+from pse_reporting import declare
 from pse_reporting.accounts.models import User
 
 
@@ -7,9 +8,10 @@ class Notice(models.Model):
     """A fixed sentence and a link. It holds nothing of a report, and no time that could date one."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
-    key = models.CharField(max_length=100)  # of its cause, so that a job that runs twice tells once
-    text = models.CharField(max_length=200)
-    path = models.CharField(max_length=200)
+    # Stands for its cause, so that a job that runs twice tells once.
+    key = declare.neutral(models.CharField(max_length=100))
+    text = declare.neutral(models.CharField(max_length=200))
+    path = declare.neutral(models.CharField(max_length=200))
     urgent = models.BooleanField(default=False)  # mailed at once, and not in the daily digest
     day = models.DateField()
     read = models.BooleanField(default=False)

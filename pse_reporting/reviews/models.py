@@ -5,6 +5,7 @@ from django.db.models.functions import Coalesce
 from narrative.assertions import Assertion
 from narrative.timeline import StepKind
 from patterns.fixes import Verdict
+from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
 from pse_reporting.limits import NAME_LENGTH
@@ -13,8 +14,10 @@ from pse_reporting.taxonomy.models import Term
 
 class SavedFilter(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="saved_filters")
-    name = models.CharField(max_length=60)
-    query = models.CharField(max_length=2_000, blank=True)
+    name = declare.personal(models.CharField(max_length=60))
+    query = declare.personal(models.CharField(max_length=2_000, blank=True), is_query_string=True)
+
+    belongs_to = declare.NO_EVENT
 
     class Meta:
         ordering = ["name"]
@@ -37,7 +40,7 @@ class DeadlineRule(models.Model):
         DISCLOSURE = "disclosure", "Disclosure to the patient"
         OUTSIDE = "outside", "A report to an outside body or the board"
 
-    name = models.CharField(max_length=NAME_LENGTH)
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
     kind = models.CharField(max_length=20, choices=Kind)
     least_harm = models.CharField(max_length=20, choices=Harm.choices[:-1], blank=True)
     terms = models.ManyToManyField(Term, blank=True)
@@ -57,7 +60,9 @@ class Deadline(models.Model):
     rule = models.ForeignKey(DeadlineRule, models.PROTECT)
     due_on = models.DateField()
     done_on = models.DateField(null=True, blank=True, validators=[validate_past])
-    note = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    note = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
+
+    belongs_to = declare.EventPath("event")
 
     class Meta:
         ordering = ["due_on", "pk"]
@@ -76,13 +81,13 @@ class Review(models.Model):
         ROOT_CAUSE = "root_cause", "Root cause analysis"
         THEMATIC = "thematic", "Thematic review"
 
-    title = models.CharField(max_length=NAME_LENGTH)
+    title = declare.personal(models.CharField(max_length=NAME_LENGTH))
     kind = models.CharField(max_length=20, choices=Kind)
     events = models.ManyToManyField(Event, related_name="reviews")
     lead = models.ForeignKey(User, models.PROTECT, related_name="+")
-    team = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    team = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     factors = models.ManyToManyField(Term, blank=True, verbose_name="contributing factors")
-    findings = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    findings = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     findings_by_officer = models.BooleanField(default=False)
     started_on = models.DateField()
     signed_off_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
@@ -90,6 +95,8 @@ class Review(models.Model):
     # Those of its events that were still open at the sign-off, and so reopen with it.
     finished_events = models.ManyToManyField(Event, related_name="+", blank=True)
     version = models.PositiveIntegerField(default=0)
+
+    belongs_to = declare.EventPath("events")
 
     class Meta:
         ordering = ["-pk"]
@@ -108,13 +115,15 @@ class TimelineEntry(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="timeline")
     day = models.DateField(null=True, blank=True)
     clock = models.TimeField(null=True, blank=True)
-    text = models.TextField(validators=[TEXT_LIMIT])
+    text = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
     # These three only for one that was accepted from the draft.
     kind = models.CharField(
         max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind], blank=True
     )
     step_number = models.BigIntegerField(null=True, blank=True)
     sorts_at = models.TimeField(null=True, blank=True)  # the last time stated before it
+
+    belongs_to = declare.EventPath("review__events")
 
     class Meta:
         ordering = [
@@ -130,9 +139,11 @@ class Account(models.Model):
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="accounts")
     event = models.ForeignKey(Event, models.CASCADE, null=True, blank=True, related_name="+")
-    pasted = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    pasted = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     day = models.DateField(null=True, blank=True)
     is_read = models.BooleanField(default=False, db_index=True)
+
+    belongs_to = declare.EventPath("review__events")
 
     class Meta:
         ordering = [models.F("day").asc(nulls_last=True), "pk"]
@@ -147,15 +158,17 @@ class DraftStep(models.Model):
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="steps")
     start = models.PositiveIntegerField()
-    words = models.TextField()
-    text = models.TextField()  # the words, with their subject where they share another step's
+    words = declare.copied(models.TextField())
+    text = declare.copied(models.TextField())  # the words, with their subject where they share another step's
     kind = models.CharField(max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind])
     assertion = models.CharField(max_length=20, choices=[(each.value, each.title()) for each in Assertion])
-    relation = models.JSONField()  # [argument, normalised phrase, argument]
-    about = models.JSONField()
+    relation = declare.copied(models.JSONField())  # [argument, normalised phrase, argument]
+    about = declare.copied(models.JSONField())
     day = models.DateField(null=True)
     clock = models.TimeField(null=True)
     sorts_at = models.TimeField(null=True)
+
+    belongs_to = declare.EventPath("account__review__events")
 
     class Meta:
         ordering = ["pk"]
@@ -168,24 +181,25 @@ class Action(models.Model):
         WEAKER = 1, "Weaker"
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="actions")
-    title = models.CharField("action", max_length=300)
+    title = declare.personal(models.CharField("action", max_length=300))
     owner = models.ForeignKey(User, models.PROTECT, related_name="owned_actions")
     due_on = models.DateField("due")
     strength = models.PositiveSmallIntegerField(choices=Strength)
-    measure = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    measure = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     terms = models.ManyToManyField(Term, blank=True, verbose_name="should prevent")
     units = models.ManyToManyField(Unit, blank=True)
     decided_on = models.DateField()
     done_on = models.DateField("done", null=True, blank=True, validators=[validate_past])
-    evidence = models.TextField(blank=True, validators=[TEXT_LIMIT])
+    evidence = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     dropped = models.BooleanField(default=False)
     check_on = models.DateField("check due", null=True, blank=True)
     checked_on = models.DateField("checked", null=True, blank=True)
-    check_result = models.TextField(blank=True, validators=[TEXT_LIMIT])
-    verdict = models.CharField(
-        max_length=20, default=Verdict.TOO_EARLY.value
-    )  # over all events, kept by the worker
+    check_result = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
+    # Over all events, kept by the worker.
+    verdict = declare.neutral(models.CharField(max_length=20, default=Verdict.TOO_EARLY.value))
     version = models.PositiveIntegerField(default=0)
+
+    belongs_to = declare.EventPath("review__events")
 
     class Meta:
         ordering = ["due_on", "pk"]

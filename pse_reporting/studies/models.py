@@ -1,5 +1,6 @@
 from django.db import models
 
+from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.limits import NAME_LENGTH
@@ -21,13 +22,15 @@ class Study(models.Model):
 
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.CASES)
     seconds = models.FloatField(null=True)  # to judge a pair of terms
-    title = models.CharField(max_length=NAME_LENGTH)
+    title = declare.personal(models.CharField(max_length=NAME_LENGTH))
     owner = models.ForeignKey(User, models.PROTECT)
-    methods = models.JSONField()
-    axes = models.JSONField(default=list)  # none for all
+    methods = declare.neutral(models.JSONField())
+    axes = declare.neutral(models.JSONField(default=list))  # none for all
     opened_on = models.DateField()
     closed_on = models.DateField(null=True)
     counted_as_votes = models.BooleanField(default=False)
+
+    belongs_to = declare.NO_EVENT
 
     class Meta:
         ordering = ["-pk"]
@@ -45,8 +48,9 @@ class Pair(models.Model):
     first = models.ForeignKey(Term, models.PROTECT, null=True, related_name="+")
     second = models.ForeignKey(Term, models.PROTECT, null=True, related_name="+")
     practice = models.BooleanField(default=False)
-    scores = models.JSONField(default=dict)  # by method
-    axis_scores = models.JSONField(default=dict)  # of the usual ranking, for counting as a vote
+    scores = declare.neutral(models.JSONField(default=dict))  # by method
+    # Those of the usual ranking, for counting as a vote.
+    axis_scores = declare.neutral(models.JSONField(default=dict))
     consensus = models.PositiveSmallIntegerField(choices=Relevance, null=True)
 
     class Meta:

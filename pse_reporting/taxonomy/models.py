@@ -5,6 +5,7 @@ from django.db.models.functions import Lower
 
 from narrative.dictionary import MAX_ENTRY_LENGTH
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
+from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User
 
 
@@ -17,7 +18,7 @@ class Drafted(models.Model):
     """`objects` are the published rows. A row's unpublished changes wait in `draft`."""
 
     published = models.BooleanField(default=True)
-    draft = models.JSONField(null=True, blank=True)
+    draft = declare.neutral(models.JSONField(null=True, blank=True))
     accepted = models.BooleanField(default=True)  # False while only an import has vouched for it
 
     objects: ClassVar[models.Manager[Self]] = Published()
@@ -28,9 +29,9 @@ class Drafted(models.Model):
 
 
 class Axis(Drafted):
-    name = models.CharField(max_length=MAX_CODE_LENGTH, unique=True)
-    kind = models.CharField(max_length=20, default=AxisKind.SUBJECT.value)
-    question = models.TextField(blank=True)
+    name = declare.neutral(models.CharField(max_length=MAX_CODE_LENGTH, unique=True))
+    kind = declare.neutral(models.CharField(max_length=20, default=AxisKind.SUBJECT.value))
+    question = declare.neutral(models.TextField(blank=True))
 
     class Meta:
         ordering = ["pk"]
@@ -43,15 +44,15 @@ class Term(Drafted):
     """A stored `ontology.Term`. Its parents and its replacement are codes on the same axis."""
 
     axis = models.ForeignKey(Axis, models.PROTECT, related_name="terms")
-    code = models.CharField(max_length=MAX_CODE_LENGTH)
-    label = models.CharField(max_length=MAX_LABEL_LENGTH)
-    parents = models.JSONField(default=list)
-    definition = models.TextField(blank=True)
-    synonyms = models.JSONField(default=list)
-    hint = models.TextField(blank=True)
-    solutions = models.JSONField(default=list)
+    code = declare.neutral(models.CharField(max_length=MAX_CODE_LENGTH))
+    label = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH))
+    parents = declare.neutral(models.JSONField(default=list))
+    definition = declare.neutral(models.TextField(blank=True))
+    synonyms = declare.neutral(models.JSONField(default=list))
+    hint = declare.neutral(models.TextField(blank=True))
+    solutions = declare.neutral(models.JSONField(default=list))
     retired = models.BooleanField(default=False)
-    replaced_by = models.CharField(max_length=MAX_CODE_LENGTH, blank=True)
+    replaced_by = declare.neutral(models.CharField(max_length=MAX_CODE_LENGTH, blank=True))
     units = models.ManyToManyField(Unit, related_name="terms")  # their events get this term
 
     class Meta:
@@ -65,10 +66,10 @@ class Term(Drafted):
 class Release(models.Model):
     curator = models.ForeignKey(User, models.PROTECT, null=True)  # None for a command
     day = models.DateField()
-    note = models.TextField(blank=True)
+    note = declare.neutral(models.TextField(blank=True))
     added = models.PositiveIntegerField()
     changed = models.PositiveIntegerField()
-    undo = models.JSONField()  # by axis: what it and the changed terms were before
+    undo = declare.neutral(models.JSONField())  # by axis: what it and the changed terms were before
 
     class Meta:
         ordering = ["-pk"]
@@ -79,8 +80,10 @@ class Proposal(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE)
     axis = models.ForeignKey(Axis, models.CASCADE)
-    label = models.CharField(max_length=MAX_LABEL_LENGTH)
-    reason = models.CharField(max_length=1_000, blank=True)
+    label = declare.personal(models.CharField(max_length=MAX_LABEL_LENGTH))
+    reason = declare.personal(models.CharField(max_length=1_000, blank=True))
+
+    belongs_to = declare.NO_EVENT
 
     class Meta:
         ordering = ["pk"]
@@ -90,11 +93,11 @@ class Crosswalk(models.Model):
     """A stored `ontology.crosswalks.Correspondence`."""
 
     term = models.ForeignKey(Term, models.CASCADE, related_name="crosswalks")
-    match = models.CharField(max_length=20)
-    system = models.CharField(max_length=MAX_LABEL_LENGTH)
-    target = models.CharField(max_length=MAX_LABEL_LENGTH)
-    target_label = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
-    source = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
+    match = declare.neutral(models.CharField(max_length=20))
+    system = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH))
+    target = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH))
+    target_label = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH, blank=True))
+    source = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH, blank=True))
 
     class Meta:
         ordering = ["pk"]
@@ -105,8 +108,8 @@ class Question(models.Model):
     """Asked, optionally, when its term or one under it is chosen."""
 
     term = models.ForeignKey(Term, models.PROTECT, related_name="questions")
-    text = models.CharField(max_length=MAX_LABEL_LENGTH)
-    choices = models.JSONField(default=list, blank=True)  # with none, the answer is typed
+    text = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH))
+    choices = declare.neutral(models.JSONField(default=list, blank=True))  # with none, the answer is typed
     retired = models.BooleanField(default=False)
 
     class Meta:
@@ -127,7 +130,7 @@ class Regrouping(models.Model):
     """A move or merge. It changes what older events count under, so their lists mention it."""
 
     day = models.DateField()
-    description = models.TextField()
+    description = declare.neutral(models.TextField())
     affects = models.ManyToManyField(Term, related_name="regroupings")
 
     class Meta:
@@ -137,9 +140,9 @@ class Regrouping(models.Model):
 class DictionaryEntry(models.Model):
     """A stored `narrative.dictionary.Entry`."""
 
-    written = models.CharField(max_length=MAX_ENTRY_LENGTH, unique=True)
-    means = models.TextField(blank=True)
-    kind = models.CharField(max_length=20)
+    written = declare.neutral(models.CharField(max_length=MAX_ENTRY_LENGTH, unique=True))
+    means = declare.neutral(models.TextField(blank=True))
+    kind = declare.neutral(models.CharField(max_length=20))
 
     class Meta:
         ordering = [Lower("written")]
