@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from ontology.text import squash
@@ -28,8 +28,11 @@ from pse_reporting.events.models import (
     Source,
 )
 from pse_reporting.events.tagging import check_term_count
+from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
+
+FILING = "filing"
 
 # Crockford's alphabet: no I, L, O or U, so a code copied by hand reads back.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
@@ -73,21 +76,16 @@ def file_report(
     given = _checked(answers or {})
     code = _grouped("".join(_ALPHABET[byte % 32] for byte in hashlib.sha256(key.bytes).digest()[:16]))
     report.receipt_digest = _digest(code)
-    try:
-        _store(report, terms, user, name, given)
-    except IntegrityError:
-        if not (earlier := find_receipt(code)):
-            raise
-        told = earlier.report.event.annotations.filter(source=Source.REPORTER).values_list("term", flat=True)
-        same_answers = {answer.question: answer.value for answer in earlier.report.answers.all()} == given
-        if (
-            _fields(earlier.report) != _fields(report)
-            or set(told) != {term.pk for term in terms}
-            or not same_answers
-        ):
-            raise KeyUsedError(earlier) from None
-        return earlier
-    return Receipt(code, report, is_new=True)
+    with transaction.atomic():
+        # Look first, under a lock: PostgreSQL logs a failed INSERT with its text and its time.
+        counters.lock(FILING)
+        earlier = find_receipt(code)
+        if earlier is None:
+            _store(report, terms, user, name, given)
+            return Receipt(code, report, is_new=True)
+    if not (_says_the_same(earlier.report, report, terms, given) and _is_by(earlier.report, user, name)):
+        raise KeyUsedError(earlier)
+    return earlier
 
 
 @transaction.atomic
@@ -109,6 +107,26 @@ def _checked(answers: Mapping[Question, str]) -> dict[Question, str]:
     return {question: value for question, value in answers.items() if value}
 
 
+def _says_the_same(
+    earlier: Report, resent: Report, terms: Collection[Term], answers: Mapping[Question, str]
+) -> bool:
+    told = earlier.event.annotations.filter(source=Source.REPORTER).values_list("term", flat=True)
+    answered = {answer.question: answer.value for answer in earlier.answers.all()}
+    return (
+        _fields(earlier) == _fields(resent)
+        and set(told) == {term.pk for term in terms}
+        and answered == answers
+    )
+
+
+def _is_by(report: Report, user: User | None, name: str) -> bool:
+    if not hasattr(report, "reporter"):
+        return not (user or name)
+    if user:
+        return report.reporter.user == user
+    return report.reporter.user is None and report.reporter.name == name
+
+
 def _fields(report: Report) -> list[object]:
     ours = ("id", "event", "filed_on", "filed_at")
     return [getattr(report, field.attname) for field in Report._meta.fields if field.name not in ours]
@@ -120,7 +138,6 @@ def _default_identity(user: User | None, name: str) -> Identity:
     return Identity.CONFIDENTIAL if name else Identity.ANONYMOUS
 
 
-@transaction.atomic
 def _store(
     report: Report, terms: Collection[Term], user: User | None, name: str, answers: Mapping[Question, str]
 ) -> None:
@@ -165,7 +182,7 @@ def find_receipt(typed: str) -> Receipt | None:
 
 
 def finish_visit(visit: str) -> None:
-    FinishedVisit.objects.get_or_create(digest=_digest(visit))
+    FinishedVisit.objects.bulk_create([FinishedVisit(digest=_digest(visit))], ignore_conflicts=True)
 
 
 def is_finished(visit: str) -> bool:

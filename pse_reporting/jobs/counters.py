@@ -8,7 +8,12 @@ from pse_reporting.jobs.waking import wake_worker
 
 def lock(name: str) -> Counter:
     """Hold the counter until the transaction ends."""
-    return Counter.objects.select_for_update().get_or_create(name=name)[0]
+    held = Counter.objects.select_for_update().filter(name=name)
+    if counter := held.first():
+        return counter
+    # Two can be the first at once, and PostgreSQL would log the time of the INSERT that failed.
+    Counter.objects.bulk_create([Counter(name=name)], ignore_conflicts=True)
+    return held.get()
 
 
 def advance(name: str) -> int:

@@ -1,0 +1,28 @@
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+from benchmarks.processes import Installation, await_postgres, new_cluster, postgres_programs, running
+from tests.support import need
+
+COPIES = 6
+
+
+def test_copies_of_a_report_sent_at_once_leave_nothing_in_postgresqls_log(tmp_path):
+    need(postgres_programs(), "PostgreSQL's server programs")
+    log = tmp_path / "postgres.log"
+    filing = {"narrative": "The quokka fell", "key": str(uuid.uuid4())}
+    with (
+        new_cluster() as (folder, command, options),
+        log.open("w") as errors,
+        running(command, **options | {"stderr": errors}),
+    ):
+        await_postgres(folder)
+        installation = Installation(
+            tmp_path / "data", DATABASE_URL=f"postgres://pse@/pse?host={folder}", PSE_EMBEDDING_MODEL="none"
+        )
+        with installation.serving() as server, ThreadPoolExecutor(COPIES) as pool:
+            receipts = list(pool.map(lambda _: server.api("reports/", body=filing), range(COPIES)))
+    assert len({receipt["report"]["id"] for receipt in receipts}) == 1
+    assert "ready to accept connections" in log.read_text()
+    assert "quokka" not in log.read_text()
+    assert "events_report" not in log.read_text()
