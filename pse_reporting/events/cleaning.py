@@ -1,17 +1,24 @@
 """Photos and PDFs are written afresh, so that nothing in one says who made it, where or when."""
 
-import io
+import subprocess
+import sys
+import threading
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from PIL import Image, ImageOps
-from pypdf import PdfWriter
 
-from pse_reporting.limits import ATTACHMENT_BYTES, ATTACHMENT_PIXELS
+from pse_reporting import limits
+from pse_reporting.events import converting
 
-_LONGEST_SIDE = 4_000
-TOO_LARGE = f"The file is over {ATTACHMENT_BYTES // 10**6} MB, so it was not attached. The report is safe."
+_turns = threading.BoundedSemaphore(limits.CONVERSIONS_AT_ONCE)
+
+
+def _not_attached(reason: str) -> str:
+    return f"{reason}, so it was not attached. The report is safe."
+
+
+TOO_LARGE = _not_attached(f"The file is over {limits.ATTACHMENT_BYTES // 10**6} MB")
 
 
 @dataclass(frozen=True)
@@ -22,37 +29,32 @@ class CleanFile:
 
 def clean_file(upload: File[bytes]) -> CleanFile:
     """Convert an upload, or raise ValidationError. This can take seconds: call it outside any transaction."""
-    if upload.size > ATTACHMENT_BYTES:
+    if upload.size > limits.ATTACHMENT_BYTES:
         raise ValidationError(TOO_LARGE)
-    data = upload.read()
+    if not _turns.acquire(timeout=limits.CONVERSION_SECONDS):
+        raise ValidationError("The server is busy with other files. The report is safe: send this one again.")
     try:
-        return _clean_pdf(data) if b"%PDF-" in data[:1024] else _clean_photo(data)
-    except ValidationError:
-        raise
-    except Exception:  # both libraries raise many kinds for a damaged file
-        raise ValidationError(
-            "That is not a readable photo or PDF, so it was not attached. The report is safe."
-        ) from None
+        return _convert(upload.read())
+    finally:
+        _turns.release()
 
 
-def _clean_photo(data: bytes) -> CleanFile:
-    with Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF"]) as original:
-        if original.width * original.height > ATTACHMENT_PIXELS:
-            raise ValidationError(
-                f"The photo is over {ATTACHMENT_PIXELS // 10**6} megapixels. The report is safe."
-            )
-        original.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        upright = ImageOps.exif_transpose(original).convert("RGBA")
-        kind = "PNG" if original.format in ("PNG", "GIF") else "JPEG"
-    pixels = Image.new("RGB", upright.size, "white")  # a new image has none of the old one's metadata
-    pixels.paste(upright, mask=upright)
-    pixels.save(out := io.BytesIO(), kind, quality=90)
-    return CleanFile(f"image/{kind.lower()}", out.getvalue())
-
-
-def _clean_pdf(data: bytes) -> CleanFile:
-    """The pages alone, without the document's author, dates and scripts."""
-    writer = PdfWriter()
-    writer.append(io.BytesIO(data), import_outline=False, excluded_fields=["/Metadata", "/PieceInfo", "/AA"])
-    writer.write(out := io.BytesIO())
-    return CleanFile("application/pdf", out.getvalue())
+def _convert(data: bytes) -> CleanFile:
+    """In a process of its own: PDFium is not thread-safe, and a thread's time and memory have no bound."""
+    try:
+        finished = subprocess.run(
+            [sys.executable, "-m", converting.__name__],
+            input=data,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # a decoder's complaints can quote the file
+            timeout=limits.CONVERSION_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise ValidationError(_not_attached("The file took too long to read")) from None
+    if finished.returncode == converting.REFUSED:
+        raise ValidationError(_not_attached(finished.stdout.decode()))
+    if finished.returncode:
+        raise ValidationError(_not_attached("That is not a readable photo or PDF"))
+    content_type, _, clean = finished.stdout.partition(b"\n")
+    return CleanFile(content_type.decode(), clean)

@@ -22,7 +22,7 @@ class AttachmentField(forms.FileField):
     """Its value is a `CleanFile`, so the slow conversion is over before an action opens its transaction."""
 
     def __init__(self) -> None:
-        accepted = "image/jpeg,image/png,image/webp,application/pdf"
+        accepted = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif,application/pdf"
         super().__init__(
             label="A photo or PDF",
             help_text=(

@@ -44,7 +44,7 @@ def test_a_pdf_loses_its_author(upload):
     writer.write(out := io.BytesIO())
     upload(out.getvalue())
     stored = PdfReader(io.BytesIO(Attachment.objects.get().data))
-    assert (len(stored.pages), stored.metadata.author) == (1, None)
+    assert (len(stored.pages), stored.metadata) == (1, None)
 
 
 @pytest.mark.parametrize(
