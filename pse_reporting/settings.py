@@ -233,6 +233,5 @@ LOGGING = {
     "loggers": {
         "django": {"level": "ERROR", "handlers": []},
         "waitress.queue": {"level": "ERROR"},
-        "pypdf": {"level": "CRITICAL"},  # it quotes the file
     },
 }
