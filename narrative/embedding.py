@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -26,6 +25,10 @@ class Embedder:
     def __init__(self, model: str, *, download: bool = False) -> None:
         """`model` is a folder, or a name on Hugging Face. Nothing is fetched unless `download` is set."""
         self.name = model
+        # It reads this as it is imported, and would otherwise queue telemetry with a device id.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -85,6 +88,7 @@ def _locate(model: str, names: Sequence[str], download: bool) -> str:
             if (folder / name).is_file():
                 return str(folder / name)
             continue
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from huggingface_hub import errors, hf_hub_download  # slow to import
 
         try:

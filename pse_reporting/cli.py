@@ -19,6 +19,10 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
 
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(["pse", *sys.argv[1:]])
+    try:
+        execute_from_command_line(["pse", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))

@@ -7,7 +7,7 @@ from typing import Any
 import django_stubs_ext
 import environ
 
-from pse_reporting import limits
+from pse_reporting import limits, service_urls
 from pse_reporting.cli import data_dir
 from pse_reporting.secret import stored_secret
 
@@ -18,17 +18,24 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+# numba's compiled code and the embedding model are cached in the home folder, which a service may lack.
+if not os.access(os.path.expanduser("~"), os.W_OK):  # noqa: PTH111 (pathlib raises if there is no home)
+    os.environ.setdefault("XDG_CACHE_HOME", str(DATA_DIR / "cache"))
+
 DEMO = env.bool("PSE_DEMO", False)
 DEBUG = env.bool("PSE_DEBUG", False)
-SECRET_KEY = env.str("PSE_SECRET_KEY", "") or stored_secret(DATA_DIR)
+# Secrets are read from `os.environ`, since `env` takes a leading $ to name another variable.
+SECRET_KEY = os.environ.get("PSE_SECRET_KEY") or stored_secret(DATA_DIR)
 EMBEDDING_MODEL = env.str("PSE_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
-FILINGS_AN_HOUR = env.int("PSE_FILINGS_AN_HOUR", limits.FILINGS_AN_HOUR)
+FILINGS_AN_HOUR = int(env.str("PSE_FILINGS_AN_HOUR", "") or limits.FILINGS_AN_HOUR)
 REQUIRE_TOTP = env.bool("PSE_REQUIRE_TOTP", not DEMO)
 
 # The administrator can add a host at run time, so `web.middleware` checks the host.
 ALLOWED_HOSTS = ["*"]
 KNOWN_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("PSE_ALLOWED_HOSTS", default=[])]
 TLS_PROXY = env.str("PSE_TLS_PROXY", "")
+PUBLISHED_AT = env.str("PSE_PUBLISH", "")  # where a container's port is on its host
+CA_FILE = env.str("PSE_CA_FILE", "")
 
 INSTALLED_APPS = [
     "pse_reporting.web",
@@ -82,7 +89,8 @@ MIDDLEWARE = [
 ROOT_URLCONF = "pse_reporting.web.urls"
 
 DATABASES: dict[str, Any] = {
-    "default": env.db_url_config(database_url) | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    "default": service_urls.database_settings(database_url)
+    | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     if (database_url := env.str("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pse.sqlite3", "CONN_MAX_AGE": None}
 }
@@ -103,7 +111,7 @@ CACHES = {
 }
 
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL
+CELERY_BROKER_URL = service_urls.broker_url(REDIS_URL) if REDIS_URL else ""
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -115,7 +123,7 @@ CELERY_BEAT_SYNC_EVERY = 1  # the health check watches that file
 
 SMTP_URL = env.str("PSE_SMTP_URL", "")
 if SMTP_URL:
-    globals().update(env.email_url_config(SMTP_URL))
+    globals().update(service_urls.mail_settings(SMTP_URL))
 DEFAULT_FROM_EMAIL = env.str("PSE_MAIL_FROM", "") or "pse-reporting@localhost"
 EMAIL_TIMEOUT = 10
 
@@ -137,13 +145,14 @@ SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
         "APP": {
             "provider_id": "directory",
             "client_id": env.str("PSE_OIDC_CLIENT_ID", ""),
-            "secret": env.str("PSE_OIDC_CLIENT_SECRET", ""),
+            "secret": os.environ.get("PSE_OIDC_CLIENT_SECRET", ""),
             "settings": {
                 "server_url": OIDC_URL.rstrip("/"),
                 "scope": (env.str("PSE_OIDC_SCOPES", "") or "openid profile email").split(),
                 "oauth_pkce_enabled": True,
                 # On a shared computer the provider may still remember the last person.
-                "auth_params": {"prompt": "login"},
+                # `max_age` obliges it to say when it last asked who this is.
+                "auth_params": {"prompt": "login", "max_age": "1"},
             },
         }
     }

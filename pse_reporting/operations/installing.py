@@ -1,6 +1,8 @@
 """Creating and upgrading the database."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -23,6 +25,23 @@ from pse_reporting.taxonomy.dictionary import save_entries
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.taxonomy.questions import add_starter_questions
 
+_ADVISORY_LOCK = int.from_bytes(b"pse-init")
+
+
+@contextmanager
+def sole_installer() -> Iterator[None]:
+    """Wait for any other process that is creating, upgrading or restoring the database, on any machine."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "install.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+
 
 def is_up_to_date() -> bool:
     executor = MigrationExecutor(connection)
@@ -41,7 +60,7 @@ def _back_up_before_upgrading() -> None:
 
 def install(*, starter: bool | None = None) -> None:
     """With `starter=None` only a new installation gets the starter taxonomy and fetches the model."""
-    with FileLock(settings.DATA_DIR / "install.lock"):
+    with sole_installer():
         if not is_up_to_date():
             _back_up_before_upgrading()
             call_command("migrate", verbosity=0)
@@ -56,5 +75,5 @@ def install(*, starter: bool | None = None) -> None:
             if is_new:
                 save_entries(curator=OPERATOR, entries=starter_entries())
                 add_starter_rules(OPERATOR)
-        if is_new or starter is not None:
-            embedder(download=embedder() is None)
+    if is_new or starter is not None:
+        embedder(download=embedder() is None)

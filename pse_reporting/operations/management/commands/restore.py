@@ -10,6 +10,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.matching.language import embedder
 from pse_reporting.operations.backup import restore_backup
 from pse_reporting.operations.command import PseCommand
+from pse_reporting.operations.installing import sole_installer
 
 
 class Command(PseCommand):
@@ -20,11 +21,12 @@ class Command(PseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        try:
-            rows = restore_backup(file)
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-        call_command("migrate", verbosity=0)
+        with sole_installer():
+            try:
+                rows = restore_backup(file)
+            except OSError as error:
+                raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+            call_command("migrate", verbosity=0)
         audit.record(None, "backup.restored", Installation.current())
         embedder(download=embedder() is None)
         self.tell(f"Restored {rows:,} rows.")
