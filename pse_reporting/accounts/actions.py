@@ -1,17 +1,18 @@
 import secrets
 from collections.abc import Iterable, Sequence
 
-from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from pse_reporting.accounts.models import Grant, Installation, Role, ScopedRole, Site, Unit, User
+from pse_reporting.accounts.officer_cover import asking_before_the_last_officer_goes
 from pse_reporting.accounts.permissions import OPERATOR, Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import confirm
 from pse_reporting.jobs import counters
 
-_ACCOUNTS = "accounts"
+ACCOUNTS = "accounts"
 ADMINISTRATOR_READS, ACCESS_RESET = "administrator.may_read", "user.access_reset"
 
 
@@ -24,16 +25,18 @@ def setup_token() -> str | None:
 
 @transaction.atomic
 def create_first_administrator(*, user: User, password: str) -> None:
-    counters.lock(_ACCOUNTS)
+    counters.lock(ACCOUNTS)
     if setup_token() is None:
         raise PermissionDenied
     save_user(administrator=OPERATOR, user=user, grants=[Grant(role=Role.ADMINISTRATOR)], password=password)
 
 
 @transaction.atomic
-def save_user(*, administrator: Actor, user: User, grants: Sequence[Grant], password: str = "") -> None:
+def save_user(
+    *, administrator: Actor, user: User, grants: Sequence[Grant], password: str = "", confirmed: bool = False
+) -> None:
     require(administrator, Permission.ADMINISTER)
-    counters.lock(_ACCOUNTS)  # two administrators must not remove each other at once
+    counters.lock(ACCOUNTS)  # two administrators must not remove each other at once
     administrators = Grant.objects.filter(role=Role.ADMINISTRATOR, user__is_active=True)
     had_one, is_new = administrators.exists(), not user.pk
     if user.directory_id:
@@ -49,14 +52,18 @@ def save_user(*, administrator: Actor, user: User, grants: Sequence[Grant], pass
         for name in ("name", "username", "email", "password")
         if getattr(before, name) != getattr(user, name)
     ]
-    user.save()
-    if before.is_active != user.is_active:
-        audit.record(administrator, "user.enabled" if user.is_active else "user.disabled", user)
+    is_switched = before.is_active != user.is_active
+    # On the way back too: an account that was switched off before this was counted may still have sessions.
+    user.sessions_ended = before.sessions_ended + is_switched
+    with asking_before_the_last_officer_goes(confirmed=confirmed):
+        user.save()
+        if is_switched:
+            audit.record(administrator, "user.enabled" if user.is_active else "user.disabled", user)
+        set_grants(administrator, user, grants)
+        if had_one and not administrators.exists():
+            raise ValidationError("This is the only administrator. Appoint another first.")
     if not user.is_active or (password and administrator != user):
         user.tokens.all().delete()
-    set_grants(administrator, user, grants)
-    if had_one and not administrators.exists():
-        raise ValidationError("This is the only administrator. Appoint another first.")
     audit.record(administrator, "user.saved", user, changed)
     if password and not is_new and administrator != user:
         audit.record(administrator, ACCESS_RESET, user)
@@ -99,10 +106,16 @@ def save_setting(*, administrator: Actor, row: Installation | Site | Unit) -> No
 
 
 @transaction.atomic
-def remove_site(*, administrator: Actor, site: Site) -> None:
+def remove_site(*, administrator: Actor, site: Site, confirmed: bool = False) -> None:
     require(administrator, Permission.ADMINISTER)
     if site.units.exists():
         raise ValidationError("Move its units to another site first.")
+    holders = [grant.user.name for grant in site.grant_set.all()]
+    holders += [f"the group {role.group}" for role in site.grouprole_set.all()]
+    if holders:
+        confirm(
+            f"Removing {site} takes its safety officer's role from {', '.join(holders)}.", confirmed=confirmed
+        )
     audit.record(administrator, "site.removed", site)
     site.grant_set.all().delete()
     site.grouprole_set.all().delete()
@@ -114,7 +127,7 @@ def reset_access(*, administrator: Actor, user: User) -> None:
     """For a lost phone or a misused account: its second step, sessions and tokens all end."""
     require(administrator, Permission.ADMINISTER)
     user.totp_secret = ""
-    user.password = user.password if user.has_usable_password() else make_password(None)
+    user.sessions_ended += 1
     user.save()
     user.tokens.all().delete()
     audit.record(administrator, ACCESS_RESET, user)

@@ -8,10 +8,12 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from pse_reporting.accounts.actions import set_grants
+from pse_reporting.accounts.actions import ACCOUNTS, set_grants
 from pse_reporting.accounts.models import GroupRole, User
+from pse_reporting.accounts.officer_cover import asking_before_the_last_officer_goes
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.jobs import counters
 from pse_reporting.limits import NAME_LENGTH
 
 
@@ -44,21 +46,28 @@ def admit(*, claims: Mapping[str, Any]) -> User:
     return user
 
 
+def roles_of_group(group: str) -> list[GroupRole]:
+    return [role for role in GroupRole.objects.all() if role.group.casefold() == group.casefold()]
+
+
 @transaction.atomic
-def save_group_roles(*, administrator: Actor, group: str, roles: Iterable[GroupRole]) -> None:
+def save_group_roles(
+    *, administrator: Actor, group: str, roles: Iterable[GroupRole], confirmed: bool = False
+) -> None:
     """They replace what the group had, at once for its known members."""
     require(administrator, Permission.ADMINISTER)
-    key = group.casefold()
-    for role in GroupRole.objects.all():
-        if role.group.casefold() == key:
-            audit.record(administrator, f"group.{role.role}_revoked", role, detail=group)
-            role.delete()
+    counters.lock(ACCOUNTS)
+    for role in roles_of_group(group):
+        audit.record(administrator, f"group.{role.role}_revoked", role, detail=group)
+        role.delete()
     for role in roles:
         role.group = group
         role.save()
         audit.record(administrator, f"group.{role.role}_granted", role, detail=group)
     known = User.objects.exclude(directory_id=None).iterator()
-    _follow_groups(administrator, [user for user in known if key in user.directory_groups])
+    members = [user for user in known if group.casefold() in user.directory_groups]
+    with asking_before_the_last_officer_goes(confirmed=confirmed):
+        _follow_groups(administrator, members)
 
 
 def _follow_groups(actor: Actor, users: Iterable[User]) -> None:

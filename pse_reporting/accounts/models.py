@@ -122,6 +122,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     totp_secret = models.CharField(max_length=64, blank=True)
     totp_step = models.BigIntegerField(default=0)  # of the last code, so that none works twice
+    sessions_ended = models.PositiveIntegerField(default=0)  # how often all of them were ended at once
     directory_id = models.CharField(max_length=255, unique=True, null=True, blank=True)
     directory_groups = models.JSONField(default=list, blank=True)  # as of the last sign-in
 
@@ -140,8 +141,11 @@ class User(AbstractBaseUser):
         return super().normalize_username(username).strip().casefold()
 
     def get_session_auth_hash(self) -> str:
-        """A new password or second step ends every session."""
-        return salted_hmac("session", f"{self.password} {self.totp_secret}", algorithm="sha256").hexdigest()
+        """A new password or second step ends every session, and so does adding to `sessions_ended`."""
+        basis = f"{self.password} {self.totp_secret}"
+        if self.sessions_ended:  # left out at 0, so that sessions from before it existed stay good
+            basis += f" {self.sessions_ended}"
+        return salted_hmac("session", basis, algorithm="sha256").hexdigest()
 
 
 class Role(models.TextChoices):

@@ -11,11 +11,10 @@ from pse_reporting.audit import log as audit
 
 
 class EditConflictError(ValidationError):
-    def __init__(self) -> None:
-        super().__init__(
-            "Someone else changed this while you were editing. Their changes are in its history. "
-            "Check them, then save again."
-        )
+    def __init__(
+        self, advice: str = "Their changes are in its history. Check them, then save again."
+    ) -> None:
+        super().__init__(f"Someone else changed this while you were editing. {advice}")
 
 
 class NothingChangedError(ValidationError):

@@ -76,6 +76,15 @@ def save_correspondences(*, curator: Actor, correspondences: Sequence[Correspond
 
 
 @transaction.atomic
+def replace_correspondence(*, curator: Actor, row: Crosswalk, by: Sequence[Correspondence]) -> None:
+    """The row stays if one of them still joins the same two things."""
+    save_correspondences(curator=curator, correspondences=by)
+    joined = (row.term.axis.name, row.term.code, row.system, row.target)
+    if joined not in [(each.axis, each.code, each.system, each.target) for each in by]:
+        remove_correspondence(curator=curator, row=row)
+
+
+@transaction.atomic
 def remove_correspondence(*, curator: Actor, row: Crosswalk) -> None:
     require(curator, Permission.CURATE)
     audit.record(curator, "crosswalk.removed", row.term)

@@ -17,13 +17,17 @@ from pse_reporting.insights.models import BedDays
 from pse_reporting.insights.periods import months_on
 from pse_reporting.limits import BED_DAYS_A_MONTH
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form
+from pse_reporting.web.forms import Form, OverwritingForm
 
 
-class MonthForm(Form):
+def _entered(units: list[Unit], month: date) -> dict[str, int | None]:
+    counts = dict(BedDays.objects.filter(month=month).values_list("unit", "count"))
+    return {f"unit-{unit.pk}": counts.get(unit.pk) for unit in units}
+
+
+class MonthForm(OverwritingForm):
     def __init__(self, units: list[Unit], month: date, *args: Any) -> None:
-        entered = BedDays.objects.filter(month=month).values_list("unit", "count")
-        super().__init__(*args, initial={f"unit-{pk}": count for pk, count in entered})
+        super().__init__(*args, stored=lambda: _entered(units, month))
         for unit in units:
             is_shared = sum(other.name == unit.name for other in units) > 1
             self.fields[f"unit-{unit.pk}"] = forms.IntegerField(
@@ -58,9 +62,11 @@ def bed_days(request: HttpRequest, user: User) -> HttpResponse:
             for u in units
             if (name := f"unit-{u.pk}") in form.changed_data
         }
-        save_bed_days(actor=user, counts=typed)
-        messages.success(request, "Saved.")
-        return redirect(request.get_full_path())
+        with form.showing_errors():
+            with form.overwriting():
+                save_bed_days(actor=user, counts=typed)
+            messages.success(request, "Saved.")
+            return redirect(request.get_full_path())
     if upload.is_valid():
         with upload.showing_errors():
             count = import_bed_days(actor=user, data=upload.cleaned_data["file"].read())

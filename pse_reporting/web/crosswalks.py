@@ -1,21 +1,30 @@
 """Crosswalks from terms to outside schemes."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Q
+from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from ontology.crosswalks import MAX_FIELD_LENGTH, SYSTEMS, Correspondence, MatchType, read_sssom, write_sssom
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.taxonomy.crosswalks import all_correspondences, remove_correspondence, save_correspondences
+from pse_reporting.audit.editing import confirm
+from pse_reporting.taxonomy.crosswalks import (
+    all_correspondences,
+    remove_correspondence,
+    replace_correspondence,
+    save_correspondences,
+)
 from pse_reporting.taxonomy.models import Crosswalk
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, posted, typed_search
+from pse_reporting.web.forms import Form, OverwritingForm, posted, typed_search
 from pse_reporting.web.picker import TermsField, as_id
 
 _MATCHES = {
@@ -25,13 +34,14 @@ _MATCHES = {
     MatchType.NARROW: "includes",
     MatchType.RELATED: "is related to",
 }
+_GONE = "Someone has removed or replaced this mapping. Saving adds yours as a new one."
 
 
 class SssomForm(Form):
     file = forms.FileField(label="An SSSOM file", error_messages={"required": "Choose a file."})
 
 
-class CrosswalkForm(Form):
+class CrosswalkForm(OverwritingForm):
     terms = TermsField(label="Our terms")
     match = forms.ChoiceField(
         label="Each of them", choices=[(match.value, f"{said} ({match})") for match, said in _MATCHES.items()]
@@ -44,6 +54,16 @@ class CrosswalkForm(Form):
         error_messages={"invalid": "A code has no spaces."},
     )
     target_label = forms.CharField(label="Its label", max_length=MAX_FIELD_LENGTH)
+
+    def clean_terms(self) -> Any:
+        if not self.cleaned_data["terms"]:
+            raise ValidationError("Choose a term.")
+        return self.cleaned_data["terms"]
+
+    def correspondences(self, source: str) -> list[Correspondence]:
+        chosen = self.cleaned_data
+        outside = (MatchType(chosen["match"]), chosen["system"], chosen["target"], chosen["target_label"])
+        return [Correspondence(term.axis.name, term.code, *outside, source) for term in chosen["terms"]]
 
 
 @needs(Permission.CURATE)
@@ -74,31 +94,25 @@ def crosswalk_list(request: HttpRequest, user: User) -> HttpResponse:
     )
 
 
+def _stored_mapping(pk: int) -> dict[str, Any]:
+    row = Crosswalk.objects.filter(pk=pk).first()
+    return model_to_dict(row) | {"terms": [row.term]} if row else {}
+
+
 @needs(Permission.CURATE)
 def edit_crosswalk(request: HttpRequest, user: User) -> HttpResponse:
-    old = Crosswalk.objects.filter(pk=as_id(request.GET.get("row"))).first()
-    form = CrosswalkForm(posted(request), initial=vars(old) | {"terms": [old.term]} if old else {})
+    pk = as_id(request.GET.get("row"))
+    old = Crosswalk.objects.filter(pk=pk).first()
+    form = CrosswalkForm(posted(request), stored=lambda: _stored_mapping(pk))
     if old and old.system not in SYSTEMS:
         form.fields["system"] = forms.ChoiceField(choices=[(old.system, old.system)])
     if form.is_valid():
-        chosen = form.cleaned_data
-        outside = (
-            MatchType(chosen["match"]),
-            chosen["system"],
-            chosen["target"],
-            chosen["target_label"],
-            user.name,
-        )
-        with form.showing_errors():
-            if not chosen["terms"]:
-                raise ValidationError({"terms": "Choose a term."})
+        with form.showing_errors(), form.overwriting():
+            if pk and not old:
+                confirm(_GONE, confirmed=form.confirmed)
             if old:
-                remove_correspondence(curator=user, row=old)
-            save_correspondences(
-                curator=user,
-                correspondences=[
-                    Correspondence(term.axis.name, term.code, *outside) for term in chosen["terms"]
-                ],
-            )
+                replace_correspondence(curator=user, row=old, by=form.correspondences(user.name))
+            else:
+                save_correspondences(curator=user, correspondences=form.correspondences(user.name))
             return redirect("crosswalks")
     return render(request, "forms/page.html", {"form": form, "title": "Map to an outside scheme"})

@@ -1,27 +1,29 @@
 """Users, directory groups and their roles."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
 from django.contrib import auth, messages
 from django.core.paginator import Paginator
+from django.forms.models import construct_instance, model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 
 from pse_reporting.accounts.actions import create_first_administrator, reset_access, save_user, setup_token
-from pse_reporting.accounts.directory import save_group_roles
+from pse_reporting.accounts.directory import roles_of_group, save_group_roles
 from pse_reporting.accounts.models import Grant, GroupRole, Role, ScopedRole, Site, Unit, User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.queries import containing
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.access import needs
 from pse_reporting.web.account import new_password_field
-from pse_reporting.web.forms import Form, offer_units, posted, typed_search
+from pse_reporting.web.forms import Form, OverwritingForm, offer_units, posted, typed_search
 from pse_reporting.web.sessions import start_session
 
 ALL_SITES = "all"
+_DETAILS = ("name", "username", "email", "is_active")
 
 
 class PersonForm(Form):
@@ -30,7 +32,15 @@ class PersonForm(Form):
     password = new_password_field()
 
 
-class RolesForm(Form):
+def _as_ticks(held: Collection[ScopedRole]) -> dict[str, Any]:
+    return {
+        "officer": [each.site_id or ALL_SITES for each in held if each.role == Role.OFFICER],
+        "manager": [each.unit_id for each in held if each.role == Role.MANAGER],
+        "administrator": any(each.role == Role.ADMINISTRATOR for each in held),
+    }
+
+
+class RolesForm(OverwritingForm):
     officer = forms.MultipleChoiceField(
         label="Safety officer for",
         choices=lambda: [(ALL_SITES, "All sites"), *Site.objects.values_list("pk", "name")],
@@ -44,14 +54,9 @@ class RolesForm(Form):
         label="Administrator", help_text="Manages terms, people and units. Sees no reports.", required=False
     )
 
-    def offer(self, held: Iterable[ScopedRole]) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         offer_units(self.fields["manager"], Unit.objects.all())
-        if held := list(held):
-            self.initial = dict(self.initial) | {
-                "officer": [each.site_id or ALL_SITES for each in held if each.role == Role.OFFICER],
-                "manager": [each.unit_id for each in held if each.role == Role.MANAGER],
-                "administrator": any(each.role == Role.ADMINISTRATOR for each in held),
-            }
 
     def roles(self) -> list[dict[str, Any]]:
         chosen = self.cleaned_data
@@ -76,26 +81,31 @@ class UserForm(RolesForm, PersonForm):
     email = forms.EmailField(required=False)
     is_active = forms.BooleanField(label="Can sign in", required=False)
     reset = forms.BooleanField(
-        label="Reset their two-step sign-in and revoke their tokens",
+        label="Reset their two-step sign-in, end their sessions and revoke their tokens",
         help_text="For a lost phone. The safety officers are told if the person reads reports.",
         required=False,
     )
     field_order = ["name", "username", "password", "email", "is_active", "reset"]
 
     def __init__(self, person: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.offer(person.grants.all() if person.pk else ())
+        super().__init__(*args, stored=lambda: _stored_person(person), **kwargs)
         if not person.pk:
             del self.fields["reset"]
             return
         self.fields["password"] = new_password_field(
             "New password", required=False, more_help="Leave it empty to keep the current one."
         )
-        self.initial = dict(self.initial) | {
-            name: getattr(person, name) for name in ("name", "username", "email", "is_active")
-        }
+        # Otherwise a warning would empty it, and saving again would keep the old password without a word.
+        self.fields["password"].widget.render_value = True
         for name, field in self.fields.items():
             field.disabled = bool(person.directory_id) and name not in ("is_active", "reset")
+
+
+def _stored_person(person: User) -> dict[str, Any]:
+    if not person.pk:
+        return {}
+    person.refresh_from_db()
+    return model_to_dict(person, _DETAILS) | _as_ticks(person.grants.all())
 
 
 def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
@@ -135,17 +145,9 @@ def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
     initial = {"is_active": True, "officer": [ALL_SITES] if "officer" in request.GET else []}
     form = UserForm(person, posted(request), initial=initial)
     if form.is_valid():
-        for name in ("name", "username", "email", "is_active"):
-            setattr(person, name, form.cleaned_data[name])
         with form.showing_errors():
-            save_user(
-                administrator=user,
-                user=person,
-                grants=[Grant(**role) for role in form.roles()],
-                password=form.cleaned_data["password"],
-            )
-            if form.cleaned_data.get("reset"):
-                reset_access(administrator=user, user=person)
+            with form.overwriting():
+                _save_person(user, person, form)
             if person == user:
                 auth.update_session_auth_hash(request, person)
             messages.success(request, f"{person.name} is saved.")
@@ -155,14 +157,30 @@ def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
     return render(request, "forms/page.html", {"form": form, "title": title})
 
 
+def _save_person(administrator: User, person: User, form: UserForm) -> None:
+    construct_instance(form, person, _DETAILS)
+    save_user(
+        administrator=administrator,
+        user=person,
+        grants=[Grant(**role) for role in form.roles()],
+        password=form.cleaned_data["password"],
+        confirmed=form.confirmed,
+    )
+    if form.cleaned_data.get("reset"):
+        reset_access(administrator=administrator, user=person)
+
+
 @needs(Permission.ADMINISTER)
 def edit_group(request: HttpRequest, user: User) -> HttpResponse:
-    group = typed_search(request)
-    form = GroupForm(posted(request), initial={"group": group})
-    form.offer(GroupRole.objects.filter(group=group))
+    opened = request.GET.get("q", "").strip()
+    group = opened or request.POST.get("group", "").strip()
+    form = GroupForm(posted(request), stored=lambda: {"group": group} | _as_ticks(roles_of_group(group)))
+    form.fields["group"].disabled = bool(opened)
     if form.is_valid():
         roles = [GroupRole(**role) for role in form.roles()]
-        save_group_roles(administrator=user, group=form.cleaned_data["group"], roles=roles)
-        messages.success(request, "Saved. Its members' roles have changed with it.")
-        return redirect("users")
+        with form.showing_errors():
+            with form.overwriting():
+                save_group_roles(administrator=user, group=group, roles=roles, confirmed=form.confirmed)
+            messages.success(request, "Saved. Its members' roles have changed with it.")
+            return redirect("users")
     return render(request, "forms/page.html", {"form": form, "title": "Roles for a directory group"})

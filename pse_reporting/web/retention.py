@@ -10,7 +10,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.operations.models import Retention
 from pse_reporting.operations.retention import expired, save_retention
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, posted
+from pse_reporting.web.forms import RowForm, posted
 
 
 def _years(label: str) -> forms.IntegerField:
@@ -19,7 +19,7 @@ def _years(label: str) -> forms.IntegerField:
     )
 
 
-class RetentionForm(Form):
+class RetentionForm(RowForm):
     serious_years = _years("Years to keep events with moderate harm or worse")
     years = _years("Years to keep the others")
     hold_everything = forms.BooleanField(label="Legal hold on everything", required=False)
@@ -28,11 +28,12 @@ class RetentionForm(Form):
 @needs(Permission.ADMINISTER)
 def retention(request: HttpRequest, user: User) -> HttpResponse:
     rules = Retention.current()
-    form = RetentionForm(posted(request), initial=dict(vars(rules)))
+    form = RetentionForm(rules, posted(request))
     if form.is_valid():
-        vars(rules).update(form.cleaned_data)
-        save_retention(administrator=user, rules=rules)
-        messages.success(request, "Saved.")
-        return redirect("retention")
+        with form.showing_errors():
+            with form.overwriting():
+                save_retention(administrator=user, rules=rules)
+            messages.success(request, "Saved.")
+            return redirect("retention")
     context = {"form": form, "title": "Retention", "rules": rules, "due": expired(rules).count()}
     return render(request, "setup/retention.html", context)

@@ -19,11 +19,11 @@ from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.taxonomy.models import Question, Term
 from pse_reporting.taxonomy.questions import save_question
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, LinesField, posted
+from pse_reporting.web.forms import LinesField, RowForm, posted
 from pse_reporting.web.picker import TermsField
 
 
-class TriageSettingsForm(Form):
+class TriageSettingsForm(RowForm):
     deputy = forms.ModelChoiceField(
         User.objects.filter(is_active=True),
         help_text="Told when no officer acknowledges death or severe harm.",
@@ -60,7 +60,7 @@ class TriageSettingsForm(Form):
         return sorted(str(field.clean(line)) for line in self.cleaned_data["holidays"])
 
 
-class RuleForm(Form):
+class RuleForm(RowForm):
     name = forms.CharField(max_length=NAME_LENGTH)
     kind = forms.ChoiceField(choices=DeadlineRule.Kind.choices, widget=forms.RadioSelect)
     least_harm = forms.ChoiceField(
@@ -74,7 +74,7 @@ class RuleForm(Form):
     active = forms.BooleanField(label="In use", required=False)
 
 
-class QuestionForm(Form):
+class QuestionForm(RowForm):
     text = forms.CharField(label="Question", max_length=MAX_LABEL_LENGTH)
     choices = LinesField(
         help_text="One a line. With none, the reporter types an answer.", max_length=2_000, required=False
@@ -85,13 +85,13 @@ class QuestionForm(Form):
 @needs(Permission.ADMINISTER)
 def triage_rules(request: HttpRequest, user: User) -> HttpResponse:
     current = Installation.current()
-    form = TriageSettingsForm(posted(request), initial=vars(current) | {"deputy": current.deputy_id})
+    form = TriageSettingsForm(current, posted(request))
     if form.is_valid():
-        for name, value in form.cleaned_data.items():
-            setattr(current, name, value)
-        save_setting(administrator=user, row=current)
-        messages.success(request, "Saved.")
-        return redirect("rules")
+        with form.showing_errors():
+            with form.overwriting():
+                save_setting(administrator=user, row=current)
+            messages.success(request, "Saved.")
+            return redirect("rules")
     context = {
         "form": form,
         "title": "Alerts and deadlines",
@@ -103,23 +103,22 @@ def triage_rules(request: HttpRequest, user: User) -> HttpResponse:
 @needs(Permission.ADMINISTER)
 def edit_rule(request: HttpRequest, user: User, pk: int | None = None) -> HttpResponse:
     rule = get_object_or_404(DeadlineRule, pk=pk) if pk else DeadlineRule()
-    form = RuleForm(posted(request), initial=vars(rule) | {"terms": list(rule.terms.all()) if pk else []})
+    title = rule.name or "Add a deadline rule"
+    form = RuleForm(rule, posted(request))
     if form.is_valid():
-        terms = form.cleaned_data.pop("terms")
-        vars(rule).update(form.cleaned_data)
-        save_rule(administrator=user, rule=rule, terms=terms)
-        return redirect("rules")
-    return render(request, "forms/page.html", {"form": form, "title": rule.name or "Add a deadline rule"})
+        with form.showing_errors(), form.overwriting():
+            save_rule(administrator=user, rule=rule, terms=form.cleaned_data["terms"])
+            return redirect("rules")
+    return render(request, "forms/page.html", {"form": form, "title": title})
 
 
 @needs(Permission.CURATE)
 def edit_question(request: HttpRequest, user: User, pk: int, question: int | None = None) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk)
     asked = get_object_or_404(term.questions, pk=question) if question else Question(term=term)
-    form = QuestionForm(posted(request), initial=dict(vars(asked)))
+    form = QuestionForm(asked, posted(request))
     if form.is_valid():
-        vars(asked).update(form.cleaned_data)
-        with form.showing_errors():
+        with form.showing_errors(), form.overwriting():
             save_question(curator=user, question=asked)
             return redirect("term", pk)
     return render(request, "forms/page.html", {"form": form, "title": f"A follow-up question on {term}"})

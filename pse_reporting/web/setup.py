@@ -1,5 +1,6 @@
 """The administrator's checklist, settings, sites and units."""
 
+from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
@@ -13,7 +14,8 @@ from django.urls import reverse
 from ontology import AxisKind
 from ontology.tables import TableError
 from pse_reporting.accounts.actions import remove_site, save_setting
-from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User
+from pse_reporting.accounts.models import Installation, Site, Unit, User
+from pse_reporting.accounts.officer_cover import has_an_officer, sites_without_an_officer
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.exchange.unit_csv import add_units, import_units
 from pse_reporting.limits import NAME_LENGTH
@@ -21,7 +23,8 @@ from pse_reporting.matching.language import model_problem
 from pse_reporting.taxonomy.actions import save_unit
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, LinesField, posted
+from pse_reporting.web.check_page import ask_again
+from pse_reporting.web.forms import Form, LinesField, RowForm, posted
 from pse_reporting.web.picker import TermsField
 
 
@@ -30,7 +33,7 @@ def _time_zones() -> list[tuple[str, str]]:
     return [("", "Choose one"), *((name, name.replace("_", " ")) for name in [*names, "UTC"])]
 
 
-class SettingsForm(Form):
+class SettingsForm(RowForm):
     name = forms.CharField(label="Name of your organisation", max_length=NAME_LENGTH, required=False)
     time_zone = forms.ChoiceField(choices=_time_zones, error_messages={"required": "Choose the time zone."})
     urgent_contact = forms.CharField(
@@ -44,7 +47,7 @@ class SettingsForm(Form):
     )
 
 
-class AddressForm(Form):
+class AddressForm(RowForm):
     address = forms.RegexField(
         r"^(https?://)?[\w.\-]+(:\d{1,5})?(/|/report/?)?\Z",
         label="Address that ward computers use",
@@ -71,7 +74,7 @@ class NewUnitsForm(Form):
     )
 
 
-class SiteForm(Form):
+class SiteForm(RowForm):
     name = forms.CharField(max_length=NAME_LENGTH)
 
 
@@ -79,19 +82,20 @@ class UnitForm(SiteForm):
     site = forms.ModelChoiceField(Site.objects.all(), empty_label=None)
     is_open = forms.BooleanField(label="Offered on the report form", required=False)
     terms = TermsField(label="Terms that its new events get")
+    row: Unit
+
+    def read_row(self) -> dict[str, Any]:
+        return super().read_row() | {"terms": list(self.row.terms.all())}
 
 
 @needs(Permission.ADMINISTER)
 def checklist(request: HttpRequest, user: User) -> HttpResponse:
     current = Installation.current()
-    officers = set(
-        Grant.objects.filter(role=Role.OFFICER, user__is_active=True).values_list("site", flat=True)
-    )
-    uncovered = [] if None in officers else [site.name for site in Site.objects.exclude(pk__in=officers)]
+    uncovered = [site.name for site in sites_without_an_officer()]
     steps = [
         ("Set the time zone and whom to phone", reverse("settings"), bool(current.time_zone)),
         ("Add your sites and units", reverse("units"), Unit.objects.exists()),
-        ("Appoint a safety officer", f"{reverse('new-user')}?officer", bool(officers) and not uncovered),
+        ("Appoint a safety officer", f"{reverse('new-user')}?officer", has_an_officer() and not uncovered),
         ("Enter the address that ward computers use", reverse("address"), bool(current.address)),
     ]
     context = {
@@ -104,27 +108,40 @@ def checklist(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @needs(Permission.ADMINISTER)
-def edit_settings(request: HttpRequest, user: User, form_class: type[Form], title: str) -> HttpResponse:
+def edit_settings(request: HttpRequest, user: User, form_class: type[RowForm], title: str) -> HttpResponse:
     return _edit(request, user, Installation.current(), form_class, title, "checklist")
 
 
 @needs(Permission.ADMINISTER)
 def edit_site(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     site = get_object_or_404(Site, pk=pk)
-    if "remove" in request.POST and not site.units.exists():
-        remove_site(administrator=user, site=site)
-        return redirect("units")
+    if "remove" in request.POST:
+        return _remove(request, user, site)
     return _edit(request, user, site, SiteForm, site.name, "units")
 
 
+def _remove(request: HttpRequest, user: User, site: Site) -> HttpResponse:
+    form = Form(request.POST)
+    with form.showing_errors():
+        remove_site(administrator=user, site=site, confirmed=form.confirmed)
+        messages.success(request, f"{site} is removed.")
+        return redirect("units")
+    return ask_again(request, form, f"Remove {site}", back=reverse("units"))
+
+
 def _edit(
-    request: HttpRequest, user: User, row: Installation | Site, form_class: type[Form], title: str, then: str
+    request: HttpRequest,
+    user: User,
+    row: Installation | Site,
+    form_class: type[RowForm],
+    title: str,
+    then: str,
 ) -> HttpResponse:
-    form = form_class(posted(request), initial=vars(row))
+    form = form_class(row, posted(request))
     if form.is_valid():
-        vars(row).update(form.cleaned_data)
         with form.showing_errors():
-            save_setting(administrator=user, row=row)
+            with form.overwriting():
+                save_setting(administrator=user, row=row)
             messages.success(request, "Saved.")
             return redirect(then)
     return render(request, "forms/page.html", {"form": form, "title": title})
@@ -157,14 +174,12 @@ def _add_units(user: User, form: NewUnitsForm) -> int:
 def edit_unit(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     unit = get_object_or_404(Unit, pk=pk)
     title = unit.name
-    form = UnitForm(
-        posted(request), initial=vars(unit) | {"site": unit.site_id, "terms": list(unit.terms.all())}
-    )
+    form = UnitForm(unit, posted(request))
     form.fields["terms"].widget.axes = catalogue().axes_of_kind(AxisKind.UNIT)
     if form.is_valid():
-        unit.name, unit.site, unit.is_open = (form.cleaned_data[name] for name in ("name", "site", "is_open"))
         with form.showing_errors():
-            save_unit(administrator=user, unit=unit, terms=form.cleaned_data["terms"])
+            with form.overwriting():
+                save_unit(administrator=user, unit=unit, terms=form.cleaned_data["terms"])
             messages.success(request, "Saved.")
             return redirect("units")
     return render(request, "forms/page.html", {"form": form, "title": title})

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.forms.models import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -17,7 +18,7 @@ from pse_reporting.taxonomy import drafting
 from pse_reporting.taxonomy.models import Axis, Proposal, Term
 from pse_reporting.taxonomy.queries import draft_catalogue
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import Form, LinesField, TextField, posted, typed_search
+from pse_reporting.web.forms import Form, LinesField, OverwritingForm, TextField, posted, typed_search
 from pse_reporting.web.picker import MOST_TERMS_BROWSED, TermsField, as_id
 
 KINDS = {
@@ -29,13 +30,13 @@ KINDS = {
 }
 
 
-class AxisForm(Form):
+class AxisForm(OverwritingForm):
     name = forms.CharField(max_length=MAX_CODE_LENGTH)
     question = forms.CharField(help_text="How the form asks for it.", max_length=NAME_LENGTH, required=False)
     kind = forms.ChoiceField(label="How is it used?", choices=list(KINDS.items()), widget=forms.RadioSelect)
 
 
-class TermForm(Form):
+class TermForm(OverwritingForm):
     label = forms.CharField(
         max_length=MAX_LABEL_LENGTH, error_messages={"required": "Give the term a label."}
     )
@@ -72,7 +73,7 @@ class TermForm(Form):
         return ontology.Term.of(self.cleaned_data | {"parents": parents})
 
 
-class RetireForm(Form):
+class RetireForm(OverwritingForm):
     replaced_by = TermsField(
         label="Merge it into",
         drafted=True,
@@ -106,6 +107,15 @@ def _term(pk: int) -> Term:
     raise Http404
 
 
+def _stored_term(pk: int) -> dict[str, Any]:
+    term = _term(pk)
+    terms = draft_catalogue()
+    return model_to_dict(term, ["label", "definition", "synonyms", "hint", "solutions"]) | {
+        "parents": [terms.term(term.axis.name, code) for code in term.parents],
+        "replaced_by": [terms.term(term.axis.name, term.replaced_by)] if term.replaced_by else [],
+    }
+
+
 @needs(Permission.CURATE)
 def tree(request: HttpRequest, user: User) -> HttpResponse:
     terms, typed = draft_catalogue(), typed_search(request)
@@ -131,15 +141,19 @@ def branch(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 @needs(Permission.CURATE)
 def edit_axis(request: HttpRequest, user: User, pk: int | None = None) -> HttpResponse:
     axis = _axis(pk) if pk else Axis()
-    form = AxisForm(posted(request), initial=vars(axis))
+    form = AxisForm(posted(request), stored=lambda: model_to_dict(_axis(pk)) if pk else {})
     form.fields["name"].disabled = bool(pk)
     if form.is_valid():
         chosen = form.cleaned_data
+        save = drafting.edit_axis if pk else drafting.add_axis
         with form.showing_errors():
-            save = drafting.edit_axis if pk else drafting.add_axis
-            save(
-                curator=user, name=chosen["name"], kind=AxisKind(chosen["kind"]), question=chosen["question"]
-            )
+            with form.overwriting():
+                save(
+                    curator=user,
+                    name=chosen["name"],
+                    kind=AxisKind(chosen["kind"]),
+                    question=chosen["question"],
+                )
             messages.success(request, "Axis saved in the draft.")
             return redirect("terms")
     return render(request, "forms/page.html", {"form": form, "title": axis.name or "Add an axis"})
@@ -179,12 +193,12 @@ def add_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 @needs(Permission.CURATE)
 def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     term, terms = _term(pk), draft_catalogue()
-    parents = [terms.term(term.axis.name, code) for code in term.parents]
-    form = TermForm(term.axis, posted(request), initial=vars(term) | {"parents": parents})
+    form = TermForm(term.axis, posted(request), stored=lambda: _stored_term(pk))
     del form.fields["code"]
     if form.is_valid():
         with form.showing_errors():
-            drafting.edit_term(curator=user, term=term, edited=form.term())
+            with form.overwriting():
+                drafting.edit_term(curator=user, term=term, edited=form.term())
             messages.success(request, "Term saved in the draft.")
             return redirect("term", pk)
     context = {
@@ -201,10 +215,10 @@ def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 @needs(Permission.CURATE)
 def retire_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     term = _term(pk)
-    form = RetireForm(posted(request))
+    form = RetireForm(posted(request), stored=lambda: _stored_term(pk))
     form.fields["replaced_by"].widget.axes = [term.axis]
     if form.is_valid():
-        with form.showing_errors():
+        with form.showing_errors(), form.overwriting():
             if "restore" in request.POST:
                 drafting.restore_term(curator=user, term=term)
             else:

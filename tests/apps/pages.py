@@ -43,6 +43,13 @@ def press(client, button, response, **answers):
     return form_with(button, response).send(client, button, **answers)
 
 
+def go_ahead(client, address, answers, **options):
+    """Send the answers, and then again from the check step."""
+    asked = BeautifulSoup(client.post(address, answers).text, "html.parser")
+    confirmation = asked.select_one("input[name=confirmed]")["value"]
+    return client.post(address, answers | {"confirmed": confirmation}, **options)
+
+
 def _fields(form):
     fields = {}
     for field in form.select("input[name], textarea[name], select[name]"):

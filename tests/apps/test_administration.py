@@ -7,6 +7,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.drafting import publish_draft
 from pse_reporting.taxonomy.models import Term
 from tests.apps.conftest import PASSWORD
+from tests.apps.pages import go_ahead
 
 
 def test_the_first_administrator_link_works_once(browser):
@@ -39,9 +40,8 @@ def test_the_last_administrator_stays(cast, browser):
 
 def test_a_disabled_account_loses_its_session_and_tokens(cast, browser, api):
     page, program = browser(cast.officer), api(cast.officer)
-    browser(cast.admin).post(
-        f"/people/{cast.officer.pk}/", {"name": "O", "username": "officer", "officer": "all"}
-    )
+    person = {"name": "O", "username": "officer", "officer": "all"}
+    go_ahead(browser(cast.admin), f"/people/{cast.officer.pk}/", person)
     assert page.get("/events/").status_code == 302
     assert program.get("/api/v1/events/").status_code == 401
 

@@ -78,7 +78,7 @@ def test_officers_hear_when_an_administrator_takes_a_reading_role(cast):
     assert not urgent_notices()
     grants = [Grant(role=Role.ADMINISTRATOR), Grant(role=Role.OFFICER)]
     save_user(administrator=cast.admin, user=cast.admin, grants=grants)
-    save_user(administrator=cast.admin, user=cast.officer, grants=[])
+    save_user(administrator=cast.admin, user=cast.officer, grants=[], confirmed=True)
     assert not urgent_notices()
     save_user(administrator=cast.admin, user=cast.officer, grants=[Grant(role=Role.OFFICER)])
     assert urgent_notices() == ["/audit/?about=admin"]

@@ -106,5 +106,5 @@ def test_a_role_does_not_outlive_its_group_through_a_token_or_a_removed_rule(cas
     assert not reads_events(api, secret)
     same.update(last_login=timezone.now())
     assert reads_events(api, secret)
-    save_group_roles(administrator=cast.admin, group="safety", roles=[])
+    save_group_roles(administrator=cast.admin, group="safety", roles=[], confirmed=True)
     assert not reads_events(api, secret)
