@@ -66,7 +66,7 @@ def file_report(
     answers: Mapping[Question, str] | None = None,
 ) -> Receipt:
     """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
-    report.identity = report.identity or _default_identity(user, name)
+    report.identity = report.identity or default_identity(signed_in=user is not None, name=name)
     if report.identity == Identity.ANONYMOUS:
         user, name = None, ""
     elif not (user or name):
@@ -132,8 +132,8 @@ def _fields(report: Report) -> list[object]:
     return [getattr(report, field.attname) for field in Report._meta.fields if field.name not in ours]
 
 
-def _default_identity(user: User | None, name: str) -> Identity:
-    if user:
+def default_identity(*, signed_in: bool, name: str) -> Identity:
+    if signed_in:
         return Identity.NAMED
     return Identity.CONFIDENTIAL if name else Identity.ANONYMOUS
 

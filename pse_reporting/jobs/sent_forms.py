@@ -14,6 +14,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import SentForm
 
 SECONDS_TO_WAIT = 25  # a page's script gives up after 30
@@ -51,9 +52,12 @@ def claim(sending: Sending) -> str | None:
     """The outcome of the same sending, once it has one. With none, this one must be dealt with."""
     gives_up_at = time.monotonic() + SECONDS_TO_WAIT
     while time.monotonic() < gives_up_at:
-        row, is_first = SentForm.objects.get_or_create(
-            key=sending.key, defaults={"form": sending.form_key, "week": _this_week()}
-        )
+        with transaction.atomic():
+            # One at a time: PostgreSQL logs the time of a failed INSERT, which could date a reporter.
+            counters.lock("sent forms")
+            row, is_first = SentForm.objects.get_or_create(
+                key=sending.key, defaults={"form": sending.form_key, "week": _this_week()}
+            )
         if is_first:
             return None
         if row.outcome is not None:

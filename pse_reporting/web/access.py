@@ -15,19 +15,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect
 
 from pse_reporting.accounts.actions import note_failed_sign_in
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, spend_receipt_try
 from pse_reporting.accounts.totp import WRONG_CODE, must_enrol, spend_code
-from pse_reporting.events.filing import finish_visit
+from pse_reporting.web import locks
 from pse_reporting.web.forms import Form, posted
+from pse_reporting.web.open_receipts import close_receipts
 from pse_reporting.web.sessions import start_session
-
-RECEIPT_COOKIE = "receipt"
-VISIT_COOKIE = "visit"  # random, and the same on every report form until its author finishes
+from pse_reporting.web.visits import Page, end_visit, forget_visit
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -99,7 +98,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 def after_signing_in(wanted: str) -> HttpResponse:
     is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    return forget_receipt(redirect(wanted if is_ours else "home"))
+    return close_receipts(redirect(wanted if is_ours else "home"))
 
 
 @require_POST
@@ -107,18 +106,13 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     """Also "Finish": end everything that this browser could show the next person."""
     with suppress(ThrottledError):
         spend_receipt_try(address_of(request))
-        for visit in filter(None, {request.COOKIES.get(VISIT_COOKIE), request.POST.get("visit")}):
-            finish_visit(visit)
+        end_visit(request)
     auth.logout(request)
-    messages.success(request, "Finished. Nothing of yours is left on this computer.")
+    # The tag has this page tell the browser's other tabs.
+    messages.success(request, "Finished. Nothing of yours is left on this computer.", extra_tags="finished")
     response = go_to(request, "report")
-    response.delete_cookie(VISIT_COOKIE)
-    return forget_receipt(response)
-
-
-def forget_receipt(response: HttpResponse) -> HttpResponse:
-    response.delete_cookie(RECEIPT_COOKIE, path=reverse("report"))
-    return response
+    forget_visit(response)
+    return close_receipts(response)
 
 
 def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpResponse:
@@ -129,10 +123,10 @@ def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpRespon
         for value in values
         if name != "csrfmiddlewaretoken" and "password" not in name and not name.startswith("resume-")
     ]
-    return render(request, "access/resume.html", {"form": form, "carried": carried}, status=403)
-
-
-Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
+    # No page can carry a file, so it asks for each again.
+    file_fields = sorted({*request.FILES, *request.POST.getlist("resume-file")})
+    context = {"form": form, "carried": carried, "file_fields": file_fields}
+    return render(request, "access/resume.html", context, status=403)
 
 
 def needs(
@@ -152,11 +146,7 @@ def needs(
                     return offer_to_resume(request, form)
             user = user_of(request)
             if user is None:
-                return (
-                    HttpResponseClientRefresh()
-                    if is_htmx(request)
-                    else redirect_to_login(request.get_full_path())
-                )
+                return locks.out_of_date() if is_htmx(request) else redirect_to_login(request.get_full_path())
             if must_enrol(user) and request.path != reverse("two-step"):
                 return go_to(request, "two-step")
             require(user, permission)

@@ -2,14 +2,15 @@ import logging
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
-from django_htmx.http import HttpResponseClientRefresh
 
-from pse_reporting.web.access import SignInForm, is_htmx, offer_to_resume, user_of
-from pse_reporting.web.report import redraw_stale_form
+from pse_reporting.web import locks
+from pse_reporting.web.access import SignInForm, is_htmx, offer_to_resume, sign_out, user_of
+from pse_reporting.web.report import is_finishing, redraw_stale_form
+from pse_reporting.web.visits import is_replayed
 
 logger = logging.getLogger(__name__)
 
@@ -35,11 +36,15 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     ours = f"{request.scheme}://{request.get_host()}"
     if request.method != "POST" or request.headers.get("Origin", ours) != ours:
         return render(request, "403.html", status=403)
+    if request.path == reverse("sign-out") or is_finishing(request):
+        return sign_out(request)  # whoever presses it walks away without reading the answer
     if request.path == reverse("report"):
         return redraw_stale_form(request)
+    if is_replayed(request):
+        return redirect("report")
     if is_htmx(request):
-        return HttpResponseClientRefresh()
+        return locks.out_of_date()
     if "Origin" not in request.headers:
         return render(request, "403.html", status=403)
-    is_open_page = request.path.startswith((reverse("report"), reverse("sign-in"), reverse("sign-out")))
+    is_open_page = request.path.startswith((reverse("report"), reverse("sign-in")))
     return offer_to_resume(request, None if user_of(request) or is_open_page else SignInForm(prefix="resume"))

@@ -4,11 +4,12 @@ import time
 
 from django.conf import settings
 from django.contrib import auth
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.audit import log as audit
+from pse_reporting.web import locks
 from pse_reporting.web.middleware import Handler
 
 _NOTED_EVERY = 30  # seconds
@@ -49,9 +50,9 @@ def _keep_alive(request: HttpRequest) -> None:
 
 
 def session(request: HttpRequest) -> HttpResponse:
-    """For the page's lock: who is signed in, and for how long. With `?typing` they are not idle."""
-    if "active" not in request.session:
-        return JsonResponse({"user": None, "seconds": 0})
-    if "typing" in request.GET:
+    """For the page's lock: how much longer the person whom it was drawn for is signed in."""
+    if "active" not in request.session or locks.opened_by(request) not in (None, str(request.user.pk)):
+        return locks.is_locked()
+    if locks.is_in_use(request):
         _keep_alive(request)
-    return JsonResponse({"user": request.user.pk, "seconds": _seconds_left(request)})
+    return locks.stays_open(request, _seconds_left(request))

@@ -78,6 +78,7 @@ urlpatterns = [
     ),
     route("report/", report.report, shows.OWN_REPORT, name="report"),
     route("report/receipt/", receipt.receipt, shows.OWN_REPORT, name="receipt"),
+    route("report/receipt/lock/", receipt.receipt_lock, shows.OWN_REPORT, name="receipt-lock"),
     route("report/hints/", hints.hints, shows.OWN_REPORT, name="hints"),
     route(
         "report/receipt/files/<int:pk>/",

@@ -33,6 +33,20 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// A browser sends a half-typed date or time as an empty one, so the server could not tell.
+addEventListener(
+  "submit",
+  (event) => {
+    const halfTyped = [...event.target.elements].find((field) => field.validity?.badInput);
+    if (!halfTyped || event.submitter?.formNoValidate) return;
+    event.preventDefault();
+    event.stopPropagation();
+    halfTyped.closest("details")?.setAttribute("open", "");
+    halfTyped.reportValidity();
+  },
+  true,
+);
+
 // Say so before a long upload, not after.
 document.addEventListener("change", ({ target }) => {
   if (!target.dataset.mostBytes) return;
@@ -57,6 +71,18 @@ addEventListener("pagehide", (event) => {
 });
 addEventListener("pageshow", (event) => {
   if (event.persisted) location.reload();
+});
+
+// "Finish" and "Sign out" reach this browser's other tabs too.
+const finishes = new BroadcastChannel("finished");
+if (document.querySelector("[data-tags~=finished]")) finishes.postMessage(location.href);
+finishes.addEventListener("message", ({ data: emptyForm }) => {
+  if (document.querySelector("[data-cleared-by-finish]")) {
+    document.body.replaceChildren();
+    location.replace(emptyForm);
+  } else {
+    dispatchEvent(new Event("check-lock"));
+  }
 });
 
 const showConnectionProblem = (shown) => (event) => {

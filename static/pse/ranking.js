@@ -35,7 +35,9 @@ results.addEventListener("click", (event) => {
 
 results.addEventListener("htmx:beforeSwap", (event) => {
   if (event.detail.target !== results || !event.detail.shouldSwap) return;
-  event.detail.shouldSwap = requested || !isUnderPointer();
+  // A list that was drawn before a vote arrived would show that vote undone.
+  const isVoting = Boolean(results.querySelector(".verdict.htmx-request"));
+  event.detail.shouldSwap = !isVoting && (requested || !isUnderPointer());
   stale = !event.detail.shouldSwap;
   if (requested) results.focus();
   requested = false;

@@ -106,7 +106,7 @@ def test_a_term_typed_whole_but_not_tapped_is_kept(browser, term):
 
 
 def test_send_uses_a_sign_in_that_was_typed_on_the_form(browser, cast):
-    send(browser(), **{"sign-in-username": "nurse", "sign-in-password": PASSWORD})
+    send(browser(), identity="named", **{"sign-in-username": "nurse", "sign-in-password": PASSWORD})
     assert Reporter.objects.get().user == cast.nurse
 
 

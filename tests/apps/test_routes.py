@@ -31,7 +31,7 @@ ADMIN = {"admin"}
 
 # Who gets past the guard of each route, by method. A route that is missing here fails the test.
 RULES = {
-    "home session sign-in report receipt find-receipt": {"GET": ANYONE},
+    "home session sign-in report receipt receipt-lock find-receipt": {"GET": ANYONE},
     "sign-out picker hints api:suggestions": {"POST": ANYONE},
     "first-administrator api:not-found": {"GET": set(), "POST": set()},
     "studies account my-reports lessons lesson": {"GET": STAFF},

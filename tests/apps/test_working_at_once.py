@@ -47,9 +47,7 @@ def test_an_answer_never_lands_on_the_report_opened_in_another_tab(browser, unit
     client = browser()
     first = client.post("/report/", {"narrative": "First", "identity": "anonymous"}, follow=True)
     client.post("/report/", {"narrative": "Second", "identity": "anonymous"}, follow=True)
-    asked = client.post("/report/receipt/", as_shown(first) | {"text": "For the first"})
-    assert not Message.objects.exists()
-    client.post("/report/find/", as_shown(asked) | {"code": first.context["code"]})
+    client.post("/report/receipt/", as_shown(first) | {"text": "For the first"})
     assert Message.objects.get().report.narrative == "First"
 
 

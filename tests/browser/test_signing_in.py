@@ -73,5 +73,4 @@ def test_a_page_left_alone_is_hidden_and_comes_back_with_its_text(signed_in, acc
     opened.value.get_by_role("button", name="Sign in").click()
     page.clock.run_for("02:00")
     page.get_by_role("button", name="Add the note").click()
-    page.get_by_role("button", name="Carry on").click()
     expect(page.locator("#main")).to_contain_text("Half a thought")
