@@ -2,23 +2,30 @@
 
 x-app: &app
   build: .
+  pull_policy: build # or `up` would keep running the image of an earlier release
   restart: unless-stopped
   environment:
     DATABASE_URL: postgres://pse@/pse?host=/var/run/postgresql
     REDIS_URL: redis://redis:6379/0
     PSE_ALLOWED_HOSTS: ${PSE_ALLOWED_HOSTS:-}
+    PSE_CA_FILE: ${PSE_CA_FILE:-}
+    PSE_DEBUG: ${PSE_DEBUG:-0}
     PSE_EMBEDDING_MODEL: ${PSE_EMBEDDING_MODEL:-}
-    PSE_SMTP_URL: ${PSE_SMTP_URL:-}
+    PSE_FILINGS_AN_HOUR: ${PSE_FILINGS_AN_HOUR:-}
     PSE_MAIL_FROM: ${PSE_MAIL_FROM:-}
     PSE_OIDC_URL: ${PSE_OIDC_URL:-}
     PSE_OIDC_CLIENT_ID: ${PSE_OIDC_CLIENT_ID:-}
     PSE_OIDC_CLIENT_SECRET: ${PSE_OIDC_CLIENT_SECRET:-}
     PSE_OIDC_GROUPS_CLAIM: ${PSE_OIDC_GROUPS_CLAIM:-}
     PSE_OIDC_SCOPES: ${PSE_OIDC_SCOPES:-}
+    PSE_PUBLISH: ${PSE_PUBLISH:-127.0.0.1:8000}
     PSE_REQUIRE_TOTP: ${PSE_REQUIRE_TOTP:-1}
+    PSE_SECRET_KEY: ${PSE_SECRET_KEY:-}
+    PSE_SMTP_URL: ${PSE_SMTP_URL:-}
     PSE_TLS_PROXY: ${PSE_TLS_PROXY:-}
   volumes:
     - data:/data
+    - backups:/backups
     - database-socket:/var/run/postgresql
 
 services:
@@ -31,7 +38,8 @@ services:
       postgres:
         condition: service_healthy
     healthcheck:
-      test: python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/ready/')"
+      # Directly, whatever outbound proxy the container has been given.
+      test: no_proxy='*' python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/ready/')"
       interval: 10s
       start_period: 5m
 
@@ -60,7 +68,14 @@ services:
 
   # It has no network, and so no password: only containers that mount its socket can reach it.
   postgres:
-    image: postgres:15
+    image: postgres:15-trixie # another Debian release can sort text differently, which damages indexes
+    # An error's line would hold the time, and can quote a statement or a value. Faults of the server are logged.
+    command: >-
+      postgres
+      -c log_min_messages=log
+      -c log_min_error_statement=panic
+      -c log_error_verbosity=terse
+      -c log_statement=none
     restart: unless-stopped
     network_mode: none
     environment:
@@ -85,6 +100,7 @@ services:
       interval: 5s
 
 volumes:
+  backups:
   data:
   database:
   database-socket:

@@ -22,12 +22,15 @@ from pse_reporting.matching.suggestions import case_of_text
 
 logger = logging.getLogger(__name__)
 
+_LOOPBACK = ("127.", "::1", "[::1]", "localhost")
+_ANY_PEER = "*"
+
 
 def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     proxy: dict[str, Any] = {}
     if settings.TLS_PROXY:
         proxy = {
-            "trusted_proxy": settings.TLS_PROXY,
+            "trusted_proxy": _proxy_as_seen_from_here(),
             "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
         }
     try:
@@ -50,6 +53,20 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     announce(f"http://{shown_host}:{getattr(server, 'effective_port', port)}")
     server.run()
+
+
+def _proxy_as_seen_from_here() -> str:
+    """A container sees its host under an address of Docker's choosing, and never as loopback."""
+    if not settings.PUBLISHED_AT:
+        return str(settings.TLS_PROXY)
+    if settings.PUBLISHED_AT.startswith(_LOOPBACK):
+        return _ANY_PEER  # only the host can reach the port
+    if settings.TLS_PROXY.startswith(_LOOPBACK):
+        raise CommandError(
+            "PSE_TLS_PROXY says that the proxy is on this machine, but PSE_PUBLISH opens the port to others, "
+            "so the proxy cannot be told from them. Set PSE_PUBLISH=127.0.0.1:8000."
+        )
+    return str(settings.TLS_PROXY)
 
 
 def _follow_changes() -> None:

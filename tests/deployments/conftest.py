@@ -1,4 +1,5 @@
 import shlex
+import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 
@@ -16,6 +17,12 @@ from benchmarks.processes import (
 from tests.support import ROOT, need, program
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+
+
+def compose_command():
+    if shutil.which("docker") and subprocess.run(["docker", "compose", "version"], **QUIET).returncode == 0:
+        return ["docker", "compose"]
+    return [program("docker-compose")]
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.processes import eventually
-from tests.support import ROOT, program
+from tests.deployments.conftest import compose_command
+from tests.support import ROOT
 
 
 def file_and_vote(server, token):
@@ -80,11 +81,7 @@ def test_a_command_before_init_says_what_to_do(embedded):
 
 
 def test_the_compose_file_is_valid():
-    has_plugin = (
-        shutil.which("docker") and not subprocess.run(["docker", "compose"], capture_output=True).returncode
-    )
-    command = ["docker", "compose"] if has_plugin else [program("docker-compose")]
     listed = subprocess.run(
-        [*command, "config", "--services"], cwd=ROOT, capture_output=True, text=True, check=True
+        [*compose_command(), "config", "--services"], cwd=ROOT, capture_output=True, text=True, check=True
     )
     assert set(listed.stdout.split()) == {"web", "worker", "beat", "postgres", "redis"}
