@@ -29,6 +29,8 @@ def broker_url(url: str) -> str:
 def mail_settings(url: str) -> dict[str, Any]:
     with _reading("PSE_SMTP_URL", url, example="smtp+tls://user:password@host:587") as escaped:
         mail = dict(environ.Env.email_url_config(escaped))
+    if urlsplit(escaped).scheme.startswith("smtp"):
+        mail["EMAIL_BACKEND"] = "pse_reporting.notices.smtp.EmailBackend"
     # django-environ takes smtps to mean STARTTLS, which is right only on the ports that begin in the clear.
     if urlsplit(escaped).scheme == "smtps" and mail["EMAIL_PORT"] not in _STARTTLS_PORTS:
         mail["EMAIL_USE_TLS"] = False

@@ -6,6 +6,8 @@ from pse_reporting.events.models import Batch, Change
 from pse_reporting.jobs import counters
 
 CHANGES = "changes"
+CHANGES_KEPT = 50_000  # an index that is further behind is built afresh
+_PRUNED_AT_ONCE = 2_000
 
 
 def record_change(
@@ -28,3 +30,11 @@ def changed_between(start: int, end: int, *, edits_only: bool = False) -> tuple[
 def erasures(start: int, end: int | None = None) -> QuerySet[Change]:
     after = Change.objects.filter(erases=True, number__gt=start)
     return after if end is None else after.filter(number__lte=end)
+
+
+def prune_changes(*, followed_through: int) -> None:
+    """Erasures and imports stay: they are few, and the models are trained again by their count."""
+    last = min(followed_through, counters.value(CHANGES) - CHANGES_KEPT - 1)
+    old = Change.objects.filter(number__lte=last, erases=False, batch=None)
+    while old.exists():
+        Change.objects.filter(pk__in=old.values("pk")[:_PRUNED_AT_ONCE]).delete()

@@ -1,11 +1,15 @@
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.jobs.waking import wake_worker
-from pse_reporting.notices.models import Notice
+from pse_reporting.notices.models import Notice, PrunedNotice
+
+DAYS_KEPT = 180
+_PRUNED_AT_ONCE = 500
 
 
 def notify(users: Iterable[User | None], key: str, text: str, path: str, *, urgent: bool = False) -> None:
@@ -23,7 +27,9 @@ def notify(users: Iterable[User | None], key: str, text: str, path: str, *, urge
         for user in users
         if user and user.is_active
     ]
-    Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    pruned = PrunedNotice.objects.in_bulk([PrunedNotice.digest_of(notice) for notice in notices])
+    untold = [notice for notice in notices if PrunedNotice.digest_of(notice) not in pruned]
+    Notice.objects.bulk_create(untold, ignore_conflicts=True)
     if urgent:
         transaction.on_commit(wake_worker)
 
@@ -33,3 +39,14 @@ def mark_read(*, user: User, up_to: int) -> None:
     seen = user.notices.filter(pk__lte=up_to, read=False)
     seen.filter(urgent=False).update(mail_owed=False)
     seen.update(read=True)
+
+
+def prune_notices() -> None:
+    """Mail that is owed stays, and so does an alert that has not been read."""
+    old = Notice.objects.filter(day__lt=today() - timedelta(days=DAYS_KEPT), mail_owed=False)
+    old = old.exclude(urgent=True, read=False)
+    while notices := list(old[:_PRUNED_AT_ONCE]):
+        remembered = [PrunedNotice(PrunedNotice.digest_of(notice)) for notice in notices]
+        with transaction.atomic():
+            PrunedNotice.objects.bulk_create(remembered, ignore_conflicts=True)
+            Notice.objects.filter(pk__in=[notice.pk for notice in notices]).delete()

@@ -1,3 +1,5 @@
+import hashlib
+
 from django.db import models
 
 from pse_reporting import declare
@@ -22,8 +24,21 @@ class Notice(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "key"], name="notice_once")]
 
 
+class PrunedNotice(models.Model):
+    """All that is kept of an old notice: enough that a cause which still holds does not send it again."""
+
+    digest = models.BigIntegerField(primary_key=True)
+
+    @staticmethod
+    def digest_of(notice: Notice) -> int:
+        hashed = hashlib.blake2b(f"{notice.user_id} {notice.key}".encode(), digest_size=8)
+        return int.from_bytes(hashed.digest(), signed=True)
+
+
 class Mailbox(models.Model):
     user = models.OneToOneField(User, models.CASCADE, primary_key=True)
     digest_on = models.DateField(null=True)
     failures = models.PositiveIntegerField(default=0)
-    retry_at = models.DateTimeField(null=True)
+    last_failure = declare.neutral(models.CharField(max_length=200, default=""))
+    retry_at = models.DateTimeField(null=True)  # for the digest
+    urgent_retry_at = models.DateTimeField(null=True)

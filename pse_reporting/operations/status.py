@@ -17,7 +17,8 @@ from pse_reporting.matching.index import index_lag
 from pse_reporting.matching.language import stored_suggester
 from pse_reporting.matching.models import Reading
 from pse_reporting.matching.weights import VOTES
-from pse_reporting.notices.models import Mailbox, Notice
+from pse_reporting.notices.mailing import failing_mailboxes
+from pse_reporting.notices.models import Notice
 from pse_reporting.operations.backup import MADE
 from pse_reporting.operations.tasks import FAILING, HEARTBEAT
 
@@ -30,6 +31,7 @@ class Status:
     index_changes_behind: int
     index_age_seconds: float
     mail_failures: int
+    mail_problems: list[str]
     last_backup: datetime | None
     audit_seal_holds: bool
 
@@ -55,7 +57,17 @@ def status() -> Status:
         ],
         time.time() - heartbeat if heartbeat else None,
         *index_lag(),
-        Mailbox.objects.aggregate(n=Sum("failures"))["n"] or 0,
+        failing_mailboxes().aggregate(n=Sum("failures"))["n"] or 0,
+        _mail_problems(),
         Entry.objects.filter(verb=MADE).order_by("-pk").values_list("at", flat=True).first(),
         is_witnessed(),
     )
+
+
+def _mail_problems() -> list[str]:
+    """Someone with no role is not named, since mail to them suggests that they have reported."""
+    problems = set()
+    for mailbox in failing_mailboxes().exclude(last_failure="").select_related("user"):
+        person = mailbox.user.name if mailbox.user.grants.exists() else "a member of staff"
+        problems.add(f"To {person}: {mailbox.last_failure}")
+    return sorted(problems)

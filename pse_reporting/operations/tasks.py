@@ -23,6 +23,7 @@ from pse_reporting.matching.upkeep import update_matrices, update_weights
 from pse_reporting.notices.mailing import send_owed_mail
 from pse_reporting.operations.erasing import purge_files
 from pse_reporting.operations.oversight import tell_officers
+from pse_reporting.operations.pruning import prune_old_rows
 from pse_reporting.operations.retention import apply_retention
 from pse_reporting.reviews.drafting import draft_timelines
 from pse_reporting.reviews.upkeep import chase_and_judge, route_events
@@ -56,6 +57,7 @@ SLOW = (
     apply_retention,
     purge_files,
     forget_old_forms,
+    prune_old_rows,
 )
 
 

@@ -24,7 +24,7 @@ from benchmarks.processes import (
     postgres_programs,
     running,
 )
-from tests.deployments.certificates import private_certificate
+from tests.certificates import private_certificate
 from tests.deployments.conftest import SERVICES, compose_command
 from tests.support import ROOT, need, program
 
