@@ -1,14 +1,12 @@
 """Accounts that the hospital's directory vouches for. Their roles follow their groups."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import count
-from typing import Any
 
-from django.conf import settings
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from pse_reporting.accounts.actions import ACCOUNTS, set_grants
+from pse_reporting.accounts.claims import Claims, DirectoryRefusalError, groups_in
 from pse_reporting.accounts.models import GroupRole, User
 from pse_reporting.accounts.officer_cover import asking_before_the_last_officer_goes
 from pse_reporting.accounts.permissions import Actor, Permission, require
@@ -18,7 +16,7 @@ from pse_reporting.limits import NAME_LENGTH
 
 
 @transaction.atomic
-def admit(*, claims: Mapping[str, Any]) -> User:
+def admit(*, claims: Claims) -> User:
     """Known by the subject alone: a name or an address that matches a local account does not take it over."""
     subject = str(claims["sub"])
     username = User.normalize_username(
@@ -32,15 +30,10 @@ def admit(*, claims: Mapping[str, Any]) -> User:
         )
         user.set_unusable_password()
     if not user.is_active:
-        raise PermissionDenied
-    groups = claims.get(settings.OIDC_GROUPS_CLAIM) or []
-    user.directory_groups = [
-        str(group).casefold() for group in (groups if isinstance(groups, list) else [groups])
-    ]
-    user.name, user.email = (
-        str(claims.get("name") or username)[:NAME_LENGTH],
-        str(claims.get("email") or "")[:254],
-    )
+        raise DirectoryRefusalError(f"User {user.pk} may not sign in.", "Ask an administrator.")
+    user.directory_groups = groups_in(claims)
+    user.name = str(claims.get("name") or username)[:NAME_LENGTH]
+    user.email = str(claims.get("email") or "")[:254]
     user.save()
     _follow_groups(user, [user])
     return user

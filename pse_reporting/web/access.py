@@ -22,7 +22,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, spend_receipt_try
 from pse_reporting.accounts.totp import WRONG_CODE, must_enrol, spend_code
-from pse_reporting.web import locks
+from pse_reporting.web import locks, provider_sign_out
 from pse_reporting.web.forms import Form, posted
 from pse_reporting.web.open_receipts import close_receipts
 from pse_reporting.web.sessions import start_session
@@ -107,10 +107,14 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     with suppress(ThrottledError):
         spend_receipt_try(address_of(request))
         end_visit(request)
+    provider_address = provider_sign_out.remembered(request)
     auth.logout(request)
     # The tag has this page tell the browser's other tabs.
     messages.success(request, "Finished. Nothing of yours is left on this computer.", extra_tags="finished")
-    response = go_to(request, "report")
+    if provider_address:
+        response = provider_sign_out.page(request, provider_address)
+    else:
+        response = go_to(request, "report")
     forget_visit(response)
     return close_receipts(response)
 

@@ -55,6 +55,10 @@ def test_a_role_comes_and_goes_with_the_directory_group(open_browser, accessible
             expect(second.locator("header")).to_contain_text("Dee Directory")
             assert [page.goto("/events/").status for page in (first, second)] == [403, 403]
 
+            second.get_by_role("button", name="Sign out").click()
+            second.get_by_role("button", name="End session").click()  # on the provider's page
+            expect(second.locator("#main")).to_contain_text("You have signed out.")
+
 
 def test_a_page_left_alone_is_hidden_and_comes_back_with_its_text(signed_in, accessible):
     page = signed_in("officer")
