@@ -40,3 +40,8 @@ def _has_model():
 
 def embedding_model():
     return need(_has_model(), f"the model {MODEL}, from Hugging Face")
+
+
+def files_with(text, *folders):
+    paths = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    return [path for path in paths if path.exists() and text.encode() in path.read_bytes()]

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from pse_reporting import declare
 from pse_reporting.limits import NAME_LENGTH
 
 
@@ -45,15 +46,15 @@ def _usual_weekend() -> list[int]:
 class Installation(models.Model):
     """The one row of settings that an administrator edits."""
 
-    name = models.CharField(max_length=NAME_LENGTH, blank=True)
-    time_zone = models.CharField(max_length=64, blank=True)
-    urgent_contact = models.CharField(max_length=NAME_LENGTH, blank=True)
-    address = models.CharField(max_length=NAME_LENGTH + 10, blank=True)
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH, blank=True))
+    time_zone = declare.neutral(models.CharField(max_length=64, blank=True))
+    urgent_contact = declare.neutral(models.CharField(max_length=NAME_LENGTH, blank=True))
+    address = declare.neutral(models.CharField(max_length=NAME_LENGTH + 10, blank=True))
     deputy = models.ForeignKey("User", models.PROTECT, null=True, blank=True)
     alert_minutes = models.PositiveSmallIntegerField(default=60)  # before the deputy is told
-    attention_words = models.JSONField(default=_usual_attention_words, blank=True)
-    weekend = models.JSONField(default=_usual_weekend, blank=True)  # Monday is 0
-    holidays = models.JSONField(default=list, blank=True)
+    attention_words = declare.neutral(models.JSONField(default=_usual_attention_words, blank=True))
+    weekend = declare.neutral(models.JSONField(default=_usual_weekend, blank=True))  # Monday is 0
+    holidays = declare.neutral(models.JSONField(default=list, blank=True))
     idle_minutes = models.PositiveSmallIntegerField(
         default=15, validators=[MinValueValidator(2), MaxValueValidator(720)]
     )
@@ -73,7 +74,7 @@ def today() -> date:
 
 
 class Site(models.Model):
-    name = models.CharField(max_length=NAME_LENGTH)
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
 
     class Meta:
         ordering = ["name"]
@@ -89,7 +90,7 @@ class Site(models.Model):
 
 class Unit(models.Model):
     site = models.ForeignKey(Site, models.PROTECT, related_name="units")
-    name = models.CharField(max_length=NAME_LENGTH)
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
     is_open = models.BooleanField(default=True)
 
     class Meta:
@@ -116,15 +117,15 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField(max_length=150, unique=True)
-    name = models.CharField(max_length=NAME_LENGTH)
-    email = models.EmailField(blank=True)
+    username = declare.neutral(models.CharField(max_length=150, unique=True))
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
+    email = declare.neutral(models.EmailField(blank=True))
     is_active = models.BooleanField(default=True)
-    totp_secret = models.CharField(max_length=64, blank=True)
+    totp_secret = declare.neutral(models.CharField(max_length=64, blank=True))
     totp_step = models.BigIntegerField(default=0)  # of the last code, so that none works twice
     sessions_ended = models.PositiveIntegerField(default=0)  # how often all of them were ended at once
-    directory_id = models.CharField(max_length=255, unique=True, null=True, blank=True)
-    directory_groups = models.JSONField(default=list, blank=True)  # as of the last sign-in
+    directory_id = declare.neutral(models.CharField(max_length=255, unique=True, null=True, blank=True))
+    directory_groups = declare.neutral(models.JSONField(default=list, blank=True))  # as of the last sign-in
 
     objects = UserManager()
     USERNAME_FIELD = "username"
@@ -146,6 +147,9 @@ class User(AbstractBaseUser):
         if self.sessions_ended:  # left out at 0, so that sessions from before it existed stay good
             basis += f" {self.sessions_ended}"
         return salted_hmac("session", basis, algorithm="sha256").hexdigest()
+
+
+declare.neutral(User._meta.get_field("password"))  # Django defines this one
 
 
 class Role(models.TextChoices):
@@ -184,7 +188,7 @@ class Grant(ScopedRole):
 class GroupRole(ScopedRole):
     """What the members of a directory group hold."""
 
-    group = models.CharField(max_length=500)
+    group = declare.neutral(models.CharField(max_length=500))
 
 
 class Token(models.Model):
@@ -196,8 +200,11 @@ class Token(models.Model):
         METRICS = "metrics", "Read the server's metrics, and nothing else"
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
-    name = models.CharField(max_length=NAME_LENGTH)
-    digest = models.CharField(max_length=64, unique=True)
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
+    digest = declare.neutral(models.CharField(max_length=64, unique=True))
     scope = models.CharField(max_length=20, choices=Scope)
     expires_at = models.DateTimeField()
     created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.name}, of {self.user}"

@@ -21,10 +21,11 @@ from pse_reporting.matching.readings import update_readings
 from pse_reporting.matching.related import update_relatedness
 from pse_reporting.matching.upkeep import update_matrices, update_weights
 from pse_reporting.notices.mailing import send_owed_mail
-from pse_reporting.operations.erasing import purge_files
 from pse_reporting.operations.oversight import tell_officers
 from pse_reporting.operations.pruning import prune_old_rows
 from pse_reporting.operations.retention import apply_retention
+from pse_reporting.privacy.postgres_purging import introduce_as_worker
+from pse_reporting.privacy.purging import purge_files
 from pse_reporting.reviews.drafting import draft_timelines
 from pse_reporting.reviews.upkeep import chase_and_judge, route_events
 
@@ -79,6 +80,7 @@ def sweep(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
 def sweep_as_worker(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
     try:
         close_old_connections()
+        introduce_as_worker()
         sweep(jobs)
     except Error:
         logger.exception("The database did not answer")

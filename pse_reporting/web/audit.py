@@ -1,7 +1,5 @@
 """Asking the audit log."""
 
-from typing import Any
-
 from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
@@ -17,6 +15,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.operations.oversight import EVENT, entries_visible_to, sees_every_event
 from pse_reporting.web.access import needs
+from pse_reporting.web.audit_subjects import subject_names
 from pse_reporting.web.forms import DateInput, Form
 
 _USER = User._meta.label_lower
@@ -65,11 +64,8 @@ def audit(request: HttpRequest, user: User) -> HttpResponse:
         request.GET.get("page")
     )
 
-    def subjects(kind: str) -> list[str]:
-        return [entry.subject_id for entry in page if entry.subject_type == kind]
-
-    people = User.objects.in_bulk([*(entry.actor_id for entry in page), *subjects(_USER)])
-    named: dict[str, dict[int, Any]] = {_USER: people, EVENT: Event.objects.in_bulk(subjects(EVENT))}
+    people = User.objects.in_bulk([entry.actor_id for entry in page])
+    subjects = subject_names(user, page)
     reads_words = sees_every_event(user)
     rows = [
         {
@@ -77,7 +73,7 @@ def audit(request: HttpRequest, user: User) -> HttpResponse:
             "who": people.get(entry.actor_id or 0, "A command, or the worker"),
             "did": entry.verb.replace(".", ": ").replace("_", " "),
             "fields": entry.fields,
-            "what": _name(entry, named),
+            "what": subjects[entry.subject_type, entry.subject_id],
             "words": _words(entry, reads_words or entry.actor_id == user.pk),
         }
         for entry in page
@@ -95,10 +91,3 @@ def _words(entry: Entry, reads_searches: bool) -> str:
         else entry.subject_type.startswith(("accounts.", "operations."))
     )
     return entry.detail.text if is_open and hasattr(entry, "detail") else ""
-
-
-def _name(entry: Entry, named: dict[str, dict[int, Any]]) -> str:
-    if entry.subject_type == "accounts.installation":
-        return ""
-    known = named[entry.subject_type].get(int(entry.subject_id)) if entry.subject_type in named else None
-    return str(known or f"{entry.subject_type.rpartition('.')[2]} {entry.subject_id}")

@@ -1,6 +1,7 @@
 """Reading lessons, and writing them."""
 
 import re
+from collections.abc import Collection, Container
 from typing import Any
 
 from django import forms
@@ -12,20 +13,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import lessons_containing, with_details
 from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
-from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
+from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.similar import Options, similar_to_event
+from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, check_lesson, save_lesson
+from pse_reporting.privacy.publishing import Flagged, UnapprovedError, flagged_in
+from pse_reporting.privacy.texts import values_with
 from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import Form, LinesField, TextField, VersionedForm, posted
 from pse_reporting.web.identifiers import Marked, keys_of
 from pse_reporting.web.picker import TermsField, as_id
-
-_PUBLISHED = ("title", "what_happened", "what_helped")
 
 
 class SearchForm(Form):
@@ -93,18 +94,18 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
         covered.insert(0, get_object_or_404(overseen, pk=as_id(request.GET["event"])))
     form = LessonForm(posted(request), initial=_initial(lesson, covered))
     _offer_events(form, user, covered)
-    marked = _check_identifiers(request, form)
-    if not marked and "replace" not in request.POST and form.is_valid():
-        chosen, publish = form.cleaned_data, "publish" in request.POST
-        for name in ("title", "what_happened", "what_helped", "links"):
-            setattr(lesson, name, chosen[name])
-        lesson.version = chosen["version"] or 0
+    marked: list[Marked] = []
+    if form.is_valid():
+        for name in PUBLISHED_FIELDS:
+            setattr(lesson, name, form.cleaned_data[name])
+        lesson.version = form.cleaned_data["version"] or 0
         with form.showing_errors(), form.editing(lesson):
-            save_lesson(
-                officer=user, lesson=lesson, terms=chosen["terms"], events=chosen["events"], publish=publish
-            )
-            messages.success(request, "Lesson published." if publish else "Draft saved. Staff cannot see it.")
-            return redirect("lesson", lesson.pk)
+            if "replace" in request.POST:
+                marked = _replace(form, lesson, request.POST["replace"].split())
+            else:
+                marked = _save(request, user, form, lesson)
+                if not marked:
+                    return redirect("lesson", lesson.pk)
     versions = lesson.versions.select_related("author") if pk else []
     context = {
         "form": form,
@@ -122,32 +123,60 @@ def queue(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "lessons/queue.html", {"queue": lesson_queue(user)})
 
 
-def _check_identifiers(request: HttpRequest, form: LessonForm) -> list[Marked]:
-    """Make any replacement that was pressed. Returns the texts whose identifiers are still to be approved."""
-    if "publish" not in request.POST and "replace" not in request.POST:
-        return []
+def _save(request: HttpRequest, user: User, form: LessonForm, lesson: Lesson) -> list[Marked]:
+    """Returns the texts whose identifiers are still to be approved, if it was not saved for that reason."""
+    publish = "publish" in request.POST
+    try:
+        save_lesson(
+            officer=user,
+            lesson=lesson,
+            terms=form.cleaned_data["terms"],
+            events=form.cleaned_data["events"],
+            publish=publish,
+            approved=_approved_words(lesson, request.POST["publish"].split()) if publish else [],
+        )
+    except UnapprovedError as error:
+        return [_marked(each) for each in error.flagged]
+    messages.success(request, "Lesson published." if publish else "Draft saved. Staff cannot see it.")
+    return []
 
-    def marked() -> list[Marked]:
-        return Marked.each_of({name: form.data.get(name, "")[: 2 * TEXT_LENGTH] for name in _PUBLISHED})
 
-    if "replace" in request.POST:
-        form.data = request.POST.copy()
-        for text in marked():
-            if len(text.text) == len(form.data.get(text.label, "")):
-                form.data[text.label] = text.keeping(
-                    set(keys_of([text])) - set(request.POST["replace"].split())
-                )
-        form.as_draft()
-    flagged = [text for text in marked() if text.identifiers]
-    return flagged if set(keys_of(flagged)) - set(request.POST.get("publish", "").split()) else []
+def _approved_words(lesson: Lesson, keys: Container[str]) -> list[str]:
+    check_lesson(lesson)
+    texts = map(_marked, flagged_in(lesson))
+    return [each.text for text in texts for each in text.identifiers if text.key(each) in keys]
+
+
+def _replace(form: LessonForm, lesson: Lesson, keys: Collection[str]) -> list[Marked]:
+    """Replace those identifiers in the form, and return what is still flagged."""
+    check_lesson(lesson)
+    new_words = {}
+    for flagged in flagged_in(lesson):
+        text = _marked(flagged)
+        new_words[flagged.text] = text.keeping(set(keys_of([text])) - set(keys))
+    for name, value in values_with(lesson, new_words).items():
+        setattr(lesson, name, value)
+    typed: Any = form.data
+    form.data = changed = typed.copy()
+    for name, words in _as_typed(lesson).items():
+        changed[name] = words
+    return [_marked(each) for each in flagged_in(lesson)]
+
+
+def _marked(flagged: Flagged) -> Marked:
+    text = flagged.text
+    return Marked(f"{text.field.name} {text.position}", text.words, flagged.identifiers)
+
+
+def _as_typed(lesson: Lesson) -> dict[str, Any]:
+    lines = [
+        link["url"] if link["title"] == link["url"] else f"{link['title']} {link['url']}"
+        for link in lesson.links
+    ]
+    return {name: getattr(lesson, name) for name in PUBLISHED_FIELDS} | {"links": "\n".join(lines)}
 
 
 def _initial(lesson: Lesson, covered: list[Event]) -> dict[str, Any]:
-    initial = {name: getattr(lesson, name) for name in ("title", "what_happened", "what_helped", "version")}
-    links = [
-        link["url"] if link["title"] == link["url"] else "{title} {url}".format(**link)
-        for link in lesson.links
-    ]
     if lesson.pk:
         term_ids = lesson.term_ids()
     else:
@@ -155,7 +184,8 @@ def _initial(lesson: Lesson, covered: list[Event]) -> dict[str, Any]:
         terms = catalogue()
         on_event = map(terms.current, covered[0].term_ids() if covered else [])
         term_ids = [term.pk for term in on_event if term.axis in terms.reporter_axes() and not term.retired]
-    return initial | {"links": links, "terms": term_ids, "events": [event.pk for event in covered]}
+    event_ids = [event.pk for event in covered]
+    return _as_typed(lesson) | {"version": lesson.version, "terms": term_ids, "events": event_ids}
 
 
 def _offer_events(form: LessonForm, user: User, covered: list[Event]) -> None:

@@ -15,7 +15,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.queries import newest_first, with_details
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import EVENTS_AN_OUTSIDE_EXPORT
-from pse_reporting.operations.redaction import MARK
+from pse_reporting.privacy.names import MARK
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.events import filtered

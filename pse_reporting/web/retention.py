@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.operations.models import Retention
-from pse_reporting.operations.retention import expired, save_retention
+from pse_reporting.operations.retention import save_retention
+from pse_reporting.privacy.retention import expired
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import RowForm, posted
 

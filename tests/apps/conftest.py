@@ -17,8 +17,10 @@ from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit,
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.filing import file_report
-from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson, Report
+from pse_reporting.privacy.lessons import save_lesson
+from pse_reporting.privacy.publishing import flagged_in, words_of
+from pse_reporting.privacy.redaction import look_for, redact
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.planning import plan_action
 from pse_reporting.reviews.reviewing import start_review
@@ -90,7 +92,12 @@ def publish(term, cast):
     def publish_lesson(*codes, events=(), title="Low beds", published=True):
         lesson = Lesson(title=title, what_happened="People fell.", what_helped=f"{title} helped.")
         save_lesson(
-            officer=cast.officer, lesson=lesson, terms=[*map(term, codes)], events=events, publish=published
+            officer=cast.officer,
+            lesson=lesson,
+            terms=[*map(term, codes)],
+            events=events,
+            publish=published,
+            approved=words_of(flagged_in(lesson)),
         )
         return lesson
 
@@ -152,3 +159,11 @@ def planned(cast, event, term, *, strength=Action.Strength.WEAKER, title="Poster
     )
     plan_action(user=cast.officer, action=action, terms=[term("ST12")])
     return action
+
+
+def remove_name(officer, event, *phrases, reason="A name"):
+    """Look for the phrases, and remove whatever the page would have ticked."""
+    findings = look_for(officer=officer, event=event, phrases=phrases)
+    ticked = [each.key for place in findings.places for each in place.occurrences if each.match.is_likely]
+    ticked += [each.key for each in findings.strays if each.is_likely]
+    return redact(officer=officer, event=event, phrases=phrases, ticked=ticked, reason=reason)

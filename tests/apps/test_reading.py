@@ -7,10 +7,10 @@ from pse_reporting.events.models import Lesson
 from pse_reporting.matching.finding import FEWEST_CORRECTED, update_mentions
 from pse_reporting.matching.mentions import add_mention
 from pse_reporting.matching.models import Reading
-from pse_reporting.operations.redaction import redact
 from pse_reporting.reviews.drafting import draft_timelines
 from pse_reporting.reviews.models import DraftStep
 from pse_reporting.reviews.reviewing import start_review
+from tests.apps.conftest import remove_name
 
 
 def read(*events):
@@ -63,7 +63,7 @@ def test_draft_steps_are_accepted_edited_or_dropped(cast, file, browser):
     officer.post(path, {"text": "The wound was closed at 9am."})
     assert "Being read" in officer.text(path)
     draft_timelines()
-    redact(officer=cast.officer, event=event, phrases=["Okafor"], reason="A name")
+    remove_name(cast.officer, event, "Okafor")
     found, examined, rail, closed = DraftStep.objects.all()
     assert f'id="step-{examined.pk}">The doctor examined her<' in officer.text(path)
     assert "bed rail" in [name.lower() for name in rail.about]

@@ -13,11 +13,12 @@ from pse_reporting.matching.index import current_index
 from pse_reporting.matching.language import suggester
 from pse_reporting.matching.readings import finish_readings
 from pse_reporting.operations.models import Retention
-from pse_reporting.operations.redaction import redact
-from pse_reporting.operations.retention import apply_retention, expired, hold_event, save_retention
+from pse_reporting.operations.retention import apply_retention, save_retention
+from pse_reporting.privacy.holds import hold_event
+from pse_reporting.privacy.retention import expired
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.reviewing import update_review
-from tests.apps.conftest import planned
+from tests.apps.conftest import planned, remove_name
 
 
 def everything():
@@ -40,12 +41,9 @@ def test_a_name_leaves_every_row_the_index_and_the_suggester(cast, file, term, p
     assert number in suggester().examples.vocabulary and number in current_index().snapshot.arrays["words"]
 
     with pytest.raises(PermissionDenied):
-        redact(officer=cast.manager, event=event, phrases=["Ann"], reason="A name")
-    with pytest.raises(ValidationError, match="is not in this event"):
-        redact(officer=cast.officer, event=event, phrases=["O'Keefe", "Anne"], reason="A name")
-    redact(officer=cast.officer, event=second, phrases=["O'Keefe"], reason="A name")
-    form = {"phrases": "ann\nO'Keefe", "reason": "It named O'Keefe"}
-    assert browser(cast.officer).post(f"/events/{event.pk}/redact/", form).status_code == 302
+        remove_name(cast.manager, event, "Ann")
+    remove_name(cast.officer, second, "O'Keefe")
+    remove_name(cast.officer, event, "ann", "O'Keefe", reason="It named O'Keefe")
     finish_readings()
     assert Event.objects.get(pk=event.pk).narrative == "[removed] [removed] fell; her cannula came out."
     assert "keefe" not in everything().lower()
@@ -57,7 +55,7 @@ def test_a_name_leaves_every_row_the_index_and_the_suggester(cast, file, term, p
 
 def test_a_name_goes_in_each_of_its_spellings(cast, file):
     event = file(narrative="José Müllerton fell. Mullerton's MRN7788991, bed 77889910, josé rang.")
-    redact(officer=cast.officer, event=event, phrases=["Jose Müllerton", "7788991"], reason="A name")
+    remove_name(cast.officer, event, "Jose Müllerton", "7788991")
     assert (
         Event.objects.get().narrative
         == "[removed] fell. [removed]'s MRN[removed], bed 77889910, [removed] rang."
@@ -74,7 +72,7 @@ def test_retention_can_be_called_off_and_officers_see_what_is_due(cast, file, br
 def test_importing_the_file_again_brings_nothing_back(cast, pse):
     text = "id,occurred_on,narrative\n1,2020-01-05,Okafor fell\n"
     pse("import_reports", text)
-    redact(officer=cast.officer, event=Event.objects.get(), phrases=["Okafor"], reason="A name")
+    remove_name(cast.officer, Event.objects.get(), "Okafor")
     pse("import_reports", text)
     assert Event.objects.get().narrative == "[removed] fell"
     pse("undo_import", None, Event.objects.get().batch_id)
@@ -99,7 +97,7 @@ def test_retention_is_off_until_set_and_spares_what_is_held_open_or_serious(cast
     Event.objects.filter(pk=twin.pk).update(duplicate_of=old)
     hold_event(officer=cast.officer, event=held, reason="Inquest")
     with pytest.raises(ValidationError, match="legal hold"):
-        redact(officer=cast.officer, event=held, phrases=["Ancient"], reason="A name")
+        remove_name(cast.officer, held, "Ancient")
     assert len(after_a_night()) == 7
     save_retention(administrator=cast.admin, rules=Retention(pk=1, years=3, serious_years=10))
     assert len(after_a_night()) == 7 and cast.officer.notices.filter(urgent=True).exists()

@@ -1,16 +1,16 @@
-"""What is left on disk: after anonymous filing, after a redaction, and after a backup and a restore."""
+"""What is left on disk: after anonymous filing, and after a backup and a restore."""
 
 import io
 import json
 import sqlite3
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import requests
 from PIL import Image
 
 from benchmarks.processes import PASSWORD, Installation, eventually, found, postgres
+from tests.support import files_with
 
 
 def tables(installation, name):
@@ -23,11 +23,6 @@ def tables(installation, name):
             ]
             for table, about in listed.items()
         }
-
-
-def files_with(text, *folders):
-    paths = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
-    return [path for path in paths if path.exists() and text.encode() in path.read_bytes()]
 
 
 def whole_database(installation):
@@ -77,29 +72,6 @@ def test_nothing_ties_an_anonymous_report_to_the_account_the_session_or_the_addr
         assert not files_with(trace, embedded.folder)
     assert files_with("zebra", embedded.folder)
     assert not [word for word in ("zebra", "quagga", "olu", "/report") if word in server.log.read_text()]
-
-
-def test_a_redacted_name_leaves_the_database_files(deployment, request):
-    is_hospital = bool(deployment.env["DATABASE_URL"])
-    folders = [
-        deployment.folder,
-        *([Path(request.getfixturevalue("postgres_socket")) / "data" / "base"] if is_hospital else []),
-    ]
-
-    def copies():
-        if is_hospital:
-            deployment.pse(
-                "shell", "-c", "from django.db import connection; connection.cursor().execute('CHECKPOINT')"
-            )
-        return files_with("Zzyzxwitt", *folders)
-
-    with deployment.up() as server:
-        token = server.become_officer()
-        server.api("reports/", body={"narrative": "Mr Zzyzxwitt fell", "patient_reference": "Zzyzxwitt"})
-        (event,) = server.api("events/?q=Zzyzxwitt", token)["results"]
-        assert copies()
-        server.submit(f"/events/{event['id']}/redact/", phrases="Zzyzxwitt", reason="A name")
-        eventually(lambda: not copies(), pause=2)
 
 
 def test_a_restore_gives_back_every_row_and_file_from_embedded_to_postgres_and_back(

@@ -9,16 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import overseen_by, readable_lessons
 from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
-from pse_reporting.matching.identifying import identifier_finder
+from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
 from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
-
-_TEXT = ["title", "what_happened", "what_helped", "links"]
 
 
 class LinkSerializer(serializers.Serializer[None]):
@@ -32,7 +29,7 @@ class LessonSerializer(serializers.ModelSerializer[Lesson]):
 
     class Meta:
         model = Lesson
-        fields = ["id", *_TEXT, "terms", "published_on", "version"]
+        fields = ["id", *PUBLISHED_FIELDS, "terms", "published_on", "version"]
 
 
 class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
@@ -47,12 +44,16 @@ class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
     approved = serializers.ListField(
         child=serializers.CharField(),
         default=list,
-        help_text="Flagged words that a person has found to identify no one.",
+        help_text=(
+            "Publishing is refused while any text, link title or address has words that could identify "
+            "someone. The refusal lists them under `approved`, after a line of advice. Send here those "
+            "that a person has found to identify no one."
+        ),
     )
 
     class Meta:
         model = Lesson
-        fields = [*_TEXT, "terms", "events", "publish", "approved", "version"]
+        fields = [*PUBLISHED_FIELDS, "terms", "events", "publish", "approved", "version"]
         extra_kwargs = {"version": {"help_text": "The version that you edited, so that no other is lost."}}
 
 
@@ -94,17 +95,15 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
             events = events.filter(lessons=lesson) if lesson.pk else events.none()
         elif len(events := events.filter(pk__in=fields["events"])) != len(set(fields["events"])):
             raise serializers.ValidationError({"events": "Not all of these are events of yours."})
-        if fields["publish"]:
-            find = identifier_finder()
-            flagged = {each.text for name in _TEXT[:3] for each in find(fields[name])}
-            if unapproved := sorted(flagged - set(fields["approved"])):
-                raise serializers.ValidationError(
-                    {"approved": ["These could identify someone. Replace or approve them.", *unapproved]}
-                )
-        for name in _TEXT:
+        for name in PUBLISHED_FIELDS:
             setattr(lesson, name, fields[name])
         lesson.version = fields.get("version", 0) if lesson.pk else 0
         save_lesson(
-            officer=officer, lesson=lesson, terms=fields["terms"], events=events, publish=fields["publish"]
+            officer=officer,
+            lesson=lesson,
+            terms=fields["terms"],
+            events=events,
+            publish=fields["publish"],
+            approved=fields["approved"],
         )
         return LessonSerializer(lesson).data

@@ -1,0 +1,32 @@
+"""Legal holds. A hold on any report holds all that are linked with it."""
+
+from django.db import transaction
+
+from pse_reporting.accounts.models import User
+from pse_reporting.audit import editing
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import require_oversight
+from pse_reporting.privacy.belonging import linked_group
+
+
+@transaction.atomic
+def hold_event(*, officer: User, event: Event, reason: str) -> None:
+    """With no reason, the hold is lifted."""
+    require_oversight(officer, event)
+    editing.claim(event, None)
+    reason = reason.strip()
+    if reason == event.legal_hold:
+        raise editing.NothingChangedError(
+            "It is already held for that reason." if reason else "Give a reason, to put it on legal hold."
+        )
+    Event.objects.filter(pk=event.pk).update(legal_hold=reason)
+    # The reason stays out of the history, which managers read.
+    if reason:
+        audit.record(officer, "event.held", event, detail="Put on legal hold.")
+    else:
+        audit.record(officer, "event.released", event, detail="Lifted the legal hold.")
+
+
+def is_held(event: Event) -> bool:
+    return linked_group(event).exclude(legal_hold="").exists()

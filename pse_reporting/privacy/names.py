@@ -1,0 +1,198 @@
+"""Finding a name or a number in text, however it is spelt there, and each of its parts."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from narrative.sentences import is_ordinary
+
+MARK = "[removed]"
+
+# Scripts in which nothing marks the end of a word: Thai, Lao, Burmese, Khmer, Korean, Japanese and Chinese.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff"
+    "\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+)
+_SPACED_LETTER = rf"[^\W\d_{_UNSPACED}]"
+_BETWEEN_DIGITS = r"[\s./-]?"
+_BETWEEN_WORDS = r"[\W_]{0,4}"
+_WORD = re.compile(rf"\d(?:{_BETWEEN_DIGITS}\d)*|[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff]|'\b)+")
+_EMAIL = re.compile(r"(?<![a-z\d._%+'-])([a-z\d._%+'-]{1,64})@[a-z\d-]+(?:\.[a-z\d-]+)+")
+_KANJI_NAME = re.compile("[\u3005\u3400-\u9fff]{3,6}")
+_HONORIFIC = re.compile(rf"(?<=[{_UNSPACED}])(?:さん|さま|くん|ちゃん|様|氏|君|殿|先生|女士|小姐|님|씨)$")
+# They stand beside a name or a number, and identify no one.
+_TITLES = frozenset(
+    {"mr", "mrs", "ms", "miss", "mx", "dr", "doctor", "prof", "professor", "sir", "dame", "rev"}
+    | {"nurse", "sister", "matron", "sr", "rn", "sn", "hca", "patient", "pt", "baby"}
+    | {"mrn", "nhs", "id", "no", "number", "dob"}
+)
+_FEWEST_DIGITS_A_PART = 4
+_FEWEST_LETTERS_IN_AN_ADDRESS = 2
+
+
+@dataclass(frozen=True)
+class Match:
+    start: int
+    end: int
+    sought: str  # the name or the part of it, as it was typed
+    parts: frozenset[str]  # the folded words of the name that it has
+    is_distinctive: bool  # unlikely to be anything else, in any text
+    is_likely: bool  # distinctive, or written as a name is
+
+
+@dataclass(frozen=True)
+class _Sought:
+    typed: str
+    parts: frozenset[str]
+    anywhere: re.Pattern[str]
+    as_a_word: re.Pattern[str]
+    is_whole: bool
+    is_distinctive: bool
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that drops letter case, accents and width."""
+
+    def __missing__(self, code: int) -> str:
+        decomposed = unicodedata.normalize("NFKD", chr(code))
+        self[code] = "".join(each for each in decomposed if not unicodedata.combining(each)).casefold()
+        return self[code]
+
+
+_FOLDING = _Folding(str.maketrans({"\u2019": "'", "\u2010": "-", "\u2011": "-", "\u2013": "-", "\u00ad": ""}))
+
+
+class Names:
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._sought = [each for phrase in phrases for each in _whole_and_parts(phrase)]
+        self._any = re.compile("|".join(each.anywhere.pattern for each in self._sought) or "(?!)")
+
+    def find(self, text: str) -> list[Match]:
+        """In order, and none overlapping: a whole name or an email address wins over its parts."""
+        folded = text.translate(_FOLDING)
+        if not self._any.search(folded):
+            return []
+        origins = _origins(text)
+        found = [*self._in_addresses(folded), *self._as_words(text, folded, origins)]
+        found.sort(key=lambda match: (match.start, -match.end))
+        matches: list[Match] = []
+        for match in found:
+            start = origins[match.start]
+            end = max(origins[match.end], origins[match.end - 1] + 1)
+            is_free = not matches or start >= matches[-1].end
+            if is_free and text[start - 1 : end + 1] != MARK:
+                matches.append(replace(match, start=start, end=end))
+        return matches
+
+    def _as_words(self, text: str, folded: str, origins: list[int]) -> Iterator[Match]:
+        for sought in self._sought:
+            for found in sought.as_a_word.finditer(folded):
+                written = text[origins[found.start()] : origins[found.end()]]
+                is_as_typed = sought.is_whole and written == sought.typed
+                is_likely = sought.is_distinctive or is_as_typed or written[:1].isupper()
+                yield Match(*found.span(), sought.typed, sought.parts, sought.is_distinctive, is_likely)
+
+    def _in_addresses(self, folded: str) -> Iterator[Match]:
+        """The whole address goes, since its initials and its domain give the person away too."""
+        for address in _EMAIL.finditer(folded):
+            pieces = re.split(r"[._%+-]", address[1])
+            for sought in self._sought:
+                if len(sought.typed) >= _FEWEST_LETTERS_IN_AN_ADDRESS and sought.anywhere.search(address[1]):
+                    # As in "mhill" and "hill2", but not "Ann" in "planning".
+                    at_an_end = re.compile(
+                        rf"^(?:{sought.anywhere.pattern})|(?:{sought.anywhere.pattern})\d*$"
+                    )
+                    is_likely = len(sought.parts) > 1 or any(map(at_an_end.search, pieces))
+                    is_distinctive = is_likely and sought.is_distinctive
+                    yield Match(*address.span(), sought.typed, sought.parts, is_distinctive, is_likely)
+                    break
+
+
+def can_be_sought(phrase: str) -> bool:
+    return bool(_words_of(phrase))
+
+
+def without(text: str, matches: Iterable[Match]) -> str:
+    for match in sorted(matches, key=lambda match: match.start, reverse=True):
+        text = text[: match.start] + MARK + text[match.end :]
+    return text
+
+
+def _origins(text: str) -> list[int]:
+    """Where each character of the folded text came from, and then the text's end."""
+    origins = []
+    for position, character in enumerate(text):
+        origins += [position] * len(_FOLDING[ord(character)])
+    return [*origins, len(text)]
+
+
+def _whole_and_parts(phrase: str) -> Iterator[_Sought]:
+    words = _words_of(phrase)
+    if not words:
+        return
+    # The domain of an email address is everybody's.
+    own_words = _words_of(phrase.partition("@")[0])
+    parts = [part for word in own_words for part in _parts_of(word)]
+    every_part = frozenset(word.translate(_FOLDING) for word in [*words, *parts])
+    typed = words[0] if len(words) == 1 else " ".join(phrase.split())
+    yield _sought(typed, words, every_part, is_whole=True)
+    for part in parts:
+        if [part] != words:
+            yield _sought(part, [part], frozenset([part.translate(_FOLDING)]), is_whole=False)
+
+
+def _words_of(phrase: str) -> list[str]:
+    """Without the titles before it, unless there is nothing else."""
+    tidied = unicodedata.normalize("NFKC", phrase).replace("\u2019", "'")
+    words = [_HONORIFIC.sub("", word).strip("'") for word in _WORD.findall(tidied)]
+    words = [word for word in words if word.translate(_FOLDING)]
+    for position, word in enumerate(words):
+        if word.casefold() not in _TITLES:
+            return words[position:]
+    return words
+
+
+def _parts_of(word: str) -> list[str]:
+    """What is worth seeking by itself: no title, initial or short number."""
+    if word[0].isdigit():
+        return [word] if len(re.sub(r"\D", "", word)) >= _FEWEST_DIGITS_A_PART else []
+    if _KANJI_NAME.fullmatch(word):
+        return [word, word[:2], word[-2:]]  # most family and given names have two characters
+    if _is_unspaced(word[0]):
+        return [word]
+    return [word] if len(word) > 1 and word.casefold() not in _TITLES else []
+
+
+def _sought(typed: str, words: list[str], parts: frozenset[str], *, is_whole: bool) -> _Sought:
+    spelling = _BETWEEN_WORDS.join(map(_spellings, words))
+    before = _continuation(words[0][0])
+    after = _continuation(words[-1][-1])
+    as_a_word = re.compile(rf"(?<!{before}){spelling}(?!{after})")
+    is_distinctive = len(words) > 1 or not words[0].isalpha() or not is_ordinary(words[0])
+    return _Sought(typed, parts, re.compile(spelling), as_a_word, is_whole, is_distinctive)
+
+
+def _spellings(word: str) -> str:
+    if word[0].isdigit():
+        return _BETWEEN_DIGITS.join(re.findall(r"\d", word))
+    pattern = ""
+    for letter in word:
+        if letter == "'":
+            pattern += "[' ]?"
+        elif letter.casefold() in "äöü":
+            pattern += letter.translate(_FOLDING) + "e?"  # Müller is also written Mueller
+        else:
+            pattern += re.escape(letter.translate(_FOLDING))
+    return pattern
+
+
+def _continuation(character: str) -> str:
+    """What would make it part of something longer. So "Ann" is not in "cannula", but 4471 is in "MRN4471"."""
+    if character.isdigit():
+        return r"\d"
+    return "(?!)" if _is_unspaced(character) else _SPACED_LETTER
+
+
+def _is_unspaced(character: str) -> bool:
+    return re.fullmatch(f"[{_UNSPACED}]", character) is not None

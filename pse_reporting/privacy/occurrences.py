@@ -1,0 +1,185 @@
+"""Where a name occurs: in all that was written about an event, outside any event, and in other events."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Model, QuerySet
+from django.utils.crypto import salted_hmac
+
+from ontology.tables import TableError
+from pse_reporting import declare
+from pse_reporting.accounts.models import User
+from pse_reporting.audit.models import Detail
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import Scope, overseen_by, scope_of
+from pse_reporting.exchange.models import Upload
+from pse_reporting.exchange.uploads import open_sheet
+from pse_reporting.limits import OTHER_EVENTS_A_REDACTION
+from pse_reporting.privacy import belonging
+from pse_reporting.privacy.belonging import WRITTEN
+from pse_reporting.privacy.holds import is_held
+from pse_reporting.privacy.names import Match, Names
+from pse_reporting.privacy.texts import Text, readable_fields, texts_in, texts_of
+
+_CHARACTERS_AROUND = 50
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    text: Text
+    match: Match
+
+    @property
+    def words(self) -> str:
+        return self.text.words[self.match.start : self.match.end]
+
+    @property
+    def before(self) -> str:
+        start = max(self.match.start - _CHARACTERS_AROUND, 0)
+        return ("…" if start else "") + self.text.words[start : self.match.start]
+
+    @property
+    def after(self) -> str:
+        end = self.match.end + _CHARACTERS_AROUND
+        return self.text.words[self.match.end : end] + ("…" if end < len(self.text.words) else "")
+
+    @cached_property
+    def key(self) -> str:
+        """It stands for the whole text too, so that a tick never lands on other words after an edit."""
+        text = self.text
+        return _key(text.field, text.row.pk, text.position, self.match.start, self.match.end, text.words)
+
+
+@dataclass(frozen=True)
+class Place:
+    """One row about the event, such as a report or a note, and the occurrences in it."""
+
+    row: Model
+    events: list[Event]
+    occurrences: list[Occurrence]
+
+    @property
+    def kind(self) -> str:
+        return "history entry" if isinstance(self.row, Detail) else str(self.row._meta.verbose_name)
+
+    @cached_property
+    def is_held(self) -> bool:
+        """A review or a lesson can also be about another event, which is on legal hold."""
+        return any(map(is_held, self.events))
+
+    def is_open_to(self, scope: Scope) -> bool:
+        return belonging.is_published(type(self.row)) or all(map(scope.oversees, self.events))
+
+
+@dataclass(frozen=True)
+class Strays:
+    """The occurrences of one word in one kind of row that belongs to no event, such as logged searches.
+
+    They are other people's, so an officer is told only how many there are.
+    """
+
+    model: type[Model]
+    sought: str
+    occurrences: list[Occurrence]
+
+    @property
+    def kind(self) -> str:
+        return "logged search" if self.model is Detail else str(self.model._meta.verbose_name)
+
+    @property
+    def is_likely(self) -> bool:
+        return any(occurrence.match.is_distinctive for occurrence in self.occurrences)
+
+    @property
+    def key(self) -> str:
+        return _key(self.model._meta.label, self.sought)
+
+
+@dataclass(frozen=True)
+class OtherEvent:
+    event: Event
+    example: Occurrence
+
+
+def occurrences_in(row: Model, names: Names, *contents: declare.Content) -> list[Occurrence]:
+    return [Occurrence(text, match) for text in texts_of(row, *contents) for match in names.find(text.words)]
+
+
+def places_about(events: Collection[Event], names: Names, *, lock: bool = False) -> list[Place]:
+    written = list(belonging.rows_about(events, *WRITTEN))
+    places = []
+    for rows in [*written, *map(belonging.history_of, written)]:
+        for row in _rows_with(rows, names, lock=lock):
+            places.append(Place(row, belonging.events_behind(row), occurrences_in(row, names, *WRITTEN)))
+    return places
+
+
+def strays(names: Names, *, lock: bool = False) -> list[Strays]:
+    found: dict[tuple[type[Model], str], list[Occurrence]] = defaultdict(list)
+    for rows in belonging.rows_of_no_event(*WRITTEN):
+        for row in _rows_with(rows, names, lock=lock):
+            for occurrence in occurrences_in(row, names, *WRITTEN):
+                found[rows.model, occurrence.match.sought].append(occurrence)
+    return [Strays(model, sought, occurrences) for (model, sought), occurrences in found.items()]
+
+
+def other_events(officer: User, besides: Collection[Event], names: Names) -> list[OtherEvent]:
+    """The first few of the officer's events that are likely to have the name."""
+    scope = scope_of(officer)
+    found: dict[Event, OtherEvent] = {}
+    for row in _rows_of_every_event(overseen_by(officer, uncounted=True), names):
+        likely = [each for each in occurrences_in(row, names, *WRITTEN) if each.match.is_likely]
+        place = Place(row, belonging.events_behind(row), likely)
+        if likely and place.is_open_to(scope) and set(place.events).isdisjoint(besides):
+            for event in filter(scope.oversees, place.events):
+                found.setdefault(event, OtherEvent(event, likely[0]))
+        if len(found) >= OTHER_EVENTS_A_REDACTION:
+            break
+    return list(found.values())[:OTHER_EVENTS_A_REDACTION]
+
+
+def importers_with(names: Names) -> list[User]:
+    """Those whose file has the name and is not imported yet. Only they can correct or discard it."""
+    importers = []
+    for upload in Upload.objects.exclude(data=b"").select_related("user").iterator(1):
+        with suppress(TableError):
+            cells = (cell for row in open_sheet(upload.data).rows([]) for cell in row.cells.values())
+            if upload.user not in importers and _has_distinctive(cells, names):
+                importers.append(upload.user)
+    return importers
+
+
+def _has_distinctive(texts: Iterable[str], names: Names) -> bool:
+    return any(match.is_distinctive for text in texts for match in names.find(text))
+
+
+def _rows_of_every_event(events: QuerySet[Event], names: Names) -> Iterator[Model]:
+    for model in belonging.models_holding(*WRITTEN):
+        if path := declare.event_path(model):
+            rows = belonging.private_rows(model).filter(**{f"{path.lookup}__in": events.values("pk")})
+            yield from _rows_with(rows, names, lock=False)
+
+
+def _rows_with(rows: QuerySet[Any], names: Names, *, lock: bool) -> Iterator[Model]:
+    """The text is searched here, since neither database can match every spelling of a name."""
+    fields = readable_fields(rows.model, *WRITTEN)
+    whole_rows = rows.model._base_manager.defer(*_file_fields(rows.model))
+    if lock:
+        whole_rows = whole_rows.select_for_update()
+    for pk, *values in rows.values_list("pk", *(field.name for field in fields)).iterator():
+        filled = [(field, value) for field, value in zip(fields, values, strict=True) if value]
+        if any(names.find(words) for field, value in filled for words in texts_in(field, value)):
+            yield from whole_rows.filter(pk=pk)
+
+
+def _file_fields(model: type[Model]) -> list[str]:
+    readable = readable_fields(model, *WRITTEN)
+    return [field.name for field in declare.fields_holding(model, *WRITTEN) if field not in readable]
+
+
+def _key(*parts: object) -> str:
+    return salted_hmac("occurrence", "\0".join(map(str, parts)), algorithm="sha256").hexdigest()[:16]

@@ -1,0 +1,60 @@
+"""The check for identifiers that every published field gets."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+
+from narrative.identifiers import Identifier
+from pse_reporting.declare import Content
+from pse_reporting.matching.identifying import identifier_finder
+from pse_reporting.privacy.texts import Text, texts_of
+
+_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+_NOT_WORDS_OF_AN_ADDRESS = re.compile(
+    r"^https?://(?:[^/?#@]*(?=[/?#]|$))?|%20|[/?#&=+_-]|\.\w+$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Flagged:
+    text: Text
+    identifiers: list[Identifier]
+
+
+class UnapprovedError(ValidationError):
+    def __init__(self, flagged: list[Flagged], words: Collection[str]) -> None:
+        advice = "These could identify someone. Replace or approve them."
+        super().__init__({"approved": [advice, *sorted(words)]})
+        self.flagged = flagged
+
+
+def flagged_in(row: Model) -> list[Flagged]:
+    find = identifier_finder()
+    flagged = []
+    for text in texts_of(row, Content.PUBLISHED):
+        is_address = _ADDRESS.fullmatch(text.words)
+        identifiers = _in_address(text.words, find) if is_address else find(text.words)
+        if identifiers:
+            flagged.append(Flagged(text, identifiers))
+    return flagged
+
+
+def words_of(flagged: Collection[Flagged]) -> set[str]:
+    return {identifier.text for each in flagged for identifier in each.identifiers}
+
+
+def require_approval(row: Model, approved: Collection[str]) -> None:
+    """`approved` has the flagged words that a person has found to identify no one."""
+    flagged = flagged_in(row)
+    unapproved = words_of(flagged) - set(approved)
+    if unapproved:
+        raise UnapprovedError(flagged, unapproved)
+
+
+def _in_address(address: str, find: Callable[[str], list[Identifier]]) -> list[Identifier]:
+    """A link is meant to be an address, so only what its path and its query say can be wrong."""
+    as_words = _NOT_WORDS_OF_AN_ADDRESS.sub(lambda found: " " * len(found[0]), address)
+    return [replace(each, text=address[slice(*each.span)]) for each in find(as_words)]

@@ -1,0 +1,178 @@
+"""Taking a name, or a wrong patient, out of an event and of all that was written about it.
+
+An officer first looks for it, and then removes the occurrences that they tick.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, Model, QuerySet
+
+from pse_reporting.accounts.models import User
+from pse_reporting.audit import editing
+from pse_reporting.audit import log as audit
+from pse_reporting.declare import Content
+from pse_reporting.events.lessons import LESSONS
+from pse_reporting.events.models import Attachment, Event
+from pse_reporting.events.visibility import require_oversight, scope_of
+from pse_reporting.jobs import counters
+from pse_reporting.limits import NAME_LENGTH, OTHER_EVENTS_A_REDACTION, PHRASES_A_REDACTION
+from pse_reporting.matching.models import TextVector
+from pse_reporting.privacy import belonging, occurrences
+from pse_reporting.privacy.erasing import forget
+from pse_reporting.privacy.holds import is_held
+from pse_reporting.privacy.names import Match, Names, can_be_sought, without
+from pse_reporting.privacy.occurrences import Occurrence, OtherEvent, Place, Strays, occurrences_in
+from pse_reporting.privacy.texts import Text, values_with
+
+ON_HOLD = "It is on legal hold, or linked to a report that is. Nothing can be removed until that is lifted."
+
+
+@dataclass(frozen=True)
+class Findings:
+    places: list[Place]
+    strays: list[Strays]
+    other_events: list[OtherEvent]
+    importers: list[User]
+
+    @property
+    def has_more_events(self) -> bool:
+        return len(self.other_events) == OTHER_EVENTS_A_REDACTION
+
+
+@dataclass(frozen=True)
+class Removal:
+    places: list[Place]  # each with only the occurrences that went
+    strays: list[Strays]
+    files: int
+
+
+def look_for(*, officer: User, event: Event, phrases: Collection[str]) -> Findings:
+    """The audit log records that the officer looked, but not for what."""
+    require_oversight(officer, event)
+    names = _names(phrases)
+    events = _reports_of(officer, event)
+    scope = scope_of(officer)
+    audit.record(officer, "event.checked_for_a_name", event)
+    return Findings(
+        places=[place for place in occurrences.places_about(events, names) if place.is_open_to(scope)],
+        strays=occurrences.strays(names),
+        other_events=occurrences.other_events(officer, events, names),
+        importers=occurrences.importers_with(names),
+    )
+
+
+def removable_files(officer: User, event: Event) -> QuerySet[Attachment]:
+    return Attachment.objects.filter(report__event__in=_reports_of(officer, event)).defer("data")
+
+
+def redact(
+    *,
+    officer: User,
+    event: Event,
+    phrases: Collection[str],
+    ticked: Collection[str],
+    reason: str,
+    attachments: Collection[Attachment] = (),
+) -> Removal:
+    """`ticked` has the keys of the occurrences and the strays to remove, from `look_for`."""
+    require_oversight(officer, event)
+    if not reason.strip():
+        raise ValidationError({"reason": "Say why."})
+    if not (ticked or attachments):
+        raise editing.NothingChangedError("Nothing was removed. Tick the words or the files that must go.")
+    names = _names(phrases)  # it may load the tagger, which nobody should wait for
+    with transaction.atomic():
+        list(belonging.linked_group(event).select_for_update())
+        event.refresh_from_db()
+        if is_held(event):
+            raise ValidationError(ON_HOLD)
+        events = _reports_of(officer, event)
+        places, strays = _remove_words(officer, events, names, set(ticked))
+        files = removable_files(officer, event).filter(pk__in=[each.pk for each in attachments])
+        removal = Removal(places, strays, files=files.delete()[0])
+        reason = without(reason, names.find(reason))
+        audit.record(
+            officer, "event.redacted", event, detail=f"Removed words or files for good. Reason: {reason}"
+        )
+        forget(events)
+    return removal
+
+
+def _names(phrases: Collection[str]) -> Names:
+    if len(phrases) > PHRASES_A_REDACTION or any(len(phrase) > NAME_LENGTH for phrase in phrases):
+        raise ValidationError(
+            {"phrases": f"Give up to {PHRASES_A_REDACTION} lines, each of up to {NAME_LENGTH} characters."}
+        )
+    if not all(map(can_be_sought, phrases)):
+        raise ValidationError({"phrases": "Each line needs some letters or digits."})
+    return Names(phrases)
+
+
+def _reports_of(officer: User, event: Event) -> list[Event]:
+    return list(filter(scope_of(officer).oversees, belonging.linked_group(event)))
+
+
+def _remove_words(
+    officer: User, events: list[Event], names: Names, ticked: set[str]
+) -> tuple[list[Place], list[Strays]]:
+    scope = scope_of(officer)
+    places = [place for place in occurrences.places_about(events, names, lock=True) if not place.is_held]
+    ticked_places = _ticked_in([place for place in places if place.is_open_to(scope)], ticked)
+    ticked_strays = [each for each in occurrences.strays(names, lock=True) if each.key in ticked]
+    chosen = [occurrence for place in ticked_places for occurrence in place.occurrences]
+    if len(chosen) + len(ticked_strays) != len(ticked):
+        raise ValidationError(
+            "Some of these words have been removed already, or changed since you looked. "
+            "Nothing more was removed. What is there now is listed below."
+        )
+
+    unseen = [each for place in places if not place.is_open_to(scope) for each in place.occurrences]
+    for rows in belonging.rows_about(events, Content.COPIED):
+        for row in rows.select_for_update():
+            unseen += occurrences_in(row, names, Content.COPIED)
+    stray = [occurrence for each in ticked_strays for occurrence in each.occurrences]
+    _strike([*chosen, *_like(chosen, unseen), *stray])
+
+    for rows in belonging.rows_about(events, Content.DERIVED):
+        for row in rows:
+            if _like(chosen, occurrences_in(row, names, Content.DERIVED)):
+                row.delete()
+    return ticked_places, ticked_strays
+
+
+def _ticked_in(places: Iterable[Place], ticked: set[str]) -> list[Place]:
+    narrowed = []
+    for place in places:
+        chosen = [occurrence for occurrence in place.occurrences if occurrence.key in ticked]
+        if chosen:
+            narrowed.append(Place(place.row, place.events, chosen))
+    return narrowed
+
+
+def _like(chosen: Collection[Occurrence], unseen: Iterable[Occurrence]) -> list[Occurrence]:
+    """The officer cannot tick what they are not shown, so that follows what they did tick."""
+    parts = {part for occurrence in chosen for part in occurrence.match.parts}
+    spellings = {occurrence.words for occurrence in chosen}
+    return [
+        occurrence
+        for occurrence in unseen
+        if occurrence.words in spellings or (occurrence.match.is_likely and occurrence.match.parts <= parts)
+    ]
+
+
+def _strike(going: Iterable[Occurrence]) -> None:
+    by_row: dict[Model, dict[Text, list[Match]]] = defaultdict(lambda: defaultdict(list))
+    for occurrence in going:
+        by_row[occurrence.text.row][occurrence.text].append(occurrence.match)
+    for row, by_text in by_row.items():
+        values = values_with(row, {text: without(text.words, matches) for text, matches in by_text.items()})
+        if hasattr(row, "version"):  # a form that is open somewhere must not bring the words back
+            values["version"] = F("version") + 1
+        type(row)._base_manager.filter(pk=row.pk).update(**values)
+    if any(belonging.is_published(type(row)) for row in by_row):
+        TextVector.objects.all().delete()  # they are known only by a hash of their text
+        counters.advance(LESSONS)

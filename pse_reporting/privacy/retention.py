@@ -1,0 +1,138 @@
+"""Which events are older than the hospital keeps, and deleting them with all that belongs to them."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Protocol
+
+from dateutil.relativedelta import relativedelta
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce, TruncDate
+from scipy.cluster.hierarchy import DisjointSet
+
+from pse_reporting.accounts.models import today
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.privacy import belonging
+from pse_reporting.privacy.erasing import forget
+from pse_reporting.reviews.models import Action, Deadline, DeadlineRule, Review
+
+_EVENTS_A_SLICE = 200
+
+
+class Rules(Protocol):
+    """No years means for ever."""
+
+    @property
+    def years(self) -> int | None: ...
+
+    @property
+    def serious_years(self) -> int | None: ...
+
+    @property
+    def hold_everything(self) -> bool: ...
+
+
+def expired(rules: Rules) -> QuerySet[Event]:
+    """Events that are linked, or share a review, go together, when the last of them is due."""
+    due = _due_by_themselves(rules)
+    due_ids = set(due.values_list("pk", flat=True))
+    groups = _groups()
+    waiting = [pk for pk in due_ids & groups.keys() if not groups[pk] <= due_ids]
+    return due.exclude(pk__in=waiting)
+
+
+def delete_some_expired(rules: Rules) -> bool:
+    """One slice. False when nothing is due any more."""
+    ids = list(expired(rules).values_list("pk", flat=True)[:_EVENTS_A_SLICE])
+    if not ids:
+        return False
+    groups = _groups()
+    whole_groups = {member for pk in ids for member in groups.get(pk, [pk])}
+    with transaction.atomic():
+        events = list(Event.objects.filter(pk__in=whole_groups).order_by("pk").select_for_update())
+        # One of them may have been held, reopened or linked a moment ago.
+        still_due = _due_by_themselves(rules).filter(pk__in=whole_groups).count() == len(events)
+        if still_due and not _are_tied_to_others(whole_groups):
+            _delete(events)
+    return True
+
+
+def delete_old_searches(rules: Rules) -> None:
+    if rules.years and not rules.hold_everything:
+        belonging.logged_searches().filter(entry__at__date__lt=_years_ago(rules.years)).delete()
+
+
+def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
+    ended = Coalesce("closed_on", "filed_on", "occurred_on", TruncDate("batch__created_at"))
+    done_with = Q(status=Status.CLOSED) | Q(duplicate_of__isnull=False) | ~Q(set_aside="")
+    unfinished_actions = Action.objects.filter(done_on=None, dropped=False)
+    live_reviews = Review.objects.filter(
+        Q(signed_off_on=None) | Q(pk__in=unfinished_actions.values("review"))
+    )
+    owed_duties = Deadline.objects.filter(
+        done_on=None, rule__kind__in=[DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE]
+    )
+    return (
+        visible_to(OPERATOR, uncounted=True)
+        .alias(ended=ended)
+        .filter(_old_enough(rules), done_with, legal_hold="")
+        .exclude(reviews__in=live_reviews)
+        .exclude(pk__in=owed_duties.values("event"))
+    )
+
+
+def _old_enough(rules: Rules) -> Q:
+    old = Q(pk__in=[])
+    if rules.hold_everything:
+        return old
+    serious = Q(harm__in=SERIOUS_HARMS) | Q(was_graded_serious=True)
+    if rules.years:
+        old |= ~serious & Q(ended__lt=_years_ago(rules.years))
+    if rules.serious_years:
+        old |= serious & Q(ended__lt=_years_ago(rules.serious_years))
+    return old
+
+
+def _years_ago(years: int) -> date:
+    return today() - relativedelta(years=years)
+
+
+def _groups() -> dict[int, set[int]]:
+    """For each event that is linked or reviewed, all that must go with it."""
+    pairs = list(Event.objects.exclude(duplicate_of=None).values_list("duplicate_of", "pk"))
+    first_of_review: dict[int, int] = {}
+    for review, event in Review.events.through.objects.values_list("review", "event"):
+        pairs.append((first_of_review.setdefault(review, event), event))
+    groups = DisjointSet(pk for pair in pairs for pk in pair)
+    for pair in pairs:
+        groups.merge(*pair)
+    return {pk: group for group in groups.subsets() for pk in group}
+
+
+def _are_tied_to_others(ids: Collection[int]) -> bool:
+    others = Event.objects.exclude(pk__in=ids)
+    return (
+        others.filter(duplicate_of__in=ids).exists()
+        or others.filter(duplicates__in=ids).exists()
+        or others.filter(reviews__events__in=ids).exists()
+    )
+
+
+def _delete(events: list[Event]) -> None:
+    owned = [
+        rows
+        for rows in belonging.rows_of(events, *belonging.PRIVATE)
+        if not belonging.is_published(rows.model)
+    ]
+    for rows in owned:
+        belonging.history_of(rows).delete()
+    for event in events:
+        audit.record(None, "event.expired", event, [event.reference])
+    forget(events)
+    Lesson.objects.filter(events__in=events, versions=None).delete()  # drafts that came with an import
+    Event.objects.filter(duplicate_of__in=events).update(duplicate_of=None)
+    for rows in reversed(owned):
+        rows.delete()
