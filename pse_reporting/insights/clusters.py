@@ -14,6 +14,7 @@ from patterns.clusters import FEWEST_EVENTS, WINDOW, WINDOWS_OF_HISTORY
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import newest_first, with_details
 from pse_reporting.events.visibility import overseen_by
@@ -161,9 +162,14 @@ def _judge(seen: SeenCluster, role: Member.Role) -> None:
 
 
 @transaction.atomic
-def dismiss_cluster(*, officer: User, cluster: Cluster) -> None:
-    """It returns only if later events alone are beyond chance."""
-    _judge(_seen(officer, cluster), Member.Role.DISMISSED)
+def dismiss_cluster(*, officer: User, cluster: Cluster) -> str:
+    """It returns only if later events alone are beyond chance. Returns its state for this officer."""
+    seen = _seen(officer, cluster)
+    is_watching = cluster.watchers.filter(pk=officer.pk).exists()
+    if not is_watching and not seen.members(Member.Role.NEW).exists():
+        raise NothingChangedError(f"Nothing was dismissed, because it has been {seen.state} already.")
+    _judge(seen, Member.Role.DISMISSED)
+    return SeenCluster(officer, cluster).state
 
 
 @transaction.atomic

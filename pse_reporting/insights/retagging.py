@@ -13,6 +13,8 @@ from ontology.text import fold
 from pse_reporting.accounts.models import Role, User, today
 from pse_reporting.accounts.permissions import OPERATOR, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import overseen_by, require_oversight
@@ -75,6 +77,16 @@ def retag_with_new_term(
     return retag_group(officer=officer, events=events, term=term)
 
 
+def require_effect(retagging: Retagging) -> None:
+    """Call it in the transaction that made the retagging, so that one with nothing to undo is not kept."""
+    if retagging.waiting:
+        others = Retagging.objects.filter(term=retagging.term, waiting=True).exclude(pk=retagging.pk)
+        if not retagging.events.exclude(pk__in=others.values("events")).exists():
+            raise NothingChangedError("These events are waiting for this term already.")
+    elif not retagging.added.exists() and not retagging.removed.exists():
+        raise NothingChangedError("These events have this term already.")
+
+
 def apply_waiting_retaggings() -> None:
     for lost in Retagging.objects.filter(term=None).select_related("officer"):
         text = "A term that you drafted was discarded, so its events were not retagged."
@@ -111,15 +123,28 @@ def _apply(retagging: Retagging) -> None:
 
 
 @transaction.atomic
-def undo_retagging(*, officer: User, retagging: Retagging) -> None:
-    """Tags that anyone has changed since are left as they are."""
+def undo_retagging(*, officer: User, retagging: Retagging) -> int:
+    """Returns how many events it changed back. Tags that anyone has changed since are left as they are."""
     require(officer, Permission.REVIEW)
     if not retaggings_visible_to(officer).filter(pk=retagging.pk).exists():
         raise PermissionDenied
-    for added in retagging.added.filter(removed_at=None).select_related("event", "term").order_by("event_id"):
-        retagging.removed.filter(event=added.event).update(removed_at=None, removed_by=None)
-        retag_event(user=officer, event=added.event, remove=[added.term])
+    restored = [_change_back(officer, retagging, event) for event in retagging.events.order_by("pk")]
     audit.record(officer, "group.retagging_undone", retagging)
     retagging.delete()
     if retagging.term and not Retagging.objects.filter(term=retagging.term).exists():
         withdraw_term(curator=OPERATOR, term=retagging.term)
+    return sum(restored)
+
+
+def _change_back(officer: User, retagging: Retagging, event: Event) -> bool:
+    added = retagging.added.filter(event=event).first()
+    if added and added.removed_at:
+        return False
+    current = Annotation.objects.filter(event=event, removed_at=None)
+    lost = retagging.removed.filter(event=event).exclude(term__in=current.values("term"))
+    restored = lost.update(removed_at=None, removed_by=None)
+    if added:
+        retag_event(user=officer, event=event, remove=[added.term])
+    elif restored:  # it had the term all along, and lost only its "Other"
+        record_change(event.pk)
+    return bool(added or restored)

@@ -124,7 +124,7 @@ def _run_studies(users: dict[str, User], chance: random.Random) -> None:
         for pair in done.pairs.all():
             value = 1 + 3 * pair.axis_scores["Safety target"] + chance.gauss(0, 0.5)
             rate_pair(rater=rater, pair=pair, value=min(4, max(1, round(value))))
-    close_study(officer=officer, study=done)
+    close_study(officer=officer, study=done, confirmed=True)
     open_study(officer=officer, title="Falls", queries=[fall], methods=methods, raters=raters)
 
 

@@ -42,4 +42,4 @@ def show_exchange(users: dict[str, User], chance: Random) -> None:
             rate_pair(
                 rater=rater, pair=pair, value=round(SCALE * value), latency_ms=chance.randrange(1_200, 3_800)
             )
-    close_study(officer=officer, study=done)
+    close_study(officer=officer, study=done, confirmed=True)

@@ -3,10 +3,13 @@ from collections.abc import Collection, Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import Count
+from django.template.defaultfilters import pluralize
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import scope_of
 from pse_reporting.limits import QUERIES_A_STUDY
@@ -78,8 +81,14 @@ def invite_raters(*, officer: User, study: Study, users: Collection[User]) -> No
 
 
 @transaction.atomic
-def remove_rater(*, officer: User, rater: Rater) -> None:
+def remove_rater(*, officer: User, rater: Rater, confirmed: bool = False) -> None:
     _hold(officer, rater.study, closed=False)
+    ratings = rater.ratings.count()
+    confirm(
+        f"{rater.user} has given {ratings:,} rating{pluralize(ratings)}. "
+        "Removing a rater deletes their ratings for good.",
+        confirmed=confirmed,
+    )
     audit.record(officer, "rater.removed", rater)
     rater.delete()
 
@@ -96,10 +105,17 @@ def rate_pair(*, rater: Rater, pair: Pair, value: int | None, latency_ms: int | 
 
 
 @transaction.atomic
-def close_study(*, officer: User, study: Study) -> None:
+def close_study(*, officer: User, study: Study, confirmed: bool = False) -> None:
     study = _hold(officer, study, closed=False)
     if not Rating.objects.filter(pair__study=study).exists():
         raise ValidationError("Nobody has rated anything yet.")
+    raters = study.raters.annotate(rated=Count("ratings"))
+    finished = raters.filter(rated=study.pairs.count())
+    confirm(
+        "A closed study takes no more ratings and cannot be reopened. "
+        f"Raters who have finished: {finished.count()} of {raters.count()}.",
+        confirmed=confirmed,
+    )
     study.closed_on = today()
     study.save()
     audit.record(officer, "study.closed", study)
@@ -115,11 +131,17 @@ def record_consensus(*, officer: User, study: Study, values: dict[int, int | Non
 
 
 @transaction.atomic
-def count_as_votes(*, officer: User, study: Study) -> None:
+def count_as_votes(*, officer: User, study: Study, confirmed: bool = False) -> None:
     """Each rating becomes its rater's vote, unless they have voted on that pair already."""
     study = _hold(officer, study, closed=True)
-    if study.counted_as_votes or study.kind != Study.Kind.CASES:
-        return
+    if study.kind != Study.Kind.CASES:
+        raise ValidationError("Only ratings of cases can count as votes.")
+    if study.counted_as_votes:
+        raise NothingChangedError("The ratings count as votes already.")
+    confirm(
+        "Each rating becomes its rater's vote and teaches the weights. This step cannot be undone.",
+        confirmed=confirmed,
+    )
     for rating in Rating.objects.filter(pair__study=study).select_related(
         "pair__query", "pair__match", "rater__user"
     ):

@@ -13,6 +13,7 @@ from pse_reporting.accounts.actions import save_setting
 from pse_reporting.accounts.models import Unit, today
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import EditConflictError, NothingChangedError
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.models import Axis, Regrouping, Release, Term
 from pse_reporting.taxonomy.queries import DRAFT, TAXONOMY, catalogue, draft_catalogue
@@ -124,10 +125,17 @@ def _note_regroupings(before: ontology.Axis, after: ontology.Axis) -> None:
             )
 
 
-@transaction.atomic
-def roll_back(*, curator: Actor, release: Release) -> None:
-    """Undo this release and all later ones, as a new release."""
+def hold_as_seen(version: int | None) -> None:
+    """Lock the taxonomy. `version` is that of the draft and releases that the curator looked over."""
     counters.lock(TAXONOMY)
+    if version not in (None, counters.value(DRAFT)):
+        raise EditConflictError("This page now shows their changes. Check them, then choose again.")
+
+
+@transaction.atomic
+def roll_back(*, curator: Actor, release: Release, version: int | None = None) -> None:
+    """Undo this release and all later ones, as a new release."""
+    hold_as_seen(version)
     if Term.everything.exclude(draft=None).exists():  # it would bring back what it was made from
         raise ValidationError("Publish or discard the draft first.")
 
@@ -142,7 +150,10 @@ def roll_back(*, curator: Actor, release: Release) -> None:
             **{name: ontology.Axis(name, terms[name].values(), *own) for name, own in options.items()},
         }
 
+    before = counters.value(TAXONOMY)
     revise_taxonomy(curator=curator, revise=revise, note=f"Rolled back to before release {release.pk}")
+    if counters.value(TAXONOMY) == before:
+        raise NothingChangedError(f"The terms are already as they were before release {release.pk}.")
 
 
 @transaction.atomic

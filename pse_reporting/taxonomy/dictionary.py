@@ -10,6 +10,7 @@ from narrative.dictionary import Dictionary, Entry, Kind
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.models import DictionaryEntry
 
@@ -44,6 +45,18 @@ def save_entries(*, curator: Actor, entries: Sequence[Entry]) -> int:
         audit.record(curator, "dictionary.changed", Installation.current())
         counters.advance(DICTIONARY)
     return len(changed)
+
+
+@transaction.atomic
+def save_entry(*, curator: Actor, entry: Entry, confirmed: bool = False) -> None:
+    """An entry that is typed in. The curator may not know that it has a meaning already."""
+    require(curator, Permission.CURATE)
+    counters.lock(DICTIONARY)
+    known = DictionaryEntry.objects.filter(written=entry.written).first()
+    if not save_entries(curator=curator, entries=[entry]):
+        raise NothingChangedError("The dictionary has this entry already.")
+    if known and known.means not in ("", entry.means):
+        confirm(f"“{known.written}” already means “{known.means}”. Yours replaces that.", confirmed=confirmed)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from itertools import count
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 import ontology
@@ -15,10 +16,10 @@ from ontology.text import fold, squash
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
 from pse_reporting.notices.actions import notify
-from pse_reporting.taxonomy.actions import Revise, revise_taxonomy, revised_axes
+from pse_reporting.taxonomy.actions import Revise, hold_as_seen, revise_taxonomy, revised_axes
 from pse_reporting.taxonomy.models import Axis, Proposal, Term
 from pse_reporting.taxonomy.queries import DRAFT, TAXONOMY, catalogue, draft_catalogue
 
@@ -60,19 +61,30 @@ def has_draft() -> bool:
 
 @transaction.atomic
 def publish_draft(*, curator: Actor, note: str = "", version: int | None = None) -> None:
-    """`version` is that of the draft that the curator looked over."""
-    counters.lock(TAXONOMY)
-    if version not in (None, counters.value(DRAFT)):
-        raise EditConflictError
+    hold_as_seen(version)
     drafted = draft_catalogue().graph
     revise_taxonomy(curator=curator, revise=lambda _: drafted, note=note)
-    discard_draft(curator=curator)
+    _clear_draft(curator)
 
 
 @transaction.atomic
-def discard_draft(*, curator: Actor) -> None:
+def discard_draft(*, curator: Actor, version: int | None = None, confirmed: bool = False) -> None:
     require(curator, Permission.CURATE)
-    counters.lock(TAXONOMY)
+    hold_as_seen(version)
+    if not has_draft():
+        raise NothingChangedError("There is no draft to discard.")
+    terms = Term.everything.exclude(draft=None).count()
+    axes = Axis.everything.exclude(draft=None).count()
+    confirm(
+        "This deletes every unpublished change, whoever made it, and cannot be undone. "
+        f"The draft has changes to {terms:,} term{pluralize(terms)} "
+        f"and {axes:,} ax{pluralize(axes, 'is,es')}.",
+        confirmed=confirmed,
+    )
+    _clear_draft(curator)
+
+
+def _clear_draft(curator: Actor) -> None:
     for model in (Term, Axis):
         model.everything.filter(published=False).delete()
         model.everything.exclude(draft=None).update(draft=None)
@@ -227,8 +239,13 @@ def propose_term(*, user: User, proposal: Proposal) -> None:
 
 
 @transaction.atomic
-def answer_proposal(*, curator: Actor, proposal: Proposal, accepted: bool) -> None:
+def answer_proposal(*, curator: Actor, proposal: Proposal, accepted: bool, confirmed: bool = False) -> None:
     require(curator, Permission.CURATE)
+    if not accepted:
+        confirm(
+            f"This deletes the proposal, and tells {proposal.user} that it was not added.",
+            confirmed=confirmed,
+        )
     text = "A term that you proposed " + (
         "has been added to the next release." if accepted else "was not added."
     )

@@ -7,8 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.insights import clusters
 from pse_reporting.insights.clusters import SeenCluster, alerts_for, clusters_visible_to
+from pse_reporting.insights.models import Cluster
 from pse_reporting.web.access import needs
 from pse_reporting.web.charts import events_url, line_chart
 
@@ -34,11 +36,7 @@ def cluster_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             messages.success(request, "You will be told when it grows.")
             return redirect("cluster", pk)
         case "dismiss":
-            clusters.dismiss_cluster(officer=user, cluster=cluster)
-            messages.success(
-                request, "Dismissed. It returns only if later events are beyond chance by themselves."
-            )
-            return redirect("clusters")
+            return _dismiss(request, user, cluster)
     seen = SeenCluster(user, cluster)
     context = {
         "seen": seen,
@@ -49,3 +47,18 @@ def cluster_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "today": today(),
     }
     return render(request, "insights/cluster.html", context)
+
+
+def _dismiss(request: HttpRequest, user: User, cluster: Cluster) -> HttpResponse:
+    try:
+        state = clusters.dismiss_cluster(officer=user, cluster=cluster)
+    except NothingChangedError as error:
+        messages.error(request, error.messages[0])
+        return redirect("cluster", cluster.pk)
+    if state == "reviewed":
+        messages.success(request, "It is off your list, and its review stands.")
+    else:
+        messages.success(
+            request, "Dismissed. It returns only if later events are beyond chance by themselves."
+        )
+    return redirect("clusters")

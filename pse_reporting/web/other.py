@@ -6,8 +6,10 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.http import urlencode
 
@@ -15,8 +17,11 @@ from ontology import AxisKind
 from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.models import Event
+from pse_reporting.insights.models import Retagging
 from pse_reporting.insights.other import Group, other_groups, unsorted_events
 from pse_reporting.insights.retagging import (
+    require_effect,
     retag_group,
     retag_with_new_term,
     retaggings_visible_to,
@@ -48,13 +53,18 @@ class RetagForm(Form):
         if bool(self.cleaned_data.get("terms")) == bool(self.cleaned_data.get("label")):
             raise ValidationError("Either choose a term or name a new one.")
 
+    def retag(self, officer: User, events: list[Event]) -> Retagging:
+        chosen = self.cleaned_data
+        if chosen["terms"]:
+            return retag_group(officer=officer, events=events, term=chosen["terms"][0])
+        parent = next(iter(chosen["parents"]), None)
+        return retag_with_new_term(officer=officer, events=events, label=chosen["label"], parent=parent)
+
 
 @needs(Permission.REVIEW)
 def workbench(request: HttpRequest, user: User) -> HttpResponse:
     if "undo" in request.POST:
-        retagging = get_object_or_404(retaggings_visible_to(user), pk=as_id(request.POST["undo"]))
-        undo_retagging(officer=user, retagging=retagging)
-        messages.success(request, "Undone.")
+        _undo(request, user)
         return redirect("other")
     page = Paginator(other_groups(user), 6).get_page(request.GET.get("page"))
     context = {
@@ -67,6 +77,20 @@ def workbench(request: HttpRequest, user: User) -> HttpResponse:
         "retaggings": retaggings_visible_to(user)[:10],
     }
     return render(request, "insights/other.html", context)
+
+
+def _undo(request: HttpRequest, user: User) -> None:
+    retagging = retaggings_visible_to(user).filter(pk=as_id(request.POST["undo"])).first()
+    if retagging is None:
+        messages.error(request, "That retagging is no longer here. Someone may have undone it already.")
+        return
+    restored = undo_retagging(officer=user, retagging=retagging)
+    if retagging.waiting:
+        messages.success(request, "Undone. The events will not get the term.")
+    elif restored:
+        messages.success(request, f"Undone for {restored} event{pluralize(restored)}.")
+    else:
+        messages.error(request, "No event was changed back, because their tags have been edited since.")
 
 
 @needs(Permission.REVIEW)
@@ -88,11 +112,8 @@ def retag(request: HttpRequest, user: User) -> HttpResponse:
         chosen = form.cleaned_data
         events = [event for event in group.events if event.pk in chosen["events"]]
         with form.showing_errors():
-            if chosen["terms"]:
-                retag_group(officer=user, events=events, term=chosen["terms"][0])
-            else:
-                parent = next(iter(chosen["parents"]), None)
-                retag_with_new_term(officer=user, events=events, label=chosen["label"], parent=parent)
+            with transaction.atomic():
+                require_effect(form.retag(user, events))
             messages.success(
                 request, "Retagged." if chosen["terms"] else "The term is in the curator's draft."
             )

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.models import User
@@ -11,6 +12,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.taxonomy.drafting import answer_proposal, propose_term
 from pse_reporting.taxonomy.models import Axis, Proposal
 from pse_reporting.web.access import needs
+from pse_reporting.web.check_page import ask_again
 from pse_reporting.web.forms import Form, TextField, posted
 
 
@@ -42,6 +44,10 @@ def propose(request: HttpRequest, user: User) -> HttpResponse:
 @needs(Permission.CURATE)
 def decline(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     proposal = get_object_or_404(Proposal, pk=pk)
-    if request.method == "POST":
-        answer_proposal(curator=user, proposal=proposal, accepted=False)
-    return redirect("terms")
+    if request.method != "POST":
+        return redirect("terms")
+    form = Form(request.POST)
+    with form.showing_errors():
+        answer_proposal(curator=user, proposal=proposal, accepted=False, confirmed=form.confirmed)
+        return redirect("terms")
+    return ask_again(request, form, f"Decline “{proposal.label}”", back=reverse("terms"))

@@ -17,6 +17,7 @@ from pse_reporting.taxonomy.actions import roll_back
 from pse_reporting.taxonomy.models import Release
 from pse_reporting.taxonomy.queries import DRAFT, catalogue
 from pse_reporting.web.access import needs
+from pse_reporting.web.check_page import ask_again
 from pse_reporting.web.forms import Form, posted
 from pse_reporting.web.picker import as_id
 
@@ -42,19 +43,11 @@ class OntologyForm(Form):
 def releases(request: HttpRequest, user: User) -> HttpResponse:
     form = PublishForm(posted(request))
     if form.is_valid():
-        verb, _, target = request.POST.get("do", "").partition(":")
         with form.showing_errors():
-            if verb == "publish":
-                drafting.publish_draft(curator=user, note=form.cleaned_data["note"], version=as_id(target))
-                messages.success(request, "Published.")
-            elif verb == "discard":
-                drafting.discard_draft(curator=user)
-            elif verb == "roll-back":
-                roll_back(curator=user, release=get_object_or_404(Release, pk=as_id(target)))
-                messages.success(request, "Rolled back, as a new release.")
-            else:
-                raise ValidationError("Choose what to do.")
+            messages.success(request, _take_step(request, user, form))
             return redirect("releases")
+    if form.warning:
+        return ask_again(request, form, "Discard the draft", back=request.path)
     context = {
         "form": form,
         "version": counters.value(DRAFT),
@@ -62,6 +55,21 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
         "releases": Release.objects.defer("undo").select_related("curator")[:50],
     }
     return render(request, "terms/releases.html", context)
+
+
+def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
+    """Each button's value ends with the version that its page showed."""
+    match request.POST.get("do", "").split(":"):
+        case ["publish", version]:
+            drafting.publish_draft(curator=user, note=form.cleaned_data["note"], version=as_id(version))
+            return "Published."
+        case ["discard", version]:
+            drafting.discard_draft(curator=user, version=as_id(version), confirmed=form.confirmed)
+            return "The draft is discarded."
+        case ["roll-back", pk, version]:
+            roll_back(curator=user, release=get_object_or_404(Release, pk=as_id(pk)), version=as_id(version))
+            return "Rolled back, as a new release."
+    raise ValidationError("Choose what to do.")
 
 
 @needs(Permission.CURATE)

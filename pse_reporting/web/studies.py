@@ -1,6 +1,7 @@
 """Expert review: running a study, and rating in one."""
 
 import re
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
 from ontology.tables import write_table
 from pse_reporting.accounts.models import User
@@ -20,7 +20,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import NAME_LENGTH, QUERIES_A_STUDY
 from pse_reporting.studies import actions
-from pse_reporting.studies.models import Relevance, Study
+from pse_reporting.studies.models import Pair, Relevance, Study
 from pse_reporting.studies.queries import (
     Results,
     gold_standard,
@@ -34,7 +34,8 @@ from pse_reporting.studies.sampling import METHODS
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web import term_studies
 from pse_reporting.web.access import needs
-from pse_reporting.web.forms import TextField, posted
+from pse_reporting.web.check_page import ask_again
+from pse_reporting.web.forms import Form, OverwritingForm, TextField, posted
 from pse_reporting.web.picker import as_id
 from pse_reporting.web.raters import RatersForm
 
@@ -80,6 +81,34 @@ class StudyForm(RatersForm):
         return list(dict.fromkeys(events))
 
 
+class ConsensusForm(OverwritingForm):
+    def __init__(self, pairs: list[Pair], *args: Any) -> None:
+        self.pairs = pairs
+        super().__init__(*args, stored=self._agreed)
+        for pair in pairs:
+            given = "; ".join(map(str, ratings_of(pair))) or "by nobody"
+            self.fields[f"pair-{pair.pk}"] = forms.TypedChoiceField(
+                label=f"Rated: {given}. Agreed:",
+                choices=[
+                    ("", "No consensus"),
+                    *((value, f"{value} {label}") for value, label in Relevance.choices),
+                ],
+                coerce=int,
+                empty_value=None,
+                required=False,
+            )
+
+    def _agreed(self) -> dict[str, int | None]:
+        rows = Pair.objects.filter(pk__in=[pair.pk for pair in self.pairs])
+        return {f"pair-{pk}": value for pk, value in rows.values_list("pk", "consensus")}
+
+    def rows(self) -> list[tuple[Pair, forms.BoundField]]:
+        return [(pair, self[f"pair-{pair.pk}"]) for pair in self.pairs]
+
+    def values(self) -> dict[int, int | None]:
+        return {pair.pk: self.cleaned_data[field.name] for pair, field in self.rows()}
+
+
 @needs(Permission.SIGNED_IN)
 def study_list(request: HttpRequest, user: User) -> HttpResponse:
     return render(
@@ -102,18 +131,13 @@ def new_study(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.REVIEW)
 def study_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    study, form = get_object_or_404(studies_run_by(user), pk=pk), RatersForm(posted(request))
+    study = get_object_or_404(studies_run_by(user), pk=pk)
+    if "do" in request.POST:
+        return _final_step(request, user, study)
+    form = RatersForm(posted(request))
     if form.is_valid():
         with form.showing_errors():
-            verb, _, target = request.POST.get("do", "").partition(":")
-            if verb == "close":
-                actions.close_study(officer=user, study=study)
-            elif verb == "count":
-                actions.count_as_votes(officer=user, study=study)
-            elif verb == "remove":
-                actions.remove_rater(officer=user, rater=get_object_or_404(study.raters, pk=as_id(target)))
-            else:
-                actions.invite_raters(officer=user, study=study, users=form.cleaned_data["raters"])
+            actions.invite_raters(officer=user, study=study, users=form.cleaned_data["raters"])
             return redirect("study", pk)
     context = {
         "study": study,
@@ -128,6 +152,27 @@ def study_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         rows = [(name, METHODS[name][0], outcome) for name, outcome in found.methods.items()]
         context |= {"results": found, "rows": rows, "plot": _plot(found) if rows else None}
     return render(request, "studies/study.html", context)
+
+
+def _final_step(request: HttpRequest, user: User, study: Study) -> HttpResponse:
+    match request.POST["do"].split(":"):
+        case ["close"]:
+            title = "Close the study"
+            step = partial(actions.close_study, study=study)
+        case ["count"]:
+            title = "Count the ratings as votes"
+            step = partial(actions.count_as_votes, study=study)
+        case ["remove", pk]:
+            rater = get_object_or_404(study.raters, pk=as_id(pk))
+            title = f"Remove {rater.user}"
+            step = partial(actions.remove_rater, rater=rater)
+        case _:
+            raise BadRequest
+    form = Form(request.POST)
+    with form.showing_errors():
+        step(officer=user, confirmed=form.confirmed)
+        return redirect("study", study.pk)
+    return ask_again(request, form, title, back=request.path)
 
 
 def _plot(found: Results) -> dict[str, Any]:
@@ -201,15 +246,14 @@ def consensus(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         raise Http404
     pairs = study.pairs.prefetch_related("ratings", "query__reports", "match__reports")
     disputed = [pair for pair in pairs if len(set(ratings_of(pair))) != 1]
-    if request.method == "POST":
-        chosen = {pair.pk: as_id(request.POST.get(f"pair-{pair.pk}")) for pair in disputed}
-        values = {key: value if value in Relevance.values else None for key, value in chosen.items()}
-        actions.record_consensus(officer=user, study=study, values=values)
-        messages.success(request, "The consensus is recorded.")
-        return redirect(reverse("study", args=[pk]))
-    return render(
-        request, "studies/consensus.html", {"study": study, "pairs": disputed, "scale": Relevance.choices}
-    )
+    form = ConsensusForm(disputed, posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            with form.overwriting():
+                actions.record_consensus(officer=user, study=study, values=form.values())
+            messages.success(request, "The consensus is recorded.")
+            return redirect("study", pk)
+    return render(request, "studies/consensus.html", {"study": study, "form": form})
 
 
 def _download(

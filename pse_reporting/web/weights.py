@@ -52,7 +52,9 @@ def weights_page(request: HttpRequest, user: User) -> HttpResponse:
         )
         for axis in axes
     ]
-    page = Paginator(history.select_related("officer"), 20).get_page(request.GET.get("page"))
+    # The set in force is listed even if it differs too little from the last to count as a move.
+    listed = history | WeightSet.objects.filter(pk=current.pk)
+    page = Paginator(listed.select_related("officer"), 20).get_page(request.GET.get("page"))
     context = {
         "current": current,
         "last_move": actions.last_move(),
@@ -75,6 +77,8 @@ def _control(request: HttpRequest, officer: User) -> str:
             return "The weights will follow the votes again."
         case "reset":
             actions.reset_weights(officer=officer)
+            if actions.current_weights().frozen:
+                return "The weights are equal again, and still frozen."
             return "The weights are equal again. Only new votes will move them."
         case "roll-back":
             actions.roll_back_weights(officer=officer, to=get_object_or_404(WeightSet, pk=as_id(target)))

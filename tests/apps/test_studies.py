@@ -8,6 +8,7 @@ from pse_reporting.matching.models import Vote
 from pse_reporting.studies.actions import rate_pair
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.queries import pairs_in_order, results
+from tests.apps.pages import go_ahead
 
 
 @pytest.fixture
@@ -52,14 +53,14 @@ def test_raters_judge_blind_in_their_own_order_and_gain_nothing_else(study, cast
     assert len({tuple(pairs_in_order(rater)) for rater in study.raters.all()}) == 2
     assert nurse.get(f"/events/{study.pairs.first().match_id}/").status_code == 403
     assert "Agreement" not in browser(cast.officer).text(f"/research/{study.pk}/")
-    browser(cast.officer).post(f"/research/{study.pk}/", {"do": "close"})
+    go_ahead(browser(cast.officer), f"/research/{study.pk}/", {"do": "close"})
     assert nurse.get(path).status_code == 404
 
 
 def test_results_on_the_page_and_in_the_csv_agree(study, cast, term, browser):
     rate_by_tag(study, term)
     officer = browser(cast.officer)
-    page = officer.post(f"/research/{study.pk}/", {"do": "close"}, follow=True).text
+    page = go_ahead(officer, f"/research/{study.pk}/", {"do": "close"}, follow=True).text
     assert "<td>100%</td>" in page
     assert "kappa 1.00" in page
     rows = list(csv.DictReader(officer.text(f"/research/{study.pk}/results.csv").splitlines()))
@@ -72,7 +73,7 @@ def test_a_consensus_settles_an_even_split(study, cast, term, browser):
     rate_by_tag(study, term)
     officer, pair = browser(cast.officer), study.pairs.last()
     rate_pair(rater=study.raters.first(), pair=pair, value=3)
-    officer.post(f"/research/{study.pk}/", {"do": "close"})
+    go_ahead(officer, f"/research/{study.pk}/", {"do": "close"})
     assert results(study).unsettled == 1
     officer.post(f"/research/{study.pk}/consensus/", {f"pair-{pair.pk}": 2})
     assert results(study).unsettled == 0
@@ -82,6 +83,7 @@ def test_ratings_count_as_votes_once_and_only_after_closing(study, cast, term, b
     rate_by_tag(study, term)
     officer = browser(cast.officer)
     assert "Close the study first" in officer.post(f"/research/{study.pk}/", {"do": "count"}).text
-    for verb in ("close", "count", "count"):
-        officer.post(f"/research/{study.pk}/", {"do": verb})
+    for verb in ("close", "count"):
+        go_ahead(officer, f"/research/{study.pk}/", {"do": verb})
+    assert "already" in officer.post(f"/research/{study.pk}/", {"do": "count"}).text
     assert (Vote.objects.count(), Vote.objects.filter(agrees=True).count()) == (40, 8)

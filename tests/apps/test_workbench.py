@@ -11,6 +11,7 @@ from pse_reporting.taxonomy import drafting
 from pse_reporting.taxonomy.actions import roll_back
 from pse_reporting.taxonomy.models import Crosswalk, Regrouping, Release
 from pse_reporting.taxonomy.queries import catalogue, draft_catalogue
+from tests.apps.pages import go_ahead, press
 
 
 def publish(admin):
@@ -58,7 +59,7 @@ def test_a_loaded_file_is_only_a_draft_which_no_one_else_can_pick_from(cast, bro
     url = f"/picker/?name=parents&drafted=1&axis={draft_catalogue().axes['Zoo'].pk}"
     for client, sees in [(admin, True), (browser(cast.nurse), False)]:
         assert ("Zebra bite" in client.post(url, {"parents-find": "zeb"}).text) == sees
-    admin.post("/terms/releases/", {"do": "discard"})
+    press(admin, "Discard the draft", press(admin, "Discard the draft", admin.get("/terms/releases/")))
     assert "Zoo" not in draft_catalogue().axes
 
 
@@ -119,7 +120,7 @@ def test_a_study_of_term_pairs_from_start_to_results(cast, term, browser, relate
                     "latency": 4500 if is_late else 2000,
                 },
             )
-    found = officer.post(url, {"do": "close"}, follow=True).context["results"]
+    found = go_ahead(officer, url, {"do": "close"}, follow=True).context["results"]
     assert (len(found.rated), found.incomplete, found.median_latency) == (7, 1, 2)
     assert [value for value, _ in found.iccs.values()] == pytest.approx([1] * 6)
     assert found.spearman["default"][0] > 0.95

@@ -1,5 +1,6 @@
 """Emerging clusters, and the "Other" workbench."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from rest_framework.response import Response
 
 from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.events.models import Event
 from pse_reporting.insights import clusters, retagging
 from pse_reporting.insights.models import Cluster, Retagging
@@ -60,7 +62,8 @@ class ClusterViewSet(viewsets.GenericViewSet[Cluster]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def dismiss(self, request: Request, pk: str) -> Response:
-        clusters.dismiss_cluster(officer=signed_in(request), cluster=self.get_object())
+        with suppress(NothingChangedError):  # the answer gives its state
+            clusters.dismiss_cluster(officer=signed_in(request), cluster=self.get_object())
         return self.retrieve(request, pk)
 
     @extend_schema(request=None)
