@@ -1,0 +1,67 @@
+"""Forms that arrive at the same moment, on each database."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import requests
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from benchmarks.processes import found
+
+AT_ONCE = 6
+
+
+def hidden_fields(page):
+    fields = BeautifulSoup(page, "html.parser").select("main input[type=hidden]")
+    return {field["name"]: field.get("value", "") for field in fields}
+
+
+def send_at_once(address, cookies, forms, **options):
+    def send(fields):
+        return requests.post(address, fields, cookies=cookies, allow_redirects=False, timeout=60, **options)
+
+    with ThreadPoolExecutor(len(forms)) as pool:
+        return list(pool.map(send, forms))
+
+
+def photo():
+    data = io.BytesIO()
+    Image.effect_noise((1500, 1500), 50).save(data, "JPEG")
+    return data.getvalue()
+
+
+def repeats_of_a_photo_store_one(server):
+    server.submit("/report/", narrative="She fell.", identity="anonymous")
+    receipt = server.get("/report/receipt/")
+    addition = BeautifulSoup(receipt, "html.parser").select_one("form:has(input[type=file])")
+    fields = hidden_fields(f"<main>{addition}</main>") | {"text": "The rail was down."}
+    answers = send_at_once(
+        f"{server.address}/report/receipt/",
+        server.cookies,
+        [fields] * AT_ONCE,
+        files={"file": ("rail.jpg", photo())},
+    )
+    assert {answer.headers.get("Location") for answer in answers} == {"/report/receipt/"}
+    receipt = server.get("/report/receipt/")
+    assert receipt.count("The rail was down.") == 1
+    assert "/files/1/" in receipt
+    assert "/files/2/" not in receipt
+
+
+def one_of_several_edits_wins(server):
+    forms = [
+        hidden_fields(server.get("/retention/")) | {"years": str(10 + number)} for number in range(AT_ONCE)
+    ]
+    answers = send_at_once(f"{server.address}/retention/", server.cookies, forms)
+    saved = [form["years"] for form, answer in zip(forms, answers, strict=True) if answer.is_redirect]
+    assert saved == [found(r'name="years" value="(\d+)', server.get("/retention/"))]
+    assert sum("Someone else changed this" in answer.text for answer in answers) == AT_ONCE - 1
+
+
+def test_forms_sent_at_once_save_once(deployment):
+    with deployment.up() as server:
+        repeats_of_a_photo_store_one(server)
+        server.become_officer()
+        one_of_several_edits_wins(server)
+        assert "Traceback" not in server.log.read_text()
