@@ -137,7 +137,7 @@ def subjects(cast, units, file, publish, term):
         for _ in range(2)
     )
     rate_pair(rater=closed.raters.get(), pair=closed.pairs.get(), value=3)
-    close_study(officer=cast.officer, study=closed)
+    close_study(officer=cast.officer, study=closed, confirmed=True)
     Reporter.objects.update(name="Confidential Name")
     action = planned(cast, event, term)
     entry = action.review.timeline.create(text="SECRET too")
