@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import EventFilter
 from pse_reporting.insights.models import BedDays, Member
-from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
+from pse_reporting.lists import BoundedForm
 from pse_reporting.matching.finding import finder
 from pse_reporting.matching.mentions import counted_mentions
 
@@ -25,6 +26,10 @@ def with_bed_days(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.filter(Exists(BedDays.objects.filter(unit=OuterRef("unit"), **same_month)))
 
 
+class FilterForm(BoundedForm):
+    most_choices = TERMS_AN_EVENT  # each term adds a condition to the query
+
+
 class MarkFilter(EventFilter):
     triaged_in = django_filters.DateFilter("triaged_on", method="in_month", help_text="Any day of the month.")
     closed_in = django_filters.DateFilter("closed_on", method="in_month", help_text="Any day of the month.")
@@ -33,6 +38,9 @@ class MarkFilter(EventFilter):
     mentions = django_filters.CharFilter(
         method="mentioning", label="Drug, device or condition", max_length=NAME_LENGTH
     )
+
+    class Meta:
+        form = FilterForm
 
     def mentioning(self, events: QuerySet[Event], name: str, typed: str) -> QuerySet[Event]:
         """A brand finds its drug."""

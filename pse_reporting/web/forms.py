@@ -25,6 +25,7 @@ from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.audit.editing import ConfirmationNeededError, EditConflictError
 from pse_reporting.jobs import counters
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.lists import BoundedForm
 
 CONFIRMED = "confirmed"
 NOT_ANSWERS = frozenset({"csrfmiddlewaretoken", CONFIRMED})
@@ -45,7 +46,7 @@ class Renderer(TemplatesSetting):
     bound_field_class = StyledField
 
 
-class Form(forms.Form):
+class Form(BoundedForm):
     """A press on any button of a term picker, or on one named "keep", redraws the form unchecked."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
+from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Axis, Question, Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue
 from pse_reporting.taxonomy.questions import questions_for
@@ -58,7 +58,8 @@ class TermPicker(forms.Widget):
         self.typed = (
             "" if self.verb in ("add", "browse", "axis") else data.get(f"{name}-find", "")[:NAME_LENGTH]
         )
-        chosen = [*map(as_id, data.getlist(name)), *([self.target] if self.verb == "add" else [])]
+        sent = data.getlist(name)[:CHOICES_A_FIELD]
+        chosen = [*map(as_id, sent), *([self.target] if self.verb == "add" else [])]
         known = self.catalogue().terms
         return [
             pk for pk in dict.fromkeys(chosen) if pk in known and (self.verb, self.target) != ("remove", pk)

@@ -20,6 +20,7 @@ from pse_reporting.accounts.throttles import ThrottledError
 from pse_reporting.accounts.tokens import valid_token
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.limits import REQUEST_BYTES
+from pse_reporting.lists import check_list_lengths
 
 
 class BearerToken(BaseAuthentication):
@@ -65,6 +66,7 @@ def signed_in(request: Request) -> User:
 
 
 def valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
+    check_list_lengths(serializer)
     serializer.is_valid(raise_exception=True)
     if unknown := set(serializer.initial_data) - {*serializer.fields, "page"}:
         raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})

@@ -181,8 +181,9 @@ class ReportViewSet(viewsets.ReadOnlyModelViewSet[Report]):
 
     @extend_schema(request=FilingSerializer, responses={201: ReceiptSerializer})
     def create(self, request: Request) -> Response:
-        fields, user = valid(FilingSerializer(data=request.data)), user_of(request)
-        spend_filing(user, address_of(request))
+        user = user_of(request)
+        spend_filing(user, address_of(request))  # first, so that refusals count too
+        fields = valid(FilingSerializer(data=request.data))
         rest = {name: fields.pop(name) for name in ("key", "terms", "name")}
         rest["answers"] = {each["question"]: each["value"] for each in fields.pop("answers")}
         if fields.pop("phoned_in"):
@@ -201,16 +202,19 @@ class ReceiptViewSet(viewsets.ViewSet):
 
     permission_classes = [AllowAny]
 
+    def check_throttles(self, request: Request) -> None:
+        spend_receipt_try(address_of(request))
+
     @extend_schema(request=CodeSerializer, responses={200: ReceiptSerializer})
     def create(self, request: Request) -> Response:
-        return _answer(self._find(request, valid(CodeSerializer(data=request.data))["code"]))
+        return _answer(self._find(valid(CodeSerializer(data=request.data))["code"]))
 
     @extend_schema(request=LessonVoteSerializer, responses=ReceiptSerializer)
     @action(detail=False, methods=["post"])
     def votes(self, request: Request) -> Response:
         vote = valid(LessonVoteSerializer(data=request.data))
         receipt, lesson = (
-            self._find(request, vote["code"]),
+            self._find(vote["code"]),
             get_object_or_404(published_lessons(), pk=vote["lesson"]),
         )
         vote_on_lesson(report=receipt.report, lesson=lesson, agrees=vote["agrees"], ballot=vote["ballot"])
@@ -221,19 +225,18 @@ class ReceiptViewSet(viewsets.ViewSet):
     def messages(self, request: Request) -> Response:
         """Answer a question, or add to the report."""
         sent = valid(ReceiptAdditionSerializer(data=request.data))
-        add_to_report(report=self._find(request, sent["code"]).report, text=sent["text"])
-        return _answer(self._find(request, sent["code"]))
+        add_to_report(report=self._find(sent["code"]).report, text=sent["text"])
+        return _answer(self._find(sent["code"]))
 
     @extend_schema(request=ReceiptUploadSerializer, responses=AttachmentSerializer)
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request) -> Response:
         # The code comes first, so that no file is converted for a stranger.
-        receipt = self._find(request, valid(CodeSerializer(data=request.data))["code"])
+        receipt = self._find(valid(CodeSerializer(data=request.data))["code"])
         upload = valid(UploadSerializer(data=request.data))["file"]
         return Response(AttachmentSerializer(attach(report=receipt.report, upload=upload)).data)
 
-    def _find(self, request: Request, code: str) -> Receipt:
-        spend_receipt_try(address_of(request))
+    def _find(self, code: str) -> Receipt:
         if receipt := find_receipt(code):
             return receipt
         raise exceptions.NotFound("No report has this code.")
