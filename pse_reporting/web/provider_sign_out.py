@@ -22,7 +22,8 @@ def address_for(request: HttpRequest, sociallogin: Any) -> str:
         "id_token_hint": sociallogin.state["id_token"],
         "post_logout_redirect_uri": request.build_absolute_uri(reverse("report")),
     }
-    return endpoint + ("&" if "?" in endpoint else "?") + urlencode(parameters)
+    separator = "&" if "?" in endpoint else "?"
+    return f"{endpoint}{separator}{urlencode(parameters)}"
 
 
 def remember(request: HttpRequest, address: str) -> None:
