@@ -1,60 +1,22 @@
-"""Writing and publishing lessons."""
+"""What a lesson must be, draft or published. `privacy.lessons` saves it, after the check for identifiers."""
 
 import re
-from collections.abc import Collection
 
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
-from django.db.models import F
+from django.core.exceptions import ValidationError
 
-from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import EditConflictError
-from pse_reporting.events.models import Event, Lesson
-from pse_reporting.events.tagging import check_term_count
-from pse_reporting.events.visibility import editable_lessons, overseen_by, scope_of
-from pse_reporting.jobs import counters
-from pse_reporting.limits import LINKS_A_LESSON
-from pse_reporting.taxonomy.models import Term
+from pse_reporting.events.models import Lesson
+from pse_reporting.limits import LINK_LENGTH, LINKS_A_LESSON
 
-LESSONS = "lessons"
+LESSONS = "lessons"  # the counter of changes to them
 
 
-@transaction.atomic
-def save_lesson(
-    *, officer: User, lesson: Lesson, terms: Collection[Term], events: Collection[Event], publish: bool
-) -> None:
-    """Save over `lesson.version`. Events of other officers' sites stay with the lesson."""
-    require(officer, Permission.REVIEW)
-    scope = scope_of(officer)
-    if not all(scope.oversees(event) for event in events):
-        raise PermissionDenied
-    if lesson.pk and not editable_lessons(officer).filter(pk=lesson.pk).exists():
-        raise PermissionDenied
-    check_term_count(terms)
-    _check_links(lesson.links)
-    if publish and not terms:
-        raise ValidationError("Choose at least one term, so that the lesson reaches those who need it.")
-    lesson.full_clean()
-    unchanged = Lesson.objects.filter(pk=lesson.pk, version=lesson.version)
-    if lesson.pk and not unchanged.update(version=F("version") + 1):
-        raise EditConflictError
-    lesson.version += 1
-    lesson.published_on = (lesson.published_on or today()) if publish else None
-    lesson.save()
-    lesson.terms.set(terms)
-    lesson.events.set([*events, *lesson.events.exclude(pk__in=overseen_by(officer))])
-    text = {name: getattr(lesson, name) for name in ("title", "what_happened", "what_helped", "links")}
-    lesson.versions.create(author=officer, published=publish, **text)
-    counters.advance(LESSONS)
-    audit.record(officer, "lesson.published" if publish else "lesson.drafted", lesson)
-
-
-def _check_links(links: list[dict[str, str]]) -> None:
-    if len(links) > LINKS_A_LESSON:
+def check_lesson(lesson: Lesson) -> None:
+    if len(lesson.links) > LINKS_A_LESSON:
         raise ValidationError({"links": f"Give at most {LINKS_A_LESSON} links."})
-    for link in links:
+    for link in lesson.links:
+        if max(len(link["title"]), len(link["url"])) > LINK_LENGTH:
+            raise ValidationError({"links": f"Shorten each title and address to {LINK_LENGTH:,} characters."})
         # Looser than Django's check, which refuses intranet hosts such as http://policies/falls.
-        if not re.fullmatch(r"https?://[^\s/]\S{0,2000}", link["url"], re.IGNORECASE):
+        if not re.fullmatch(r"https?://[^\s/]\S*", link["url"], re.IGNORECASE):
             raise ValidationError({"links": f"“{link['url']}” is not an http or https address."})
+    lesson.full_clean()

@@ -120,6 +120,9 @@ class Batch(models.Model):
     published = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    def __str__(self) -> str:
+        return f"imported on {self.created_at:%d %b %Y}"
+
 
 class Event(Circumstances):
     reference = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))

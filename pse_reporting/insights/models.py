@@ -28,6 +28,9 @@ class Cluster(models.Model):
     class Meta:
         ordering = ["-growing_on", "-pk"]
 
+    def __str__(self) -> str:
+        return f"found on {self.found_on:%d %b %Y}"
+
 
 class Member(models.Model):
     class Role(models.TextChoices):
@@ -57,6 +60,9 @@ class Retagging(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"as {self.term or 'a term that was discarded'}"
 
 
 class FactorMap(models.Model):
@@ -90,6 +96,9 @@ class Edge(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "target"], name="edge_once")]
+
+    def __str__(self) -> str:
+        return f"{self.source} and {self.target}"
 
     @property
     def is_shown(self) -> bool:

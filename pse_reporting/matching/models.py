@@ -63,6 +63,9 @@ class WeightSet(models.Model):
     class Meta:
         ordering = ["-pk"]
 
+    def __str__(self) -> str:
+        return self.get_cause_display()
+
     @property
     def beats_equal(self) -> bool:
         return round(self.held_out_learned or 0, 2) > round(self.held_out_equal or 0, 2)

@@ -19,7 +19,6 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.changes import CHANGES
 from pse_reporting.events.filing import file_report
-from pse_reporting.events.lessons import save_lesson
 from pse_reporting.events.models import Event, Identity, Lesson, Report, Status
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
@@ -34,6 +33,8 @@ from pse_reporting.operations.demo_exchange import show_exchange
 from pse_reporting.operations.demo_insights import show_insights
 from pse_reporting.operations.demo_reading import show_reading
 from pse_reporting.operations.demo_reviews import tell_stories
+from pse_reporting.privacy.lessons import save_lesson
+from pse_reporting.privacy.publishing import flagged_in, words_of
 from pse_reporting.reviews.upkeep import chase_and_judge
 from pse_reporting.studies.actions import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Term
@@ -94,6 +95,7 @@ def build_demo() -> None:
             terms=_terms(row),
             events=covered[row["key"]],
             publish=True,
+            approved=words_of(flagged_in(lesson)),  # they are fictional
         )
     _file_a_duplicate(units)
     finish_readings()

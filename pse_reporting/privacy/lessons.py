@@ -1,6 +1,5 @@
 """Writing lessons, and publishing them once a person has approved whatever could identify someone."""
 
-import re
 from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -12,12 +11,11 @@ from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.declare import Content, fields_holding
-from pse_reporting.events.lessons import LESSONS
+from pse_reporting.events.lessons import LESSONS, check_lesson
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.events.visibility import editable_lessons, overseen_by, scope_of
 from pse_reporting.jobs import counters
-from pse_reporting.limits import LINK_LENGTH, LINKS_A_LESSON
 from pse_reporting.privacy.publishing import require_approval
 from pse_reporting.taxonomy.models import Term
 
@@ -50,18 +48,6 @@ def save_lesson(
             raise ValidationError("Choose at least one term, so that the lesson reaches those who need it.")
         require_approval(lesson, approved)  # before the transaction, since the first check is slow
     _store(officer, lesson, terms, events, publish)
-
-
-def check_lesson(lesson: Lesson) -> None:
-    if len(lesson.links) > LINKS_A_LESSON:
-        raise ValidationError({"links": f"Give at most {LINKS_A_LESSON} links."})
-    for link in lesson.links:
-        if max(len(link["title"]), len(link["url"])) > LINK_LENGTH:
-            raise ValidationError({"links": f"Shorten each title and address to {LINK_LENGTH:,} characters."})
-        # Looser than Django's check, which refuses intranet hosts such as http://policies/falls.
-        if not re.fullmatch(r"https?://[^\s/]\S*", link["url"], re.IGNORECASE):
-            raise ValidationError({"links": f"“{link['url']}” is not an http or https address."})
-    lesson.full_clean()
 
 
 @transaction.atomic

@@ -37,6 +37,7 @@ class Match:
     end: int
     sought: str  # the name or the part of it, as it was typed
     parts: frozenset[str]  # the folded words of the name that it has
+    is_whole: bool
     is_distinctive: bool  # unlikely to be anything else, in any text
     is_likely: bool  # distinctive, or written as a name is
 
@@ -49,6 +50,10 @@ class _Sought:
     as_a_word: re.Pattern[str]
     is_whole: bool
     is_distinctive: bool
+
+    def match(self, span: tuple[int, int], *, is_likely: bool) -> Match:
+        is_distinctive = is_likely and self.is_distinctive
+        return Match(*span, self.typed, self.parts, self.is_whole, is_distinctive, is_likely)
 
 
 class _Folding(dict[int, str]):
@@ -91,7 +96,7 @@ class Names:
                 written = text[origins[found.start()] : origins[found.end()]]
                 is_as_typed = sought.is_whole and written == sought.typed
                 is_likely = sought.is_distinctive or is_as_typed or written[:1].isupper()
-                yield Match(*found.span(), sought.typed, sought.parts, sought.is_distinctive, is_likely)
+                yield sought.match(found.span(), is_likely=is_likely)
 
     def _in_addresses(self, folded: str) -> Iterator[Match]:
         """The whole address goes, since its initials and its domain give the person away too."""
@@ -104,8 +109,7 @@ class Names:
                         rf"^(?:{sought.anywhere.pattern})|(?:{sought.anywhere.pattern})\d*$"
                     )
                     is_likely = len(sought.parts) > 1 or any(map(at_an_end.search, pieces))
-                    is_distinctive = is_likely and sought.is_distinctive
-                    yield Match(*address.span(), sought.typed, sought.parts, is_distinctive, is_likely)
+                    yield sought.match(address.span(), is_likely=is_likely)
                     break
 
 

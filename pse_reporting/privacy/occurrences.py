@@ -128,18 +128,27 @@ def strays(names: Names, *, lock: bool = False) -> list[Strays]:
 
 
 def other_events(officer: User, besides: Collection[Event], names: Names) -> list[OtherEvent]:
-    """The first few of the officer's events that are likely to have the name."""
+    """The first few of the officer's events that are likely to have the name.
+
+    Those with all of it come first, so that a common first name cannot crowd them out.
+    """
     scope = scope_of(officer)
-    found: dict[Event, OtherEvent] = {}
+    with_whole: dict[Event, OtherEvent] = {}
+    with_part: dict[Event, OtherEvent] = {}
     for row in _rows_of_every_event(overseen_by(officer, uncounted=True), names):
         likely = [each for each in occurrences_in(row, names, *WRITTEN) if each.match.is_likely]
-        place = Place(row, belonging.events_behind(row), likely)
-        if likely and place.is_open_to(scope) and set(place.events).isdisjoint(besides):
+        whole = [each for each in likely if each.match.is_whole]
+        found = with_whole if whole else with_part
+        if not likely or len(found) >= OTHER_EVENTS_A_REDACTION:
+            continue
+        place = Place(row, belonging.events_behind(row), whole or likely)
+        if place.is_open_to(scope) and set(place.events).isdisjoint(besides):
             for event in filter(scope.oversees, place.events):
-                found.setdefault(event, OtherEvent(event, likely[0]))
-        if len(found) >= OTHER_EVENTS_A_REDACTION:
+                found.setdefault(event, OtherEvent(event, place.occurrences[0]))
+        if len(with_whole) >= OTHER_EVENTS_A_REDACTION:
             break
-    return list(found.values())[:OTHER_EVENTS_A_REDACTION]
+    only_part = [other for event, other in with_part.items() if event not in with_whole]
+    return [*with_whole.values(), *only_part][:OTHER_EVENTS_A_REDACTION]
 
 
 def importers_with(names: Names) -> list[User]:

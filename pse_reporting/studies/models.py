@@ -66,6 +66,9 @@ class Rater(models.Model):
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="rater_once")]
 
+    def __str__(self) -> str:
+        return str(self.user)
+
 
 class Rating(models.Model):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings")
@@ -77,3 +80,6 @@ class Rating(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["rater", "pair"], name="rating_once")]
+
+    def __str__(self) -> str:
+        return f"by {self.rater}"

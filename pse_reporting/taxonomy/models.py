@@ -74,6 +74,9 @@ class Release(models.Model):
     class Meta:
         ordering = ["-pk"]
 
+    def __str__(self) -> str:
+        return f"{self.added} added and {self.changed} changed, on {self.day:%d %b %Y}"
+
 
 class Proposal(models.Model):
     """A term that a member of staff missed."""
@@ -146,3 +149,6 @@ class DictionaryEntry(models.Model):
 
     class Meta:
         ordering = [Lower("written")]
+
+    def __str__(self) -> str:
+        return self.written

@@ -13,12 +13,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.lessons import check_lesson
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import lessons_containing, with_details
 from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.similar import Options, similar_to_event
-from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, check_lesson, save_lesson
+from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
 from pse_reporting.privacy.publishing import Flagged, UnapprovedError, flagged_in
 from pse_reporting.privacy.texts import values_with
 from pse_reporting.reviews.lesson_queue import lesson_queue

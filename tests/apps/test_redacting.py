@@ -93,6 +93,12 @@ def test_other_events_with_the_name_are_listed_within_the_officers_sight(file, u
     assert elsewhere.reference not in page.text and narrative_of(other) == "MÜLLER fell again."
 
 
+def test_events_with_the_whole_name_come_before_those_with_a_part(file, look):
+    part, whole = file(narrative="John helped."), file(narrative="John Ngata fell again.")
+    page = look(file(narrative="John Ngata fell."), "John Ngata")
+    assert page.text.index(whole.reference) < page.text.index(part.reference)
+
+
 def test_neither_looking_nor_the_reason_writes_the_name_into_the_audit_log(file, look):
     event = file(narrative="Ngata fell.")
     look(event, "Ngata").remove(reason="It named NGATA")
