@@ -129,8 +129,22 @@ def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpRespon
     ]
     # No page can carry a file, so it asks for each again.
     file_fields = sorted({*request.FILES, *request.POST.getlist("resume-file")})
-    context = {"form": form, "carried": carried, "file_fields": file_fields}
+    context = {
+        "form": form,
+        "carried": carried,
+        "file_fields": file_fields,
+        "password_fields": _passwords_typed(request),
+    }
     return render(request, "access/resume.html", context, status=403)
+
+
+def _passwords_typed(request: HttpRequest) -> list[tuple[str, str]]:
+    """The name and label of each. They are asked for again, since a form may save without one."""
+    return [
+        (name, name.replace("_", " "))
+        for name, value in request.POST.items()
+        if value and "password" in name and not name.startswith("resume-")
+    ]
 
 
 def needs(

@@ -23,6 +23,7 @@ from pse_reporting.jobs import sent_forms
 from pse_reporting.jobs.sent_forms import Sending, UnfinishedError
 from pse_reporting.web.errors import storage_failure
 from pse_reporting.web.middleware import Handler
+from pse_reporting.web.visits import VISIT_COOKIE
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def _is_a_form(request: HttpRequest, view: Any) -> bool:
 
 
 def _form_of(request: HttpRequest) -> str:
-    """With the browser's cookies, so that no other browser or session can be given the outcome."""
+    """With the browser's cookies, so that no other browser, session or reporter can be given the outcome."""
     return json.dumps(
         [
             request.POST[KEY_FIELD],
@@ -99,6 +100,7 @@ def _form_of(request: HttpRequest) -> str:
             request.headers.get("HX-Request"),
             request.COOKIES.get(settings.CSRF_COOKIE_NAME),
             request.COOKIES.get(settings.SESSION_COOKIE_NAME),
+            request.COOKIES.get(VISIT_COOKIE),
         ]
     )
 

@@ -16,7 +16,7 @@ from django.shortcuts import redirect
 from pse_reporting.events.filing import finish_visit, is_finished
 from pse_reporting.web.forms import as_uuid
 
-_COOKIE = "visit"
+VISIT_COOKIE = "visit"
 _WORKED_OUT = "pse.visit"
 
 Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
@@ -25,23 +25,25 @@ Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
 def visit_of(request: HttpRequest) -> str:
     """The visit that is going on, or a new one."""
     if _WORKED_OUT not in request.META:
-        visit = str(as_uuid(request.COOKIES.get(_COOKIE) or request.POST.get("visit")))
+        visit = str(as_uuid(request.COOKIES.get(VISIT_COOKIE) or request.POST.get("visit")))
         request.META[_WORKED_OUT] = str(uuid4()) if is_finished(visit) else visit
     return str(request.META[_WORKED_OUT])
 
 
 def keep_visit(request: HttpRequest, response: HttpResponseBase) -> None:
-    response.set_cookie(_COOKIE, visit_of(request), httponly=True, samesite="Lax", secure=request.is_secure())
+    response.set_cookie(
+        VISIT_COOKIE, visit_of(request), httponly=True, samesite="Lax", secure=request.is_secure()
+    )
 
 
 def end_visit(request: HttpRequest) -> None:
-    for visit in {request.COOKIES.get(_COOKIE), request.POST.get("visit")}:
+    for visit in {request.COOKIES.get(VISIT_COOKIE), request.POST.get("visit")}:
         if visit:
             finish_visit(visit)
 
 
 def forget_visit(response: HttpResponseBase) -> None:
-    response.delete_cookie(_COOKIE)
+    response.delete_cookie(VISIT_COOKIE)
 
 
 def is_replayed(request: HttpRequest) -> bool:

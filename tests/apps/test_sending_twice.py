@@ -133,6 +133,23 @@ def test_a_double_click_makes_one_token_and_shows_it_once(nurse):
     assert "Copy the new token" not in nurse.text("/account/")
 
 
+def test_a_form_sent_too_late_asks_for_its_password_again(browser, cast):
+    admin = browser(cast.admin)
+    form = form_with("Save", admin.get(f"/people/{cast.nurse.pk}/"))
+    admin.logout()
+    (resume,) = forms_on(form.send(admin, password="a brand new phrase"))
+    assert resume.fields["password"] == [""]
+    assert "a brand new phrase" not in str(resume.element)
+
+
+def test_a_repeat_after_finishing_does_not_open_the_receipt_again(reporter):
+    form = addition_form(reporter)
+    form.send(reporter, text="He is better.")
+    reporter.post("/sign-out/")
+    form.send(reporter, text="He is better.")
+    assert "She fell." not in reporter.text("/report/receipt/")
+
+
 def test_a_receipts_addition_is_stored_once(reporter):
     addition_form(reporter).double_click(reporter, text="He is better.")
     assert Message.objects.filter(text="He is better.").count() == 1
