@@ -222,7 +222,9 @@ def _as_posted(field: forms.BoundField, value: Any) -> list[str]:
 
 
 def _in_words(field: forms.BoundField, value: Any) -> str:
-    labels = {str(key): label for key, label in flatten_choices(getattr(field.field, "choices", ()))}
+    choices: Any = getattr(field.field, "choices", ())
+    pairs: Iterable[tuple[Any, Any]] = flatten_choices(choices)
+    labels = {str(key): label for key, label in pairs}
     return ", ".join(str(labels.get(str(item), item)) for item in _items(field, value)) or "nothing"
 
 

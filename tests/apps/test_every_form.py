@@ -78,7 +78,7 @@ def plausible_answers(form, a_term):
             answers.setdefault(name, field["value"])
         elif field.name == "select":
             answers[name] = field.select("option")[-1].get("value", "")
-        else:
+        elif name != "links":  # they must be addresses
             answers[name] = by_type.get(kind, "Something")
     return answers
 
