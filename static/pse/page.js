@@ -75,11 +75,12 @@ addEventListener("pageshow", (event) => {
 
 // "Finish" and "Sign out" reach this browser's other tabs too.
 const finishes = new BroadcastChannel("finished");
-if (document.querySelector("[data-tags~=finished]")) finishes.postMessage(location.href);
-finishes.addEventListener("message", ({ data: emptyForm }) => {
+if (document.querySelector("[data-tags~=finished]")) finishes.postMessage("finished");
+finishes.addEventListener("message", () => {
   if (document.querySelector("[data-cleared-by-finish]")) {
+    const home = document.querySelector(".brand").href;
     document.body.replaceChildren();
-    location.replace(emptyForm);
+    location.replace(home);
   } else {
     dispatchEvent(new Event("check-lock"));
   }
