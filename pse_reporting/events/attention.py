@@ -2,6 +2,7 @@
 
 from ontology.text import words
 from pse_reporting.accounts.models import Installation
+from pse_reporting.events.harm import harm_to_act_on
 from pse_reporting.events.models import Event, Harm
 
 _BY_HARM: dict[str, int] = {Harm.DEATH: 7, Harm.SEVERE: 6, Harm.MODERATE: 5, Harm.MILD: 2, Harm.NONE: 1}
@@ -19,4 +20,6 @@ def worrying_words(text: str) -> list[str]:
 
 
 def priority(event: Event) -> int:
-    return max(_BY_HARM.get(event.harm, _UNGRADED), _FLAGGED if event.flagged_words else 0)
+    by_harm = _BY_HARM.get(harm_to_act_on(event), _UNGRADED)
+    is_flagged = event.flagged_words or event.awaits_officer
+    return max(by_harm, _FLAGGED if is_flagged else 0)

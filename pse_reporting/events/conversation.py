@@ -1,81 +1,87 @@
-"""What passes between a reporter and the reviewers, and the reviewers' own notes, which are kept apart."""
+"""What passes between a reporter and the reviewers, and the reviewers' own notes, which are kept apart.
 
-from django.core.exceptions import ValidationError
-from django.db import transaction
+The steps in `reviews` check who may write, and work out what follows from it.
+"""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.audit import editing
-from pse_reporting.audit import log as audit
-from pse_reporting.events.attention import priority, worrying_words
-from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Event, Message, Note, Report, Status
-from pse_reporting.events.visibility import require_sight
-from pse_reporting.limits import MESSAGES_A_REPORT
+from pse_reporting.events.models import Event, Identity, Message, Report, Status
 from pse_reporting.notices.actions import notify
 
+THANKS = "Thank you for reporting this. We have read it, and it will count in our watch for patterns."
 
-@transaction.atomic
-def tell_reporters(
-    *, author: User, event: Event, text: str, kind: Message.Kind = Message.Kind.UPDATE, linked: bool = True
+
+def reports_with_a_reporter(events: Collection[Event] | QuerySet[Event]) -> QuerySet[Report]:
+    """An imported report has nobody to write to."""
+    reports = Report.objects.filter(event__in=events).exclude(identity="")
+    return reports.select_related("event", "reporter__user")
+
+
+def send_message(
+    report: Report,
+    *,
+    author: User | None,
+    kind: str,
+    text: str,
+    officers_only: bool = False,
+    draws_on: Collection[Event] = (),
 ) -> None:
-    """Those of linked reports hear too, unless `linked` is off, as it is for a question."""
-    require_sight(author, event)
-    events = [event, *event.duplicates.all()] if linked else [event]
-    for report in (
-        Report.objects.filter(event__in=events).exclude(identity="").select_related("reporter__user")
-    ):
-        message = Message(report=report, author=author, kind=kind, text=text, day=today())
-        message.full_clean()
-        message.save()
-        if hasattr(report, "reporter"):
-            path = reverse("my-report", args=[report.pk])
-            notify(
-                [report.reporter.user],
-                f"message {message.pk}",
-                "There is news about a report of yours.",
-                path,
-            )
-    audit.record(author, "reporter.told", event, detail=f"{kind.label}: {text}")
-
-
-@transaction.atomic
-def add_to_report(*, report: Report, text: str) -> None:
-    """An answer or an addition. Like the report, it keeps only its day, and leaves no audit row."""
-    if report.messages.count() >= MESSAGES_A_REPORT:
-        raise ValidationError("This report has too many messages. Please file a new one.")
-    message = Message(report=report, kind=Message.Kind.FROM_REPORTER, text=text, day=today())
+    message = Message(
+        report=report, author=author, kind=kind, text=text, day=today(), officers_only=officers_only
+    )
     message.full_clean()
     message.save()
-    event = report.event.duplicate_of or report.event
-    editing.claim(event, None)
-    if event.unit_id == report.event.unit_id:  # another unit's manager does not read this report
-        event.flagged_words = list(dict.fromkeys([*event.flagged_words, *worrying_words(text)]))
-    event.priority, event.has_reply = priority(event), True
-    event.version += 1  # whoever is about to close it has not read this
-    if event.status == Status.CLOSED:
-        event.status, event.closed_on = Status.NEW, None
-    event.save()
-    record_change(event.pk)
+    message.draws_on.add(*draws_on)
+    if hasattr(report, "reporter"):
+        notify(
+            [report.reporter.user],
+            f"message {message.pk}",
+            "There is news about a report of yours.",
+            reverse("my-report", args=[report.pk]),
+        )
 
 
-@transaction.atomic
-def add_note(*, author: User, event: Event, text: str) -> None:
-    require_sight(author, event)
-    note = Note(event=event, author=author, text=text)
-    note.full_clean()
-    note.save()
-    audit.record(author, "note.added", event, detail="Added an internal note.")
+def first_thanks(report: Report) -> str:
+    """Nothing for a reporter who has been written to already, so that nobody is thanked twice."""
+    written = report.messages.filter(kind__in=[Message.Kind.UPDATE, Message.Kind.OUTCOME])
+    return THANKS if report.identity and not written.exists() else ""
+
+
+def is_private_exchange(reports: Collection[Report], *, by_officer: bool) -> bool:
+    """An officer knows a confidential reporter's name, and may well use it."""
+    return by_officer and any(report.identity == Identity.CONFIDENTIAL for report in reports)
+
+
+def reply_is_for_officers(report: Report) -> bool:
+    """A confidential reporter writes to the officers alone, unless a manager's question is waiting."""
+    if report.identity != Identity.CONFIDENTIAL:
+        return False
+    turns = Q(kind__in=[Message.Kind.QUESTION, Message.Kind.FROM_REPORTER]) | Q(officers_only=True)
+    last = report.messages.filter(turns).last()
+    answers_a_manager = last is not None and last.kind == Message.Kind.QUESTION and not last.officers_only
+    return not answers_a_manager
+
+
+def who_reads_a_reply(report: Report) -> str:
+    """In words for the reporter. It goes by their own choices, and tells nothing of an officer's."""
+    if report.officers_only or reply_is_for_officers(report):
+        return "Only the safety officers will read this."
+    return "The safety officers and the unit's managers can read this."
 
 
 def progress_of(report: Report) -> str:
     """In words for the reporter. The reason for setting a report aside is internal."""
-    event = report.event.duplicate_of or report.event
+    event = report.event.counted_as
     if event.set_aside:
         return "Set aside as a test or a mistake"
     return {
         Status.NEW: "Waiting to be read",
         Status.WITH_MANAGER: "With the unit's manager",
+        Status.WITH_OFFICER: "With a safety officer",
         Status.IN_REVIEW: "Being reviewed",
         Status.CLOSED: "Closed",
     }[Status(event.status)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
+from typing import Any
 
 import django_filters
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
@@ -12,7 +13,6 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import (
     Annotation,
     Answer,
-    Attachment,
     Event,
     Harm,
     Kind,
@@ -21,7 +21,13 @@ from pse_reporting.events.models import (
     Source,
     Status,
 )
-from pse_reporting.events.visibility import published_lessons
+from pse_reporting.events.visibility import (
+    Scope,
+    published_lessons,
+    readable_attachments,
+    readable_messages,
+    visible_to,
+)
 from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
 from pse_reporting.taxonomy.models import Question, Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
@@ -38,11 +44,17 @@ def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
     )
 
 
-def with_conversation(reports: QuerySet[Report]) -> QuerySet[Report]:
-    attachments = Prefetch("attachments", Attachment.objects.defer("data"))
-    return reports.select_related("reporter", "event").prefetch_related(
-        "answers__question", "messages__author", attachments
-    )
+def conversation_for(scope: Scope, path: str = "") -> list[Prefetch[Any]]:
+    """To prefetch with reports, which lie at `path`: the messages and files that this reader may see."""
+    return [
+        Prefetch(f"{path}messages", readable_messages(scope).select_related("author")),
+        Prefetch(f"{path}attachments", readable_attachments(scope).defer("data")),
+    ]
+
+
+def with_conversation(reports: QuerySet[Report], scope: Scope) -> QuerySet[Report]:
+    reports = reports.select_related("reporter", "event")
+    return reports.prefetch_related("answers__question", *conversation_for(scope))
 
 
 def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
@@ -76,6 +88,8 @@ def lessons_containing(lessons: QuerySet[Lesson], text: str) -> QuerySet[Lesson]
 
 
 class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
+    """A search for words needs the `request`, since it also reads the linked reports that its user sees."""
+
     q = django_filters.CharFilter(label="Words or reference", method="search", max_length=NAME_LENGTH)
     since = django_filters.DateFilter("day", "gte", label="From")
     until = django_filters.DateFilter("day", "lte", label="To")
@@ -110,9 +124,9 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
         )
         terms = catalogue()
         named = [terms.term(each.axis, each.term.code) for each in terms.lookup.named(text, terms.axes)]
-        return events.filter(
-            Q(reference__iexact=text) | Q(pk__in=reports.values("event")) | tagged_under(named)
-        )
+        says_it = Q(reference__iexact=text) | Q(pk__in=reports.values("event"))
+        linked = visible_to(self.request.user, uncounted=True).filter(says_it, duplicate_of__isnull=False)
+        return events.filter(says_it | Q(pk__in=linked.values("duplicate_of")) | tagged_under(named))
 
     def harmed(self, events: QuerySet[Event], name: str, least: str) -> QuerySet[Event]:
         return events.filter(harm__in=Harm.values[Harm.values.index(least) : -1])

@@ -9,6 +9,7 @@ from django.utils import timezone
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
+from pse_reporting.events.linking import counted_together, derive_facts
 from pse_reporting.events.models import Annotation, Event, Source
 from pse_reporting.events.visibility import require_sight
 from pse_reporting.limits import TERMS_AN_EVENT
@@ -23,10 +24,14 @@ def check_term_count(terms: Sized) -> None:
 @transaction.atomic
 def retag_event(
     *, user: User, event: Event, add: Collection[Term] = (), remove: Collection[Term] = ()
-) -> None:
-    """Takes the difference and not the whole set, so two reviewers do not undo each other's work."""
+) -> bool:
+    """Takes the difference and not the whole set, so two reviewers do not undo each other's work.
+
+    Returns whether any tag was added or removed.
+    """
     require_sight(user, event)
-    Event.objects.select_for_update().get(pk=event.pk)
+    list(counted_together(event).select_for_update())
+    event.refresh_from_db()
     now = timezone.now()
     current = Annotation.objects.filter(event=event, removed_at=None)
     removed = [annotation.term for annotation in current.filter(term__in=remove).select_related("term")]
@@ -47,4 +52,6 @@ def retag_event(
             if terms
         ]
         audit.record(user, "event.retagged", event, detail=" ".join(said))
-        record_change(event.pk)
+        derive_facts(event.counted_as)
+        record_change(*{event.pk, event.counted_as.pk})
+    return bool(added or removed)

@@ -10,7 +10,7 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR, Permission, require
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Kind, Lesson
 from pse_reporting.events.queries import newest_first, with_details
-from pse_reporting.events.visibility import published_lessons, visible_to
+from pse_reporting.events.visibility import kept_from_managers, published_lessons, visible_to
 from pse_reporting.insights.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.clusters import SeenCluster, clusters_visible_to
 from pse_reporting.insights.periods import Period, months_on
@@ -53,9 +53,8 @@ def noticeboard(unit: Unit) -> Noticeboard:
     """For all staff: the last whole quarter, rounded down, so that no count tells of one report."""
     start = months_on(today(), -((today().month - 1) % 3) - 3)
     quarter = Period(start, months_on(start, 3) - timedelta(days=1))
-    filed = visible_to(OPERATOR).filter(
-        unit=unit, officers_only=False, filed_on__range=(quarter.since, quarter.until)
-    )
+    shareable = visible_to(OPERATOR).exclude(pk__in=kept_from_managers())
+    filed = shareable.filter(unit=unit, filed_on__range=(quarter.since, quarter.until))
     reports, catches = (
         events.count() // STEP * STEP for events in (filed, filed.filter(kind__in=GOOD_CATCHES))
     )
@@ -65,7 +64,7 @@ def noticeboard(unit: Unit) -> Noticeboard:
 def huddle(user: User, unit: Unit) -> Huddle:
     week = today() - timedelta(days=6)
     # What the reporter kept from the manager is not for a room that the manager is in.
-    here = visible_to(user).filter(unit=unit, officers_only=False)
+    here = visible_to(user).filter(unit=unit).exclude(pk__in=kept_from_managers())
     recent = newest_first(with_details(here.filter(Q(day__gte=week) | Q(filed_on__gte=week, batch=None))))
     due = reviewed_actions(user).filter(done_on=None, dropped=False, due_on__lte=today() + timedelta(days=14))
     return Huddle(

@@ -26,7 +26,8 @@ from pse_reporting.insights.wording import shared_words
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.effects import tried_after
 from pse_reporting.reviews.models import Action, Review
-from pse_reporting.reviews.reviewing import reviews_visible_to, start_review
+from pse_reporting.reviews.review_sight import reviews_visible_to
+from pse_reporting.reviews.reviewing import start_review
 from pse_reporting.taxonomy.queries import catalogue
 
 JUDGED = (Member.Role.REVIEWED, Member.Role.DISMISSED)

@@ -27,7 +27,8 @@ from pse_reporting.matching.suggestions import case_of_event
 from pse_reporting.reviews.effects import cases_like, events_since, tried_after
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.planning import plan_action, shared_subjects
-from pse_reporting.reviews.reviewing import hold_review, reviews_visible_to, start_review
+from pse_reporting.reviews.review_sight import reviews_visible_to
+from pse_reporting.reviews.reviewing import hold_review, start_review
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from similarity.space import Floats

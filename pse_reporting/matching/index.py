@@ -6,7 +6,7 @@ tagged, and no counts or weights, so that a change to the taxonomy or the weight
 
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -48,6 +48,25 @@ class Filters:
     until: date | None = None
     unit_id: int | None = None
     harm: str = ""
+
+
+@dataclass(frozen=True)
+class _InIndex:
+    """The conditions of the rule of sight, for every row at once."""
+
+    columns: Mapping[str, Any]
+
+    def always(self) -> Mask:
+        return np.ones(len(self.columns["event"]), dtype=bool)
+
+    def on_units(self, unit_ids: frozenset[int | None]) -> Mask:
+        return np.isin(self.columns["unit"], [unit_id or 0 for unit_id in unit_ids])
+
+    def among(self, event_ids: frozenset[int]) -> Mask:
+        return np.isin(self.columns["event"], list(event_ids))
+
+    def officers_only(self) -> Mask:
+        return np.asarray(self.columns["officers_only"])
 
 
 class Index:
@@ -98,12 +117,9 @@ class Index:
 
     def allowed(self, scope: Scope, filters: Filters) -> Mask:
         """The rows that `visible_to` and the filters let through."""
-        mask, unit, recency = self._live.copy(), self._columns["unit"], self._columns["recency"]
-        if not scope.everything:
-            managed = np.isin(unit, list(scope.managed)) & ~self._columns["officers_only"]
-            mask &= managed | np.isin(unit, [unit_id or 0 for unit_id in scope.overseen])
-        if scope.excluded:
-            mask[self.rows_of(scope.excluded)] = False
+        unit = self._columns["unit"]
+        recency = self._columns["recency"]
+        mask: Mask = self._live & scope.admits(_InIndex(self._columns))
         if filters.since or filters.until:
             mask &= recency >= (filters.since or date.min).toordinal() << ID_BITS
             mask &= recency < ((filters.until or date.max).toordinal() + 1) << ID_BITS

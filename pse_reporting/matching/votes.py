@@ -3,9 +3,11 @@
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Model, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import log as audit
+from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Event, Lesson, Report
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
@@ -15,16 +17,23 @@ from pse_reporting.matching.weights import VOTES
 
 
 def votes_by(voter: User) -> QuerySet[Vote]:
-    visible = visible_to(voter)
+    visible = visible_to(voter, uncounted=True)
     return Vote.objects.filter(voter=voter, event__in=visible, match__in=visible).order_by("-number")
 
 
 def votes_on(voter: User, event: Event) -> dict[int, bool]:
-    """The voter's verdict on each event that they compared with this one, from either side."""
-    votes = Vote.objects.filter(Q(event=event) | Q(match=event), voter=voter)
+    """The voter's verdict on each event that they compared with this one, from either side.
+
+    A vote on a linked report is a vote on the event that it counts as.
+    """
+    ours = counted_together(event)
+    votes = Vote.objects.filter(Q(event__in=ours) | Q(match__in=ours), voter=voter).order_by("number")
+    sides = [Coalesce("event__duplicate_of", "event"), Coalesce("match__duplicate_of", "match")]
+    counted_id = event.duplicate_of_id or event.pk
     return {
-        second if first == event.pk else first: agrees
-        for first, second, agrees in votes.values_list("event", "match", "agrees")
+        second if first == counted_id else first: agrees
+        for first, second, agrees in votes.values_list(*sides, "agrees")
+        if first != second
     }
 
 
@@ -34,8 +43,10 @@ def vote_on_match(
 ) -> Vote | None:
     if event == match:
         raise ValidationError("An event cannot be compared with itself.")
-    if visible_to(voter).filter(pk__in=[event.pk, match.pk]).count() != 2:
+    if visible_to(voter, uncounted=True).filter(pk__in=[event.pk, match.pk]).count() != 2:
         raise PermissionDenied
+    if agrees is not None and (event.set_aside or match.set_aside):
+        raise ValidationError("One of these events has been set aside, so the vote was not counted.")
     earlier = _on_pair(voter, event, match)
     shown = None if agrees is None else Shown.unsign(ballot, event, match)
     audit.record(voter, "vote.withdrawn" if agrees is None else "vote.cast", event)
@@ -57,7 +68,10 @@ def adopt_verdict(*, voter: User, event: Event, match: Event, agrees: bool, show
 
 
 def _on_pair(voter: User, event: Event, match: Event) -> QuerySet[Vote]:
-    return Vote.objects.filter(voter=voter, event__in=[event, match], match__in=[event, match])
+    ours = counted_together(event)
+    theirs = counted_together(match)
+    from_either_side = Q(event__in=ours, match__in=theirs) | Q(event__in=theirs, match__in=ours)
+    return Vote.objects.filter(from_either_side, voter=voter)
 
 
 def _replace(earlier: QuerySet[Vote], agrees: bool | None, shown: Shown | None, **pair: Model) -> Vote | None:

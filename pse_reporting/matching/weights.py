@@ -41,11 +41,20 @@ def shares(weights: WeightSet, axes: list[str]) -> dict[str, float]:
     return {axis: value / sum(values.values()) for axis, value in values.items()}
 
 
+def _teaching_votes() -> QuerySet[Vote]:
+    """A vote on a test or a mistake says nothing of real events."""
+    return (
+        Vote.objects.exclude(event__set_aside__gt="")
+        .exclude(match__set_aside__gt="")
+        .exclude(report__event__set_aside__gt="")
+    )
+
+
 def relearn() -> None:
     before = current_weights()
     if before.frozen:
         return
-    votes = Vote.objects.filter(number__gt=before.votes_after).order_by("number")
+    votes = _teaching_votes().filter(number__gt=before.votes_after).order_by("number")
     judgements = [Judgement(*vote) for vote in votes.values_list("voter", "scores", "agrees")]
     if not judgements and not before.votes:
         return

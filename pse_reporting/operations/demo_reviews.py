@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from pse_reporting.accounts.models import Unit, User, today
-from pse_reporting.events.conversation import add_note, add_to_report, tell_reporters
-from pse_reporting.events.models import Event, Message, Status
+from pse_reporting.events.models import Event, Status
+from pse_reporting.reviews.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.models import Action, Review, TimelineEntry
 from pse_reporting.reviews.planning import plan_action, update_action
+from pse_reporting.reviews.replies import add_to_report
 from pse_reporting.reviews.reviewing import save_timeline_entry, sign_off, start_review, update_review
 from pse_reporting.taxonomy.models import Term
 
@@ -122,6 +123,7 @@ def tell_stories(users: dict[str, User]) -> None:
                 strength=planned.strength,
                 owner=users[planned.owner],
                 due_on=_ago(planned.due),
+                decided_on=_ago(story.started - 14),
             )
             action.measure = f"Fewer reports of {term.label.lower()}."
             plan_action(user=officer, action=action, terms=[term], units=units)
@@ -138,16 +140,15 @@ def tell_stories(users: dict[str, User]) -> None:
         Review.objects.filter(pk=review.pk).update(
             started_on=_ago(story.started), signed_off_on=_ago(story.started - 14)
         )
-        review.actions.update(decided_on=_ago(story.started - 14))
 
     event = Event.objects.filter(
         status=Status.NEW, annotations__term__code="ST19", reports__identity="anonymous"
     ).earliest("pk")
-    tell_reporters(
+    write_to_reporter(
         author=officer,
         event=event,
         text="Was the dose showing on the chart at handover?",
-        kind=Message.Kind.QUESTION,
+        is_question=True,
     )
     add_to_report(report=event.report, text="Only if you scrolled down. It is on a second page now.")
     add_note(author=officer, event=event, text="Ask pharmacy when the chart's layout changed.")

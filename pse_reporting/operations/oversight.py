@@ -43,7 +43,7 @@ def entries_visible_to(user: User) -> QuerySet[Entry]:
 def sees_every_event(user: User) -> bool:
     """Only they read others' search words, which can be about any patient."""
     scope = scope_of(user)
-    return scope.everything and not scope.excluded
+    return scope.everything and not scope.kept_ids
 
 
 def tell_officers() -> None:

@@ -11,10 +11,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.notices.actions import notify
 from pse_reporting.operations.models import Retention
-from pse_reporting.privacy.holds import hold_event
-from pse_reporting.privacy.retention import delete_old_searches, delete_some_expired, expired
-
-__all__ = ["apply_retention", "expired", "hold_event", "save_retention"]
+from pse_reporting.privacy.retention import delete_old_searches, delete_some_expired
 
 DAYS_OF_GRACE = 7
 

@@ -12,7 +12,7 @@ from pse_reporting.events.changes import CHANGES, erasures
 from pse_reporting.exchange.models import Upload
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import done
-from pse_reporting.jobs.models import Job
+from pse_reporting.jobs.models import Failure, Job
 from pse_reporting.matching.index import index_lag
 from pse_reporting.matching.language import stored_suggester
 from pse_reporting.matching.models import Reading
@@ -27,6 +27,7 @@ from pse_reporting.operations.tasks import FAILING, HEARTBEAT
 class Status:
     owed: dict[str, int]
     failing: list[str]
+    failed_items: list[Failure]
     worker_silent_seconds: float | None
     index_changes_behind: int
     index_age_seconds: float
@@ -55,6 +56,7 @@ def status() -> Status:
             job.name.removeprefix(FAILING).replace("_", " ")
             for job in Job.objects.filter(name__startswith=FAILING)
         ],
+        list(Failure.objects.all()),
         time.time() - heartbeat if heartbeat else None,
         *index_lag(),
         failing_mailboxes().aggregate(n=Sum("failures"))["n"] or 0,

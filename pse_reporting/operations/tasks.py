@@ -27,6 +27,7 @@ from pse_reporting.operations.retention import apply_retention
 from pse_reporting.privacy.postgres_purging import introduce_as_worker
 from pse_reporting.privacy.purging import purge_files
 from pse_reporting.reviews.drafting import draft_timelines
+from pse_reporting.reviews.handover import hand_over_work
 from pse_reporting.reviews.upkeep import chase_and_judge, route_events
 
 logger = logging.getLogger(__name__)
@@ -43,7 +44,16 @@ def beat() -> None:
 
 
 # An alert must not wait for an import or a training, so the embedded worker runs these side by side.
-QUICK = (beat, route_events, seal, tell_officers, send_owed_mail, update_weights, draft_timelines)
+QUICK = (
+    beat,
+    route_events,
+    seal,
+    hand_over_work,
+    tell_officers,
+    send_owed_mail,
+    update_weights,
+    draft_timelines,
+)
 SLOW = (
     run_uploads,
     update_readings,

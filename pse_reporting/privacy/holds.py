@@ -11,16 +11,16 @@ from pse_reporting.privacy.belonging import linked_group
 
 
 @transaction.atomic
-def hold_event(*, officer: User, event: Event, reason: str) -> None:
+def hold_event(*, officer: User, event: Event, reason: str, version: int | None = None) -> None:
     """With no reason, the hold is lifted."""
     require_oversight(officer, event)
-    editing.claim(event, None)
+    editing.claim(event, version)
     reason = reason.strip()
     if reason == event.legal_hold:
         raise editing.NothingChangedError(
             "It is already held for that reason." if reason else "Give a reason, to put it on legal hold."
         )
-    Event.objects.filter(pk=event.pk).update(legal_hold=reason)
+    Event.objects.filter(pk=event.pk).update(legal_hold=reason, version=event.version + 1)
     # The reason stays out of the history, which managers read.
     if reason:
         audit.record(officer, "event.held", event, detail="Put on legal hold.")

@@ -4,20 +4,19 @@ from collections.abc import Collection
 from datetime import date, timedelta
 
 import numpy as np
-from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
-from pse_reporting.accounts.models import Installation, User
-from pse_reporting.accounts.permissions import Actor, Permission, require
-from pse_reporting.audit import editing
+from pse_reporting.accounts.models import Installation, today
+from pse_reporting.accounts.permissions import OPERATOR, Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.events.harm import harm_to_act_on, is_worse
 from pse_reporting.events.models import Event, Harm
-from pse_reporting.events.visibility import require_sight
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.models import Deadline, DeadlineRule
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 
-_HARM_ORDER = Harm.values[:-1]
 Kind = DeadlineRule.Kind
 
 
@@ -34,53 +33,63 @@ def due_date(rule: DeadlineRule, start: date) -> date:
 
 
 def _applies(rule: DeadlineRule, event: Event) -> bool:
-    if rule.least_harm and event.harm not in _HARM_ORDER[_HARM_ORDER.index(rule.least_harm) :]:
+    if rule.least_harm and is_worse(rule.least_harm, than=harm_to_act_on(event)):
         return False
     if rule.kind == Kind.DISCLOSURE and event.affected not in ("", "patient"):
         return False
-    terms, wanted = catalogue(), rule.terms.all()
+    terms = catalogue()
+    wanted = rule.terms.all()
     held = {above for term_id in event.term_ids() for above in terms.ancestors(terms.terms[term_id])}
     return not wanted or any(terms.current(term.pk) in held for term in wanted)
 
 
-def refresh_deadlines(event: Event, aware_on: date) -> None:
-    """A clock starts when a rule first applies.
+def refresh_deadlines(event: Event) -> None:
+    """A clock starts when a rule first applies, to the event or to a report that is linked to it.
 
     A deadline that is met, or whose rule was edited, stays as it is.
     """
     deadlines = {deadline.rule_id: deadline for deadline in event.deadlines.all()}
+    aware_on = today() if deadlines or event.batch_id else event.filed_on or today()
+    of_linked = list(Deadline.objects.filter(event__duplicate_of=event).select_related("rule"))
     for rule in DeadlineRule.objects.prefetch_related("terms"):
         deadline = deadlines.get(rule.pk)
-        if not (rule.active and event.is_counted and _applies(rule, event)):
+        theirs = [each for each in of_linked if each.rule_id == rule.pk]
+        is_met_already = any(each.done_on and each.is_recorded_by_hand for each in theirs)
+        if not rule.active or is_met_already or not _applies(rule, event):
             if deadline and not deadline.done_on:
                 deadline.delete()
             continue
         if deadline is None:
-            deadline, _ = Deadline.objects.get_or_create(
-                event=event, rule=rule, defaults={"due_on": due_date(rule, aware_on)}
-            )
+            due_on = min([due_date(rule, aware_on), *(each.due_on for each in theirs)])
+            deadline = Deadline.objects.create(event=event, rule=rule, due_on=due_on)
         if rule.kind in (Kind.TRIAGE, Kind.CLOSE):
             deadline.done_on = event.triaged_on if rule.kind == Kind.TRIAGE else event.closed_on
             deadline.save()
 
 
-@transaction.atomic
-def record_deadline(
-    *, user: User, deadline: Deadline, done_on: date | None, note: str, version: int | None = None
-) -> None:
-    """Record a disclosure or an outside report. With no date, it is owed again. Notes add up."""
-    require_sight(user, deadline.event)
-    if not deadline.is_recorded_by_hand:
-        raise ValidationError("This deadline follows the event's status.")
-    editing.claim(event := deadline.event, version)
-    event.version += 1
-    event.save()
-    deadline.refresh_from_db()
-    deadline.done_on, deadline.note = done_on, "\n".join(dict.fromkeys(filter(None, [deadline.note, note])))
-    deadline.full_clean()
-    deadline.save()
-    detail = f"{deadline.rule}: {f'done on {done_on}' if done_on else 'not done'}. {note}"
-    audit.record(user, "deadline.recorded", deadline.event, detail=detail)
+def deadlines_of(event: Event) -> QuerySet[Deadline]:
+    """Nothing is owed for a report while it is linked or set aside."""
+    deadlines = event.deadlines.select_related("rule")
+    return deadlines if event.is_counted else deadlines.exclude(done_on=None)
+
+
+def owed_deadlines(actor: Actor) -> QuerySet[Deadline]:
+    """On closed events too. A linked or set-aside report's keep their dates, in case it counts again."""
+    owed = Deadline.objects.filter(done_on=None, event__in=visible_to(actor))
+    return owed.select_related("rule", "event__unit")
+
+
+def owed_duties(actor: Actor) -> QuerySet[Deadline]:
+    """The disclosures and outside reports, which closing an event does not meet."""
+    return owed_deadlines(actor).filter(rule__kind__in=[Kind.DISCLOSURE, Kind.OUTSIDE])
+
+
+def still_owed_in_words(event: Event) -> str:
+    """For whoever has closed an event, which meets none of its duties."""
+    names = [str(duty.rule) for duty in owed_duties(OPERATOR).filter(event=event)]
+    if event.is_open or not names:
+        return ""
+    return f"Still owed, and listed under Duties: {'; '.join(names)}."
 
 
 @transaction.atomic

@@ -4,19 +4,21 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Q
 
 from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
-from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Status
+from pse_reporting.events.conversation import reports_with_a_reporter, send_message
+from pse_reporting.events.linking import counted_together
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Message
 from pse_reporting.events.queries import with_details
-from pse_reporting.events.visibility import overseen_by, require_oversight, scope_of
+from pse_reporting.events.visibility import overseen_by, require_oversight
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.suggestions import case_of_event
-from pse_reporting.reviews.triage import exclude_people, settle
+from pse_reporting.reviews.life_cycle import changing
+from pse_reporting.reviews.restricting import require_an_officer
 from similarity import NARRATIVE
 
 _DAYS_APART, _DAYS_APART_IF_UNSURE = 1, 3
@@ -92,45 +94,70 @@ def _could_coincide(one: Event, other: Event) -> bool:
     return abs((one.occurred_on - other.occurred_on).days) <= _DAYS_APART
 
 
-@transaction.atomic
-def link_duplicate(*, officer: User, duplicate: Event, original: Event | None) -> None:
-    """Count `duplicate` as another report of `original`, or with None as an event of its own again."""
-    both = sorted(filter(None, [duplicate, original]), key=lambda event: event.pk)
-    for event in both:
-        require_oversight(officer, event)
-        editing.claim(event, None)
-    if original:
-        _check_link(duplicate, original)
-        _share_restrictions(officer, duplicate, original)
-    other = original or duplicate.duplicate_of
-    if editing.apply(officer, duplicate, {"duplicate_of": original}) and other:
-        audit.record(
-            officer,
-            "event.linked",
-            other,
-            detail=f"{'Linked' if original else 'Unlinked'} the report {duplicate}.",
-        )
-    settle(duplicate)
+def link_duplicate(
+    *,
+    officer: User,
+    duplicate: Event,
+    original: Event | None,
+    version: int | None = None,
+    confirmed: bool = False,
+) -> bool:
+    """Count `duplicate` as another report of `original`, or with None as an event of its own again.
+
+    Returns whether that was not so already.
+    """
+    both = [duplicate, original] if original else [duplicate]
+    with changing(*both, by=officer, confirmed=confirmed):
+        for event in both:
+            require_oversight(officer, event)
+        if duplicate.duplicate_of == original:
+            return False
+        if original:
+            _link(officer, duplicate, original)
+        else:
+            editing.claim(duplicate, version)
+            _unlink(officer, duplicate)
+    return True
 
 
-def _share_restrictions(officer: User, duplicate: Event, original: Event) -> None:
-    """They are one event, so whoever is kept from the report is kept from the event."""
-    if duplicate.officers_only:
-        editing.apply(officer, original, {"officers_only": True})
-        if original.status == Status.WITH_MANAGER:
-            editing.apply(officer, original, {"status": Status.NEW})
-        if original.assignee and not scope_of(original.assignee).sees(original):
-            editing.apply(officer, original, {"assignee": None})
-    exclude_people(officer=officer, event=original, add=list(duplicate.excluded.all()))
+def _link(officer: User, duplicate: Event, original: Event) -> None:
+    _check_link(duplicate, original)
+    editing.apply(officer, duplicate, {"duplicate_of": original})
+    audit.record(officer, "event.linked", original, detail=f"Linked the report {duplicate}.")
+    original.has_reply |= duplicate.has_reply
+    original.awaits_officer |= duplicate.awaits_officer
+    original.version += 1  # whoever is about to close it has not read this report
+    original.save()
+    require_an_officer(original)
+    _pass_on_outcomes(original, duplicate)
+
+
+def _unlink(officer: User, duplicate: Event) -> None:
+    original = duplicate.counted_as
+    editing.apply(officer, duplicate, {"duplicate_of": None})
+    audit.record(officer, "event.linked", original, detail=f"Unlinked the report {duplicate}.")
+    original.version += 1
+    original.save()
 
 
 def _check_link(duplicate: Event, original: Event) -> None:
+    if duplicate.duplicate_of_id:
+        raise ValidationError(f"{duplicate} is already linked to another event. Undo that link first.")
+    if duplicate.set_aside:
+        raise ValidationError(f"{duplicate} is set aside. Count it again first.")
     if duplicate == original or not original.is_counted:
         raise ValidationError("Link it to another event, which is not itself linked or set aside.")
     if duplicate.duplicates.exists() or duplicate.reviews.exists():
         raise ValidationError(f"{duplicate} has linked reports or a review. Link {original} to it instead.")
-    order = [Harm.NONE, Harm.MILD, Harm.MODERATE, Harm.SEVERE, Harm.DEATH]
-    if duplicate.harm in order[2:] and original.harm not in order[order.index(Harm(duplicate.harm)) :]:
-        raise ValidationError(
-            f"{duplicate} has the worse harm, which must not be hidden. Link {original} to it instead."
-        )
+
+
+def _pass_on_outcomes(original: Event, duplicate: Event) -> None:
+    """Its reporter hears what changed because of the event, although that was said before the link."""
+    outcomes = Message.objects.filter(report__event__in=counted_together(original), kind=Message.Kind.OUTCOME)
+    for report in reports_with_a_reporter([duplicate]):
+        for outcome in outcomes:
+            if not report.messages.filter(kind=outcome.kind, text=outcome.text).exists():
+                draws_on = list(outcome.draws_on.all())
+                send_message(
+                    report, author=outcome.author, kind=outcome.kind, text=outcome.text, draws_on=draws_on
+                )

@@ -10,13 +10,13 @@ from django.db.models import Count, Q, QuerySet
 from ontology import AxisKind
 from patterns.fixes import PERIODS_LEFT_OUT, Effect, Period, Verdict, judge_fix
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Actor
+from pse_reporting.accounts.permissions import OPERATOR, Actor
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import tagged_under
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.similar import Options, similar_to_event
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 
@@ -120,10 +120,14 @@ def reviewed_actions(actor: Actor) -> QuerySet[Action]:
 
 
 def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
-    """For each event, the completed actions that should have prevented it."""
+    """For each event, the completed actions that should have prevented it.
+
+    An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
+    its name, unless one of those events is kept from them.
+    """
     done = (
-        reviewed_actions(actor)
-        .filter(done_on__isnull=False, dropped=False)
+        Action.objects.filter(done_on__isnull=False, dropped=False)
+        .exclude(review__events__in=scope_of(actor).kept_ids)
         .prefetch_related("terms", "units")
     )
     terms = catalogue()
@@ -138,6 +142,14 @@ def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]
             if (not units or event.unit_id in units) and not any(map(held.isdisjoint, groups))
         ]
     return found
+
+
+def times_recurred(action: Action, viewer: User) -> int:
+    """For its owner, who may see none of the events. Those that are kept from them are not counted."""
+    if not (action.done_on and action.terms.all()):
+        return 0
+    later = visible_to(OPERATOR).filter(day__gt=action.done_on).exclude(pk__in=scope_of(viewer).kept_ids)
+    return should_prevent(action, later).count()
 
 
 def tried_after(user: User, events: Collection[Event], terms: Collection[Term] = ()) -> list[Action]:

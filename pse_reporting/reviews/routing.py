@@ -1,40 +1,98 @@
-"""Whose inbox an event belongs in."""
+"""Who has an event. The inbox and the notices both ask `Team.handlers_of`."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from collections import defaultdict
+from typing import Protocol, Self
 
-from pse_reporting.accounts.models import Grant, Role, User
+from django.db.models import Q, QuerySet
+
+from pse_reporting.accounts.models import Role, Unit, User
+from pse_reporting.events.harm import worst
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.events.visibility import Placed, scopes_of, visible_to
 
 
-def officers_of(event: Event) -> list[User]:
-    grants = Grant.objects.filter(role=Role.OFFICER)
-    return _holders(grants.filter(Q(site=None) | Q(site=event.unit.site_id)) if event.unit else grants, event)
+class Routed(Placed, Protocol):
+    """As much of an event as decides who has it."""
+
+    @property
+    def status(self) -> str: ...
+
+    @property
+    def assignee_id(self) -> int | None: ...
+
+    @property
+    def harm(self) -> str: ...
+
+    @property
+    def unaccepted_harm(self) -> str: ...
+
+    @property
+    def awaits_officer(self) -> bool: ...
 
 
-def managers_of(event: Event) -> list[User]:
-    return (
-        _holders(Grant.objects.filter(unit=event.unit_id), event)
-        if event.unit_id and not event.officers_only
-        else []
-    )
+_ROUTED = (
+    "pk",
+    "unit_id",
+    "officers_only",
+    "status",
+    "assignee_id",
+    "harm",
+    "unaccepted_harm",
+    "awaits_officer",
+)
 
 
-def _holders(grants: QuerySet[Grant], event: Event) -> list[User]:
-    return list(
-        User.objects.filter(pk__in=grants.values("user"), is_active=True).exclude(excluded_from=event)
-    )
+class Team:
+    """People who can sign in and read events, by id, with what each may see as things stand."""
+
+    def __init__(self, people: Q) -> None:
+        user_ids = set(User.objects.filter(people, is_active=True).values_list("pk", flat=True))
+        self._scopes = scopes_of(user_ids)
+        self._officers = [pk for pk, scope in self._scopes.items() if scope.is_officer]
+        self._managers: dict[int | None, list[int]] = defaultdict(list)
+        for pk, scope in self._scopes.items():
+            for unit_id in scope.managed:
+                self._managers[unit_id].append(pk)
+
+    @classmethod
+    def whole(cls) -> Self:
+        return cls(Q(grants__role__in=[Role.MANAGER, Role.OFFICER]))
+
+    @classmethod
+    def around(cls, *events: Event) -> Self:
+        """Enough of the team to route these events."""
+        officers = Q(grants__role=Role.OFFICER)
+        managers = Q(grants__unit__in={event.unit_id for event in events})
+        assignees = Q(pk__in={event.assignee_id for event in events}, grants__role=Role.MANAGER)
+        return cls(officers | managers | assignees)
+
+    def sees(self, user_id: int | None, event: Placed) -> bool:
+        return user_id in self._scopes and self._scopes[user_id].sees(event)
+
+    def readers_of(self, event: Placed) -> set[int]:
+        return {pk for pk, scope in self._scopes.items() if scope.sees(event)}
+
+    def officers_of(self, event: Placed) -> set[int]:
+        return {pk for pk in self._officers if self._scopes[pk].oversees(event)}
+
+    def managers_of(self, event: Placed) -> set[int]:
+        return {pk for pk in self._managers[event.unit_id] if self._scopes[pk].manages(event)}
+
+    def handlers_of(self, event: Routed) -> set[int]:
+        """Its assignee, or else its unit's managers. Officers have what is serious, or has nobody else."""
+        if event.assignee_id and self.sees(event.assignee_id, event):
+            handlers = {event.assignee_id}
+        elif event.status == Status.WITH_OFFICER:
+            handlers = set()
+        else:
+            handlers = self.managers_of(event)
+        if not handlers or needs_officer(event):
+            handlers |= self.officers_of(event)
+        return handlers
 
 
-def readers_of(event: Event) -> list[User]:
-    return list(dict.fromkeys([*managers_of(event), *officers_of(event)]))
-
-
-def handlers_of(event: Event) -> list[User]:
-    if event.assignee and event.assignee in readers_of(event):
-        return [event.assignee]
-    managers = managers_of(event)
-    return managers if managers and event.harm not in SERIOUS_HARMS else [*managers, *officers_of(event)]
+def needs_officer(event: Routed) -> bool:
+    return event.awaits_officer or worst(event.harm, event.unaccepted_harm) in SERIOUS_HARMS
 
 
 def open_events(user: User) -> QuerySet[Event]:
@@ -43,19 +101,18 @@ def open_events(user: User) -> QuerySet[Event]:
 
 
 def inbox_of(user: User) -> QuerySet[Event]:
-    """What is the user's to handle. An officer also gets whatever is serious, or has nobody else."""
-    scope = scope_of(user)
-    able = Grant.objects.filter(user__is_active=True).exclude(user__excluded_from=OuterRef(OuterRef("pk")))
-    managers = able.filter(unit=OuterRef("unit"))
-    officers = able.filter(Q(site=None) | Q(site=OuterRef("unit__site")), role=Role.OFFICER)
-    assignee_can = Exists(officers.filter(user=OuterRef("assignee"))) | (
-        Exists(managers.filter(user=OuterRef("assignee"))) & Q(officers_only=False)
-    )
-    mine = Q(assignee=user) | (~assignee_can & Q(unit__in=scope.managed))
-    if scope.everything or scope.overseen:
-        overseen = (
-            Q(pk__isnull=False) if scope.everything else Q(unit=None) | Q(unit__in=scope.overseen - {None})
-        )
-        unhandled = ~assignee_can & (~Exists(managers) | Q(officers_only=True))
-        mine |= overseen & (unhandled | Q(harm__in=SERIOUS_HARMS))
-    return open_events(user).filter(mine)
+    team = Team.whole()
+    events = open_events(user)
+    rows = events.order_by().values_list(*_ROUTED, named=True)
+    return events.filter(pk__in=[row.pk for row in rows if user.pk in team.handlers_of(row)])
+
+
+def units_with_no_officer_but_their_manager() -> list[Unit]:
+    """A report that is kept from the manager of such a unit would reach nobody."""
+    team = Team.whole()
+    units = Unit.objects.filter(is_open=True)
+    return [
+        unit
+        for unit in units
+        if team.officers_of(Event(unit=unit)) and not team.officers_of(Event(unit=unit, officers_only=True))
+    ]

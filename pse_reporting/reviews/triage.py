@@ -1,96 +1,151 @@
 """Grading an event, correcting it, and moving it from new to closed."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone
 
-from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
-from pse_reporting.audit import log as audit
-from pse_reporting.events.attention import priority
-from pse_reporting.events.changes import record_change
-from pse_reporting.events.conversation import tell_reporters
-from pse_reporting.events.models import SERIOUS_HARMS, Annotation, Event, Harm, Message, Source, Status
-from pse_reporting.events.visibility import require_oversight, require_sight, scope_of
-from pse_reporting.notices.actions import notify
-from pse_reporting.reviews.deadlines import refresh_deadlines
-from pse_reporting.reviews.models import Alert, SavedFilter
-from pse_reporting.reviews.routing import managers_of, officers_of, readers_of
+from pse_reporting.events.linking import counted_together
+from pse_reporting.events.models import Annotation, Event, Source, Status
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visibility import Scope
+from pse_reporting.reviews import alerts
+from pse_reporting.reviews.grading import grade_harm
+from pse_reporting.reviews.handling import handling
+from pse_reporting.reviews.life_cycle import is_in_review
+from pse_reporting.reviews.messaging import write_to_reporter
+from pse_reporting.reviews.models import SavedFilter
+from pse_reporting.reviews.restricting import require_an_officer
+from pse_reporting.reviews.routing import Team
+from pse_reporting.taxonomy.models import Term
 
 GRADES = ("harm", "actual_severity", "potential_severity", "likelihood")
 FACTS = ("unit", "occurred_on", "occurred_at", "approximate", "kind", "affected")
+NOT_COUNTED = "This report is linked to another event or set aside. Nothing was saved or sent."
+
+
+class Then(StrEnum):
+    """What becomes of an event that has been looked at."""
+
+    CLOSE = "close"
+    HAND_OVER = "hand-over"
+    KEEP = "keep"
+
+
+@dataclass(frozen=True)
+class FirstLook:
+    """All that the triage screen decides at once."""
+
+    then: Then | None
+    harm: str = ""
+    reason: str = ""
+    message: str = ""
+    add_terms: Collection[Term] = ()
+    remove_terms: Collection[Term] = ()
+
+
+def update_event(
+    *,
+    user: User,
+    event: Event,
+    changes: Mapping[str, Any],
+    version: int | None = None,
+    reason: str = "",
+    confirmed: bool = False,
+) -> bool:
+    """Change grades, facts, `status` or `assignee`. Returns whether any of them was different."""
+    with handling(user, event, version, confirmed=confirmed) as scope:
+        return _change(user, scope, event, changes, reason)
 
 
 @transaction.atomic
-def update_event(
-    *, user: User, event: Event, changes: Mapping[str, Any], version: int | None = None, reason: str = ""
-) -> None:
-    """Change grades, facts, `status` or `assignee`. The reporter's own answers stay on the report."""
-    editing.claim(event, version)
-    require_sight(user, event)
-    changes = {name: value for name, value in changes.items() if getattr(event, name) != value}
-    is_officer, harm_before = scope_of(user).oversees(event), event.harm
-    if not is_officer and set(changes) & set(FACTS):
-        raise PermissionDenied
-    regraded = "harm" in changes and harm_before not in ("", Harm.UNKNOWN)
-    if regraded and not reason.strip():
-        raise ValidationError({"reason": "Say why the harm has changed. The reporter will see it."})
-    if changes.get("status") == Status.CLOSED:
-        _check_closing(event, changes.get("harm", harm_before), is_officer=is_officer)
-    editing.apply(user, event, changes, reason)
-    if changes.get("assignee") and event.assignee not in readers_of(event):
-        raise ValidationError({"assignee": f"{event.assignee} cannot see this event."})
-    if changes.get("status") == Status.WITH_MANAGER and not managers_of(event):
-        raise ValidationError("No manager can see this event, so it stays with the safety officers.")
+def triage_event(*, user: User, event: Event, look: FirstLook, version: int | None = None) -> None:
+    with handling(user, event) as scope:
+        if not event.is_counted:
+            raise ValidationError(NOT_COUNTED)
+        editing.claim(event, version)
+        retag_event(user=user, event=event, add=look.add_terms, remove=look.remove_terms)
+        if look.message:
+            write_to_reporter(author=user, event=event, text=look.message)
+        changes = {"harm": look.harm or event.harm} | _changes_for(look.then, user, scope, event)
+        _change(user, scope, event, changes, look.reason)
+        _mark_as_read(event, scope)
+    if scope.oversees(event):
+        alerts.acknowledge(user, event)
 
+
+def _changes_for(then: Then | None, user: User, scope: Scope, event: Event) -> dict[str, Any]:
+    if then is None:
+        return {}
+    if then == Then.CLOSE:
+        return {"status": Status.CLOSED}
+    if then == Then.HAND_OVER:
+        _require_a_manager(event)
+        changes: dict[str, Any] = {"status": Status.WITH_MANAGER, "assignee": None}
+    else:
+        status = Status.WITH_OFFICER if scope.oversees(event) else Status.WITH_MANAGER
+        changes = {"status": status, "assignee": user}
+    if is_in_review(event):
+        changes["status"] = Status.IN_REVIEW
+    return changes
+
+
+def move_on(*, user: User, event: Event, then: Then, version: int | None = None) -> bool:
+    """The last part of triage alone, for many events at once. Returns whether it changed anything."""
+    with handling(user, event, version) as scope:
+        return _change(user, scope, event, _changes_for(then, user, scope, event), "")
+
+
+def _change(user: User, scope: Scope, event: Event, wanted: Mapping[str, Any], reason: str) -> bool:
+    changes = {name: value for name, value in wanted.items() if getattr(event, name) != value}
+    if not changes:
+        return False
+    is_officer = scope.oversees(event)
+    if not is_officer and changes.keys() & set(FACTS):
+        raise PermissionDenied
+    _check_move(event, changes)
+    _mark_as_read(event, scope)
+    if "harm" in changes:
+        grade_harm(user, event, changes.pop("harm"), reason, is_officer=is_officer)
+    editing.apply(user, event, changes)
     if "unit" in changes:
         _swap_unit_terms(user, event)
-    if "harm" in changes:
-        event.harm_graded_by = Source.REVIEWER
-        event.was_graded_serious |= event.harm in SERIOUS_HARMS
-    if "status" in changes:
-        event.triaged_on = event.triaged_on or today()
-        event.closed_on = today() if event.status == Status.CLOSED else None
-    event.priority, event.has_reply = priority(event), event.has_reply and not changes
-    event.save()
-    if regraded:
-        text = f"From “{Harm(harm_before).label}” to “{event.get_harm_display() or 'not graded'}”. {reason}"
-        if scope_of(user).sees(event):
-            tell_reporters(author=user, event=event, text=text, kind=Message.Kind.REGRADED, linked=False)
-    if "assignee" in changes or changes.get("status") == Status.WITH_MANAGER:
-        handed_to = [
-            each for each in ([event.assignee] if event.assignee else managers_of(event)) if each != user
-        ]
-        path = reverse("triage", args=[event.pk])
-        notify(handed_to, f"handed {event.pk} {event.version}", "An event has been handed to you.", path)
-    if changes:
-        settle(event)
-
-
-def settle(event: Event) -> None:
-    """After any change that deadlines, alerts or the index may follow from."""
-    if event.is_live:
-        refresh_deadlines(
-            event, today() if event.deadlines.exists() or event.batch_id else event.filed_on or today()
+        if event.officers_only:
+            require_an_officer(event)
+    if changes.get("assignee") and not Team.around(event).sees(event.assignee_id, event):
+        raise ValidationError(
+            {"assignee": f"It cannot be assigned to {event.assignee}. Choose someone else."}
         )
-    record_change(event.pk)
+    if changes.get("status") == Status.WITH_MANAGER:
+        _require_a_manager(event)
+    return True
 
 
-def _check_closing(event: Event, harm: str, *, is_officer: bool) -> None:
-    # What it was reported or once graded as counts too, or a manager could grade it down and close it.
-    graded = {
-        harm,
-        event.harm,
-        *(report.harm for each in [event, *event.duplicates.all()] for report in each.reports.all()),
-    }
-    if not is_officer and (event.was_graded_serious or graded & set(SERIOUS_HARMS)):
-        raise ValidationError("Only a safety officer can close an event with moderate harm or worse.")
-    if not is_officer and harm in ("", Harm.UNKNOWN):
-        raise ValidationError({"harm": "Grade the harm before closing, or leave it to a safety officer."})
+def _check_move(event: Event, changes: Mapping[str, Any]) -> None:
+    if not event.is_counted and changes.keys() & {"status", "assignee"}:
+        raise ValidationError(NOT_COUNTED)
+    stays_open = event.is_open and changes.get("status", Status.CLOSED) != Status.CLOSED
+    if stays_open and changes["status"] != Status.IN_REVIEW and is_in_review(event):
+        raise ValidationError({"status": "It stays in review until its review is signed off."})
+
+
+def _require_a_manager(event: Event) -> None:
+    if not Team.around(event).managers_of(event):
+        raise ValidationError("No manager can see this event, so it stays with the safety officers.")
+
+
+def _mark_as_read(event: Event, scope: Scope) -> None:
+    """A manager's step does not answer for news that is waiting for an officer."""
+    if not event.is_counted or (event.awaits_officer and not scope.oversees(event)):
+        return
+    counted_together(event).update(has_reply=False, awaits_officer=False)
+    event.refresh_from_db(fields=["has_reply", "awaits_officer"])
 
 
 def _swap_unit_terms(user: User, event: Event) -> None:
@@ -100,43 +155,25 @@ def _swap_unit_terms(user: User, event: Event) -> None:
     Annotation.objects.bulk_create(Annotation(event=event, term=term, source=Source.UNIT) for term in terms)
 
 
-@transaction.atomic
-def set_aside(*, officer: User, event: Event, reason: str) -> None:
-    """Stop counting a test or a mistake. With no reason, it counts again."""
-    require_oversight(officer, event)
-    editing.claim(event, None)
-    if reason and event.duplicates.exists():
-        raise ValidationError("Other reports are linked to this one. Unlink them first.")
-    editing.apply(officer, event, {"set_aside": reason})
-    settle(event)
+def set_aside(*, officer: User, event: Event, reason: str, version: int | None = None) -> bool:
+    """Stop counting a test or a mistake. With no reason, it counts again. Returns whether that was new."""
+    with handling(officer, event, version, as_officer=True):
+        if reason and counted_together(event).count() > 1:
+            raise ValidationError("It is linked to another report. Undo the link first.")
+        return bool(editing.apply(officer, event, {"set_aside": reason}))
+
+
+def acknowledge_alert(*, officer: User, event: Event, version: int | None = None) -> bool:
+    """Returns whether the alert was still waiting."""
+    with handling(officer, event, version, as_officer=True):
+        return alerts.acknowledge(officer, event.counted_as)
 
 
 @transaction.atomic
-def exclude_people(
-    *, officer: User, event: Event, add: Collection[User] = (), remove: Collection[User] = ()
-) -> None:
-    """Keep the event from people who were involved in it, whatever their role."""
-    require_oversight(officer, event)
-    editing.claim(event, None)
-    editing.apply(officer, event, {"excluded": {*event.excluded.all(), *add} - set(remove)})
-    if not officers_of(event):
-        raise ValidationError("At least one safety officer must be left to see the event.")
-    if event.assignee in add:
-        editing.apply(officer, event, {"assignee": None})
-    if event.duplicate_of and add:
-        exclude_people(officer=officer, event=event.duplicate_of, add=add)
-    settle(event)
-
-
-@transaction.atomic
-def acknowledge_alert(*, officer: User, event: Event) -> None:
-    require_oversight(officer, event)
-    if Alert.objects.filter(event=event, acknowledged_by=None).update(
-        acknowledged_by=officer, deputy_at=None
-    ):
-        audit.record(officer, "alert.acknowledged", event, detail="Acknowledged the alert.")
-
-
 def save_filter(*, user: User, name: str, query: str) -> SavedFilter:
     SavedFilter(user=user, name=name, query=query).full_clean()
     return SavedFilter.objects.update_or_create(user=user, name=name, defaults={"query": query})[0]
+
+
+def forget_filter(*, user: User, filter_id: int) -> None:
+    user.saved_filters.filter(pk=filter_id).delete()

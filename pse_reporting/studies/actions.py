@@ -11,7 +11,7 @@ from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import scope_of
+from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.limits import QUERIES_A_STUDY
 from pse_reporting.matching.ballots import Shown
 from pse_reporting.matching.votes import adopt_verdict
@@ -38,7 +38,7 @@ def open_study(
         raise ValidationError({"queries": f"Choose 1 to {QUERIES_A_STUDY} events."})
     pairs: list[Pair] = []
     for query in queries:
-        if query.officers_only:
+        if kept_from_managers().filter(pk=query.pk).exists():
             raise ValidationError({"queries": f"{query} is for officers only, so raters cannot be shown it."})
         pairs += (sampled := sample_pairs(officer, query, methods, axes))
         if blind := [method for method in methods if not any(pair.scores[method] for pair in sampled)]:

@@ -15,9 +15,9 @@ from similarity.space import Floats
 def studies_run_by(officer: User) -> QuerySet[Study]:
     """Those all of whose cases the officer oversees."""
     scope = scope_of(officer)
-    if scope.everything and not scope.excluded:
+    if scope.everything and not scope.kept_ids:
         return Study.objects.all()
-    if not (scope.everything or scope.overseen):
+    if not scope.is_officer:
         return Study.objects.none()
     theirs = overseen_by(officer, uncounted=True)
     return Study.objects.exclude(
@@ -34,7 +34,7 @@ def invitations(user: User) -> QuerySet[Rater]:
 
 def pairs_in_order(rater: Rater) -> list[Pair]:
     """In the rater's own random order, practice pairs first and one query case at a time."""
-    kept_from = rater.user.excluded_from.all()
+    kept_from = scope_of(rater.user).kept_ids
     pairs = list(rater.study.pairs.exclude(query__in=kept_from).exclude(match__in=kept_from))
     random = Random(rater.seed.int)
     random.shuffle(pairs)

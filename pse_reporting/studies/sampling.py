@@ -7,7 +7,7 @@ import numpy as np
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.matching.index import Filters, current_index
 from pse_reporting.matching.similar import Options, start_search
 from pse_reporting.matching.suggestions import case_of_event
@@ -27,9 +27,9 @@ METHODS = {
 
 def sample_pairs(officer: User, query: Event, methods: Sequence[str], axes: Sequence[str]) -> list[Pair]:
     case, index = case_of_event(query), current_index()
-    allowed = index.allowed(replace(scope_of(officer), managed=frozenset()), Filters())
+    allowed = index.allowed(scope_of(officer).as_officer(), Filters())
     # A rater may be the very manager that a report was kept from.
-    kept_back = overseen_by(officer).filter(officers_only=True).values_list("pk", flat=True)
+    kept_back = kept_from_managers().values_list("pk", flat=True)
     allowed[index.rows_of([query.pk, *kept_back])] = False
     rows = np.flatnonzero(allowed)
     options = [METHODS[method][1] for method in methods]

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import F, Q
@@ -14,12 +13,13 @@ from django.urls import reverse
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.reviews import planning
-from pse_reporting.reviews.effects import Outcome, outcome_of
+from pse_reporting.reviews.effects import Outcome, outcome_of, times_recurred
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, TextField, VersionedForm, offer_units, posted
 from pse_reporting.web.history import history_of
+from pse_reporting.web.outcomes import say_what_was_done
 from pse_reporting.web.picker import TermsField
 
 _STRENGTHS = {
@@ -71,7 +71,12 @@ class ProgressForm(VersionedForm):
 
 class CheckForm(ProgressForm):
     check_result = TextField(label="The later check: did it work?", rows=2, required=False)
-    news = TextField(label="Tell the reporters what has changed", rows=2, required=False)
+    news = TextField(
+        label="Tell the reporters what has changed",
+        help_text="Every reporter of the review's events will read this, and so can the units' managers.",
+        rows=2,
+        required=False,
+    )
 
 
 @needs(Permission.SIGNED_IN)
@@ -121,8 +126,10 @@ def _saved(request: HttpRequest, user: User, action: Action, form: VersionedForm
         changes = dict(form.cleaned_data)
         version, news = changes.pop("version"), changes.pop("news", "")
         with form.showing_errors(), form.editing(action):
-            planning.update_action(user=user, action=action, changes=changes, version=version, news=news)
-            messages.success(request, "Saved.")
+            changed = planning.update_action(
+                user=user, action=action, changes=changes, version=version, news=news
+            )
+            say_what_was_done(request, "Saved." if changed else None)
             return True
         action.refresh_from_db()
     return False
@@ -141,6 +148,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "form": form,
         "is_reviewer": is_reviewer,
         "outcome": outcome,
+        "times_recurred": times_recurred(action, user) if action.owner == user else 0,
         "chart": _chart(action, outcome) if outcome and outcome.bars else None,
         "history": history_of(action) if is_reviewer else [],  # it has the reviewers' own words
         "today": today(),

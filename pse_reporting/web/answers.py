@@ -16,7 +16,7 @@ from pse_reporting.events.visibility import units_in_scope, visible_to
 from pse_reporting.insights.answers import goes_with, tried_for
 from pse_reporting.insights.recommendations import adopt, review_for
 from pse_reporting.reviews.effects import reviewed_actions
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.web.access import needs
 from pse_reporting.web.charts import events_url
 from pse_reporting.web.events import filtered

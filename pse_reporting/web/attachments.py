@@ -13,7 +13,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit import log as audit
 from pse_reporting.events.cleaning import TOO_LARGE, CleanFile, clean_file
 from pse_reporting.events.models import Attachment, Report
-from pse_reporting.events.visibility import reports_by, visible_to
+from pse_reporting.events.visibility import readable_attachments, reports_by, scope_of, visible_to
 from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.access import needs
 
@@ -40,9 +40,10 @@ class AttachmentField(forms.FileField):
 
 
 def attachments_visible_to(user: User) -> QuerySet[Attachment]:
-    return Attachment.objects.filter(report__event__in=visible_to(user, uncounted=True)) | reporters_own(
-        reports_by(user)
+    of_events = readable_attachments(scope_of(user)).filter(
+        report__event__in=visible_to(user, uncounted=True)
     )
+    return of_events | reporters_own(reports_by(user))
 
 
 def reporters_own(reports: Iterable[Report]) -> QuerySet[Attachment]:

@@ -19,7 +19,7 @@ from pse_reporting.operations.models import Retention
 from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.planning import actions_visible_to
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.queries import studies_run_by
 

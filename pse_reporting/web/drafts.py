@@ -13,7 +13,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.reviews.drafting import paste_note, settle_steps
 from pse_reporting.reviews.models import DraftStep
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, Form, TextField, posted
 from pse_reporting.web.picker import as_id

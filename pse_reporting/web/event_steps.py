@@ -5,48 +5,49 @@ from typing import Any, ClassVar
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.attachments import attach
-from pse_reporting.events.conversation import add_note, tell_reporters
+from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.events.models import (
     Affected,
-    Attachment,
     Event,
     Harm,
     Kind,
     Likelihood,
-    Message,
+    Report,
     Severity,
     Status,
 )
 from pse_reporting.events.visibility import overseen_by, scope_of, visible_to
-from pse_reporting.operations.redaction import redact
-from pse_reporting.operations.retention import hold_event
-from pse_reporting.reviews import triage
-from pse_reporting.reviews.deadlines import record_deadline
+from pse_reporting.privacy.holds import hold_event
+from pse_reporting.reviews import messaging, restricting, triage
+from pse_reporting.reviews.deadlines import still_owed_in_words
 from pse_reporting.reviews.duplicates import link_duplicate
-from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.duties import record_deadline
+from pse_reporting.reviews.grading import accept_lower_grade
+from pse_reporting.reviews.models import Deadline, DeadlineRule
 from pse_reporting.web.access import needs
 from pse_reporting.web.attachments import AttachmentField
 from pse_reporting.web.forms import (
     DateInput,
-    LinesField,
     TextField,
     VersionedForm,
     offer_units,
     posted,
     reviewers,
 )
-from pse_reporting.web.history import history_of
+from pse_reporting.web.history import event_history
+
+REASON_HELP = "The reporter sees this, and so does everyone who can open the event."
 
 
 class Step(VersionedForm):
-    title: ClassVar[str]
-    verb: ClassVar[str] = "Save"
+    title: str
+    verb = "Save"
     for_officers: ClassVar[bool] = False
 
     def __init__(self, user: User, event: Event, *args: Any, **kwargs: Any) -> None:
@@ -59,7 +60,8 @@ class Step(VersionedForm):
     def prepare(self) -> None:
         pass
 
-    def do(self, chosen: dict[str, Any]) -> None:
+    def do(self, chosen: dict[str, Any]) -> str:
+        """Returns what to tell the person."""
         raise NotImplementedError
 
 
@@ -70,9 +72,20 @@ def _optional(label: str, choices: Any, help_text: str = "") -> forms.ChoiceFiel
 
 
 class Update(Step):
-    def do(self, chosen: dict[str, Any]) -> None:
-        version, reason = chosen.pop("version"), chosen.pop("reason", "")
-        triage.update_event(user=self.user, event=self.event, changes=chosen, version=version, reason=reason)
+    def do(self, chosen: dict[str, Any]) -> str:
+        version = chosen.pop("version")
+        reason = chosen.pop("reason", "")
+        changed = triage.update_event(
+            user=self.user,
+            event=self.event,
+            changes=chosen,
+            version=version,
+            reason=reason,
+            confirmed=self.confirmed,
+        )
+        if not changed:
+            raise NothingChangedError
+        return f"Saved. {still_owed_in_words(self.event)}".strip()
 
 
 class Grade(Update):
@@ -80,7 +93,7 @@ class Grade(Update):
     harm = _optional("Harm", Harm.choices)
     reason = forms.CharField(
         label="If you change the harm, why?",
-        help_text="The reporter sees this.",
+        help_text=REASON_HELP,
         max_length=2_000,
         required=False,
     )
@@ -113,45 +126,66 @@ class Move(Update):
 
 
 class Ask(Step):
-    title, verb = "Write to the reporter", "Send"
-    text = TextField(
-        label="Message",
-        help_text="They read it by account or receipt code, and stay as anonymous as they chose.",
-    )
+    title = "Write to the reporter"
+    verb = "Send"
+    text = TextField(label="Message")
     is_question = forms.BooleanField(label="This is a question that needs an answer", required=False)
+    also = forms.ModelMultipleChoiceField(
+        Report.objects.none(),
+        label="Also send it to the reporters of these linked reports",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        kind = Message.Kind.QUESTION if chosen["is_question"] else Message.Kind.UPDATE
-        tell_reporters(
+    def prepare(self) -> None:
+        others = messaging.other_reports_of(self.user, self.event)
+        self.fields["text"].help_text = messaging.who_reads_a_message(self.user, self.event)
+        field: Any = self.fields["also"]
+        field.queryset = others
+        field.label_from_instance = lambda report: f"{report.event} ({report.identity})"
+        field.help_text = messaging.who_reads_a_copy(self.user, self.event, others)
+        if not others:
+            field.widget = forms.MultipleHiddenInput()
+
+    def do(self, chosen: dict[str, Any]) -> str:
+        messaging.write_to_reporter(
             author=self.user,
             event=self.event,
             text=chosen["text"],
-            kind=kind,
-            linked=not chosen["is_question"],
+            is_question=chosen["is_question"],
+            also=list(chosen["also"]),
         )
+        return "Sent."
 
 
 class AddNote(Step):
-    title, verb = "Add an internal note", "Add the note"
-    text = TextField(label="Note", help_text="For those who can open the event. The reporter never sees it.")
+    title = "Add an internal note"
+    verb = "Add the note"
+    text = TextField(
+        label="Note",
+        help_text="Every manager and officer who can open the event reads this. The reporter never sees it.",
+    )
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        add_note(author=self.user, event=self.event, text=chosen["text"])
+    def do(self, chosen: dict[str, Any]) -> str:
+        messaging.add_note(author=self.user, event=self.event, text=chosen["text"])
+        return "The note is added."
 
 
 class Attach(Step):
-    title, verb = "Attach a photo or PDF", "Attach"
+    title = "Attach a photo or PDF"
+    verb = "Attach"
     file = AttachmentField()
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        attach(report=self.event.report, upload=chosen["file"], reviewer=self.user)
+    def do(self, chosen: dict[str, Any]) -> str:
+        messaging.attach_file(reviewer=self.user, event=self.event, upload=chosen["file"])
+        return "The file is attached."
 
 
 class RecordDeadline(Step):
     title = "Record a disclosure or an outside report"
     deadline = forms.ModelChoiceField(Deadline.objects.none(), label="Which?", empty_label=None)
     done_on = forms.DateField(
-        label="Done on", help_text="Leave it empty if it is still owed.", widget=DateInput, required=False
+        label="Done on", help_text="Leave it empty to add only a note.", widget=DateInput, required=False
     )
     note = TextField(
         label="To whom, and any reference",
@@ -159,21 +193,31 @@ class RecordDeadline(Step):
         rows=2,
         required=False,
     )
+    is_owed = forms.BooleanField(label="It was recorded by mistake, and is still owed", required=False)
 
     def prepare(self) -> None:
+        by_hand = [DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE]
+        deadlines = self.event.deadlines.filter(rule__kind__in=by_hand)
         field: Any = self.fields["deadline"]
-        self.initial["done_on"] = today()
-        field.queryset = self.event.deadlines.filter(rule__kind__in=["disclosure", "outside"]).order_by(
-            "-done_on", "pk"
-        )
+        field.queryset = deadlines.order_by(F("done_on").asc(nulls_first=True), "pk")
         field.label_from_instance = lambda deadline: f"{deadline.rule}{' (done)' if deadline.done_on else ''}"
+        if not deadlines.exclude(done_on=None).exists():
+            self.fields["is_owed"].widget = forms.HiddenInput()
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        record_deadline(user=self.user, **chosen)
+    def do(self, chosen: dict[str, Any]) -> str:
+        deadline = chosen["deadline"]
+        done_on = None if chosen["is_owed"] else chosen["done_on"] or deadline.done_on
+        changed = record_deadline(
+            user=self.user, deadline=deadline, done_on=done_on, note=chosen["note"], version=chosen["version"]
+        )
+        if not changed:
+            raise NothingChangedError("Nothing was changed. Give the day that it was done, or a note.")
+        return "It is recorded as done." if done_on else "Saved. It is still owed."
 
 
 class SetAside(Step):
-    title, for_officers = "Set aside a test or a mistake", True
+    title = "Set aside a test or a mistake"
+    for_officers = True
     set_aside = forms.CharField(
         label="Reason",
         help_text="With a reason it leaves every list and count. With none it counts again.",
@@ -181,31 +225,63 @@ class SetAside(Step):
         required=False,
     )
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        triage.set_aside(officer=self.user, event=self.event, reason=chosen["set_aside"])
+    def do(self, chosen: dict[str, Any]) -> str:
+        reason = chosen["set_aside"]
+        if not triage.set_aside(
+            officer=self.user, event=self.event, reason=reason, version=chosen["version"]
+        ):
+            advice = "Empty the reason to count it again." if reason else "Give a reason to set it aside."
+            raise NothingChangedError(f"Nothing was changed. {advice}")
+        return "It is set aside." if reason else "It counts again."
 
 
 class Link(Step):
-    title, for_officers = "Count it as another report of an event", True
+    title = "Count it as another report of an event"
+    verb = "Link them"
+    for_officers = True
     original = forms.CharField(
-        label="That event's reference", help_text="With none it counts by itself again.", required=False
+        label="That event's reference",
+        help_text="That event gets this report's tags, and the worse of the two harms.",
+        required=False,
     )
+
+    def prepare(self) -> None:
+        if self.event.duplicate_of_id and not self.data.get("original"):
+            self.title = "Count it as an event of its own again"
+            self.verb = "Undo the link"
+            self.fields["original"].widget = forms.HiddenInput()
 
     def clean_original(self) -> Event | None:
         typed = self.cleaned_data["original"]
-        found = overseen_by(self.user).filter(reference__in=[typed, typed.upper()]).first()
+        found = overseen_by(self.user, uncounted=True).filter(reference__in=[typed, typed.upper()]).first()
         if typed and not found:
             raise forms.ValidationError("None of your events has this reference.")
         return found
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        link_duplicate(officer=self.user, duplicate=self.event, original=chosen["original"])
+    def do(self, chosen: dict[str, Any]) -> str:
+        original = chosen["original"]
+        changed = link_duplicate(
+            officer=self.user,
+            duplicate=self.event,
+            original=original,
+            version=chosen["version"],
+            confirmed=self.confirmed,
+        )
+        if not changed:
+            advice = "They are linked already." if original else "Give the other event's reference."
+            raise NothingChangedError(f"Nothing was changed. {advice}")
+        return f"It now counts as another report of {original}." if original else "It counts by itself again."
 
 
 class Exclude(Step):
-    title, for_officers = "Keep it from someone involved", True
+    title = "Keep it from someone involved"
+    for_officers = True
     add = forms.ModelChoiceField(
-        User.objects.all(), label="Keep it from", empty_label="Nobody else", required=False
+        User.objects.all(),
+        label="Keep it from",
+        help_text="This covers every report that is linked to it.",
+        empty_label="Nobody else",
+        required=False,
     )
     remove = forms.ModelMultipleChoiceField(
         User.objects.none(),
@@ -213,47 +289,53 @@ class Exclude(Step):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
+    show_managers = forms.BooleanField(
+        label="Let the unit's managers see it again",
+        help_text="It was kept from them while it was linked to another report. Read its notes first.",
+        required=False,
+    )
 
     def prepare(self) -> None:
-        self.fields["remove"].queryset = self.event.excluded.all()  # type: ignore[attr-defined]
+        field: Any = self.fields["remove"]
+        field.queryset = restricting.people_kept_from(self.event)
+        if not field.queryset:
+            field.widget = forms.MultipleHiddenInput()
+        if not restricting.can_be_shown_to_managers_again(self.event):
+            self.fields["show_managers"].widget = forms.HiddenInput()
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        added = [chosen["add"]] if chosen["add"] else []
-        triage.exclude_people(officer=self.user, event=self.event, add=added, remove=chosen["remove"])
+    def do(self, chosen: dict[str, Any]) -> str:
+        changed = restricting.exclude_people(
+            officer=self.user,
+            event=self.event,
+            add=[chosen["add"]] if chosen["add"] else [],
+            remove=chosen["remove"],
+            show_managers=chosen["show_managers"],
+            confirmed=self.confirmed,
+        )
+        if not changed:
+            raise NothingChangedError
+        return "Saved."
 
 
 class Acknowledge(Step):
-    title, verb, for_officers = "Acknowledge the alert", "Acknowledge", True
+    title = "Acknowledge the alert"
+    verb = "Acknowledge"
+    for_officers = True
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        triage.acknowledge_alert(officer=self.user, event=self.event)
+    def do(self, chosen: dict[str, Any]) -> str:
+        if not triage.acknowledge_alert(officer=self.user, event=self.event, version=chosen["version"]):
+            raise NothingChangedError("No alert is waiting. Another officer may have acknowledged it.")
+        return "The alert is acknowledged."
 
 
-class Redact(Step):
-    title, verb, for_officers = "Remove a name or a wrong patient", "Remove for good", True
-    phrases = LinesField(
-        label="Words to remove",
-        help_text="One a line. They also leave its linked reports, reviews, lessons and history, for good.",
-        required=False,
-    )
-    attachments = forms.ModelMultipleChoiceField(
-        Attachment.objects.none(),
-        label="Files to remove",
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
-    reason = forms.CharField(label="Why?", max_length=500)
+class AcceptGrade(Step):
+    title = "Accept the lower grade"
+    verb = "Accept"
+    for_officers = True
 
-    def prepare(self) -> None:
-        field: Any = self.fields["attachments"]
-        field.queryset = Attachment.objects.filter(report__event=self.event).defer("data")
-        field.label_from_instance = lambda file: f"{'Photo' if file.is_photo else 'PDF'} {file.pk}"
-        if not field.queryset:
-            del self.fields["attachments"]
-
-    def do(self, chosen: dict[str, Any]) -> None:
-        del chosen["version"]
-        redact(officer=self.user, event=self.event, **chosen)
+    def do(self, chosen: dict[str, Any]) -> str:
+        accept_lower_grade(officer=self.user, event=self.event, version=chosen["version"])
+        return "The lower grade is accepted."
 
 
 class Hold(Step):
@@ -265,8 +347,10 @@ class Hold(Step):
         required=False,
     )
 
-    def do(self, chosen: dict[str, Any]) -> None:
-        hold_event(officer=self.user, event=self.event, reason=chosen["legal_hold"])
+    def do(self, chosen: dict[str, Any]) -> str:
+        reason = chosen["legal_hold"]
+        hold_event(officer=self.user, event=self.event, reason=reason, version=chosen["version"])
+        return "It is on legal hold." if reason else "The legal hold is lifted."
 
 
 STEPS: dict[str, type[Step]] = {
@@ -281,7 +365,7 @@ STEPS: dict[str, type[Step]] = {
     "link": Link,
     "exclude": Exclude,
     "acknowledge": Acknowledge,
-    "redact": Redact,
+    "accept-grade": AcceptGrade,
     "hold": Hold,
 }
 
@@ -297,12 +381,11 @@ def event_step(request: HttpRequest, user: User, pk: int, step: str) -> HttpResp
         raise PermissionDenied
     if form.is_valid():
         with form.showing_errors(), form.editing(event):
-            form.do(dict(form.cleaned_data))
-            messages.success(request, "Saved.")
+            messages.success(request, form.do(dict(form.cleaned_data)))
             return redirect("event", pk) if scope_of(user).sees(event) else redirect("inbox")
     context = {"form": form, "title": form.title, "verb": form.verb, "event": event}
     return render(
         request,
         "events/step.html",
-        context | {"history": history_of(event)[:3] if form.non_field_errors() else []},
+        context | {"history": event_history(user, event)[:3] if form.non_field_errors() else []},
     )

@@ -4,7 +4,6 @@ from itertools import groupby
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Event, Report, Source, Status
+from pse_reporting.events.models import Event, Report, Source
 from pse_reporting.events.queries import newest_first, with_conversation, with_details
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import (
@@ -26,16 +25,21 @@ from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.suggestions import offers_for
 from pse_reporting.operations.models import Retention
-from pse_reporting.operations.retention import expired
+from pse_reporting.privacy.retention import expired
+from pse_reporting.reviews.alerts import awaits_acknowledgement
+from pse_reporting.reviews.deadlines import deadlines_of
 from pse_reporting.reviews.duplicates import likely_duplicates
 from pse_reporting.reviews.effects import recurrences, reviewed_actions, should_prevent
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.planning import actions_visible_to
+from pse_reporting.reviews.restricting import is_kept_from_managers
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.asking import answer_if_asked
 from pse_reporting.web.forms import DateInput, Form, offer_units, posted
-from pse_reporting.web.history import history_of
+from pse_reporting.web.history import event_history
+from pse_reporting.web.outcomes import say_what_was_done
 from pse_reporting.web.picker import TermPicker, TermsField, as_id
 from pse_reporting.web.similar import similar_context
 
@@ -46,7 +50,7 @@ def filtered(
     request: HttpRequest, user: User, events: QuerySet[Event], prefix: str | None = None
 ) -> tuple[QuerySet[Event], dict[str, Any]]:
     """The events that the address asks for, and what the filter form needs."""
-    filters = MarkFilter(request.GET, events, prefix=prefix)
+    filters = MarkFilter(request.GET, events, request=request, prefix=prefix)
     fields = filters.form.fields
     fields["since"].widget, fields["until"].widget = DateInput(), DateInput()
     fields["untagged"].widget = forms.CheckboxInput()
@@ -98,18 +102,21 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
 
 def account_context(user: User, event: Event) -> dict[str, Any]:
     """The event's reports, with those linked to it, and whatever should catch the eye."""
-    scope, linked = scope_of(user), visible_to(user, uncounted=True).filter(duplicate_of=event)
-    reports = with_conversation(Report.objects.filter(event__in=[event, *linked]))
+    scope = scope_of(user)
+    oversees = scope.oversees(event)
+    linked = visible_to(user, uncounted=True).filter(duplicate_of=event)
+    reports = with_conversation(Report.objects.filter(event__in=[event, *linked]), scope)
+    own_first = sorted(reports, key=lambda report: report.event_id != event.pk)
+    recurs_despite = recurrences(user, [event])[event.pk]
     return {
         "event": event,
-        "reports": [
-            (r, reporter_name(scope, r)) for r in sorted(reports, key=lambda r: r.event_id != event.pk)
-        ],
-        "oversees": scope.oversees(event),
-        "recurs_despite": recurrences(user, [event])[event.pk],
-        "duplicates": likely_duplicates(user, event)
-        if scope.oversees(event) and event.status != Status.CLOSED
-        else [],
+        "reports": [(report, reporter_name(scope, report)) for report in own_first],
+        "oversees": oversees,
+        "sees_counted_event": scope.sees(event.counted_as),
+        "alert_is_waiting": oversees and awaits_acknowledgement(event),
+        "recurs_despite": recurs_despite,
+        "actions_within_reach": actions_visible_to(user).filter(pk__in=[each.pk for each in recurs_despite]),
+        "duplicates": likely_duplicates(user, event) if oversees and event.is_open else [],
     }
 
 
@@ -125,10 +132,11 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         ],
         "offers": offers_for(event) if scope_of(user).oversees(event) else [],
         "drafts": editable_lessons(user).filter(events=event, published_on=None),
-        "deadlines": event.deadlines.select_related("rule"),
+        "deadlines": deadlines_of(event),
+        "is_kept_from_managers": is_kept_from_managers(event),
         "notes": event.notes.select_related("author"),
         "reviews": reviews_visible_to(user).filter(events=event),
-        "history": history_of(event),
+        "history": event_history(user, event),
     }
     return render(
         request,
@@ -144,19 +152,19 @@ class TagsForm(Form):
 
 @needs(Permission.READ_EVENTS)
 def edit_tags(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(with_details(visible_to(user)), pk=pk)
+    event = get_object_or_404(with_details(visible_to(user, uncounted=True)), pk=pk)
     term_ids = event.term_ids()
     form = TagsForm(posted(request), initial={"terms": term_ids, "before": " ".join(map(str, term_ids))})
     if form.is_valid():
         known, after = catalogue().terms, form.cleaned_data["terms"]
         before = [known[pk] for pk in map(as_id, form.cleaned_data["before"].split()) if pk in known]
         with form.showing_errors():
-            retag_event(
+            changed = retag_event(
                 user=user,
                 event=event,
                 add=[term for term in after if term not in before],
                 remove=[term for term in before if term not in after],
             )
-            messages.success(request, "Tags saved.")
+            say_what_was_done(request, "Tags saved." if changed else None)
             return redirect("event", event.pk)
     return render(request, "events/tags.html", {"event": event, "form": form})

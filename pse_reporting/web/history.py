@@ -1,3 +1,5 @@
+"""What has been done to a row, in words."""
+
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -5,6 +7,9 @@ from django.db.models import Model
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit.log import details_of
+from pse_reporting.audit.models import Detail
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import may_read_in_history, scope_of
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,18 @@ class Happening:
 
 def history_of(subject: Model) -> list[Happening]:
     """Newest first."""
-    details = list(details_of(subject))
+    return _happenings(list(details_of(subject)))
+
+
+def event_history(user: User, event: Event) -> list[Happening]:
+    oversees = scope_of(user).oversees(event)
+    details = details_of(event)
+    return _happenings([each for each in details if may_read_in_history(each.entry, as_officer=oversees)])
+
+
+def _happenings(details: list[Detail]) -> list[Happening]:
     names = User.objects.in_bulk({detail.entry.actor_id for detail in details})
-    return [Happening(d.entry.at, str(names.get(d.entry.actor_id, "A command")), d.text) for d in details]
+    return [
+        Happening(detail.entry.at, str(names.get(detail.entry.actor_id, "The system")), detail.text)
+        for detail in details
+    ]

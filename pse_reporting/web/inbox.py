@@ -5,36 +5,38 @@ from uuid import uuid4
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import BadRequest, PermissionDenied, ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit import editing
-from pse_reporting.events.conversation import tell_reporters
+from pse_reporting.events.conversation import first_thanks
 from pse_reporting.events.filing import take_by_phone
-from pse_reporting.events.models import Event, Harm, Status
+from pse_reporting.events.models import Event, Harm
 from pse_reporting.events.queries import with_details
-from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.suggestions import offers_for
+from pse_reporting.reviews.alerts import awaits_acknowledgement
+from pse_reporting.reviews.bulk import BulkStep, step_for_each
+from pse_reporting.reviews.deadlines import owed_duties, still_owed_in_words
 from pse_reporting.reviews.effects import recurrences
+from pse_reporting.reviews.messaging import who_reads_a_message
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.routing import inbox_of, open_events
-from pse_reporting.reviews.triage import acknowledge_alert, save_filter, set_aside, update_event
+from pse_reporting.reviews.triage import FirstLook, Then, forget_filter, save_filter, triage_event
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
+from pse_reporting.web.event_steps import REASON_HELP
 from pse_reporting.web.events import account_context, filtered
 from pse_reporting.web.forms import Form, TextField, VersionedForm, as_uuid, posted, reviewers
-from pse_reporting.web.history import history_of
+from pse_reporting.web.history import event_history
 from pse_reporting.web.picker import TermsField, as_id
 from pse_reporting.web.report_form import ReportForm
 
-THANKS = "Thank you for reporting this. We have read it, and it will count in our watch for patterns."
+_REFUSALS_NAMED = 8  # the messages travel in a cookie
 
 
 class BulkForm(Form):
@@ -54,7 +56,7 @@ def inbox(request: HttpRequest, user: User) -> HttpResponse:
     again = recurrences(user, page)
     context |= {
         "page": page,
-        "rows": [(event, again[event.pk]) for event in page],
+        "rows": [(event, again[event.pk], awaits_acknowledgement(event)) for event in page],
         "bulk": BulkForm(),
         "today": today(),
     }
@@ -73,7 +75,7 @@ def _act(request: HttpRequest, user: User) -> None:
                 query=query.urlencode(),
             )
         elif verb == "forget-filter":
-            user.saved_filters.filter(pk=as_id(target)).delete()
+            forget_filter(user=user, filter_id=as_id(target))
         else:
             _act_on_many(request, user, verb)
     except ValidationError:
@@ -82,39 +84,28 @@ def _act(request: HttpRequest, user: User) -> None:
 
 def _act_on_many(request: HttpRequest, user: User, verb: str) -> None:
     form = BulkForm(request.POST)
-    if not form.is_valid() or verb not in ("assign", "hand-over", "close", "set-aside"):
+    if not form.is_valid() or verb not in set(BulkStep):
         raise BadRequest
     versions = {
         as_id(pk): as_id(version)
         for pk, _, version in (v.partition(":") for v in request.POST.getlist("event"))
     }
-    done = 0
-    for event in visible_to(user).filter(pk__in=versions).order_by("pk"):
-        try:
-            _act_on_one(user, event, versions[event.pk], verb, form.cleaned_data)
-            done += 1
-        except ValidationError as error:
-            messages.error(request, f"{event} is unchanged. {' '.join(error.messages)}")
-        except PermissionDenied:
-            messages.error(request, f"{event} is unchanged. Only a safety officer can do that.")
-    messages.success(request, f"Done for {done} of {len(versions)} ticked events.")
+    if not versions:
+        messages.error(request, "Nothing was changed. Tick the events first.")
+        return
+    result = step_for_each(user=user, versions=versions, step=BulkStep(verb), **form.cleaned_data)
+    for event, reason in list(result.refused.items())[:_REFUSALS_NAMED]:
+        messages.error(request, f"{event} is unchanged. {reason}")
+    summary = f"Done for {len(result.done)} of {len(versions)} ticked events."
+    if verb == BulkStep.CLOSE and owed_duties(user).filter(event__in=result.done).exists():
+        summary += " Some still owe a disclosure or an outside report, which is listed under Duties."
+    messages.add_message(request, messages.SUCCESS if result.done else messages.ERROR, summary)
 
 
-@transaction.atomic
-def _act_on_one(user: User, event: Event, version: int, verb: str, chosen: dict[str, Any]) -> None:
-    if verb == "set-aside":
-        if not chosen["reason"]:
-            raise ValidationError("Give a reason.")
-        return set_aside(officer=user, event=event, reason=chosen["reason"])
-    changes: dict[str, dict[str, Any]] = {
-        "assign": {"assignee": chosen["assignee"]},
-        "hand-over": {"status": Status.WITH_MANAGER, "assignee": None},
-        "close": {"status": Status.CLOSED},
-    }
-    update_event(user=user, event=event, changes=changes[verb], version=version)
-    if verb == "close":
-        tell_reporters(author=user, event=event, text=THANKS)
-    return None
+@needs(Permission.READ_EVENTS)
+def duties(request: HttpRequest, user: User) -> HttpResponse:
+    page = Paginator(owed_duties(user), 50).get_page(request.GET.get("page"))
+    return render(request, "inbox/duties.html", {"page": page, "today": today()})
 
 
 class TriageForm(VersionedForm):
@@ -122,12 +113,26 @@ class TriageForm(VersionedForm):
     harm = forms.ChoiceField(choices=Harm.choices, widget=forms.RadioSelect, required=False)
     reason = forms.CharField(
         label="If you change the harm, why?",
-        help_text="The reporter sees this.",
+        help_text=REASON_HELP,
         max_length=2_000,
         required=False,
     )
     message = TextField(label="To the reporter", rows=2, required=False)
     before = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def first_look(self) -> FirstLook:
+        chosen = self.cleaned_data
+        known = catalogue().terms
+        shown = {known[pk] for pk in map(as_id, chosen["before"].split()) if pk in known}
+        pressed = self.data.get("then", "")
+        return FirstLook(
+            then=Then(pressed) if pressed in set(Then) else None,
+            harm=chosen["harm"],
+            reason=chosen["reason"],
+            message=chosen["message"],
+            add_terms=[term for term in chosen["terms"] if term not in shown],
+            remove_terms=shown - set(chosen["terms"]),
+        )
 
 
 @needs(Permission.READ_EVENTS)
@@ -137,21 +142,22 @@ def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return redirect("event", pk)
     terms = catalogue()
     own = [term_id for term_id in event.term_ids() if terms.terms[term_id].axis.kind != "unit"]
-    is_first_look = event.status == Status.NEW and not event.triaged_on and event.report.identity
     initial = {"terms": own, "before": " ".join(map(str, own)), "harm": event.harm, "version": event.version}
-    form = TriageForm(posted(request), initial=initial | {"message": THANKS if is_first_look else ""})
+    form = TriageForm(posted(request), initial=initial | {"message": first_thanks(event.report)})
+    form.fields["message"].help_text = who_reads_a_message(user, event)
     if form.is_valid():
         following = _next_in_inbox(user, event)
         with form.showing_errors(), form.editing(event):
-            _clear(user, event, form.cleaned_data, request.POST.get("then", ""))
-            messages.success(request, f"{event} is {event.get_status_display().lower()}.")
+            triage_event(user=user, event=event, look=form.first_look(), version=form.cleaned_data["version"])
+            state = f"{event} is {event.get_status_display().lower()}."
+            messages.success(request, f"{state} {still_owed_in_words(event)}".strip())
             return redirect("triage", following) if following else redirect("inbox")
         event = with_details(Event.objects.all()).get(pk=pk)
     context = {
         "form": form,
         "offers": [offer for offer in offers_for(event) if offer.term.pk not in form["terms"].value()],
         "picker_url": form.fields["terms"].widget.url("terms"),
-        "history": history_of(event)[:3] if form.non_field_errors() else [],
+        "history": event_history(user, event)[:3] if form.non_field_errors() else [],
         "waiting": inbox_of(user).count(),
     }
     return render(request, "inbox/triage.html", context | account_context(user, event))
@@ -161,34 +167,6 @@ def _next_in_inbox(user: User, event: Event) -> int | None:
     waiting = list(inbox_of(user).values_list("pk", flat=True)[:500])
     after = waiting[waiting.index(event.pk) + 1 :] if event.pk in waiting else waiting
     return after[0] if after else None
-
-
-@transaction.atomic
-def _clear(user: User, event: Event, chosen: dict[str, Any], then: str) -> None:
-    if not event.is_counted:
-        raise ValidationError(
-            "Someone has just linked this report or set it aside. Nothing was saved or sent."
-        )
-    editing.claim(event, chosen["version"])
-    known = catalogue().terms
-    before = {known[pk] for pk in map(as_id, chosen["before"].split()) if pk in known}
-    retag_event(
-        user=user,
-        event=event,
-        add=[t for t in chosen["terms"] if t not in before],
-        remove=before - set(chosen["terms"]),
-    )
-    outcomes: dict[str, dict[str, Any]] = {
-        "close": {"status": Status.CLOSED},
-        "hand-over": {"status": Status.WITH_MANAGER, "assignee": None},
-        "keep": {"assignee": user},
-    }
-    changes = {"harm": chosen["harm"] or event.harm} | outcomes.get(then, {})
-    update_event(user=user, event=event, changes=changes, reason=chosen["reason"])
-    if chosen["message"]:
-        tell_reporters(author=user, event=event, text=chosen["message"])
-    if hasattr(event, "alert") and scope_of(user).oversees(event):
-        acknowledge_alert(officer=user, event=event)
 
 
 class PhonedInForm(ReportForm):

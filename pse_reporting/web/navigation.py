@@ -14,6 +14,7 @@ from pse_reporting.studies.queries import invitations
 _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
     "Inbox": [
         ("Inbox", "inbox", Permission.READ_EVENTS),
+        ("Duties", "duties", Permission.READ_EVENTS),
         ("Phoned-in report", "phoned-in", Permission.REVIEW),
     ],
     "Events": [

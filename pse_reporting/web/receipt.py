@@ -6,7 +6,6 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRedirect
@@ -14,13 +13,13 @@ from django_htmx.http import HttpResponseClientRedirect
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.accounts.throttles import ThrottledError, spend_receipt_try
-from pse_reporting.events.attachments import attach
-from pse_reporting.events.conversation import add_to_report, progress_of
+from pse_reporting.events.conversation import progress_of, reply_is_for_officers, who_reads_a_reply
 from pse_reporting.events.filing import Receipt, find_receipt
 from pse_reporting.events.models import Report
 from pse_reporting.events.visibility import published_lessons, reports_by
 from pse_reporting.matching.advice import answer_to, told_term_ids
 from pse_reporting.matching.votes import vote_on_lesson
+from pse_reporting.reviews.replies import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web import locks
 from pse_reporting.web.access import address_of, go_to, is_htmx, needs
@@ -58,14 +57,16 @@ class CodeForm(Form):
 class AdditionForm(Form):
     text = TextField(label="Answer a question, or add to your report", required=False)
     file = AttachmentField()
+    # What the box promised when it was drawn, which must hold even if a manager has asked something since.
+    for_officers = forms.BooleanField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["file"].required = False
 
-    def clean(self) -> None:
-        if not self.errors and not any(self.cleaned_data.values()):
-            raise ValidationError({"text": "Write something to send, or choose a file."})
+    def say_who_reads(self, report: Report) -> None:
+        self.fields["text"].help_text = who_reads_a_reply(report)
+        self.fields["for_officers"].initial = reply_is_for_officers(report)
 
     def ask_for_the_file_again(self) -> None:
         """A form that is drawn again has lost its file, and must not look as if it still had it."""
@@ -174,6 +175,7 @@ def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> Ht
     if "verdict" in request.POST:
         return _vote(request, report, context)
     addition = AdditionForm(posted(request), request.FILES or None)
+    addition.say_who_reads(report)
     if addition.is_bound and _add(request, report, addition):
         return HttpResponseClientRedirect(request.path) if is_htmx(request) else redirect(request.path)
     addition.ask_for_the_file_again()
@@ -199,11 +201,9 @@ def _add(request: HttpRequest, report: Report, addition: AdditionForm) -> bool:
         return False
     text = addition.cleaned_data["text"]
     upload = addition.cleaned_data["file"]
-    with addition.showing_errors(), transaction.atomic():
-        if upload:
-            attach(report=report, upload=upload)
-        if text:
-            add_to_report(report=report, text=text)
+    for_officers = addition.cleaned_data["for_officers"]
+    with addition.showing_errors():
+        add_to_report(report=report, text=text, upload=upload, for_officers=for_officers)
         messages.success(request, "Sent. It is now part of your report." if text else "Attached.")
     return not addition.errors
 

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -20,12 +21,15 @@ from pse_reporting.insights.factors import unrecorded_factors
 from pse_reporting.insights.recommendations import recommend_for_review
 from pse_reporting.limits import EVENTS_A_REVIEW, NAME_LENGTH
 from pse_reporting.reviews import reviewing
+from pse_reporting.reviews.deadlines import owed_duties
 from pse_reporting.reviews.models import DraftStep, Review, TimelineEntry
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import DateInput, Form, TextField, VersionedForm, posted
 from pse_reporting.web.history import history_of
+from pse_reporting.web.outcomes import say_what_was_done
 from pse_reporting.web.picker import TermsField, as_id
 
 
@@ -68,20 +72,23 @@ class TimelineForm(Form):
 class SignOffForm(VersionedForm):
     outcome = TextField(
         label="What changed because of these reports?",
-        help_text="Every reporter of these events reads this. Signing off also closes the events.",
+        help_text=(
+            "Every reporter of these events and of their linked reports will read this, and so can the "
+            "units' managers, unless one of the events is kept from them. Signing off also closes the events."
+        ),
         rows=4,
     )
 
 
 def _review(user: User, pk: int) -> Review:
-    return get_object_or_404(reviewing.reviews_visible_to(user), pk=pk)
+    return get_object_or_404(reviews_visible_to(user), pk=pk)
 
 
 @needs(Permission.READ_EVENTS)
 def review_list(request: HttpRequest, user: User) -> HttpResponse:
     reviews = (
-        reviewing.reviews_visible_to(user)
-        .annotate(event_count=Count("events"))
+        reviews_visible_to(user)
+        .annotate(event_count=Count(Coalesce("events__duplicate_of", "events"), distinct=True))
         .order_by("-pk")
         .select_related("lead")
     )
@@ -91,7 +98,7 @@ def review_list(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def new_review(request: HttpRequest, user: User) -> HttpResponse:
-    events = visible_to(user).filter(pk__in=list(map(as_id, request.GET.getlist("event"))))
+    events = visible_to(user, uncounted=True).filter(pk__in=list(map(as_id, request.GET.getlist("event"))))
     kind = Review.Kind.THEMATIC if len(events) > 1 else Review.Kind.HUDDLE
     form = StartForm(user, posted(request), initial={"events": ", ".join(map(str, events)), "kind": kind})
     if form.is_valid():
@@ -125,7 +132,7 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return redirect("review", pk)
     context = {
         "review": review,
-        "events": with_details(review.events.order_by("-day")),
+        "events": with_details(review.events.exclude(duplicate_of__reviews=review).order_by("-day")),
         "actions": review.actions.select_related("owner"),
         "recommendations": recommend_for_review(user, review),
         "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
@@ -151,7 +158,11 @@ def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if form.is_valid():
         changes = dict(form.cleaned_data)
         with form.showing_errors(), form.editing(review):
-            reviewing.update_review(user=user, review=review, version=changes.pop("version"), changes=changes)
+            version = changes.pop("version")
+            changed = reviewing.update_review(
+                user=user, review=review, version=version, changes=changes, confirmed=form.confirmed
+            )
+            say_what_was_done(request, "Saved." if changed else None)
             return redirect("review", pk)
     history = history_of(review)[:3] if form.non_field_errors() else []
     return render(request, "forms/page.html", {"form": form, "title": "Edit the review", "history": history})
@@ -167,8 +178,11 @@ def sign_off(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     )
     if form.is_valid():
         with form.showing_errors(), form.editing(review):
-            reviewing.sign_off(officer=user, review=review, **form.cleaned_data)
-            messages.success(request, "Signed off. The reporters have been told.")
+            reviewing.sign_off(officer=user, review=review, confirmed=form.confirmed, **form.cleaned_data)
+            done = "Signed off. The reporters have been told."
+            if owed_duties(user).filter(event__reviews=review).exists():
+                done += " A disclosure or an outside report is still owed, and is listed under Duties."
+            messages.success(request, done)
             return redirect("review", pk)
     return render(
         request,

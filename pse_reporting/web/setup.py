@@ -20,6 +20,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.exchange.unit_csv import add_units, import_units
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.language import model_problem
+from pse_reporting.reviews.routing import units_with_no_officer_but_their_manager
 from pse_reporting.taxonomy.actions import save_unit
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
@@ -102,6 +103,7 @@ def checklist(request: HttpRequest, user: User) -> HttpResponse:
         "steps": steps,
         "all_done": all(done for *_, done in steps),
         "uncovered": uncovered,
+        "managed_by_their_officer": units_with_no_officer_but_their_manager(),
         "model_problem": model_problem(),
     }
     return render(request, "setup/checklist.html", context)

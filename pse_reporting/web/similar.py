@@ -3,12 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import BadRequest, ValidationError
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
-from django_htmx.http import trigger_client_event
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
@@ -143,12 +144,14 @@ def term_search(request: HttpRequest, user: User) -> HttpResponse:
 @require_POST
 @needs(Permission.READ_EVENTS)
 def vote(request: HttpRequest, user: User, pk: int, other: int) -> HttpResponse:
-    event, match = (get_object_or_404(visible_to(user), pk=each) for each in (pk, other))
+    event, match = (get_object_or_404(visible_to(user, uncounted=True), pk=each) for each in (pk, other))
     agrees, ballot = verdict_in(request), request.POST.get("ballot", "")
     try:
         vote_on_match(voter=user, event=event, match=match, agrees=agrees, ballot=ballot)
     except ValidationError as error:
-        raise BadRequest from error
+        messages.error(request, " ".join(error.messages))
+        if is_htmx(request):
+            return HttpResponseClientRefresh()
     if not is_htmx(request):
         return redirect(f"{reverse('event', args=[pk])}?{request.GET.urlencode()}#similar")
     case = {"event": match, "agrees": agrees, "ballot": ballot}

@@ -94,6 +94,7 @@ urlpatterns = [
     route("notices/", notices.notices, shows.NO_REPORTS, name="notices"),
     route("files/<int:pk>/", attachments.attachment, shows.ATTACHMENT, name="attachment"),
     route("inbox/", inbox.inbox, shows.MANY_EVENTS, name="inbox"),
+    route("inbox/duties/", inbox.duties, shows.MANY_EVENTS, name="duties"),
     route("inbox/phoned-in/", inbox.phoned_in, shows.MANY_EVENTS, name="phoned-in"),
     route("inbox/<int:pk>/", inbox.triage, shows.EVENT, name="triage"),
     route("events/export/", exports.export, shows.MANY_EVENTS, name="export"),

@@ -10,12 +10,12 @@ from django.test.utils import CaptureQueriesContext
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.models import Entry
-from pse_reporting.events.conversation import add_note, tell_reporters
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.exporting import write_reports
 from pse_reporting.reviews.deadlines import add_starter_rules
+from pse_reporting.reviews.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.upkeep import route_events
 from tests.apps.conftest import PASSWORD, planned
 
@@ -157,7 +157,7 @@ def test_queries_do_not_grow_with_the_rows(cast, file, publish, browser, api, te
         publish("ST13", events=events)
         for event in events:
             add_note(author=cast.officer, event=first, text="A note")
-            tell_reporters(author=cast.officer, event=first, text="A message")
+            write_to_reporter(author=cast.officer, event=first, text="A message")
             planned(cast, event, term, done_on=date(2020, 1, 1))
         route_events()
         client.get(path.format(first.pk))

@@ -6,7 +6,6 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from narrative.words import hashes
 from pse_reporting.accounts.models import today
-from pse_reporting.events.conversation import add_note, tell_reporters
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.jobs.models import Job
 from pse_reporting.matching.index import current_index
@@ -16,6 +15,7 @@ from pse_reporting.operations.models import Retention
 from pse_reporting.operations.retention import apply_retention, save_retention
 from pse_reporting.privacy.holds import hold_event
 from pse_reporting.privacy.retention import expired
+from pse_reporting.reviews.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.reviewing import update_review
 from tests.apps.conftest import planned, remove_name
@@ -31,7 +31,7 @@ def test_a_name_leaves_every_row_the_index_and_the_suggester(cast, file, term, p
     )
     second = file("ST13", narrative="O'Keefe fell again")
     add_note(author=cast.officer, event=event, text="Rang O'KEEFE's son")
-    tell_reporters(author=cast.officer, event=event, text="Was it Ann\nO'Keefe?")
+    write_to_reporter(author=cast.officer, event=event, text="Was it Ann\nO'Keefe?")
     action = planned(cast, event, term, title="Move O'Keefe")
     update_review(user=cast.officer, review=action.review, changes={"findings": "O'Keefe slid"}, version=None)
     publish("ST13", events=[event], title="O'Keefe")

@@ -9,7 +9,8 @@ from pse_reporting.operations.installing import install
 from pse_reporting.reviews.lesson_queue import lesson_queue
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.planning import update_action
-from pse_reporting.reviews.reviewing import reviews_visible_to, sign_off, start_review, update_review
+from pse_reporting.reviews.review_sight import reviews_visible_to
+from pse_reporting.reviews.reviewing import sign_off, start_review, update_review
 from pse_reporting.reviews.upkeep import chase_and_judge
 from tests.apps.conftest import planned
 

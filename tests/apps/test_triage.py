@@ -6,15 +6,16 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from pse_reporting.accounts.models import Installation, today
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.conversation import add_to_report
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.similar import Options, similar_to
 from pse_reporting.reviews.deadlines import add_starter_rules, due_date
 from pse_reporting.reviews.duplicates import likely_duplicates, link_duplicate
 from pse_reporting.reviews.models import DeadlineRule
+from pse_reporting.reviews.replies import add_to_report
+from pse_reporting.reviews.restricting import exclude_people
 from pse_reporting.reviews.routing import inbox_of
-from pse_reporting.reviews.triage import exclude_people, set_aside, update_event
+from pse_reporting.reviews.triage import set_aside, update_event
 from pse_reporting.reviews.upkeep import route_events
 from pse_reporting.taxonomy.questions import add_starter_questions
 
@@ -165,8 +166,8 @@ def test_likely_duplicates_are_offered_and_count_once_until_unlinked(cast, file,
 
 
 def test_linking_cannot_hide_the_worse_harm(cast, file):
-    with pytest.raises(ValidationError, match="worse harm"):
-        link_duplicate(officer=cast.officer, duplicate=file(harm="death"), original=file(harm="none"))
+    link_duplicate(officer=cast.officer, duplicate=file(harm="death"), original=file(harm="none"))
+    assert visible_to(cast.officer).get().harm == "death"
 
 
 def test_a_test_report_leaves_every_count(cast, file, browser):

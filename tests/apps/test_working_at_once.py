@@ -7,10 +7,12 @@ from django.core.exceptions import ValidationError
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Message
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.deadlines import add_starter_rules, record_deadline
+from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.reviews.duplicates import link_duplicate
+from pse_reporting.reviews.duties import record_deadline
 from pse_reporting.reviews.planning import update_action
-from pse_reporting.reviews.triage import exclude_people, update_event
+from pse_reporting.reviews.restricting import exclude_people
+from pse_reporting.reviews.triage import update_event
 from pse_reporting.reviews.upkeep import route_events
 from tests.apps.conftest import planned
 

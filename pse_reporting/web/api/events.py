@@ -1,7 +1,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
@@ -9,9 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Annotation, Attachment, Event, Report
-from pse_reporting.events.queries import newest_first, with_details
+from pse_reporting.accounts.permissions import Permission, Visitor
+from pse_reporting.events.models import Annotation, Event, Report
+from pse_reporting.events.queries import conversation_for, newest_first, with_details
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import Scope, reporter_name, scope_of, visible_to
 from pse_reporting.insights.filters import MarkFilter
@@ -78,6 +78,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             *CIRCUMSTANCES,
             "harm_scale",
             "harm_graded_by",
+            "unaccepted_harm",
             "actual_severity",
             "potential_severity",
             "likelihood",
@@ -100,6 +101,11 @@ class RetaggingSerializer(serializers.Serializer[None]):
     remove = term_ids(default=list)
 
 
+def with_everything(events: QuerySet[Event], reader: Visitor) -> QuerySet[Event]:
+    conversation = conversation_for(scope_of(reader), "reports__")
+    return with_details(events).prefetch_related("reports__answers", *conversation)
+
+
 class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
     queryset = Event.objects.none()
     serializer_class = EventSerializer
@@ -108,17 +114,8 @@ class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
     filterset_class = MarkFilter
 
     def get_queryset(self) -> QuerySet[Event]:
-        return self.with_everything(
-            newest_first(with_details(visible_to(self.request.user, uncounted=self.action != "list")))
-        )
-
-    @staticmethod
-    def with_everything(events: QuerySet[Event]) -> QuerySet[Event]:
-        return events.prefetch_related(
-            "reports__answers",
-            "reports__messages",
-            Prefetch("reports__attachments", Attachment.objects.defer("data")),
-        )
+        events = visible_to(self.request.user, uncounted=self.action != "list")
+        return with_everything(newest_first(events), self.request.user)
 
     @extend_schema(request=RetaggingSerializer)
     @action(detail=True, methods=["post"])

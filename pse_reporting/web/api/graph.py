@@ -19,7 +19,7 @@ from pse_reporting.insights.questions import link_question
 from pse_reporting.insights.recommendations import recommend, recommend_for_review, terms_of
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.effects import cases_like
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.terms import TermSummarySerializer, term_ids
 
@@ -135,7 +135,7 @@ class Answers(views.APIView):
             raise serializers.ValidationError(
                 {"q": "Ask what goes with something, what was tried, or how many."}
             )
-        events = EventFilter(vars(reading), visible_to(user)).qs
+        events = EventFilter(vars(reading), visible_to(user), request=request).qs
         answer = {
             "events": newest_first(events).values_list("pk", flat=True)[:100],
             "edges": goes_with(events, reading.terms) if reading.asks == Asks.GOES_WITH else [],

@@ -14,7 +14,7 @@ from pse_reporting.matching.mentions import add_mention, judge_mention
 from pse_reporting.matching.models import Mention
 from pse_reporting.reviews.drafting import paste_note, settle_steps
 from pse_reporting.reviews.models import DraftStep
-from pse_reporting.reviews.reviewing import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.web.api.access import needs, signed_in, valid
 
 

@@ -16,15 +16,15 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.accounts.throttles import spend_filing, spend_receipt_try
-from pse_reporting.events.attachments import attach
 from pse_reporting.events.cleaning import CleanFile, clean_file
-from pse_reporting.events.conversation import add_to_report, progress_of
+from pse_reporting.events.conversation import progress_of
 from pse_reporting.events.filing import Receipt, file_report, find_receipt, take_by_phone
 from pse_reporting.events.models import Answer, Attachment, Message, Report
 from pse_reporting.events.visibility import published_lessons, reports_by
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.advice import answer_to, told_term_ids
 from pse_reporting.matching.votes import vote_on_lesson
+from pse_reporting.reviews.replies import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import address_of, user_of
 from pse_reporting.web.api.access import needs, signed_in, valid
@@ -234,7 +234,7 @@ class ReceiptViewSet(viewsets.ViewSet):
         # The code comes first, so that no file is converted for a stranger.
         receipt = self._find(valid(CodeSerializer(data=request.data))["code"])
         upload = valid(UploadSerializer(data=request.data))["file"]
-        return Response(AttachmentSerializer(attach(report=receipt.report, upload=upload)).data)
+        return Response(AttachmentSerializer(add_to_report(report=receipt.report, upload=upload)).data)
 
     def _find(self, code: str) -> Receipt:
         if receipt := find_receipt(code):

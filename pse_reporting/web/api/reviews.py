@@ -17,6 +17,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews import planning, reviewing
 from pse_reporting.reviews.effects import outcome_of
 from pse_reporting.reviews.models import Action, Review, TimelineEntry
+from pse_reporting.reviews.review_sight import reviews_visible_to
 from pse_reporting.web.api.access import needs, signed_in, valid
 from pse_reporting.web.api.triage import HappeningSerializer
 from pse_reporting.web.history import history_of
@@ -30,7 +31,7 @@ class TimelineEntrySerializer(serializers.ModelSerializer[TimelineEntry]):
 
 class VisibleEvents(serializers.PrimaryKeyRelatedField[Event]):
     def get_queryset(self) -> QuerySet[Event]:
-        return visible_to(self.context["request"].user)
+        return visible_to(self.context["request"].user, uncounted=True)
 
 
 class ReviewSerializer(serializers.ModelSerializer[Review]):
@@ -115,7 +116,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     permission_classes = needs(Permission.READ_EVENTS)
 
     def get_queryset(self) -> QuerySet[Review]:
-        return reviewing.reviews_visible_to(self.request.user).prefetch_related(
+        return reviews_visible_to(self.request.user).prefetch_related(
             "events", "factors", "timeline", "actions"
         )
 
@@ -137,7 +138,11 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
             valid(ReviewSerializer(data=request.data, partial=True, context={"request": request})),
         )
         reviewing.update_review(
-            user=signed_in(request), review=review, version=changes.pop("version", None), changes=changes
+            user=signed_in(request),
+            review=review,
+            version=changes.pop("version", None),
+            changes=changes,
+            confirmed=True,
         )
         return self.retrieve(request)
 
@@ -176,6 +181,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
         reviewing.sign_off(
             officer=signed_in(request),
             review=self.get_object(),
+            confirmed=True,
             **valid(SignOffSerializer(data=request.data)),
         )
         return self.retrieve(request)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import QueryDict
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, mixins, serializers, viewsets
@@ -11,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns.control import USUAL_RUN, ChartKind
-from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Event, validate_past
 from pse_reporting.events.visibility import visible_to
@@ -115,8 +113,8 @@ class ExplanationSerializer(serializers.Serializer[Any]):
     terms = ScoredTermSerializer(many=True)
 
 
-def _filtered(user: User, query: QueryDict, prefix: str | None = None) -> tuple[QuerySet[Event], Chosen]:
-    filters = MarkFilter(query, visible_to(user), prefix=prefix)
+def _filtered(request: Request, prefix: str | None = None) -> tuple[QuerySet[Event], Chosen]:
+    filters = MarkFilter(request.query_params, visible_to(request.user), request=request, prefix=prefix)
     if not filters.is_valid():
         raise serializers.ValidationError(filters.errors)
     return filters.qs, filters.form.cleaned_data
@@ -137,7 +135,7 @@ class Trends(FilteredView):
         wanted = options.validated_data
         kind = ChartKind(wanted["chart"]) if wanted.get("chart") else None
         how = Charting(kind, wanted["limits_until"], wanted["run"])
-        events, chosen = _filtered(user, request.query_params)
+        events, chosen = _filtered(request)
         shown = overview(user, events, chosen, how, rates=wanted["rates"], axis=wanted["by"])
         return Response(OverviewSerializer(shown).data)
 
@@ -146,8 +144,8 @@ class Explanations(FilteredView):
     @extend_schema(responses=ExplanationSerializer, filters=True)
     def get(self, request: Request) -> Response:
         """Against all other events, or those chosen by the same filters with `other-` before their names."""
-        group, chosen = _filtered(signed_in(request), request.query_params)
-        others, against = _filtered(signed_in(request), request.query_params, "other")
+        group, chosen = _filtered(request)
+        others, against = _filtered(request, "other")
         return Response(ExplanationSerializer(comparison(group, others, chosen, against)).data)
 
 

@@ -13,22 +13,24 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.attachments import attach
-from pse_reporting.events.conversation import add_note, tell_reporters
-from pse_reporting.events.models import Event, Message, Note
-from pse_reporting.events.queries import with_details
+from pse_reporting.events.models import Event, Note
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.exchange.exporting import fhir_form
-from pse_reporting.reviews import triage
-from pse_reporting.reviews.deadlines import record_deadline
+from pse_reporting.limits import EVENTS_A_REVIEW
+from pse_reporting.reviews import messaging, triage
+from pse_reporting.reviews.alerts import awaits_acknowledgement
+from pse_reporting.reviews.deadlines import deadlines_of, owed_duties
 from pse_reporting.reviews.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.reviews.duties import record_deadline
 from pse_reporting.reviews.effects import recurrences
+from pse_reporting.reviews.grading import accept_lower_grade
 from pse_reporting.reviews.models import Deadline, SavedFilter
+from pse_reporting.reviews.restricting import exclude_people
 from pse_reporting.reviews.routing import inbox_of
 from pse_reporting.web.api.access import needs, signed_in, valid
-from pse_reporting.web.api.events import EventReader, EventSerializer
+from pse_reporting.web.api.events import EventReader, EventSerializer, with_everything
 from pse_reporting.web.api.reports import AttachmentSerializer, UploadSerializer
-from pse_reporting.web.history import history_of
+from pse_reporting.web.history import event_history
 
 
 class EventChangeSerializer(serializers.ModelSerializer[Event]):
@@ -47,6 +49,12 @@ class WordsSerializer(serializers.Serializer[None]):
 
 class OutgoingSerializer(WordsSerializer):
     is_question = serializers.BooleanField(default=False)
+    also = serializers.ListField(
+        child=serializers.IntegerField(),
+        default=list,
+        max_length=EVENTS_A_REVIEW,
+        help_text="The ids of linked events whose reporters get it too.",
+    )
 
 
 class NoteSerializer(serializers.ModelSerializer[Note]):
@@ -99,6 +107,9 @@ class SetAsideSerializer(serializers.Serializer[None]):
 class ExclusionSerializer(serializers.Serializer[None]):
     add = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
     remove = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+    show_managers = serializers.BooleanField(
+        default=False, help_text="For an event that a link has kept from the unit's managers."
+    )
 
 
 class LikelyDuplicateSerializer(serializers.Serializer[Any]):
@@ -116,7 +127,12 @@ class EventViewSet(EventReader):
         event, changes = self.get_object(), valid(EventChangeSerializer(data=request.data, partial=True))
         version, reason = changes.pop("version", None), changes.pop("reason", "")
         triage.update_event(
-            user=signed_in(request), event=event, changes=changes, version=version, reason=reason
+            user=signed_in(request),
+            event=event,
+            changes=changes,
+            version=version,
+            reason=reason,
+            confirmed=True,
         )
         return self._as_it_stands(event)
 
@@ -127,10 +143,10 @@ class EventViewSet(EventReader):
         event = self.get_object()
         work = {
             "notes": event.notes.select_related("author"),
-            "deadlines": event.deadlines.select_related("rule"),
-            "history": history_of(event),
+            "deadlines": deadlines_of(event),
+            "history": event_history(signed_in(request), event),
             "recurs_despite": [each.pk for each in recurrences(signed_in(request), [event])[event.pk]],
-            "awaits_acknowledgement": hasattr(event, "alert") and not event.alert.acknowledged_by_id,
+            "awaits_acknowledgement": awaits_acknowledgement(event),
         }
         return Response(EventWorkSerializer(work).data)
 
@@ -144,20 +160,23 @@ class EventViewSet(EventReader):
     @action(detail=True, methods=["post"])
     def messages(self, request: Request, pk: str) -> Response:
         event, sent = self.get_object(), valid(OutgoingSerializer(data=request.data))
-        kind = Message.Kind.QUESTION if sent["is_question"] else Message.Kind.UPDATE
-        tell_reporters(
-            author=signed_in(request),
+        author = signed_in(request)
+        linked = {report.event_id: report for report in messaging.other_reports_of(author, event)}
+        if not linked.keys() >= set(sent["also"]):
+            raise serializers.ValidationError({"also": ["Give only events that are linked to this one."]})
+        messaging.write_to_reporter(
+            author=author,
             event=event,
             text=sent["text"],
-            kind=kind,
-            linked=not sent["is_question"],
+            is_question=sent["is_question"],
+            also={linked[event_id] for event_id in sent["also"]},
         )
         return self.retrieve(request)
 
     @extend_schema(request=WordsSerializer, responses=EventWorkSerializer)
     @action(detail=True, methods=["post"])
     def notes(self, request: Request, pk: str) -> Response:
-        add_note(
+        messaging.add_note(
             author=signed_in(request), event=self.get_object(), **valid(WordsSerializer(data=request.data))
         )
         return self.work(request, pk)
@@ -174,9 +193,8 @@ class EventViewSet(EventReader):
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request, pk: str) -> Response:
         event, upload = self.get_object(), valid(UploadSerializer(data=request.data))["file"]
-        return Response(
-            AttachmentSerializer(attach(report=event.report, upload=upload, reviewer=signed_in(request))).data
-        )
+        attachment = messaging.attach_file(reviewer=signed_in(request), event=event, upload=upload)
+        return Response(AttachmentSerializer(attachment).data)
 
     @extend_schema(responses=LikelyDuplicateSerializer(many=True))
     @action(detail=True, permission_classes=_OFFICERS, pagination_class=None, filter_backends=[])
@@ -189,8 +207,8 @@ class EventViewSet(EventReader):
     def link(self, request: Request, pk: str) -> Response:
         event, chosen = self.get_object(), valid(LinkSerializer(data=request.data))["original"]
         original = None if chosen is None else get_object_or_404(overseen_by(request.user), pk=chosen)
-        link_duplicate(officer=signed_in(request), duplicate=event, original=original)
-        return self.retrieve(request)
+        link_duplicate(officer=signed_in(request), duplicate=event, original=original, confirmed=True)
+        return self._as_it_stands(event)
 
     @extend_schema(request=SetAsideSerializer)
     @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="set-aside")
@@ -206,9 +224,8 @@ class EventViewSet(EventReader):
     @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
     def exclusions(self, request: Request, pk: str) -> Response:
         event = self.get_object()
-        triage.exclude_people(
-            officer=signed_in(request), event=event, **valid(ExclusionSerializer(data=request.data))
-        )
+        chosen = valid(ExclusionSerializer(data=request.data))
+        exclude_people(officer=signed_in(request), event=event, confirmed=True, **chosen)
         return self._as_it_stands(event)
 
     @extend_schema(request=None, responses=EventWorkSerializer)
@@ -216,6 +233,13 @@ class EventViewSet(EventReader):
     def acknowledge(self, request: Request, pk: str) -> Response:
         triage.acknowledge_alert(officer=signed_in(request), event=self.get_object())
         return self.work(request, pk)
+
+    @extend_schema(request=None)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="accept-grade")
+    def accept_grade(self, request: Request, pk: str) -> Response:
+        """Agree with a manager who graded serious harm down."""
+        accept_lower_grade(officer=signed_in(request), event=self.get_object())
+        return self.retrieve(request)
 
     def _as_it_stands(self, event: Event) -> Response:
         """A change can take the event out of the caller's sight."""
@@ -236,7 +260,23 @@ class InboxViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Event]):
     filterset_class = EventReader.filterset_class
 
     def get_queryset(self) -> QuerySet[Event]:
-        return EventReader.with_everything(with_details(inbox_of(signed_in(self.request))))
+        return with_everything(inbox_of(signed_in(self.request)), self.request.user)
+
+
+class DutySerializer(DeadlineSerializer):
+    class Meta(DeadlineSerializer.Meta):
+        fields = [*DeadlineSerializer.Meta.fields, "event"]
+
+
+class DutyViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Deadline]):
+    """The disclosures and outside reports that are still owed, on closed events too."""
+
+    queryset = Deadline.objects.none()
+    serializer_class = DutySerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    def get_queryset(self) -> QuerySet[Deadline]:
+        return owed_duties(signed_in(self.request))
 
 
 class SavedFilterSerializer(serializers.ModelSerializer[SavedFilter]):

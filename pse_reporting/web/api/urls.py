@@ -65,6 +65,7 @@ urlpatterns = [
     *resource("receipt", reports.ReceiptViewSet, shows.OWN_REPORT, name="receipt"),
     *resource("events", triage.EventViewSet, shows.MANY_EVENTS, name="event", item_shows=shows.EVENT),
     *resource("inbox", triage.InboxViewSet, shows.MANY_EVENTS, name="inbox"),
+    *resource("duties", triage.DutyViewSet, shows.MANY_EVENTS, name="duty"),
     *resource("filters", triage.SavedFilterViewSet, shows.NO_REPORTS, name="filter"),
     *resource("reviews", reviews.ReviewViewSet, shows.MANY_EVENTS, name="review", item_shows=shows.REVIEW),
     *resource("actions", reviews.ActionViewSet, shows.MANY_EVENTS, name="action", item_shows=shows.ACTION),

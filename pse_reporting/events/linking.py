@@ -1,0 +1,65 @@
+"""Several reports of one event count once. The counted event carries the facts of them all."""
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from pse_reporting.events.attention import priority
+from pse_reporting.events.harm import harm_of, own_grade, worst
+from pse_reporting.events.models import Annotation, Event, Source
+
+COUNTED_ID = Coalesce("duplicate_of", "pk")
+
+
+def with_linked(events: QuerySet[Event]) -> QuerySet[Event]:
+    """These events, and all that are counted together with one of them."""
+    counted_ids = events.values(counted_id=COUNTED_ID)
+    return Event.objects.filter(Q(pk__in=counted_ids) | Q(duplicate_of__in=counted_ids))
+
+
+def counted_together(event: Event) -> QuerySet[Event]:
+    """The event that this one counts as, and every report that is linked to that."""
+    counted_id = event.duplicate_of_id or event.pk
+    return Event.objects.filter(Q(pk=counted_id) | Q(duplicate_of=counted_id)).order_by("pk")
+
+
+def derive_facts(event: Event) -> bool:
+    """Give the event the worst harm and all the tags of its linked reports, and of no others.
+
+    Returns whether that changed anything. The caller holds the event's lock, and records the change.
+    """
+    linked = list(Event.objects.filter(duplicate_of=event))
+    harm_changed = _derive_harm(event, linked)
+    tags_changed = _derive_tags(event, linked)
+    return harm_changed or tags_changed
+
+
+def _derive_harm(event: Event, linked: list[Event]) -> bool:
+    own = own_grade(event)
+    harm = harm_of(event, linked)
+    unaccepted = worst(event.unaccepted_harm, *(each.unaccepted_harm for each in linked), harm)
+    derived = {
+        "harm": harm,
+        "own_harm": None if harm == own else own,
+        "unaccepted_harm": "" if unaccepted == harm else unaccepted,
+    }
+    if all(getattr(event, name) == value for name, value in derived.items()):
+        return False
+    for name, value in derived.items():
+        setattr(event, name, value)
+    event.priority = priority(event)
+    event.save(update_fields=[*derived, "priority"])
+    return True
+
+
+def _derive_tags(event: Event, linked: list[Event]) -> bool:
+    """A unit's terms stay with their own report, and a tag that a reviewer took off stays off."""
+    theirs = Annotation.objects.filter(event__in=linked, removed_at=None).exclude(source=Source.UNIT)
+    wanted = set(theirs.values_list("term", flat=True))
+    own = Annotation.objects.filter(event=event)
+    dropped, _ = own.filter(source=Source.LINKED).exclude(term__in=wanted).delete()
+    settled = own.filter(Q(removed_at=None) | Q(source=Source.LINKED)).values_list("term", flat=True)
+    missing = sorted(wanted - set(settled))
+    Annotation.objects.bulk_create(
+        Annotation(event=event, term_id=term_id, source=Source.LINKED) for term_id in missing
+    )
+    return bool(dropped or missing)

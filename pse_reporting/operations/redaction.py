@@ -1,3 +1,0 @@
-from pse_reporting.privacy.redaction import redact
-
-__all__ = ["redact"]
