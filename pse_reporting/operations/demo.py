@@ -30,6 +30,7 @@ from pse_reporting.matching.similar import Options, similar_to_event
 from pse_reporting.matching.upkeep import update_weights
 from pse_reporting.matching.votes import vote_on_match
 from pse_reporting.operations.demo_exchange import show_exchange
+from pse_reporting.operations.demo_handling import show_handling
 from pse_reporting.operations.demo_insights import show_insights
 from pse_reporting.operations.demo_reading import show_reading
 from pse_reporting.operations.demo_reviews import tell_stories
@@ -98,6 +99,7 @@ def build_demo() -> None:
             approved=words_of(flagged_in(lesson)),  # they are fictional
         )
     _file_a_duplicate(units)
+    show_handling(users)
     finish_readings()
     tell_stories(users)
     chase_and_judge()

@@ -1,7 +1,9 @@
 """Fill in what the life cycle needs, and bring back serious harm and replies that no officer has seen."""
 
 import uuid
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import F, Q
 
@@ -9,19 +11,19 @@ SERIOUS = ["moderate", "severe", "death"]
 URGENT = ["severe", "death"]
 
 
-def officer_ids(apps):
+def officer_ids(apps: Apps) -> set[int]:
     """Everyone who is an officer, or once was."""
     grants = apps.get_model("accounts", "Grant").objects.filter(role="officer")
     granted = apps.get_model("audit", "Entry").objects.filter(verb="officer.granted")
     return {*grants.values_list("user", flat=True), *map(int, granted.values_list("subject_id", flat=True))}
 
 
-def entries_about(apps, label, pk, verbs):
+def entries_about(apps: Apps, label: str, pk: int, verbs: list[str]) -> Any:
     entries = apps.get_model("audit", "Entry").objects
     return entries.filter(subject_type=label, subject_id=str(pk), verb__in=verbs).order_by("pk")
 
 
-def keep_exchanges_private(apps, schema_editor):
+def keep_exchanges_private(apps: Apps, schema_editor: object) -> None:
     officers = officer_ids(apps)
     messages = apps.get_model("events", "Message").objects
     private_reports = set()
@@ -33,7 +35,7 @@ def keep_exchanges_private(apps, schema_editor):
             messages.filter(pk=message.pk).update(officers_only=True)
 
 
-def fill_in_reviews(apps, schema_editor):
+def fill_in_reviews(apps: Apps, schema_editor: object) -> None:
     officers = officer_ids(apps)
     messages = apps.get_model("events", "Message").objects
     for review in apps.get_model("reviews", "Review").objects.all():
@@ -50,7 +52,7 @@ def fill_in_reviews(apps, schema_editor):
             review.save()
 
 
-def is_regraded_unseen(apps, event, officers):
+def is_regraded_unseen(apps: Apps, event: Any, officers: set[int]) -> bool:
     """Whether a manager changed the harm, and no officer has dealt with the event since."""
     unseen = False
     for entry in entries_about(apps, "events.event", event.pk, ["event.changed", "alert.acknowledged"]):
@@ -61,7 +63,7 @@ def is_regraded_unseen(apps, event, officers):
     return unseen
 
 
-def bring_back_unseen_harm(apps, schema_editor):
+def bring_back_unseen_harm(apps: Apps, schema_editor: object) -> None:
     officers = officer_ids(apps)
     events = apps.get_model("events", "Event").objects
     alerts = apps.get_model("reviews", "Alert").objects
@@ -87,7 +89,7 @@ def bring_back_unseen_harm(apps, schema_editor):
         have_the_worker_route(apps, sorted(to_route))
 
 
-def have_the_worker_route(apps, event_ids):
+def have_the_worker_route(apps: Apps, event_ids: list[int]) -> None:
     counters = apps.get_model("jobs", "Counter").objects.filter(name="changes")
     counters.update(value=F("value") + 1, stamp=uuid.uuid4())
     changes = apps.get_model("events", "Change").objects
