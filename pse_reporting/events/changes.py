@@ -32,6 +32,11 @@ def erasures(start: int, end: int | None = None) -> QuerySet[Change]:
     return after if end is None else after.filter(number__lte=end)
 
 
+def is_recent(number: int, *, newest: int) -> bool:
+    """Whether every change after that one is sure to be there still."""
+    return newest - number <= CHANGES_KEPT
+
+
 def prune_changes(*, followed_through: int) -> None:
     """Erasures and imports stay: they are few, and the models are trained again by their count."""
     last = min(followed_through, counters.value(CHANGES) - CHANGES_KEPT - 1)

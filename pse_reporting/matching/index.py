@@ -17,7 +17,7 @@ from django.conf import settings
 
 from narrative.words import BUCKETS
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.changes import CHANGES, changed_between, erasures
+from pse_reporting.events.changes import CHANGES, changed_between, erasures, is_recent
 from pse_reporting.events.models import Change, Event
 from pse_reporting.events.visibility import Scope, visible_to
 from pse_reporting.jobs import counters
@@ -39,7 +39,6 @@ from similarity.space import Integers, Mask, TermRows
 from similarity.texts import TextRows
 
 _CHUNK = 5_000
-_MOST_CHANGES_TO_FOLLOW = 50_000
 
 
 @dataclass(frozen=True)
@@ -232,7 +231,7 @@ def _can_follow(snapshot: Snapshot, newest: Change) -> bool:
     return (
         snapshot.position == _position(Change.objects.filter(number=reached).first())
         and not Change.objects.filter(number__gt=reached, batch__published=False).exists()  # an undone import
-        and newest.number - reached <= _MOST_CHANGES_TO_FOLLOW
+        and is_recent(reached, newest=newest.number)
     )
 
 

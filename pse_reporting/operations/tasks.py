@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from django.conf import settings
 from django.db import Error, close_old_connections
+from filelock import FileLock, Timeout
 
 from pse_reporting.audit.chain import seal
 from pse_reporting.celery import app
@@ -87,7 +89,7 @@ def sweep(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
                 Job.objects.get_or_create(name=mark)
 
 
-def sweep_as_worker(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
+def sweep_as_worker(jobs: Sequence[Callable[[], object]]) -> None:
     try:
         close_old_connections()
         introduce_as_worker()
@@ -96,4 +98,11 @@ def sweep_as_worker(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> N
         logger.exception("The database did not answer")
 
 
-app.task(name="pse.sweep")(sweep_as_worker)
+def take_turn() -> None:
+    """One of a machine's Celery processes at a time does slow jobs, leaving the others free for alerts."""
+    sweep_as_worker(QUICK)
+    with suppress(Timeout), FileLock(settings.DATA_DIR / "slow-jobs.lock", blocking=False):
+        sweep_as_worker(SLOW)
+
+
+app.task(name="pse.sweep")(take_turn)

@@ -30,7 +30,6 @@ def age_notices(**fields):
 @pytest.fixture
 def few_changes_kept(monkeypatch):
     monkeypatch.setattr(changes, "CHANGES_KEPT", 1)
-    monkeypatch.setattr("pse_reporting.matching.index._MOST_CHANGES_TO_FOLLOW", 1)
 
 
 def test_only_expired_sessions_are_deleted(cast):

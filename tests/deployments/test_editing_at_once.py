@@ -1,0 +1,88 @@
+"""Two people at the same moment, through the web server and PostgreSQL."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+
+import psycopg2
+import pytest
+import requests
+
+from benchmarks.processes import Server, eventually
+from tests.deployments.people import set_up_with
+
+EVENT = 1
+
+
+@dataclass
+class Office:
+    server: Server
+    tokens: list
+    socket_folder: str
+
+    def event(self, pk):
+        return self.server.api(f"events/{pk}/", self.tokens[0])
+
+    def at_once(self, method, *calls):
+        """Each officer makes one call. None can write until all have read, so they always overlap."""
+        with closing(self._connect()) as holder, ThreadPoolExecutor() as pool:
+            holder.cursor().execute("LOCK TABLE events_event IN EXCLUSIVE MODE")
+            answers = [
+                pool.submit(self._call, method, token, *call)
+                for token, call in zip(self.tokens, calls, strict=True)
+            ]
+            try:
+                eventually(lambda: self._waiting() == len(calls), 60)
+            finally:
+                holder.rollback()
+            return [answer.result().status_code for answer in answers]
+
+    def _call(self, method, token, path, body):
+        address = f"{self.server.address}/api/v1/{path}"
+        headers = {"Authorization": f"Bearer {token}"}
+        return requests.request(method, address, json=body, headers=headers, timeout=120)
+
+    def _connect(self):
+        return psycopg2.connect(host=self.socket_folder, user="pse")
+
+    def _waiting(self):
+        with closing(self._connect()) as database, database.cursor() as cursor:
+            cursor.execute("SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'")
+            return cursor.fetchone()[0]
+
+
+@pytest.fixture
+def office(hospital, postgres_socket):
+    tokens = set_up_with(hospital, olu="officer", ola="officer")
+    with hospital.web() as server:
+        for number in range(3):
+            server.api("reports/", body={"narrative": f"Fall {number}", "harm": "mild"})
+        yield Office(server, list(tokens.values()), postgres_socket)
+
+
+def test_of_two_editors_of_one_event_one_saves_and_the_other_is_told(office):
+    version = office.event(EVENT)["version"]
+    edits = [{"harm": harm, "reason": "Seen again", "version": version} for harm in ("moderate", "severe")]
+
+    statuses = office.at_once("PATCH", *((f"events/{EVENT}/", edit) for edit in edits))
+
+    assert sorted(statuses) == [200, 409]
+    assert office.event(EVENT)["harm"] == edits[statuses.index(200)]["harm"]
+
+
+def test_of_two_officers_linking_one_report_to_different_events_one_is_refused(office):
+    originals = [2, 3]
+
+    statuses = office.at_once("POST", *((f"events/{EVENT}/link/", {"original": pk}) for pk in originals))
+
+    assert sorted(statuses) in ([200, 400], [200, 409])
+    assert office.event(EVENT)["duplicate_of"] == originals[statuses.index(200)]
+
+
+def test_two_officers_cannot_link_two_events_to_each_other(office):
+    statuses = office.at_once(
+        "POST", ("events/1/link/", {"original": 2}), ("events/2/link/", {"original": 1})
+    )
+
+    assert sorted(statuses) in ([200, 400], [200, 409])
+    assert [office.event(pk)["duplicate_of"] for pk in (1, 2)].count(None) == 1
