@@ -18,6 +18,7 @@ from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import SentForm
 
 SECONDS_TO_WAIT = 25  # a page's script gives up after 30
+_SENT_FORMS = "sent forms"
 _SECONDS_A_LOOK = 0.1
 _WEEKS_KEPT = 2
 _NONCE_BYTES = 12
@@ -55,12 +56,10 @@ def claim(sending: Sending) -> str | None:
         with transaction.atomic():
             # One at a time: PostgreSQL logs the time of a failed INSERT, which could date a reporter.
             counters.lock("sent forms")
-            row, is_first = SentForm.objects.get_or_create(
-                key=sending.key, defaults={"form": sending.form_key, "week": _this_week()}
-            )
-        if is_first:
+            row = SentForm.objects.filter(key=sending.key).first()
+        if row is None and _add_if_first(sending):
             return None
-        if row.outcome is not None:
+        if row is not None and row.outcome is not None:
             return _decrypt(sending, bytes(row.outcome))
         time.sleep(_SECONDS_A_LOOK)
     release(sending)
@@ -68,7 +67,18 @@ def claim(sending: Sending) -> str | None:
 
 
 @transaction.atomic
+def _add_if_first(sending: Sending) -> bool:
+    # Under a lock, because PostgreSQL would log a clashing INSERT with its time, and so date a reporter.
+    counters.lock(_SENT_FORMS)
+    _, is_first = SentForm.objects.get_or_create(
+        key=sending.key, defaults={"form": sending.form_key, "week": _this_week()}
+    )
+    return is_first
+
+
+@transaction.atomic
 def finish(sending: Sending, outcome: str) -> None:
+    counters.lock(_SENT_FORMS)
     # Going back to earlier answers, as in freeze, resume, freeze, is a new request and no repeat.
     SentForm.objects.filter(form=sending.form_key, outcome__isnull=False).delete()
     SentForm.objects.update_or_create(

@@ -18,8 +18,11 @@ def hidden_fields(page):
 
 
 def send_at_once(address, cookies, forms, **options):
+    # As a header, because `requests` alters cookies that hold quotation marks.
+    headers = {"Cookie": "; ".join(f"{cookie.name}={cookie.value}" for cookie in cookies)}
+
     def send(fields):
-        return requests.post(address, fields, cookies=cookies, allow_redirects=False, timeout=60, **options)
+        return requests.post(address, fields, headers=headers, allow_redirects=False, timeout=60, **options)
 
     with ThreadPoolExecutor(len(forms)) as pool:
         return list(pool.map(send, forms))
@@ -43,6 +46,7 @@ def repeats_of_a_photo_store_one(server):
         files={"file": ("rail.jpg", photo())},
     )
     assert {answer.headers.get("Location") for answer in answers} == {"/report/receipt/"}
+    assert len({answer.headers["Set-Cookie"] for answer in answers}) == 1
     receipt = server.get("/report/receipt/")
     assert receipt.count("The rail was down.") == 1
     assert "/files/1/" in receipt
