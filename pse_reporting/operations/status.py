@@ -21,6 +21,7 @@ from pse_reporting.notices.mailing import failing_mailboxes
 from pse_reporting.notices.models import Notice
 from pse_reporting.operations.backup import MADE
 from pse_reporting.operations.tasks import FAILING, HEARTBEAT
+from pse_reporting.privacy.purging import PURGING
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def status() -> Status:
         "neighbours": changes - done("neighbours"),
         "votes": counters.value(VOTES) - done("weights"),
         "imports": Upload.objects.filter(state__in=Upload.OWED).count(),
-        "erasures": erasures(done("purging")).count(),
+        "erasures": erasures(done(PURGING)).count(),
         "mail": Notice.objects.filter(mail_owed=True).count(),
     }
     return Status(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, QuerySet
 
 from pse_reporting import declare
 from pse_reporting.audit import log as audit
@@ -67,11 +67,6 @@ def events_behind(row: Model) -> list[Event]:
     stored = type(row)._base_manager.filter(pk=row.pk)
     ids = [pk for lookup in _lookups(type(row)) for pk in stored.values_list(lookup, flat=True)]
     return list(Event.objects.filter(pk__in=ids).order_by("pk"))
-
-
-def linked_group(event: Event) -> QuerySet[Event]:
-    counted = event.duplicate_of_id or event.pk
-    return Event.objects.filter(Q(pk=counted) | Q(duplicate_of=counted)).order_by("pk")
 
 
 def _lookups(model: type[Model]) -> list[str]:

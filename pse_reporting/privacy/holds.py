@@ -5,9 +5,9 @@ from django.db import transaction
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
+from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import require_oversight
-from pse_reporting.privacy.belonging import linked_group
 
 
 @transaction.atomic
@@ -29,4 +29,4 @@ def hold_event(*, officer: User, event: Event, reason: str, version: int | None 
 
 
 def is_held(event: Event) -> bool:
-    return linked_group(event).exclude(legal_hold="").exists()
+    return counted_together(event).exclude(legal_hold="").exists()

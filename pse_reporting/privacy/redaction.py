@@ -16,6 +16,7 @@ from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.declare import Content
 from pse_reporting.events.lessons import LESSONS
+from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Attachment, Event
 from pse_reporting.events.visibility import require_oversight, scope_of
 from pse_reporting.jobs import counters
@@ -86,7 +87,7 @@ def redact(
         raise editing.NothingChangedError("Nothing was removed. Tick the words or the files that must go.")
     names = _names(phrases)  # it may load the tagger, which nobody should wait for
     with transaction.atomic():
-        list(belonging.linked_group(event).select_for_update())
+        list(counted_together(event).select_for_update())
         event.refresh_from_db()
         if is_held(event):
             raise ValidationError(ON_HOLD)
@@ -113,7 +114,7 @@ def _names(phrases: Collection[str]) -> Names:
 
 
 def _reports_of(officer: User, event: Event) -> list[Event]:
-    return list(filter(scope_of(officer).oversees, belonging.linked_group(event)))
+    return list(filter(scope_of(officer).oversees, counted_together(event)))
 
 
 def _remove_words(

@@ -17,7 +17,8 @@ from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
-from pse_reporting.reviews.models import Action, Deadline, DeadlineRule, Review
+from pse_reporting.reviews.deadlines import owed_duties
+from pse_reporting.reviews.models import Action, Review
 
 _EVENTS_A_SLICE = 200
 
@@ -72,15 +73,12 @@ def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
     live_reviews = Review.objects.filter(
         Q(signed_off_on=None) | Q(pk__in=unfinished_actions.values("review"))
     )
-    owed_duties = Deadline.objects.filter(
-        done_on=None, rule__kind__in=[DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE]
-    )
     return (
         visible_to(OPERATOR, uncounted=True)
         .alias(ended=ended)
         .filter(_old_enough(rules), done_with, legal_hold="")
         .exclude(reviews__in=live_reviews)
-        .exclude(pk__in=owed_duties.values("event"))
+        .exclude(pk__in=owed_duties(OPERATOR).values("event"))
     )
 
 
