@@ -11,6 +11,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.chain import seal
 from pse_reporting.audit.editing import ConfirmationNeededError
 from pse_reporting.events.models import Event
+from pse_reporting.reviews.deadlines import add_starter_rules
 from pse_reporting.reviews.handover import hand_over_work
 from pse_reporting.reviews.planning import update_action
 from pse_reporting.reviews.replies import add_to_report
@@ -75,6 +76,14 @@ def test_reopening_a_review_reopens_its_events_but_not_its_closed_precedents(cas
     finish(cast.officer, review)
     reopen_review(officer=cast.officer, review=review)
     assert [status_of(event), status_of(precedent)] == ["in_review", "closed"]
+
+
+def test_a_closed_precedent_gets_no_deadline_from_joining_a_review(cast, file):
+    precedent = file(harm="severe")
+    update_event(user=cast.officer, event=precedent, changes={"status": "closed"})
+    add_starter_rules(OPERATOR)
+    finish(cast.officer, review_of(precedent, lead=cast.officer))
+    assert not precedent.deadlines.exists()
 
 
 def test_signing_off_asks_first_when_a_reply_is_unanswered(cast, file):
