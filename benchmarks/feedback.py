@@ -15,8 +15,9 @@ from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role, User
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Batch, Event
-from pse_reporting.exchange.importing import publish_batch, write_chunk
+from pse_reporting.exchange.importing import publish_batch
 from pse_reporting.exchange.past_reports import PastReport
+from pse_reporting.exchange.writing import write_chunk
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.similar import Options, SimilarCase, similar_to_event
 from pse_reporting.matching.upkeep import update_weights

@@ -198,7 +198,7 @@ class Event(Circumstances):
     @property
     def is_live(self) -> bool:
         """History that was imported closed has no deadlines or alerts, unless it is reopened."""
-        return not (self.batch_id and self.status == Status.CLOSED and not self.closed_on)
+        return not (self.batch_id and self.status == Status.CLOSED and not self.triaged_on)
 
     @property
     def risk(self) -> str:

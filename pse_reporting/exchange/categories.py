@@ -91,10 +91,3 @@ class Categories:
                 raise ValueError("This looks like free text and not a category. Keep the column as text.")
             self.new_terms.setdefault(code, ontology.Term(code, " ".join(label.split()), parents))
         return code
-
-    def grown(self, taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
-        if not self.new_terms:
-            return taxonomy
-        axis = taxonomy.get(self.axis.name, self.axis)
-        terms = (self.new_terms | dict(axis.terms)).values()
-        return {**taxonomy, axis.name: ontology.Axis(axis.name, terms, axis.kind, axis.question)}

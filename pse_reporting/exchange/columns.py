@@ -6,6 +6,7 @@ from ontology import Taxonomy
 from ontology.tables import Problem, Row
 from ontology.text import squash
 from pse_reporting.limits import TERMS_AN_EVENT
+from pse_reporting.taxonomy.models import Term
 
 FIELDS = {
     "id": ("reference", "ref", "report id", "incident id", "incident number", "reference number"),
@@ -31,8 +32,22 @@ FIELDS = {
     "likelihood": (),
     "duplicate_of": (),
     "set_aside": (),
+    "closed_on": (),
+    "legal_hold": (),
+    "kept_from": (),
+    "was_serious": (),
+    "unaccepted_harm": (),
+    "own_harm": (),
+    "linked_terms": (),
+    "removed_linked_terms": (),
     "reporter": ("reporter name", "reporter's name", "reported by", "name of reporter"),
 }
+UNGRADED = "ungraded"  # in `own_harm`, where an empty cell means that it is the same as `harm`
+
+
+def term_key(term: Term) -> str:
+    """How a column that is not an axis's own names a term."""
+    return f"{term.axis.name}: {term.code}".replace(";", ",")
 
 
 def headings(taxonomy: Taxonomy) -> dict[str, str]:

@@ -32,6 +32,9 @@ class Mapping:
     def heading_of(self, role: str) -> str:
         return next((heading for heading, own in self.columns.items() if own == role), "")
 
+    def headings_read(self) -> list[str]:
+        return [heading for heading, role in self.columns.items() if role != IGNORE]
+
     def axes(self) -> list[str]:
         return list(
             dict.fromkeys(role.removeprefix(AXIS) for role in self.columns.values() if role.startswith(AXIS))

@@ -1,13 +1,15 @@
 from django.db import models
 
 from pse_reporting import declare
-from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Batch
+from pse_reporting.accounts.models import Site, Unit, User
+from pse_reporting.events.models import Batch, Event
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.taxonomy.models import Term
 
 
 class SavedMapping(models.Model):
-    name = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None for everyone's
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
     # A digest of the headings that it was made for.
     signature = declare.neutral(models.CharField(max_length=64, db_index=True))
     mapping = declare.neutral(models.JSONField())
@@ -37,6 +39,7 @@ class Upload(models.Model):
     problems = declare.personal(models.JSONField(default=list))
     summary = declare.personal(models.JSONField(default=dict))
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
+    tries = models.PositiveSmallIntegerField(default=0)  # by the worker, at what is owed
     created_at = models.DateTimeField(auto_now_add=True)
 
     belongs_to = declare.NO_EVENT
@@ -47,3 +50,23 @@ class Upload(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.state in self.OWED
+
+
+class Addition(models.Model):
+    """A site, a unit or a term that came with an import, and that no administrator has accepted."""
+
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True)  # None once its import is gone
+    site = models.OneToOneField(Site, models.CASCADE, null=True, related_name="+")
+    unit = models.OneToOneField(Unit, models.CASCADE, null=True, related_name="+")
+    term = models.OneToOneField(Term, models.CASCADE, null=True, related_name="+")
+    declined = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class AwaitedExclusion(models.Model):
+    """An imported event is to be kept from someone who has no account here yet."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="+")
+    username = declare.neutral(models.CharField(max_length=NAME_LENGTH))

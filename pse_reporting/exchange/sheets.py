@@ -21,9 +21,10 @@ from ontology.tables import (
 )
 from ontology.text import squash
 from pse_reporting.exchange.workbooks import CELL_LENGTH, CONTINUED, cells_of, is_workbook, open_sheets
-from pse_reporting.limits import IMPORT_COLUMNS, IMPORT_ROWS
+from pse_reporting.limits import HEADING_LENGTH, IMPORT_COLUMNS, IMPORT_ROWS
 
 Records = Callable[[], Iterator[list[str]]]
+_HEADING_SHOWN = 40
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,17 @@ class Sheet:
             raise refusal("The file is empty.")
         if len(best.headings) > IMPORT_COLUMNS:
             raise refusal(f"The file has more than {IMPORT_COLUMNS:,} columns.")
+        overlong = [
+            Problem(
+                best.header_row,
+                heading[:_HEADING_SHOWN],
+                f"Shorten this heading to {HEADING_LENGTH:,} characters.",
+            )
+            for heading in best.headings
+            if len(heading) > HEADING_LENGTH
+        ]
+        if overlong:
+            raise TableError(overlong)
         self.header_row = best.header_row
         self._continued = [name for name in best.headings if name + CONTINUED in best.headings]
         self.headings = [

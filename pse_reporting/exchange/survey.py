@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from itertools import islice
 
 from ontology.text import fold
-from pse_reporting.accounts.models import Unit
 from pse_reporting.exchange.categories import Categories, Category
 from pse_reporting.exchange.mapping import AXIS, PATH, Mapping
 from pse_reporting.exchange.past_reports import CHOICES, choice_for
+from pse_reporting.exchange.reach import Reach
 from pse_reporting.exchange.sheets import Sheet
 from pse_reporting.matching.related import terms_like_text
 from pse_reporting.taxonomy.queries import catalogue
@@ -27,7 +27,7 @@ class Value:
     is_guess: bool  # and so worth a look
 
 
-def survey(sheet: Sheet, mapping: Mapping) -> list[Value]:
+def survey(reach: Reach, sheet: Sheet, mapping: Mapping) -> list[Value]:
     """Categories that become new terms need no choice, and are left out."""
     categories = {
         AXIS + axis: Categories(mapping, axis) for axis in mapping.axes() if axis not in mapping.growing
@@ -39,12 +39,14 @@ def survey(sheet: Sheet, mapping: Mapping) -> list[Value]:
     }
     counts: dict[str, Counter[Category]] = defaultdict(Counter)
     for row in islice(sheet.rows([]), ROWS_SURVEYED):
+        if row.overlong_cells(mapping.headings_read()):
+            continue  # the check will say where
         for role, each in categories.items():
             counts[role].update(category for _, category in each.in_row(row))
         for role, heading in fields.items():
             if text := row.value(heading):
                 counts[role][text,] += 1
-    units = {fold(unit.name): f"{unit.site}{PATH}{unit}" for unit in Unit.objects.select_related("site")}
+    units = {fold(unit.name): f"{unit.site}{PATH}{unit}" for unit in reach.units()}
 
     def propose(role: str, category: Category) -> tuple[str, bool]:
         text = PATH.join(category)

@@ -1,6 +1,5 @@
-"""Imports from the browser, and remembered mappings."""
+"""Imports from the browser."""
 
-import hashlib
 import logging
 from dataclasses import asdict
 
@@ -12,10 +11,13 @@ from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.exchange.importing import check_reports, import_reports, undo_import
+from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.exchange.discarding import discard_abandoned_imports
+from pse_reporting.exchange.importing import Summary, check_reports, import_reports
 from pse_reporting.exchange.mapping import Mapping, familiar_headings, propose_mapping
 from pse_reporting.exchange.models import SavedMapping, Upload
 from pse_reporting.exchange.past_reports import PastReports
+from pse_reporting.exchange.saved_mappings import remember_mapping, remembered_mapping
 from pse_reporting.exchange.sheets import Sheet
 from pse_reporting.jobs.leases import LeaseLostError, lease
 from pse_reporting.jobs.waking import wake_worker
@@ -28,8 +30,8 @@ _MAY_FOLLOW = {
     State.MAPPING: (State.MAPPING, State.REFUSED, State.CHECKED),
     State.CHECKING: (State.MAPPING, State.REFUSED, State.CHECKED),
     State.IMPORTING: (State.CHECKED,),
-    State.UNDOING: (State.DONE,),
 }
+_MOST_TRIES = 5
 
 
 def open_sheet(data: bytes | memoryview) -> Sheet:
@@ -37,19 +39,10 @@ def open_sheet(data: bytes | memoryview) -> Sheet:
     return Sheet(bytes(data), familiar_headings(catalogue().graph) | remembered)
 
 
-def _signature(headings: list[str]) -> str:
-    return hashlib.sha256(" ".join(sorted(map(squash, headings))).encode()).hexdigest()
-
-
-def remembered_mapping(sheet: Sheet) -> Mapping | None:
-    saved = SavedMapping.objects.filter(signature=_signature(sheet.headings)).last()
-    return Mapping(**saved.mapping).fitted_to(sheet.headings) if saved else None
-
-
 @transaction.atomic
 def start_upload(*, user: User, name: str, data: bytes, sheet: Sheet) -> Upload:
     require(user, Permission.IMPORT)
-    mapping = remembered_mapping(sheet) or propose_mapping(sheet.headings, catalogue().graph)
+    mapping = remembered_mapping(user, sheet) or propose_mapping(sheet.headings, catalogue().graph)
     upload = Upload.objects.create(user=user, name=name[:NAME_LENGTH], data=data, mapping=asdict(mapping))
     audit.record(user, "upload.started", upload)
     return upload
@@ -62,60 +55,70 @@ def advance_upload(*, user: User, upload: Upload, to: Upload.State, mapping: Map
         raise PermissionDenied
     changes = {"mapping": asdict(mapping)} if mapping else {}
     if not Upload.objects.filter(pk=upload.pk, state__in=_MAY_FOLLOW[to]).update(
-        state=to, progress="", problems=[], **changes
+        state=to, progress="", problems=[], tries=0, **changes
     ):
         raise ValidationError("The import has moved on since this page was opened.")
     if to == State.IMPORTING:
-        remembered = {"signature": _signature(list(upload.mapping["columns"])), "mapping": upload.mapping}
-        SavedMapping.objects.filter(name=upload.name).delete()
-        SavedMapping.objects.create(name=upload.name, **remembered)
+        remember_mapping(upload)
     transaction.on_commit(wake_worker)
 
 
 def discard_upload(*, user: User, upload: Upload) -> None:
     """Forget a file that was never imported."""
-    user.uploads.filter(pk=upload.pk, state__in=_MAY_FOLLOW[State.MAPPING]).delete()
+    deleted, _ = user.uploads.filter(pk=upload.pk, state__in=_MAY_FOLLOW[State.MAPPING]).delete()
+    if not deleted:
+        raise NothingChangedError("The import has moved on since this page was opened.")
 
 
 def run_uploads() -> None:
-    owed = Upload.objects.filter(state__in=Upload.OWED).order_by("pk")
+    discard_abandoned_imports()
+    owed = Upload.objects.filter(state__in=(State.CHECKING, State.IMPORTING)).order_by("pk")
     if not owed.exists():
         return
     with lease("uploads") as held:
         while held and (upload := owed.first()):
-            stored = Upload.objects.filter(pk=upload.pk)
-            failed = State.DONE if upload.state == State.UNDOING else State.REFUSED
-            try:
-                _run(upload)
-            except TableError as error:
-                stored.update(state=failed, problems=[str(problem) for problem in error.problems])
-            except ValidationError as error:
-                stored.update(state=failed, problems=error.messages)
-            except (DatabaseError, LeaseLostError):
-                raise  # still owed
-            except Exception:  # trying again would only fail again
-                logger.exception("Import %s failed", upload.pk)
-                stored.update(
-                    state=failed, problems=["The file could not be read. Save it as CSV and try that."]
-                )
+            problems = _problems_running(upload)
+            if problems:
+                Upload.objects.filter(pk=upload.pk).update(state=State.REFUSED, problems=problems)
+
+
+def _problems_running(upload: Upload) -> list[str]:
+    # Or a file that fills the disk or the memory would do so again and again.
+    if upload.tries >= _MOST_TRIES:
+        return [
+            "The server could not finish this, and may be short of disk or memory. Tell an administrator."
+        ]
+    Upload.objects.filter(pk=upload.pk).update(tries=upload.tries + 1)
+    try:
+        _run(upload)
+    except TableError as error:
+        return [str(problem) for problem in error.problems]
+    except ValidationError as error:
+        return error.messages
+    except PermissionDenied:
+        return ["You may no longer import reports."]
+    except (DatabaseError, LeaseLostError):
+        raise  # still owed
+    except Exception:  # trying again would only fail again
+        logger.exception("Import %s failed", upload.pk)
+        return ["The file could not be read. Save it as CSV and try that."]
+    return []
 
 
 def _run(upload: Upload) -> None:
     stored = Upload.objects.filter(pk=upload.pk)
-    if upload.state == State.UNDOING:
-        if upload.batch:
-            undo_import(actor=upload.user, batch=upload.batch)
-        stored.update(state=State.UNDONE)
-        return
 
     def progress(stage: str, rows: int) -> None:
         stored.update(progress=f"{rows:,} rows {stage}")
+
+    def finish(summary: Summary) -> None:
+        stored.update(state=State.DONE, summary=asdict(summary), batch=summary.batch, data=b"")
 
     mapping = Mapping(**upload.mapping)
     mapping.check(catalogue().graph)
     reports = PastReports(open_sheet(upload.data), mapping)
     if upload.state == State.CHECKING:
-        stored.update(state=State.CHECKED, summary=asdict(check_reports(reports, progress)[0]))
+        summary, _places = check_reports(actor=upload.user, reports=reports, progress=progress)
+        stored.update(state=State.CHECKED, summary=asdict(summary))
     else:
-        summary = import_reports(actor=upload.user, reports=reports, progress=progress)
-        stored.update(state=State.DONE, summary=asdict(summary), batch=summary.batch, data=b"")
+        import_reports(actor=upload.user, reports=reports, progress=progress, on_finishing=finish)

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, time
 from typing import IO
 
@@ -80,13 +80,13 @@ def _text(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
-def write_workbook(out: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def write_workbook(
+    out: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[str]], *, may_be_long: Collection[str]
+) -> None:
     """Text too long for a cell runs on in a column at the right, which the import joins again."""
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as workbook:
-        sheet, long = (
-            workbook.add_worksheet("Reports"),
-            [n for n, name in enumerate(columns) if name in _MAY_BE_LONG],
-        )
+        sheet = workbook.add_worksheet("Reports")
+        long = [n for n, name in enumerate(columns) if name in may_be_long]
         sheet.freeze_panes(1, 0)
         for position, heading in enumerate([*columns, *(columns[n] + CONTINUED for n in long)]):
             sheet.write_string(0, position, heading)
@@ -94,6 +94,3 @@ def write_workbook(out: IO[bytes], columns: Sequence[str], rows: Iterable[Sequen
             for position, cell in enumerate([*row, *(row[n][CELL_LENGTH:] for n in long)]):
                 if cell:
                     sheet.write_string(number, position, cell[:CELL_LENGTH])
-
-
-_MAY_BE_LONG = ("narrative", "immediate_action", "prevention", "later_actions", "lesson")

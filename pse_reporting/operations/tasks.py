@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from pse_reporting.audit.chain import seal
 from pse_reporting.celery import app
+from pse_reporting.exchange.exclusions import exclude_new_accounts
 from pse_reporting.exchange.uploads import run_uploads
 from pse_reporting.insights.detecting import update_clusters
 from pse_reporting.insights.embedding import update_recommender
@@ -48,6 +49,7 @@ def beat() -> None:
 # An alert must not wait for an import or a training, so the embedded worker runs these side by side.
 QUICK = (
     beat,
+    exclude_new_accounts,
     route_events,
     seal,
     hand_over_work,

@@ -18,8 +18,8 @@ from pse_reporting.taxonomy.queries import DRAFT, TAXONOMY, catalogue, draft_cat
 
 
 @transaction.atomic
-def add_unaccepted(axis_name: str, terms: Collection[ontology.Term]) -> list[Axis | Term]:
-    """Store those of the terms that are new, and their axis if it is. Returns the rows that were added."""
+def add_unaccepted(axis_name: str, terms: Collection[ontology.Term]) -> list[Term]:
+    """Store those of the terms that are new, and their axis if it is. Returns the terms that were added."""
     counters.lock(TAXONOMY)
     taxonomy = catalogue().graph
     axis = taxonomy.get(axis_name) or ontology.Axis(axis_name, [])
@@ -27,7 +27,7 @@ def add_unaccepted(axis_name: str, terms: Collection[ontology.Term]) -> list[Axi
     all_terms = [*axis.terms.values(), *new_terms]
     revised_axes(taxonomy, lambda before: {**before, axis_name: ontology.Axis(axis_name, all_terms)})
 
-    axis_row, is_new_axis = Axis.everything.get_or_create(name=axis_name, defaults={"accepted": False})
+    axis_row, _ = Axis.everything.get_or_create(name=axis_name, defaults={"accepted": False})
     drafted_codes = Term.everything.filter(axis=axis_row, published=False).values_list("code", flat=True)
     if not axis_row.published or {term.code for term in new_terms}.intersection(drafted_codes):
         raise ValidationError(
@@ -37,7 +37,7 @@ def add_unaccepted(axis_name: str, terms: Collection[ontology.Term]) -> list[Axi
     rows = [Term(axis=axis_row, accepted=False, **asdict(term)) for term in new_terms]
     Term.everything.bulk_create(rows, batch_size=500)
     _announce_change()
-    return [axis_row, *rows] if is_new_axis else list(rows)
+    return rows
 
 
 @transaction.atomic
@@ -80,7 +80,7 @@ def remove_unaccepted(term_ids: Collection[int]) -> None:
                 doomed -= {known.ids[term.axis.name, code] for code in needed}
     if doomed:
         Term.everything.filter(pk__in=doomed).delete()
-        Axis.everything.filter(accepted=False, draft=None, terms=None).delete()
+        Axis.everything.filter(accepted=False, draft__isnull=True, terms=None).delete()
         _announce_change()
 
 

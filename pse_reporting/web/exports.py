@@ -27,7 +27,8 @@ def export(request: HttpRequest, user: User) -> HttpResponseBase:
         return redirect("events")
     file = tempfile.TemporaryFile()  # noqa: SIM115  the response closes it
     if as_excel:
-        write_workbook(file, *export_table(user, events))
+        table = export_table(user, events)
+        write_workbook(file, table.columns, table.rows, may_be_long=table.long_columns)
     else:
         write_reports(text := io.TextIOWrapper(file, "utf-8-sig", newline=""), user, events)
         text.detach()

@@ -12,15 +12,19 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology.tables import TableError
-from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.exchange import uploads
 from pse_reporting.exchange.columns import FIELDS
 from pse_reporting.exchange.dates import DateOrder
+from pse_reporting.exchange.importing import Summary
 from pse_reporting.exchange.mapping import AXIS, IGNORE, KEEP, PATH, UNDER, Mapping
 from pse_reporting.exchange.models import Upload
 from pse_reporting.exchange.past_reports import CHOICES
+from pse_reporting.exchange.reach import Reach
 from pse_reporting.exchange.survey import survey
+from pse_reporting.exchange.undoing import digest_of, undo_import
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import Form, posted
@@ -151,7 +155,7 @@ def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return redirect("import", pk)
     mapping, found = Mapping(**upload.mapping), []
     with suppress(TableError):  # the check will say where
-        found = survey(uploads.open_sheet(upload.data), mapping)
+        found = survey(Reach.of(user), uploads.open_sheet(upload.data), mapping)
     if request.method == "POST":
         for n, value in enumerate(found):
             meant = request.POST.get(f"value-{n}", value.meant).replace("\0", "").strip()
@@ -161,7 +165,7 @@ def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             uploads.advance_upload(user=user, upload=upload, to=State.CHECKING, mapping=mapping)
         return redirect("import", pk)
     groups = [
-        (role.removeprefix(AXIS), _meanings(role), list(own))
+        (role.removeprefix(AXIS), _meanings(user, role), list(own))
         for role, own in groupby(enumerate(found), lambda each: each[1].role)
     ]
     return render(
@@ -169,11 +173,11 @@ def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     )
 
 
-def _meanings(role: str) -> list[str]:
+def _meanings(user: User, role: str) -> list[str]:
     if role in CHOICES:
         return list(dict.fromkeys(CHOICES[role].values()))
     if role == "unit":
-        return [f"{unit.site}{PATH}{unit}" for unit in Unit.objects.select_related("site")[:_MOST_OFFERED]]
+        return [f"{unit.site}{PATH}{unit}" for unit in Reach.of(user).units()[:_MOST_OFFERED]]
     terms = catalogue().graph[role.removeprefix(AXIS)].terms.values()
     return [term.label for term in terms if not term.retired][:_MOST_OFFERED]
 
@@ -182,19 +186,32 @@ def _meanings(role: str) -> list[str]:
 def import_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     upload = _upload(user, pk)
     if request.method == "POST":
-        if (verb := request.POST.get("do")) == "discard":
-            uploads.discard_upload(user=user, upload=upload)
-            return redirect("imports")
-        if verb not in ("import", "undo"):
+        verb = request.POST.get("do")
+        if verb == "undo":
+            return _undo(request, user, upload)
+        if verb not in ("import", "discard"):
             raise BadRequest
         try:
-            uploads.advance_upload(
-                user=user, upload=upload, to=State.IMPORTING if verb == "import" else State.UNDOING
-            )
+            if verb == "discard":
+                uploads.discard_upload(user=user, upload=upload)
+                return redirect("imports")
+            uploads.advance_upload(user=user, upload=upload, to=State.IMPORTING)
         except ValidationError as error:
             messages.error(request, error.messages[0])
         return redirect("import", pk)
-    return render(request, "imports/import.html", {"upload": upload, "is_open": _is_open(upload)})
+    context = {"upload": upload, "is_open": _is_open(upload), "remarks": Summary(**upload.summary).remarks()}
+    return render(request, "imports/import.html", context)
+
+
+def _undo(request: HttpRequest, user: User, upload: Upload) -> HttpResponse:
+    form = Form(request.POST)
+    with form.showing_errors():
+        if upload.batch is None:
+            raise NothingChangedError("This import has added nothing, so there is nothing to undo.")
+        undo_import(actor=user, batch=upload.batch, agreed_to=request.POST.get("agreed_to", ""))
+        return redirect("import", upload.pk)
+    context = {"form": form, "upload": upload, "agreed_to": digest_of(form.warning)}
+    return render(request, "imports/undo.html", context)
 
 
 @needs(Permission.IMPORT)

@@ -56,6 +56,7 @@ _SECTIONS: dict[str, list[tuple[str, str, str]]] = {
         ("Checklist", "checklist", Permission.ADMINISTER),
         ("People", "users", Permission.ADMINISTER),
         ("Units", "units", Permission.ADMINISTER),
+        ("From imports", "import-additions", Permission.ADMINISTER),
         ("Alerts and deadlines", "rules", Permission.ADMINISTER),
         ("Retention", "retention", Permission.ADMINISTER),
         ("Status", "status", Permission.ADMINISTER),

@@ -118,7 +118,8 @@ def test_a_file_is_mapped_checked_imported_remembered_and_undone(cast, browser, 
 
     pse("import_reports", LOG + "3;06/04/2021;BED FALL;bruise;Another\n", "--mapping", "log.csv")
     assert stored()["3"].harm == "mild"
-    officer.post(url, {"do": "undo"})
+    asked = officer.post(url, {"do": "undo"})
+    officer.post(url, {"do": "undo", "agreed_to": asked.context["agreed_to"]})
     run_uploads()
     assert list(stored()) == ["3"]
 

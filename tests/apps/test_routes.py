@@ -76,6 +76,7 @@ RULES = {
     "propose-term": {"GET": STAFF, "POST": STAFF},
     "new-term-study": {"GET": OFFICERS, "POST": OFFICERS},
     "imports": {"GET": {*OFFICERS, *ADMIN}, "POST": {*OFFICERS, *ADMIN}},
+    "import-additions": {"GET": ADMIN, "POST": ADMIN},
     "import import-columns import-values import-mapping": {"GET": {"officer"}},
     "event-fhir api:event-fhir": {"GET": ALDER},
     "trends compare api:trends api:explanation": {"GET": READERS},

@@ -16,9 +16,10 @@ def test_an_officer_imports_the_old_log_and_undoes_it(signed_in, accessible):
     accessible(page)
     page.get_by_role("button", name="Check the file").click()
     page.get_by_role("button", name="Import them").click(timeout=60_000)
-    page.get_by_text("Undo this import").click(timeout=60_000)
+    page.get_by_role("button", name="Undo this import").click(timeout=60_000)
+    expect(page.locator("main")).to_contain_text("Nobody has added anything to them")
     accessible(page)
-    page.get_by_role("button", name="Delete the imported reports").click()
+    page.get_by_role("button", name="Undo this import").click()
     expect(page.locator("#import")).to_contain_text("Undone", timeout=60_000)
 
 

@@ -3,10 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.db import DatabaseError
 
 from pse_reporting.accounts.models import Installation
 from pse_reporting.audit import chain
 from pse_reporting.audit import log as audit
+from pse_reporting.exchange.discarding import discard_abandoned_imports
 from pse_reporting.operations.backup import MADE, write_backup
 from pse_reporting.operations.command import PseCommand
 
@@ -18,6 +20,10 @@ class Command(PseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        try:
+            discard_abandoned_imports(wait=True)
+        except DatabaseError:  # a full disk is a reason to take the backup, and none to refuse it
+            self.tell("An unfinished import could not be deleted, so this backup has its hidden reports.")
         try:
             chain.seal()
             rows = write_backup(file)

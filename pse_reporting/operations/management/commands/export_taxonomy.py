@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from ontology.formats import FORMATS, dump_taxonomy
+from pse_reporting.exchange.discarding import discard_abandoned_imports
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.taxonomy.queries import catalogue
 
@@ -13,4 +14,5 @@ class Command(PseCommand):
         parser.add_argument("--format", choices=FORMATS, default="csv")
 
     def handle(self, *, format: str, **options: Any) -> None:
+        discard_abandoned_imports(wait=True)
         dump_taxonomy(self.stdout, catalogue().graph, format)

@@ -10,8 +10,9 @@ from pse_reporting.exchange.importing import check_reports, import_reports
 from pse_reporting.exchange.mapping import Mapping, propose_mapping, refuse_near_misses
 from pse_reporting.exchange.models import SavedMapping
 from pse_reporting.exchange.past_reports import PastReports
+from pse_reporting.exchange.saved_mappings import remembered_mapping
 from pse_reporting.exchange.sheets import Sheet
-from pse_reporting.exchange.uploads import open_sheet, remembered_mapping
+from pse_reporting.exchange.uploads import open_sheet
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.upkeep import update_matrices
 from pse_reporting.operations.command import PseCommand, read_file
@@ -42,7 +43,7 @@ class Command(PseCommand):
         chosen.check(catalogue().graph)
         reports = PastReports(sheet, chosen)
         if dry_run:
-            summary, _places = check_reports(reports, self._progress)
+            summary, _places = check_reports(actor=OPERATOR, reports=reports, progress=self._progress)
         else:
             summary = import_reports(actor=OPERATOR, reports=reports, progress=self._progress)
             self.catch_up()
@@ -58,6 +59,8 @@ class Command(PseCommand):
             self.tell(
                 f"Kept as plain text, being neither fields nor axes: {', '.join(summary.kept_columns)}."
             )
+        for remark in summary.remarks():
+            self.tell(remark)
         if sheet.skipped:
             self.tell(f"Sheets with other headings were not read: {', '.join(sheet.skipped)}.")
         if summary.batch:
@@ -65,7 +68,7 @@ class Command(PseCommand):
 
     def _mapping(self, sheet: Sheet, name: str | None) -> Mapping:
         if name is None:
-            if remembered := remembered_mapping(sheet):
+            if remembered := remembered_mapping(OPERATOR, sheet):
                 self.tell("Using the mapping that was saved for these headings.")
                 return remembered
             proposed = propose_mapping(sheet.headings, catalogue().graph)
@@ -73,10 +76,10 @@ class Command(PseCommand):
             if proposed.source:
                 self.tell(f"Recognised an export from {proposed.source}.")
             return proposed
-        if saved := SavedMapping.objects.filter(name=name).first():
+        if saved := SavedMapping.objects.filter(name=name).last():
             return Mapping(**saved.mapping).fitted_to(sheet.headings)
         if not Path(name).exists():
-            names = ", ".join(SavedMapping.objects.values_list("name", flat=True)) or "none"
+            names = ", ".join(SavedMapping.objects.values_list("name", flat=True).distinct()) or "none"
             raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {names}.")
         return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)
 
