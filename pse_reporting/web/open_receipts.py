@@ -3,8 +3,8 @@
 All tabs share the cookie, so each form says by a mark which receipt it is about.
 """
 
-import json
 import time
+from urllib.parse import parse_qsl, urlencode
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -33,10 +33,10 @@ class OpenReceipts:
     def __init__(self, request: HttpRequest) -> None:
         # Signed with the visit, so that a late response cannot bring the cookie back after "Finish".
         self._visit = visit_of(request)
-        stored = json.loads(request.get_signed_cookie(_COOKIE, "{}", salt=self._visit) or "{}")
+        stored = parse_qsl(request.get_signed_cookie(_COOKIE, "", salt=self._visit))
         # When each code closes. The one that was used last comes first.
         self._closes_at: dict[str, float] = {
-            code: closes_at for code, closes_at in stored.items() if closes_at > time.time()
+            code: float(closes_at) for code, closes_at in stored if float(closes_at) > time.time()
         }
 
     def all(self) -> list[Receipt]:
@@ -59,7 +59,7 @@ class OpenReceipts:
         self._closes_at = dict([(code, time.time() + seconds), *others][: limits.OPEN_RECEIPTS])
         response.set_signed_cookie(
             _COOKIE,
-            json.dumps(self._closes_at),
+            urlencode(self._closes_at),  # not JSON, whose escaped quotes some HTTP clients drop
             salt=self._visit,
             max_age=seconds,
             path=reverse("report"),
