@@ -222,7 +222,7 @@ class PastReports:
             tags=tags,
             handling=handling,
             reporter=self._cell(row, "reporter", str) or "",
-            duplicate_of=self._text(row, "duplicate_of"),
+            duplicate_of=self._cell(row, "duplicate_of", str) or "",
             answers={question: row[heading] for heading, question in self._questions.items() if row[heading]},
             kept_from=self._cell(row, "kept_from", _usernames) or (),
             own_facts=self._own_facts(row),
