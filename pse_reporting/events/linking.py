@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from pse_reporting.accounts.models import User
 from pse_reporting.events.attention import priority
 from pse_reporting.events.harm import harm_of, own_grade, worst
 from pse_reporting.events.models import Annotation, Event, Source
@@ -20,6 +21,28 @@ def counted_together(event: Event) -> QuerySet[Event]:
     """The event that this one counts as, and every report that is linked to that."""
     counted_id = event.duplicate_of_id or event.pk
     return Event.objects.filter(Q(pk=counted_id) | Q(duplicate_of=counted_id)).order_by("pk")
+
+
+def lock_with_linked(events: QuerySet[Event]) -> list[Event]:
+    """Always in the order of their ids, and before any review or counter, so that no two steps deadlock."""
+    return list(with_linked(events).order_by("pk").select_for_update())
+
+
+def people_kept_from(event: Event) -> QuerySet[User]:
+    return User.objects.filter(excluded_from__in=counted_together(event)).distinct()
+
+
+def make_restrictions_last(event: Event) -> None:
+    """What is written on linked reports may tell of any of them, so unlinking must no longer uncover it."""
+    members = list(counted_together(event))
+    if len(members) == 1:
+        return
+    kept_from = people_kept_from(event)
+    for member in members:
+        member.excluded.add(*kept_from)
+    if any(member.officers_only for member in members):
+        counted_together(event).update(officers_only=True)
+        event.officers_only = True
 
 
 def derive_facts(event: Event) -> bool:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.linking import counted_together, derive_facts
+from pse_reporting.events.linking import derive_facts, lock_with_linked, make_restrictions_last
 from pse_reporting.events.models import Annotation, Event, Source
 from pse_reporting.events.visibility import require_sight
 from pse_reporting.limits import TERMS_AN_EVENT
@@ -30,7 +30,7 @@ def retag_event(
     Returns whether any tag was added or removed.
     """
     require_sight(user, event)
-    list(counted_together(event).select_for_update())
+    lock_with_linked(Event.objects.filter(pk=event.pk))
     event.refresh_from_db()
     now = timezone.now()
     current = Annotation.objects.filter(event=event, removed_at=None)
@@ -52,6 +52,7 @@ def retag_event(
             if terms
         ]
         audit.record(user, "event.retagged", event, detail=" ".join(said))
+        make_restrictions_last(event)
         derive_facts(event.counted_as)
         record_change(*{event.pk, event.counted_as.pk})
     return bool(added or removed)

@@ -17,6 +17,7 @@ from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.insights.trends import Trend, count_trend, wait_trend
 from pse_reporting.reviews.effects import Outcome, outcome_of, reviewed_actions
 from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.review_sight import reviews_drawing_on
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 
@@ -67,6 +68,7 @@ def huddle(user: User, unit: Unit) -> Huddle:
     here = visible_to(user).filter(unit=unit).exclude(pk__in=kept_from_managers())
     recent = newest_first(with_details(here.filter(Q(day__gte=week) | Q(filed_on__gte=week, batch=None))))
     due = reviewed_actions(user).filter(done_on=None, dropped=False, due_on__lte=today() + timedelta(days=14))
+    due = due.exclude(review__in=reviews_drawing_on(kept_from_managers()))
     return Huddle(
         recent.exclude(kind__in=GOOD_CATCHES)[:_MOST_LISTED],
         recent.filter(kind__in=GOOD_CATCHES)[:_MOST_LISTED],

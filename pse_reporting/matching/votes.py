@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import log as audit
-from pse_reporting.events.linking import counted_together
+from pse_reporting.events.linking import counted_together, lock_with_linked
 from pse_reporting.events.models import Event, Lesson, Report
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
@@ -43,9 +43,11 @@ def vote_on_match(
 ) -> Vote | None:
     if event == match:
         raise ValidationError("An event cannot be compared with itself.")
-    if visible_to(voter, uncounted=True).filter(pk__in=[event.pk, match.pk]).count() != 2:
+    pair = visible_to(voter, uncounted=True).filter(pk__in=[event.pk, match.pk])
+    if pair.count() != 2:
         raise PermissionDenied
-    if agrees is not None and (event.set_aside or match.set_aside):
+    locked = lock_with_linked(pair)  # before the counter, as setting aside does
+    if agrees is not None and any(each.set_aside for each in locked):
         raise ValidationError("One of these events has been set aside, so the vote was not counted.")
     earlier = _on_pair(voter, event, match)
     shown = None if agrees is None else Shown.unsign(ballot, event, match)

@@ -34,6 +34,8 @@ def entries_visible_to(user: User) -> QuerySet[Entry]:
     held, entries = permissions_of(user), Entry.objects.order_by("-pk")
     if Permission.AUDIT not in held:
         raise PermissionDenied
+    kept_keys = [str(event_id) for event_id in scope_of(user).kept_ids]
+    entries = entries.exclude(subject_type=EVENT, subject_id__in=kept_keys)
     theirs = Q(subject_id__in=overseen_by(user, uncounted=True).values(key=Cast("pk", CharField())))
     if Permission.ADMINISTER in held:
         return entries.filter(~Q(verb="report.filed") | theirs)

@@ -11,7 +11,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.conversation import reports_with_a_reporter, send_message
-from pse_reporting.events.linking import counted_together
+from pse_reporting.events.linking import counted_together, make_restrictions_last
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Message
 from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import overseen_by, require_oversight
@@ -19,6 +19,7 @@ from pse_reporting.matching.index import current_index
 from pse_reporting.matching.suggestions import case_of_event
 from pse_reporting.reviews.life_cycle import changing
 from pse_reporting.reviews.restricting import require_an_officer
+from pse_reporting.reviews.review_sight import reviews_drawing_on
 from similarity import NARRATIVE
 
 _DAYS_APART, _DAYS_APART_IF_UNSURE = 1, 3
@@ -134,6 +135,8 @@ def _link(officer: User, duplicate: Event, original: Event) -> None:
 
 def _unlink(officer: User, duplicate: Event) -> None:
     original = duplicate.counted_as
+    if reviews_drawing_on([original.pk]).exists():
+        make_restrictions_last(original)
     editing.apply(officer, duplicate, {"duplicate_of": None})
     audit.record(officer, "event.linked", original, detail=f"Unlinked the report {duplicate}.")
     original.version += 1

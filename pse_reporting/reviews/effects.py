@@ -16,7 +16,7 @@ from pse_reporting.events.queries import tagged_under
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.similar import Options, similar_to_event
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.review_sight import reviews_visible_to
+from pse_reporting.reviews.review_sight import reviews_drawing_on, reviews_visible_to
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 
@@ -127,7 +127,7 @@ def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]
     """
     done = (
         Action.objects.filter(done_on__isnull=False, dropped=False)
-        .exclude(review__events__in=scope_of(actor).kept_ids)
+        .exclude(review__in=reviews_drawing_on(scope_of(actor).kept_ids))
         .prefetch_related("terms", "units")
     )
     terms = catalogue()

@@ -9,6 +9,7 @@ from pse_reporting.events.conversation import reports_with_a_reporter, send_mess
 from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Message, Source
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.reviews import alerts
 from pse_reporting.reviews.handling import handling
 
@@ -55,6 +56,14 @@ def accept_lower_grade(*, officer: User, event: Event, version: int | None = Non
 
 def _accept(officer: User, event: Event) -> None:
     """An officer has now weighed the harm."""
-    alerts.acknowledge(officer, event.counted_as)
-    counted_together(event).update(unaccepted_harm="")
+    if answers_for_counted_event(officer, event):
+        alerts.acknowledge(officer, event.counted_as)
+        counted_together(event).update(unaccepted_harm="")
     event.unaccepted_harm = ""
+
+
+def answers_for_counted_event(officer: User, event: Event) -> bool:
+    """A linked report's page shows only its own harm, so a step there cannot settle a worse one."""
+    counted = event.counted_as
+    shows_the_worst = not is_worse(harm_to_act_on(counted), than=harm_to_act_on(event))
+    return shows_the_worst and scope_of(officer).oversees(counted)

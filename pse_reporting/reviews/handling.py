@@ -7,10 +7,10 @@ from django.core.exceptions import PermissionDenied
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.events.linking import make_restrictions_last
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import Scope, scope_of
 from pse_reporting.reviews.life_cycle import changing
-from pse_reporting.reviews.restricting import make_restrictions_last
 
 
 @contextmanager

@@ -1,6 +1,10 @@
 """When someone loses their sign-in or their role, their events, reviews and actions pass to others."""
 
+from typing import Any
+from urllib.parse import urlsplit
+
 from django.db.models import QuerySet
+from django.urls import resolve
 
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.accounts.permissions import OPERATOR, Permission, permissions_of
@@ -15,7 +19,13 @@ from pse_reporting.reviews.alerts import unacknowledged_alerts
 from pse_reporting.reviews.leading import pass_lead
 from pse_reporting.reviews.life_cycle import changing
 from pse_reporting.reviews.models import Action, Review
-from pse_reporting.reviews.review_sight import lead_if_able, officers_of_review, sees_review
+from pse_reporting.reviews.planning import actions_visible_to
+from pse_reporting.reviews.review_sight import (
+    lead_if_able,
+    officers_of_review,
+    reviews_visible_to,
+    sees_review,
+)
 from pse_reporting.reviews.routing import Team
 from pse_reporting.reviews.telling import tell, tell_of_inbox
 
@@ -35,7 +45,11 @@ def _follow_audit_log(start: int, end: int) -> int:
     if entries.exists():
         _hand_over_events()
         _hand_over_reviews()
-        _hand_over_actions(_left_without_a_role(entries))
+        demoted = _lost_a_role(entries)
+        _hand_over_actions(_without_any_role(demoted))
+        for person in demoted:
+            with carrying_on("withdrawing notices", person.pk):
+                _withdraw_dead_notices(person)
         _tell_officers(entries.filter(verb__in=_LOSSES))
     return end
 
@@ -66,11 +80,14 @@ def _hand_over_reviews() -> None:
                 pass_lead(review, by=None)
 
 
-def _left_without_a_role(entries: QuerySet[Entry]) -> set[int]:
+def _lost_a_role(entries: QuerySet[Entry]) -> list[User]:
     revoked_ids = [
         int(key) for key in entries.filter(verb__in=_ROLE_LOST).values_list("subject_id", flat=True)
     ]
-    people = User.objects.filter(pk__in=revoked_ids)
+    return list(User.objects.filter(pk__in=revoked_ids))
+
+
+def _without_any_role(people: list[User]) -> set[int]:
     return {person.pk for person in people if Permission.READ_EVENTS not in permissions_of(person)}
 
 
@@ -91,6 +108,21 @@ def _pass_action(action: Action, heir: User) -> None:
     editing.apply(OPERATOR, action, {"owner": heir})
     text = "An action has lost its owner, and is yours until you give it another."
     tell([heir.pk], action, f"action {action.pk} {action.version}", text)
+
+
+def _withdraw_dead_notices(person: User) -> None:
+    events = visible_to(person, uncounted=True)
+    reachable_by_route: dict[str | None, QuerySet[Any]] = {
+        "triage": events,
+        "event": events,
+        "review": reviews_visible_to(person),
+        "action": actions_visible_to(person),
+    }
+    for path in set(person.notices.values_list("path", flat=True)):
+        route = resolve(urlsplit(path).path)
+        reachable = reachable_by_route.get(route.url_name)
+        if reachable is not None and not reachable.filter(pk=route.kwargs["pk"]).exists():
+            person.notices.filter(path=path).delete()
 
 
 def _tell_officers(losses: QuerySet[Entry]) -> None:

@@ -8,7 +8,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit import editing
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.review_sight import officers_of_review, sees_review
-from pse_reporting.reviews.telling import tell, withdraw_notices
+from pse_reporting.reviews.telling import people_told_of, tell, withdraw_notices
 
 
 @contextmanager
@@ -21,7 +21,6 @@ def minding_leads(reviews: Iterable[Review], *, by: User, confirmed: bool) -> It
         editing.confirm(" ".join(_warning(review, by) for review in lost), confirmed=confirmed)
     for review in lost:
         review.refresh_from_db()
-        _withdraw_notices(review)
         if not review.signed_off_on:
             pass_lead(review, by=by)
 
@@ -32,11 +31,13 @@ def _warning(review: Review, reader: User) -> str:
     return loss if review.signed_off_on else f"{loss} A safety officer will lead it instead."
 
 
-def _withdraw_notices(review: Review) -> None:
-    officers = officers_of_review(review)
-    withdraw_notices(review, but_for=officers)
-    for action in review.actions.all():
-        withdraw_notices(action, but_for={*officers, action.owner_id})
+def withdraw_review_notices(review: Review) -> None:
+    """From whoever can no longer open the review, or the action, that the notice links to."""
+    actions = list(review.actions.all())
+    readers = {person.pk for person in people_told_of(review, *actions) if sees_review(person, review)}
+    withdraw_notices(review, but_for=readers)
+    for action in actions:
+        withdraw_notices(action, but_for={*readers, action.owner_id})
 
 
 def pass_lead(review: Review, *, by: User | None) -> None:

@@ -14,18 +14,20 @@ from django.db.models import Max
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
+from pse_reporting.audit import log as audit
 from pse_reporting.events.attention import priority
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
-from pse_reporting.events.linking import counted_together, derive_facts, with_linked
+from pse_reporting.events.linking import counted_together, derive_facts, lock_with_linked
 from pse_reporting.events.models import Event, Message, Status
 from pse_reporting.jobs import counters
 from pse_reporting.matching.weights import VOTES
 from pse_reporting.reviews import alerts
 from pse_reporting.reviews.deadlines import refresh_deadlines
-from pse_reporting.reviews.leading import minding_leads
+from pse_reporting.reviews.leading import minding_leads, withdraw_review_notices
 from pse_reporting.reviews.models import Review
+from pse_reporting.reviews.review_sight import reviews_drawing_on
 from pse_reporting.reviews.routing import Team, needs_officer
 from pse_reporting.reviews.telling import administrators, tell, tell_outsiders, withdraw_notices
 
@@ -61,7 +63,7 @@ def changing(*events: Event, by: User | None, confirmed: bool = False) -> Iterat
         members = _lock_together(given)
         team = Team.around(*members)
         before = {member.pk: _as_it_is(member, team) for member in members}
-        reviews = Review.objects.filter(events__in=members).distinct().select_related("lead")
+        reviews = reviews_drawing_on([member.pk for member in members]).select_related("lead")
         with minding_leads(reviews, by=by, confirmed=confirmed) if by else nullcontext():
             yield
         for member in members:
@@ -79,8 +81,7 @@ def changing(*events: Event, by: User | None, confirmed: bool = False) -> Iterat
 
 
 def _lock_together(given: dict[int, Event]) -> list[Event]:
-    """With their linked reports, and always in the order of their ids, so that two steps cannot deadlock."""
-    locked = with_linked(Event.objects.filter(pk__in=given)).order_by("pk").select_for_update()
+    locked = lock_with_linked(Event.objects.filter(pk__in=given))
     members = {member.pk: member for member in locked}
     for event in given.values():
         event.refresh_from_db()
@@ -109,11 +110,16 @@ def _as_it_is(event: Event, team: Team) -> _Before:
 def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> None:
     if before.readers - team.readers_of(event):
         withdraw_notices(event, but_for=team.readers_of(event))
+        for review in reviews_drawing_on([event.pk]):
+            withdraw_review_notices(review)
     if event.duplicate_of_id:
         return  # the event that it counts as is followed too, and stands for it
 
     has_got_worse = is_serious(event) and is_worse(harm_to_act_on(event), than=before.harm)
     has_news = has_got_worse or event.has_reply or event.awaits_officer or bool(event.unaccepted_harm)
+    has_been_graded_down = bool(event.unaccepted_harm) and not before.has_lower_grade
+    if actor and (has_got_worse or has_been_graded_down):
+        _outdate_open_pages(event, actor)
     is_being_finished = before.is_open and not event.is_open
     if is_being_finished and actor:
         _finish(event, actor, team)
@@ -133,6 +139,17 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
         _tell_handlers(event, before, actor, team)
     if bool(event.set_aside) != before.is_set_aside:
         counters.advance(VOTES)  # the votes on it stop teaching the weights, or start again
+
+
+def _outdate_open_pages(event: Event, actor: User) -> None:
+    """Whoever is about to close the event, acknowledge it or sign off its review has not seen this grade."""
+    event.version += 1
+    event.save(update_fields=["version"])
+    for review in event.reviews.filter(signed_off_on=None).select_for_update(of=["self"]):
+        review.version += 1
+        review.save(update_fields=["version"])
+        detail = f"{event} is now graded “{event.get_harm_display() or 'not graded'}”."
+        audit.record(actor, "review.event_regraded", review, detail=detail)
 
 
 def _set(event: Event, actor: User | None, **changes: Any) -> None:

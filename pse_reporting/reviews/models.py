@@ -84,6 +84,8 @@ class Review(models.Model):
     title = declare.personal(models.CharField(max_length=NAME_LENGTH))
     kind = models.CharField(max_length=20, choices=Kind)
     events = models.ManyToManyField(Event, related_name="reviews")
+    # Those that were taken out. Its findings, timeline and history may still tell of them.
+    former_events = models.ManyToManyField(Event, related_name="+", blank=True)
     lead = models.ForeignKey(User, models.PROTECT, related_name="+")
     team = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     factors = models.ManyToManyField(Term, blank=True, verbose_name="contributing factors")

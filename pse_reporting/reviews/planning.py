@@ -13,6 +13,7 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
+from pse_reporting.reviews.leading import withdraw_review_notices
 from pse_reporting.reviews.messaging import tell_outcome
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.review_sight import lead_if_able, oversees_review, reviews_visible_to, sees_review
@@ -130,6 +131,7 @@ def _tell_of_changes(user: User, action: Action, changed: set[str]) -> None:
     review = action.review
     key = f"action {action.pk} {action.version}"
     if "owner" in changed:
+        withdraw_review_notices(review)
         _tell_owner(user, action)
     if "done_on" in changed and action.done_on:
         text = "An action has been done. You can tell the reporters."

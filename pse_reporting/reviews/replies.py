@@ -41,7 +41,9 @@ def add_to_report(
         message.full_clean()
         message.save()
         worrying = worrying_words(text)
-        _mark_as_news(report.event.counted_as, message, worrying)
+        # On the report's own event too, which takes the news with it if it is unlinked.
+        for event in {report.event, report.event.counted_as}:
+            _mark_as_news(event, message, worrying)
     _tell_of(message, asker_id, is_worrying=bool(worrying))
     return attachment
 
@@ -54,7 +56,7 @@ def _asker_of(report: Report) -> int | None:
 
 def _mark_as_news(event: Event, message: Message, worrying: list[str]) -> None:
     managers_read_it = not message.officers_only and message.report.event.unit_id == event.unit_id
-    if managers_read_it:
+    if managers_read_it and event == message.report.event:
         event.flagged_words = list(dict.fromkeys([*event.flagged_words, *worrying]))
     if worrying or event.set_aside or not managers_read_it:
         event.awaits_officer = True
@@ -72,6 +74,7 @@ def _tell_of(message: Message, asker_id: int | None, *, is_worrying: bool) -> No
     if is_worrying:
         text = "A reporter has added something that a safety officer should read now."
         tell(team.officers_of(event), event, key, text, urgent=True)
+        tell(team.officers_of(own), own, key, text, urgent=True)  # one who sees only the linked report
     waiting = team.handlers_of(event) | ({asker_id} if asker_id else set())
     tell(waiting & readers & team.readers_of(event), event, key, "A reporter has replied.")
     tell(waiting & readers, own, key, "A reporter has replied.")  # one who sees only the linked report

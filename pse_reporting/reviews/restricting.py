@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
@@ -12,10 +11,6 @@ from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import require_oversight
 from pse_reporting.reviews.life_cycle import changing
 from pse_reporting.reviews.routing import Team
-
-
-def people_kept_from(event: Event) -> QuerySet[User]:
-    return User.objects.filter(excluded_from__in=counted_together(event)).distinct()
 
 
 def is_kept_from_managers(event: Event) -> bool:
@@ -58,16 +53,3 @@ def exclude_people(
 def require_an_officer(event: Event) -> None:
     if not Team.around(event).officers_of(event):
         raise ValidationError("At least one safety officer must be left to see the event.")
-
-
-def make_restrictions_last(event: Event) -> None:
-    """What is written on linked reports may tell of any of them, so unlinking must no longer uncover it."""
-    members = list(counted_together(event))
-    if len(members) == 1:
-        return
-    kept_from = people_kept_from(event)
-    for member in members:
-        member.excluded.add(*kept_from)
-    if any(member.officers_only for member in members):
-        counted_together(event).update(officers_only=True)
-        event.officers_only = True

@@ -10,11 +10,12 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
+from pse_reporting.events.linking import lock_with_linked
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import require_sight
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import EVENTS_A_REVIEW
-from pse_reporting.reviews.leading import minding_leads, pass_lead
+from pse_reporting.reviews.leading import minding_leads, pass_lead, withdraw_review_notices
 from pse_reporting.reviews.life_cycle import changing
 from pse_reporting.reviews.messaging import tell_outcome
 from pse_reporting.reviews.models import Review, TimelineEntry
@@ -25,6 +26,7 @@ from pse_reporting.reviews.telling import tell
 def hold_review(
     user: User, review: Review, version: int | None = None, *, even_if_signed: bool = False
 ) -> None:
+    lock_with_linked(review.events.all())
     editing.claim(review, version)
     if not sees_review(user, review):
         raise PermissionDenied
@@ -69,7 +71,10 @@ def update_review(
         raise ValidationError({"events": "Only its lead or a safety officer can take an event out of it."})
     with minding_leads([review], by=user, confirmed=confirmed), changing(*(covered ^ wanted), by=user):
         _take_in(review, wanted)
-        return bool(editing.apply(user, review, changes))
+        review.former_events.add(*(covered - wanted))
+        changed = editing.apply(user, review, changes)
+    withdraw_review_notices(review)
+    return bool(changed)
 
 
 def _counted(user: User, events: Collection[Event]) -> set[Event]:

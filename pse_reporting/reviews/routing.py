@@ -72,6 +72,9 @@ class Team:
     def readers_of(self, event: Placed) -> set[int]:
         return {pk for pk, scope in self._scopes.items() if scope.sees(event)}
 
+    def kept_from(self, event: Placed) -> set[int]:
+        return {pk for pk, scope in self._scopes.items() if event.pk in scope.kept_ids}
+
     def officers_of(self, event: Placed) -> set[int]:
         return {pk for pk in self._officers if self._scopes[pk].oversees(event)}
 

@@ -33,6 +33,11 @@ def administrators() -> list[User]:
     return list(User.objects.with_role(Role.ADMINISTRATOR))
 
 
+def people_told_of(*subjects: Subject) -> QuerySet[User]:
+    paths = [path for subject in subjects for path in _paths_of(subject)]
+    return User.objects.filter(notices__path__in=paths).distinct()
+
+
 def withdraw_notices(about: Subject, *, but_for: Collection[int]) -> None:
     """A link that has stopped working would show that something is being kept from its reader."""
     Notice.objects.filter(path__in=_paths_of(about)).exclude(user__in=but_for).delete()

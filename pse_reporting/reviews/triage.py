@@ -16,7 +16,7 @@ from pse_reporting.events.models import Annotation, Event, Source, Status
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import Scope
 from pse_reporting.reviews import alerts
-from pse_reporting.reviews.grading import grade_harm
+from pse_reporting.reviews.grading import answers_for_counted_event, grade_harm
 from pse_reporting.reviews.handling import handling
 from pse_reporting.reviews.life_cycle import is_in_review
 from pse_reporting.reviews.messaging import write_to_reporter
@@ -166,7 +166,7 @@ def set_aside(*, officer: User, event: Event, reason: str, version: int | None =
 def acknowledge_alert(*, officer: User, event: Event, version: int | None = None) -> bool:
     """Returns whether the alert was still waiting."""
     with handling(officer, event, version, as_officer=True):
-        return alerts.acknowledge(officer, event.counted_as)
+        return answers_for_counted_event(officer, event) and alerts.acknowledge(officer, event.counted_as)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@
 import time
 from datetime import date, timedelta
 
-from pse_reporting.accounts.models import today
+from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.changes import CHANGES, changed_between
 from pse_reporting.events.models import Event, Status
@@ -87,7 +87,11 @@ def _tell_of_recurrence(event: Event, team: Team) -> None:
     actions = recurrences(OPERATOR, [event])[event.pk]
     if actions:
         people = team.officers_of(event) | team.managers_of(event)
-        tell(people, event, f"again {event.pk}", "An event has recurred despite a completed action.")
+        # The action may come from a review that is kept from one of them.
+        shown = [
+            each.pk for each in User.objects.filter(pk__in=people) if recurrences(each, [event])[event.pk]
+        ]
+        tell(shown, event, f"again {event.pk}", "An event has recurred despite a completed action.")
     for action in actions:
         if event.pk not in scope_of(action.owner).kept_ids:
             text = "Something that an action of yours should prevent has happened again."

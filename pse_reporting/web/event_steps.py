@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.events.linking import people_kept_from
 from pse_reporting.events.models import (
     Affected,
     Event,
@@ -297,7 +298,7 @@ class Exclude(Step):
 
     def prepare(self) -> None:
         field: Any = self.fields["remove"]
-        field.queryset = restricting.people_kept_from(self.event)
+        field.queryset = people_kept_from(self.event)
         if not field.queryset:
             field.widget = forms.MultipleHiddenInput()
         if not restricting.can_be_shown_to_managers_again(self.event):

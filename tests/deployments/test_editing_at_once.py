@@ -86,3 +86,25 @@ def test_two_officers_cannot_link_two_events_to_each_other(office):
 
     assert sorted(statuses) in ([200, 400], [200, 409])
     assert [office.event(pk)["duplicate_of"] for pk in (1, 2)].count(None) == 1
+
+
+def test_a_vote_and_setting_its_event_aside_do_not_deadlock(office):
+    vote = {"event": EVENT, "match": 2, "agrees": True}
+
+    statuses = office.at_once("POST", ("votes/", vote), (f"events/{EVENT}/set-aside/", {"reason": "A test"}))
+
+    assert statuses in ([201, 200], [400, 200])
+
+
+def test_a_sign_off_and_a_step_that_takes_the_review_from_its_lead_do_not_deadlock(office):
+    review = {"title": "Falls", "kind": "huddle", "events": [EVENT], "findings": "A wet floor"}
+    review_id = office.server.api("reviews/", office.tokens[0], body=review)["id"]
+
+    signing, excluding = office.at_once(
+        "POST",
+        (f"reviews/{review_id}/sign-off/", {"outcome": "Mats"}),
+        (f"events/{EVENT}/exclusions/", {"add": ["olu"]}),
+    )
+
+    assert signing in (200, 403, 404)
+    assert excluding == 200

@@ -1,7 +1,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
@@ -40,6 +40,15 @@ class ReportSerializer(serializers.ModelSerializer[Report]):
     @cached_property
     def _scope(self) -> Scope:
         return scope_of(self.context["request"].user)
+
+    @cached_property
+    def _conversation(self) -> list[Prefetch[Any]]:
+        return conversation_for(self._scope)
+
+    def to_representation(self, instance: Report) -> dict[str, Any]:
+        """Whichever call the report came by, it has only the messages and files that its reader may see."""
+        prefetch_related_objects([instance], *self._conversation)
+        return super().to_representation(instance)
 
     def get_reporter(self, report: Report) -> str | None:
         return reporter_name(self._scope, report)
