@@ -184,8 +184,11 @@ def sign_off(request: HttpRequest, user: User, pk: int) -> HttpResponse:
                 done += " A disclosure or an outside report is still owed, and is listed under Duties."
             messages.success(request, done)
             return redirect("review", pk)
-    return render(
-        request,
-        "reviews/sign_off.html",
-        {"form": form, "review": review, "title": "Sign off the review", "verb": "Sign off"},
-    )
+    context = {
+        "form": form,
+        "review": review,
+        "title": "Sign off the review",
+        "verb": "Sign off",
+        "history": history_of(review)[:3] if form.non_field_errors() else [],
+    }
+    return render(request, "reviews/sign_off.html", context)

@@ -8,7 +8,7 @@ from pse_reporting.reviews.alerts import unacknowledged_alerts
 from pse_reporting.reviews.duplicates import link_duplicate
 from pse_reporting.reviews.grading import accept_lower_grade
 from pse_reporting.reviews.replies import add_to_report
-from pse_reporting.reviews.reviewing import sign_off, start_review, update_review
+from pse_reporting.reviews.reviewing import start_review, update_review
 from pse_reporting.reviews.routing import inbox_of
 from pse_reporting.reviews.triage import acknowledge_alert, update_event
 
@@ -37,9 +37,11 @@ def test_a_sign_off_from_before_a_managers_new_grade_closes_nothing(cast, file, 
     update_review(user=cast.officer, review=review, changes={"findings": "Wet floor"}, version=None)
     shown = review.version
     grade(cast.manager, event, becomes)
-    with pytest.raises(EditConflictError):
-        sign_off(officer=cast.officer, review=review, version=shown, outcome="Mats")
-    assert f"{event} is now graded" in browser(cast.officer).text(f"/reviews/{review.pk}/")
+    page = browser(cast.officer).post(
+        f"/reviews/{review.pk}/sign-off/", {"outcome": "Mats", "version": shown}
+    )
+    assert f"{event} is now graded" in page.text
+    assert event in inbox_of(cast.officer)
 
 
 def test_grading_a_linked_report_does_not_answer_for_the_counted_events_death(cast, file):
