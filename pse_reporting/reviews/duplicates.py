@@ -12,11 +12,12 @@ from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.conversation import reports_with_a_reporter, send_message
 from pse_reporting.events.linking import counted_together, make_restrictions_last
-from pse_reporting.events.models import SERIOUS_HARMS, Event, Message
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Message, Status
 from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import overseen_by, require_oversight
 from pse_reporting.matching.index import current_index
 from pse_reporting.matching.suggestions import case_of_event
+from pse_reporting.reviews.deadlines import owed_duties
 from pse_reporting.reviews.life_cycle import changing
 from pse_reporting.reviews.restricting import require_an_officer
 from pse_reporting.reviews.review_sight import reviews_drawing_on
@@ -123,6 +124,8 @@ def link_duplicate(
 
 def _link(officer: User, duplicate: Event, original: Event) -> None:
     _check_link(duplicate, original)
+    if not original.is_live and owed_duties(officer).filter(event=duplicate).exists():
+        editing.apply(officer, original, {"status": Status.NEW})  # imported history can owe nothing
     editing.apply(officer, duplicate, {"duplicate_of": original})
     audit.record(officer, "event.linked", original, detail=f"Linked the report {duplicate}.")
     original.has_reply |= duplicate.has_reply
@@ -139,6 +142,9 @@ def _unlink(officer: User, duplicate: Event) -> None:
         make_restrictions_last(original)
     editing.apply(officer, duplicate, {"duplicate_of": None})
     audit.record(officer, "event.linked", original, detail=f"Unlinked the report {duplicate}.")
+    was_ever_serious = original.was_graded_serious or original.report.harm in SERIOUS_HARMS
+    if not was_ever_serious:
+        original.unaccepted_harm = ""  # it came from a linked report, and is derived again from the rest
     original.version += 1
     original.save()
 

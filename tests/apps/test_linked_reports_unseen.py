@@ -4,13 +4,16 @@ import pytest
 
 from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.events.models import Event
 from pse_reporting.reviews.alerts import unacknowledged_alerts
+from pse_reporting.reviews.deadlines import add_starter_rules, owed_duties
 from pse_reporting.reviews.duplicates import link_duplicate
 from pse_reporting.reviews.grading import accept_lower_grade
 from pse_reporting.reviews.replies import add_to_report
 from pse_reporting.reviews.reviewing import start_review, update_review
 from pse_reporting.reviews.routing import inbox_of
 from pse_reporting.reviews.triage import acknowledge_alert, update_event
+from pse_reporting.reviews.upkeep import route_events
 
 
 def grade(user, event, harm):
@@ -87,3 +90,20 @@ def test_an_unread_reply_goes_with_its_report_when_that_is_unlinked(cast, file):
     add_to_report(report=closed.report, text="He has since died")
     link_duplicate(officer=cast.officer, duplicate=closed, original=None)
     assert closed in inbox_of(cast.officer)
+
+
+def test_a_lower_grade_that_is_waiting_goes_with_its_report_when_that_is_unlinked(cast, file):
+    counted, linked = linked_pair(cast.officer, file(harm="mild"), file(harm="severe"))
+    grade(cast.manager, counted, "mild")
+    link_duplicate(officer=cast.officer, duplicate=linked, original=None)
+    assert list(inbox_of(cast.officer)) == [linked]
+
+
+def test_a_disclosure_is_still_owed_when_its_report_is_linked_to_imported_history(cast, file, pse):
+    add_starter_rules(cast.admin)
+    pse("import_reports", "id,occurred_on,narrative,harm\nold,2024-01-01,He fell,moderate\n")
+    imported = Event.objects.get(reference="old")
+    live = file(harm="moderate")
+    route_events()
+    link_duplicate(officer=cast.officer, duplicate=live, original=imported)
+    assert [duty.event for duty in owed_duties(cast.officer)] == [imported]
