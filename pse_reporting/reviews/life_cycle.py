@@ -133,7 +133,9 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
         alerts.keep_alert(event)
     if is_being_finished and actor and actor.pk in team.officers_of(event):
         alerts.acknowledge(actor, event)
-    if event.is_counted and event.is_live:
+    # A closed precedent that only joins a review owes nothing under a rule that was made since.
+    is_only_read = actor is not None and not event.is_open and event.version == before.version
+    if event.is_counted and event.is_live and not is_only_read:
         refresh_deadlines(event)
     if event.is_open:
         _tell_handlers(event, before, actor, team)
