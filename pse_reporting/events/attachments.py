@@ -1,9 +1,9 @@
-"""Storing photos and PDFs, once `cleaning` has written them afresh."""
+"""Storing photos and PDFs, and handing them out, only as `cleaning` has written them afresh."""
 
 from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.cleaning import CleanFile
+from pse_reporting.events.cleaning import BusyError, CleanFile, UnusableFileError, redraw
 from pse_reporting.events.models import Attachment, Report
 from pse_reporting.limits import ATTACHMENTS_A_REPORT
 
@@ -21,3 +21,18 @@ def store_attachment(
         added_by=added_by,
         officers_only=officers_only,
     )
+
+
+def file_for_readers(attachment: Attachment) -> CleanFile:
+    """The file, or a ValidationError. This can take seconds: call it outside any transaction."""
+    if not attachment.needs_redrawing:
+        return CleanFile(attachment.content_type, bytes(attachment.data))
+    try:
+        return redraw(bytes(attachment.data))
+    except BusyError:
+        raise ValidationError("The server is busy with other files. Open this one again shortly.") from None
+    except UnusableFileError as reason:
+        raise ValidationError(
+            f"{reason}, so its hidden details could not be removed, and they could say who sent it. "
+            "It is still stored. Ask whoever attached it for another copy."
+        ) from None

@@ -27,14 +27,33 @@ class CleanFile:
     data: bytes
 
 
+class UnusableFileError(Exception):
+    """Its message says what is wrong with the file."""
+
+
+class BusyError(Exception):
+    """Other files are taking every turn."""
+
+
 def clean_file(upload: File[bytes]) -> CleanFile:
     """Convert an upload, or raise ValidationError. This can take seconds: call it outside any transaction."""
     if upload.size > limits.ATTACHMENT_BYTES:
         raise ValidationError(TOO_LARGE)
-    if not _turns.acquire(timeout=limits.CONVERSION_SECONDS):
-        raise ValidationError("The server is busy with other files. The report is safe: send this one again.")
     try:
-        return _convert(upload.read())
+        return redraw(upload.read())
+    except BusyError:
+        raise ValidationError(
+            "The server is busy with other files. The report is safe: send this one again."
+        ) from None
+    except UnusableFileError as reason:
+        raise ValidationError(_not_attached(str(reason))) from None
+
+
+def redraw(data: bytes) -> CleanFile:
+    if not _turns.acquire(timeout=limits.CONVERSION_SECONDS):
+        raise BusyError
+    try:
+        return _convert(data)
     finally:
         _turns.release()
 
@@ -51,10 +70,10 @@ def _convert(data: bytes) -> CleanFile:
             check=False,
         )
     except subprocess.TimeoutExpired:
-        raise ValidationError(_not_attached("The file took too long to read")) from None
+        raise UnusableFileError("The file took too long to read") from None
     if finished.returncode == converting.REFUSED:
-        raise ValidationError(_not_attached(finished.stdout.decode()))
+        raise UnusableFileError(finished.stdout.decode())
     if finished.returncode:
-        raise ValidationError(_not_attached("That is not a readable photo or PDF"))
+        raise UnusableFileError("That is not a readable photo or PDF")
     content_type, _, clean = finished.stdout.partition(b"\n")
     return CleanFile(content_type.decode(), clean)

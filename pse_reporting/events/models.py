@@ -313,6 +313,8 @@ class Attachment(models.Model):
     data = declare.personal(models.BinaryField())
     added_by = models.ForeignKey(User, models.PROTECT, null=True)  # a reviewer; None for the reporter
     officers_only = models.BooleanField(default=False)
+    # Release 0.1.0 stored a PDF with its comments' authors and its photos' metadata.
+    needs_redrawing = models.BooleanField(default=False)
 
     belongs_to = declare.EventPath("report__event")
 
@@ -322,6 +324,10 @@ class Attachment(models.Model):
     @property
     def is_photo(self) -> bool:
         return self.content_type.startswith("image/")
+
+
+class HoldOnEverything(models.Model):
+    """While its one row exists, every event is on legal hold."""
 
 
 class FinishedVisit(models.Model):

@@ -12,7 +12,7 @@ from django.db import models
 from django.db.models import Count, ForeignObjectRel, Model, Q, QuerySet
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.linking import with_linked
+from pse_reporting.events.holds import held_events
 from pse_reporting.events.models import Annotation, Answer, Attachment, Batch, Event, Lesson, Report, Reporter
 from pse_reporting.exchange.models import AwaitedExclusion
 from pse_reporting.exchange.relations import relations_to
@@ -65,7 +65,7 @@ def work_on(batch: Batch) -> list[Work]:
     found = list(_attached_to(Event, "", batch))
     for reference in batch.events.filter(version__gt=0).values_list("reference", flat=True):
         found.append(Work(reference, "changes to its grade, status or details", 0, stands_in_the_way=False))
-    held = with_linked(Event.objects.exclude(legal_hold=""))
+    held = held_events()
     for reference in held.filter(batch=batch).values_list("reference", flat=True):
         found.append(Work(reference, "a legal hold", 0, stands_in_the_way=True))
     return found

@@ -53,10 +53,7 @@ def claim(sending: Sending) -> str | None:
     """The outcome of the same sending, once it has one. With none, this one must be dealt with."""
     gives_up_at = time.monotonic() + SECONDS_TO_WAIT
     while time.monotonic() < gives_up_at:
-        with transaction.atomic():
-            # One at a time: PostgreSQL logs the time of a failed INSERT, which could date a reporter.
-            counters.lock("sent forms")
-            row = SentForm.objects.filter(key=sending.key).first()
+        row = SentForm.objects.filter(key=sending.key).first()
         if row is None and _add_if_first(sending):
             return None
         if row is not None and row.outcome is not None:

@@ -9,7 +9,6 @@ class Retention(models.Model):
 
     years = models.PositiveSmallIntegerField(null=True, blank=True, validators=_YEARS)
     serious_years = models.PositiveSmallIntegerField(null=True, blank=True, validators=_YEARS)
-    hold_everything = models.BooleanField(default=False)
     starts_on = models.DateField(null=True, blank=True)
 
     @classmethod

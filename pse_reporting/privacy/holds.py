@@ -1,11 +1,10 @@
-"""Legal holds. A hold on any report holds all that are linked with it."""
+"""Placing and lifting an event's legal hold."""
 
 from django.db import transaction
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
-from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import require_oversight
 
@@ -26,7 +25,3 @@ def hold_event(*, officer: User, event: Event, reason: str, version: int | None 
         audit.record(officer, "event.held", event, detail="Put on legal hold.")
     else:
         audit.record(officer, "event.released", event, detail="Lifted the legal hold.")
-
-
-def is_held(event: Event) -> bool:
-    return counted_together(event).exclude(legal_hold="").exists()

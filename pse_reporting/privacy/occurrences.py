@@ -14,6 +14,7 @@ from ontology.tables import TableError
 from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.audit.models import Detail
+from pse_reporting.events.holds import is_held
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import Scope, overseen_by, scope_of
 from pse_reporting.exchange.models import Upload
@@ -21,7 +22,6 @@ from pse_reporting.exchange.uploads import open_sheet
 from pse_reporting.limits import OTHER_EVENTS_A_REDACTION
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.belonging import WRITTEN
-from pse_reporting.privacy.holds import is_held
 from pse_reporting.privacy.names import Match, Names
 from pse_reporting.privacy.texts import Text, readable_fields, texts_in, texts_of
 
@@ -72,7 +72,22 @@ class Place:
         return any(map(is_held, self.events))
 
     def is_open_to(self, scope: Scope) -> bool:
-        return belonging.is_published(type(self.row)) or all(map(scope.oversees, self.events))
+        """A lesson is open to the officer of any of its events, and the rest only to the officer of all."""
+        overseen = [scope.oversees(event) for event in self.events]
+        return any(overseen) if belonging.is_published(type(self.row)) else all(overseen)
+
+    def as_seen_by(self, scope: Scope) -> "SeenPlace":
+        return SeenPlace(self.kind, list(filter(scope.oversees, self.events)), self.is_held, self.occurrences)
+
+
+@dataclass(frozen=True)
+class SeenPlace:
+    """What an officer is told of a place. A lesson can also cover events that she must not learn of."""
+
+    kind: str
+    events: list[Event]
+    is_held: bool
+    occurrences: list[Occurrence]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.declare import Content
+from pse_reporting.events.holds import everything_is_held, is_held
 from pse_reporting.events.lessons import LESSONS
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Attachment, Event
@@ -24,17 +25,14 @@ from pse_reporting.limits import NAME_LENGTH, OTHER_EVENTS_A_REDACTION, PHRASES_
 from pse_reporting.matching.models import TextVector
 from pse_reporting.privacy import belonging, occurrences
 from pse_reporting.privacy.erasing import forget
-from pse_reporting.privacy.holds import is_held
 from pse_reporting.privacy.names import Match, Names, can_be_sought, without
-from pse_reporting.privacy.occurrences import Occurrence, OtherEvent, Place, Strays, occurrences_in
+from pse_reporting.privacy.occurrences import Occurrence, OtherEvent, Place, SeenPlace, Strays, occurrences_in
 from pse_reporting.privacy.texts import Text, values_with
-
-ON_HOLD = "It is on legal hold, or linked to a report that is. Nothing can be removed until that is lifted."
 
 
 @dataclass(frozen=True)
 class Findings:
-    places: list[Place]
+    places: list[SeenPlace]
     strays: list[Strays]
     other_events: list[OtherEvent]
     importers: list[User]
@@ -55,19 +53,34 @@ def look_for(*, officer: User, event: Event, phrases: Collection[str]) -> Findin
     """The audit log records that the officer looked, but not for what."""
     require_oversight(officer, event)
     names = _names(phrases)
-    events = _reports_of(officer, event)
+    events = list(counted_together(event))
     scope = scope_of(officer)
+    places = occurrences.places_about(events, names)
     audit.record(officer, "event.checked_for_a_name", event)
     return Findings(
-        places=[place for place in occurrences.places_about(events, names) if place.is_open_to(scope)],
+        places=[place.as_seen_by(scope) for place in places if place.is_open_to(scope)],
         strays=occurrences.strays(names),
         other_events=occurrences.other_events(officer, events, names),
         importers=occurrences.importers_with(names),
     )
 
 
+def why_nothing_can_go(event: Event) -> str:
+    """Empty if no legal hold covers the event."""
+    if everything_is_held():
+        return (
+            "An administrator has put everything on legal hold. Nothing can be removed until that is lifted."
+        )
+    if is_held(event):
+        return (
+            "It is on legal hold, or linked to a report that is. Nothing can be removed until that is lifted."
+        )
+    return ""
+
+
 def removable_files(officer: User, event: Event) -> QuerySet[Attachment]:
-    return Attachment.objects.filter(report__event__in=_reports_of(officer, event)).defer("data")
+    overseen = list(filter(scope_of(officer).oversees, counted_together(event)))
+    return Attachment.objects.filter(report__event__in=overseen).defer("data")
 
 
 def redact(
@@ -89,9 +102,10 @@ def redact(
     with transaction.atomic():
         list(counted_together(event).select_for_update())
         event.refresh_from_db()
-        if is_held(event):
-            raise ValidationError(ON_HOLD)
-        events = _reports_of(officer, event)
+        refusal = why_nothing_can_go(event)
+        if refusal:
+            raise ValidationError(refusal)
+        events = list(counted_together(event))
         places, strays = _remove_words(officer, events, names, set(ticked))
         files = removable_files(officer, event).filter(pk__in=[each.pk for each in attachments])
         removal = Removal(places, strays, files=files.delete()[0])
@@ -111,10 +125,6 @@ def _names(phrases: Collection[str]) -> Names:
     if not all(map(can_be_sought, phrases)):
         raise ValidationError({"phrases": "Each line needs some letters or digits."})
     return Names(phrases)
-
-
-def _reports_of(officer: User, event: Event) -> list[Event]:
-    return list(filter(scope_of(officer).oversees, counted_together(event)))
 
 
 def _remove_words(

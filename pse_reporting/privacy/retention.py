@@ -13,6 +13,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit import log as audit
+from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.privacy import belonging
@@ -31,9 +32,6 @@ class Rules(Protocol):
 
     @property
     def serious_years(self) -> int | None: ...
-
-    @property
-    def hold_everything(self) -> bool: ...
 
 
 def expired(rules: Rules) -> QuerySet[Event]:
@@ -62,7 +60,7 @@ def delete_some_expired(rules: Rules) -> bool:
 
 
 def delete_old_searches(rules: Rules) -> None:
-    if rules.years and not rules.hold_everything:
+    if rules.years and not everything_is_held():
         belonging.logged_searches().filter(entry__at__date__lt=_years_ago(rules.years)).delete()
 
 
@@ -84,7 +82,7 @@ def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
 
 def _old_enough(rules: Rules) -> Q:
     old = Q(pk__in=[])
-    if rules.hold_everything:
+    if everything_is_held():
         return old
     serious = Q(harm__in=SERIOUS_HARMS) | Q(was_graded_serious=True)
     if rules.years:

@@ -1,21 +1,26 @@
 """Serving attachments to those who may see them."""
 
 from collections.abc import Iterable
+from functools import wraps
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit import log as audit
+from pse_reporting.events.attachments import file_for_readers
 from pse_reporting.events.cleaning import TOO_LARGE, CleanFile, clean_file
 from pse_reporting.events.models import Attachment, Report
 from pse_reporting.events.visibility import readable_attachments, reports_by, scope_of, visible_to
 from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.access import needs
+from pse_reporting.web.visits import Page
 
 
 class AttachmentField(forms.FileField):
@@ -50,22 +55,36 @@ def reporters_own(reports: Iterable[Report]) -> QuerySet[Attachment]:
     return Attachment.objects.filter(report__in=reports, added_by=None)
 
 
+def explains_refusals(view: Page) -> Page:
+    """For a page that serves a file."""
+
+    @wraps(view)
+    def explaining(request: HttpRequest, /, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return view(request, **kwargs)
+        except ValidationError as refusal:
+            return render(request, "report/file_refused.html", {"reason": refusal.message}, status=400)
+
+    return explaining
+
+
 def serve(attachment: Attachment) -> HttpResponse:
+    file = file_for_readers(attachment)
     name = f"attachment-{attachment.pk}.{attachment.content_type.partition('/')[2]}"
     disposition = f'{"inline" if attachment.is_photo else "attachment"}; filename="{name}"'
-    return HttpResponse(
-        bytes(attachment.data), attachment.content_type, headers={"Content-Disposition": disposition}
-    )
+    return HttpResponse(file.data, file.content_type, headers={"Content-Disposition": disposition})
 
 
 def open_attachment(user: User, pk: int) -> HttpResponse:
     found = get_object_or_404(attachments_visible_to(user), pk=pk)
+    response = serve(found)
     # A row for a reporter's own file would tell who reported.
     if not reporters_own(reports_by(user)).filter(pk=pk).exists():
         audit.record(user, audit.VIEWED, found.report.event, ["attachment"])
-    return serve(found)
+    return response
 
 
+@explains_refusals
 @needs(Permission.SIGNED_IN)
 def attachment(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     return open_attachment(user, pk)

@@ -23,7 +23,7 @@ from pse_reporting.reviews.replies import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web import locks
 from pse_reporting.web.access import address_of, go_to, is_htmx, needs
-from pse_reporting.web.attachments import AttachmentField, reporters_own, serve
+from pse_reporting.web.attachments import AttachmentField, explains_refusals, reporters_own, serve
 from pse_reporting.web.forms import Form, TextField, posted
 from pse_reporting.web.open_receipts import OpenReceipts, idle_seconds, mark_of
 from pse_reporting.web.picker import as_id
@@ -149,6 +149,7 @@ def receipt_lock(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@explains_refusals
 def receipt_attachment(request: HttpRequest, pk: int) -> HttpResponse:
     reports = [held.report for held in OpenReceipts(request).all()]
     return serve(get_object_or_404(reporters_own(reports), pk=pk))

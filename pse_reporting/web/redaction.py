@@ -14,9 +14,15 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.models import Attachment, Event
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import OCCURRENCES_A_PAGE
-from pse_reporting.privacy.holds import is_held
-from pse_reporting.privacy.occurrences import Occurrence, Place
-from pse_reporting.privacy.redaction import ON_HOLD, Findings, Removal, look_for, redact, removable_files
+from pse_reporting.privacy.occurrences import Occurrence, SeenPlace
+from pse_reporting.privacy.redaction import (
+    Findings,
+    Removal,
+    look_for,
+    redact,
+    removable_files,
+    why_nothing_can_go,
+)
 from pse_reporting.web.access import needs
 from pse_reporting.web.forms import Form, LinesField, posted
 
@@ -51,7 +57,7 @@ class RemoveForm(Form):
 
 @dataclass(frozen=True)
 class Listed:
-    place: Place
+    place: SeenPlace
     ticks: list[tuple[Occurrence, bool]]
 
 
@@ -81,7 +87,7 @@ def redaction_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
     context = {
         "event": event,
-        "hold": ON_HOLD if is_held(event) else "",
+        "hold": why_nothing_can_go(event),
         "look": look,
         "remove": remove,
         "phrases": "\n".join(phrases),

@@ -14,7 +14,6 @@ from pse_reporting.matching.readings import finish_readings
 from pse_reporting.operations.models import Retention
 from pse_reporting.operations.retention import apply_retention, save_retention
 from pse_reporting.privacy.holds import hold_event
-from pse_reporting.privacy.retention import expired
 from pse_reporting.reviews.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.reviewing import update_review
@@ -99,9 +98,10 @@ def test_retention_is_off_until_set_and_spares_what_is_held_open_or_serious(cast
     with pytest.raises(ValidationError, match="legal hold"):
         remove_name(cast.officer, held, "Ancient")
     assert len(after_a_night()) == 7
-    save_retention(administrator=cast.admin, rules=Retention(pk=1, years=3, serious_years=10))
+    save_retention(
+        administrator=cast.admin, rules=Retention(pk=1, years=3, serious_years=10), hold_everything=False
+    )
     assert len(after_a_night()) == 7 and cast.officer.notices.filter(urgent=True).exists()
-    assert not expired(Retention(years=3, hold_everything=True)).exists()
     Retention.objects.update(starts_on=today())
     assert after_a_night() == {held, reviewed, still_open, serious}
     Review.objects.update(signed_off_on=today())

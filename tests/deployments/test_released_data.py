@@ -159,3 +159,21 @@ def test_no_released_migration_has_been_edited():
     for line in (Path(__file__).parent / "released_migrations.sha256").read_text().splitlines():
         digest, name = line.split()
         assert hashlib.sha256((ROOT / name).read_bytes()).hexdigest() == digest, name
+
+
+def test_a_released_pdf_is_marked_for_redrawing_and_a_hold_on_everything_stays(tmp_path):
+    installation = Installation(tmp_path / "data", **SETTINGS)
+    path = unpack_released_database(installation)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("INSERT INTO operations_retention (id, hold_everything) VALUES (1, true)")
+        database.executemany(
+            "INSERT INTO events_attachment (report_id, content_type, data) VALUES (1, ?, x'00')",
+            [["application/pdf"], ["image/png"]],
+        )
+
+    installation.pse("init")
+
+    with closing(sqlite3.connect(path)) as database:
+        marked = database.execute("SELECT DISTINCT content_type FROM events_attachment WHERE needs_redrawing")
+        assert marked.fetchall() == [("application/pdf",)]
+        assert database.execute("SELECT count(*) FROM events_holdoneverything").fetchone() == (1,)
