@@ -73,6 +73,7 @@ def put_forward(reach: Reach, batch: Batch) -> None:
 def unaccepted_additions() -> QuerySet[Addition]:
     """Those that wait, and those that were declined."""
     additions = Addition.objects.filter(_UNACCEPTED).exclude(batch__published=False)
+    additions = additions.exclude(unit__name=UNKNOWN_UNIT)  # a stand-in, which is never for the report form
     return additions.select_related("unit__site", "term__axis")
 
 

@@ -1,3 +1,6 @@
+import hashlib
+import json
+
 from django.db import models
 
 from pse_reporting import declare
@@ -50,6 +53,11 @@ class Upload(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.state in self.OWED
+
+    @property
+    def mapping_digest(self) -> str:
+        """A page sends this back, so that its answers apply only to the mapping which it showed."""
+        return hashlib.sha256(json.dumps(self.mapping, sort_keys=True).encode()).hexdigest()
 
 
 class Addition(models.Model):

@@ -2,9 +2,11 @@
 
 import logging
 from dataclasses import asdict
+from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DatabaseError, transaction
+from django.utils import timezone
 
 from ontology.tables import TableError
 from ontology.text import squash
@@ -32,6 +34,8 @@ _MAY_FOLLOW = {
     State.IMPORTING: (State.CHECKED,),
 }
 _MOST_TRIES = 5
+DAYS_A_FILE_WAITS = 30
+MOVED_ON = "The import has moved on since this page was opened."
 
 
 def open_sheet(data: bytes | memoryview) -> Sheet:
@@ -49,15 +53,21 @@ def start_upload(*, user: User, name: str, data: bytes, sheet: Sheet) -> Upload:
 
 
 @transaction.atomic
-def advance_upload(*, user: User, upload: Upload, to: Upload.State, mapping: Mapping | None = None) -> None:
+def advance_upload(
+    *, user: User, upload: Upload, to: Upload.State, mapping: Mapping | None = None, seen: str | None = None
+) -> None:
+    """`seen` is the digest of the mapping that the person had before them."""
     require(user, Permission.IMPORT)
     if upload.user_id != user.pk:
         raise PermissionDenied
+    stored = Upload.objects.select_for_update().only("mapping").filter(pk=upload.pk).first()
+    if stored and seen not in (None, stored.mapping_digest):
+        raise ValidationError("The mapping has changed since this page was opened. Look it over again.")
     changes = {"mapping": asdict(mapping)} if mapping else {}
     if not Upload.objects.filter(pk=upload.pk, state__in=_MAY_FOLLOW[to]).update(
         state=to, progress="", problems=[], tries=0, **changes
     ):
-        raise ValidationError("The import has moved on since this page was opened.")
+        raise ValidationError(MOVED_ON)
     if to == State.IMPORTING:
         remember_mapping(upload)
     transaction.on_commit(wake_worker)
@@ -67,7 +77,13 @@ def discard_upload(*, user: User, upload: Upload) -> None:
     """Forget a file that was never imported."""
     deleted, _ = user.uploads.filter(pk=upload.pk, state__in=_MAY_FOLLOW[State.MAPPING]).delete()
     if not deleted:
-        raise NothingChangedError("The import has moved on since this page was opened.")
+        raise NothingChangedError(MOVED_ON)
+
+
+def prune_uploads() -> None:
+    """A file that was never imported holds reports which neither retention nor redaction reaches."""
+    uploaded_before = timezone.now() - timedelta(days=DAYS_A_FILE_WAITS)
+    Upload.objects.filter(state__in=_MAY_FOLLOW[State.MAPPING], created_at__lt=uploaded_before).delete()
 
 
 def run_uploads() -> None:

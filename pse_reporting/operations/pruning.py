@@ -4,6 +4,7 @@ from django.contrib.sessions.backends.db import SessionStore
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.changes import prune_changes
+from pse_reporting.exchange.uploads import prune_uploads
 from pse_reporting.jobs.leases import done, work_through
 from pse_reporting.matching.language import stored_suggester
 from pse_reporting.notices.actions import prune_notices
@@ -19,6 +20,7 @@ def prune_old_rows() -> None:
 def _prune(last_day: int, day: int) -> int:
     SessionStore.clear_expired()
     prune_notices()
+    prune_uploads()
     prune_changes(followed_through=_followed_by_all())
     return day
 

@@ -102,6 +102,12 @@ def _is_open(upload: Upload) -> bool:
     return upload.state in (State.MAPPING, State.REFUSED, State.CHECKED)
 
 
+def _past_mapping(request: HttpRequest, upload: Upload) -> HttpResponse:
+    if request.method == "POST":
+        messages.error(request, f"{uploads.MOVED_ON} Your choices were not saved.")
+    return redirect("import", upload.pk)
+
+
 @needs(Permission.IMPORT)
 def import_list(request: HttpRequest, user: User) -> HttpResponse:
     form = FileForm(posted(request), request.FILES or None)
@@ -123,8 +129,9 @@ def import_list(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.IMPORT)
 def columns(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    if not _is_open(upload := _upload(user, pk)):
-        return redirect("import", pk)
+    upload = _upload(user, pk)
+    if not _is_open(upload):
+        return _past_mapping(request, upload)
     sheet = uploads.open_sheet(upload.data)
     mapping = Mapping(**upload.mapping).fitted_to(sheet.headings)
     form = ColumnsForm(mapping, sheet.headings, posted(request))
@@ -151,8 +158,9 @@ def columns(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.IMPORT)
 def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    if not _is_open(upload := _upload(user, pk)):
-        return redirect("import", pk)
+    upload = _upload(user, pk)
+    if not _is_open(upload):
+        return _past_mapping(request, upload)
     mapping, found = Mapping(**upload.mapping), []
     with suppress(TableError):  # the check will say where
         found = survey(Reach.of(user), uploads.open_sheet(upload.data), mapping)
@@ -161,8 +169,12 @@ def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             meant = request.POST.get(f"value-{n}", value.meant).replace("\0", "").strip()
             if meant != value.meant or (value.is_guess and meant != value.text):
                 mapping.values.setdefault(value.role, {})[value.text] = meant
-        with suppress(ValidationError):  # a stale page
-            uploads.advance_upload(user=user, upload=upload, to=State.CHECKING, mapping=mapping)
+        seen = request.POST.get("seen")
+        try:
+            uploads.advance_upload(user=user, upload=upload, to=State.CHECKING, mapping=mapping, seen=seen)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
+            return redirect("import-values", pk)
         return redirect("import", pk)
     groups = [
         (role.removeprefix(AXIS), _meanings(user, role), list(own))
@@ -195,7 +207,9 @@ def import_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             if verb == "discard":
                 uploads.discard_upload(user=user, upload=upload)
                 return redirect("imports")
-            uploads.advance_upload(user=user, upload=upload, to=State.IMPORTING)
+            uploads.advance_upload(
+                user=user, upload=upload, to=State.IMPORTING, seen=request.POST.get("seen")
+            )
         except ValidationError as error:
             messages.error(request, error.messages[0])
         return redirect("import", pk)
