@@ -1,13 +1,15 @@
 """Deleting hidden batches: those that were undone, and those that a killed or failed import left behind."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from pse_reporting.audit.models import Detail
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Batch, Event, Lesson
+from pse_reporting.events.models import Batch, Event, Lesson, Status
 from pse_reporting.exchange.additions import remove_abandoned_additions
 from pse_reporting.exchange.models import Addition, Upload
 from pse_reporting.jobs.leases import Lease, lease
+from pse_reporting.reviews.telling import withdraw_notices
 
 # A running import holds this lease. So whatever its next holder finds hidden has been abandoned.
 IMPORT_JOB = "import"
@@ -52,5 +54,8 @@ def _delete_events(ids: list[int]) -> None:
     Lesson.objects.filter(events__in=ids, versions=None).delete()  # the drafts that came with them
     history = Detail.objects.filter(entry__subject_type=Event._meta.label_lower)
     history.filter(entry__subject_id__in=[str(pk) for pk in ids]).delete()
+    untouched_history = Q(status=Status.CLOSED, version=0)  # nobody was told of it
+    for event in Event.objects.filter(pk__in=ids).exclude(untouched_history):
+        withdraw_notices(event, but_for=())
     Event.objects.filter(duplicate_of__in=ids).update(duplicate_of=None)
     Event.objects.filter(pk__in=ids).delete()

@@ -6,11 +6,11 @@ Linked reports share their restrictions. Where an export leaves some of them out
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from pse_reporting.accounts.models import Grant
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.linking import COUNTED_ID
+from pse_reporting.events.linking import COUNTED_ID, with_linked
 from pse_reporting.events.models import SERIOUS_HARMS, Event
 from pse_reporting.events.visibility import kept_from_managers, visible_to
 from pse_reporting.exchange.models import AwaitedExclusion
@@ -36,10 +36,8 @@ class ExportedRestrictions:
     def __init__(self, exported: QuerySet[Event]) -> None:
         self._excluded = _excluded_usernames()
         self._of_left_out: dict[int, Restrictions] = defaultdict(Restrictions)  # by counted event
-        linked = visible_to(OPERATOR, uncounted=True).filter(
-            Q(duplicate_of__isnull=False) | Q(pk__in=Event.objects.values("duplicate_of"))
-        )
-        left_out = linked.exclude(pk__in=exported.values("pk"))
+        duplicates = visible_to(OPERATOR, uncounted=True).filter(duplicate_of__isnull=False)
+        left_out = with_linked(duplicates).exclude(Exists(exported.filter(pk=OuterRef("pk"))))
         for event in left_out.iterator():
             restrictions = self._own(event)
             restrictions.was_serious |= event.harm in SERIOUS_HARMS

@@ -97,6 +97,13 @@ def test_she_cannot_undo_away_an_event_that_is_kept_from_her(cast, imported, eve
     assert "B1" not in refusal.text
 
 
+def test_no_notice_is_left_pointing_at_an_undone_event(cast, imported):
+    route_events()
+    assert cast.officer.notices.exists()
+    imported.undo()
+    assert not cast.officer.notices.exists()
+
+
 def test_undoing_twice_claims_no_second_success(imported):
     question = imported.ask_to_undo()
     imported.agree_to(question)
