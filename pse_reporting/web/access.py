@@ -26,7 +26,7 @@ from pse_reporting.web import locks, provider_sign_out
 from pse_reporting.web.forms import Form, posted
 from pse_reporting.web.open_receipts import close_receipts
 from pse_reporting.web.sessions import start_session
-from pse_reporting.web.visits import Page, end_visit, forget_visit
+from pse_reporting.web.visits import Page, author_has_signed_out, end_visit, forget_visit
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -119,6 +119,12 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return close_receipts(response)
 
 
+def drop_left_form(request: HttpRequest) -> HttpResponse:
+    """Back and reload must not show it to the next person, nor send it in their name."""
+    messages.error(request, "That form was from before someone signed out, so nothing was sent.")
+    return redirect("home" if user_of(request) else "sign-in")
+
+
 def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpResponse:
     """A page that carries what was posted, to send it again after signing in."""
     carried = [
@@ -156,6 +162,8 @@ def needs(
         @wraps(view)
         def guarded(request: HttpRequest, /, **kwargs: Any) -> HttpResponseBase:
             if user_of(request) is None and request.method == "POST" and not is_htmx(request):
+                if author_has_signed_out(request):
+                    return drop_left_form(request)
                 form = SignInForm(
                     request.POST if "resume-username" in request.POST else None, prefix="resume"
                 )

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from pse_reporting.web import locks
-from pse_reporting.web.access import SignInForm, is_htmx, offer_to_resume, sign_out, user_of
+from pse_reporting.web.access import SignInForm, drop_left_form, is_htmx, offer_to_resume, sign_out, user_of
 from pse_reporting.web.report import is_finishing, redraw_stale_form
-from pse_reporting.web.visits import is_replayed
+from pse_reporting.web.visits import author_has_signed_out, is_replayed
 
 logger = logging.getLogger(__name__)
 
@@ -47,4 +47,6 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     if "Origin" not in request.headers:
         return render(request, "403.html", status=403)
     is_open_page = request.path.startswith((reverse("report"), reverse("sign-in")))
+    if not is_open_page and author_has_signed_out(request):
+        return drop_left_form(request)
     return offer_to_resume(request, None if user_of(request) or is_open_page else SignInForm(prefix="resume"))

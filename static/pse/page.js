@@ -47,6 +47,16 @@ addEventListener(
   true,
 );
 
+// The server acts once on a double click. But a page that is drawn only once, such as what a redaction
+// removed, would be replaced by the answer to the second click.
+let lastSubmitter;
+addEventListener("submit", (event) => {
+  if (!event.defaultPrevented) lastSubmitter = event.submitter;
+});
+addEventListener("click", (event) => {
+  if (event.detail > 1 && lastSubmitter?.contains(event.target)) event.preventDefault();
+});
+
 // Say so before a long upload, not after.
 document.addEventListener("change", ({ target }) => {
   if (!target.dataset.mostBytes) return;
