@@ -1,7 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def mark_stored_pdfs(apps, schema_editor):
+def mark_stored_pdfs(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     attachments = apps.get_model("events", "Attachment").objects
     attachments.filter(content_type="application/pdf").update(needs_redrawing=True)
 

@@ -1,7 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def move_the_hold(apps, schema_editor):
+def move_the_hold(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     if apps.get_model("operations", "Retention").objects.filter(hold_everything=True).exists():
         apps.get_model("events", "HoldOnEverything").objects.get_or_create(pk=1)
 
