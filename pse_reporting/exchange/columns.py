@@ -42,6 +42,7 @@ FIELDS = {
     "removed_linked_terms": (),
     "reporter": ("reporter name", "reporter's name", "reported by", "name of reporter"),
 }
+NOT_SHOWN = "(not shown)"  # in `kept_from`, on every row whose reader may not know
 UNGRADED = "ungraded"  # in `own_harm`, where an empty cell means that it is the same as `harm`
 
 

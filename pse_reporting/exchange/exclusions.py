@@ -9,9 +9,6 @@ from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Event
 from pse_reporting.exchange.models import AwaitedExclusion
 
-# What an export says in place of the usernames, to a reader who may not know them.
-UNNAMED = "(someone)"
-
 
 def exclude_by_username(usernames_by_event: Mapping[int, Collection[str]]) -> None:
     named = {username for usernames in usernames_by_event.values() for username in usernames}

@@ -16,8 +16,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event, Report, Source
 from pse_reporting.events.queries import with_details
 from pse_reporting.events.visibility import Scope, overseen_by, scope_of
-from pse_reporting.exchange.columns import UNGRADED, headings, term_key
-from pse_reporting.exchange.exclusions import UNNAMED
+from pse_reporting.exchange.columns import NOT_SHOWN, UNGRADED, headings, term_key
 from pse_reporting.exchange.fhir import adverse_event
 from pse_reporting.exchange.restrictions import ExportedRestrictions, Restrictions
 from pse_reporting.exchange.workbooks import CELL_LENGTH
@@ -62,9 +61,8 @@ class _Shown:
         return self.restrictions.legal_hold if self.oversees else bool(self.restrictions.legal_hold)
 
     def kept_from(self) -> str:
-        """Only an officer reads who."""
-        usernames = self.restrictions.kept_from
-        return _listed(sorted(usernames)) if self.oversees or not usernames else UNNAMED
+        """Only an officer learns whether there is anyone."""
+        return _listed(sorted(self.restrictions.kept_from)) if self.oversees else NOT_SHOWN
 
     def own_harm(self) -> str:
         if self.event.own_harm is None or not self.has_all_its_reports:

@@ -37,6 +37,7 @@ class Summary:
     batch: int | None = None
     kept_columns: list[str] = field(default_factory=list)
     unknown_people: list[str] = field(default_factory=list)  # usernames in `kept_from` with no account
+    hides_exclusions: bool = False
     unmade_links: int = 0
     additions_wait: bool = False  # for an administrator
 
@@ -53,6 +54,11 @@ class Summary:
                 "The file keeps events from people who have no account here: "
                 f"{', '.join(self.unknown_people)}. Such an event is kept from its unit's managers, "
                 "and from any account that later gets that username."
+            )
+        if self.hides_exclusions:
+            remarks.append(
+                "This is a manager's export, which does not say whom its events are kept from. "
+                "To keep those restrictions, import an officer's export instead."
             )
         if self.unmade_links:
             remarks.append(
@@ -76,6 +82,7 @@ def check_reports(*, actor: Actor, reports: PastReports, progress: Progress) -> 
         summary.already_here += len(chunk) - len(new)
         places |= dict.fromkeys(report.place for report in new if report.place)
         excluded.update(username for report in new for username in report.kept_from)
+        summary.hides_exclusions |= any(report.hides_exclusions for report in new)
         progress("checked", summary.new + summary.already_here)
     if reports.problems or references.problems:
         raise TableError([*reports.problems, *references.problems])

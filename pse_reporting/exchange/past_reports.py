@@ -16,7 +16,7 @@ from ontology.text import fold, squash
 from pse_reporting.accounts.models import Installation, User, today
 from pse_reporting.events.models import EARLIEST_DAY, Affected, Harm, Kind, Likelihood, Severity, Status
 from pse_reporting.exchange.categories import Categories
-from pse_reporting.exchange.columns import UNGRADED
+from pse_reporting.exchange.columns import NOT_SHOWN, UNGRADED
 from pse_reporting.exchange.dates import DateOrder, Moment, order_of, read_clock, read_moment
 from pse_reporting.exchange.mapping import KEEP, PATH, Mapping
 from pse_reporting.exchange.places import Place, Places
@@ -92,6 +92,7 @@ class PastReport:
     duplicate_of: str = ""
     answers: abc.Mapping[Question, str] = field(default_factory=dict)
     kept_from: tuple[str, ...] = ()  # usernames
+    hides_exclusions: bool = False
     own_facts: OwnFacts = OwnFacts()
 
 
@@ -225,6 +226,7 @@ class PastReports:
             duplicate_of=self._cell(row, "duplicate_of", str) or "",
             answers={question: row[heading] for heading, question in self._questions.items() if row[heading]},
             kept_from=self._cell(row, "kept_from", _usernames) or (),
+            hides_exclusions=self._text(row, "kept_from") == NOT_SHOWN,
             own_facts=self._own_facts(row),
         )
 
@@ -307,6 +309,8 @@ def _reason_for_hold(text: str) -> str:
 
 
 def _usernames(text: str) -> tuple[str, ...]:
+    if text == NOT_SHOWN:
+        return ()
     usernames = [User.normalize_username(each) for each in text.split(";") if each.strip()]
     if any(len(username) > NAME_LENGTH for username in usernames):
         raise ValueError(f"Give usernames of at most {NAME_LENGTH} characters, with “;” between them.")

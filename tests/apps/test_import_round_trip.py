@@ -97,7 +97,7 @@ def test_an_unknown_excluded_person_is_named_and_kept_out_once_they_have_an_acco
     assert not visible_to(stranger)
 
 
-def test_a_managers_export_protects_an_event_without_saying_why_or_from_whom(cast, file, browser, move):
+def test_a_managers_export_keeps_a_hold_but_names_no_reason_or_person(cast, file, browser, move):
     event = file(user=cast.nurse, identity="confidential")
     change(event, legal_hold="Smith v. the Trust")
     event.excluded.add(cast.south_officer)
@@ -105,7 +105,20 @@ def test_a_managers_export_protects_an_event_without_saying_why_or_from_whom(cas
     assert not any(word in text.lower() for word in ("smith", "south_officer", "nurse"))
     move(text)
     assert Event.objects.get().legal_hold
-    assert not visible_to(cast.manager)
+
+
+def test_a_managers_export_does_not_hint_at_an_exclusion(cast, file, browser):
+    event = file()
+    before = downloaded(browser(cast.manager))
+    event.excluded.add(cast.south_officer)
+    assert downloaded(browser(cast.manager)) == before
+
+
+def test_importing_a_managers_export_says_that_it_has_no_exclusions(cast, file, browser):
+    file()
+    text = downloaded(browser(cast.manager))
+    Event.objects.all().delete()
+    assert "does not say whom its events are kept from" in BrowserImport(browser(cast.officer), text).page()
 
 
 @pytest.mark.parametrize("answer", ["No", "N/A", "none", "FALSE"])
