@@ -65,6 +65,15 @@ def test_saving_again_after_a_conflict_keeps_the_other_persons_fields(cast, file
     assert (review.findings, review.team, review.factors.count()) == ("No low beds", "Ward staff", 1)
 
 
+def test_a_stale_triage_screen_takes_the_grade_that_was_given_meanwhile(cast, file, browser):
+    event, officer = file(harm="mild"), browser(cast.officer)
+    path = f"/inbox/{event.pk}/"
+    stale = as_shown(officer.get(path))
+    update_event(user=cast.manager, event=event, changes={"harm": "moderate"}, reason="X-ray")
+    warned = officer.post(path, stale | {"then": "keep"})
+    assert as_shown(warned)["harm"] == ["moderate"]
+
+
 def test_disclosure_notes_add_up(cast, file):
     add_starter_rules(OPERATOR)
     event = file(harm="severe")
