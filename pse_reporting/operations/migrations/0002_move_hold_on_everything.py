@@ -1,10 +1,13 @@
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
 def move_the_hold(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    if apps.get_model("operations", "Retention").objects.filter(hold_everything=True).exists():
+    retention: Any = apps.get_model("operations", "Retention")  # as it was, with the field
+    if retention.objects.filter(hold_everything=True).exists():
         apps.get_model("events", "HoldOnEverything").objects.get_or_create(pk=1)
 
 
