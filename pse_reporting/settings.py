@@ -225,6 +225,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "SourceEnum": "pse_reporting.events.models.Source",
         "SeverityEnum": "pse_reporting.events.models.Severity",
+        "HarmEnum": "pse_reporting.events.models.Harm",
         "KindEnum": "pse_reporting.events.models.Kind",
         "ReviewKindEnum": "pse_reporting.reviews.models.Review.Kind",
         "RuleKindEnum": "pse_reporting.reviews.models.DeadlineRule.Kind",
