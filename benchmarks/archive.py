@@ -21,10 +21,10 @@ from pse_reporting.accounts.models import Site, Unit
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Event, Report
-from pse_reporting.matching.language import embedder, reader
 from pse_reporting.matching.models import Reading
-from pse_reporting.taxonomy.actions import revise_taxonomy
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.matching.text.loaded_models import embedder, reader
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.publishing import revise_taxonomy
 
 UNITS = 40
 _CHUNK = 20_000

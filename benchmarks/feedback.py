@@ -11,20 +11,20 @@ from numpy.random import Generator
 
 from ontology import Axis
 from ontology.tables import Row
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role, User
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Batch, Event
-from pse_reporting.exchange.importing import publish_batch
-from pse_reporting.exchange.past_reports import PastReport
-from pse_reporting.exchange.writing import write_chunk
-from pse_reporting.matching.index import current_index
-from pse_reporting.matching.similar import Options, SimilarCase, similar_to_event
-from pse_reporting.matching.upkeep import update_weights
-from pse_reporting.matching.votes import vote_on_match
-from pse_reporting.matching.weights import current_weights
+from pse_reporting.exchange.column_mapping.past_reports import PastReport
+from pse_reporting.exchange.imports.importing import publish_batch
+from pse_reporting.exchange.imports.writing import write_chunk
+from pse_reporting.matching.feedback.votes import vote_on_match
+from pse_reporting.matching.feedback.weights import current_weights
+from pse_reporting.matching.search.index import current_index
+from pse_reporting.matching.search.matrices import update_weights
+from pse_reporting.matching.search.similar import Options, SimilarCase, similar_to_event
 from pse_reporting.operations.installing import install
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 
 SEEDS = 10
 EVENTS = 3_000

@@ -21,17 +21,17 @@ from django.db import connection, transaction
 from benchmarks.archive import load_archive, use_database
 from benchmarks.processes import found, free_port
 from benchmarks.supervised import Deployment, deployed
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role, User
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Change
+from pse_reporting.exchange.imports.uploads import advance_upload, open_sheet, start_upload
 from pse_reporting.exchange.models import Upload
-from pse_reporting.exchange.uploads import advance_upload, open_sheet, start_upload
-from pse_reporting.matching.language import stored_suggester
-from pse_reporting.matching.readings import finish_readings
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.loaded_models import stored_suggester
 from pse_reporting.operations.installing import install
-from pse_reporting.operations.tasks import sweep
+from pse_reporting.scheduler.tasks import sweep
 
 EVENTS, CLIENTS, IMPORTED = 100_000, 50, 3_000
 PAUSE = 15  # seconds between one client's tasks, on average

@@ -14,16 +14,16 @@ from django.db import connection
 
 from benchmarks.archive import UNITS, load_archive, use_database
 from benchmarks.processes import PASSWORD, Installation, Server, eventually, found, postgres
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role, Unit, User
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.visibility import scope_of, visible_to
-from pse_reporting.matching.index import Filters, current_index
-from pse_reporting.matching.readings import finish_readings
-from pse_reporting.matching.similar import Options, start_search
-from pse_reporting.matching.suggestions import case_of_event
-from pse_reporting.matching.upkeep import update_matrices
+from pse_reporting.matching.search.index import Filters, current_index
+from pse_reporting.matching.search.matrices import update_matrices
+from pse_reporting.matching.search.similar import Options, start_search
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.suggestions import case_of_event
 from pse_reporting.operations.installing import install
 from similarity.ranking import THREADS
 

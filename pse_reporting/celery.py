@@ -8,7 +8,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pse_reporting.settings")
 
 app = Celery("pse_reporting")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
+app.autodiscover_tasks(["pse_reporting.scheduler"])
 
 
 def make_way_for_pages(**_: object) -> None:

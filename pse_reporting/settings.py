@@ -39,6 +39,7 @@ CA_FILE = env.str("PSE_CA_FILE", "")
 
 INSTALLED_APPS = [
     "pse_reporting.web",
+    "pse_reporting.demo",
     "pse_reporting.operations",
     "pse_reporting.exchange",
     "pse_reporting.insights",
@@ -68,23 +69,23 @@ INSTALLED_APPS = [
     "drf_spectacular",
 ]
 MIDDLEWARE = [
-    "pse_reporting.web.monitoring.probes",
+    "pse_reporting.web.setup.status.views.probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "pse_reporting.web.middleware.never_store",
-    "pse_reporting.web.middleware.installation",
-    "pse_reporting.web.resending.SendOnce",
+    "pse_reporting.web.shared.middleware.never_store",
+    "pse_reporting.web.shared.middleware.installation",
+    "pse_reporting.web.shared.resending.SendOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "pse_reporting.web.sessions.time_out",
+    "pse_reporting.web.shared.sessions.time_out",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "pse_reporting.web.errors.Unavailable",
+    "pse_reporting.web.shared.errors.Unavailable",
 ]
 ROOT_URLCONF = "pse_reporting.web.urls"
 
@@ -137,7 +138,7 @@ LOGIN_URL = "sign-in"
 
 OIDC_URL = env.str("PSE_OIDC_URL", "")
 OIDC_GROUPS_CLAIM = env.str("PSE_OIDC_GROUPS_CLAIM", "") or "groups"
-SOCIALACCOUNT_ADAPTER = "pse_reporting.web.directory.Adapter"
+SOCIALACCOUNT_ADAPTER = "pse_reporting.web.sign_in.directory.Adapter"
 SOCIALACCOUNT_ONLY, ACCOUNT_EMAIL_VERIFICATION = True, "none"
 SOCIALACCOUNT_LOGIN_ON_GET = True  # the provider always asks who it is
 SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
@@ -163,7 +164,7 @@ SESSION_COOKIE_AGE = limits.SESSION_HOURS * 3600
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(TLS_PROXY)
 CSRF_COOKIE_AGE = None
-CSRF_FAILURE_VIEW = "pse_reporting.web.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "pse_reporting.web.shared.errors.csrf_failure"
 SECURE_HSTS_SECONDS = 365 * 86400 if TLS_PROXY else 0
 SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(TLS_PROXY)
 SECURE_REFERRER_POLICY = "same-origin"
@@ -197,24 +198,24 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "pse_reporting.web.navigation.context",
+                "pse_reporting.web.shared.navigation.context",
             ]
         },
     }
 ]
-FORM_RENDERER = "pse_reporting.web.forms.Renderer"
+FORM_RENDERER = "pse_reporting.web.shared.forms.Renderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["pse_reporting.web.api.access.BearerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["pse_reporting.web.shared.api_access.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["pse_reporting.web.api.access.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["pse_reporting.web.shared.api_access.BoundedJSONParser"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "pse_reporting.web.api.access.handle_exception",
+    "EXCEPTION_HANDLER": "pse_reporting.web.shared.api_access.handle_exception",
     "PAGE_SIZE": 100,
 }
 SPECTACULAR_SETTINGS = {

@@ -5,10 +5,10 @@ from itertools import count
 
 from django.db import transaction
 
-from pse_reporting.accounts.actions import ACCOUNTS, set_grants
 from pse_reporting.accounts.claims import Claims, DirectoryRefusalError, groups_in
 from pse_reporting.accounts.models import GroupRole, User
 from pse_reporting.accounts.officer_cover import asking_before_the_last_officer_goes
+from pse_reporting.accounts.people import ACCOUNTS, set_grants
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters

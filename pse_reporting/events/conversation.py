@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.events.models import Event, Identity, Message, Report, Status
-from pse_reporting.notices.actions import notify
+from pse_reporting.notices.notifying import notify
 
 THANKS = "Thank you for reporting this. We have read it, and it will count in our watch for patterns."
 

@@ -15,7 +15,6 @@ from ontology.text import squash
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.events.attention import priority, worrying_words
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import (
     Annotation,
@@ -27,6 +26,7 @@ from pse_reporting.events.models import (
     Reporter,
     Source,
 )
+from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH

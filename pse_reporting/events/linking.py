@@ -4,9 +4,9 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.attention import priority
 from pse_reporting.events.harm import harm_of, own_grade, worst
 from pse_reporting.events.models import Annotation, Event, Source
+from pse_reporting.events.priority import priority
 
 COUNTED_ID = Coalesce("duplicate_of", "pk")
 

@@ -5,13 +5,13 @@ from datetime import date
 import django_filters
 from django.db.models import Exists, OuterRef, QuerySet
 
+from pse_reporting.events.listing import EventFilter
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import EventFilter
 from pse_reporting.insights.models import BedDays, Member
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
-from pse_reporting.matching.finding import finder
-from pse_reporting.matching.mentions import counted_mentions
+from pse_reporting.matching.text.entity_training import finder
+from pse_reporting.matching.text.mentions import counted_mentions
 
 MARK_FILTERS = {
     "triaged_in": "first looked at in one month",

@@ -4,7 +4,7 @@ from pse_reporting.accounts.models import today
 from pse_reporting.events.changes import CHANGES
 from pse_reporting.events.models import Change
 from pse_reporting.jobs import counters
-from pse_reporting.taxonomy.queries import TAXONOMY
+from pse_reporting.taxonomy.catalogue import TAXONOMY
 
 MOST_EVENTS = 50_000  # the newest
 

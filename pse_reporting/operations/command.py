@@ -10,8 +10,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from ontology.tables import MAX_FILE_BYTES, TableError
-from pse_reporting.matching.language import model_problem
-from pse_reporting.matching.readings import finish_readings
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.loaded_models import model_problem
 from pse_reporting.operations.installing import is_up_to_date
 
 

@@ -16,14 +16,14 @@ from ontology import starter_taxonomy
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.matching.language import embedder
+from pse_reporting.matching.text.loaded_models import embedder
 from pse_reporting.operations.backup import write_backup
-from pse_reporting.reviews.deadlines import add_starter_rules
-from pse_reporting.taxonomy.actions import revise_taxonomy
+from pse_reporting.reviews.duties.deadlines import add_starter_rules
 from pse_reporting.taxonomy.crosswalks import save_correspondences
 from pse_reporting.taxonomy.dictionary import save_entries
+from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 from pse_reporting.taxonomy.models import Axis
-from pse_reporting.taxonomy.questions import add_starter_questions
+from pse_reporting.taxonomy.publishing import revise_taxonomy
 
 _ADVISORY_LOCK = int.from_bytes(b"pse-init")
 

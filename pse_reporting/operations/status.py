@@ -13,15 +13,15 @@ from pse_reporting.exchange.models import Upload
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import done
 from pse_reporting.jobs.models import Failure, Job
-from pse_reporting.matching.index import index_lag
-from pse_reporting.matching.language import stored_suggester
+from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.matching.models import Reading
-from pse_reporting.matching.weights import VOTES
+from pse_reporting.matching.search.index import index_lag
+from pse_reporting.matching.text.loaded_models import stored_suggester
 from pse_reporting.notices.mailing import failing_mailboxes
 from pse_reporting.notices.models import Notice
 from pse_reporting.operations.backup import MADE
-from pse_reporting.operations.tasks import FAILING, HEARTBEAT
 from pse_reporting.privacy.purging import PURGING
+from pse_reporting.scheduler.tasks import FAILING, HEARTBEAT
 
 
 @dataclass(frozen=True)

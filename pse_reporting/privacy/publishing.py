@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from narrative.identifiers import Identifier
 from pse_reporting.declare import Content
-from pse_reporting.matching.identifying import identifier_finder
+from pse_reporting.matching.text.identifiers import identifier_finder
 from pse_reporting.privacy.texts import Text, texts_of
 
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)

@@ -18,7 +18,7 @@ from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
-from pse_reporting.reviews.deadlines import owed_duties
+from pse_reporting.reviews.duties.deadlines import owed_duties
 from pse_reporting.reviews.models import Action, Review
 
 _EVENTS_A_SLICE = 200

@@ -13,11 +13,11 @@ from scipy.stats import spearmanr
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.matching.related import relatedness
-from pse_reporting.studies.actions import invite_raters
+from pse_reporting.matching.text.related_terms import relatedness
 from pse_reporting.studies.models import Pair, Study
+from pse_reporting.studies.running import invite_raters
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.taxonomy.queries import catalogue
 from similarity.relatedness import METHODS
 from similarity.reliability import intraclass_correlations, well_agreed
 

@@ -12,9 +12,9 @@ from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
-from pse_reporting.taxonomy.actions import mark_accepted, revised_axes
+from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Axis, Release, Term
-from pse_reporting.taxonomy.queries import DRAFT, TAXONOMY, catalogue, draft_catalogue
+from pse_reporting.taxonomy.publishing import mark_accepted, revised_axes
 
 
 @transaction.atomic

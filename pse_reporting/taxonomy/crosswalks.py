@@ -10,8 +10,8 @@ from ontology.text import fold
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Crosswalk
-from pse_reporting.taxonomy.queries import catalogue
 
 IMPLIED = (MatchType.EXACT, MatchType.CLOSE, MatchType.BROAD)  # an event with our term is in their class
 _IMPLYING = (MatchType.EXACT, MatchType.CLOSE, MatchType.NARROW)  # the other way round

@@ -18,10 +18,10 @@ from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
-from pse_reporting.notices.actions import notify
-from pse_reporting.taxonomy.actions import Revise, hold_as_seen, revise_taxonomy, revised_axes
+from pse_reporting.notices.notifying import notify
+from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Axis, Proposal, Term
-from pse_reporting.taxonomy.queries import DRAFT, TAXONOMY, catalogue, draft_catalogue
+from pse_reporting.taxonomy.publishing import Revise, hold_as_seen, revise_taxonomy, revised_axes
 
 
 @transaction.atomic

@@ -1,56 +1,47 @@
 from django.urls import include, path
 
-from pse_reporting.web import (
-    access,
-    account,
-    actions,
-    additions,
-    answers,
-    attachments,
-    audit,
-    bed_days,
-    briefings,
-    clusters,
-    crosswalks,
-    dictionary,
-    directory,
-    drafts,
-    event_steps,
-    events,
-    exports,
-    factors,
-    hints,
-    imports,
-    inbox,
-    lessons,
-    mentions,
-    monitoring,
-    navigation,
-    notices,
-    other,
-    outside,
-    people,
-    picker,
-    proposals,
-    receipt,
-    redaction,
-    releases,
-    report,
-    retention,
-    reviews,
-    rules,
-    sessions,
-    setup,
-    shows,
-    similar,
-    studies,
-    suggested,
-    term_studies,
-    terms,
-    trends,
-    weights,
-)
-from pse_reporting.web.reads import route
+from pse_reporting.web.account import views as account
+from pse_reporting.web.audit import views as audit
+from pse_reporting.web.corrective_actions import views as actions
+from pse_reporting.web.events import mentions, step_forms, suggested_tags
+from pse_reporting.web.events import views as events
+from pse_reporting.web.exports import for_outside_use
+from pse_reporting.web.exports import views as exports
+from pse_reporting.web.imports import additions
+from pse_reporting.web.imports import views as imports
+from pse_reporting.web.inbox import views as inbox
+from pse_reporting.web.insights.bed_days import views as bed_days
+from pse_reporting.web.insights.briefings import views as briefings
+from pse_reporting.web.insights.clusters import views as clusters
+from pse_reporting.web.insights.factors import views as factors
+from pse_reporting.web.insights.missing_terms import views as other
+from pse_reporting.web.insights.questions import views as answers
+from pse_reporting.web.insights.trends import views as trends
+from pse_reporting.web.lessons import views as lessons
+from pse_reporting.web.notices import views as notices
+from pse_reporting.web.receipt import views as receipt
+from pse_reporting.web.redaction import views as redaction
+from pse_reporting.web.report import hints
+from pse_reporting.web.report import views as report
+from pse_reporting.web.reviews import timeline_views
+from pse_reporting.web.reviews import views as reviews
+from pse_reporting.web.setup.organisation import views as setup
+from pse_reporting.web.setup.people import views as people
+from pse_reporting.web.setup.retention import views as retention
+from pse_reporting.web.setup.rules import views as rules
+from pse_reporting.web.setup.status import views as monitoring
+from pse_reporting.web.shared import attachments, guards, navigation, picker, sessions, shows
+from pse_reporting.web.shared.routes import route
+from pse_reporting.web.sign_in import directory
+from pse_reporting.web.similar_cases import views as similar
+from pse_reporting.web.studies import term_pair_views
+from pse_reporting.web.studies import views as studies
+from pse_reporting.web.taxonomy.crosswalks import views as crosswalks
+from pse_reporting.web.taxonomy.dictionary import views as dictionary
+from pse_reporting.web.taxonomy.proposals import views as proposals
+from pse_reporting.web.taxonomy.releases import views as releases
+from pse_reporting.web.taxonomy.terms import views as terms
+from pse_reporting.web.weights import views as weights
 
 urlpatterns = [
     route("", navigation.home, shows.NO_REPORTS, name="home"),
@@ -68,8 +59,8 @@ urlpatterns = [
     ),
     route("account/two-step/", account.two_step, shows.NO_REPORTS, name="two-step"),
     route("people/group/", people.edit_group, shows.NO_REPORTS, name="group"),
-    route("sign-in/", access.sign_in, shows.NO_REPORTS, name="sign-in"),
-    route("sign-out/", access.sign_out, shows.NO_REPORTS, name="sign-out"),
+    route("sign-in/", guards.sign_in, shows.NO_REPORTS, name="sign-in"),
+    route("sign-out/", guards.sign_out, shows.NO_REPORTS, name="sign-out"),
     route("account/", account.account, shows.NO_REPORTS, name="account"),
     route("account/tokens/<int:pk>/revoke/", account.revoke, shows.NO_REPORTS, name="revoke-token"),
     route(
@@ -99,19 +90,19 @@ urlpatterns = [
     route("inbox/phoned-in/", inbox.phoned_in, shows.MANY_EVENTS, name="phoned-in"),
     route("inbox/<int:pk>/", inbox.triage, shows.EVENT, name="triage"),
     route("events/export/", exports.export, shows.MANY_EVENTS, name="export"),
-    route("events/export/outside/", outside.outside_export, shows.MANY_EVENTS, name="outside-export"),
+    route("events/export/outside/", for_outside_use.outside_export, shows.MANY_EVENTS, name="outside-export"),
     route("events/<int:pk>/mentions/", mentions.correct, shows.EVENT, name="event-mentions"),
-    route("reviews/<int:pk>/draft/", drafts.draft, shows.REVIEW, name="review-draft"),
-    route("reviews/<int:pk>/draft/<int:entry>/", drafts.edit_step, shows.REVIEW, name="review-step"),
+    route("reviews/<int:pk>/draft/", timeline_views.draft, shows.REVIEW, name="review-draft"),
+    route("reviews/<int:pk>/draft/<int:entry>/", timeline_views.edit_step, shows.REVIEW, name="review-step"),
     route("events/", events.event_list, shows.MANY_EVENTS, name="events"),
-    route("events/suggested/", suggested.suggested, shows.MANY_EVENTS, name="suggested"),
+    route("events/suggested/", suggested_tags.suggested, shows.MANY_EVENTS, name="suggested"),
     route("events/<int:pk>/", events.event_page, shows.EVENT, name="event"),
     route("events/<int:pk>/fhir/", exports.fhir, shows.EVENT, name="event-fhir"),
     route("events/<int:pk>/tags/", events.edit_tags, shows.EVENT, name="event-tags"),
     route("events/<int:pk>/similar/", similar.similar_list, shows.EVENT, name="similar"),
     route("events/<int:pk>/similar/<int:other>/", similar.vote, shows.EVENT, name="vote"),
     route("events/<int:pk>/redact/", redaction.redaction_page, shows.EVENT, name="redact"),
-    route("events/<int:pk>/<slug:step>/", event_steps.event_step, shows.EVENT, name="event-step"),
+    route("events/<int:pk>/<slug:step>/", step_forms.event_step, shows.EVENT, name="event-step"),
     route("imports/", imports.import_list, shows.NO_REPORTS, name="imports"),
     route("imports/additions/", additions.additions, shows.NO_REPORTS, name="import-additions"),
     route("imports/<int:pk>/", imports.import_page, shows.IMPORT, name="import"),
@@ -151,7 +142,7 @@ urlpatterns = [
     route("weights/status/", similar.weights_status, shows.NO_REPORTS, name="weights-status"),
     route("research/", studies.study_list, shows.NO_REPORTS, name="studies"),
     route("research/new/", studies.new_study, shows.MANY_EVENTS, name="new-study"),
-    route("research/term-pairs/", term_studies.new_term_study, shows.NO_REPORTS, name="new-term-study"),
+    route("research/term-pairs/", term_pair_views.new_term_study, shows.NO_REPORTS, name="new-term-study"),
     route("research/<int:pk>/", studies.study_page, shows.STUDY, name="study"),
     route("research/<int:pk>/rate/", studies.rate, shows.STUDY, name="rate"),
     route("research/<int:pk>/consensus/", studies.consensus, shows.STUDY, name="consensus"),
@@ -199,5 +190,5 @@ urlpatterns = [
     route("terms/<int:pk>/retire/", terms.retire_term, shows.NO_REPORTS, name="retire-term"),
     route("terms/<int:pk>/questions/new/", rules.edit_question, shows.NO_REPORTS, name="new-question"),
     route("terms/<int:pk>/questions/<int:question>/", rules.edit_question, shows.NO_REPORTS, name="question"),
-    path("api/v1/", include("pse_reporting.web.api.urls")),
+    path("api/v1/", include("pse_reporting.web.api_urls")),
 ]

@@ -12,8 +12,8 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from ontology import starter_taxonomy
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User, today
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.filing import file_report
@@ -21,11 +21,11 @@ from pse_reporting.events.models import Lesson, Report
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.privacy.publishing import flagged_in, words_of
 from pse_reporting.privacy.redaction import look_for, redact
+from pse_reporting.reviews.corrective_actions.planning import plan_action
+from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.planning import plan_action
-from pse_reporting.reviews.reviewing import start_review
-from pse_reporting.taxonomy.actions import revise_taxonomy
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.publishing import revise_taxonomy
 from tests.support import embedding_model
 
 PASSWORD = "a long passphrase"

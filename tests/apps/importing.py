@@ -2,8 +2,8 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from pse_reporting.exchange.imports.uploads import run_uploads
 from pse_reporting.exchange.models import Upload
-from pse_reporting.exchange.uploads import run_uploads
 
 
 class BrowserImport:

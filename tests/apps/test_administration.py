@@ -1,8 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from pse_reporting.accounts.actions import setup_token
 from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.people import setup_token
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.drafting import publish_draft
 from pse_reporting.taxonomy.models import Term

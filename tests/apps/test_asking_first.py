@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from pse_reporting.audit.editing import confirm
-from pse_reporting.web.forms import Form
+from pse_reporting.web.shared.forms import Form
 
 
 class ReasonForm(Form):

@@ -4,16 +4,16 @@ import logging
 import pytest
 from django.core.management import CommandError
 
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.audit import chain
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Annotation, Event
 from pse_reporting.logs import JsonLines
-from pse_reporting.matching.index import current_index
-from pse_reporting.operations.oversight import tell_officers
-from pse_reporting.operations.tasks import QUICK, sweep
+from pse_reporting.matching.search.index import current_index
+from pse_reporting.privacy.oversight import tell_officers
+from pse_reporting.scheduler.tasks import QUICK, sweep
 
 
 def test_views_searches_and_exports_can_be_asked_for_within_each_role(cast, file, browser, api):

@@ -8,10 +8,10 @@ from django.core.management import CommandError
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.exchange.importing import import_reports
-from pse_reporting.exchange.mapping import Mapping
-from pse_reporting.exchange.past_reports import PastReports
-from pse_reporting.exchange.uploads import open_sheet
+from pse_reporting.exchange.column_mapping.mapping import Mapping
+from pse_reporting.exchange.column_mapping.past_reports import PastReports
+from pse_reporting.exchange.imports.importing import import_reports
+from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.operations.installing import install
 from pse_reporting.taxonomy.models import Term
 

@@ -4,8 +4,8 @@ from django.urls import get_resolver
 
 from pse_reporting.audit.log import SEARCHED, VIEWED
 from pse_reporting.audit.models import Entry
-from pse_reporting.studies.actions import open_study
-from pse_reporting.web.reads import shown_by
+from pse_reporting.studies.running import open_study
+from pse_reporting.web.shared.routes import shown_by
 
 
 def patterns(resolver):

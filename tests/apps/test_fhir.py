@@ -7,7 +7,7 @@ from fhir.resources.R4B.adverseevent import AdverseEvent
 
 from ontology.crosswalks import Correspondence, MatchType
 from pse_reporting.events.models import Event
-from pse_reporting.exchange.fhir import adverse_event
+from pse_reporting.exchange.exports.fhir import adverse_event
 from tests.support import reference_data
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 import ontology
-from pse_reporting.studies.actions import close_study, open_study, rate_pair
 from pse_reporting.studies.models import Rating
+from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy import drafting
 from pse_reporting.taxonomy.models import DictionaryEntry, Proposal, Release
 from tests.apps.pages import form_with, press

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 
 from pse_reporting.accounts.models import today
-from pse_reporting.insights.embedding import update_recommender
-from pse_reporting.insights.mapping import update_factor_maps
+from pse_reporting.insights.factors.map_training import update_factor_maps
 from pse_reporting.insights.models import Edge
-from pse_reporting.insights.questions import link_question
-from pse_reporting.insights.recommendations import recommend
+from pse_reporting.insights.questions.parsing import link_question
+from pse_reporting.insights.recommender.recommendations import recommend
+from pse_reporting.insights.recommender.training import update_recommender
+from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.reviewing import start_review
 from tests.apps.conftest import planned
 
 LINK = "Night</a> goes with"

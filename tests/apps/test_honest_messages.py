@@ -5,12 +5,12 @@ from bs4 import BeautifulSoup
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.insights.clusters import review_cluster
+from pse_reporting.insights.clusters.seen_clusters import review_cluster
+from pse_reporting.insights.missing_terms.grouping import is_catch_all
+from pse_reporting.insights.missing_terms.retagging import retag_group
 from pse_reporting.insights.models import Cluster, Retagging
-from pse_reporting.insights.other import is_catch_all
-from pse_reporting.insights.retagging import retag_group
+from pse_reporting.matching.feedback.weights import reset_weights, roll_back_weights
 from pse_reporting.matching.models import WeightSet
-from pse_reporting.matching.weights import reset_weights, roll_back_weights
 from pse_reporting.taxonomy.models import Term
 from tests.apps.pages import press
 

@@ -5,11 +5,11 @@ import pytest
 import ontology
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event
-from pse_reporting.exchange.additions import unaccepted_additions
-from pse_reporting.matching.readings import finish_readings
+from pse_reporting.exchange.imports.additions import unaccepted_additions
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.drafting import add_term, publish_draft, retire_term
 from pse_reporting.taxonomy.models import Axis, Release, Term
-from pse_reporting.taxonomy.queries import catalogue
 from tests.apps.importing import BrowserImport
 
 LOG = "id,narrative,unit,Trouble,Safety target\n{},Slipped on the zamboni,Quince,Zamboni,Zorbing\n"

@@ -4,10 +4,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from pse_reporting.exchange.additions import unaccepted_additions
+from pse_reporting.exchange.imports.additions import unaccepted_additions
+from pse_reporting.exchange.imports.uploads import DAYS_A_FILE_WAITS
 from pse_reporting.exchange.models import Upload
-from pse_reporting.exchange.uploads import DAYS_A_FILE_WAITS
-from pse_reporting.operations.pruning import prune_old_rows
+from pse_reporting.scheduler.pruning import prune_old_rows
 from tests.apps.importing import BrowserImport
 
 

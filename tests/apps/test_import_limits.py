@@ -8,7 +8,7 @@ from django.db import OperationalError, connection
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event
-from pse_reporting.exchange.uploads import run_uploads
+from pse_reporting.exchange.imports.uploads import run_uploads
 from tests.apps.importing import BrowserImport
 
 

@@ -5,7 +5,7 @@ import pytest
 from pse_reporting.accounts.models import Grant, Role, Site, Unit
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.exchange.uploads import run_uploads
+from pse_reporting.exchange.imports.uploads import run_uploads
 from tests.apps.importing import BrowserImport
 
 SOUTHERN = "id,narrative,unit\n17,A southern secret,Larch\n"

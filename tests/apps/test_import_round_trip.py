@@ -10,13 +10,13 @@ from pse_reporting.accounts.models import Grant, Role, User, today
 from pse_reporting.events.models import Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.exchange.exclusions import exclude_new_accounts
+from pse_reporting.exchange.imports.exclusions import exclude_new_accounts
 from pse_reporting.operations.models import Retention
 from pse_reporting.privacy.retention import expired
-from pse_reporting.reviews.deadlines import add_starter_rules
-from pse_reporting.reviews.duplicates import link_duplicate
+from pse_reporting.reviews.duties.deadlines import add_starter_rules
 from pse_reporting.reviews.models import Alert, Deadline
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.new_events import route_events
 from tests.apps.importing import BrowserImport
 
 LONG_AGO = date(2001, 1, 1)

@@ -4,8 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from pse_reporting.events.models import Event
-from pse_reporting.exchange.mapping import IGNORE
-from pse_reporting.exchange.uploads import run_uploads
+from pse_reporting.exchange.column_mapping.mapping import IGNORE
+from pse_reporting.exchange.imports.uploads import run_uploads
 from tests.apps.importing import BrowserImport
 
 FILE = "id,narrative,harm\n1,Fell,Mild\n2,Fell and died,Death\n"

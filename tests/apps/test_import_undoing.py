@@ -7,10 +7,10 @@ from pse_reporting.accounts.models import today
 from pse_reporting.audit.models import Detail
 from pse_reporting.events.models import Attachment, Event, Note
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.matching.readings import finish_readings
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.models import Deadline, DeadlineRule
-from pse_reporting.reviews.reviewing import start_review
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.triage.new_events import route_events
 from tests.apps.importing import BrowserImport
 
 LOG = """id,narrative,unit,harm,status,lesson,duplicate_of,Safety target

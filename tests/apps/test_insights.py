@@ -12,12 +12,12 @@ from ontology.tables import TableError
 from pse_reporting.accounts.models import today
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Batch, Event, Report
-from pse_reporting.exchange.bed_day_csv import import_bed_days
-from pse_reporting.insights import detecting
-from pse_reporting.insights.detecting import detect_clusters
+from pse_reporting.exchange.lists.bed_days import import_bed_days
+from pse_reporting.insights.clusters import detecting
+from pse_reporting.insights.clusters.detecting import detect_clusters
+from pse_reporting.insights.missing_terms.retagging import apply_waiting_retaggings
 from pse_reporting.insights.models import BedDays, Cluster
 from pse_reporting.insights.periods import months_on
-from pse_reporting.insights.retagging import apply_waiting_retaggings
 from pse_reporting.taxonomy.drafting import publish_draft
 
 USUAL = ["ST13", "ST27", "ST41", "ST56", "ST81", "ST84"]

@@ -14,7 +14,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.insights.filters import MarkFilter
 from pse_reporting.limits import CHOICES_A_FIELD
 from pse_reporting.lists import BoundedForm, check_list_lengths
-from pse_reporting.web.forms import Form
+from pse_reporting.web.shared.forms import Form
 
 LISTS = (serializers.ListField, serializers.ListSerializer, serializers.ManyRelatedField)
 TOO_MANY = list(range(1, 5_002))

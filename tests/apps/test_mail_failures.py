@@ -7,8 +7,8 @@ import pytest
 from django.utils import timezone
 
 from pse_reporting.accounts.models import User
-from pse_reporting.notices.actions import mark_read, notify
 from pse_reporting.notices.mailing import ALERT_RETRY, DIGESTS_A_TURN, send_owed_mail
+from pse_reporting.notices.notifying import mark_read, notify
 from pse_reporting.service_urls import mail_settings
 from tests.certificates import private_certificate
 from tests.mail_server import MailServer

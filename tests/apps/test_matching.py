@@ -10,13 +10,13 @@ from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs.leases import LeaseLostError, lease
 from pse_reporting.jobs.models import Job
-from pse_reporting.matching import weights
-from pse_reporting.matching.index import Filters, current_index
+from pse_reporting.matching.feedback import weights
+from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.models import Vote
-from pse_reporting.matching.related import related_terms
-from pse_reporting.matching.similar import Options, ballot_for, similar_to, similar_to_event
-from pse_reporting.matching.votes import vote_on_match
-from pse_reporting.operations.tasks import sweep
+from pse_reporting.matching.search.index import Filters, current_index
+from pse_reporting.matching.search.similar import Options, ballot_for, similar_to, similar_to_event
+from pse_reporting.matching.text.related_terms import related_terms
+from pse_reporting.scheduler.tasks import sweep
 from pse_reporting.taxonomy.drafting import released_at_once, retire_term
 
 FALL = {"Safety target": ["ST13"]}

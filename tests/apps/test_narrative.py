@@ -5,13 +5,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from narrative.dictionary import starter_entries
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Annotation, Event, Report
-from pse_reporting.matching.language import stored_suggester
-from pse_reporting.matching.readings import finish_readings
-from pse_reporting.matching.similar import Options, similar_to, similar_to_event
+from pse_reporting.matching.search.similar import Options, similar_to, similar_to_event
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.loaded_models import stored_suggester
 from pse_reporting.taxonomy.dictionary import save_entries
 
 

@@ -11,8 +11,8 @@ from pse_reporting.accounts.models import Installation, User
 from pse_reporting.events.models import Report
 from pse_reporting.notices.mailing import send_owed_mail
 from pse_reporting.reviews.models import Alert
-from pse_reporting.reviews.triage import acknowledge_alert
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.updating import acknowledge_alert
 
 
 @pytest.fixture

@@ -1,14 +1,14 @@
 """A notice is withdrawn when its reader can no longer open what it links to."""
 
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import Grant, Role
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.chain import seal
-from pse_reporting.reviews.handover import hand_over_work
-from pse_reporting.reviews.planning import update_action
-from pse_reporting.reviews.restricting import exclude_people
-from pse_reporting.reviews.reviewing import update_review
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.corrective_actions.planning import update_action
+from pse_reporting.reviews.handover.passing_on import hand_over_work
+from pse_reporting.reviews.investigations.reviewing import update_review
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.restricting import exclude_people
 from tests.apps.conftest import planned
 
 

@@ -11,12 +11,12 @@ from pse_reporting.events.changes import CHANGES, erasures, record_change
 from pse_reporting.events.models import Change
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import Counter, Job
-from pse_reporting.matching.index import current_index
-from pse_reporting.notices.actions import DAYS_KEPT, notify
+from pse_reporting.matching.search.index import current_index
 from pse_reporting.notices.models import Notice
-from pse_reporting.operations.pruning import CHANGE_FOLLOWERS, prune_old_rows
-from pse_reporting.operations.tasks import QUICK, SLOW, sweep
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.notices.notifying import DAYS_KEPT, notify
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.scheduler.pruning import CHANGE_FOLLOWERS, prune_old_rows
+from pse_reporting.scheduler.tasks import QUICK, SLOW, sweep
 
 
 def catch_up():

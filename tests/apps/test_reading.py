@@ -4,12 +4,12 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from pse_reporting.events.models import Lesson
-from pse_reporting.matching.finding import FEWEST_CORRECTED, update_mentions
-from pse_reporting.matching.mentions import add_mention
 from pse_reporting.matching.models import Reading
-from pse_reporting.reviews.drafting import draft_timelines
+from pse_reporting.matching.text.entity_training import FEWEST_CORRECTED, update_mentions
+from pse_reporting.matching.text.mentions import add_mention
+from pse_reporting.reviews.investigations.reviewing import start_review
+from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
 from pse_reporting.reviews.models import DraftStep
-from pse_reporting.reviews.reviewing import start_review
 from tests.apps.conftest import remove_name
 
 

@@ -8,8 +8,8 @@ from django.utils.html import strip_tags
 
 from pse_reporting.audit.models import Detail, Entry
 from pse_reporting.events.models import Attachment, Event, Note, Report
+from pse_reporting.exchange.imports.uploads import open_sheet, start_upload
 from pse_reporting.exchange.models import Upload
-from pse_reporting.exchange.uploads import open_sheet, start_upload
 from pse_reporting.matching.models import Mention
 from pse_reporting.reviews.models import Review, SavedFilter
 from tests.apps.conftest import planned, remove_name

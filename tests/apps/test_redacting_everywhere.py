@@ -3,11 +3,11 @@
 from pse_reporting.accounts.models import today
 from pse_reporting.audit.models import Detail
 from pse_reporting.events.models import Event, Lesson, Message, Report
-from pse_reporting.reviews.duties import record_deadline
-from pse_reporting.reviews.grading import grade_harm
-from pse_reporting.reviews.handling import handling
-from pse_reporting.reviews.messaging import add_note, tell_outcome, write_to_reporter
+from pse_reporting.reviews.duties.recording import record_deadline
 from pse_reporting.reviews.models import DeadlineRule
+from pse_reporting.reviews.triage.grading import grade_harm
+from pse_reporting.reviews.triage.handling import handling
+from pse_reporting.reviews.triage.messaging import add_note, tell_outcome, write_to_reporter
 from tests.apps.conftest import remove_name
 from tests.apps.test_redacting import RedactionPage
 

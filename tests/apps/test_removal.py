@@ -8,15 +8,15 @@ from narrative.words import hashes
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.jobs.models import Job
-from pse_reporting.matching.index import current_index
-from pse_reporting.matching.language import suggester
-from pse_reporting.matching.readings import finish_readings
+from pse_reporting.matching.search.index import current_index
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.loaded_models import suggester
 from pse_reporting.operations.models import Retention
-from pse_reporting.operations.retention import apply_retention, save_retention
 from pse_reporting.privacy.holds import hold_event
-from pse_reporting.reviews.messaging import add_note, write_to_reporter
+from pse_reporting.privacy.retention_rules import apply_retention, save_retention
+from pse_reporting.reviews.investigations.reviewing import update_review
 from pse_reporting.reviews.models import Review
-from pse_reporting.reviews.reviewing import update_review
+from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from tests.apps.conftest import planned, remove_name
 
 

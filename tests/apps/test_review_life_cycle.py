@@ -5,19 +5,24 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ValidationError
 
-from pse_reporting.accounts.actions import save_user
 from pse_reporting.accounts.models import today
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.chain import seal
 from pse_reporting.audit.editing import ConfirmationNeededError
 from pse_reporting.events.models import Event
-from pse_reporting.reviews.deadlines import add_starter_rules
-from pse_reporting.reviews.handover import hand_over_work
-from pse_reporting.reviews.planning import update_action
-from pse_reporting.reviews.replies import add_to_report
-from pse_reporting.reviews.reviewing import reopen_review, sign_off, start_review, update_review
-from pse_reporting.reviews.routing import inbox_of
-from pse_reporting.reviews.triage import update_event
+from pse_reporting.reviews.corrective_actions.planning import update_action
+from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.handover.passing_on import hand_over_work
+from pse_reporting.reviews.investigations.reviewing import (
+    reopen_review,
+    sign_off,
+    start_review,
+    update_review,
+)
+from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.reviews.triage.routing import inbox_of
+from pse_reporting.reviews.triage.updating import update_event
 from tests.apps.conftest import planned
 
 

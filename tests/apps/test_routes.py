@@ -9,16 +9,16 @@ from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Reporter
-from pse_reporting.exchange.uploads import open_sheet, start_upload
+from pse_reporting.exchange.imports.uploads import open_sheet, start_upload
+from pse_reporting.insights.missing_terms.retagging import retag_group
 from pse_reporting.insights.models import Cluster
-from pse_reporting.insights.retagging import retag_group
-from pse_reporting.matching.similar import ballot_for
-from pse_reporting.matching.votes import vote_on_match
-from pse_reporting.matching.weights import current_weights, freeze_weights
-from pse_reporting.reviews.deadlines import add_starter_rules
-from pse_reporting.reviews.drafting import draft_timelines
+from pse_reporting.matching.feedback.votes import vote_on_match
+from pse_reporting.matching.feedback.weights import current_weights, freeze_weights
+from pse_reporting.matching.search.similar import ballot_for
+from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
 from pse_reporting.reviews.models import DeadlineRule, DraftStep
-from pse_reporting.studies.actions import close_study, open_study, rate_pair
+from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.conftest import planned
 

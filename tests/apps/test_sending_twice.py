@@ -12,8 +12,8 @@ from pse_reporting.accounts.models import Token
 from pse_reporting.events.models import Attachment, Message
 from pse_reporting.jobs import sent_forms
 from pse_reporting.jobs.models import SentForm
-from pse_reporting.matching.weights import current_weights
-from pse_reporting.operations.tasks import SLOW
+from pse_reporting.matching.feedback.weights import current_weights
+from pse_reporting.scheduler.tasks import SLOW
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.conftest import PASSWORD
 from tests.apps.pages import form_with, forms_on, press

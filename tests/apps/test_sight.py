@@ -7,18 +7,18 @@ import pytest
 
 from pse_reporting.accounts.models import Grant, Role, User
 from pse_reporting.audit.chain import seal
-from pse_reporting.events.cleaning import CleanFile
+from pse_reporting.events.clean_files import CleanFile
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by, scope_of, visible_to
-from pse_reporting.matching.index import Filters, current_index
-from pse_reporting.reviews.duplicates import link_duplicate
-from pse_reporting.reviews.handover import hand_over_work
-from pse_reporting.reviews.messaging import add_note, write_to_reporter
-from pse_reporting.reviews.replies import add_to_report
-from pse_reporting.reviews.reviewing import sign_off, start_review, update_review
-from pse_reporting.reviews.routing import Team
-from pse_reporting.reviews.triage import update_event
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.matching.search.index import Filters, current_index
+from pse_reporting.reviews.handover.passing_on import hand_over_work
+from pse_reporting.reviews.investigations.reviewing import sign_off, start_review, update_review
+from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.reviews.triage.routing import Team
+from pse_reporting.reviews.triage.updating import update_event
 
 
 @pytest.fixture

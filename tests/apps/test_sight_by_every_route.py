@@ -5,15 +5,15 @@ import pytest
 from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.briefings import huddle
-from pse_reporting.operations.oversight import EVENT, entries_visible_to
-from pse_reporting.reviews.duplicates import link_duplicate
-from pse_reporting.reviews.messaging import add_note, write_to_reporter
+from pse_reporting.insights.briefings.board_pack import huddle
+from pse_reporting.privacy.oversight import EVENT, entries_visible_to
+from pse_reporting.reviews.investigations.reviewing import sign_off, start_review, update_review
+from pse_reporting.reviews.investigations.sight import sees_review
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.replies import add_to_report
-from pse_reporting.reviews.review_sight import sees_review
-from pse_reporting.reviews.reviewing import sign_off, start_review, update_review
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.replies import add_to_report
 from tests.apps.conftest import planned
 
 

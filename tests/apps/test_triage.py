@@ -8,16 +8,16 @@ from pse_reporting.accounts.models import Installation, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.matching.similar import Options, similar_to
-from pse_reporting.reviews.deadlines import add_starter_rules, due_date
-from pse_reporting.reviews.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.matching.search.similar import Options, similar_to
+from pse_reporting.reviews.duties.deadlines import add_starter_rules, due_date
 from pse_reporting.reviews.models import DeadlineRule
-from pse_reporting.reviews.replies import add_to_report
-from pse_reporting.reviews.restricting import exclude_people
-from pse_reporting.reviews.routing import inbox_of
-from pse_reporting.reviews.triage import set_aside, update_event
-from pse_reporting.reviews.upkeep import route_events
-from pse_reporting.taxonomy.questions import add_starter_questions
+from pse_reporting.reviews.triage.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.reviews.triage.restricting import exclude_people
+from pse_reporting.reviews.triage.routing import inbox_of
+from pse_reporting.reviews.triage.updating import set_aside, update_event
+from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 
 
 def change(user, event, reason="", **changes):

@@ -9,8 +9,8 @@ from pse_reporting.accounts.models import today
 from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import readable_messages, scope_of
-from pse_reporting.reviews.routing import inbox_of
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.routing import inbox_of
 
 MIGRATION = import_module("pse_reporting.reviews.migrations.0003_unseen_work").Migration
 

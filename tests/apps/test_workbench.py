@@ -4,13 +4,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 import ontology
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.matching.readings import finish_readings
-from pse_reporting.matching.related import update_relatedness
+from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.related_terms import update_relatedness
 from pse_reporting.studies.models import Study
 from pse_reporting.taxonomy import drafting
-from pse_reporting.taxonomy.actions import roll_back
+from pse_reporting.taxonomy.catalogue import catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Crosswalk, Regrouping, Release
-from pse_reporting.taxonomy.queries import catalogue, draft_catalogue
+from pse_reporting.taxonomy.publishing import roll_back
 from tests.apps.pages import go_ahead, press
 
 

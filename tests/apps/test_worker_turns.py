@@ -1,6 +1,6 @@
 import threading
 
-from pse_reporting.operations import tasks
+from pse_reporting.scheduler import tasks
 
 
 def test_a_celery_process_stays_free_for_alerts_while_another_does_slow_jobs(monkeypatch):

@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Message
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.deadlines import add_starter_rules
-from pse_reporting.reviews.duplicates import link_duplicate
-from pse_reporting.reviews.duties import record_deadline
-from pse_reporting.reviews.planning import update_action
-from pse_reporting.reviews.restricting import exclude_people
-from pse_reporting.reviews.triage import update_event
-from pse_reporting.reviews.upkeep import route_events
+from pse_reporting.reviews.corrective_actions.planning import update_action
+from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.recording import record_deadline
+from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.reviews.triage.restricting import exclude_people
+from pse_reporting.reviews.triage.updating import update_event
 from tests.apps.conftest import planned
 
 

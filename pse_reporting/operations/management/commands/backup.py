@@ -8,7 +8,7 @@ from django.db import DatabaseError
 from pse_reporting.accounts.models import Installation
 from pse_reporting.audit import chain
 from pse_reporting.audit import log as audit
-from pse_reporting.exchange.discarding import discard_abandoned_imports
+from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
 from pse_reporting.operations.backup import MADE, write_backup
 from pse_reporting.operations.command import PseCommand
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from ontology.crosswalks import write_sssom
 from pse_reporting.operations.command import PseCommand
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import all_correspondences
-from pse_reporting.taxonomy.queries import catalogue
 
 
 class Command(PseCommand):

@@ -2,7 +2,7 @@ from typing import Any
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.exchange.exporting import write_reports
+from pse_reporting.exchange.exports.exporting import write_reports
 from pse_reporting.operations.command import PseCommand
 
 

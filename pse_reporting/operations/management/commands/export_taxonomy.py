@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from ontology.formats import FORMATS, dump_taxonomy
-from pse_reporting.exchange.discarding import discard_abandoned_imports
+from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
 from pse_reporting.operations.command import PseCommand
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 
 
 class Command(PseCommand):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.exchange.bed_day_csv import import_bed_days
+from pse_reporting.exchange.lists.bed_days import import_bed_days
 from pse_reporting.operations.command import PseCommand, read_file
 
 

@@ -4,8 +4,8 @@ from typing import Any
 from ontology.crosswalks import read_sssom
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import save_correspondences
-from pse_reporting.taxonomy.queries import catalogue
 
 
 class Command(PseCommand):

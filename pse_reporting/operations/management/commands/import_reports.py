@@ -5,18 +5,18 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.exchange.dates import DateOrder
-from pse_reporting.exchange.importing import check_reports, import_reports
-from pse_reporting.exchange.mapping import Mapping, propose_mapping, refuse_near_misses
+from pse_reporting.exchange.column_mapping.mapping import Mapping, propose_mapping, refuse_near_misses
+from pse_reporting.exchange.column_mapping.past_reports import PastReports
+from pse_reporting.exchange.column_mapping.saved_mappings import remembered_mapping
+from pse_reporting.exchange.imports.importing import check_reports, import_reports
+from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import SavedMapping
-from pse_reporting.exchange.past_reports import PastReports
-from pse_reporting.exchange.saved_mappings import remembered_mapping
-from pse_reporting.exchange.sheets import Sheet
-from pse_reporting.exchange.uploads import open_sheet
-from pse_reporting.matching.index import current_index
-from pse_reporting.matching.upkeep import update_matrices
+from pse_reporting.exchange.spreadsheets.dates import DateOrder
+from pse_reporting.exchange.spreadsheets.sheets import Sheet
+from pse_reporting.matching.search.index import current_index
+from pse_reporting.matching.search.matrices import update_matrices
 from pse_reporting.operations.command import PseCommand, read_file
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 
 
 class Command(PseCommand):

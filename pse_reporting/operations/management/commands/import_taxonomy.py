@@ -5,7 +5,7 @@ from typing import Any
 from ontology.formats import load_taxonomy
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.operations.command import PseCommand, read_file
-from pse_reporting.taxonomy.actions import revise_taxonomy
+from pse_reporting.taxonomy.publishing import revise_taxonomy
 
 
 class Command(PseCommand):

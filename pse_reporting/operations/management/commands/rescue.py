@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from pse_reporting.accounts.actions import rescue_administrator
+from pse_reporting.accounts.people import rescue_administrator
 from pse_reporting.operations.command import PseCommand
 
 

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from pse_reporting.accounts.models import Installation
 from pse_reporting.audit import log as audit
-from pse_reporting.matching.language import embedder
+from pse_reporting.matching.text.loaded_models import embedder
 from pse_reporting.operations.backup import restore_backup
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import sole_installer

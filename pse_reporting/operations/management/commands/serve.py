@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from pse_reporting.accounts.actions import setup_token
+from pse_reporting.accounts.people import setup_token
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
 from pse_reporting.operations.serving import serve

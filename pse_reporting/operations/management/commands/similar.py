@@ -6,12 +6,12 @@ from django.core.management.base import CommandError
 
 from ontology.text import squash
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.exchange.query_csv import read_queries
+from pse_reporting.exchange.lists.query_rows import read_queries
 from pse_reporting.limits import MATCHES_A_SEARCH
-from pse_reporting.matching.similar import Options, similar_to
-from pse_reporting.matching.weights import weighted_axes
+from pse_reporting.matching.feedback.weights import weighted_axes
+from pse_reporting.matching.search.similar import Options, similar_to
 from pse_reporting.operations.command import PseCommand, read_file
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 from similarity.measures import DEFAULT_MEASURE, Measure
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from pse_reporting.exchange.query_csv import read_queries
+from pse_reporting.exchange.lists.query_rows import read_queries
 from pse_reporting.limits import TERMS_AN_EVENT
-from pse_reporting.matching.suggestions import suggest
+from pse_reporting.matching.text.suggestions import suggest
 from pse_reporting.operations.command import PseCommand, read_file
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 
 
 class Command(PseCommand):

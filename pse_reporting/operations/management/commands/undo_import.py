@@ -5,8 +5,8 @@ from django.core.management.base import CommandError
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Batch
-from pse_reporting.exchange.discarding import discard_abandoned_imports
-from pse_reporting.exchange.undoing import digest_of, losses_of_undoing, undo_import
+from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
+from pse_reporting.exchange.imports.undoing import digest_of, losses_of_undoing, undo_import
 from pse_reporting.operations.command import PseCommand
 
 

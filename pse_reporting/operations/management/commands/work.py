@@ -8,7 +8,7 @@ from typing import Any
 
 from pse_reporting.celery import make_way_for_pages
 from pse_reporting.operations.command import PseCommand
-from pse_reporting.operations.tasks import QUICK, SLOW, sweep_as_worker
+from pse_reporting.scheduler.tasks import QUICK, SLOW, sweep_as_worker
 
 
 class Command(PseCommand):

@@ -1,0 +1,73 @@
+"""Events of the demo that are part-way through their life cycle."""
+
+import uuid
+from datetime import timedelta
+
+from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.events.filing import file_report
+from pse_reporting.events.models import Affected, Event, Harm, Identity, Kind, Report, Status
+from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.messaging import write_to_reporter
+from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.reviews.triage.updating import update_event
+from pse_reporting.taxonomy.models import Term
+
+
+def show_handling(users: dict[str, User]) -> None:
+    _grade_down(users)
+    _close_with_disclosure_owed(users["officer"])
+    _link_two_reports(users["officer"])
+
+
+def _grade_down(users: dict[str, User]) -> None:
+    """It is confidential too, so its reporter's exchange with the officer is hidden from the manager."""
+    event = _file(
+        "A hot drink was left on the table's edge and spilled over a patient's forearm, which blistered.",
+        Harm.MODERATE,
+        days_ago=4,
+        reporter=users["nurse"],
+    )
+    write_to_reporter(author=users["officer"], event=event, text="Who dressed the arm?", is_question=True)
+    add_to_report(report=event.report, text="I did, with the nurse in charge.")
+    reason = "The blister is small, and needed only a dressing."
+    update_event(user=users["manager"], event=event, changes={"harm": Harm.MILD}, reason=reason)
+
+
+def _close_with_disclosure_owed(officer: User) -> None:
+    event = _file(
+        "A patient's shin was cut on a wheelchair's footplate during a transfer, and needed six stitches.",
+        Harm.MODERATE,
+        days_ago=8,
+    )
+    update_event(user=officer, event=event, changes={"status": Status.CLOSED})
+
+
+def _link_two_reports(officer: User) -> None:
+    first = _file(
+        "The drip stand by the window tipped over while a patient was walking with it.", "", days_ago=2
+    )
+    second = _file(
+        "A wheel came off a drip stand, which fell against the patient and bruised his shoulder.",
+        Harm.MILD,
+        days_ago=2,
+        codes=("ST68",),
+    )
+    link_duplicate(officer=officer, duplicate=second, original=first)
+
+
+def _file(
+    narrative: str, harm: str, *, days_ago: int, reporter: User | None = None, codes: tuple[str, ...] = ()
+) -> Event:
+    day = today() - timedelta(days=days_ago)
+    report = Report(
+        narrative=narrative,
+        harm=harm,
+        kind=Kind.INCIDENT,
+        affected=Affected.PATIENT,
+        unit=Unit.objects.get(name="Birch ward"),
+        occurred_on=day,
+        filed_on=day,
+        identity=Identity.CONFIDENTIAL if reporter else Identity.ANONYMOUS,
+    )
+    terms = list(Term.objects.filter(code__in=codes))
+    return file_report(user=reporter, key=uuid.uuid4(), report=report, terms=terms).report.event

@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandError
+
+from pse_reporting.accounts.models import User
+from pse_reporting.demo.building import PASSWORD, PEOPLE, build_demo
+from pse_reporting.operations.command import PseCommand
+from pse_reporting.operations.installing import install
+from pse_reporting.operations.serving import serve
+
+
+class Command(PseCommand):
+    help = "Serve a fictional hospital from a data folder of its own."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--reset", action="store_true", help="start again, with dates up to today")
+
+    def handle(self, *, port: int, reset: bool, **options: Any) -> None:
+        if not settings.DEMO:
+            raise CommandError("Run this as `pse demo`, which keeps it away from real data.")
+        install()
+        if reset:
+            call_command("flush", interactive=False, verbosity=0)
+            install()
+        if not User.objects.exists():
+            self.tell("Building the demo hospital…")
+            build_demo()
+        serve("127.0.0.1", port, self.announce)
+
+    def announce(self, address: str) -> None:
+        self.stdout.write(f"The demo hospital is at {address}/. Its reports are fictional and model-written.")
+        self.stdout.write(f"Sign in with the password “{PASSWORD}” as:")
+        for username, person in PEOPLE.items():
+            self.stdout.write(f"  {username:<8} {person.description}")
+        self.stdout.flush()

@@ -1,0 +1,110 @@
+"""Matching the sites and units that a file names with those that exist."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+
+from ontology.text import fold
+from pse_reporting.accounts.models import Site, Unit
+from pse_reporting.accounts.people import save_setting
+from pse_reporting.accounts.permissions import Actor
+from pse_reporting.limits import NAME_LENGTH
+
+FIRST_SITE = "Main site"
+UNKNOWN_SITE = "Site not known"
+UNKNOWN_UNIT = "Unit not known"
+
+
+@dataclass(frozen=True)
+class Place:
+    site: str
+    unit: str
+
+
+class Places:
+    def __init__(self) -> None:
+        self._sites = {_key(site.name): site for site in Site.objects.all()}
+        self._units: dict[str, dict[str, Unit]] = defaultdict(dict)
+        for unit in Unit.objects.select_related("site"):
+            self._units[_key(unit.name)][_key(unit.site.name)] = unit
+        self.created = 0
+
+    def locate(self, site: str, unit: str) -> Place:
+        """Fill in the site where only one is possible."""
+        _check_names(site, unit)
+        if site:
+            return Place(site, unit)
+        possible = [known.site for known in self._units[_key(unit)].values()] or list(self._sites.values())
+        if len(possible) > 1 and self._units[_key(unit)]:
+            raise ValueError(f"Which site is “{unit}” at? Name its site.")
+        if len(possible) > 1:
+            return Place(UNKNOWN_SITE, unit)
+        return Place(possible[0].name if possible else FIRST_SITE, unit)
+
+    def count_new(self, places: Iterable[Place]) -> int:
+        keys = {(_key(place.unit), _key(place.site)) for place in places}
+        return sum(site not in self._units[unit] for unit, site in keys)
+
+    def locate_without_unit(self, site: str) -> Place | None:
+        return None
+
+    def unit(self, administrator: Actor, place: Place) -> Unit:
+        """The unit, created if it is new."""
+        return self.unit_saved_by(lambda row: save_setting(administrator=administrator, row=row), place)
+
+    def unit_saved_by(self, save: Callable[[Site | Unit], None], place: Place) -> Unit:
+        site_key, at_site = _key(place.site), self._units[_key(place.unit)]
+        if site_key not in self._sites:
+            self._sites[site_key] = Site(name=place.site)
+            save(self._sites[site_key])
+        if site_key not in at_site:
+            at_site[site_key] = Unit(site=self._sites[site_key], name=place.unit)
+            save(at_site[site_key])
+            self.created += 1
+        return at_site[site_key]
+
+
+class PlacesAtSites(Places):
+    """For someone who may import into some sites only."""
+
+    def __init__(self, site_ids: Collection[int]) -> None:
+        super().__init__()
+        self._own = {key: site for key, site in self._sites.items() if site.pk in site_ids}
+
+    def locate(self, site: str, unit: str) -> Place:
+        _check_names(site, unit)
+        if site:
+            return Place(self._own_site(site).name, unit)
+        sites_with_it = self._units[_key(unit)]
+        possible = [own for key, own in self._own.items() if key in sites_with_it]
+        if sites_with_it and not possible and _key(unit) != _key(UNKNOWN_UNIT):
+            raise ValueError(f"“{unit}” is at a site that is not yours. If yours has one too, name the site.")
+        possible = possible or list(self._own.values())
+        if len(possible) > 1:
+            raise ValueError(f"Which of your sites is “{unit}” at? Name its site.")
+        return Place(possible[0].name, unit)
+
+    def locate_without_unit(self, site: str) -> Place | None:
+        """An event with no unit goes to the officers of every site, so it is given a stand-in."""
+        if site:
+            self._own_site(site)
+        if len(self._own) == len(self._sites):
+            return None
+        if not site and len(self._own) > 1:
+            raise ValueError("Which of your sites is this at? Name its site or its unit.")
+        return self.locate(site, UNKNOWN_UNIT)
+
+    def _own_site(self, name: str) -> Site:
+        if _key(name) not in self._own:
+            own_names = " or ".join(site.name for site in self._own.values())
+            raise ValueError(f"You can import into {own_names}, and not into “{name[:NAME_LENGTH]}”.")
+        return self._own[_key(name)]
+
+
+def _check_names(site: str, unit: str) -> None:
+    if not unit or max(len(site), len(unit)) > NAME_LENGTH:
+        raise ValueError(f"Give the unit and its site names of at most {NAME_LENGTH} characters.")
+
+
+def _key(name: str) -> str:
+    return fold(name).rstrip(".")

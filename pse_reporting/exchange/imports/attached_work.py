@@ -1,0 +1,106 @@
+"""What people have attached to an import's events since it was made.
+
+One rule covers every row that points at an event. It is someone's work, unless it is named here as made by
+the import or the worker. Work that belongs to the event alone is lost with it. Work that also belongs to
+something else, as a review does, stands in the way of undoing.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db import models
+from django.db.models import Count, ForeignObjectRel, Model, Q, QuerySet
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.holds import held_events
+from pse_reporting.events.models import Annotation, Answer, Attachment, Batch, Event, Lesson, Report, Reporter
+from pse_reporting.exchange.imports.relations import relations_to
+from pse_reporting.exchange.models import AwaitedExclusion
+from pse_reporting.insights.models import Member, Retagging
+from pse_reporting.matching.models import Mention, Neighbour, Reading
+from pse_reporting.reviews.models import Alert, Deadline, Review
+from pse_reporting.studies.models import Study
+
+_NOBODYS_WORK: tuple[type[Model], ...] = (
+    Report,
+    Reporter,
+    Answer,
+    AwaitedExclusion,
+    Event.excluded.through,  # one that an officer adds is a change to the event's details
+    Retagging.events.through,  # its tags are counted
+    Reading,
+    Neighbour,
+    Member,
+)
+_NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
+    Annotation: Q(added_by=None, removed_by=None),
+    Mention: Q(verdict=None),
+    Alert: Q(acknowledged_by=None),
+    Deadline: Q(done_on=None, note=""),
+    Lesson.events.through: Q(lesson__versions=None),
+}
+# Where a model's own name is not what the pages call it.
+_CALLED: dict[type[Model], str] = {
+    Review: "a review",
+    Lesson: "a lesson",
+    Study: "a study",
+    Event: "linked reports from outside the import",
+    Annotation: "changes to its tags",
+    Attachment: "photos or files",
+    Deadline: "recorded disclosures or other deadlines met",
+    Mention: "checked drugs, devices or conditions",
+    Alert: "acknowledged alerts",
+}
+
+
+@dataclass(frozen=True)
+class Work:
+    reference: str  # of its event
+    kind: str
+    count: int  # 0 for what is not counted
+    stands_in_the_way: bool
+
+
+def work_on(batch: Batch) -> list[Work]:
+    found = list(_attached_to(Event, "", batch))
+    for reference in batch.events.filter(version__gt=0).values_list("reference", flat=True):
+        found.append(Work(reference, "changes to its grade, status or details", 0, stands_in_the_way=False))
+    held = held_events()
+    for reference in held.filter(batch=batch).values_list("reference", flat=True):
+        found.append(Work(reference, "a legal hold", 0, stands_in_the_way=True))
+    return found
+
+
+def _attached_to(model: type[Model], path_to_event: str, batch: Batch) -> Iterator[Work]:
+    for relation in relations_to(model):
+        path = f"{relation.field.name}__{path_to_event}"
+        attached = relation.related_model
+        if attached in _NOBODYS_WORK:
+            yield from _attached_to(attached, path, batch)
+            continue
+        rows = attached._base_manager.filter(**{f"{path}batch": batch})
+        if attached is Event:
+            rows = rows.exclude(batch=batch)
+        if attached in _NOBODYS_WORK_WHILE:
+            rows = rows.exclude(_NOBODYS_WORK_WHILE[attached])
+        yield from _counted_by_event(rows, relation, f"{path}reference")
+
+
+def _counted_by_event(rows: QuerySet[Model], relation: ForeignObjectRel, reference: str) -> Iterator[Work]:
+    other_owner = _other_owner(relation)
+    named = other_owner or rows.model
+    kind = _CALLED.get(named, str(named._meta.verbose_name_plural))
+    stands_in_the_way = other_owner is not None or relation.on_delete is models.PROTECT
+    for event_reference, count in rows.order_by().values_list(reference).annotate(Count("pk")):
+        yield Work(event_reference, kind, 0 if other_owner else count, stands_in_the_way)
+
+
+def _other_owner(relation: ForeignObjectRel) -> type[Model] | None:
+    """What else such a row cannot exist without, apart from events, their reports and people."""
+    for field in relation.related_model._meta.concrete_fields:
+        if not isinstance(field, models.ForeignKey) or field.null:
+            continue
+        owner = field.remote_field.model
+        if field.remote_field.on_delete is models.CASCADE and owner not in (Event, Report, User):
+            return owner
+    return None

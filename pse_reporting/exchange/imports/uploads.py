@@ -1,0 +1,140 @@
+"""Imports from the browser."""
+
+import logging
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+
+from ontology.tables import TableError
+from ontology.text import squash
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission, require
+from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.exchange.column_mapping.mapping import Mapping, familiar_headings, propose_mapping
+from pse_reporting.exchange.column_mapping.past_reports import PastReports
+from pse_reporting.exchange.column_mapping.saved_mappings import remember_mapping, remembered_mapping
+from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
+from pse_reporting.exchange.imports.importing import Summary, check_reports, import_reports
+from pse_reporting.exchange.models import SavedMapping, Upload
+from pse_reporting.exchange.spreadsheets.sheets import Sheet
+from pse_reporting.jobs.leases import LeaseLostError, lease
+from pse_reporting.jobs.waking import wake_worker
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.taxonomy.catalogue import catalogue
+
+State = Upload.State
+logger = logging.getLogger(__name__)
+_MAY_FOLLOW = {
+    State.MAPPING: (State.MAPPING, State.REFUSED, State.CHECKED),
+    State.CHECKING: (State.MAPPING, State.REFUSED, State.CHECKED),
+    State.IMPORTING: (State.CHECKED,),
+}
+_MOST_TRIES = 5
+DAYS_A_FILE_WAITS = 30
+MOVED_ON = "The import has moved on since this page was opened."
+
+
+def open_sheet(data: bytes | memoryview) -> Sheet:
+    remembered = {squash(h) for saved in SavedMapping.objects.all() for h in saved.mapping["columns"]}
+    return Sheet(bytes(data), familiar_headings(catalogue().graph) | remembered)
+
+
+@transaction.atomic
+def start_upload(*, user: User, name: str, data: bytes, sheet: Sheet) -> Upload:
+    require(user, Permission.IMPORT)
+    mapping = remembered_mapping(user, sheet) or propose_mapping(sheet.headings, catalogue().graph)
+    upload = Upload.objects.create(user=user, name=name[:NAME_LENGTH], data=data, mapping=asdict(mapping))
+    audit.record(user, "upload.started", upload)
+    return upload
+
+
+@transaction.atomic
+def advance_upload(
+    *, user: User, upload: Upload, to: Upload.State, mapping: Mapping | None = None, seen: str | None = None
+) -> None:
+    """`seen` is the digest of the mapping that the person had before them."""
+    require(user, Permission.IMPORT)
+    if upload.user_id != user.pk:
+        raise PermissionDenied
+    stored = Upload.objects.select_for_update().only("mapping").filter(pk=upload.pk).first()
+    if stored and seen not in (None, stored.mapping_digest):
+        raise ValidationError("The mapping has changed since this page was opened. Look it over again.")
+    changes = {"mapping": asdict(mapping)} if mapping else {}
+    if not Upload.objects.filter(pk=upload.pk, state__in=_MAY_FOLLOW[to]).update(
+        state=to, progress="", problems=[], tries=0, **changes
+    ):
+        raise ValidationError(MOVED_ON)
+    if to == State.IMPORTING:
+        remember_mapping(upload)
+    transaction.on_commit(wake_worker)
+
+
+def discard_upload(*, user: User, upload: Upload) -> None:
+    """Forget a file that was never imported."""
+    deleted, _ = user.uploads.filter(pk=upload.pk, state__in=_MAY_FOLLOW[State.MAPPING]).delete()
+    if not deleted:
+        raise NothingChangedError(MOVED_ON)
+
+
+def prune_uploads() -> None:
+    """A file that was never imported holds reports which neither retention nor redaction reaches."""
+    uploaded_before = timezone.now() - timedelta(days=DAYS_A_FILE_WAITS)
+    Upload.objects.filter(state__in=_MAY_FOLLOW[State.MAPPING], created_at__lt=uploaded_before).delete()
+
+
+def run_uploads() -> None:
+    discard_abandoned_imports()
+    owed = Upload.objects.filter(state__in=(State.CHECKING, State.IMPORTING)).order_by("pk")
+    if not owed.exists():
+        return
+    with lease("uploads") as held:
+        while held and (upload := owed.first()):
+            problems = _problems_running(upload)
+            if problems:
+                Upload.objects.filter(pk=upload.pk).update(state=State.REFUSED, problems=problems)
+
+
+def _problems_running(upload: Upload) -> list[str]:
+    # Or a file that fills the disk or the memory would do so again and again.
+    if upload.tries >= _MOST_TRIES:
+        return [
+            "The server could not finish this, and may be short of disk or memory. Tell an administrator."
+        ]
+    Upload.objects.filter(pk=upload.pk).update(tries=upload.tries + 1)
+    try:
+        _run(upload)
+    except TableError as error:
+        return [str(problem) for problem in error.problems]
+    except ValidationError as error:
+        return error.messages
+    except PermissionDenied:
+        return ["You may no longer import reports."]
+    except (DatabaseError, LeaseLostError):
+        raise  # still owed
+    except Exception:  # trying again would only fail again
+        logger.exception("Import %s failed", upload.pk)
+        return ["The file could not be read. Save it as CSV and try that."]
+    return []
+
+
+def _run(upload: Upload) -> None:
+    stored = Upload.objects.filter(pk=upload.pk)
+
+    def progress(stage: str, rows: int) -> None:
+        stored.update(progress=f"{rows:,} rows {stage}")
+
+    def finish(summary: Summary) -> None:
+        stored.update(state=State.DONE, summary=asdict(summary), batch=summary.batch, data=b"")
+
+    mapping = Mapping(**upload.mapping)
+    mapping.check(catalogue().graph)
+    reports = PastReports(open_sheet(upload.data), mapping)
+    if upload.state == State.CHECKING:
+        summary, _places = check_reports(actor=upload.user, reports=reports, progress=progress)
+        stored.update(state=State.CHECKED, summary=asdict(summary))
+    else:
+        import_reports(actor=upload.user, reports=reports, progress=progress, on_finishing=finish)

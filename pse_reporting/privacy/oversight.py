@@ -1,0 +1,71 @@
+"""Who may ask the audit log what, and telling the officers of changes in who can read."""
+
+from datetime import timedelta
+from urllib.parse import urlencode
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import CharField, Q, QuerySet
+from django.db.models.functions import Cast
+from django.urls import reverse
+from django.utils import timezone
+
+from pse_reporting.accounts.models import Role, User
+from pse_reporting.accounts.people import ACCESS_RESET, ADMINISTRATOR_READS
+from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.audit.chain import head
+from pse_reporting.audit.models import Entry
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.jobs.leases import work_through
+from pse_reporting.notices.notifying import notify
+
+EVENT = Event._meta.label_lower
+# The text, and whether it is urgent. An administrator could also read through another's account.
+_WATCHED = {
+    ADMINISTRATOR_READS: ("An administrator has been given a role that reads reports.", True),
+    ACCESS_RESET: ("The sign-in of someone who reads reports has been reset.", False),
+    f"{Role.OFFICER}.granted": ("Someone has been made a safety officer.", False),
+    f"{Role.MANAGER}.granted": ("Someone has been made a unit manager.", False),
+}
+
+
+def entries_visible_to(user: User) -> QuerySet[Entry]:
+    """An administrator sees who did what, but not who reported. An officer sees that of their own events."""
+    held, entries = permissions_of(user), Entry.objects.order_by("-pk")
+    if Permission.AUDIT not in held:
+        raise PermissionDenied
+    kept_keys = [str(event_id) for event_id in scope_of(user).kept_ids]
+    entries = entries.exclude(subject_type=EVENT, subject_id__in=kept_keys)
+    theirs = Q(subject_id__in=overseen_by(user, uncounted=True).values(key=Cast("pk", CharField())))
+    if Permission.ADMINISTER in held:
+        return entries.filter(~Q(verb="report.filed") | theirs)
+    return entries if sees_every_event(user) else entries.filter(~Q(subject_type=EVENT) | theirs)
+
+
+def sees_every_event(user: User) -> bool:
+    """Only they read others' search words, which can be about any patient."""
+    scope = scope_of(user)
+    return scope.everything and not scope.kept_ids
+
+
+def tell_officers() -> None:
+    work_through("oversight", lambda: head()[0], _tell)
+
+
+def _tell(start: int, end: int) -> int:
+    officers = User.objects.with_role(Role.OFFICER)
+    # Told again to each new officer, or an administrator could first take the others' roles away.
+    lately = Q(verb=ADMINISTRATOR_READS, at__gt=timezone.now() - timedelta(days=90))
+    for entry in Entry.objects.filter(Q(number__gt=start, number__lte=end, verb__in=_WATCHED) | lately):
+        person, (text, urgent) = User.objects.get(pk=entry.subject_id), _WATCHED[entry.verb]
+        if entry.verb != ACCESS_RESET or Permission.READ_EVENTS in permissions_of(person):
+            path = f"{reverse('audit')}?{urlencode({'about': person.username})}"
+            key = f"{entry.verb} {person.pk} {entry.at:%F %H:%M}"
+            notify(
+                officers if entry.verb == ACCESS_RESET else officers.exclude(pk=person.pk),
+                key,
+                text,
+                path,
+                urgent=urgent,
+            )
+    return end

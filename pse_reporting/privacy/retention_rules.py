@@ -1,0 +1,55 @@
+"""Setting the retention rules, and applying them each night."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.urls import reverse
+
+from pse_reporting.accounts.models import Role, User, today
+from pse_reporting.accounts.permissions import Actor, Permission, require
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import HoldOnEverything
+from pse_reporting.jobs.leases import work_through
+from pse_reporting.notices.notifying import notify
+from pse_reporting.operations.models import Retention
+from pse_reporting.privacy.retention import delete_old_searches, delete_some_expired
+
+DAYS_OF_GRACE = 7
+
+
+@transaction.atomic
+def save_retention(*, administrator: Actor, rules: Retention, hold_everything: bool) -> None:
+    """Nothing is deleted for a week, in which the officers can object or place holds."""
+    require(administrator, Permission.ADMINISTER)
+    rules.starts_on = today() + timedelta(days=DAYS_OF_GRACE)
+    rules.full_clean()
+    rules.save()
+    if hold_everything:
+        HoldOnEverything.objects.get_or_create(pk=1)
+    else:
+        HoldOnEverything.objects.all().delete()
+    detail = "Hold everything." if hold_everything else _in_words(rules)
+    audit.record(administrator, "retention.saved", rules, detail=detail)
+    if (rules.years or rules.serious_years) and not hold_everything:
+        text = f"From {rules.starts_on:%d %b %Y}, old events will be deleted unless on legal hold."
+        officers = User.objects.with_role(Role.OFFICER)
+        notify(officers, f"retention {rules.starts_on}", text, f"{reverse('events')}?expiring=1", urgent=True)
+
+
+def _in_words(rules: Retention) -> str:
+    serious, others = (f"{years} years" if years else "ever" for years in (rules.serious_years, rules.years))
+    return f"Keep serious events for {serious}, and others for {others}."
+
+
+def apply_retention() -> None:
+    work_through("retention", lambda: today().toordinal(), _delete_expired)
+
+
+def _delete_expired(start: int, end: int) -> int:
+    rules = Retention.current()
+    if not rules.starts_on or rules.starts_on > today():
+        return end
+    if delete_some_expired(rules):
+        return start
+    delete_old_searches(rules)
+    return end

@@ -1,0 +1,34 @@
+"""Recording that a disclosure or an outside report has been made."""
+
+from datetime import date
+
+from django.core.exceptions import ValidationError
+
+from pse_reporting.accounts.models import User
+from pse_reporting.audit import log as audit
+from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.triage.handling import handling
+
+
+def record_deadline(
+    *, user: User, deadline: Deadline, done_on: date | None, note: str, version: int | None = None
+) -> bool:
+    """With no date, it is owed again. Notes add up. Returns whether anything was new."""
+    event = deadline.event
+    with handling(user, event, version):
+        if not deadline.is_recorded_by_hand:
+            raise ValidationError("This deadline follows the event's status.")
+        deadline.refresh_from_db()
+        is_new_note = bool(note) and note not in deadline.note
+        if done_on == deadline.done_on and not is_new_note:
+            return False
+        deadline.done_on = done_on
+        if is_new_note:
+            deadline.note = f"{deadline.note}\n{note}".strip()
+        deadline.full_clean()
+        deadline.save()
+        event.version += 1
+        event.save()
+        state = f"done on {done_on}" if done_on else "not done"
+        audit.record(user, "deadline.recorded", event, detail=f"{deadline.rule}: {state}. {note}")
+    return True

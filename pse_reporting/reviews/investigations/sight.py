@@ -1,0 +1,49 @@
+"""Who may see a review: its findings draw on every event in it, so only those who see them all."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Visitor
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.reviews.models import Review
+from pse_reporting.reviews.triage.routing import Team
+
+
+def reviews_drawing_on(events: Collection[int] | QuerySet[Event]) -> QuerySet[Review]:
+    """Those that have one of these events, or once had."""
+    having = Review.events.through.objects.filter(event__in=events)
+    once_having = Review.former_events.through.objects.filter(event__in=events)
+    return Review.objects.filter(Q(pk__in=having.values("review")) | Q(pk__in=once_having.values("review")))
+
+
+def reviews_visible_to(visitor: Visitor) -> QuerySet[Review]:
+    scope = scope_of(visitor)
+    covering = Review.events.through.objects
+    hidden = covering.exclude(event__in=events_in(scope, uncounted=True))
+    return Review.objects.exclude(pk__in=hidden.values("review")).exclude(
+        pk__in=reviews_drawing_on(scope.kept_ids)
+    )
+
+
+def sees_review(user: User, review: Review) -> bool:
+    return reviews_visible_to(user).filter(pk=review.pk).exists()
+
+
+def oversees_review(user: User, review: Review) -> bool:
+    scope = scope_of(user)
+    return all(scope.oversees(event) for event in review.events.all())
+
+
+def officers_of_review(review: Review) -> set[int]:
+    events = list(review.events.all())
+    team = Team.around(*events)
+    officers = set.intersection(*(team.officers_of(event) for event in events)) if events else set()
+    return officers.difference(*(team.kept_from(event) for event in review.former_events.all()))
+
+
+def lead_if_able(review: Review) -> set[int]:
+    """A notice for a lead who has lost sight of the review would lead nowhere."""
+    return {review.lead_id} if sees_review(review.lead, review) else set()

@@ -1,0 +1,57 @@
+"""Notices about events, reviews and actions. Each is a fixed sentence and a link."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from pse_reporting.accounts.models import Role, User
+from pse_reporting.events.models import Event
+from pse_reporting.notices.models import Notice
+from pse_reporting.notices.notifying import notify
+from pse_reporting.reviews.models import Action, Deadline, Review
+
+Subject = Event | Deadline | Review | Action
+
+
+def tell(user_ids: Collection[int], about: Subject, key: str, text: str, *, urgent: bool = False) -> None:
+    """The same `key` tells each person once."""
+    if user_ids:
+        notify(_people(user_ids), key, text, _paths_of(about)[0], urgent=urgent)
+
+
+def tell_of_inbox(user_ids: Collection[int], key: str, text: str) -> None:
+    notify(_people(user_ids), key, text, reverse("inbox"))
+
+
+def tell_outsiders(users: Collection[User], key: str, text: str) -> None:
+    """For those who may not open the event, but must find someone who can."""
+    notify(users, key, text, reverse("notices"), urgent=True)
+
+
+def administrators() -> list[User]:
+    return list(User.objects.with_role(Role.ADMINISTRATOR))
+
+
+def people_told_of(*subjects: Subject) -> QuerySet[User]:
+    paths = [path for subject in subjects for path in _paths_of(subject)]
+    return User.objects.filter(notices__path__in=paths).distinct()
+
+
+def withdraw_notices(about: Subject, *, but_for: Collection[int]) -> None:
+    """A link that has stopped working would show that something is being kept from its reader."""
+    Notice.objects.filter(path__in=_paths_of(about)).exclude(user__in=but_for).delete()
+
+
+def _people(user_ids: Collection[int]) -> QuerySet[User]:
+    return User.objects.filter(pk__in=user_ids)
+
+
+def _paths_of(subject: Subject) -> list[str]:
+    if isinstance(subject, Event):
+        return [reverse("triage", args=[subject.pk]), reverse("event", args=[subject.pk])]
+    if isinstance(subject, Deadline):
+        return [reverse("event", args=[subject.event_id])]
+    if isinstance(subject, Review):
+        return [reverse("review", args=[subject.pk])]
+    return [reverse("action", args=[subject.pk])]

@@ -1,0 +1,69 @@
+"""Changing an event's harm. The reporter's own grade stays on the report."""
+
+from django.core.exceptions import ValidationError
+
+from pse_reporting.accounts.models import User
+from pse_reporting.audit import editing
+from pse_reporting.audit import log as audit
+from pse_reporting.events.conversation import reports_with_a_reporter, send_message
+from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
+from pse_reporting.events.linking import counted_together
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Message, Source
+from pse_reporting.events.visibility import scope_of
+from pse_reporting.reviews.triage import alerts
+from pse_reporting.reviews.triage.handling import handling
+
+
+def grade_harm(user: User, event: Event, harm: str, reason: str, *, is_officer: bool) -> None:
+    """For use within `handling`. The grade is the whole event's, so no linked report stays worse."""
+    if is_graded(event.harm) and not reason.strip():
+        raise ValidationError({"reason": "Say why the harm has changed. The reporter will see it."})
+    if is_officer:
+        _accept(user, event)
+    _regrade(user, event, harm, reason, is_officer=is_officer)
+    for linked in Event.objects.filter(duplicate_of=event):
+        if is_worse(linked.harm, than=harm):
+            # The reason was written for the event's own reporter.
+            _regrade(user, linked, harm, "", is_officer=is_officer)
+
+
+def _regrade(user: User, event: Event, harm: str, reason: str, *, is_officer: bool) -> None:
+    old_grade = event.harm
+    if not is_officer and is_serious(event) and is_worse(harm_to_act_on(event), than=harm):
+        event.unaccepted_harm = harm_to_act_on(event)
+    event.own_harm = None
+    event.harm_graded_by = Source.REVIEWER
+    event.was_graded_serious |= harm in SERIOUS_HARMS
+    editing.apply(user, event, {"harm": harm}, reason)
+    if is_graded(old_grade):
+        new_label = event.get_harm_display() or "not graded"
+        text = f"From “{Harm(old_grade).label}” to “{new_label}”. {reason}".strip()
+        for report in reports_with_a_reporter([event]):
+            send_message(report, author=user, kind=Message.Kind.REGRADED, text=text)
+
+
+def accept_lower_grade(*, officer: User, event: Event, version: int | None = None) -> None:
+    """Agree with a manager who graded serious harm down, so that the lower grade now decides all."""
+    with handling(officer, event, version, as_officer=True):
+        if not event.unaccepted_harm:
+            raise editing.NothingChangedError("No lower grade is waiting to be accepted.")
+        detail = f"Accepted the lower grade, {event.get_harm_display().lower() or 'ungraded'}."
+        audit.record(officer, "grade.accepted", event, detail=detail)
+        _accept(officer, event)
+        event.version += 1
+        event.save()
+
+
+def _accept(officer: User, event: Event) -> None:
+    """An officer has now weighed the harm."""
+    if answers_for_counted_event(officer, event):
+        alerts.acknowledge(officer, event.counted_as)
+        counted_together(event).update(unaccepted_harm="")
+    event.unaccepted_harm = ""
+
+
+def answers_for_counted_event(officer: User, event: Event) -> bool:
+    """A linked report's page shows only its own harm, so a step there cannot settle a worse one."""
+    counted = event.counted_as
+    shows_the_worst = not is_worse(harm_to_act_on(counted), than=harm_to_act_on(event))
+    return shows_the_worst and scope_of(officer).oversees(counted)

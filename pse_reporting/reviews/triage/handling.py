@@ -1,0 +1,34 @@
+"""What every step of a manager or an officer on an event begins with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import PermissionDenied
+
+from pse_reporting.accounts.models import User
+from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.events.linking import make_restrictions_last
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import Scope, scope_of
+from pse_reporting.reviews.triage.life_cycle import changing
+
+
+@contextmanager
+def handling(
+    user: User,
+    event: Event,
+    version: int | None = None,
+    *,
+    as_officer: bool = False,
+    confirmed: bool = False,
+) -> Iterator[Scope]:
+    """`version` is the one that the person saw, or None for a step that overwrites nothing."""
+    with changing(event, by=user, confirmed=confirmed):
+        scope = scope_of(user)
+        is_allowed = scope.oversees(event) if as_officer else scope.sees(event)
+        if not is_allowed:
+            raise PermissionDenied
+        if version is not None and version != event.version:
+            raise EditConflictError
+        make_restrictions_last(event)
+        yield scope

@@ -1,0 +1,31 @@
+"""Deleting, once a day, the rows that have done their work."""
+
+from django.contrib.sessions.backends.db import SessionStore
+
+from pse_reporting.accounts.models import today
+from pse_reporting.events.changes import prune_changes
+from pse_reporting.exchange.imports.uploads import prune_uploads
+from pse_reporting.jobs.leases import done, work_through
+from pse_reporting.matching.text.loaded_models import stored_suggester
+from pse_reporting.notices.notifying import prune_notices
+
+# The jobs that read every change row. A test fails if the sweep has another.
+CHANGE_FOLLOWERS = ("routing", "readings", "neighbours")
+
+
+def prune_old_rows() -> None:
+    work_through("pruning", lambda: today().toordinal(), _prune)
+
+
+def _prune(last_day: int, day: int) -> int:
+    SessionStore.clear_expired()
+    prune_notices()
+    prune_uploads()
+    prune_changes(followed_through=_followed_by_all())
+    return day
+
+
+def _followed_by_all() -> int:
+    suggester = stored_suggester()
+    trained_through = suggester.through if suggester else 0
+    return min(trained_through, *map(done, CHANGE_FOLLOWERS))

@@ -1,0 +1,110 @@
+"""All background work. Celery and the embedded worker run the same sweep."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import Error, close_old_connections
+from filelock import FileLock, Timeout
+
+from pse_reporting.audit.chain import seal
+from pse_reporting.celery import app
+from pse_reporting.exchange.imports.exclusions import exclude_new_accounts
+from pse_reporting.exchange.imports.uploads import run_uploads
+from pse_reporting.insights.clusters.detecting import update_clusters
+from pse_reporting.insights.factors.map_training import update_factor_maps
+from pse_reporting.insights.missing_terms.retagging import apply_waiting_retaggings
+from pse_reporting.insights.recommender.training import update_recommender
+from pse_reporting.jobs.models import Job
+from pse_reporting.jobs.sent_forms import forget_old_forms
+from pse_reporting.matching.search.matrices import update_matrices, update_weights
+from pse_reporting.matching.text.entity_training import update_mentions
+from pse_reporting.matching.text.event_readings import update_readings
+from pse_reporting.matching.text.related_terms import update_relatedness
+from pse_reporting.notices.mailing import send_owed_mail
+from pse_reporting.privacy.oversight import tell_officers
+from pse_reporting.privacy.postgres_purging import introduce_as_worker
+from pse_reporting.privacy.purging import purge_files
+from pse_reporting.privacy.retention_rules import apply_retention
+from pse_reporting.reviews.handover.passing_on import hand_over_work
+from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
+from pse_reporting.reviews.triage.new_events import chase_and_judge, route_events
+from pse_reporting.scheduler.pruning import prune_old_rows
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT, FAILING = "heartbeat", "failing "
+_SECONDS_A_BEAT = 30
+
+
+def beat() -> None:
+    """On the clock's own marks, so that it does not date whatever woke the worker."""
+    now = int(time.time()) // _SECONDS_A_BEAT * _SECONDS_A_BEAT
+    if not Job.objects.filter(name=HEARTBEAT, done=now).exists():
+        Job.objects.update_or_create(name=HEARTBEAT, defaults={"done": now})
+
+
+# An alert must not wait for an import or a training, so the embedded worker runs these side by side.
+QUICK = (
+    beat,
+    exclude_new_accounts,
+    route_events,
+    seal,
+    hand_over_work,
+    tell_officers,
+    send_owed_mail,
+    update_weights,
+    draft_timelines,
+)
+SLOW = (
+    run_uploads,
+    update_readings,
+    update_mentions,
+    update_matrices,
+    update_relatedness,
+    chase_and_judge,
+    apply_waiting_retaggings,
+    update_clusters,
+    update_factor_maps,
+    update_recommender,
+    apply_retention,
+    purge_files,
+    forget_old_forms,
+    prune_old_rows,
+)
+
+
+def sweep(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
+    """Do whatever the database says is owed. A job that fails stays owed, and holds up no other."""
+    failing = set(Job.objects.filter(name__startswith=FAILING).values_list("name", flat=True))
+    for job in jobs:
+        mark = FAILING + job.__name__
+        try:
+            job()
+            if mark in failing:
+                Job.objects.filter(name=mark).delete()
+        except Exception:
+            logger.exception("%s failed and will be tried again", job.__name__)
+            with suppress(Error):
+                Job.objects.get_or_create(name=mark)
+
+
+def sweep_as_worker(jobs: Sequence[Callable[[], object]]) -> None:
+    try:
+        close_old_connections()
+        introduce_as_worker()
+        sweep(jobs)
+    except Error:
+        logger.exception("The database did not answer")
+
+
+def take_turn() -> None:
+    """One of a machine's Celery processes at a time does slow jobs, leaving the others free for alerts."""
+    sweep_as_worker(QUICK)
+    with suppress(Timeout), FileLock(settings.DATA_DIR / "slow-jobs.lock", blocking=False):
+        sweep_as_worker(SLOW)
+
+
+app.task(name="pse.sweep")(take_turn)

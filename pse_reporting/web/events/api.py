@@ -1,0 +1,302 @@
+"""The inbox, and all that can be done to an event."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.models import Event, Note
+from pse_reporting.events.visibility import overseen_by
+from pse_reporting.exchange.exports.exporting import fhir_form
+from pse_reporting.limits import EVENTS_A_REVIEW
+from pse_reporting.reviews.corrective_actions.effects import recurrences
+from pse_reporting.reviews.duties.deadlines import deadlines_of, owed_duties
+from pse_reporting.reviews.duties.recording import record_deadline
+from pse_reporting.reviews.models import Deadline, SavedFilter
+from pse_reporting.reviews.triage import messaging, updating
+from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
+from pse_reporting.reviews.triage.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.reviews.triage.grading import accept_lower_grade
+from pse_reporting.reviews.triage.restricting import exclude_people
+from pse_reporting.reviews.triage.routing import inbox_of
+from pse_reporting.web.events.serializers import EventReader, EventSerializer, with_everything
+from pse_reporting.web.report.api import AttachmentSerializer, UploadSerializer
+from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.history import event_history
+
+
+class EventChangeSerializer(serializers.ModelSerializer[Event]):
+    reason = serializers.CharField(
+        max_length=2_000, required=False, help_text="Needed to change the harm. The reporter sees it."
+    )
+
+    class Meta:
+        model = Event
+        fields = [*updating.GRADES, *updating.FACTS, "status", "assignee", "reason", "version"]
+
+
+class WordsSerializer(serializers.Serializer[None]):
+    text = serializers.CharField()
+
+
+class OutgoingSerializer(WordsSerializer):
+    is_question = serializers.BooleanField(default=False)
+    also = serializers.ListField(
+        child=serializers.IntegerField(),
+        default=list,
+        max_length=EVENTS_A_REVIEW,
+        help_text="The ids of linked events whose reporters get it too.",
+    )
+
+
+class NoteSerializer(serializers.ModelSerializer[Note]):
+    author = serializers.CharField(source="author.name")
+
+    class Meta:
+        model = Note
+        fields = ["author", "text", "at"]
+
+
+class DeadlineSerializer(serializers.ModelSerializer[Deadline]):
+    rule = serializers.CharField(source="rule.name")
+
+    class Meta:
+        model = Deadline
+        fields = ["id", "rule", "due_on", "done_on", "note"]
+
+
+class HappeningSerializer(serializers.Serializer[Any]):
+    at = serializers.DateTimeField()
+    who = serializers.CharField()
+    text = serializers.CharField()
+
+
+class EventWorkSerializer(serializers.Serializer[Any]):
+    notes = NoteSerializer(many=True)
+    deadlines = DeadlineSerializer(many=True)
+    history = HappeningSerializer(many=True)
+    recurs_despite = serializers.ListField(child=serializers.IntegerField(), help_text="Action ids.")
+    awaits_acknowledgement = serializers.BooleanField()
+
+
+class DeadlineRecordSerializer(serializers.Serializer[None]):
+    deadline = serializers.IntegerField()
+    done_on = serializers.DateField(allow_null=True)
+    note = serializers.CharField(default="", allow_blank=True)
+
+
+class LinkSerializer(serializers.Serializer[None]):
+    original = serializers.IntegerField(allow_null=True, help_text="null undoes the link.")
+
+    class Meta:
+        ref_name = "DuplicateLink"
+
+
+class SetAsideSerializer(serializers.Serializer[None]):
+    reason = serializers.CharField(max_length=500, allow_blank=True, help_text="With none, it counts again.")
+
+
+class ExclusionSerializer(serializers.Serializer[None]):
+    add = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+    remove = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+    show_managers = serializers.BooleanField(
+        default=False, help_text="For an event that a link has kept from the unit's managers."
+    )
+
+
+class LikelyDuplicateSerializer(serializers.Serializer[Any]):
+    event = EventSerializer()
+    reasons = serializers.ListField(child=serializers.CharField())
+
+
+_OFFICERS = needs(Permission.REVIEW)
+
+
+class EventViewSet(EventReader):
+    @extend_schema(request=EventChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Send the `version` that you read, and a change by someone else since then is a 409."""
+        event, changes = self.get_object(), valid(EventChangeSerializer(data=request.data, partial=True))
+        version, reason = changes.pop("version", None), changes.pop("reason", "")
+        updating.update_event(
+            user=signed_in(request),
+            event=event,
+            changes=changes,
+            version=version,
+            reason=reason,
+            confirmed=True,
+        )
+        return self._as_it_stands(event)
+
+    @extend_schema(responses=EventWorkSerializer)
+    @action(detail=True)
+    def work(self, request: Request, pk: str) -> Response:
+        """Its internal notes, deadlines, history, recurrences and alert."""
+        event = self.get_object()
+        work = {
+            "notes": event.notes.select_related("author"),
+            "deadlines": deadlines_of(event),
+            "history": event_history(signed_in(request), event),
+            "recurs_despite": [each.pk for each in recurrences(signed_in(request), [event])[event.pk]],
+            "awaits_acknowledgement": awaits_acknowledgement(event),
+        }
+        return Response(EventWorkSerializer(work).data)
+
+    @extend_schema(responses=dict)
+    @action(detail=True)
+    def fhir(self, request: Request, pk: str) -> Response:
+        """The event as a FHIR R4 AdverseEvent."""
+        return Response(fhir_form(signed_in(request), self.get_object()))
+
+    @extend_schema(request=OutgoingSerializer)
+    @action(detail=True, methods=["post"])
+    def messages(self, request: Request, pk: str) -> Response:
+        event, sent = self.get_object(), valid(OutgoingSerializer(data=request.data))
+        author = signed_in(request)
+        linked = {report.event_id: report for report in messaging.other_reports_of(author, event)}
+        if not linked.keys() >= set(sent["also"]):
+            raise serializers.ValidationError({"also": ["Give only events that are linked to this one."]})
+        messaging.write_to_reporter(
+            author=author,
+            event=event,
+            text=sent["text"],
+            is_question=sent["is_question"],
+            also={linked[event_id] for event_id in sent["also"]},
+        )
+        return self.retrieve(request)
+
+    @extend_schema(request=WordsSerializer, responses=EventWorkSerializer)
+    @action(detail=True, methods=["post"])
+    def notes(self, request: Request, pk: str) -> Response:
+        messaging.add_note(
+            author=signed_in(request), event=self.get_object(), **valid(WordsSerializer(data=request.data))
+        )
+        return self.work(request, pk)
+
+    @extend_schema(request=DeadlineRecordSerializer, responses=EventWorkSerializer)
+    @action(detail=True, methods=["post"])
+    def deadlines(self, request: Request, pk: str) -> Response:
+        event, record = self.get_object(), valid(DeadlineRecordSerializer(data=request.data))
+        deadline = get_object_or_404(event.deadlines, pk=record.pop("deadline"))
+        record_deadline(user=signed_in(request), deadline=deadline, **record)
+        return self.work(request, pk)
+
+    @extend_schema(request=UploadSerializer, responses=AttachmentSerializer)
+    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
+    def attachments(self, request: Request, pk: str) -> Response:
+        event, upload = self.get_object(), valid(UploadSerializer(data=request.data))["file"]
+        attachment = messaging.attach_file(reviewer=signed_in(request), event=event, upload=upload)
+        return Response(AttachmentSerializer(attachment).data)
+
+    @extend_schema(responses=LikelyDuplicateSerializer(many=True))
+    @action(detail=True, permission_classes=_OFFICERS, pagination_class=None, filter_backends=[])
+    def duplicates(self, request: Request, pk: str) -> Response:
+        found = likely_duplicates(signed_in(request), self.get_object())
+        return Response(LikelyDuplicateSerializer(found, many=True, context={"request": request}).data)
+
+    @extend_schema(request=LinkSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
+    def link(self, request: Request, pk: str) -> Response:
+        event, chosen = self.get_object(), valid(LinkSerializer(data=request.data))["original"]
+        original = None if chosen is None else get_object_or_404(overseen_by(request.user), pk=chosen)
+        link_duplicate(officer=signed_in(request), duplicate=event, original=original, confirmed=True)
+        return self._as_it_stands(event)
+
+    @extend_schema(request=SetAsideSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="set-aside")
+    def set_aside(self, request: Request, pk: str) -> Response:
+        updating.set_aside(
+            officer=signed_in(request),
+            event=self.get_object(),
+            **valid(SetAsideSerializer(data=request.data)),
+        )
+        return self.retrieve(request)
+
+    @extend_schema(request=ExclusionSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
+    def exclusions(self, request: Request, pk: str) -> Response:
+        event = self.get_object()
+        chosen = valid(ExclusionSerializer(data=request.data))
+        exclude_people(officer=signed_in(request), event=event, confirmed=True, **chosen)
+        return self._as_it_stands(event)
+
+    @extend_schema(request=None, responses=EventWorkSerializer)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
+    def acknowledge(self, request: Request, pk: str) -> Response:
+        updating.acknowledge_alert(officer=signed_in(request), event=self.get_object())
+        return self.work(request, pk)
+
+    @extend_schema(request=None)
+    @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="accept-grade")
+    def accept_grade(self, request: Request, pk: str) -> Response:
+        """Agree with a manager who graded serious harm down."""
+        accept_lower_grade(officer=signed_in(request), event=self.get_object())
+        return self.retrieve(request)
+
+    def _as_it_stands(self, event: Event) -> Response:
+        """A change can take the event out of the caller's sight."""
+        return (
+            self.retrieve(self.request)
+            if self.get_queryset().filter(pk=event.pk).exists()
+            else Response(status=204)
+        )
+
+
+class InboxViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Event]):
+    """The open events that are yours to handle, the worst and oldest first."""
+
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+    filter_backends = EventReader.filter_backends
+    filterset_class = EventReader.filterset_class
+
+    def get_queryset(self) -> QuerySet[Event]:
+        return with_everything(inbox_of(signed_in(self.request)), self.request.user)
+
+
+class DutySerializer(DeadlineSerializer):
+    class Meta(DeadlineSerializer.Meta):
+        fields = [*DeadlineSerializer.Meta.fields, "event"]
+
+
+class DutyViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Deadline]):
+    """The disclosures and outside reports that are still owed, on closed events too."""
+
+    queryset = Deadline.objects.none()
+    serializer_class = DutySerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    def get_queryset(self) -> QuerySet[Deadline]:
+        return owed_duties(signed_in(self.request))
+
+
+class SavedFilterSerializer(serializers.ModelSerializer[SavedFilter]):
+    class Meta:
+        model = SavedFilter
+        fields = ["id", "name", "query"]
+
+
+class SavedFilterViewSet(
+    mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[SavedFilter]
+):
+    queryset = SavedFilter.objects.none()
+    serializer_class = SavedFilterSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    def get_queryset(self) -> QuerySet[SavedFilter]:
+        return signed_in(self.request).saved_filters.all()
+
+    def create(self, request: Request) -> Response:
+        saved = updating.save_filter(
+            user=signed_in(request), **{"query": ""} | valid(SavedFilterSerializer(data=request.data))
+        )
+        return Response(SavedFilterSerializer(saved).data, 201)

@@ -1,0 +1,41 @@
+"""Confirming, rejecting and adding the drugs, devices and conditions of an event."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from narrative.entities import EntityKind
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.visibility import overseen_by
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.matching.text.mentions import add_mention, judge_mention
+from pse_reporting.web.shared.forms import Form, pressed_verdict
+from pse_reporting.web.shared.guards import needs
+
+
+class MentionForm(Form):
+    words = forms.CharField(max_length=NAME_LENGTH)
+    kind = forms.ChoiceField(choices=[(kind.value, kind.value) for kind in EntityKind])
+
+
+@require_POST
+@needs(Permission.REVIEW)
+def correct(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(overseen_by(user, uncounted=True), pk=pk)
+    if pressed := pressed_verdict(request):
+        judge_mention(
+            officer=user, mention=get_object_or_404(event.mentions, name=pressed[0]), verdict=pressed[1]
+        )
+    else:
+        form = MentionForm(request.POST)
+        if form.is_valid():
+            with form.showing_errors():
+                add_mention(officer=user, event=event, **form.cleaned_data)
+        if form.errors:
+            messages.error(request, "Nothing was added. Give up to eight words, as they stand in the report.")
+            return redirect("event", pk)
+    return redirect(f"{reverse('event', args=[pk])}#mentions")

@@ -1,0 +1,170 @@
+"""The event list, an event's page, and correcting its tags."""
+
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.listing import newest_first, with_conversation, with_details
+from pse_reporting.events.models import Event, Report, Source
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visibility import (
+    editable_lessons,
+    reporter_name,
+    scope_of,
+    units_in_scope,
+    visible_to,
+)
+from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
+from pse_reporting.matching.models import Neighbour
+from pse_reporting.matching.text.suggestions import offers_for
+from pse_reporting.operations.models import Retention
+from pse_reporting.privacy.retention import expired
+from pse_reporting.reviews.corrective_actions.effects import recurrences, reviewed_actions, should_prevent
+from pse_reporting.reviews.corrective_actions.planning import actions_visible_to
+from pse_reporting.reviews.duties.deadlines import deadlines_of
+from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
+from pse_reporting.reviews.triage.duplicates import likely_duplicates
+from pse_reporting.reviews.triage.restricting import is_kept_from_managers
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.models import Regrouping
+from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
+from pse_reporting.web.shared.forms import DateInput, Form, offer_units, posted
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.history import event_history
+from pse_reporting.web.shared.outcomes import say_what_was_done
+from pse_reporting.web.shared.picker import TermPicker, TermsField, as_id
+from pse_reporting.web.similar_cases.views import similar_context
+
+EVENTS_A_PAGE = 25
+
+
+def filtered(
+    request: HttpRequest, user: User, events: QuerySet[Event], prefix: str | None = None
+) -> tuple[QuerySet[Event], dict[str, Any]]:
+    """The events that the address asks for, and what the filter form needs."""
+    filters = MarkFilter(request.GET, events, request=request, prefix=prefix)
+    fields = filters.form.fields
+    fields["since"].widget, fields["until"].widget = DateInput(), DateInput()
+    fields["untagged"].widget = forms.CheckboxInput()
+    fields["terms"].widget, fields["terms"].help_text, fields["terms"].label = TermPicker(), "", "About"
+    offer_units(fields["unit"], units_in_scope(user), "Any")
+    events = filters.qs if filters.is_valid() else events.none()
+    chosen = filters.form.cleaned_data
+    context = {
+        "form": filters.form,
+        "is_narrowed": any(value for name, value in chosen.items() if name != "q")
+        or bool(filters.errors or request.GET.get("terms-do")),
+        "marks": [
+            (name, request.GET.get(name), text) for name, text in MARK_FILTERS.items() if chosen.get(name)
+        ],
+        "regroupings": Regrouping.objects.filter(affects__in=chosen.get("terms") or []).distinct(),
+    }
+    if "prevented_by" in request.GET:
+        context["action"] = get_object_or_404(reviewed_actions(user), pk=as_id(request.GET["prevented_by"]))
+        events = should_prevent(context["action"], events)
+    return events, context
+
+
+def listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
+    if "expiring" in request.GET:
+        return filtered(request, user, visible_to(user, uncounted=True) & expired(Retention.current()))
+    if "uncounted" in request.GET:
+        return filtered(
+            request, user, visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")
+        )
+    return filtered(request, user, visible_to(user))
+
+
+@needs(Permission.READ_EVENTS)
+def event_list(request: HttpRequest, user: User) -> HttpResponse:
+    if answer := answer_if_asked(request):
+        return answer
+    events, context = listed(request, user)
+    page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    precedents = Neighbour.objects.filter(event__in=list(page), other__in=visible_to(user))
+    terms = catalogue()
+    asked = terms.reporter_axes()
+    rows = [
+        (event, [t for t in map(terms.terms.__getitem__, event.term_ids()) if t.axis in asked])
+        for event in page
+    ]
+    context |= {"page": page, "rows": rows, "repeats": set(precedents.values_list("event", flat=True))}
+    return render(request, "events/list.html", context)
+
+
+def account_context(user: User, event: Event) -> dict[str, Any]:
+    """The event's reports, with those linked to it, and whatever should catch the eye."""
+    scope = scope_of(user)
+    oversees = scope.oversees(event)
+    linked = visible_to(user, uncounted=True).filter(duplicate_of=event)
+    reports = with_conversation(Report.objects.filter(event__in=[event, *linked]), scope)
+    own_first = sorted(reports, key=lambda report: report.event_id != event.pk)
+    recurs_despite = recurrences(user, [event])[event.pk]
+    return {
+        "event": event,
+        "reports": [(report, reporter_name(scope, report)) for report in own_first],
+        "oversees": oversees,
+        "sees_counted_event": scope.sees(event.counted_as),
+        "alert_is_waiting": oversees and awaits_acknowledgement(event),
+        "recurs_despite": recurs_despite,
+        "actions_within_reach": actions_visible_to(user).filter(pk__in=[each.pk for each in recurs_despite]),
+        "duplicates": likely_duplicates(user, event) if oversees and event.is_open else [],
+    }
+
+
+@needs(Permission.READ_EVENTS)
+def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    events = with_details(visible_to(user, uncounted=True)).select_related("reading", "assignee", "alert")
+    event, terms = get_object_or_404(events, pk=pk), catalogue().terms
+    current = sorted((terms[term_id] for term_id in event.term_ids()), key=lambda term: term.axis_id)
+    context = {
+        "tags": [(axis, list(own)) for axis, own in groupby(current, lambda term: term.axis)],
+        "first_tags": [
+            terms[a.term_id] for a in event.annotations.all() if a.source in (Source.REPORTER, Source.IMPORT)
+        ],
+        "offers": offers_for(event) if scope_of(user).oversees(event) else [],
+        "drafts": editable_lessons(user).filter(events=event, published_on=None),
+        "deadlines": deadlines_of(event),
+        "is_kept_from_managers": is_kept_from_managers(event),
+        "notes": event.notes.select_related("author"),
+        "reviews": reviews_visible_to(user).filter(events=event),
+        "history": event_history(user, event),
+    }
+    return render(
+        request,
+        "events/event.html",
+        context | account_context(user, event) | similar_context(request, user, event),
+    )
+
+
+class TagsForm(Form):
+    terms = TermsField(label="Tags")
+    before = forms.CharField(widget=forms.HiddenInput, required=False)
+
+
+@needs(Permission.READ_EVENTS)
+def edit_tags(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(with_details(visible_to(user, uncounted=True)), pk=pk)
+    term_ids = event.term_ids()
+    form = TagsForm(posted(request), initial={"terms": term_ids, "before": " ".join(map(str, term_ids))})
+    if form.is_valid():
+        known, after = catalogue().terms, form.cleaned_data["terms"]
+        before = [known[pk] for pk in map(as_id, form.cleaned_data["before"].split()) if pk in known]
+        with form.showing_errors():
+            changed = retag_event(
+                user=user,
+                event=event,
+                add=[term for term in after if term not in before],
+                remove=[term for term in before if term not in after],
+            )
+            say_what_was_done(request, "Tags saved." if changed else None)
+            return redirect("event", event.pk)
+    return render(request, "events/tags.html", {"event": event, "form": form})

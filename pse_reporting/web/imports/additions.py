@@ -1,0 +1,71 @@
+"""An administrator accepts or declines the units and terms that officers' imports have brought."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.exchange.column_mapping.mapping import PATH
+from pse_reporting.exchange.imports.additions import accept_additions, decline_additions, unaccepted_additions
+from pse_reporting.exchange.models import Addition
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.picker import as_id
+
+_MOST_SHOWN = 500
+
+
+class _Ticks(forms.MultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        return True  # the action passes over one that someone else has dealt with meanwhile
+
+
+class AdditionsForm(Form):
+    chosen = _Ticks(widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick at least one."})
+
+
+@needs(Permission.ADMINISTER)
+def additions(request: HttpRequest, user: User) -> HttpResponse:
+    shows_declined = "declined" in request.GET
+    listed = unaccepted_additions().filter(declined=shows_declined)
+    shown = list(listed[:_MOST_SHOWN])
+    ticked = [addition.pk for addition in shown] if "all" in request.GET else []
+    form = AdditionsForm(posted(request), initial={"chosen": ticked})
+    form.fields["chosen"].label = "Declined" if shows_declined else "Waiting for you"
+    form.fields["chosen"].widget.choices = sorted(
+        ((addition.pk, _in_words(addition)) for addition in shown), key=lambda choice: choice[1]
+    )
+    if form.is_valid():
+        with form.showing_errors():
+            messages.success(request, _decide(user, request.POST.get("do"), form.cleaned_data["chosen"]))
+            return redirect("import-additions")
+    context = {
+        "form": form,
+        "shown": shown,
+        "more": listed.count() - len(shown),
+        "shows_declined": shows_declined,
+        "declined": unaccepted_additions().filter(declined=True).count(),
+    }
+    return render(request, "imports/additions.html", context)
+
+
+def _decide(administrator: User, verb: str | None, chosen: list[str]) -> str:
+    ids = [as_id(each) for each in chosen]
+    if verb == "accept":
+        return f"Accepted {accept_additions(administrator=administrator, ids=ids):,}."
+    if verb == "decline":
+        return f"Declined {decline_additions(administrator=administrator, ids=ids):,}."
+    raise BadRequest
+
+
+def _in_words(addition: Addition) -> str:
+    if addition.unit:
+        return f"Unit: {addition.unit.site}{PATH}{addition.unit}"
+    assert addition.term
+    axis = addition.term.axis
+    path = PATH.join(step.label for step in catalogue().graph[axis.name].path(addition.term.code))
+    return f"Term of {axis}: {path}" if axis.accepted else f"Term of the new axis {axis}: {path}"

@@ -1,0 +1,234 @@
+"""Importing past reports: upload, map the columns, map the values, check, import and undo."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from ontology.tables import TableError
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.exchange.column_mapping.mapping import AXIS, IGNORE, KEEP, PATH, UNDER, Mapping
+from pse_reporting.exchange.column_mapping.past_reports import CHOICES
+from pse_reporting.exchange.column_mapping.survey import survey
+from pse_reporting.exchange.imports import uploads
+from pse_reporting.exchange.imports.importing import Summary
+from pse_reporting.exchange.imports.reach import Reach
+from pse_reporting.exchange.imports.undoing import digest_of, undo_import
+from pse_reporting.exchange.models import Upload
+from pse_reporting.exchange.spreadsheets.columns import FIELDS
+from pse_reporting.exchange.spreadsheets.dates import DateOrder
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.shared.guards import needs
+
+State = Upload.State
+_NEW, _SUB = "new:", "sub"
+_ROWS_PREVIEWED, _MOST_OFFERED = 3, 3_000
+
+
+class FileForm(Form):
+    file = forms.FileField(label="A CSV, TSV or Excel file", error_messages={"required": "Choose a file."})
+
+
+class ColumnsForm(Form):
+    date_order = forms.ChoiceField(
+        label="In a date such as 03/04/2025, which comes first?",
+        choices=[
+            ("", "Tell from the file, and ask if it is unclear"),
+            (DateOrder.DAY_FIRST.value, "The day"),
+            (DateOrder.MONTH_FIRST.value, "The month"),
+            (DateOrder.YEAR_FIRST.value, "The year, as in 25-04-03"),
+        ],
+        required=False,
+    )
+
+    def __init__(self, mapping: Mapping, headings: list[str], *args: Any) -> None:
+        super().__init__(*args, initial={"date_order": mapping.date_order})
+        self.mapping, self.headings, axes = mapping, headings, catalogue().graph
+        for n, heading in enumerate(headings):
+            role = mapping.columns[heading]
+            is_growing = role.startswith(AXIS) and role.removeprefix(AXIS) in mapping.growing
+            own = role.removeprefix(AXIS) if is_growing else heading
+            categories = [
+                (
+                    _NEW + own,
+                    f"Add its categories to {own}" if own in axes else "Make its categories a new axis",
+                ),
+                *((AXIS + name, f"Map to terms of {name}") for name in axes),
+                (_SUB, "Sub-category of the category before it"),
+            ]
+            self.fields[f"column-{n}"] = forms.ChoiceField(
+                label=heading,
+                choices=[
+                    (KEEP, "Keep as text"),
+                    (IGNORE, "Leave out"),
+                    ("Fields", [(name, name.replace("_", " ").capitalize()) for name in FIELDS]),
+                    ("Categories", categories),
+                ],
+                initial=_NEW + own if is_growing else _SUB if role.startswith(UNDER) else role,
+            )
+
+    def chosen(self) -> Mapping:
+        roles = [self.cleaned_data[f"column-{n}"] for n in range(len(self.headings))]
+        growing = [role.removeprefix(_NEW) for role in roles if role.startswith(_NEW)]
+        roles = [AXIS + role.removeprefix(_NEW) if role.startswith(_NEW) else role for role in roles]
+        for n, role in enumerate(roles):
+            if role == _SUB:
+                above = next(
+                    (each for each in [*reversed(roles[:n]), *roles[n:]] if each.startswith(AXIS)), None
+                )
+                if above is None:
+                    raise ValidationError({f"column-{n}": "Map a column to a category first."})
+                roles[n] = UNDER + above.removeprefix(AXIS)
+        columns = dict(zip(self.headings, roles, strict=True))
+        return replace(
+            self.mapping, columns=columns, growing=growing, date_order=self.cleaned_data["date_order"]
+        )
+
+
+def _upload(user: User, pk: int) -> Upload:
+    return get_object_or_404(user.uploads.defer("data"), pk=pk)
+
+
+def _is_open(upload: Upload) -> bool:
+    return upload.state in (State.MAPPING, State.REFUSED, State.CHECKED)
+
+
+def _past_mapping(request: HttpRequest, upload: Upload) -> HttpResponse:
+    if request.method == "POST":
+        messages.error(request, f"{uploads.MOVED_ON} Your choices were not saved.")
+    return redirect("import", upload.pk)
+
+
+@needs(Permission.IMPORT)
+def import_list(request: HttpRequest, user: User) -> HttpResponse:
+    form = FileForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with form.showing_errors():
+            file = form.cleaned_data["file"]
+            sheet = uploads.open_sheet(data := file.read())
+            return redirect(
+                "import-columns", uploads.start_upload(user=user, name=file.name, data=data, sheet=sheet).pk
+            )
+    context = {
+        "form": form,
+        "uploads": user.uploads.defer("data")[:50],
+        "title": "Import past reports",
+        "verb": "Preview it",
+    }
+    return render(request, "imports/list.html", context)
+
+
+@needs(Permission.IMPORT)
+def columns(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    upload = _upload(user, pk)
+    if not _is_open(upload):
+        return _past_mapping(request, upload)
+    sheet = uploads.open_sheet(upload.data)
+    mapping = Mapping(**upload.mapping).fitted_to(sheet.headings)
+    form = ColumnsForm(mapping, sheet.headings, posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            (chosen := form.chosen()).check(catalogue().graph)
+            uploads.advance_upload(user=user, upload=upload, to=State.MAPPING, mapping=chosen)
+            return redirect("import-values", pk)
+    rows = []
+    with suppress(TableError):  # the check will say where
+        rows = list(islice(sheet.rows([]), _ROWS_PREVIEWED))
+    previews = [
+        (form[f"column-{n}"], [row[heading] for row in rows]) for n, heading in enumerate(sheet.headings)
+    ]
+    context = {
+        "form": form,
+        "upload": upload,
+        "source": mapping.source,
+        "previews": previews,
+        "skipped": sheet.skipped,
+    }
+    return render(request, "imports/columns.html", context)
+
+
+@needs(Permission.IMPORT)
+def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    upload = _upload(user, pk)
+    if not _is_open(upload):
+        return _past_mapping(request, upload)
+    mapping, found = Mapping(**upload.mapping), []
+    with suppress(TableError):  # the check will say where
+        found = survey(Reach.of(user), uploads.open_sheet(upload.data), mapping)
+    if request.method == "POST":
+        for n, value in enumerate(found):
+            meant = request.POST.get(f"value-{n}", value.meant).replace("\0", "").strip()
+            if meant != value.meant or (value.is_guess and meant != value.text):
+                mapping.values.setdefault(value.role, {})[value.text] = meant
+        seen = request.POST.get("seen")
+        try:
+            uploads.advance_upload(user=user, upload=upload, to=State.CHECKING, mapping=mapping, seen=seen)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
+            return redirect("import-values", pk)
+        return redirect("import", pk)
+    groups = [
+        (role.removeprefix(AXIS), _meanings(user, role), list(own))
+        for role, own in groupby(enumerate(found), lambda each: each[1].role)
+    ]
+    return render(
+        request, "imports/values.html", {"upload": upload, "groups": groups, "growing": mapping.growing}
+    )
+
+
+def _meanings(user: User, role: str) -> list[str]:
+    if role in CHOICES:
+        return list(dict.fromkeys(CHOICES[role].values()))
+    if role == "unit":
+        return [f"{unit.site}{PATH}{unit}" for unit in Reach.of(user).units()[:_MOST_OFFERED]]
+    terms = catalogue().graph[role.removeprefix(AXIS)].terms.values()
+    return [term.label for term in terms if not term.retired][:_MOST_OFFERED]
+
+
+@needs(Permission.IMPORT)
+def import_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    upload = _upload(user, pk)
+    if request.method == "POST":
+        verb = request.POST.get("do")
+        if verb == "undo":
+            return _undo(request, user, upload)
+        if verb not in ("import", "discard"):
+            raise BadRequest
+        try:
+            if verb == "discard":
+                uploads.discard_upload(user=user, upload=upload)
+                return redirect("imports")
+            uploads.advance_upload(
+                user=user, upload=upload, to=State.IMPORTING, seen=request.POST.get("seen")
+            )
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
+        return redirect("import", pk)
+    context = {"upload": upload, "is_open": _is_open(upload), "remarks": Summary(**upload.summary).remarks()}
+    return render(request, "imports/import.html", context)
+
+
+def _undo(request: HttpRequest, user: User, upload: Upload) -> HttpResponse:
+    form = Form(request.POST)
+    with form.showing_errors():
+        if upload.batch is None:
+            raise NothingChangedError("This import has added nothing, so there is nothing to undo.")
+        undo_import(actor=user, batch=upload.batch, agreed_to=request.POST.get("agreed_to", ""))
+        return redirect("import", upload.pk)
+    context = {"form": form, "upload": upload, "agreed_to": digest_of(form.warning)}
+    return render(request, "imports/undo.html", context)
+
+
+@needs(Permission.IMPORT)
+def mapping_file(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="mapping.json"'}
+    return JsonResponse(_upload(user, pk).mapping, json_dumps_params={"indent": 2}, headers=headers)

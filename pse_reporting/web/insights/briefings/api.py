@@ -1,0 +1,83 @@
+"""Huddles and the board pack."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.visibility import units_in_scope
+from pse_reporting.insights.briefings.board_pack import board_pack, huddle, noticeboard
+from pse_reporting.web.events.serializers import EventSerializer
+from pse_reporting.web.insights.briefings.views import PeriodForm
+from pse_reporting.web.insights.clusters.api import ClusterSerializer
+from pse_reporting.web.insights.trends.api import BreakdownSerializer, PeriodSerializer, TrendSerializer
+from pse_reporting.web.lessons.api import LessonSerializer
+from pse_reporting.web.reviews.api import ActionSerializer, OutcomeSerializer
+from pse_reporting.web.shared.api_access import needs, signed_in
+
+
+class NoticeboardSerializer(serializers.Serializer[Any]):
+    period = PeriodSerializer()
+    reports_at_least = serializers.IntegerField()
+    good_catches_at_least = serializers.IntegerField()
+    lessons = LessonSerializer(many=True)
+
+
+class HuddleSerializer(serializers.Serializer[Any]):
+    events = EventSerializer(many=True)
+    good_catches = EventSerializer(many=True)
+    lessons = LessonSerializer(many=True)
+    actions = ActionSerializer(many=True)
+
+
+class FixSerializer(serializers.Serializer[Any]):
+    action = ActionSerializer()
+    outcome = OutcomeSerializer()
+
+
+class BoardPackSerializer(serializers.Serializer[Any]):
+    period = PeriodSerializer()
+    trend = TrendSerializer()
+    serious_trend = TrendSerializer()
+    closing = TrendSerializer()
+    breakdown = BreakdownSerializer()
+    serious_count = serializers.IntegerField()
+    serious = EventSerializer(many=True)
+    clusters = ClusterSerializer(many=True)
+    overdue = ActionSerializer(many=True)
+    fixes = FixSerializer(many=True)
+
+
+class UnitNoticeboard(views.APIView):
+    @extend_schema(responses=NoticeboardSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(NoticeboardSerializer(noticeboard(get_object_or_404(Unit, pk=pk))).data)
+
+
+class UnitHuddle(views.APIView):
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(responses=HuddleSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        shown = huddle(signed_in(request), get_object_or_404(units_in_scope(signed_in(request)), pk=pk))
+        return Response(HuddleSerializer(shown, context={"request": request}).data)
+
+
+class Board(views.APIView):
+    permission_classes = needs(Permission.REVIEW)
+
+    @extend_schema(parameters=[PeriodSerializer(partial=True)], responses=BoardPackSerializer)
+    def get(self, request: Request) -> Response:
+        form, officer = PeriodForm(request.query_params), signed_in(request)
+        if not form.is_valid():
+            raise serializers.ValidationError(
+                {name: list(map(str, errors)) for name, errors in form.errors.items()}
+            )
+        return Response(
+            BoardPackSerializer(board_pack(officer, form.period(officer)), context={"request": request}).data
+        )

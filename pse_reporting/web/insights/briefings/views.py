@@ -1,0 +1,65 @@
+"""The huddle page and the board pack."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+
+from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.visibility import units_in_scope, visible_to
+from pse_reporting.insights.briefings.board_pack import STEP, board_pack, huddle, noticeboard
+from pse_reporting.insights.periods import Period, months_on
+from pse_reporting.web.insights.trends.charts import breakdown_charts, line_chart
+from pse_reporting.web.shared.forms import DateInput, Form, units_by_site
+from pse_reporting.web.shared.guards import needs
+
+
+@needs(Permission.SIGNED_IN)
+def choose_unit(request: HttpRequest, user: User) -> HttpResponse:
+    units = Unit.objects.filter(is_open=True).select_related("site")
+    return render(request, "insights/huddles.html", {"sites": units_by_site(units)})
+
+
+@needs(Permission.SIGNED_IN)
+def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    unit = get_object_or_404(Unit, pk=pk)
+    context = {"unit": unit, "is_theirs": unit in units_in_scope(user), "today": today(), "step": STEP}
+    if context["is_theirs"] and "staff" not in request.GET:
+        return render(request, "insights/huddle.html", context | {"shown": huddle(user, unit)})
+    return render(request, "insights/noticeboard.html", context | {"shown": noticeboard(unit)})
+
+
+class PeriodForm(Form):
+    since = forms.DateField(label="From", widget=DateInput, required=False)
+    until = forms.DateField(label="To", widget=DateInput, required=False)
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and since > min(until or today(), today()):
+            self.add_error("since", "The first day must not be after the last, or in the future.")
+
+    def period(self, user: User) -> Period:
+        """By default from the start of the month three months back."""
+        until = min(self.cleaned_data["until"] or today(), today())
+        usual = months_on(until, -3) if until.year > until.min.year else until
+        return Period.of(visible_to(user), self.cleaned_data["since"] or usual, until)
+
+
+@needs(Permission.REVIEW)
+def board_page(request: HttpRequest, user: User) -> HttpResponse:
+    form = PeriodForm(request.GET)
+    if not form.is_valid():
+        return render(request, "insights/board.html", {"form": form})
+    pack = board_pack(user, form.period(user))
+    context = {
+        "form": PeriodForm(initial=vars(pack.period)),
+        "pack": pack,
+        "charts": [
+            ("All events", line_chart(pack.trend)),
+            ("Moderate harm or worse", line_chart(pack.serious_trend, QueryDict("least_harm=moderate"))),
+            ("Time to close", line_chart(pack.closing)),
+        ],
+        "breakdown": breakdown_charts(pack.breakdown, None, pack.period.as_filter()),
+        "today": today(),
+    }
+    return render(request, "insights/board.html", context)

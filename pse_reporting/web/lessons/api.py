@@ -1,0 +1,109 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.lesson_queue import lesson_queue
+from pse_reporting.events.models import Lesson
+from pse_reporting.events.visibility import overseen_by, readable_lessons
+from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
+from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
+from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
+
+
+class LinkSerializer(serializers.Serializer[None]):
+    title = serializers.CharField(max_length=NAME_LENGTH)
+    url = serializers.CharField()
+
+
+class LessonSerializer(serializers.ModelSerializer[Lesson]):
+    links = LinkSerializer(many=True)
+    terms = TermSummarySerializer(many=True)
+
+    class Meta:
+        model = Lesson
+        fields = ["id", *PUBLISHED_FIELDS, "terms", "published_on", "version"]
+
+
+class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
+    links = LinkSerializer(many=True, default=list)
+    terms = term_ids()
+    events = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        max_length=MATCHES_A_SEARCH,
+        required=False,
+    )
+    publish = serializers.BooleanField(default=False)
+    approved = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text=(
+            "Publishing is refused while any text, link title or address has words that could identify "
+            "someone. The refusal lists them under `approved`, after a line of advice. Send here those "
+            "that a person has found to identify no one."
+        ),
+    )
+
+    class Meta:
+        model = Lesson
+        fields = [*PUBLISHED_FIELDS, "terms", "events", "publish", "approved", "version"]
+        extra_kwargs = {"version": {"help_text": "The version that you edited, so that no other is lost."}}
+
+
+class WantedSerializer(serializers.Serializer[Any]):
+    reports = serializers.IntegerField()
+    draft = LessonSerializer(allow_null=True)
+    term = TermSummarySerializer(allow_null=True)
+
+
+class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
+    queryset = Lesson.objects.none()
+    serializer_class = LessonSerializer
+
+    def get_permissions(self) -> list[Any]:
+        reading = self.request.method in SAFE_METHODS and self.action != "queue"
+        return [each() for each in needs(Permission.SIGNED_IN if reading else Permission.REVIEW)]
+
+    def get_queryset(self) -> QuerySet[Lesson]:
+        return readable_lessons(signed_in(self.request)).prefetch_related("terms__axis")
+
+    @extend_schema(request=LessonDraftSerializer)
+    def create(self, request: Request) -> Response:
+        return Response(self._save(request, Lesson()), 201)
+
+    @extend_schema(request=LessonDraftSerializer)
+    def update(self, request: Request, pk: str) -> Response:
+        return Response(self._save(request, self.get_object()))
+
+    @extend_schema(responses=WantedSerializer(many=True))
+    @action(detail=False, pagination_class=None)
+    def queue(self, request: Request) -> Response:
+        """Lessons to write or approve, by how many reports each would answer."""
+        return Response(WantedSerializer(lesson_queue(signed_in(request)), many=True).data)
+
+    def _save(self, request: Request, lesson: Lesson) -> Any:
+        fields, officer = valid(LessonDraftSerializer(data=request.data)), signed_in(request)
+        events = overseen_by(officer)
+        if "events" not in fields:
+            events = events.filter(lessons=lesson) if lesson.pk else events.none()
+        elif len(events := events.filter(pk__in=fields["events"])) != len(set(fields["events"])):
+            raise serializers.ValidationError({"events": "Not all of these are events of yours."})
+        for name in PUBLISHED_FIELDS:
+            setattr(lesson, name, fields[name])
+        lesson.version = fields.get("version", 0) if lesson.pk else 0
+        save_lesson(
+            officer=officer,
+            lesson=lesson,
+            terms=fields["terms"],
+            events=events,
+            publish=fields["publish"],
+            approved=fields["approved"],
+        )
+        return LessonSerializer(lesson).data

@@ -1,0 +1,207 @@
+"""Reading lessons, and writing them."""
+
+import re
+from collections.abc import Collection, Container
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.lesson_queue import lesson_queue
+from pse_reporting.events.lessons import check_lesson
+from pse_reporting.events.listing import lessons_containing, with_details
+from pse_reporting.events.models import Event, Lesson
+from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.matching.search.similar import Options, similar_to_event
+from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
+from pse_reporting.privacy.publishing import Flagged, UnapprovedError, flagged_in
+from pse_reporting.privacy.texts import values_with
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.shared.forms import Form, LinesField, TextField, VersionedForm, posted
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.identifiers import Marked, keys_of
+from pse_reporting.web.shared.picker import TermsField, as_id
+
+
+class SearchForm(Form):
+    q = forms.CharField(label="Search the lessons", max_length=NAME_LENGTH, required=False)
+
+
+class LessonForm(VersionedForm):
+    title = forms.CharField(max_length=NAME_LENGTH, error_messages={"required": "Give the lesson a title."})
+    what_happened = TextField(
+        label="What happened?",
+        help_text="Anyone who files a similar report will read this, so identify no one.",
+        rows=4,
+        error_messages={"required": "Say what happened."},
+    )
+    what_helped = TextField(label="What helped?", rows=4, error_messages={"required": "Say what helped."})
+    links = LinesField(
+        label="Links to policy or evidence",
+        help_text="One a line: a title if you like, then the address.",
+        rows=2,
+        required=False,
+    )
+    terms = TermsField(label="Show it to people who report about")
+    events = forms.ModelMultipleChoiceField(
+        Event.objects.none(),
+        label="Events that it covers",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def clean_links(self) -> list[dict[str, str]]:
+        links = []
+        for line in self.cleaned_data["links"]:
+            found = re.search(r"https?://\S+", line, re.IGNORECASE)
+            if not found:
+                raise ValidationError(f"“{line}” has no address that starts with https:// or http://.")
+            links.append({"title": line.replace(found[0], "").strip(" -:|") or found[0], "url": found[0]})
+        return links
+
+
+@needs(Permission.SIGNED_IN)
+def lesson_list(request: HttpRequest, user: User) -> HttpResponse:
+    form = SearchForm(request.GET)
+    lessons = lessons_containing(readable_lessons(user), form.cleaned_data["q"] if form.is_valid() else "")
+    page = Paginator(lessons.prefetch_related("terms"), 20).get_page(request.GET.get("page"))
+    return render(request, "lessons/list.html", {"form": form, "page": page})
+
+
+@needs(Permission.SIGNED_IN)
+def lesson_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    lesson = get_object_or_404(readable_lessons(user), pk=pk)
+    context = {
+        "lesson": lesson,
+        "events": with_details(visible_to(user).filter(lessons=lesson)).order_by("-day"),
+        "editable": editable_lessons(user).filter(pk=pk).exists(),
+    }
+    return render(request, "lessons/lesson.html", context)
+
+
+@needs(Permission.REVIEW)
+def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> HttpResponse:
+    lesson = get_object_or_404(editable_lessons(user), pk=pk) if pk else Lesson()
+    overseen = with_details(overseen_by(user))
+    covered = list(overseen.filter(lessons=lesson)) if pk else []
+    if "event" in request.GET:
+        covered.insert(0, get_object_or_404(overseen, pk=as_id(request.GET["event"])))
+    form = LessonForm(posted(request), initial=_initial(lesson, covered))
+    _offer_events(form, user, covered)
+    marked: list[Marked] = []
+    if form.is_valid():
+        for name in PUBLISHED_FIELDS:
+            setattr(lesson, name, form.cleaned_data[name])
+        lesson.version = form.cleaned_data["version"] or 0
+        with form.showing_errors(), form.editing(lesson):
+            if "replace" in request.POST:
+                marked = _replace(form, lesson, request.POST["replace"].split())
+            else:
+                marked = _save(request, user, form, lesson)
+                if not marked:
+                    return redirect("lesson", lesson.pk)
+    versions = lesson.versions.select_related("author") if pk else []
+    context = {
+        "form": form,
+        "lesson": lesson,
+        "source": covered[0] if covered else None,
+        "versions": versions,
+        "marked": marked,
+        "keys": " ".join(keys_of(marked)),
+    }
+    return render(request, "lessons/edit.html", context)
+
+
+@needs(Permission.REVIEW)
+def queue(request: HttpRequest, user: User) -> HttpResponse:
+    return render(request, "lessons/queue.html", {"queue": lesson_queue(user)})
+
+
+def _save(request: HttpRequest, user: User, form: LessonForm, lesson: Lesson) -> list[Marked]:
+    """Returns the texts whose identifiers are still to be approved, if it was not saved for that reason."""
+    publish = "publish" in request.POST
+    try:
+        save_lesson(
+            officer=user,
+            lesson=lesson,
+            terms=form.cleaned_data["terms"],
+            events=form.cleaned_data["events"],
+            publish=publish,
+            approved=_approved_words(lesson, request.POST["publish"].split()) if publish else [],
+        )
+    except UnapprovedError as error:
+        return [_marked(each) for each in error.flagged]
+    messages.success(request, "Lesson published." if publish else "Draft saved. Staff cannot see it.")
+    return []
+
+
+def _approved_words(lesson: Lesson, keys: Container[str]) -> list[str]:
+    check_lesson(lesson)
+    texts = map(_marked, flagged_in(lesson))
+    return [each.text for text in texts for each in text.identifiers if text.key(each) in keys]
+
+
+def _replace(form: LessonForm, lesson: Lesson, keys: Collection[str]) -> list[Marked]:
+    """Replace those identifiers in the form, and return what is still flagged."""
+    check_lesson(lesson)
+    new_words = {}
+    for flagged in flagged_in(lesson):
+        text = _marked(flagged)
+        new_words[flagged.text] = text.keeping(set(keys_of([text])) - set(keys))
+    for name, value in values_with(lesson, new_words).items():
+        setattr(lesson, name, value)
+    typed: Any = form.data
+    form.data = changed = typed.copy()
+    for name, words in _as_typed(lesson).items():
+        changed[name] = words
+    return [_marked(each) for each in flagged_in(lesson)]
+
+
+def _marked(flagged: Flagged) -> Marked:
+    text = flagged.text
+    return Marked(f"{text.field.name} {text.position}", text.words, flagged.identifiers)
+
+
+def _as_typed(lesson: Lesson) -> dict[str, Any]:
+    lines = [
+        link["url"] if link["title"] == link["url"] else f"{link['title']} {link['url']}"
+        for link in lesson.links
+    ]
+    return {name: getattr(lesson, name) for name in PUBLISHED_FIELDS} | {"links": "\n".join(lines)}
+
+
+def _initial(lesson: Lesson, covered: list[Event]) -> dict[str, Any]:
+    if lesson.pk:
+        term_ids = lesson.term_ids()
+    else:
+        # Not the unit's terms, which would say where it happened.
+        terms = catalogue()
+        on_event = map(terms.current, covered[0].term_ids() if covered else [])
+        term_ids = [term.pk for term in on_event if term.axis in terms.reporter_axes() and not term.retired]
+    event_ids = [event.pk for event in covered]
+    return _as_typed(lesson) | {"version": lesson.version, "terms": term_ids, "events": event_ids}
+
+
+def _offer_events(form: LessonForm, user: User, covered: list[Event]) -> None:
+    """Those covered so far, and the cases like the first of them."""
+    field: Any = form.fields["events"]
+    field.queryset = overseen_by(user)
+    similar = (
+        [case.event.pk for case in similar_to_event(user, covered[0], Options()).precedents]
+        if covered
+        else []
+    )
+    ticked = map(as_id, form["events"].value() or [])
+    offered = dict.fromkeys([*covered, *with_details(field.queryset).filter(pk__in=[*similar, *ticked])])
+    field.widget.choices = [
+        (event.pk, f"{event.reference}: {event.report.narrative[:110]}…") for event in offered
+    ]
+    if not offered:
+        field.widget = forms.MultipleHiddenInput()

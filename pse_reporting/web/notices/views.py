@@ -1,0 +1,18 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.notices.notifying import mark_read
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.picker import as_id
+
+
+@needs(Permission.SIGNED_IN)
+def notices(request: HttpRequest, user: User) -> HttpResponse:
+    if request.method == "POST":
+        mark_read(user=user, up_to=as_id(request.POST.get("up_to")))
+        return redirect("notices")
+    page = Paginator(user.notices.all(), 50).get_page(request.GET.get("page"))
+    return render(request, "access/notices.html", {"page": page})

@@ -1,0 +1,98 @@
+"""Health, readiness, metrics and the status page."""
+
+import time
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    generate_latest,
+)
+
+from pse_reporting.accounts.models import Installation, User
+from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.accounts.tokens import valid_token
+from pse_reporting.matching.text.loaded_models import model_problem
+from pse_reporting.operations.status import status
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.middleware import Handler
+from pse_reporting.web.shared.routes import View, shown_by
+
+_ROUNDED_TO = 10
+
+_process = CollectorRegistry()
+ProcessCollector(registry=_process)
+_seconds = Histogram("pse_request_seconds", "Time to answer", ["route", "status"], registry=_process)
+
+
+def probes(get_response: Handler) -> Handler:
+    """It comes first, since a probe knows neither the host's name nor TLS."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path.rstrip("/") in ("/health", "/ready"):
+            is_well = request.path.startswith("/health") or _is_ready()
+            return HttpResponse(
+                "ok" if is_well else "The database does not answer.", "text/plain", 200 if is_well else 503
+            )
+        start, response = time.perf_counter(), get_response(request)
+        if request.resolver_match and _may_be_counted(request.resolver_match.func):
+            _seconds.labels(request.resolver_match.view_name, response.status_code).observe(
+                time.perf_counter() - start
+            )
+        return response
+
+    return middleware
+
+
+def _may_be_counted(view: View) -> bool:
+    shows = shown_by(view)
+    return shows is not None and not shows.leaves_no_trace
+
+
+def _is_ready() -> bool:
+    try:
+        return Installation.objects.exists()
+    except Error:
+        return False
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = valid_token(request.headers.get("Authorization", ""))
+    if not token or Permission.ADMINISTER not in permissions_of(token.user):
+        return HttpResponse(
+            "Send an administrator's token.", "text/plain", 401, headers={"WWW-Authenticate": "Bearer"}
+        )
+    now, gauges = status(), CollectorRegistry()
+    owed = Gauge(
+        "pse_work_owed", "Items that wait for the worker, rounded down to ten", ["job"], registry=gauges
+    )
+    for job, count in now.owed.items():
+        owed.labels(job).set(count // _ROUNDED_TO * _ROUNDED_TO)
+    for name, meaning, value in (
+        ("jobs_failing", "Jobs whose last try failed", len(now.failing)),
+        (
+            "worker_silent_seconds",
+            "Since the last sweep",
+            float("inf") if now.worker_silent_seconds is None else now.worker_silent_seconds,
+        ),
+        ("index_age_minutes", "Since this machine's index was current", now.index_age_seconds // 60),
+        ("mail_failures", "Failed tries since mail last went through", now.mail_failures),
+        (
+            "last_backup_timestamp_seconds",
+            "0 for never",
+            now.last_backup.timestamp() if now.last_backup else 0,
+        ),
+        ("audit_seal_holds", "0 if the log was cut short or rewritten", now.audit_seal_holds),
+    ):
+        Gauge(f"pse_{name}", meaning, registry=gauges).set(value)
+    return HttpResponse(generate_latest(_process) + generate_latest(gauges), CONTENT_TYPE_LATEST)
+
+
+@needs(Permission.ADMINISTER)
+def status_page(request: HttpRequest, user: User) -> HttpResponse:
+    return render(request, "setup/status.html", {"status": status(), "model_problem": model_problem()})

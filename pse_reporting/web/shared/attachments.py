@@ -1,0 +1,90 @@
+"""Serving attachments to those who may see them."""
+
+from collections.abc import Iterable
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit import log as audit
+from pse_reporting.events.attachments import file_for_readers
+from pse_reporting.events.clean_files import TOO_LARGE, CleanFile, clean_file
+from pse_reporting.events.models import Attachment, Report
+from pse_reporting.events.visibility import readable_attachments, reports_by, scope_of, visible_to
+from pse_reporting.limits import ATTACHMENT_BYTES
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.visits import Page
+
+
+class AttachmentField(forms.FileField):
+    """Its value is a `CleanFile`, so the slow conversion is over before an action opens its transaction."""
+
+    def __init__(self) -> None:
+        accepted = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif,application/pdf"
+        super().__init__(
+            label="A photo or PDF",
+            help_text=(
+                f"Up to {ATTACHMENT_BYTES // 10**6} MB. Its name, author and "
+                "location are removed; what it shows is not."
+            ),
+            widget=forms.FileInput(
+                {"accept": accepted, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
+            ),
+        )
+
+    def clean(self, data: Any, initial: Any = None) -> CleanFile | None:
+        upload = super().clean(data, initial)
+        return clean_file(upload) if upload else None
+
+
+def attachments_visible_to(user: User) -> QuerySet[Attachment]:
+    of_events = readable_attachments(scope_of(user)).filter(
+        report__event__in=visible_to(user, uncounted=True)
+    )
+    return of_events | reporters_own(reports_by(user))
+
+
+def reporters_own(reports: Iterable[Report]) -> QuerySet[Attachment]:
+    return Attachment.objects.filter(report__in=reports, added_by=None)
+
+
+def explains_refusals(view: Page) -> Page:
+    """For a page that serves a file."""
+
+    @wraps(view)
+    def explaining(request: HttpRequest, /, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return view(request, **kwargs)
+        except ValidationError as refusal:
+            return render(request, "report/file_refused.html", {"reason": refusal.message}, status=400)
+
+    return explaining
+
+
+def serve(attachment: Attachment) -> HttpResponse:
+    file = file_for_readers(attachment)
+    name = f"attachment-{attachment.pk}.{attachment.content_type.partition('/')[2]}"
+    disposition = f'{"inline" if attachment.is_photo else "attachment"}; filename="{name}"'
+    return HttpResponse(file.data, file.content_type, headers={"Content-Disposition": disposition})
+
+
+def open_attachment(user: User, pk: int) -> HttpResponse:
+    found = get_object_or_404(attachments_visible_to(user), pk=pk)
+    response = serve(found)
+    # A row for a reporter's own file would tell who reported.
+    if not reporters_own(reports_by(user)).filter(pk=pk).exists():
+        audit.record(user, audit.VIEWED, found.report.event, ["attachment"])
+    return response
+
+
+@explains_refusals
+@needs(Permission.SIGNED_IN)
+def attachment(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    return open_attachment(user, pk)

@@ -1,0 +1,15 @@
+"""The check step for a form that is only a button: a page of its own, with that one button."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from pse_reporting.web.shared.forms import NOT_ANSWERS, Form
+
+
+def ask_again(request: HttpRequest, form: Form, title: str, *, back: str) -> HttpResponse:
+    """Show the action's warning with a button that repeats the request, or show its refusal."""
+    carried = [
+        (name, value) for name, values in request.POST.lists() for value in values if name not in NOT_ANSWERS
+    ]
+    context = {"form": form, "title": title, "carried": carried, "back": back}
+    return render(request, "forms/check_page.html", context)

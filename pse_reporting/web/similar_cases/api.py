@@ -1,0 +1,202 @@
+"""Similar cases, votes and weights."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, views, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.models import Harm
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.limits import MATCHES_A_SEARCH, TEXT_LENGTH
+from pse_reporting.matching.feedback import weights
+from pse_reporting.matching.feedback.votes import vote_on_match, votes_by
+from pse_reporting.matching.models import Vote, WeightSet
+from pse_reporting.matching.search.index import Filters
+from pse_reporting.matching.search.similar import Options, ballot_for, similar_to, similar_to_event
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.events.serializers import EventSerializer
+from pse_reporting.web.report.api import ReasonSerializer
+from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.routes import note_search
+from pse_reporting.web.taxonomy.terms.api import term_ids
+from similarity.measures import DEFAULT_MEASURE, Measure
+
+
+class OptionsSerializer(serializers.Serializer[None]):
+    top = serializers.IntegerField(min_value=1, max_value=MATCHES_A_SEARCH, default=Options.top)
+    measure = serializers.ChoiceField([measure.value for measure in Measure], default=DEFAULT_MEASURE.value)
+    axis = serializers.ListField(child=serializers.CharField(), default=list)
+    since = serializers.DateField(default=None)
+    until = serializers.DateField(default=None)
+    unit = serializers.IntegerField(min_value=1, max_value=2**31 - 1, default=None)
+    harm = serializers.ChoiceField(Harm.choices, required=False)
+    terms_only = serializers.BooleanField(default=False, help_text="Confirmed terms at equal weights.")
+
+    def validate_axis(self, names: list[str]) -> list[str]:
+        if not set(names) <= set(axes := weights.weighted_axes()):
+            raise serializers.ValidationError(f"The axes are: {', '.join(axes)}.")
+        return names
+
+
+class TermQueryOptionsSerializer(OptionsSerializer):
+    terms = term_ids(default=list)
+    narrative = serializers.CharField(max_length=TEXT_LENGTH, default="", allow_blank=True)
+
+    def validate(self, chosen: dict[str, Any]) -> dict[str, Any]:
+        if not (chosen["terms"] or chosen["narrative"]):
+            raise serializers.ValidationError("Give a narrative, terms or both.")
+        return chosen
+
+
+def _options(chosen: dict[str, Any]) -> Options:
+    filters = Filters(chosen["since"], chosen["until"], chosen["unit"], chosen.get("harm", ""))
+    return Options(chosen["top"], Measure(chosen["measure"]), chosen["axis"], filters, chosen["terms_only"])
+
+
+class SimilarCaseSerializer(serializers.Serializer[None]):
+    event = EventSerializer()
+    score = serializers.FloatField(source="match.score")
+    axes = serializers.DictField(child=serializers.FloatField(), source="match.axes")
+    close = serializers.BooleanField(source="match.close")
+    reasons = ReasonSerializer(many=True)
+    ballot = serializers.CharField(help_text="Send it with a vote, which then keeps these scores.")
+    agrees = serializers.BooleanField(allow_null=True)
+
+
+class SimilarCasesSerializer(serializers.Serializer[Any]):
+    ranked = SimilarCaseSerializer(many=True)
+    further_down = SimilarCaseSerializer(many=True)
+    ruled_out = SimilarCaseSerializer(many=True)
+
+
+class SimilarToEvent(views.APIView):
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(parameters=[OptionsSerializer], responses=SimilarCasesSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        event = get_object_or_404(visible_to(request.user), pk=pk)
+        options = _options(valid(OptionsSerializer(data=request.query_params)))
+        cases = similar_to_event(signed_in(request), event, options)
+        return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
+
+
+class SimilarToTerms(views.APIView):
+    only_reads = True
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(parameters=[TermQueryOptionsSerializer], responses=SimilarCasesSerializer)
+    def get(self, request: Request) -> Response:
+        return self._search(request, request.query_params)
+
+    @extend_schema(request=TermQueryOptionsSerializer, responses=SimilarCasesSerializer)
+    def post(self, request: Request) -> Response:
+        """The same, for a long narrative."""
+        return self._search(request, request.data)
+
+    def _search(self, request: Request, data: Any) -> Response:
+        chosen = valid(TermQueryOptionsSerializer(data=data))
+        tags = catalogue().tags(term.pk for term in chosen["terms"])
+        if request.method == "POST":
+            note_search(request, "; ".join([chosen["narrative"], *map(str, chosen["terms"])]))
+        cases = similar_to(signed_in(request), chosen["narrative"], tags, _options(chosen))
+        return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
+
+
+class VoteSerializer(serializers.ModelSerializer[Vote]):
+    event = serializers.IntegerField(source="event_id")
+    match = serializers.IntegerField(source="match_id")
+    ballot = serializers.CharField(write_only=True, required=False)
+    scores = serializers.DictField(child=serializers.FloatField(), read_only=True)
+
+    class Meta:
+        model = Vote
+        fields = ["id", "event", "match", "agrees", "ballot", "scores", "measure", "day"]
+        read_only_fields = ["measure", "day"]
+        validators: list[Any] = []
+
+
+class VoteViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Vote]):
+    """Your own votes. A new vote on a pair replaces your earlier one."""
+
+    queryset = Vote.objects.none()
+    serializer_class = VoteSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    def get_queryset(self) -> QuerySet[Vote]:
+        return votes_by(signed_in(self.request))
+
+    def create(self, request: Request) -> Response:
+        fields, voter = valid(VoteSerializer(data=request.data)), signed_in(request)
+        event, match = (
+            get_object_or_404(visible_to(voter), pk=fields[name]) for name in ("event_id", "match_id")
+        )
+        ballot = fields.get("ballot") or ballot_for(event, match)
+        vote = vote_on_match(voter=voter, event=event, match=match, agrees=fields["agrees"], ballot=ballot)
+        return Response(VoteSerializer(vote).data, 201)
+
+    def perform_destroy(self, instance: Vote) -> None:
+        assert instance.event and instance.match
+        vote_on_match(voter=signed_in(self.request), event=instance.event, match=instance.match, agrees=None)
+
+
+class WeightSetSerializer(serializers.ModelSerializer[WeightSet]):
+    shares = serializers.SerializerMethodField()
+
+    class Meta:
+        model = WeightSet
+        fields = [
+            "id",
+            "day",
+            "cause",
+            "shares",
+            "frozen",
+            "votes",
+            "voters",
+            "held_out_learned",
+            "held_out_equal",
+        ]
+
+    def get_shares(self, weight_set: WeightSet) -> dict[str, float]:
+        return weights.shares(weight_set, weights.weighted_axes())
+
+
+class WeightViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[WeightSet]):
+    """The list is the weights' history, newest first."""
+
+    queryset = weights.history()
+    serializer_class = WeightSetSerializer
+    permission_classes = needs(Permission.REVIEW)
+
+    @action(detail=False)
+    def current(self, request: Request) -> Response:
+        return Response(WeightSetSerializer(weights.current_weights()).data)
+
+    @extend_schema(request=None)
+    @action(detail=False, methods=["post"])
+    def freeze(self, request: Request) -> Response:
+        weights.freeze_weights(officer=signed_in(request))
+        return self.current(request)
+
+    @extend_schema(request=None)
+    @action(detail=False, methods=["post"])
+    def resume(self, request: Request) -> Response:
+        weights.resume_learning(officer=signed_in(request))
+        return self.current(request)
+
+    @extend_schema(request=None)
+    @action(detail=False, methods=["post"])
+    def reset(self, request: Request) -> Response:
+        weights.reset_weights(officer=signed_in(request))
+        return self.current(request)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="roll-back")
+    def roll_back(self, request: Request, pk: str) -> Response:
+        weights.roll_back_weights(officer=signed_in(request), to=self.get_object())
+        return self.current(request)

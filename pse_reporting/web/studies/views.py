@@ -1,0 +1,318 @@
+"""Expert review: running a study, and rating in one."""
+
+import re
+from functools import partial
+from typing import Any
+
+import numpy as np
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from ontology.tables import write_table
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import overseen_by
+from pse_reporting.limits import NAME_LENGTH, QUERIES_A_STUDY
+from pse_reporting.studies import running
+from pse_reporting.studies.models import Pair, Relevance, Study
+from pse_reporting.studies.results import (
+    Results,
+    gold_standard,
+    invitations,
+    pairs_in_order,
+    ratings_of,
+    results,
+    studies_run_by,
+)
+from pse_reporting.studies.sampling import METHODS
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.shared.check_page import ask_again
+from pse_reporting.web.shared.forms import Form, OverwritingForm, TextField, posted
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.studies import term_pair_views
+from pse_reporting.web.studies.forms import RatersForm
+
+
+class StudyForm(RatersForm):
+    title = forms.CharField(max_length=NAME_LENGTH)
+    queries = TextField(
+        label="Query cases",
+        help_text="Event references, separated by commas. Each gives the raters up to 20 cases to judge.",
+        rows=2,
+        max_length=5_000,
+    )
+    methods = forms.MultipleChoiceField(
+        label="Measures to compare",
+        choices=[(name, label) for name, (label, _) in METHODS.items()],
+        widget=forms.CheckboxSelectMultiple,
+        initial=["usual", "vs", "nto", "ic"],
+    )
+    axes = forms.MultipleChoiceField(
+        label="Compare only on",
+        help_text="With none ticked, on every axis.",
+        choices=lambda: [(name, name) for name in catalogue().axes],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    field_order = ["title", "queries", "methods", "axes", "raters"]
+
+    def __init__(self, officer: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.officer = officer
+
+    def clean_queries(self) -> list[Event]:
+        typed = list(filter(None, map(str.strip, re.split(r"[,;\n]", self.cleaned_data["queries"]))))
+        events = []
+        for reference in typed[: QUERIES_A_STUDY + 1]:
+            if not (
+                event := overseen_by(self.officer)
+                .filter(reference__in=[reference, reference.upper()])
+                .first()
+            ):
+                raise ValidationError(f"None of your events has the reference “{reference}”.")
+            events.append(event)
+        return list(dict.fromkeys(events))
+
+
+class ConsensusForm(OverwritingForm):
+    def __init__(self, pairs: list[Pair], *args: Any) -> None:
+        self.pairs = pairs
+        super().__init__(*args, stored=self._agreed)
+        for pair in pairs:
+            given = "; ".join(map(str, ratings_of(pair))) or "by nobody"
+            self.fields[f"pair-{pair.pk}"] = forms.TypedChoiceField(
+                label=f"Rated: {given}. Agreed:",
+                choices=[
+                    ("", "No consensus"),
+                    *((value, f"{value} {label}") for value, label in Relevance.choices),
+                ],
+                coerce=int,
+                empty_value=None,
+                required=False,
+            )
+
+    def _agreed(self) -> dict[str, int | None]:
+        rows = Pair.objects.filter(pk__in=[pair.pk for pair in self.pairs])
+        return {f"pair-{pk}": value for pk, value in rows.values_list("pk", "consensus")}
+
+    def rows(self) -> list[tuple[Pair, forms.BoundField]]:
+        return [(pair, self[f"pair-{pair.pk}"]) for pair in self.pairs]
+
+    def values(self) -> dict[int, int | None]:
+        return {pair.pk: self.cleaned_data[field.name] for pair, field in self.rows()}
+
+
+@needs(Permission.SIGNED_IN)
+def study_list(request: HttpRequest, user: User) -> HttpResponse:
+    return render(
+        request, "studies/list.html", {"studies": studies_run_by(user), "invitations": invitations(user)}
+    )
+
+
+@needs(Permission.REVIEW)
+def new_study(request: HttpRequest, user: User) -> HttpResponse:
+    form = StudyForm(user, posted(request), initial={"queries": request.GET.get("query", "")})
+    if form.is_valid():
+        with form.showing_errors():
+            return redirect("study", running.open_study(officer=user, **form.cleaned_data).pk)
+    return render(
+        request,
+        "forms/page.html",
+        {"form": form, "title": "Start an expert review", "verb": "Sample the cases"},
+    )
+
+
+@needs(Permission.REVIEW)
+def study_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    study = get_object_or_404(studies_run_by(user), pk=pk)
+    if "do" in request.POST:
+        return _final_step(request, user, study)
+    form = RatersForm(posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            running.invite_raters(officer=user, study=study, users=form.cleaned_data["raters"])
+            return redirect("study", pk)
+    context = {
+        "study": study,
+        "form": form,
+        "pairs": study.pairs.count(),
+        "raters": study.raters.select_related("user").annotate(rated=Count("ratings")).order_by("pk"),
+    }
+    if study.closed_on and study.kind != Study.Kind.CASES:
+        context |= term_pair_views.results_context(study)
+    elif study.closed_on:  # until then nobody sees a score, so that an officer can rate too
+        found = results(study)
+        rows = [(name, METHODS[name][0], outcome) for name, outcome in found.methods.items()]
+        context |= {"results": found, "rows": rows, "plot": _plot(found) if rows else None}
+    return render(request, "studies/study.html", context)
+
+
+def _final_step(request: HttpRequest, user: User, study: Study) -> HttpResponse:
+    match request.POST["do"].split(":"):
+        case ["close"]:
+            title = "Close the study"
+            step = partial(running.close_study, study=study)
+        case ["count"]:
+            title = "Count the ratings as votes"
+            step = partial(running.count_as_votes, study=study)
+        case ["remove", pk]:
+            rater = get_object_or_404(study.raters, pk=as_id(pk))
+            title = f"Remove {rater.user}"
+            step = partial(running.remove_rater, rater=rater)
+        case _:
+            raise BadRequest
+    form = Form(request.POST)
+    with form.showing_errors():
+        step(officer=user, confirmed=form.confirmed)
+        return redirect("study", study.pk)
+    return ask_again(request, form, title, back=request.path)
+
+
+def _plot(found: Results) -> dict[str, Any]:
+    """Positions in a 600-wide SVG whose axis runs from 0 to 100%."""
+    ratios, counts = np.unique(found.by_chance, return_counts=True)
+    base = 130 + 18 * len(found.methods)
+    return {
+        "base": base,
+        "height": base + 40,
+        "mean": float(found.by_chance.mean()),
+        "bar_width": f"{max(1, min(30, 900 / found.judged)):.1f}",
+        "bars": [
+            {
+                "ratio": ratio,
+                "count": count,
+                "x": f"{25 + 550 * ratio:.1f}",
+                "top": f"{base - 110 * count / counts.max():.1f}",
+            }
+            for ratio, count in zip(ratios.tolist(), counts.tolist(), strict=True)
+        ],
+        "marks": [
+            {
+                "name": name,
+                "x": f"{25 + 550 * outcome.ratio:.1f}",
+                "top": 14 + 18 * n,
+                "is_low": outcome.ratio < 0.3,
+            }
+            for n, (name, outcome) in enumerate(
+                sorted(found.methods.items(), key=lambda each: -each[1].ratio)
+            )
+        ],
+        "ticks": [(percent, 25 + 11 * percent // 2) for percent in range(0, 101, 20)],
+    }
+
+
+@needs(Permission.SIGNED_IN)
+def rate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    rater = get_object_or_404(invitations(user), study=pk)
+    if rater.study.kind != Study.Kind.CASES:
+        return term_pair_views.rate_terms(request, rater)
+    pairs = pairs_in_order(rater)
+    position = as_id(request.GET.get("case"))
+    if position > len(pairs):
+        raise Http404
+    if request.method == "POST":
+        if not position or (value := as_id(request.POST.get("value"))) not in Relevance.values:
+            raise BadRequest
+        try:
+            running.rate_pair(rater=rater, pair=pairs[position - 1], value=value)
+        except ValidationError as error:  # closed a moment ago
+            raise Http404 from error
+        return redirect(f"{request.path}?case={position + 1}" if position < len(pairs) else request.path)
+    given = dict(rater.ratings.values_list("pair", "value"))
+    position = position or next((n for n, pair in enumerate(pairs, 1) if pair.pk not in given), 0)
+    context = {"study": rater.study, "position": position, "total": len(pairs), "scale": Relevance.choices}
+    if position:
+        pair = pairs[position - 1]
+        assert pair.query and pair.match
+        # The texts alone: no name, patient reference, tag or score.
+        context |= {"query": pair.query.narrative, "match": pair.match.narrative, "given": given.get(pair.pk)}
+    return render(request, "studies/rate.html", context)
+
+
+def _closed(user: User, pk: int) -> Study:
+    return get_object_or_404(studies_run_by(user).exclude(closed_on=None), pk=pk)
+
+
+@needs(Permission.REVIEW)
+def consensus(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    if (study := _closed(user, pk)).kind != Study.Kind.CASES:
+        raise Http404
+    pairs = study.pairs.prefetch_related("ratings", "query__reports", "match__reports")
+    disputed = [pair for pair in pairs if len(set(ratings_of(pair))) != 1]
+    form = ConsensusForm(disputed, posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            with form.overwriting():
+                running.record_consensus(officer=user, study=study, values=form.values())
+            messages.success(request, "The consensus is recorded.")
+            return redirect("study", pk)
+    return render(request, "studies/consensus.html", {"study": study, "form": form})
+
+
+def _download(
+    user: User, study: Study, name: str, columns: list[str], rows: list[list[object]]
+) -> HttpResponse:
+    audit.record(user, "study.exported", study)
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = f'attachment; filename="study-{study.pk}-{name}.csv"'
+    write_table(response, columns, rows)
+    return response
+
+
+@needs(Permission.REVIEW)
+def results_csv(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    if (study := _closed(user, pk)).kind != Study.Kind.CASES:
+        return _download(user, study, "results", *term_pair_views.results_table(study))
+    found = results(study)
+    columns = [
+        "measure",
+        "agreement_ratio",
+        "t",
+        "t_test_p",
+        "permutation_p",
+        "random_mean",
+        "cases",
+        "rater_agreement",
+        "rater_kappa",
+    ]
+    raters = [found.raters.share, found.raters.kappa] if found.raters else [None, None]
+    rows = [
+        [name, *vars(outcome).values(), float(found.by_chance.mean()), found.judged, *raters]
+        for name, outcome in found.methods.items()
+    ]
+    if "random" in request.GET:
+        ratios, counts = np.unique(found.by_chance, return_counts=True)
+        columns, rows = (
+            ["agreement_ratio", "random_labelings"],
+            list(map(list, zip(ratios.tolist(), counts.tolist(), strict=True))),
+        )
+    return _download(user, study, "results", columns, rows)
+
+
+@needs(Permission.REVIEW)
+def ratings_csv(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    if (study := _closed(user, pk)).kind != Study.Kind.CASES:
+        return _download(user, study, "ratings", *term_pair_views.ratings_table(study))
+    raters = list(study.raters.select_related("user"))
+    rows = []
+    for pair in study.pairs.select_related("query", "match").prefetch_related("ratings"):
+        given = {rating.rater_id: rating.value for rating in pair.ratings.all()}
+        scores = [pair.scores[method] for method in study.methods]
+        rows.append(
+            [pair.query, pair.match, *scores, *(given.get(r.pk) for r in raters), gold_standard(pair)]
+        )
+    columns = [
+        "query",
+        "match",
+        *study.methods,
+        *(f"rating by {r.user.username}" for r in raters),
+        "gold_standard",
+    ]
+    return _download(user, study, "ratings", columns, rows)

@@ -1,0 +1,118 @@
+"""Crosswalks from terms to outside schemes."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.forms.models import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from ontology.crosswalks import MAX_FIELD_LENGTH, SYSTEMS, Correspondence, MatchType, read_sssom, write_sssom
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.audit.editing import confirm
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.crosswalks import (
+    all_correspondences,
+    remove_correspondence,
+    replace_correspondence,
+    save_correspondences,
+)
+from pse_reporting.taxonomy.models import Crosswalk
+from pse_reporting.web.shared.forms import Form, OverwritingForm, posted, typed_search
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.picker import TermsField, as_id
+
+_MATCHES = {
+    MatchType.EXACT: "means the same as",
+    MatchType.CLOSE: "is close to",
+    MatchType.BROAD: "is a kind of",
+    MatchType.NARROW: "includes",
+    MatchType.RELATED: "is related to",
+}
+_GONE = "Someone has removed or replaced this mapping. Saving adds yours as a new one."
+
+
+class SssomForm(Form):
+    file = forms.FileField(label="An SSSOM file", error_messages={"required": "Choose a file."})
+
+
+class CrosswalkForm(OverwritingForm):
+    terms = TermsField(label="Our terms")
+    match = forms.ChoiceField(
+        label="Each of them", choices=[(match.value, f"{said} ({match})") for match, said in _MATCHES.items()]
+    )
+    system = forms.ChoiceField(label="In the scheme", choices=list(SYSTEMS.items()))
+    target = forms.RegexField(
+        r"^\S+$",
+        label="Its code",
+        max_length=MAX_FIELD_LENGTH,
+        error_messages={"invalid": "A code has no spaces."},
+    )
+    target_label = forms.CharField(label="Its label", max_length=MAX_FIELD_LENGTH)
+
+    def clean_terms(self) -> Any:
+        if not self.cleaned_data["terms"]:
+            raise ValidationError("Choose a term.")
+        return self.cleaned_data["terms"]
+
+    def correspondences(self, source: str) -> list[Correspondence]:
+        chosen = self.cleaned_data
+        outside = (MatchType(chosen["match"]), chosen["system"], chosen["target"], chosen["target_label"])
+        return [Correspondence(term.axis.name, term.code, *outside, source) for term in chosen["terms"]]
+
+
+@needs(Permission.CURATE)
+def crosswalk_list(request: HttpRequest, user: User) -> HttpResponse:
+    if "download" in request.GET:
+        headers = {"Content-Disposition": 'attachment; filename="crosswalks.sssom.tsv"'}
+        response = HttpResponse(content_type="text/tab-separated-values; charset=utf-8", headers=headers)
+        write_sssom(response, all_correspondences(), catalogue().graph)
+        return response
+    if "remove" in request.POST:
+        for row in Crosswalk.objects.filter(pk=as_id(request.POST["remove"])):
+            remove_correspondence(curator=user, row=row)
+        return redirect(request.get_full_path())
+    form, typed = SssomForm(posted(request), request.FILES or None), typed_search(request)
+    if form.is_valid():
+        with form.showing_errors():
+            found = read_sssom(form.cleaned_data["file"].read(), catalogue().graph)
+            save_correspondences(curator=user, correspondences=found)
+            messages.success(request, f"Loaded {len(found):,} mappings.")
+            return redirect("crosswalks")
+    rows = Crosswalk.objects.filter(
+        Q(term__label__icontains=typed) | Q(target_label__icontains=typed)
+    ).select_related("term")
+    page = Paginator(rows.order_by("term", "pk"), 40).get_page(request.GET.get("page"))
+    shown = [(row, _MATCHES[MatchType(row.match)], SYSTEMS.get(row.system, row.system)) for row in page]
+    return render(
+        request, "terms/crosswalks.html", {"form": form, "typed": typed, "page": page, "rows": shown}
+    )
+
+
+def _stored_mapping(pk: int) -> dict[str, Any]:
+    row = Crosswalk.objects.filter(pk=pk).first()
+    return model_to_dict(row) | {"terms": [row.term]} if row else {}
+
+
+@needs(Permission.CURATE)
+def edit_crosswalk(request: HttpRequest, user: User) -> HttpResponse:
+    pk = as_id(request.GET.get("row"))
+    old = Crosswalk.objects.filter(pk=pk).first()
+    form = CrosswalkForm(posted(request), stored=lambda: _stored_mapping(pk))
+    if old and old.system not in SYSTEMS:
+        form.fields["system"] = forms.ChoiceField(choices=[(old.system, old.system)])
+    if form.is_valid():
+        with form.showing_errors(), form.overwriting():
+            if pk and not old:
+                confirm(_GONE, confirmed=form.confirmed)
+            if old:
+                replace_correspondence(curator=user, row=old, by=form.correspondences(user.name))
+            else:
+                save_correspondences(curator=user, correspondences=form.correspondences(user.name))
+            return redirect("crosswalks")
+    return render(request, "forms/page.html", {"form": form, "title": "Map to an outside scheme"})

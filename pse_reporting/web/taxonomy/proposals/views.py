@@ -1,0 +1,53 @@
+"""Staff propose a term that they missed."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from ontology.graph import MAX_LABEL_LENGTH
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.taxonomy.drafting import answer_proposal, propose_term
+from pse_reporting.taxonomy.models import Axis, Proposal
+from pse_reporting.web.shared.check_page import ask_again
+from pse_reporting.web.shared.forms import Form, TextField, posted
+from pse_reporting.web.shared.guards import needs
+
+
+class ProposalForm(Form):
+    label = forms.CharField(label="The term that you missed", max_length=MAX_LABEL_LENGTH)
+    axis = forms.ModelChoiceField(
+        Axis.objects.filter(accepted=True), label="Where does it belong?", empty_label=None
+    )
+    reason = TextField(
+        label="What is it for?",
+        help_text="An administrator reads this, with your name. Leave out any event's details.",
+        rows=2,
+        max_length=1_000,
+        required=False,
+    )
+
+
+@needs(Permission.SIGNED_IN)
+def propose(request: HttpRequest, user: User) -> HttpResponse:
+    form = ProposalForm(posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            propose_term(user=user, proposal=Proposal(**form.cleaned_data))
+            messages.success(request, "Thank you. You will get a notice when it has been decided.")
+            return redirect("propose-term")
+    return render(request, "forms/page.html", {"form": form, "title": "Propose a term", "verb": "Propose it"})
+
+
+@needs(Permission.CURATE)
+def decline(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    proposal = get_object_or_404(Proposal, pk=pk)
+    if request.method != "POST":
+        return redirect("terms")
+    form = Form(request.POST)
+    with form.showing_errors():
+        answer_proposal(curator=user, proposal=proposal, accepted=False, confirmed=form.confirmed)
+        return redirect("terms")
+    return ask_again(request, form, f"Decline “{proposal.label}”", back=reverse("terms"))

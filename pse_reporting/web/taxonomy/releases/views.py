@@ -1,0 +1,101 @@
+"""The taxonomy's draft and releases, and its files."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from ontology.formats import dump_taxonomy, load_taxonomy
+from ontology.graph import MAX_CODE_LENGTH
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.term_changes import draft_changes
+from pse_reporting.jobs import counters
+from pse_reporting.taxonomy import drafting
+from pse_reporting.taxonomy.catalogue import DRAFT, catalogue
+from pse_reporting.taxonomy.models import Release
+from pse_reporting.taxonomy.publishing import roll_back
+from pse_reporting.web.shared.check_page import ask_again
+from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.picker import as_id
+
+_FILES = {"csv": ("csv", "text/csv"), "obo": ("obo", "text/plain"), "skos": ("ttl", "text/turtle")}
+
+
+class PublishForm(Form):
+    note = forms.CharField(label="What is this release for?", max_length=500, required=False)
+
+
+class OntologyForm(Form):
+    file = forms.FileField(
+        label="A CSV, OBO, OWL, OBO Graphs JSON or SKOS file", error_messages={"required": "Choose a file."}
+    )
+    axis = forms.CharField(
+        help_text="A new axis, or one to update. Empty takes the name from the file.",
+        max_length=MAX_CODE_LENGTH,
+        required=False,
+    )
+
+
+@needs(Permission.CURATE)
+def releases(request: HttpRequest, user: User) -> HttpResponse:
+    form = PublishForm(posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            messages.success(request, _take_step(request, user, form))
+            return redirect("releases")
+    if form.warning:
+        return ask_again(request, form, "Discard the draft", back=request.path)
+    context = {
+        "form": form,
+        "version": counters.value(DRAFT),
+        "draft": draft_changes() if drafting.has_draft() else None,
+        "releases": Release.objects.defer("undo").select_related("curator")[:50],
+    }
+    return render(request, "terms/releases.html", context)
+
+
+def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
+    """Each button's value ends with the version that its page showed."""
+    match request.POST.get("do", "").split(":"):
+        case ["publish", version]:
+            drafting.publish_draft(curator=user, note=form.cleaned_data["note"], version=as_id(version))
+            return "Published."
+        case ["discard", version]:
+            drafting.discard_draft(curator=user, version=as_id(version), confirmed=form.confirmed)
+            return "The draft is discarded."
+        case ["roll-back", pk, version]:
+            roll_back(curator=user, release=get_object_or_404(Release, pk=as_id(pk)), version=as_id(version))
+            return "Rolled back, as a new release."
+    raise ValidationError("Choose what to do.")
+
+
+@needs(Permission.CURATE)
+def load_file(request: HttpRequest, user: User) -> HttpResponse:
+    form = OntologyForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        file, axis = form.cleaned_data["file"], form.cleaned_data["axis"] or None
+        with form.showing_errors():
+            drafting.revise_draft(
+                curator=user, revise=lambda draft: load_taxonomy(file.read(), draft, axis, file.name)
+            )
+            return redirect("releases")
+    return render(
+        request, "forms/page.html", {"form": form, "title": "Load terms into the draft", "verb": "Load"}
+    )
+
+
+@needs(Permission.CURATE)
+def download(request: HttpRequest, user: User) -> HttpResponse:
+    if (kind := request.GET.get("format", "csv")) not in _FILES:
+        raise Http404
+    suffix, media = _FILES[kind]
+    response = HttpResponse(
+        "\ufeff" if kind == "csv" else "",
+        f"{media}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="taxonomy.{suffix}"'},
+    )
+    dump_taxonomy(response, catalogue().graph, kind)
+    return response
