@@ -18,10 +18,10 @@ from pse_reporting.events.models import Batch, Event
 from pse_reporting.exchange.column_mapping.past_reports import PastReport
 from pse_reporting.exchange.imports.importing import publish_batch
 from pse_reporting.exchange.imports.writing import write_chunk
+from pse_reporting.matching.feedback.learning import update_weights
 from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import current_index
-from pse_reporting.matching.search.matrices import update_weights
 from pse_reporting.matching.search.similar import Options, SimilarCase, similar_to_event
 from pse_reporting.operations.installing import install
 from pse_reporting.taxonomy.catalogue import catalogue

@@ -5,11 +5,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from pse_reporting.accounts.models import Grant, Installation, Role, ScopedRole, Site, Unit, User
+from pse_reporting.accounts.models import Grant, Role, ScopedRole, User
 from pse_reporting.accounts.officer_cover import asking_before_the_last_officer_goes
 from pse_reporting.accounts.permissions import OPERATOR, Actor, Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import confirm
 from pse_reporting.jobs import counters
 
 ACCOUNTS = "accounts"
@@ -95,31 +94,6 @@ def change_password(*, user: User, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     audit.record(user, "user.saved", user, ["password"])
-
-
-@transaction.atomic
-def save_setting(*, administrator: Actor, row: Installation | Site | Unit) -> None:
-    require(administrator, Permission.ADMINISTER)
-    row.full_clean()
-    row.save()
-    audit.record(administrator, f"{row._meta.model_name}.saved", row)
-
-
-@transaction.atomic
-def remove_site(*, administrator: Actor, site: Site, confirmed: bool = False) -> None:
-    require(administrator, Permission.ADMINISTER)
-    if site.units.exists():
-        raise ValidationError("Move its units to another site first.")
-    holders = [grant.user.name for grant in site.grant_set.all()]
-    holders += [f"the group {role.group}" for role in site.grouprole_set.all()]
-    if holders:
-        confirm(
-            f"Removing {site} takes its safety officer's role from {', '.join(holders)}.", confirmed=confirmed
-        )
-    audit.record(administrator, "site.removed", site)
-    site.grant_set.all().delete()
-    site.grouprole_set.all().delete()
-    site.delete()
 
 
 @transaction.atomic

@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from ontology.tables import Row, read_table
 from pse_reporting.accounts.models import Grant, Installation, Role, Unit, User, today
-from pse_reporting.accounts.people import save_setting, save_user
+from pse_reporting.accounts.organisation import save_setting
+from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit.models import Entry
 from pse_reporting.demo.exchange import show_exchange
@@ -30,13 +31,13 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.lists.units import import_units
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import Job
+from pse_reporting.matching.feedback.learning import update_weights
 from pse_reporting.matching.feedback.votes import vote_on_match
-from pse_reporting.matching.search.matrices import update_weights
 from pse_reporting.matching.search.similar import Options, similar_to_event
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.privacy.publishing import flagged_in, words_of
-from pse_reporting.reviews.triage.new_events import chase_and_judge
+from pse_reporting.reviews.corrective_actions.chasing import chase_and_judge
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.follow_up_questions import questions_for

@@ -20,7 +20,6 @@ from pse_reporting.events.models import (
     Annotation,
     Answer,
     Event,
-    FinishedVisit,
     Identity,
     Report,
     Reporter,
@@ -28,6 +27,7 @@ from pse_reporting.events.models import (
 )
 from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.events.tagging import check_term_count
+from pse_reporting.events.visits import digest
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
@@ -75,7 +75,7 @@ def file_report(
     report.clean_fields(exclude=["event"])
     given = _checked(answers or {})
     code = _grouped("".join(_ALPHABET[byte % 32] for byte in hashlib.sha256(key.bytes).digest()[:16]))
-    report.receipt_digest = _digest(code)
+    report.receipt_digest = digest(code)
     with transaction.atomic():
         # Look first, under a lock: PostgreSQL logs a failed INSERT with its text and its time.
         counters.lock(FILING)
@@ -171,19 +171,7 @@ def _grouped(letters: str) -> str:
     return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
 def find_receipt(typed: str) -> Receipt | None:
     code = _grouped(squash(typed[:100]).upper().translate(_LOOKALIKES))
-    report = Report.objects.filter(receipt_digest=_digest(code)).select_related("unit", "event").first()
+    report = Report.objects.filter(receipt_digest=digest(code)).select_related("unit", "event").first()
     return Receipt(code, report) if report else None
-
-
-def finish_visit(visit: str) -> None:
-    FinishedVisit.objects.bulk_create([FinishedVisit(digest=_digest(visit))], ignore_conflicts=True)
-
-
-def is_finished(visit: str) -> bool:
-    return FinishedVisit.objects.filter(digest=_digest(visit)).exists()

@@ -5,7 +5,7 @@ from datetime import date
 import django_filters
 from django.db.models import Exists, OuterRef, QuerySet
 
-from pse_reporting.events.listing import EventFilter
+from pse_reporting.events.filtering import EventFilter
 from pse_reporting.events.models import Event
 from pse_reporting.insights.models import BedDays, Member
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT

@@ -19,7 +19,8 @@ from pse_reporting.insights.missing_terms.retagging import apply_waiting_retaggi
 from pse_reporting.insights.recommender.training import update_recommender
 from pse_reporting.jobs.models import Job
 from pse_reporting.jobs.sent_forms import forget_old_forms
-from pse_reporting.matching.search.matrices import update_matrices, update_weights
+from pse_reporting.matching.feedback.learning import update_weights
+from pse_reporting.matching.search.matrices import update_matrices
 from pse_reporting.matching.text.entity_training import update_mentions
 from pse_reporting.matching.text.event_readings import update_readings
 from pse_reporting.matching.text.related_terms import update_relatedness
@@ -28,9 +29,10 @@ from pse_reporting.privacy.oversight import tell_officers
 from pse_reporting.privacy.postgres_purging import introduce_as_worker
 from pse_reporting.privacy.purging import purge_files
 from pse_reporting.privacy.retention_rules import apply_retention
+from pse_reporting.reviews.corrective_actions.chasing import chase_and_judge
 from pse_reporting.reviews.handover.passing_on import hand_over_work
 from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
-from pse_reporting.reviews.triage.new_events import chase_and_judge, route_events
+from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.scheduler.pruning import prune_old_rows
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from django.db import transaction
 import ontology
 from ontology.text import squash
 from pse_reporting.accounts.models import Unit, today
-from pse_reporting.accounts.people import save_setting
+from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import EditConflictError, NothingChangedError

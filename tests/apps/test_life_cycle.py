@@ -13,10 +13,10 @@ from pse_reporting.events.conversation import THANKS, progress_of
 from pse_reporting.events.models import Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.jobs.models import Failure, Job
+from pse_reporting.matching.feedback.learning import update_weights
 from pse_reporting.matching.feedback.votes import vote_on_match, votes_on
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.models import Vote
-from pse_reporting.matching.search.matrices import update_weights
 from pse_reporting.matching.search.similar import ballot_for
 from pse_reporting.reviews.corrective_actions.effects import recurrences
 from pse_reporting.reviews.duties.deadlines import add_starter_rules, owed_duties

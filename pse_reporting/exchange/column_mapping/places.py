@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ontology.text import fold
 from pse_reporting.accounts.models import Site, Unit
-from pse_reporting.accounts.people import save_setting
+from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.limits import NAME_LENGTH
 

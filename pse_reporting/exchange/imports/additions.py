@@ -11,7 +11,7 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, Role, Site, Unit, User
-from pse_reporting.accounts.people import save_setting
+from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError

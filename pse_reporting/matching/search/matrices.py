@@ -9,7 +9,6 @@ from pse_reporting.events.listing import with_details
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.matching.feedback.weights import VOTES, relearn
 from pse_reporting.matching.models import Neighbour, TermMatrix
 from pse_reporting.matching.search.index import Filters, current_index
 from pse_reporting.matching.search.similar import Options, start_search
@@ -20,14 +19,6 @@ NEIGHBOURS_KEPT = 10
 RELATED_TERMS_KEPT = 8
 _CHANGES_A_SLICE = 25
 _TERMS_A_BLOCK = 200
-
-
-def update_weights() -> None:
-    def learn(start: int, end: int) -> int:
-        relearn()
-        return end
-
-    work_through("weights", lambda: counters.value(VOTES), learn)
 
 
 def update_matrices() -> None:

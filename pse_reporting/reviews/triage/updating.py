@@ -15,7 +15,6 @@ from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Annotation, Event, Source, Status
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import Scope
-from pse_reporting.reviews.models import SavedFilter
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.grading import answers_for_counted_event, grade_harm
 from pse_reporting.reviews.triage.handling import handling
@@ -167,13 +166,3 @@ def acknowledge_alert(*, officer: User, event: Event, version: int | None = None
     """Returns whether the alert was still waiting."""
     with handling(officer, event, version, as_officer=True):
         return answers_for_counted_event(officer, event) and alerts.acknowledge(officer, event.counted_as)
-
-
-@transaction.atomic
-def save_filter(*, user: User, name: str, query: str) -> SavedFilter:
-    SavedFilter(user=user, name=name, query=query).full_clean()
-    return SavedFilter.objects.update_or_create(user=user, name=name, defaults={"query": query})[0]
-
-
-def forget_filter(*, user: User, filter_id: int) -> None:
-    user.saved_filters.filter(pk=filter_id).delete()

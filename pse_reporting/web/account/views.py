@@ -2,9 +2,7 @@
 
 import pyotp
 import segno
-from django import forms
 from django.contrib import auth, messages
-from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,47 +12,12 @@ from pse_reporting.accounts.people import change_password
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.accounts.tokens import issue_token, revoke_token
 from pse_reporting.accounts.totp import enrol, must_enrol
-from pse_reporting.limits import NAME_LENGTH, TOKEN_DAYS
-from pse_reporting.web.shared.forms import Form, posted
-from pse_reporting.web.shared.guards import code_field, needs
+from pse_reporting.web.account.forms import EnrolmentForm, PasswordForm, TokenForm
+from pse_reporting.web.shared.forms import posted
+from pse_reporting.web.shared.guards import needs
 
 _NEW_TOKEN = "new-token"
 _NEW_TOKEN_SECONDS = 120
-
-
-def new_password_field(
-    label: str = "Password", *, required: bool = True, more_help: str = ""
-) -> forms.CharField:
-    return forms.CharField(
-        label=label,
-        help_text=f"At least 10 characters. {more_help}",
-        strip=False,
-        required=required,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        validators=[validate_password],
-    )
-
-
-class PasswordForm(Form):
-    old_password = forms.CharField(
-        label="Current password",
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
-    new_password = new_password_field("New password")
-
-
-class TokenForm(Form):
-    name = forms.CharField(label="What is the new token for?", max_length=NAME_LENGTH)
-    scope = forms.ChoiceField(
-        label="It may", choices=Token.Scope.choices, initial=Token.Scope.READ, widget=forms.RadioSelect
-    )
-    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=TOKEN_DAYS, initial=90)
-
-
-class EnrolmentForm(Form):
-    secret = forms.RegexField(r"^[A-Z2-7]{32}\Z", widget=forms.HiddenInput)
-    code = code_field("The six-digit code that the app now shows")
 
 
 @needs(Permission.SIGNED_IN)

@@ -1,60 +1,18 @@
 """Asking the audit log."""
 
-from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit.chain import latest_seal
-from pse_reporting.audit.log import SEARCHED, VIEWED
+from pse_reporting.audit.log import SEARCHED
 from pse_reporting.audit.models import Entry
-from pse_reporting.events.models import Event
-from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.privacy.oversight import EVENT, entries_visible_to, sees_every_event
+from pse_reporting.privacy.oversight import entries_visible_to, sees_every_event
+from pse_reporting.web.audit.forms import AuditForm
 from pse_reporting.web.audit.subjects import subject_names
-from pse_reporting.web.shared.forms import DateInput, Form
 from pse_reporting.web.shared.guards import needs
-
-_USER = User._meta.label_lower
-_KINDS = {
-    "Viewed": Q(verb=VIEWED),
-    "Searched": Q(verb=SEARCHED),
-    "Exported": Q(verb__endswith=".exported") | Q(verb=SEARCHED, subject_id__startswith="/events/export/"),
-    "Signed in": Q(verb__in=["user.signed_in", "user.sign_in_failed"]),
-}
-_KINDS["Changed"] = ~Q(*_KINDS.values(), _connector=Q.OR)
-
-
-class AuditForm(Form):
-    who = forms.CharField(label="Who (name or username)", max_length=NAME_LENGTH, required=False)
-    did = forms.ChoiceField(choices=[("", "Anything"), *((kind, kind) for kind in _KINDS)], required=False)
-    about = forms.CharField(label="Event or username", max_length=NAME_LENGTH, required=False)
-    since = forms.DateField(label="From", widget=DateInput, required=False)
-    until = forms.DateField(label="To", widget=DateInput, required=False)
-
-    def narrow(self, entries: QuerySet[Entry]) -> QuerySet[Entry]:
-        if not self.is_valid():
-            return entries.none()
-        chosen = self.cleaned_data
-        if who := chosen["who"]:
-            entries = entries.filter(
-                actor_id__in=User.objects.filter(Q(name__icontains=who) | Q(username__iexact=who))
-            )
-        if about := chosen["about"]:
-            events = Event.objects.filter(reference__in=[about, about.upper()]).values_list("pk", flat=True)
-            users = User.objects.filter(username__iexact=about).values_list("pk", flat=True)
-            entries = entries.filter(
-                Q(subject_type=EVENT, subject_id__in=list(events))
-                | Q(subject_type=_USER, subject_id__in=list(users))
-                | Q(verb="event.expired", fields__0__iexact=about)
-            )
-        days = {"at__date__gte": chosen["since"], "at__date__lte": chosen["until"]}
-        return entries.filter(
-            _KINDS.get(chosen["did"], Q()), **{name: day for name, day in days.items() if day}
-        )
 
 
 @needs(Permission.AUDIT)

@@ -1,121 +1,40 @@
 """The inbox, and all that can be done to an event."""
 
-from typing import Any
-
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Event, Note
+from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.exchange.exports.exporting import fhir_form
-from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.corrective_actions.effects import recurrences
-from pse_reporting.reviews.duties.deadlines import deadlines_of, owed_duties
+from pse_reporting.reviews.duties.deadlines import deadlines_of
 from pse_reporting.reviews.duties.recording import record_deadline
-from pse_reporting.reviews.models import Deadline, SavedFilter
 from pse_reporting.reviews.triage import messaging, updating
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.duplicates import likely_duplicates, link_duplicate
 from pse_reporting.reviews.triage.grading import accept_lower_grade
 from pse_reporting.reviews.triage.restricting import exclude_people
-from pse_reporting.reviews.triage.routing import inbox_of
-from pse_reporting.web.events.serializers import EventReader, EventSerializer, with_everything
-from pse_reporting.web.report.api import AttachmentSerializer, UploadSerializer
+from pse_reporting.web.events.api_reader import EventReader
+from pse_reporting.web.events.serializers import (
+    DeadlineRecordSerializer,
+    EventChangeSerializer,
+    EventWorkSerializer,
+    ExclusionSerializer,
+    LikelyDuplicateSerializer,
+    LinkSerializer,
+    OutgoingSerializer,
+    SetAsideSerializer,
+    WordsSerializer,
+)
+from pse_reporting.web.report.serializers import AttachmentSerializer, UploadSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.shared.history import event_history
-
-
-class EventChangeSerializer(serializers.ModelSerializer[Event]):
-    reason = serializers.CharField(
-        max_length=2_000, required=False, help_text="Needed to change the harm. The reporter sees it."
-    )
-
-    class Meta:
-        model = Event
-        fields = [*updating.GRADES, *updating.FACTS, "status", "assignee", "reason", "version"]
-
-
-class WordsSerializer(serializers.Serializer[None]):
-    text = serializers.CharField()
-
-
-class OutgoingSerializer(WordsSerializer):
-    is_question = serializers.BooleanField(default=False)
-    also = serializers.ListField(
-        child=serializers.IntegerField(),
-        default=list,
-        max_length=EVENTS_A_REVIEW,
-        help_text="The ids of linked events whose reporters get it too.",
-    )
-
-
-class NoteSerializer(serializers.ModelSerializer[Note]):
-    author = serializers.CharField(source="author.name")
-
-    class Meta:
-        model = Note
-        fields = ["author", "text", "at"]
-
-
-class DeadlineSerializer(serializers.ModelSerializer[Deadline]):
-    rule = serializers.CharField(source="rule.name")
-
-    class Meta:
-        model = Deadline
-        fields = ["id", "rule", "due_on", "done_on", "note"]
-
-
-class HappeningSerializer(serializers.Serializer[Any]):
-    at = serializers.DateTimeField()
-    who = serializers.CharField()
-    text = serializers.CharField()
-
-
-class EventWorkSerializer(serializers.Serializer[Any]):
-    notes = NoteSerializer(many=True)
-    deadlines = DeadlineSerializer(many=True)
-    history = HappeningSerializer(many=True)
-    recurs_despite = serializers.ListField(child=serializers.IntegerField(), help_text="Action ids.")
-    awaits_acknowledgement = serializers.BooleanField()
-
-
-class DeadlineRecordSerializer(serializers.Serializer[None]):
-    deadline = serializers.IntegerField()
-    done_on = serializers.DateField(allow_null=True)
-    note = serializers.CharField(default="", allow_blank=True)
-
-
-class LinkSerializer(serializers.Serializer[None]):
-    original = serializers.IntegerField(allow_null=True, help_text="null undoes the link.")
-
-    class Meta:
-        ref_name = "DuplicateLink"
-
-
-class SetAsideSerializer(serializers.Serializer[None]):
-    reason = serializers.CharField(max_length=500, allow_blank=True, help_text="With none, it counts again.")
-
-
-class ExclusionSerializer(serializers.Serializer[None]):
-    add = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
-    remove = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
-    show_managers = serializers.BooleanField(
-        default=False, help_text="For an event that a link has kept from the unit's managers."
-    )
-
-
-class LikelyDuplicateSerializer(serializers.Serializer[Any]):
-    event = EventSerializer()
-    reasons = serializers.ListField(child=serializers.CharField())
-
 
 _OFFICERS = needs(Permission.REVIEW)
 
@@ -248,55 +167,3 @@ class EventViewSet(EventReader):
             if self.get_queryset().filter(pk=event.pk).exists()
             else Response(status=204)
         )
-
-
-class InboxViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Event]):
-    """The open events that are yours to handle, the worst and oldest first."""
-
-    queryset = Event.objects.none()
-    serializer_class = EventSerializer
-    permission_classes = needs(Permission.READ_EVENTS)
-    filter_backends = EventReader.filter_backends
-    filterset_class = EventReader.filterset_class
-
-    def get_queryset(self) -> QuerySet[Event]:
-        return with_everything(inbox_of(signed_in(self.request)), self.request.user)
-
-
-class DutySerializer(DeadlineSerializer):
-    class Meta(DeadlineSerializer.Meta):
-        fields = [*DeadlineSerializer.Meta.fields, "event"]
-
-
-class DutyViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Deadline]):
-    """The disclosures and outside reports that are still owed, on closed events too."""
-
-    queryset = Deadline.objects.none()
-    serializer_class = DutySerializer
-    permission_classes = needs(Permission.READ_EVENTS)
-
-    def get_queryset(self) -> QuerySet[Deadline]:
-        return owed_duties(signed_in(self.request))
-
-
-class SavedFilterSerializer(serializers.ModelSerializer[SavedFilter]):
-    class Meta:
-        model = SavedFilter
-        fields = ["id", "name", "query"]
-
-
-class SavedFilterViewSet(
-    mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[SavedFilter]
-):
-    queryset = SavedFilter.objects.none()
-    serializer_class = SavedFilterSerializer
-    permission_classes = needs(Permission.READ_EVENTS)
-
-    def get_queryset(self) -> QuerySet[SavedFilter]:
-        return signed_in(self.request).saved_filters.all()
-
-    def create(self, request: Request) -> Response:
-        saved = updating.save_filter(
-            user=signed_in(request), **{"query": ""} | valid(SavedFilterSerializer(data=request.data))
-        )
-        return Response(SavedFilterSerializer(saved).data, 201)

@@ -1,25 +1,18 @@
 """Confirming, rejecting and adding the drugs, devices and conditions of an event."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from narrative.entities import EntityKind
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.visibility import overseen_by
-from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.text.mentions import add_mention, judge_mention
-from pse_reporting.web.shared.forms import Form, pressed_verdict
+from pse_reporting.web.events.forms import MentionForm
+from pse_reporting.web.shared.forms import pressed_verdict
 from pse_reporting.web.shared.guards import needs
-
-
-class MentionForm(Form):
-    words = forms.CharField(max_length=NAME_LENGTH)
-    kind = forms.ChoiceField(choices=[(kind.value, kind.value) for kind in EntityKind])
 
 
 @require_POST

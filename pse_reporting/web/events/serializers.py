@@ -1,30 +1,26 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
-from django_filters.rest_framework import DjangoFilterBackend
-from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import serializers, viewsets
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
+from django.db.models import Prefetch, prefetch_related_objects
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
 
-from pse_reporting.accounts.permissions import Permission, Visitor
-from pse_reporting.events.listing import conversation_for, newest_first, with_details
-from pse_reporting.events.models import Annotation, Event, Report
-from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import Scope, reporter_name, scope_of, visible_to
-from pse_reporting.insights.filters import MarkFilter
+from pse_reporting.accounts.models import User
+from pse_reporting.events.listing import conversation_for
+from pse_reporting.events.models import Annotation, Event, Note, Report
+from pse_reporting.events.visibility import Scope, reporter_name, scope_of
+from pse_reporting.limits import EVENTS_A_REVIEW
+from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.triage import updating
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
-from pse_reporting.web.report.api import (
+from pse_reporting.web.report.serializers import (
     ACCOUNT,
     CIRCUMSTANCES,
     AnswerSerializer,
     AttachmentSerializer,
     MessageSerializer,
 )
-from pse_reporting.web.shared.api_access import needs, signed_in, valid
-from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
+from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
 
 
 class ReportSerializer(serializers.ModelSerializer[Report]):
@@ -105,30 +101,85 @@ class EventSerializer(serializers.ModelSerializer[Event]):
         ]
 
 
-class RetaggingSerializer(serializers.Serializer[None]):
-    add = term_ids(default=list)
-    remove = term_ids(default=list)
+class EventChangeSerializer(serializers.ModelSerializer[Event]):
+    reason = serializers.CharField(
+        max_length=2_000, required=False, help_text="Needed to change the harm. The reporter sees it."
+    )
+
+    class Meta:
+        model = Event
+        fields = [*updating.GRADES, *updating.FACTS, "status", "assignee", "reason", "version"]
 
 
-def with_everything(events: QuerySet[Event], reader: Visitor) -> QuerySet[Event]:
-    conversation = conversation_for(scope_of(reader), "reports__")
-    return with_details(events).prefetch_related("reports__answers", *conversation)
+class WordsSerializer(serializers.Serializer[None]):
+    text = serializers.CharField()
 
 
-class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
-    queryset = Event.objects.none()
-    serializer_class = EventSerializer
-    permission_classes = needs(Permission.READ_EVENTS)
-    filter_backends = [DjangoFilterBackend]
-    filterset_class = MarkFilter
+class OutgoingSerializer(WordsSerializer):
+    is_question = serializers.BooleanField(default=False)
+    also = serializers.ListField(
+        child=serializers.IntegerField(),
+        default=list,
+        max_length=EVENTS_A_REVIEW,
+        help_text="The ids of linked events whose reporters get it too.",
+    )
 
-    def get_queryset(self) -> QuerySet[Event]:
-        events = visible_to(self.request.user, uncounted=self.action != "list")
-        return with_everything(newest_first(events), self.request.user)
 
-    @extend_schema(request=RetaggingSerializer)
-    @action(detail=True, methods=["post"])
-    def terms(self, request: Request, pk: str) -> Response:
-        event = self.get_object()
-        retag_event(user=signed_in(request), event=event, **valid(RetaggingSerializer(data=request.data)))
-        return self.retrieve(request)
+class NoteSerializer(serializers.ModelSerializer[Note]):
+    author = serializers.CharField(source="author.name")
+
+    class Meta:
+        model = Note
+        fields = ["author", "text", "at"]
+
+
+class DeadlineSerializer(serializers.ModelSerializer[Deadline]):
+    rule = serializers.CharField(source="rule.name")
+
+    class Meta:
+        model = Deadline
+        fields = ["id", "rule", "due_on", "done_on", "note"]
+
+
+class HappeningSerializer(serializers.Serializer[Any]):
+    at = serializers.DateTimeField()
+    who = serializers.CharField()
+    text = serializers.CharField()
+
+
+class EventWorkSerializer(serializers.Serializer[Any]):
+    notes = NoteSerializer(many=True)
+    deadlines = DeadlineSerializer(many=True)
+    history = HappeningSerializer(many=True)
+    recurs_despite = serializers.ListField(child=serializers.IntegerField(), help_text="Action ids.")
+    awaits_acknowledgement = serializers.BooleanField()
+
+
+class DeadlineRecordSerializer(serializers.Serializer[None]):
+    deadline = serializers.IntegerField()
+    done_on = serializers.DateField(allow_null=True)
+    note = serializers.CharField(default="", allow_blank=True)
+
+
+class LinkSerializer(serializers.Serializer[None]):
+    original = serializers.IntegerField(allow_null=True, help_text="null undoes the link.")
+
+    class Meta:
+        ref_name = "DuplicateLink"
+
+
+class SetAsideSerializer(serializers.Serializer[None]):
+    reason = serializers.CharField(max_length=500, allow_blank=True, help_text="With none, it counts again.")
+
+
+class ExclusionSerializer(serializers.Serializer[None]):
+    add = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+    remove = serializers.SlugRelatedField("username", queryset=User.objects.all(), many=True, required=False)
+    show_managers = serializers.BooleanField(
+        default=False, help_text="For an event that a link has kept from the unit's managers."
+    )
+
+
+class LikelyDuplicateSerializer(serializers.Serializer[Any]):
+    event = EventSerializer()
+    reasons = serializers.ListField(child=serializers.CharField())

@@ -3,14 +3,9 @@
 from typing import Any, ClassVar
 
 from django import forms
-from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import F
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import Unit, User
-from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.events.linking import people_kept_from
 from pse_reporting.events.models import (
@@ -23,7 +18,7 @@ from pse_reporting.events.models import (
     Severity,
     Status,
 )
-from pse_reporting.events.visibility import overseen_by, scope_of, visible_to
+from pse_reporting.events.visibility import overseen_by
 from pse_reporting.privacy.holds import hold_event
 from pse_reporting.reviews.duties.deadlines import still_owed_in_words
 from pse_reporting.reviews.duties.recording import record_deadline
@@ -32,9 +27,8 @@ from pse_reporting.reviews.triage import messaging, restricting, updating
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.grading import accept_lower_grade
 from pse_reporting.web.shared.attachments import AttachmentField
-from pse_reporting.web.shared.forms import DateInput, TextField, VersionedForm, offer_units, posted, reviewers
-from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.history import event_history
+from pse_reporting.web.shared.fields import DateInput, TextField, offer_units, reviewers
+from pse_reporting.web.shared.stale_forms import VersionedForm
 
 REASON_HELP = "The reporter sees this, and so does everyone who can open the event."
 
@@ -345,41 +339,3 @@ class Hold(Step):
         reason = chosen["legal_hold"]
         hold_event(officer=self.user, event=self.event, reason=reason, version=chosen["version"])
         return "It is on legal hold." if reason else "The legal hold is lifted."
-
-
-STEPS: dict[str, type[Step]] = {
-    "grade": Grade,
-    "correct": Correct,
-    "status": Move,
-    "message": Ask,
-    "note": AddNote,
-    "attach": Attach,
-    "deadline": RecordDeadline,
-    "set-aside": SetAside,
-    "link": Link,
-    "exclude": Exclude,
-    "acknowledge": Acknowledge,
-    "accept-grade": AcceptGrade,
-    "hold": Hold,
-}
-
-
-@needs(Permission.READ_EVENTS)
-def event_step(request: HttpRequest, user: User, pk: int, step: str) -> HttpResponse:
-    if step not in STEPS:
-        raise Http404
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
-    form = STEPS[step](user, event, posted(request), request.FILES or None)
-    form.initial["deadline"] = request.GET.get("deadline")
-    if form.for_officers and not scope_of(user).oversees(event):
-        raise PermissionDenied
-    if form.is_valid():
-        with form.showing_errors(), form.editing(event):
-            messages.success(request, form.do(dict(form.cleaned_data)))
-            return redirect("event", pk) if scope_of(user).sees(event) else redirect("inbox")
-    context = {"form": form, "title": form.title, "verb": form.verb, "event": event}
-    return render(
-        request,
-        "events/step.html",
-        context | {"history": event_history(user, event)[:3] if form.non_field_errors() else []},
-    )

@@ -3,9 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from django import forms
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -18,15 +16,11 @@ from pse_reporting.events.visibility import (
     editable_lessons,
     reporter_name,
     scope_of,
-    units_in_scope,
     visible_to,
 )
-from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.text.suggestions import offers_for
-from pse_reporting.operations.models import Retention
-from pse_reporting.privacy.retention import expired
-from pse_reporting.reviews.corrective_actions.effects import recurrences, reviewed_actions, should_prevent
+from pse_reporting.reviews.corrective_actions.effects import recurrences
 from pse_reporting.reviews.corrective_actions.planning import actions_visible_to
 from pse_reporting.reviews.duties.deadlines import deadlines_of
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
@@ -34,53 +28,17 @@ from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.duplicates import likely_duplicates
 from pse_reporting.reviews.triage.restricting import is_kept_from_managers
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.models import Regrouping
+from pse_reporting.web.events.filters import listed
+from pse_reporting.web.events.forms import TagsForm
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
-from pse_reporting.web.shared.forms import DateInput, Form, offer_units, posted
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
 from pse_reporting.web.shared.outcomes import say_what_was_done
-from pse_reporting.web.shared.picker import TermPicker, TermsField, as_id
+from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.similar_cases.views import similar_context
 
 EVENTS_A_PAGE = 25
-
-
-def filtered(
-    request: HttpRequest, user: User, events: QuerySet[Event], prefix: str | None = None
-) -> tuple[QuerySet[Event], dict[str, Any]]:
-    """The events that the address asks for, and what the filter form needs."""
-    filters = MarkFilter(request.GET, events, request=request, prefix=prefix)
-    fields = filters.form.fields
-    fields["since"].widget, fields["until"].widget = DateInput(), DateInput()
-    fields["untagged"].widget = forms.CheckboxInput()
-    fields["terms"].widget, fields["terms"].help_text, fields["terms"].label = TermPicker(), "", "About"
-    offer_units(fields["unit"], units_in_scope(user), "Any")
-    events = filters.qs if filters.is_valid() else events.none()
-    chosen = filters.form.cleaned_data
-    context = {
-        "form": filters.form,
-        "is_narrowed": any(value for name, value in chosen.items() if name != "q")
-        or bool(filters.errors or request.GET.get("terms-do")),
-        "marks": [
-            (name, request.GET.get(name), text) for name, text in MARK_FILTERS.items() if chosen.get(name)
-        ],
-        "regroupings": Regrouping.objects.filter(affects__in=chosen.get("terms") or []).distinct(),
-    }
-    if "prevented_by" in request.GET:
-        context["action"] = get_object_or_404(reviewed_actions(user), pk=as_id(request.GET["prevented_by"]))
-        events = should_prevent(context["action"], events)
-    return events, context
-
-
-def listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
-    if "expiring" in request.GET:
-        return filtered(request, user, visible_to(user, uncounted=True) & expired(Retention.current()))
-    if "uncounted" in request.GET:
-        return filtered(
-            request, user, visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")
-        )
-    return filtered(request, user, visible_to(user))
 
 
 @needs(Permission.READ_EVENTS)
@@ -143,11 +101,6 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "events/event.html",
         context | account_context(user, event) | similar_context(request, user, event),
     )
-
-
-class TagsForm(Form):
-    terms = TermsField(label="Tags")
-    before = forms.CharField(widget=forms.HiddenInput, required=False)
 
 
 @needs(Permission.READ_EVENTS)

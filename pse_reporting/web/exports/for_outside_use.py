@@ -17,7 +17,7 @@ from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import EVENTS_AN_OUTSIDE_EXPORT
 from pse_reporting.privacy.names import MARK
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.web.events.views import filtered
+from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.identifiers import Marked
 from pse_reporting.web.shared.picker import as_id

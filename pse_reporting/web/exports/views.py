@@ -13,7 +13,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.exports.exporting import export_table, fhir_form, write_reports
 from pse_reporting.exchange.spreadsheets.workbooks import MOST_SHEET_ROWS, write_workbook
-from pse_reporting.web.events.views import listed
+from pse_reporting.web.events.filters import listed
 from pse_reporting.web.shared.guards import needs
 
 

@@ -1,6 +1,5 @@
 """An administrator accepts or declines the units and terms that officers' imports have brought."""
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
@@ -12,20 +11,12 @@ from pse_reporting.exchange.column_mapping.mapping import PATH
 from pse_reporting.exchange.imports.additions import accept_additions, decline_additions, unaccepted_additions
 from pse_reporting.exchange.models import Addition
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.imports.forms import AdditionsForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 
 _MOST_SHOWN = 500
-
-
-class _Ticks(forms.MultipleChoiceField):
-    def valid_value(self, value: str) -> bool:
-        return True  # the action passes over one that someone else has dealt with meanwhile
-
-
-class AdditionsForm(Form):
-    chosen = _Ticks(widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick at least one."})
 
 
 @needs(Permission.ADMINISTER)

@@ -1,9 +1,5 @@
 """The inbox, and clearing an event on one screen."""
 
-from typing import Any
-from uuid import uuid4
-
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
@@ -16,7 +12,7 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.conversation import first_thanks
 from pse_reporting.events.filing import take_by_phone
 from pse_reporting.events.listing import with_details
-from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.text.suggestions import offers_for
 from pse_reporting.reviews.corrective_actions.effects import recurrences
@@ -26,22 +22,18 @@ from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.bulk import BulkStep, step_for_each
 from pse_reporting.reviews.triage.messaging import who_reads_a_message
 from pse_reporting.reviews.triage.routing import inbox_of, open_events
-from pse_reporting.reviews.triage.updating import FirstLook, Then, forget_filter, save_filter, triage_event
+from pse_reporting.reviews.triage.saved_filters import forget_filter, save_filter
+from pse_reporting.reviews.triage.updating import triage_event
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.web.events.step_forms import REASON_HELP
-from pse_reporting.web.events.views import account_context, filtered
-from pse_reporting.web.report.forms import ReportForm
-from pse_reporting.web.shared.forms import Form, TextField, VersionedForm, as_uuid, posted, reviewers
+from pse_reporting.web.events.filters import filtered
+from pse_reporting.web.events.views import account_context
+from pse_reporting.web.inbox.forms import BulkForm, PhonedInForm, TriageForm
+from pse_reporting.web.shared.forms import as_uuid, posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
-from pse_reporting.web.shared.picker import TermsField, as_id
+from pse_reporting.web.shared.picker import as_id
 
 _REFUSALS_NAMED = 8  # the messages travel in a cookie
-
-
-class BulkForm(Form):
-    assignee = forms.ModelChoiceField(reviewers(), label="Assign to", empty_label="Nobody", required=False)
-    reason = forms.CharField(label="Reason for setting aside", max_length=500, required=False)
 
 
 @needs(Permission.READ_EVENTS)
@@ -103,39 +95,6 @@ def _act_on_many(request: HttpRequest, user: User, verb: str) -> None:
 
 
 @needs(Permission.READ_EVENTS)
-def duties(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(owed_duties(user), 50).get_page(request.GET.get("page"))
-    return render(request, "inbox/duties.html", {"page": page, "today": today()})
-
-
-class TriageForm(VersionedForm):
-    terms = TermsField(label="Tags")
-    harm = forms.ChoiceField(choices=Harm.choices, widget=forms.RadioSelect, required=False)
-    reason = forms.CharField(
-        label="If you change the harm, why?",
-        help_text=REASON_HELP,
-        max_length=2_000,
-        required=False,
-    )
-    message = TextField(label="To the reporter", rows=2, required=False)
-    before = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def first_look(self) -> FirstLook:
-        chosen = self.cleaned_data
-        known = catalogue().terms
-        shown = {known[pk] for pk in map(as_id, chosen["before"].split()) if pk in known}
-        pressed = self.data.get("then", "")
-        return FirstLook(
-            then=Then(pressed) if pressed in set(Then) else None,
-            harm=chosen["harm"],
-            reason=chosen["reason"],
-            message=chosen["message"],
-            add_terms=[term for term in chosen["terms"] if term not in shown],
-            remove_terms=shown - set(chosen["terms"]),
-        )
-
-
-@needs(Permission.READ_EVENTS)
 def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(with_details(visible_to(user, uncounted=True)).select_related("reading"), pk=pk)
     if not event.is_counted and request.method != "POST":
@@ -167,15 +126,6 @@ def _next_in_inbox(user: User, event: Event) -> int | None:
     waiting = list(inbox_of(user).values_list("pk", flat=True)[:500])
     after = waiting[waiting.index(event.pk) + 1 :] if event.pk in waiting else waiting
     return after[0] if after else None
-
-
-class PhonedInForm(ReportForm):
-    key = forms.CharField(widget=forms.HiddenInput, initial=uuid4, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["identity"].label = "Who may know the caller's name?"
-        self.fields["name"].label, self.fields["name"].help_text = "The caller's name", ""
 
 
 @needs(Permission.REVIEW)

@@ -1,70 +1,32 @@
 """Reading lessons, and writing them."""
 
-import re
 from collections.abc import Collection, Container
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.filtering import lessons_containing
 from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.events.lessons import check_lesson
-from pse_reporting.events.listing import lessons_containing, with_details
+from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
-from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.search.similar import Options, similar_to_event
 from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
 from pse_reporting.privacy.publishing import Flagged, UnapprovedError, flagged_in
 from pse_reporting.privacy.texts import values_with
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.web.shared.forms import Form, LinesField, TextField, VersionedForm, posted
+from pse_reporting.web.lessons.forms import LessonForm, SearchForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.identifiers import Marked, keys_of
-from pse_reporting.web.shared.picker import TermsField, as_id
-
-
-class SearchForm(Form):
-    q = forms.CharField(label="Search the lessons", max_length=NAME_LENGTH, required=False)
-
-
-class LessonForm(VersionedForm):
-    title = forms.CharField(max_length=NAME_LENGTH, error_messages={"required": "Give the lesson a title."})
-    what_happened = TextField(
-        label="What happened?",
-        help_text="Anyone who files a similar report will read this, so identify no one.",
-        rows=4,
-        error_messages={"required": "Say what happened."},
-    )
-    what_helped = TextField(label="What helped?", rows=4, error_messages={"required": "Say what helped."})
-    links = LinesField(
-        label="Links to policy or evidence",
-        help_text="One a line: a title if you like, then the address.",
-        rows=2,
-        required=False,
-    )
-    terms = TermsField(label="Show it to people who report about")
-    events = forms.ModelMultipleChoiceField(
-        Event.objects.none(),
-        label="Events that it covers",
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
-
-    def clean_links(self) -> list[dict[str, str]]:
-        links = []
-        for line in self.cleaned_data["links"]:
-            found = re.search(r"https?://\S+", line, re.IGNORECASE)
-            if not found:
-                raise ValidationError(f"“{line}” has no address that starts with https:// or http://.")
-            links.append({"title": line.replace(found[0], "").strip(" -:|") or found[0], "url": found[0]})
-        return links
+from pse_reporting.web.shared.picker import as_id
 
 
 @needs(Permission.SIGNED_IN)

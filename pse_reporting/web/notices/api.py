@@ -1,9 +1,8 @@
 """A user's notices, and the attachments that they may open."""
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, views, viewsets
+from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,7 +10,6 @@ from rest_framework.response import Response
 from pse_reporting.notices.models import Notice
 from pse_reporting.notices.notifying import mark_read
 from pse_reporting.web.shared.api_access import signed_in
-from pse_reporting.web.shared.attachments import open_attachment
 
 
 class NoticeSerializer(serializers.ModelSerializer[Notice]):
@@ -33,9 +31,3 @@ class NoticeViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Notice]):
         """Marks this notice and all older ones."""
         mark_read(user=signed_in(request), up_to=self.get_object().pk)
         return Response(status=204)
-
-
-class AttachmentFile(views.APIView):
-    @extend_schema(responses={(200, "*/*"): bytes})
-    def get(self, request: Request, pk: int) -> HttpResponse:
-        return open_attachment(signed_in(request), pk)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
@@ -12,66 +11,23 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.accounts.throttles import ThrottledError, spend_receipt_try
-from pse_reporting.events.conversation import progress_of, reply_is_for_officers, who_reads_a_reply
-from pse_reporting.events.filing import Receipt, find_receipt
+from pse_reporting.events.conversation import progress_of
 from pse_reporting.events.models import Report
 from pse_reporting.events.visibility import published_lessons, reports_by
 from pse_reporting.matching.feedback.votes import vote_on_lesson
 from pse_reporting.matching.search.lesson_matching import answer_to, told_term_ids
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.receipt.forms import AdditionForm, CodeForm, spend_try
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
 from pse_reporting.web.shared import locks
-from pse_reporting.web.shared.attachments import AttachmentField, explains_refusals, reporters_own, serve
-from pse_reporting.web.shared.forms import Form, TextField, posted
-from pse_reporting.web.shared.guards import address_of, go_to, is_htmx, needs
+from pse_reporting.web.shared.attachments import explains_refusals, reporters_own, serve
+from pse_reporting.web.shared.forms import posted
+from pse_reporting.web.shared.guards import go_to, is_htmx, needs
 from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.shared.visits import keep_visit, visit_of, within_visit
 
 VERDICTS = {"agree": True, "disagree": False, "withdraw": None}
-
-
-class CodeForm(Form):
-    code = forms.CharField(
-        label="Receipt code",
-        help_text="Sixteen letters and numbers, like 7K3Q-9MXD-2B4F-HW6T.",
-        error_messages={"required": "Enter the code from your receipt."},
-    )
-
-    def receipt(self, request: HttpRequest, about: str | None = None) -> Receipt | None:
-        """The receipt with this code, which must have the mark `about` where one is given."""
-        if not self.is_valid():
-            return None
-        with self.showing_errors():
-            _spend_try(request)
-            found = find_receipt(self.cleaned_data["code"])
-            if found is None:
-                raise ValidationError({"code": "No report has this code. Check it against your receipt."})
-            if about not in (None, mark_of(found.code)):
-                raise ValidationError({"code": "This code opens another report, so nothing was sent."})
-            return found
-        return None
-
-
-class AdditionForm(Form):
-    text = TextField(label="Answer a question, or add to your report", required=False)
-    file = AttachmentField()
-    # What the box promised when it was drawn, which must hold even if a manager has asked something since.
-    for_officers = forms.BooleanField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["file"].required = False
-
-    def say_who_reads(self, report: Report) -> None:
-        self.fields["text"].help_text = who_reads_a_reply(report)
-        self.fields["for_officers"].initial = reply_is_for_officers(report)
-
-    def ask_for_the_file_again(self) -> None:
-        """A form that is drawn again has lost its file, and must not look as if it still had it."""
-        if self.files and not self.has_error("file"):
-            self.add_error("file", "The file was not attached. Choose it again.")
 
 
 def verdict_in(request: HttpRequest) -> bool | None:
@@ -85,13 +41,6 @@ def go_to_receipt(request: HttpRequest, code: str) -> HttpResponse:
     keep_visit(request, response)
     OpenReceipts(request).keep_open(code, response)
     return response
-
-
-def _spend_try(request: HttpRequest) -> None:
-    try:
-        spend_receipt_try(address_of(request))
-    except ThrottledError as refusal:
-        raise ValidationError(str(refusal)) from None
 
 
 @within_visit
@@ -195,7 +144,7 @@ def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> Ht
 def _add(request: HttpRequest, report: Report, addition: AdditionForm) -> bool:
     """Whether it was added. If not, the form says why."""
     try:
-        _spend_try(request)  # before any file is converted
+        spend_try(request)  # before any file is converted
     except ValidationError as refusal:
         addition.as_draft().add_error(None, refusal)
     if not addition.is_valid():

@@ -5,8 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django import forms
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import User
@@ -23,36 +22,9 @@ from pse_reporting.privacy.redaction import (
     removable_files,
     why_nothing_can_go,
 )
-from pse_reporting.web.shared.forms import Form, LinesField, posted
+from pse_reporting.web.redaction.forms import LookForm, RemoveForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-
-
-class LookForm(Form):
-    phrases = LinesField(
-        label="Names or numbers to look for",
-        help_text="One a line, such as “Mark Hill”. Each part of a name is looked for too.",
-        error_messages={"required": "Enter a name or a number to look for."},
-    )
-
-
-class RemoveForm(Form):
-    attachments = forms.ModelMultipleChoiceField(
-        Attachment.objects.none(),
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={"invalid_choice": "That file has been removed already."},
-    )
-    reason = forms.CharField(
-        label="Why?",
-        help_text="It goes in the event's history, without the name.",
-        max_length=500,
-        error_messages={"required": "Say why."},
-    )
-
-    def __init__(self, officer: User, event: Event, data: QueryDict | None) -> None:
-        super().__init__(data)
-        field: Any = self.fields["attachments"]
-        field.queryset = removable_files(officer, event)
 
 
 @dataclass(frozen=True)

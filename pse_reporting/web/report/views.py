@@ -14,8 +14,9 @@ from pse_reporting.web.receipt.views import go_to_receipt
 from pse_reporting.web.report.forms import ReportForm
 from pse_reporting.web.report.hints import hints_for
 from pse_reporting.web.shared.forms import as_uuid
-from pse_reporting.web.shared.guards import SignInForm, address_of, go_to, is_htmx, sign_out, user_of
+from pse_reporting.web.shared.guards import SignInForm, address_of, go_to, is_htmx, user_of
 from pse_reporting.web.shared.visits import is_replayed, keep_visit, visit_of
+from pse_reporting.web.sign_in.views import sign_out
 
 
 def report(request: HttpRequest) -> HttpResponse:

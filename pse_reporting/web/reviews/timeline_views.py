@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,21 +13,10 @@ from pse_reporting.accounts.permissions import Permission
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
 from pse_reporting.reviews.models import DraftStep
-from pse_reporting.web.reviews.views import TimelineForm
-from pse_reporting.web.shared.forms import DateInput, Form, TextField, posted
+from pse_reporting.web.reviews.forms import PasteForm, StepForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
-
-
-class PasteForm(Form):
-    text = TextField(label="An operation note, or any other account", rows=6)
-    day = forms.DateField(label="Its date", widget=DateInput, required=False)
-
-
-class StepForm(TimelineForm):
-    kind = forms.ChoiceField(
-        choices=DraftStep._meta.get_field("kind").choices or (), widget=forms.RadioSelect
-    )
 
 
 @needs(Permission.READ_EVENTS)

@@ -1,9 +1,5 @@
 """Reviews: starting one, working on it, and signing it off."""
 
-import re
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -15,69 +11,21 @@ from ontology import AxisKind
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.listing import with_details
-from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.factors.factor_map import unrecorded_factors
 from pse_reporting.insights.recommender.recommendations import recommend_for_review
-from pse_reporting.limits import EVENTS_A_REVIEW, NAME_LENGTH
 from pse_reporting.reviews.duties.deadlines import owed_duties
 from pse_reporting.reviews.investigations import reviewing
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import DraftStep, Review, TimelineEntry
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
-from pse_reporting.web.shared.forms import DateInput, Form, TextField, VersionedForm, posted
+from pse_reporting.web.reviews.forms import EditForm, SignOffForm, StartForm, TimelineForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import history_of
 from pse_reporting.web.shared.outcomes import say_what_was_done
-from pse_reporting.web.shared.picker import TermsField, as_id
-
-
-class StartForm(VersionedForm):
-    title = forms.CharField(max_length=NAME_LENGTH)
-    kind = forms.ChoiceField(choices=Review.Kind.choices, widget=forms.RadioSelect)
-    team = TextField(help_text="Names and roles. Being listed gives no access.", rows=2, required=False)
-    events = TextField(help_text="Their references, separated by commas.", rows=2, max_length=50_000)
-
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user = user
-
-    def clean_events(self) -> list[Event]:
-        typed = list(filter(None, map(str.strip, re.split(r"[,\n]", self.cleaned_data["events"]))))[
-            : EVENTS_A_REVIEW + 1
-        ]
-        found = visible_to(self.user, uncounted=True).in_bulk(
-            [*typed, *map(str.upper, typed)], field_name="reference"
-        )
-        if unknown := [each for each in typed if each not in found and each.upper() not in found]:
-            raise forms.ValidationError(f"None of your events has the reference “{unknown[0]}”.")
-        return list({found.get(each) or found[each.upper()] for each in typed})
-
-
-class EditForm(StartForm):
-    factors = TermsField(label="Contributing factors")
-    findings = TextField(
-        help_text="What in the system made this possible, not who slipped.", rows=6, required=False
-    )
-    field_order = ["findings", "factors"]
-
-
-class TimelineForm(Form):
-    day = forms.DateField(label="Date", widget=DateInput, required=False)
-    clock = forms.TimeField(label="Time", widget=forms.TimeInput({"type": "time"}), required=False)
-    text = TextField(label="What happened then?", rows=2)
-
-
-class SignOffForm(VersionedForm):
-    outcome = TextField(
-        label="What changed because of these reports?",
-        help_text=(
-            "Every reporter of these events and of their linked reports will read this, and so can the "
-            "units' managers, unless one of the events is kept from them. Signing off also closes the events."
-        ),
-        rows=4,
-    )
+from pse_reporting.web.shared.picker import as_id
 
 
 def _review(user: User, pk: int) -> Review:

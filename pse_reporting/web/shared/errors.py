@@ -9,15 +9,9 @@ from django.utils.deprecation import MiddlewareMixin
 
 from pse_reporting.web.report.views import is_finishing, redraw_stale_form
 from pse_reporting.web.shared import locks
-from pse_reporting.web.shared.guards import (
-    SignInForm,
-    drop_left_form,
-    is_htmx,
-    offer_to_resume,
-    sign_out,
-    user_of,
-)
+from pse_reporting.web.shared.guards import SignInForm, drop_left_form, is_htmx, offer_to_resume, user_of
 from pse_reporting.web.shared.visits import author_has_signed_out, is_replayed
+from pse_reporting.web.sign_in.views import sign_out
 
 logger = logging.getLogger(__name__)
 

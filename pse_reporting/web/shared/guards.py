@@ -1,7 +1,6 @@
 """Signing in, and the guard on every page that needs it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from typing import Any, Concatenate
 
@@ -13,21 +12,17 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.people import note_failed_sign_in
 from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles, spend_receipt_try
+from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles
 from pse_reporting.accounts.totp import WRONG_CODE, must_enrol, spend_code
-from pse_reporting.web.receipt.open_receipts import close_receipts
 from pse_reporting.web.shared import locks
-from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.sessions import start_session
-from pse_reporting.web.shared.visits import Page, author_has_signed_out, end_visit, forget_visit
-from pse_reporting.web.sign_in import provider_sign_out
+from pse_reporting.web.shared.visits import Page, author_has_signed_out
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -87,37 +82,6 @@ class SignInForm(Form):
         if self.errors and not self.has_error("__all__", "throttled"):
             note_failed_sign_in(self.cleaned_data["username"])
         return not self.errors
-
-
-def sign_in(request: HttpRequest) -> HttpResponse:
-    form = SignInForm(posted(request))
-    if form.sign_in(request):
-        return after_signing_in(request.GET.get("next", ""))
-    status = 429 if form.has_error("__all__", "throttled") else 200
-    return render(request, "access/sign_in.html", {"form": form}, status=status)
-
-
-def after_signing_in(wanted: str) -> HttpResponse:
-    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    return close_receipts(redirect(wanted if is_ours else "home"))
-
-
-@require_POST
-def sign_out(request: HttpRequest) -> HttpResponse:
-    """Also "Finish": end everything that this browser could show the next person."""
-    with suppress(ThrottledError):
-        spend_receipt_try(address_of(request))
-        end_visit(request)
-    provider_address = provider_sign_out.remembered(request)
-    auth.logout(request)
-    # The tag has this page tell the browser's other tabs.
-    messages.success(request, "Finished. Nothing of yours is left on this computer.", extra_tags="finished")
-    if provider_address:
-        response = provider_sign_out.page(request, provider_address)
-    else:
-        response = go_to(request, "report")
-    forget_visit(response)
-    return close_receipts(response)
 
 
 def drop_left_form(request: HttpRequest) -> HttpResponse:

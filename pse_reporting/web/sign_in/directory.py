@@ -19,9 +19,9 @@ from django.shortcuts import redirect
 from pse_reporting.accounts.claims import DirectoryRefusalError, believed_claims
 from pse_reporting.accounts.directory import admit
 from pse_reporting.tls import TrustingAdapter
-from pse_reporting.web.shared.guards import after_signing_in
 from pse_reporting.web.shared.sessions import start_session
 from pse_reporting.web.sign_in import provider_sign_out
+from pse_reporting.web.sign_in.views import after_signing_in
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, views, viewsets
-from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,12 +15,12 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import MATCHES_A_SEARCH, TEXT_LENGTH
 from pse_reporting.matching.feedback import weights
 from pse_reporting.matching.feedback.votes import vote_on_match, votes_by
-from pse_reporting.matching.models import Vote, WeightSet
+from pse_reporting.matching.models import Vote
 from pse_reporting.matching.search.index import Filters
 from pse_reporting.matching.search.similar import Options, ballot_for, similar_to, similar_to_event
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.web.events.serializers import EventSerializer
-from pse_reporting.web.report.api import ReasonSerializer
+from pse_reporting.web.receipt.serializers import ReasonSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.shared.routes import note_search
 from pse_reporting.web.taxonomy.terms.api import term_ids
@@ -143,60 +142,3 @@ class VoteViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gene
     def perform_destroy(self, instance: Vote) -> None:
         assert instance.event and instance.match
         vote_on_match(voter=signed_in(self.request), event=instance.event, match=instance.match, agrees=None)
-
-
-class WeightSetSerializer(serializers.ModelSerializer[WeightSet]):
-    shares = serializers.SerializerMethodField()
-
-    class Meta:
-        model = WeightSet
-        fields = [
-            "id",
-            "day",
-            "cause",
-            "shares",
-            "frozen",
-            "votes",
-            "voters",
-            "held_out_learned",
-            "held_out_equal",
-        ]
-
-    def get_shares(self, weight_set: WeightSet) -> dict[str, float]:
-        return weights.shares(weight_set, weights.weighted_axes())
-
-
-class WeightViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[WeightSet]):
-    """The list is the weights' history, newest first."""
-
-    queryset = weights.history()
-    serializer_class = WeightSetSerializer
-    permission_classes = needs(Permission.REVIEW)
-
-    @action(detail=False)
-    def current(self, request: Request) -> Response:
-        return Response(WeightSetSerializer(weights.current_weights()).data)
-
-    @extend_schema(request=None)
-    @action(detail=False, methods=["post"])
-    def freeze(self, request: Request) -> Response:
-        weights.freeze_weights(officer=signed_in(request))
-        return self.current(request)
-
-    @extend_schema(request=None)
-    @action(detail=False, methods=["post"])
-    def resume(self, request: Request) -> Response:
-        weights.resume_learning(officer=signed_in(request))
-        return self.current(request)
-
-    @extend_schema(request=None)
-    @action(detail=False, methods=["post"])
-    def reset(self, request: Request) -> Response:
-        weights.reset_weights(officer=signed_in(request))
-        return self.current(request)
-
-    @extend_schema(request=None)
-    @action(detail=True, methods=["post"], url_path="roll-back")
-    def roll_back(self, request: Request, pk: str) -> Response:
-        weights.roll_back_weights(officer=signed_in(request), to=self.get_object())
-        return self.current(request)

@@ -1,75 +1,21 @@
 """The rating study of term pairs: starting one, rating against the clock, and its results."""
 
-import re
 from typing import Any
 
-from django import forms
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.limits import NAME_LENGTH, PAIRS_A_STUDY
 from pse_reporting.studies.models import Rater, Study
 from pse_reporting.studies.results import pairs_in_order
 from pse_reporting.studies.running import rate_pair
-from pse_reporting.studies.term_pairs import SCALE, TermPair, open_term_study, sample_term_pairs, term_results
-from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.web.shared.forms import TextField, posted
+from pse_reporting.studies.term_pairs import SCALE, open_term_study, sample_term_pairs, term_results
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
-from pse_reporting.web.studies.forms import RatersForm
-
-
-class TermStudyForm(RatersForm):
-    title = forms.CharField(max_length=NAME_LENGTH)
-    kind = forms.ChoiceField(
-        label="What do raters judge?",
-        choices=Study.Kind.choices[1:],
-        widget=forms.RadioSelect,
-        initial=Study.Kind.SIMILARITY,
-    )
-    axis = forms.ModelChoiceField(Axis.objects.all(), label="Sample pairs from", empty_label=None)
-    count = forms.IntegerField(label="How many pairs?", min_value=3, max_value=PAIRS_A_STUDY, initial=60)
-    pairs = TextField(
-        label="Or give the pairs",
-        help_text="One pair a line: two labels or codes with “;” between them.",
-        max_length=200_000,
-        required=False,
-    )
-    practice = forms.IntegerField(
-        label="Practice pairs",
-        help_text="They come first, and do not count.",
-        min_value=0,
-        max_value=50,
-        initial=5,
-    )
-    seconds = forms.FloatField(label="Seconds for each pair", min_value=1, max_value=600, initial=4)
-    field_order = ["title", "kind", "axis", "count", "pairs", "practice", "seconds"]
-
-    def clean_pairs(self) -> list[TermPair]:
-        lines = [line for line in self.cleaned_data["pairs"].splitlines() if line.strip()]
-        if len(lines) > PAIRS_A_STUDY:
-            raise ValidationError(f"Give at most {PAIRS_A_STUDY:,} pairs.")
-        pairs = {}
-        for line in lines:
-            if len(names := re.split(r"[;\t]", line.strip())) != 2:
-                raise ValidationError(f"“{line[:100]}” is not two terms with “;” between them.")
-            pair = _named(names[0].strip()), _named(names[1].strip())
-            pairs[frozenset(pair)] = pair
-        return list(pairs.values())
-
-
-def _named(name: str) -> Term:
-    terms = catalogue()
-    found = [terms.term(axis.name, term.code) for axis in terms.graph.values() for term in axis.named(name)]
-    if len(found) != 1:
-        raise ValidationError(
-            f"“{name[:100]}” {'names several terms. Give the code' if found else 'is not a term'}."
-        )
-    return found[0]
+from pse_reporting.web.studies.forms import TermStudyForm
 
 
 @needs(Permission.REVIEW)

@@ -1,11 +1,9 @@
 """Expert review: running a study, and rating in one."""
 
-import re
 from functools import partial
 from typing import Any
 
 import numpy as np
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Count
@@ -16,11 +14,8 @@ from ontology.tables import write_table
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit import log as audit
-from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by
-from pse_reporting.limits import NAME_LENGTH, QUERIES_A_STUDY
 from pse_reporting.studies import running
-from pse_reporting.studies.models import Pair, Relevance, Study
+from pse_reporting.studies.models import Relevance, Study
 from pse_reporting.studies.results import (
     Results,
     gold_standard,
@@ -31,82 +26,12 @@ from pse_reporting.studies.results import (
     studies_run_by,
 )
 from pse_reporting.studies.sampling import METHODS
-from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.web.shared.check_page import ask_again
-from pse_reporting.web.shared.forms import Form, OverwritingForm, TextField, posted
+from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.studies import term_pair_views
-from pse_reporting.web.studies.forms import RatersForm
-
-
-class StudyForm(RatersForm):
-    title = forms.CharField(max_length=NAME_LENGTH)
-    queries = TextField(
-        label="Query cases",
-        help_text="Event references, separated by commas. Each gives the raters up to 20 cases to judge.",
-        rows=2,
-        max_length=5_000,
-    )
-    methods = forms.MultipleChoiceField(
-        label="Measures to compare",
-        choices=[(name, label) for name, (label, _) in METHODS.items()],
-        widget=forms.CheckboxSelectMultiple,
-        initial=["usual", "vs", "nto", "ic"],
-    )
-    axes = forms.MultipleChoiceField(
-        label="Compare only on",
-        help_text="With none ticked, on every axis.",
-        choices=lambda: [(name, name) for name in catalogue().axes],
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
-    field_order = ["title", "queries", "methods", "axes", "raters"]
-
-    def __init__(self, officer: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.officer = officer
-
-    def clean_queries(self) -> list[Event]:
-        typed = list(filter(None, map(str.strip, re.split(r"[,;\n]", self.cleaned_data["queries"]))))
-        events = []
-        for reference in typed[: QUERIES_A_STUDY + 1]:
-            if not (
-                event := overseen_by(self.officer)
-                .filter(reference__in=[reference, reference.upper()])
-                .first()
-            ):
-                raise ValidationError(f"None of your events has the reference “{reference}”.")
-            events.append(event)
-        return list(dict.fromkeys(events))
-
-
-class ConsensusForm(OverwritingForm):
-    def __init__(self, pairs: list[Pair], *args: Any) -> None:
-        self.pairs = pairs
-        super().__init__(*args, stored=self._agreed)
-        for pair in pairs:
-            given = "; ".join(map(str, ratings_of(pair))) or "by nobody"
-            self.fields[f"pair-{pair.pk}"] = forms.TypedChoiceField(
-                label=f"Rated: {given}. Agreed:",
-                choices=[
-                    ("", "No consensus"),
-                    *((value, f"{value} {label}") for value, label in Relevance.choices),
-                ],
-                coerce=int,
-                empty_value=None,
-                required=False,
-            )
-
-    def _agreed(self) -> dict[str, int | None]:
-        rows = Pair.objects.filter(pk__in=[pair.pk for pair in self.pairs])
-        return {f"pair-{pk}": value for pk, value in rows.values_list("pk", "consensus")}
-
-    def rows(self) -> list[tuple[Pair, forms.BoundField]]:
-        return [(pair, self[f"pair-{pair.pk}"]) for pair in self.pairs]
-
-    def values(self) -> dict[int, int | None]:
-        return {pair.pk: self.cleaned_data[field.name] for pair, field in self.rows()}
+from pse_reporting.web.studies.forms import ConsensusForm, RatersForm, StudyForm
 
 
 @needs(Permission.SIGNED_IN)

@@ -11,13 +11,14 @@ from rest_framework.response import Response
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.visibility import units_in_scope
-from pse_reporting.insights.briefings.board_pack import board_pack, huddle, noticeboard
+from pse_reporting.insights.briefings.board_pack import board_pack
+from pse_reporting.insights.briefings.huddles import huddle, noticeboard
+from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
-from pse_reporting.web.insights.briefings.views import PeriodForm
+from pse_reporting.web.insights.briefings.forms import PeriodForm
 from pse_reporting.web.insights.clusters.api import ClusterSerializer
 from pse_reporting.web.insights.trends.api import BreakdownSerializer, PeriodSerializer, TrendSerializer
 from pse_reporting.web.lessons.api import LessonSerializer
-from pse_reporting.web.reviews.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in
 
 

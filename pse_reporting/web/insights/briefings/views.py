@@ -1,16 +1,16 @@
 """The huddle page and the board pack."""
 
-from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import units_in_scope, visible_to
-from pse_reporting.insights.briefings.board_pack import STEP, board_pack, huddle, noticeboard
-from pse_reporting.insights.periods import Period, months_on
+from pse_reporting.events.visibility import units_in_scope
+from pse_reporting.insights.briefings.board_pack import board_pack
+from pse_reporting.insights.briefings.huddles import STEP, huddle, noticeboard
+from pse_reporting.web.insights.briefings.forms import PeriodForm
 from pse_reporting.web.insights.trends.charts import breakdown_charts, line_chart
-from pse_reporting.web.shared.forms import DateInput, Form, units_by_site
+from pse_reporting.web.shared.fields import units_by_site
 from pse_reporting.web.shared.guards import needs
 
 
@@ -27,22 +27,6 @@ def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if context["is_theirs"] and "staff" not in request.GET:
         return render(request, "insights/huddle.html", context | {"shown": huddle(user, unit)})
     return render(request, "insights/noticeboard.html", context | {"shown": noticeboard(unit)})
-
-
-class PeriodForm(Form):
-    since = forms.DateField(label="From", widget=DateInput, required=False)
-    until = forms.DateField(label="To", widget=DateInput, required=False)
-
-    def clean(self) -> None:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        if since and since > min(until or today(), today()):
-            self.add_error("since", "The first day must not be after the last, or in the future.")
-
-    def period(self, user: User) -> Period:
-        """By default from the start of the month three months back."""
-        until = min(self.cleaned_data["until"] or today(), today())
-        usual = months_on(until, -3) if until.year > until.min.year else until
-        return Period.of(visible_to(user), self.cleaned_data["since"] or usual, until)
 
 
 @needs(Permission.REVIEW)

@@ -5,23 +5,18 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, mixins, serializers, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.events.models import Event
 from pse_reporting.insights.clusters import seen_clusters
-from pse_reporting.insights.missing_terms import retagging
-from pse_reporting.insights.missing_terms.grouping import other_groups
-from pse_reporting.insights.models import Cluster, Retagging
+from pse_reporting.insights.models import Cluster
+from pse_reporting.web.corrective_actions.api import ActionSerializer
 from pse_reporting.web.insights.trends.api import ExplanationSerializer, TrendSerializer
-from pse_reporting.web.reviews.api import ActionSerializer, VisibleEvents
-from pse_reporting.web.shared.api_access import needs, signed_in, valid
-from pse_reporting.web.taxonomy.terms.api import TermId, TermSummarySerializer
+from pse_reporting.web.shared.api_access import needs, signed_in
 
 
 class ClusterSerializer(serializers.Serializer[Any]):
@@ -74,63 +69,3 @@ class ClusterViewSet(viewsets.GenericViewSet[Cluster]):
     def review(self, request: Request, pk: str) -> Response:
         seen_clusters.review_cluster(officer=signed_in(request), cluster=self.get_object())
         return self.retrieve(request, pk)
-
-
-class GroupSerializer(serializers.Serializer[Any]):
-    events = serializers.ListField(child=serializers.IntegerField(), source="event_ids")
-    words = serializers.ListField(child=serializers.CharField())
-    term = TermSummarySerializer(source="proposal.term", allow_null=True)
-    new_term = serializers.CharField(source="proposal.label")
-    under = TermSummarySerializer(source="proposal.parent", allow_null=True)
-
-
-class OtherGroups(generics.ListAPIView[Any]):
-    serializer_class = GroupSerializer
-    permission_classes = needs(Permission.REVIEW)
-
-    def get_queryset(self) -> Any:
-        return other_groups(signed_in(self.request))
-
-
-class GroupTaggingSerializer(serializers.Serializer[None]):
-    events = VisibleEvents(many=True, queryset=Event.objects.none())
-    term = TermId(required=False)
-    new_term = serializers.CharField(max_length=MAX_LABEL_LENGTH, required=False)
-    under = TermId(required=False)
-
-    def validate(self, chosen: dict[str, Any]) -> dict[str, Any]:
-        if ("term" in chosen) == ("new_term" in chosen):
-            raise serializers.ValidationError("Give either a term or a new_term.")
-        return chosen
-
-
-class GroupRetaggingSerializer(serializers.ModelSerializer[Retagging]):
-    class Meta:
-        model = Retagging
-        fields = ["id", "day", "term", "events", "waiting"]
-
-
-class RetaggingViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Retagging]):
-    """Deleting one undoes it."""
-
-    queryset = Retagging.objects.none()
-    serializer_class = GroupRetaggingSerializer
-    permission_classes = needs(Permission.REVIEW)
-
-    def get_queryset(self) -> QuerySet[Retagging]:
-        return retagging.retaggings_visible_to(signed_in(self.request))
-
-    @extend_schema(request=GroupTaggingSerializer)
-    def create(self, request: Request) -> Response:
-        chosen = valid(GroupTaggingSerializer(data=request.data, context={"request": request}))
-        officer, events = signed_in(request), chosen["events"]
-        if "term" in chosen:
-            done = retagging.retag_group(officer=officer, events=events, term=chosen["term"])
-        else:
-            done = retagging.retag_with_new_term(
-                officer=officer, events=events, label=chosen["new_term"], parent=chosen.get("under")
-            )
-        return Response(GroupRetaggingSerializer(done).data, 201)
-
-    def perform_destroy(self, instance: Retagging) -> None:
-        retagging.undo_retagging(officer=signed_in(self.request), retagging=instance)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -22,23 +21,13 @@ from pse_reporting.insights.factors.factor_map import (
 )
 from pse_reporting.insights.factors.map_training import events_of
 from pse_reporting.insights.models import Edge, FactorMap
-from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.web.shared.forms import Form, pressed_verdict
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.web.insights.factors.forms import AxesForm, ViewForm
+from pse_reporting.web.shared.forms import pressed_verdict
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 
-MODELS = {"noisy_or": "Noisy-OR (usual)", "logistic": "Logistic regression", "naive_bayes": "Naive Bayes"}
 _MOST_LISTED, _MOST_DRAWN, _ROW = 100, 10, 44
-
-
-class AxesForm(Form):
-    source = forms.ModelChoiceField(Axis.objects.all(), label="What goes", empty_label=None)
-    target = forms.ModelChoiceField(Axis.objects.all(), label="With", empty_label=None)
-
-
-class ViewForm(Form):
-    model = forms.ChoiceField(label="Rank by", choices=list(MODELS.items()), required=False)
-    hidden = forms.BooleanField(label="Also show weak, confounded and rejected links", required=False)
 
 
 def _listing(

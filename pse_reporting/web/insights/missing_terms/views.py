@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -14,51 +12,20 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from ontology import AxisKind
-from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Event
 from pse_reporting.insights.missing_terms.grouping import Group, other_groups, unsorted_events
 from pse_reporting.insights.missing_terms.retagging import (
     require_effect,
-    retag_group,
-    retag_with_new_term,
     retaggings_visible_to,
     undo_retagging,
 )
-from pse_reporting.insights.models import Retagging
 from pse_reporting.limits import EVENTS_A_RETAGGING
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.insights.missing_terms.forms import RetagForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import TermsField, as_id
-
-
-class RetagForm(Form):
-    terms = TermsField(label="A term that exists", most=1)
-    label = forms.CharField(
-        label="Or a new term",
-        help_text="Curators read this, so name nobody. The events get it when the draft is published.",
-        max_length=MAX_LABEL_LENGTH,
-        required=False,
-    )
-    parents = TermsField(label="The new term goes under", most=1)
-    events = forms.TypedMultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple,
-        coerce=int,
-        error_messages={"required": "Tick at least one event."},
-    )
-
-    def clean(self) -> None:
-        if bool(self.cleaned_data.get("terms")) == bool(self.cleaned_data.get("label")):
-            raise ValidationError("Either choose a term or name a new one.")
-
-    def retag(self, officer: User, events: list[Event]) -> Retagging:
-        chosen = self.cleaned_data
-        if chosen["terms"]:
-            return retag_group(officer=officer, events=events, term=chosen["terms"][0])
-        parent = next(iter(chosen["parents"]), None)
-        return retag_with_new_term(officer=officer, events=events, label=chosen["label"], parent=parent)
+from pse_reporting.web.shared.picker import as_id
 
 
 @needs(Permission.REVIEW)

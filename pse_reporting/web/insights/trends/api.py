@@ -5,21 +5,19 @@ from typing import Any
 from django.db.models import QuerySet
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, mixins, serializers, viewsets
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns.control import USUAL_RUN, ChartKind
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.models import Event, validate_past
+from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.filters import MarkFilter
-from pse_reporting.insights.models import BedDays
-from pse_reporting.insights.trends.bed_days import save_bed_days, units_counted_by
 from pse_reporting.insights.trends.overview import Chosen, comparison, overview
 from pse_reporting.insights.trends.series import Charting
 from pse_reporting.taxonomy.models import Axis
-from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.api_access import needs, signed_in
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
 
 
@@ -147,28 +145,3 @@ class Explanations(FilteredView):
         group, chosen = _filtered(request)
         others, against = _filtered(request, "other")
         return Response(ExplanationSerializer(comparison(group, others, chosen, against)).data)
-
-
-class BedDaysSerializer(serializers.ModelSerializer[BedDays]):
-    month = serializers.DateField(validators=[validate_past])
-
-    class Meta:
-        model = BedDays
-        fields = ["unit", "month", "count"]
-        validators: list[Any] = []
-
-
-class BedDaysViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[BedDays]):
-    queryset = BedDays.objects.none()
-    serializer_class = BedDaysSerializer
-    permission_classes = needs(Permission.IMPORT)
-
-    def get_queryset(self) -> QuerySet[BedDays]:
-        return BedDays.objects.filter(unit__in=units_counted_by(signed_in(self.request)))
-
-    def create(self, request: Request) -> Response:
-        """Replaces the unit's figure for that month. 0 removes it."""
-        entry = BedDays(**valid(BedDaysSerializer(data=request.data)))
-        entry.month = entry.month.replace(day=1)
-        save_bed_days(actor=signed_in(request), counts={(entry.unit, entry.month): entry.count})
-        return Response(BedDaysSerializer(entry).data, 201)

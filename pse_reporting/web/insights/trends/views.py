@@ -1,8 +1,5 @@
 """Charts of any filter, and comparing two groups of events."""
 
-from typing import Any
-
-from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,30 +11,10 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.trends.overview import comparison, overview
 from pse_reporting.insights.trends.series import Charting
 from pse_reporting.matching.text.mentions import commonest_mentions
-from pse_reporting.taxonomy.models import Axis
-from pse_reporting.web.events.views import filtered
+from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.insights.trends.charts import breakdown_charts, events_url, line_chart
-from pse_reporting.web.shared.forms import DateInput, Form
+from pse_reporting.web.insights.trends.forms import ChartForm
 from pse_reporting.web.shared.guards import needs
-
-
-class ChartForm(Form):
-    rates = forms.BooleanField(label="Per 1,000 bed-days", required=False)
-    chart = forms.ChoiceField(
-        choices=[("", "The one that suits"), ("c", "c"), ("u", "u"), ("xmr", "XmR"), ("t", "t")],
-        required=False,
-    )
-    limits_until = forms.DateField(label="Set the limits up to", widget=DateInput, required=False)
-    run = forms.TypedChoiceField(
-        label="Points in a run", choices=[(n, n) for n in (USUAL_RUN, 6, 8)], coerce=int, required=False
-    )
-    by = forms.ModelChoiceField(
-        Axis.objects.all(), label="Break down by", empty_label="What went wrong", required=False
-    )
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        self.is_draft = False
 
 
 def _is_picking(request: HttpRequest) -> bool:

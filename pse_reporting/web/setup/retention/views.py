@@ -1,39 +1,17 @@
 """The retention rules."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.holds import everything_is_held
 from pse_reporting.operations.models import Retention
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.retention_rules import save_retention
-from pse_reporting.web.shared.forms import RowForm, posted
+from pse_reporting.web.setup.retention.forms import RetentionForm
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-
-
-def _years(label: str) -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, help_text="Empty keeps them for ever.", min_value=1, max_value=100, required=False
-    )
-
-
-class RetentionForm(RowForm):
-    serious_years = _years("Years to keep events with moderate harm or worse")
-    years = _years("Years to keep the others")
-    hold_everything = forms.BooleanField(
-        label="Legal hold on everything",
-        help_text="From then on, no event is deleted, no name is removed and no import is undone.",
-        required=False,
-    )
-
-    def read_row(self) -> dict[str, Any]:
-        return super().read_row() | {"hold_everything": everything_is_held()}
 
 
 @needs(Permission.ADMINISTER)

@@ -4,14 +4,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from ontology.crosswalks import MAX_FIELD_LENGTH, SYSTEMS, Correspondence, MatchType, read_sssom, write_sssom
+from ontology.crosswalks import SYSTEMS, MatchType, read_sssom, write_sssom
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.audit.editing import confirm
@@ -23,47 +22,12 @@ from pse_reporting.taxonomy.crosswalks import (
     save_correspondences,
 )
 from pse_reporting.taxonomy.models import Crosswalk
-from pse_reporting.web.shared.forms import Form, OverwritingForm, posted, typed_search
+from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import TermsField, as_id
+from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.taxonomy.crosswalks.forms import MATCHES, CrosswalkForm, SssomForm
 
-_MATCHES = {
-    MatchType.EXACT: "means the same as",
-    MatchType.CLOSE: "is close to",
-    MatchType.BROAD: "is a kind of",
-    MatchType.NARROW: "includes",
-    MatchType.RELATED: "is related to",
-}
 _GONE = "Someone has removed or replaced this mapping. Saving adds yours as a new one."
-
-
-class SssomForm(Form):
-    file = forms.FileField(label="An SSSOM file", error_messages={"required": "Choose a file."})
-
-
-class CrosswalkForm(OverwritingForm):
-    terms = TermsField(label="Our terms")
-    match = forms.ChoiceField(
-        label="Each of them", choices=[(match.value, f"{said} ({match})") for match, said in _MATCHES.items()]
-    )
-    system = forms.ChoiceField(label="In the scheme", choices=list(SYSTEMS.items()))
-    target = forms.RegexField(
-        r"^\S+$",
-        label="Its code",
-        max_length=MAX_FIELD_LENGTH,
-        error_messages={"invalid": "A code has no spaces."},
-    )
-    target_label = forms.CharField(label="Its label", max_length=MAX_FIELD_LENGTH)
-
-    def clean_terms(self) -> Any:
-        if not self.cleaned_data["terms"]:
-            raise ValidationError("Choose a term.")
-        return self.cleaned_data["terms"]
-
-    def correspondences(self, source: str) -> list[Correspondence]:
-        chosen = self.cleaned_data
-        outside = (MatchType(chosen["match"]), chosen["system"], chosen["target"], chosen["target_label"])
-        return [Correspondence(term.axis.name, term.code, *outside, source) for term in chosen["terms"]]
 
 
 @needs(Permission.CURATE)
@@ -88,7 +52,7 @@ def crosswalk_list(request: HttpRequest, user: User) -> HttpResponse:
         Q(term__label__icontains=typed) | Q(target_label__icontains=typed)
     ).select_related("term")
     page = Paginator(rows.order_by("term", "pk"), 40).get_page(request.GET.get("page"))
-    shown = [(row, _MATCHES[MatchType(row.match)], SYSTEMS.get(row.system, row.system)) for row in page]
+    shown = [(row, MATCHES[MatchType(row.match)], SYSTEMS.get(row.system, row.system)) for row in page]
     return render(
         request, "terms/crosswalks.html", {"form": form, "typed": typed, "page": page, "rows": shown}
     )

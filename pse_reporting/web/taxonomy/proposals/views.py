@@ -1,33 +1,18 @@
 """Staff propose a term that they missed."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.taxonomy.drafting import answer_proposal, propose_term
-from pse_reporting.taxonomy.models import Axis, Proposal
+from pse_reporting.taxonomy.models import Proposal
 from pse_reporting.web.shared.check_page import ask_again
-from pse_reporting.web.shared.forms import Form, TextField, posted
+from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
-
-
-class ProposalForm(Form):
-    label = forms.CharField(label="The term that you missed", max_length=MAX_LABEL_LENGTH)
-    axis = forms.ModelChoiceField(
-        Axis.objects.filter(accepted=True), label="Where does it belong?", empty_label=None
-    )
-    reason = TextField(
-        label="What is it for?",
-        help_text="An administrator reads this, with your name. Leave out any event's details.",
-        rows=2,
-        max_length=1_000,
-        required=False,
-    )
+from pse_reporting.web.taxonomy.proposals.forms import ProposalForm
 
 
 @needs(Permission.SIGNED_IN)

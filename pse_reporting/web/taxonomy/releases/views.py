@@ -1,13 +1,11 @@
 """The taxonomy's draft and releases, and its files."""
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology.formats import dump_taxonomy, load_taxonomy
-from ontology.graph import MAX_CODE_LENGTH
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.events.term_changes import draft_changes
@@ -17,26 +15,12 @@ from pse_reporting.taxonomy.catalogue import DRAFT, catalogue
 from pse_reporting.taxonomy.models import Release
 from pse_reporting.taxonomy.publishing import roll_back
 from pse_reporting.web.shared.check_page import ask_again
-from pse_reporting.web.shared.forms import Form, posted
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.taxonomy.releases.forms import OntologyForm, PublishForm
 
 _FILES = {"csv": ("csv", "text/csv"), "obo": ("obo", "text/plain"), "skos": ("ttl", "text/turtle")}
-
-
-class PublishForm(Form):
-    note = forms.CharField(label="What is this release for?", max_length=500, required=False)
-
-
-class OntologyForm(Form):
-    file = forms.FileField(
-        label="A CSV, OBO, OWL, OBO Graphs JSON or SKOS file", error_messages={"required": "Choose a file."}
-    )
-    axis = forms.CharField(
-        help_text="A new axis, or one to update. Empty takes the name from the file.",
-        max_length=MAX_CODE_LENGTH,
-        required=False,
-    )
 
 
 @needs(Permission.CURATE)

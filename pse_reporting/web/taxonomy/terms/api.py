@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
@@ -11,7 +11,6 @@ from rest_framework.response import Response
 
 import ontology
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH
-from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Permission
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.taxonomy import drafting
@@ -146,19 +145,3 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
         with drafting.released_at_once(signed_in(request)):
             drafting.restore_term(curator=signed_in(request), term=self.get_object())
         return self.retrieve(request)
-
-
-class UnitSerializer(serializers.ModelSerializer[Unit]):
-    site = serializers.CharField(source="site.name")
-
-    class Meta:
-        model = Unit
-        fields = ["id", "site", "name"]
-
-
-class UnitViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Unit]):
-    """The units that the report form offers."""
-
-    queryset = Unit.objects.filter(is_open=True).select_related("site")
-    serializer_class = UnitSerializer
-    permission_classes = [AllowAny]

@@ -1,0 +1,42 @@
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+
+from pse_reporting.accounts.models import Token
+from pse_reporting.limits import NAME_LENGTH, TOKEN_DAYS
+from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.guards import code_field
+
+
+def new_password_field(
+    label: str = "Password", *, required: bool = True, more_help: str = ""
+) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        help_text=f"At least 10 characters. {more_help}",
+        strip=False,
+        required=required,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        validators=[validate_password],
+    )
+
+
+class PasswordForm(Form):
+    old_password = forms.CharField(
+        label="Current password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+    new_password = new_password_field("New password")
+
+
+class TokenForm(Form):
+    name = forms.CharField(label="What is the new token for?", max_length=NAME_LENGTH)
+    scope = forms.ChoiceField(
+        label="It may", choices=Token.Scope.choices, initial=Token.Scope.READ, widget=forms.RadioSelect
+    )
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=TOKEN_DAYS, initial=90)
+
+
+class EnrolmentForm(Form):
+    secret = forms.RegexField(r"^[A-Z2-7]{32}\Z", widget=forms.HiddenInput)
+    code = code_field("The six-digit code that the app now shows")

@@ -1,0 +1,14 @@
+from pse_reporting.web.corrective_actions import api, views
+from pse_reporting.web.shared import shows
+from pse_reporting.web.shared.routes import resource, route
+
+pages = [
+    route("reviews/<int:pk>/new-action/", views.new_action, shows.REVIEW, name="new-action"),
+    route("actions/", views.action_list, shows.MANY_EVENTS, name="actions"),
+    route("actions/<int:pk>/", views.action_page, shows.ACTION, name="action"),
+    route("actions/<int:pk>/edit/", views.edit_action, shows.ACTION, name="edit-action"),
+]
+
+calls = [
+    *resource("actions", api.ActionViewSet, shows.MANY_EVENTS, name="action", item_shows=shows.ACTION),
+]

@@ -1,0 +1,16 @@
+"""The disclosures and outside reports that are still owed."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.web.shared.guards import needs
+
+
+@needs(Permission.READ_EVENTS)
+def duties(request: HttpRequest, user: User) -> HttpResponse:
+    page = Paginator(owed_duties(user), 50).get_page(request.GET.get("page"))
+    return render(request, "inbox/duties.html", {"page": page, "today": today()})

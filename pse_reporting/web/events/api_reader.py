@@ -1,0 +1,48 @@
+"""Listing and reading events."""
+
+from django.db.models import QuerySet
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.permissions import Permission, Visitor
+from pse_reporting.events.listing import conversation_for, newest_first, with_details
+from pse_reporting.events.models import Event
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.insights.filters import MarkFilter
+from pse_reporting.web.events.serializers import EventSerializer
+from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.taxonomy.terms.api import term_ids
+
+
+class RetaggingSerializer(serializers.Serializer[None]):
+    add = term_ids(default=list)
+    remove = term_ids(default=list)
+
+
+def with_everything(events: QuerySet[Event], reader: Visitor) -> QuerySet[Event]:
+    conversation = conversation_for(scope_of(reader), "reports__")
+    return with_details(events).prefetch_related("reports__answers", *conversation)
+
+
+class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+    filter_backends = [DjangoFilterBackend]
+    filterset_class = MarkFilter
+
+    def get_queryset(self) -> QuerySet[Event]:
+        events = visible_to(self.request.user, uncounted=self.action != "list")
+        return with_everything(newest_first(events), self.request.user)
+
+    @extend_schema(request=RetaggingSerializer)
+    @action(detail=True, methods=["post"])
+    def terms(self, request: Request, pk: str) -> Response:
+        event = self.get_object()
+        retag_event(user=signed_in(request), event=event, **valid(RetaggingSerializer(data=request.data)))
+        return self.retrieve(request)

@@ -1,0 +1,28 @@
+from pse_reporting.web.events import (
+    api,
+    attachments_api,
+    mentions,
+    mentions_api,
+    step_views,
+    suggested_tags,
+    views,
+)
+from pse_reporting.web.shared import shows
+from pse_reporting.web.shared.routes import resource, route
+
+pages = [
+    route("events/<int:pk>/mentions/", mentions.correct, shows.EVENT, name="event-mentions"),
+    route("events/", views.event_list, shows.MANY_EVENTS, name="events"),
+    route("events/suggested/", suggested_tags.suggested, shows.MANY_EVENTS, name="suggested"),
+    route("events/<int:pk>/", views.event_page, shows.EVENT, name="event"),
+    route("events/<int:pk>/tags/", views.edit_tags, shows.EVENT, name="event-tags"),
+    route("events/<int:pk>/<slug:step>/", step_views.event_step, shows.EVENT, name="event-step"),
+]
+
+calls = [
+    route(
+        "attachments/<int:pk>/", attachments_api.AttachmentFile.as_view(), shows.ATTACHMENT, name="attachment"
+    ),
+    route("events/<int:pk>/mentions/", mentions_api.Mentions.as_view(), shows.EVENT, name="event-mentions"),
+    *resource("events", api.EventViewSet, shows.MANY_EVENTS, name="event", item_shows=shows.EVENT),
+]

@@ -1,0 +1,51 @@
+"""The inbox and its saved filters."""
+
+from django.db.models import QuerySet
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.models import Event
+from pse_reporting.reviews.models import SavedFilter
+from pse_reporting.reviews.triage.routing import inbox_of
+from pse_reporting.reviews.triage.saved_filters import save_filter
+from pse_reporting.web.events.api_reader import EventReader, with_everything
+from pse_reporting.web.events.serializers import EventSerializer
+from pse_reporting.web.shared.api_access import needs, signed_in, valid
+
+
+class InboxViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Event]):
+    """The open events that are yours to handle, the worst and oldest first."""
+
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+    filter_backends = EventReader.filter_backends
+    filterset_class = EventReader.filterset_class
+
+    def get_queryset(self) -> QuerySet[Event]:
+        return with_everything(inbox_of(signed_in(self.request)), self.request.user)
+
+
+class SavedFilterSerializer(serializers.ModelSerializer[SavedFilter]):
+    class Meta:
+        model = SavedFilter
+        fields = ["id", "name", "query"]
+
+
+class SavedFilterViewSet(
+    mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[SavedFilter]
+):
+    queryset = SavedFilter.objects.none()
+    serializer_class = SavedFilterSerializer
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    def get_queryset(self) -> QuerySet[SavedFilter]:
+        return signed_in(self.request).saved_filters.all()
+
+    def create(self, request: Request) -> Response:
+        saved = save_filter(
+            user=signed_in(request), **{"query": ""} | valid(SavedFilterSerializer(data=request.data))
+        )
+        return Response(SavedFilterSerializer(saved).data, 201)

@@ -1,0 +1,14 @@
+from pse_reporting.web.inbox import api, views
+from pse_reporting.web.shared import shows
+from pse_reporting.web.shared.routes import resource, route
+
+pages = [
+    route("inbox/", views.inbox, shows.MANY_EVENTS, name="inbox"),
+    route("inbox/phoned-in/", views.phoned_in, shows.MANY_EVENTS, name="phoned-in"),
+    route("inbox/<int:pk>/", views.triage, shows.EVENT, name="triage"),
+]
+
+calls = [
+    *resource("inbox", api.InboxViewSet, shows.MANY_EVENTS, name="inbox"),
+    *resource("filters", api.SavedFilterViewSet, shows.NO_REPORTS, name="filter"),
+]

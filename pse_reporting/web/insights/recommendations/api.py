@@ -1,0 +1,49 @@
+"""What to do about an event or a review."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.permissions import Permission
+from pse_reporting.events.listing import with_details
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.insights.recommender.recommendations import recommend, recommend_for_review, terms_of
+from pse_reporting.reviews.corrective_actions.effects import cases_like
+from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.web.shared.api_access import needs, signed_in
+
+
+class RecommendationSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(help_text="Its kind and id, such as “action 3”.")
+    title = serializers.CharField()
+    events = serializers.ListField(source="event_ids", child=serializers.IntegerField())
+    came_back = serializers.IntegerField()
+    verdict = serializers.CharField(source="source.verdict", default=None, allow_null=True)
+
+
+class ForEvent(views.APIView):
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(responses=RecommendationSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        user = signed_in(request)
+        events = [get_object_or_404(with_details(visible_to(user)), pk=pk)]
+        return Response(
+            RecommendationSerializer(
+                recommend(user, terms_of(events), cases_like(user, events)), many=True
+            ).data
+        )
+
+
+class ForReview(views.APIView):
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(responses=RecommendationSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        user = signed_in(request)
+        review = get_object_or_404(reviews_visible_to(user), pk=pk)
+        return Response(RecommendationSerializer(recommend_for_review(user, review), many=True).data)

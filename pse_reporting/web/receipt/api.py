@@ -1,0 +1,72 @@
+"""Opening a receipt by its code, and adding to its report."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.throttles import spend_receipt_try
+from pse_reporting.events.filing import Receipt, find_receipt
+from pse_reporting.events.visibility import published_lessons
+from pse_reporting.matching.feedback.votes import vote_on_lesson
+from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.web.receipt.serializers import (
+    CodeSerializer,
+    LessonVoteSerializer,
+    ReceiptAdditionSerializer,
+    ReceiptSerializer,
+    ReceiptUploadSerializer,
+    answer,
+)
+from pse_reporting.web.report.serializers import AttachmentSerializer, UploadSerializer
+from pse_reporting.web.shared.api_access import valid
+from pse_reporting.web.shared.guards import address_of
+
+
+class ReceiptViewSet(viewsets.ViewSet):
+    """The code goes in the body, so that it is in no address or log."""
+
+    permission_classes = [AllowAny]
+
+    def check_throttles(self, request: Request) -> None:
+        spend_receipt_try(address_of(request))
+
+    @extend_schema(request=CodeSerializer, responses={200: ReceiptSerializer})
+    def create(self, request: Request) -> Response:
+        return answer(self._find(valid(CodeSerializer(data=request.data))["code"]))
+
+    @extend_schema(request=LessonVoteSerializer, responses=ReceiptSerializer)
+    @action(detail=False, methods=["post"])
+    def votes(self, request: Request) -> Response:
+        vote = valid(LessonVoteSerializer(data=request.data))
+        receipt, lesson = (
+            self._find(vote["code"]),
+            get_object_or_404(published_lessons(), pk=vote["lesson"]),
+        )
+        vote_on_lesson(report=receipt.report, lesson=lesson, agrees=vote["agrees"], ballot=vote["ballot"])
+        return answer(receipt)
+
+    @extend_schema(request=ReceiptAdditionSerializer, responses=ReceiptSerializer)
+    @action(detail=False, methods=["post"])
+    def messages(self, request: Request) -> Response:
+        """Answer a question, or add to the report."""
+        sent = valid(ReceiptAdditionSerializer(data=request.data))
+        add_to_report(report=self._find(sent["code"]).report, text=sent["text"])
+        return answer(self._find(sent["code"]))
+
+    @extend_schema(request=ReceiptUploadSerializer, responses=AttachmentSerializer)
+    @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
+    def attachments(self, request: Request) -> Response:
+        # The code comes first, so that no file is converted for a stranger.
+        receipt = self._find(valid(CodeSerializer(data=request.data))["code"])
+        upload = valid(UploadSerializer(data=request.data))["file"]
+        return Response(AttachmentSerializer(add_to_report(report=receipt.report, upload=upload)).data)
+
+    def _find(self, code: str) -> Receipt:
+        if receipt := find_receipt(code):
+            return receipt
+        raise exceptions.NotFound("No report has this code.")

@@ -1,0 +1,61 @@
+"""A receipt, and what is sent with its code."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.response import Response
+
+from pse_reporting.events.filing import Receipt
+from pse_reporting.matching.search.lesson_matching import answer_to
+from pse_reporting.web.lessons.api import LessonSerializer
+from pse_reporting.web.report.serializers import AdditionSerializer, OwnReportSerializer, UploadSerializer
+
+
+class ReasonSerializer(serializers.Serializer[None]):
+    axis = serializers.CharField()
+    shared_terms = serializers.ListField(child=serializers.CharField())
+    shared_ancestors = serializers.ListField(child=serializers.CharField())
+    shared_words = serializers.ListField(child=serializers.CharField())
+    suggested_for = serializers.ListField(
+        child=serializers.CharField(), help_text="“query”, “match” or both."
+    )
+    sentence = serializers.CharField()
+
+
+class MatchedLessonSerializer(serializers.Serializer[None]):
+    lesson = LessonSerializer()
+    reasons = ReasonSerializer(many=True)
+    ballot = serializers.CharField()
+    agrees = serializers.BooleanField(allow_null=True)
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    report = OwnReportSerializer()
+    lessons = MatchedLessonSerializer(many=True)
+    general_advice = serializers.ListField(child=serializers.CharField())
+
+
+class CodeSerializer(serializers.Serializer[None]):
+    code = serializers.CharField()
+
+
+class LessonVoteSerializer(CodeSerializer):
+    lesson = serializers.IntegerField()
+    agrees = serializers.BooleanField(allow_null=True, help_text="null withdraws the vote.")
+    ballot = serializers.CharField(default="")
+
+
+class ReceiptAdditionSerializer(CodeSerializer, AdditionSerializer):
+    pass
+
+
+class ReceiptUploadSerializer(CodeSerializer, UploadSerializer):
+    pass
+
+
+def answer(receipt: Receipt, status: int = 200) -> Response:
+    found = answer_to(receipt.report)
+    advice = [solution for _, solutions in found.advice for solution in solutions]
+    answer = vars(receipt) | {"lessons": found.lessons, "general_advice": advice}
+    return Response(ReceiptSerializer(answer).data, status)

@@ -1,0 +1,99 @@
+"""A report, as it is filed and as its reporter sees it."""
+
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.core.files import File
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from pse_reporting.events.clean_files import CleanFile, clean_file
+from pse_reporting.events.conversation import progress_of
+from pse_reporting.events.models import Answer, Attachment, Message, Report
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.matching.search.lesson_matching import told_term_ids
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
+
+CIRCUMSTANCES = [
+    "occurred_on",
+    "occurred_at",
+    "approximate",
+    "unit",
+    "kind",
+    "affected",
+    "harm",
+    "officers_only",
+]
+ACCOUNT = ["narrative", "immediate_action", "prevention", "patient_reference", "identity"]
+
+
+class AnswerSerializer(serializers.ModelSerializer[Answer]):
+    class Meta:
+        model = Answer
+        fields = ["question", "value"]
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    class Meta:
+        model = Message
+        fields = ["kind", "text", "day"]
+
+
+class AttachmentSerializer(serializers.ModelSerializer[Attachment]):
+    class Meta:
+        model = Attachment
+        fields = ["id", "content_type"]
+
+
+class UploadSerializer(serializers.Serializer[None]):
+    file = serializers.FileField()
+
+    def validate_file(self, upload: File[bytes]) -> CleanFile:
+        return clean_file(upload)
+
+
+class FilingSerializer(serializers.ModelSerializer[Report]):
+    terms = term_ids(accepted_only=True, default=list)
+    answers = AnswerSerializer(many=True, default=list)
+    phoned_in = serializers.BooleanField(default=False, help_text="For officers: `name` is the caller's.")
+    name = serializers.CharField(
+        max_length=NAME_LENGTH, default="", help_text="Unverified. Not needed with a token."
+    )
+    key = serializers.UUIDField(
+        default=uuid4, help_text="A random UUID. Sending the same again files nothing new."
+    )
+
+    class Meta:
+        model = Report
+        fields = [*ACCOUNT, *CIRCUMSTANCES, "terms", "answers", "name", "key", "phoned_in"]
+
+    def validate_key(self, key: UUID) -> UUID:
+        if key.version != 4:
+            raise serializers.ValidationError(
+                "Use a random (version 4) UUID: the receipt code follows from it."
+            )
+        return key
+
+
+class OwnReportSerializer(serializers.ModelSerializer[Report]):
+    terms = serializers.SerializerMethodField()
+    progress = serializers.SerializerMethodField()
+    answers = AnswerSerializer(many=True)
+    messages = MessageSerializer(many=True)
+
+    class Meta:
+        model = Report
+        fields = ["id", *ACCOUNT, *CIRCUMSTANCES, "filed_on", "terms", "answers", "progress", "messages"]
+
+    def get_progress(self, report: Report) -> str:
+        return progress_of(report)
+
+    @extend_schema_field(TermSummarySerializer(many=True))
+    def get_terms(self, report: Report) -> Any:
+        terms = catalogue().terms
+        return TermSummarySerializer([terms[pk] for pk in told_term_ids(report)], many=True).data
+
+
+class AdditionSerializer(serializers.Serializer[None]):
+    text = serializers.CharField()

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import forms
+
+from pse_reporting.events.holds import everything_is_held
+from pse_reporting.web.shared.stale_forms import RowForm
+
+
+def _years(label: str) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, help_text="Empty keeps them for ever.", min_value=1, max_value=100, required=False
+    )
+
+
+class RetentionForm(RowForm):
+    serious_years = _years("Years to keep events with moderate harm or worse")
+    years = _years("Years to keep the others")
+    hold_everything = forms.BooleanField(
+        label="Legal hold on everything",
+        help_text="From then on, no event is deleted, no name is removed and no import is undone.",
+        required=False,
+    )
+
+    def read_row(self) -> dict[str, Any]:
+        return super().read_row() | {"hold_everything": everything_is_held()}

@@ -1,0 +1,63 @@
+from calendar import day_name
+from typing import Any
+
+from django import forms
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.models import Harm
+from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.reviews.models import DeadlineRule
+from pse_reporting.web.shared.fields import LinesField
+from pse_reporting.web.shared.picker import TermsField
+from pse_reporting.web.shared.stale_forms import RowForm
+
+
+class TriageSettingsForm(RowForm):
+    deputy = forms.ModelChoiceField(
+        User.objects.filter(is_active=True),
+        help_text="Told when no officer acknowledges death or severe harm.",
+        empty_label="The administrators",
+        required=False,
+    )
+    alert_minutes = forms.IntegerField(
+        label="Minutes before the deputy is told", min_value=1, max_value=10_000
+    )
+    attention_words = LinesField(
+        label="Words that flag a report",
+        help_text="One a line. “fractur” also finds “fractured”.",
+        max_length=10_000,
+        required=False,
+    )
+    weekend = forms.TypedMultipleChoiceField(
+        label="Days that are not working days",
+        choices=list(enumerate(day_name)),
+        coerce=int,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    holidays = LinesField(help_text="One a line, as YYYY-MM-DD.", max_length=10_000, required=False)
+
+    def clean_weekend(self) -> Any:
+        if len(set(self.cleaned_data["weekend"])) == len(day_name):
+            raise forms.ValidationError("Leave at least one working day.")
+        return self.cleaned_data["weekend"]
+
+    def clean_holidays(self) -> list[str]:
+        field = forms.DateField(
+            input_formats=["%Y-%m-%d"], error_messages={"invalid": "Write each as YYYY-MM-DD."}
+        )
+        return sorted(str(field.clean(line)) for line in self.cleaned_data["holidays"])
+
+
+class RuleForm(RowForm):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    kind = forms.ChoiceField(choices=DeadlineRule.Kind.choices, widget=forms.RadioSelect)
+    least_harm = forms.ChoiceField(
+        label="From which harm?", choices=[("", "Every event"), *Harm.choices[1:-1]], required=False
+    )
+    terms = TermsField(label="Only for events about")
+    days = forms.IntegerField(
+        help_text="From the day that the rule first applies.", min_value=0, max_value=1_000
+    )
+    working_days = forms.BooleanField(label="Count working days only", required=False)
+    active = forms.BooleanField(label="In use", required=False)

@@ -1,0 +1,15 @@
+from pse_reporting.web.shared import shows
+from pse_reporting.web.shared.routes import route
+from pse_reporting.web.sign_in import directory, views
+
+pages = [
+    route("sign-in/<slug:provider_id>/", directory.leave, shows.NO_REPORTS, name="openid_connect_login"),
+    route(
+        "sign-in/<slug:provider_id>/callback/",
+        directory.come_back,
+        shows.NO_REPORTS,
+        name="openid_connect_callback",
+    ),
+    route("sign-in/", views.sign_in, shows.NO_REPORTS, name="sign-in"),
+    route("sign-out/", views.sign_out, shows.NO_REPORTS, name="sign-out"),
+]

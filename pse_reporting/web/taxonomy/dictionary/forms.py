@@ -1,0 +1,35 @@
+from django import forms
+from django.core.exceptions import ValidationError
+
+from narrative.dictionary import MAX_ENTRY_LENGTH, Entry, Kind, read_entries
+from ontology.tables import TableError
+from pse_reporting.web.shared.forms import Form
+
+
+class EntryForm(Form):
+    written = forms.RegexField(
+        r"[^\W_]",
+        label="Staff write",
+        help_text="In capitals, it counts only when typed in capitals, like NEWS.",
+        max_length=MAX_ENTRY_LENGTH,
+        strip=True,
+    )
+    means = forms.CharField(label="It means", max_length=MAX_ENTRY_LENGTH)
+    kind = forms.ChoiceField(choices=[(kind, kind.title()) for kind in Kind])
+
+    def entry(self) -> Entry:
+        typed = self.cleaned_data
+        return Entry(typed["written"], typed["means"].lower(), Kind(typed["kind"]))
+
+
+class FormularyForm(Form):
+    file = forms.FileField(
+        label="A formulary as CSV",
+        help_text="With a column for the drug's name, and its class and brands if you have them.",
+    )
+
+    def entries(self) -> list[Entry]:
+        try:
+            return read_entries(self.cleaned_data["file"].read())
+        except TableError as error:
+            raise ValidationError({"file": error.lines}) from None
