@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.apps.test_attachments import photo
+from tests.apps.web.receipt.test_attachments import photo
 
 FALL = "Pt slipped on way to the loo at 3am, found on bathroom floor"
 ANSWER = "Answer a question"

@@ -37,7 +37,7 @@ def account(request: HttpRequest, user: User) -> HttpResponse:
         return _hand_over(request, user, issue_token(user=user, **token.cleaned_data))
     secret = request.get_signed_cookie(_NEW_TOKEN, default="", salt=str(user.pk), max_age=_NEW_TOKEN_SECONDS)
     response = render(
-        request, "access/account.html", {"password": password, "token": token, "secret": secret}
+        request, "account/account.html", {"password": password, "token": token, "secret": secret}
     )
     response.delete_cookie(_NEW_TOKEN, path=request.path)
     return response
@@ -81,7 +81,7 @@ def two_step(request: HttpRequest, user: User) -> HttpResponse:
         "picture": segno.make(link).svg_data_uri(scale=5, light="white"),
         "is_required": must_enrol(user),
     }
-    return render(request, "access/two_step.html", context)
+    return render(request, "account/two_step.html", context)
 
 
 @require_POST

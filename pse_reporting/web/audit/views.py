@@ -37,7 +37,7 @@ def audit(request: HttpRequest, user: User) -> HttpResponse:
         for entry in page
     ]
     return render(
-        request, "setup/audit.html", {"form": form, "page": page, "rows": rows, "seal": latest_seal()}
+        request, "audit/audit.html", {"form": form, "page": page, "rows": rows, "seal": latest_seal()}
     )
 
 

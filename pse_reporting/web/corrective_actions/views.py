@@ -31,7 +31,7 @@ def action_list(request: HttpRequest, user: User) -> HttpResponse:
     )
     return render(
         request,
-        "actions/list.html",
+        "corrective_actions/list.html",
         {"page": Paginator(actions, 30).get_page(request.GET.get("page")), "today": today()},
     )
 
@@ -48,7 +48,7 @@ def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             planning.plan_action(user=user, action=Action(review=review, **fields), **scope)
             return redirect(f"{reverse('review', args=[pk])}#actions")
     return render(
-        request, "forms/page.html", {"form": form, "title": "Add an action", "verb": "Add the action"}
+        request, "shared/forms/page.html", {"form": form, "title": "Add an action", "verb": "Add the action"}
     )
 
 
@@ -62,7 +62,9 @@ def edit_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if _saved(request, user, action, form):
         return redirect("action", pk)
     history = history_of(action)[:3] if form.non_field_errors() else []
-    return render(request, "forms/page.html", {"form": form, "title": "Change the plan", "history": history})
+    return render(
+        request, "shared/forms/page.html", {"form": form, "title": "Change the plan", "history": history}
+    )
 
 
 def _saved(request: HttpRequest, user: User, action: Action, form: VersionedForm) -> bool:
@@ -97,7 +99,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "history": history_of(action) if is_reviewer else [],  # it has the reviewers' own words
         "today": today(),
     }
-    return render(request, "actions/action.html", context)
+    return render(request, "corrective_actions/action.html", context)
 
 
 def _chart(action: Action, outcome: Outcome) -> dict[str, Any]:

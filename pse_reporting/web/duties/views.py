@@ -13,4 +13,4 @@ from pse_reporting.web.shared.guards import needs
 @needs(Permission.READ_EVENTS)
 def duties(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(owed_duties(user), 50).get_page(request.GET.get("page"))
-    return render(request, "inbox/duties.html", {"page": page, "today": today()})
+    return render(request, "duties/duties.html", {"page": page, "today": today()})

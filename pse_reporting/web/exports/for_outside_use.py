@@ -34,7 +34,7 @@ def outside_export(request: HttpRequest, user: User) -> HttpResponse:
     marked = Marked.each_of({str(event.pk): event.narrative for event in shown})
     texts = list(zip(shown, marked, strict=True))
     if request.method != "POST":
-        return render(request, "events/outside.html", {"texts": texts, "count": events.count()})
+        return render(request, "exports/for_outside_use.html", {"texts": texts, "count": events.count()})
     kept, file = set(request.POST.getlist("keep")), io.StringIO()
     more = sorted(
         filter(None, map(str.strip, request.POST.get("more", "").splitlines())), key=len, reverse=True

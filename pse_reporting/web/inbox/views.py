@@ -137,6 +137,6 @@ def phoned_in(request: HttpRequest, user: User) -> HttpResponse:
             return render(request, "inbox/phoned_in.html", {"receipt": receipt})
     return render(
         request,
-        "forms/page.html",
+        "shared/forms/page.html",
         {"form": form, "title": "File a phoned-in report", "verb": "File the report"},
     )

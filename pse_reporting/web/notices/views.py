@@ -15,4 +15,4 @@ def notices(request: HttpRequest, user: User) -> HttpResponse:
         mark_read(user=user, up_to=as_id(request.POST.get("up_to")))
         return redirect("notices")
     page = Paginator(user.notices.all(), 50).get_page(request.GET.get("page"))
-    return render(request, "access/notices.html", {"page": page})
+    return render(request, "notices/notices.html", {"page": page})

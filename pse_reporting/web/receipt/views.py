@@ -48,7 +48,7 @@ def find(request: HttpRequest) -> HttpResponse:
     form = CodeForm(posted(request))
     if found := form.receipt(request):
         return go_to_receipt(request, found.code)
-    return render(request, "report/find.html", {"form": form, "visit": visit_of(request)})
+    return render(request, "receipt/find.html", {"form": form, "visit": visit_of(request)})
 
 
 @within_visit
@@ -82,7 +82,7 @@ def _closed(request: HttpRequest, code_form: CodeForm) -> HttpResponse:
         "about": request.POST.get("about"),
         "visit": visit_of(request),
     }
-    return render(request, "report/closed.html", context)
+    return render(request, "receipt/closed.html", context)
 
 
 def receipt_lock(request: HttpRequest) -> HttpResponse:
@@ -110,7 +110,7 @@ def my_reports(request: HttpRequest, user: User) -> HttpResponse:
         request.GET.get("page")
     )
     return render(
-        request, "report/mine.html", {"page": page, "rows": [(each, progress_of(each)) for each in page]}
+        request, "receipt/mine.html", {"page": page, "rows": [(each, progress_of(each)) for each in page]}
     )
 
 
@@ -131,14 +131,14 @@ def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> Ht
     addition.ask_for_the_file_again()
     context |= {"report": report, "addition": addition}
     if is_htmx(request):
-        return render(request, "report/addition.html", context)
+        return render(request, "receipt/addition.html", context)
     context |= {
         "progress": progress_of(report),
         "attachments": reporters_own([report]).defer("data"),
         "terms": [catalogue().terms[pk] for pk in told_term_ids(report)],
         **vars(answer_to(report)),
     }
-    return render(request, "report/receipt.html", context)
+    return render(request, "receipt/receipt.html", context)
 
 
 def _add(request: HttpRequest, report: Report, addition: AdditionForm) -> bool:
@@ -171,11 +171,11 @@ def _vote(request: HttpRequest, report: Report, context: dict[str, Any]) -> Http
     if not is_htmx(request):
         return redirect(request.path)
     context["matched"] = {"lesson": lesson, "agrees": agrees, "ballot": ballot}
-    return render(request, "report/verdict.html", context)
+    return render(request, "receipt/verdict.html", context)
 
 
 def _refuse_vote(request: HttpRequest, reason: str) -> HttpResponse:
     if is_htmx(request):
-        return render(request, "report/vote_refused.html", {"reason": reason})
+        return render(request, "receipt/vote_refused.html", {"reason": reason})
     messages.error(request, reason)
     return redirect(request.path)

@@ -67,7 +67,9 @@ def redaction_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "went": _what_went(removal) if removal else None,
         "findings": findings,
     }
-    return render(request, "events/redact.html", context | (_listing(findings, ticked) if findings else {}))
+    return render(
+        request, "redaction/redact.html", context | (_listing(findings, ticked) if findings else {})
+    )
 
 
 def _files(officer: User, event: Event, form: RemoveForm) -> list[tuple[Attachment, bool]]:

@@ -43,7 +43,7 @@ def draft(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             "pieces": list(_pieces(account.text, steps)),
             "all": " ".join(str(step.pk) for step in steps),
         }
-    return render(request, "reviews/draft.html", context)
+    return render(request, "reviews/timeline_draft.html", context)
 
 
 def _pieces(text: str, steps: list[DraftStep]) -> Iterator[tuple[str, DraftStep | None]]:
@@ -70,5 +70,7 @@ def edit_step(request: HttpRequest, user: User, pk: int, entry: int) -> HttpResp
                 f"{reverse('review-draft', args=[pk])}?page={as_id(request.GET.get('page')) or 1}"
             )
     return render(
-        request, "forms/page.html", {"form": form, "title": "Edit the step", "verb": "Add to the timeline"}
+        request,
+        "shared/forms/page.html",
+        {"form": form, "title": "Edit the step", "verb": "Add to the timeline"},
     )

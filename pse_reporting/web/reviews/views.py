@@ -54,7 +54,9 @@ def new_review(request: HttpRequest, user: User) -> HttpResponse:
         with form.showing_errors():
             return redirect("review", reviewing.start_review(user=user, **form.cleaned_data).pk)
     return render(
-        request, "forms/page.html", {"form": form, "title": "Start a review", "verb": "Start the review"}
+        request,
+        "shared/forms/page.html",
+        {"form": form, "title": "Start a review", "verb": "Start the review"},
     )
 
 
@@ -113,7 +115,9 @@ def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             say_what_was_done(request, "Saved." if changed else None)
             return redirect("review", pk)
     history = history_of(review)[:3] if form.non_field_errors() else []
-    return render(request, "forms/page.html", {"form": form, "title": "Edit the review", "history": history})
+    return render(
+        request, "shared/forms/page.html", {"form": form, "title": "Edit the review", "history": history}
+    )
 
 
 @needs(Permission.REVIEW)

@@ -63,7 +63,7 @@ def explains_refusals(view: Page) -> Page:
         try:
             return view(request, **kwargs)
         except ValidationError as refusal:
-            return render(request, "report/file_refused.html", {"reason": refusal.message}, status=400)
+            return render(request, "shared/file_refused.html", {"reason": refusal.message}, status=400)
 
     return explaining
 

@@ -12,4 +12,4 @@ def ask_again(request: HttpRequest, form: Form, title: str, *, back: str) -> Htt
         (name, value) for name, values in request.POST.lists() for value in values if name not in NOT_ANSWERS
     ]
     context = {"form": form, "title": title, "carried": carried, "back": back}
-    return render(request, "forms/check_page.html", context)
+    return render(request, "shared/forms/check_page.html", context)

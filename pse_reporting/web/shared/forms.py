@@ -31,8 +31,8 @@ class StyledField(forms.BoundField):
 
 
 class Renderer(TemplatesSetting):
-    form_template_name = "forms/form.html"
-    field_template_name = "forms/field.html"
+    form_template_name = "shared/forms/form.html"
+    field_template_name = "shared/forms/field.html"
     bound_field_class = StyledField
 
 

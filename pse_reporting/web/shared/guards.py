@@ -106,7 +106,7 @@ def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpRespon
         "file_fields": file_fields,
         "password_fields": _passwords_typed(request),
     }
-    return render(request, "access/resume.html", context, status=403)
+    return render(request, "shared/resume.html", context, status=403)
 
 
 def _passwords_typed(request: HttpRequest) -> list[tuple[str, str]]:

@@ -29,7 +29,7 @@ def as_id(text: object) -> int:
 
 
 class TermPicker(forms.Widget):
-    template_name = "picker/picker.html"
+    template_name = "shared/picker/picker.html"
     use_fieldset = True
 
     def __init__(

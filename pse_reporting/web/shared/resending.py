@@ -158,5 +158,5 @@ def _ask_whether_to_send_again(request: HttpRequest) -> HttpResponse:
     # A page can carry neither a file nor, safely, a password.
     needs_the_form = request.FILES or any("password" in name and value for name, value in carried)
     return render(
-        request, "forms/unfinished.html", {"carried": [] if needs_the_form else carried}, status=409
+        request, "shared/forms/unfinished.html", {"carried": [] if needs_the_form else carried}, status=409
     )

@@ -21,7 +21,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if form.sign_in(request):
         return after_signing_in(request.GET.get("next", ""))
     status = 429 if form.has_error("__all__", "throttled") else 200
-    return render(request, "access/sign_in.html", {"form": form}, status=status)
+    return render(request, "sign_in/sign_in.html", {"form": form}, status=status)
 
 
 def after_signing_in(wanted: str) -> HttpResponse:

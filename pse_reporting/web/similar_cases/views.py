@@ -53,13 +53,13 @@ def _weights_status(seen: int | None) -> dict[str, Any]:
 @needs(Permission.READ_EVENTS)
 def similar_list(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
-    return render(request, "similar/results.html", similar_context(request, user, event))
+    return render(request, "similar_cases/results.html", similar_context(request, user, event))
 
 
 @needs(Permission.READ_EVENTS)
 def weights_status(request: HttpRequest, user: User) -> HttpResponse:
     status = _weights_status(as_id(request.GET.get("seen")))
-    response = render(request, "similar/weights_status.html", status)
+    response = render(request, "similar_cases/weights_status.html", status)
     return trigger_client_event(response, "ranking-changed") if status["just_moved"] else response
 
 
@@ -75,7 +75,7 @@ def term_search(request: HttpRequest, user: User) -> HttpResponse:
         "asked": text or terms,
         "related": related_terms(terms),
     }
-    return render(request, "similar/search.html", context)
+    return render(request, "similar_cases/search.html", context)
 
 
 @require_POST
@@ -92,5 +92,7 @@ def vote(request: HttpRequest, user: User, pk: int, other: int) -> HttpResponse:
     if not is_htmx(request):
         return redirect(f"{reverse('event', args=[pk])}?{request.GET.urlencode()}#similar")
     case = {"event": match, "agrees": agrees, "ballot": ballot}
-    response = render(request, "similar/verdict.html", {"event": event, "case": case, "just_voted": True})
+    response = render(
+        request, "similar_cases/verdict.html", {"event": event, "case": case, "just_voted": True}
+    )
     return trigger_client_event(response, "voted", after="settle")

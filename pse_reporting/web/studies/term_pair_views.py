@@ -30,7 +30,7 @@ def new_term_study(request: HttpRequest, user: User) -> HttpResponse:
             return redirect("study", open_term_study(officer=user, **chosen).pk)
     return render(
         request,
-        "forms/page.html",
+        "shared/forms/page.html",
         {"form": form, "title": "Start a study of term pairs", "verb": "Start the study"},
     )
 

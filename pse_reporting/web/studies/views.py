@@ -49,7 +49,7 @@ def new_study(request: HttpRequest, user: User) -> HttpResponse:
             return redirect("study", running.open_study(officer=user, **form.cleaned_data).pk)
     return render(
         request,
-        "forms/page.html",
+        "shared/forms/page.html",
         {"form": form, "title": "Start an expert review", "verb": "Sample the cases"},
     )
 

@@ -50,4 +50,4 @@ def bed_days(request: HttpRequest, user: User) -> HttpResponse:
         "before": months_on(month, -1),
         "after": months_on(month, 1),
     }
-    return render(request, "insights/bed_days.html", context | {"today": today()})
+    return render(request, "insights/bed_days/bed_days.html", context | {"today": today()})

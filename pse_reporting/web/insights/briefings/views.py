@@ -17,7 +17,7 @@ from pse_reporting.web.shared.guards import needs
 @needs(Permission.SIGNED_IN)
 def choose_unit(request: HttpRequest, user: User) -> HttpResponse:
     units = Unit.objects.filter(is_open=True).select_related("site")
-    return render(request, "insights/huddles.html", {"sites": units_by_site(units)})
+    return render(request, "insights/briefings/huddles.html", {"sites": units_by_site(units)})
 
 
 @needs(Permission.SIGNED_IN)
@@ -25,15 +25,15 @@ def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     unit = get_object_or_404(Unit, pk=pk)
     context = {"unit": unit, "is_theirs": unit in units_in_scope(user), "today": today(), "step": STEP}
     if context["is_theirs"] and "staff" not in request.GET:
-        return render(request, "insights/huddle.html", context | {"shown": huddle(user, unit)})
-    return render(request, "insights/noticeboard.html", context | {"shown": noticeboard(unit)})
+        return render(request, "insights/briefings/huddle.html", context | {"shown": huddle(user, unit)})
+    return render(request, "insights/briefings/noticeboard.html", context | {"shown": noticeboard(unit)})
 
 
 @needs(Permission.REVIEW)
 def board_page(request: HttpRequest, user: User) -> HttpResponse:
     form = PeriodForm(request.GET)
     if not form.is_valid():
-        return render(request, "insights/board.html", {"form": form})
+        return render(request, "insights/briefings/board.html", {"form": form})
     pack = board_pack(user, form.period(user))
     context = {
         "form": PeriodForm(initial=vars(pack.period)),
@@ -46,4 +46,4 @@ def board_page(request: HttpRequest, user: User) -> HttpResponse:
         "breakdown": breakdown_charts(pack.breakdown, None, pack.period.as_filter()),
         "today": today(),
     }
-    return render(request, "insights/board.html", context)
+    return render(request, "insights/briefings/board.html", context)

@@ -21,7 +21,9 @@ def cluster_list(request: HttpRequest, user: User) -> HttpResponse:
     shown = clusters_visible_to(user).exclude(pk__in=alerts) if "past" in request.GET else alerts
     page = Paginator(shown, 10).get_page(request.GET.get("page"))
     return render(
-        request, "insights/clusters.html", {"page": page, "rows": [SeenCluster(user, c) for c in page]}
+        request,
+        "insights/clusters/clusters.html",
+        {"page": page, "rows": [SeenCluster(user, c) for c in page]},
     )
 
 
@@ -46,7 +48,7 @@ def cluster_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "all_url": events_url(None, {"cluster": pk}),
         "today": today(),
     }
-    return render(request, "insights/cluster.html", context)
+    return render(request, "insights/clusters/cluster.html", context)
 
 
 def _dismiss(request: HttpRequest, user: User, cluster: Cluster) -> HttpResponse:

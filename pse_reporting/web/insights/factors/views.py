@@ -71,7 +71,7 @@ def factor_map(request: HttpRequest, user: User) -> HttpResponse:
         "events": events_of(shown, visible_to(user)).count() if shown else 0,
         "fewest": FEWEST_RECORDS,
     }
-    return render(request, "insights/factors.html", context)
+    return render(request, "insights/factors/factors.html", context)
 
 
 @needs(Permission.READ_EVENTS)
@@ -92,4 +92,4 @@ def neighbourhood(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     ]
     height = _ROW * max(len(drawn), 2)
     context |= {"term": term, "edges": seen, "drawn": drawn, "height": height, "middle": height // 2}
-    return render(request, "insights/neighbourhood.html", context)
+    return render(request, "insights/factors/neighbourhood.html", context)

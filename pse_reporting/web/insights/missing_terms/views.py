@@ -43,7 +43,7 @@ def workbench(request: HttpRequest, user: User) -> HttpResponse:
         "unsorted": unsorted_events(user).count(),
         "retaggings": retaggings_visible_to(user)[:10],
     }
-    return render(request, "insights/other.html", context)
+    return render(request, "insights/missing_terms/workbench.html", context)
 
 
 def _undo(request: HttpRequest, user: User) -> None:
@@ -85,4 +85,6 @@ def retag(request: HttpRequest, user: User) -> HttpResponse:
                 request, "Retagged." if chosen["terms"] else "The term is in the curator's draft."
             )
             return redirect("other")
-    return render(request, "forms/page.html", {"form": form, "title": "Retag the group", "verb": "Retag"})
+    return render(
+        request, "shared/forms/page.html", {"form": form, "title": "Retag the group", "verb": "Retag"}
+    )

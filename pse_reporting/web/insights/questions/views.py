@@ -41,4 +41,4 @@ def answer(request: HttpRequest, user: User) -> HttpResponse:
         "recommendations": tried_for(user, events, terms) if asks == Asks.TRIED else [],
         "today": today(),
     }
-    return render(request, "insights/answer.html", context)
+    return render(request, "insights/questions/answer.html", context)

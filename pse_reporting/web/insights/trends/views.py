@@ -33,7 +33,7 @@ def trends(request: HttpRequest, user: User) -> HttpResponse:
             shown = overview(user, events, chosen, how, rates=wanted["rates"], axis=wanted["by"])
         except ValidationError as error:
             context["form"].add_error(None, error)
-            return render(request, "insights/trends.html", context)
+            return render(request, "insights/trends/trends.html", context)
         context |= {
             "mentions": [
                 (
@@ -54,7 +54,7 @@ def trends(request: HttpRequest, user: User) -> HttpResponse:
             "waits": [line_chart(trend, request.GET) for trend in (shown.triage, shown.closing)],
             "breakdown": breakdown_charts(shown.breakdown, request.GET, shown.period.as_filter()),
         }
-    return render(request, "insights/trends.html", context)
+    return render(request, "insights/trends/trends.html", context)
 
 
 @needs(Permission.READ_EVENTS)
@@ -69,4 +69,4 @@ def compare(request: HttpRequest, user: User) -> HttpResponse:
             (each, events_url(request.GET, {"terms": each.term.pk})) for each in explanation.terms
         ]
         context["all_url"], context["folded"] = events_url(request.GET, {}), True
-    return render(request, "insights/compare.html", context | {"is_narrowed": True})
+    return render(request, "insights/trends/compare.html", context | {"is_narrowed": True})

@@ -42,7 +42,7 @@ def checklist(request: HttpRequest, user: User) -> HttpResponse:
         "managed_by_their_officer": units_with_no_officer_but_their_manager(),
         "model_problem": model_problem(),
     }
-    return render(request, "setup/checklist.html", context)
+    return render(request, "setup/organisation/checklist.html", context)
 
 
 @needs(Permission.ADMINISTER)
@@ -82,7 +82,7 @@ def _edit(
                 save_setting(administrator=user, row=row)
             messages.success(request, "Saved.")
             return redirect(then)
-    return render(request, "forms/page.html", {"form": form, "title": title})
+    return render(request, "shared/forms/page.html", {"form": form, "title": title})
 
 
 @needs(Permission.ADMINISTER)
@@ -93,7 +93,7 @@ def unit_list(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, f"Units added: {_add_units(user, form)}.")
             return redirect("units")
     sites = Site.objects.prefetch_related(Prefetch("units", Unit.objects.prefetch_related("terms")))
-    return render(request, "setup/units.html", {"form": form, "sites": sites})
+    return render(request, "setup/organisation/units.html", {"form": form, "sites": sites})
 
 
 def _add_units(user: User, form: NewUnitsForm) -> int:
@@ -120,4 +120,4 @@ def edit_unit(request: HttpRequest, user: User, pk: int) -> HttpResponse:
                 save_unit(administrator=user, unit=unit, terms=form.cleaned_data["terms"])
             messages.success(request, "Saved.")
             return redirect("units")
-    return render(request, "forms/page.html", {"form": form, "title": title})
+    return render(request, "shared/forms/page.html", {"form": form, "title": title})

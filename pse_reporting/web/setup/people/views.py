@@ -30,7 +30,9 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
             start_session(request, user)
             return redirect("checklist")
     return render(
-        request, "forms/page.html", {"form": form, "title": "Create the administrator", "verb": "Create"}
+        request,
+        "shared/forms/page.html",
+        {"form": form, "title": "Create the administrator", "verb": "Create"},
     )
 
 
@@ -43,7 +45,7 @@ def user_list(request: HttpRequest, user: User) -> HttpResponse:
     )
     return render(
         request,
-        "setup/users.html",
+        "setup/people/users.html",
         {"page": page, "typed": typed, "group_roles": GroupRole.objects.order_by("group")},
     )
 
@@ -64,7 +66,7 @@ def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
             return redirect(
                 "checklist" if "officer" in request.GET else "home" if person == user else "users"
             )
-    return render(request, "forms/page.html", {"form": form, "title": title})
+    return render(request, "shared/forms/page.html", {"form": form, "title": title})
 
 
 def _save_person(administrator: User, person: User, form: UserForm) -> None:
@@ -93,4 +95,4 @@ def edit_group(request: HttpRequest, user: User) -> HttpResponse:
                 save_group_roles(administrator=user, group=group, roles=roles, confirmed=form.confirmed)
             messages.success(request, "Saved. Its members' roles have changed with it.")
             return redirect("users")
-    return render(request, "forms/page.html", {"form": form, "title": "Roles for a directory group"})
+    return render(request, "shared/forms/page.html", {"form": form, "title": "Roles for a directory group"})

@@ -27,4 +27,4 @@ def retention(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, "Saved.")
             return redirect("retention")
     context = {"form": form, "title": "Retention", "rules": rules, "due": expired(rules).count()}
-    return render(request, "setup/retention.html", context)
+    return render(request, "setup/retention/retention.html", context)

@@ -29,7 +29,7 @@ def triage_rules(request: HttpRequest, user: User) -> HttpResponse:
         "title": "Alerts and deadlines",
         "rules": DeadlineRule.objects.prefetch_related("terms"),
     }
-    return render(request, "setup/rules.html", context)
+    return render(request, "setup/rules/rules.html", context)
 
 
 @needs(Permission.ADMINISTER)
@@ -41,4 +41,4 @@ def edit_rule(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
         with form.showing_errors(), form.overwriting():
             save_rule(administrator=user, rule=rule, terms=form.cleaned_data["terms"])
             return redirect("rules")
-    return render(request, "forms/page.html", {"form": form, "title": title})
+    return render(request, "shared/forms/page.html", {"form": form, "title": title})

@@ -95,4 +95,4 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 @needs(Permission.ADMINISTER)
 def status_page(request: HttpRequest, user: User) -> HttpResponse:
-    return render(request, "setup/status.html", {"status": status(), "model_problem": model_problem()})
+    return render(request, "setup/status/status.html", {"status": status(), "model_problem": model_problem()})

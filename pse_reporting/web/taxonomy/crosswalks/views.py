@@ -54,7 +54,9 @@ def crosswalk_list(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(rows.order_by("term", "pk"), 40).get_page(request.GET.get("page"))
     shown = [(row, MATCHES[MatchType(row.match)], SYSTEMS.get(row.system, row.system)) for row in page]
     return render(
-        request, "terms/crosswalks.html", {"form": form, "typed": typed, "page": page, "rows": shown}
+        request,
+        "taxonomy/crosswalks/crosswalks.html",
+        {"form": form, "typed": typed, "page": page, "rows": shown},
     )
 
 
@@ -79,4 +81,4 @@ def edit_crosswalk(request: HttpRequest, user: User) -> HttpResponse:
             else:
                 save_correspondences(curator=user, correspondences=form.correspondences(user.name))
             return redirect("crosswalks")
-    return render(request, "forms/page.html", {"form": form, "title": "Map to an outside scheme"})
+    return render(request, "shared/forms/page.html", {"form": form, "title": "Map to an outside scheme"})

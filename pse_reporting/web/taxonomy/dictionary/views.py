@@ -42,4 +42,4 @@ def dictionary_page(request: HttpRequest, user: User) -> HttpResponse:
         "typed": typed,
         "page": Paginator(found, 30).get_page(request.GET.get("page")),
     }
-    return render(request, "terms/dictionary.html", context)
+    return render(request, "taxonomy/dictionary/dictionary.html", context)

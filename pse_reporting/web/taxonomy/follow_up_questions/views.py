@@ -21,4 +21,6 @@ def edit_question(request: HttpRequest, user: User, pk: int, question: int | Non
         with form.showing_errors(), form.overwriting():
             save_question(curator=user, question=asked)
             return redirect("term", pk)
-    return render(request, "forms/page.html", {"form": form, "title": f"A follow-up question on {term}"})
+    return render(
+        request, "shared/forms/page.html", {"form": form, "title": f"A follow-up question on {term}"}
+    )

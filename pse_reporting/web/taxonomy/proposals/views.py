@@ -23,7 +23,9 @@ def propose(request: HttpRequest, user: User) -> HttpResponse:
             propose_term(user=user, proposal=Proposal(**form.cleaned_data))
             messages.success(request, "Thank you. You will get a notice when it has been decided.")
             return redirect("propose-term")
-    return render(request, "forms/page.html", {"form": form, "title": "Propose a term", "verb": "Propose it"})
+    return render(
+        request, "shared/forms/page.html", {"form": form, "title": "Propose a term", "verb": "Propose it"}
+    )
 
 
 @needs(Permission.CURATE)

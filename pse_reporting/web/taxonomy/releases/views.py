@@ -38,7 +38,7 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
         "draft": draft_changes() if drafting.has_draft() else None,
         "releases": Release.objects.defer("undo").select_related("curator")[:50],
     }
-    return render(request, "terms/releases.html", context)
+    return render(request, "taxonomy/releases/releases.html", context)
 
 
 def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
@@ -67,7 +67,9 @@ def load_file(request: HttpRequest, user: User) -> HttpResponse:
             )
             return redirect("releases")
     return render(
-        request, "forms/page.html", {"form": form, "title": "Load terms into the draft", "verb": "Load"}
+        request,
+        "shared/forms/page.html",
+        {"form": form, "title": "Load terms into the draft", "verb": "Load"},
     )
 
 

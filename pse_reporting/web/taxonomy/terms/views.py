@@ -59,13 +59,13 @@ def tree(request: HttpRequest, user: User) -> HttpResponse:
             for name, axis in terms.axes.items()
         ],
     }
-    return render(request, "terms/tree.html", context)
+    return render(request, "taxonomy/terms/tree.html", context)
 
 
 @needs(Permission.CURATE)
 def branch(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     term = _term(pk)
-    return render(request, "terms/branch.html", {"nodes": _nodes(term.axis, term.code)})
+    return render(request, "taxonomy/terms/branch.html", {"nodes": _nodes(term.axis, term.code)})
 
 
 @needs(Permission.CURATE)
@@ -86,7 +86,7 @@ def edit_axis(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
                 )
             messages.success(request, "Axis saved in the draft.")
             return redirect("terms")
-    return render(request, "forms/page.html", {"form": form, "title": axis.name or "Add an axis"})
+    return render(request, "shared/forms/page.html", {"form": form, "title": axis.name or "Add an axis"})
 
 
 @needs(Permission.CURATE)
@@ -117,7 +117,7 @@ def add_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "warned_of": label,
         "likely_parents": [] if chosen else likely_parents(axis.name, label),
     }
-    return render(request, "terms/new.html", context)
+    return render(request, "taxonomy/terms/new.html", context)
 
 
 @needs(Permission.CURATE)
@@ -139,7 +139,7 @@ def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "counts_as": terms.current(pk),
         "nodes": _nodes(term.axis, term.code),
     }
-    return render(request, "terms/term.html", context)
+    return render(request, "taxonomy/terms/term.html", context)
 
 
 @needs(Permission.CURATE)
@@ -157,7 +157,7 @@ def retire_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             return redirect("term", pk)
     return render(
         request,
-        "forms/page.html",
+        "shared/forms/page.html",
         {"form": form, "title": f"Retire or merge “{term.label}”", "verb": "Retire"},
     )
 
@@ -170,5 +170,5 @@ def split_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             drafting.split_term(curator=user, term=term, labels=form.cleaned_data["labels"])
             return redirect("term", pk)
     return render(
-        request, "forms/page.html", {"form": form, "title": f"Split “{term.label}”", "verb": "Split"}
+        request, "shared/forms/page.html", {"form": form, "title": f"Split “{term.label}”", "verb": "Split"}
     )
