@@ -1,16 +1,5 @@
-from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+"""`Retention` belongs to `privacy`. Django loads it from here, since it is stored under this app's label."""
 
-_YEARS = [MinValueValidator(1), MaxValueValidator(100)]
+from pse_reporting.privacy.models import Retention
 
-
-class Retention(models.Model):
-    """The one row of rules on how long closed events are kept. No years means for ever."""
-
-    years = models.PositiveSmallIntegerField(null=True, blank=True, validators=_YEARS)
-    serious_years = models.PositiveSmallIntegerField(null=True, blank=True, validators=_YEARS)
-    starts_on = models.DateField(null=True, blank=True)
-
-    @classmethod
-    def current(cls) -> "Retention":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+__all__ = ["Retention"]

@@ -11,7 +11,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.models import HoldOnEverything
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.notices.notifying import notify
-from pse_reporting.operations.models import Retention
+from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import delete_old_searches, delete_some_expired
 
 DAYS_OF_GRACE = 7

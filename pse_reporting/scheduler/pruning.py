@@ -3,11 +3,11 @@
 from django.contrib.sessions.backends.db import SessionStore
 
 from pse_reporting.accounts.models import today
-from pse_reporting.events.changes import prune_changes
-from pse_reporting.exchange.imports.uploads import prune_uploads
+from pse_reporting.events.jobs import prune_changes
+from pse_reporting.exchange.imports.jobs import prune_uploads
 from pse_reporting.jobs.leases import done, work_through
-from pse_reporting.matching.text.loaded_models import stored_suggester
-from pse_reporting.notices.notifying import prune_notices
+from pse_reporting.matching.text.jobs import stored_suggester
+from pse_reporting.notices.jobs import prune_notices
 
 # The jobs that read every change row. A test fails if the sweep has another.
 CHANGE_FOLLOWERS = ("routing", "readings", "neighbours")

@@ -9,30 +9,24 @@ from django.conf import settings
 from django.db import Error, close_old_connections
 from filelock import FileLock, Timeout
 
-from pse_reporting.audit.chain import seal
+from pse_reporting.audit.jobs import seal
 from pse_reporting.celery import app
-from pse_reporting.exchange.imports.exclusions import exclude_new_accounts
-from pse_reporting.exchange.imports.uploads import run_uploads
-from pse_reporting.insights.clusters.detecting import update_clusters
-from pse_reporting.insights.factors.map_training import update_factor_maps
-from pse_reporting.insights.missing_terms.retagging import apply_waiting_retaggings
-from pse_reporting.insights.recommender.training import update_recommender
+from pse_reporting.exchange.imports.jobs import exclude_new_accounts, run_uploads
+from pse_reporting.insights.clusters.jobs import update_clusters
+from pse_reporting.insights.factors.jobs import update_factor_maps
+from pse_reporting.insights.missing_terms.jobs import apply_waiting_retaggings
+from pse_reporting.insights.recommender.jobs import update_recommender
+from pse_reporting.jobs.jobs import forget_old_forms
 from pse_reporting.jobs.models import Job
-from pse_reporting.jobs.sent_forms import forget_old_forms
-from pse_reporting.matching.feedback.learning import update_weights
-from pse_reporting.matching.search.matrices import update_matrices
-from pse_reporting.matching.text.entity_training import update_mentions
-from pse_reporting.matching.text.event_readings import update_readings
-from pse_reporting.matching.text.related_terms import update_relatedness
-from pse_reporting.notices.mailing import send_owed_mail
-from pse_reporting.privacy.oversight import tell_officers
-from pse_reporting.privacy.postgres_purging import introduce_as_worker
-from pse_reporting.privacy.purging import purge_files
-from pse_reporting.privacy.retention_rules import apply_retention
-from pse_reporting.reviews.corrective_actions.chasing import chase_and_judge
-from pse_reporting.reviews.handover.passing_on import hand_over_work
-from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
-from pse_reporting.reviews.triage.new_events import route_events
+from pse_reporting.matching.feedback.jobs import update_weights
+from pse_reporting.matching.search.jobs import update_matrices
+from pse_reporting.matching.text.jobs import update_mentions, update_readings, update_relatedness
+from pse_reporting.notices.jobs import send_owed_mail
+from pse_reporting.privacy.jobs import apply_retention, introduce_as_worker, purge_files, tell_officers
+from pse_reporting.reviews.corrective_actions.jobs import chase_and_judge
+from pse_reporting.reviews.handover.jobs import hand_over_work
+from pse_reporting.reviews.investigations.jobs import draft_timelines
+from pse_reporting.reviews.triage.jobs import route_events
 from pse_reporting.scheduler.pruning import prune_old_rows
 
 logger = logging.getLogger(__name__)

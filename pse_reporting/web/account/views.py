@@ -7,11 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from pse_reporting.accounts.actions import change_password, enrol, issue_token, revoke_token
 from pse_reporting.accounts.models import Installation, Token, User
-from pse_reporting.accounts.people import change_password
-from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.accounts.tokens import issue_token, revoke_token
-from pse_reporting.accounts.totp import enrol, must_enrol
+from pse_reporting.accounts.queries import Permission, must_enrol, permissions_of
 from pse_reporting.web.account.forms import EnrolmentForm, PasswordForm, TokenForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs

@@ -2,11 +2,11 @@ from django import forms
 from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import User
-from pse_reporting.audit.log import SEARCHED, VIEWED
+from pse_reporting.audit.actions import SEARCHED, VIEWED
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Event
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.privacy.oversight import EVENT
+from pse_reporting.privacy.queries import EVENT
 from pse_reporting.web.shared.fields import DateInput
 from pse_reporting.web.shared.forms import Form
 

@@ -10,18 +10,18 @@ from django.utils.text import capfirst
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Installation, User
-from pse_reporting.audit.log import PAGE
 from pse_reporting.audit.models import Entry
+from pse_reporting.audit.queries import PAGE
 from pse_reporting.events.models import Event, Lesson
-from pse_reporting.events.visibility import readable_lessons
+from pse_reporting.events.queries import readable_lessons
 from pse_reporting.exchange.models import Upload
-from pse_reporting.operations.models import Retention
-from pse_reporting.privacy.belonging import WRITTEN
-from pse_reporting.reviews.corrective_actions.planning import actions_visible_to
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.privacy.models import Retention
+from pse_reporting.privacy.queries import WRITTEN
+from pse_reporting.reviews.corrective_actions.queries import actions_visible_to
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.studies.models import Study
-from pse_reporting.studies.results import studies_run_by
+from pse_reporting.studies.queries import studies_run_by
 
 # A row with a person's words in it is named only to those who may open it, and otherwise by its number.
 _NAMED_TO: dict[type[Model], Callable[[User], QuerySet[Any]]] = {

@@ -10,9 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.corrective_actions import planning
-from pse_reporting.reviews.corrective_actions.effects import outcome_of
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.corrective_actions.actions import update_action
+from pse_reporting.reviews.corrective_actions.queries import (
+    OWNERS_FIELDS,
+    PLAN_FIELDS,
+    actions_visible_to,
+    is_reviewer_of,
+    outcome_of,
+)
 from pse_reporting.reviews.models import Action
 from pse_reporting.web.events.serializers import HappeningSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
@@ -28,8 +34,8 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
         read_only_fields = ["review", "decided_on", "checked_on"]
         fields = [
             "id",
-            *planning.PLAN_FIELDS,
-            *planning.OWNERS_FIELDS,
+            *PLAN_FIELDS,
+            *OWNERS_FIELDS,
             "dropped",
             "check_result",
             "news",
@@ -39,7 +45,7 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
 
     def to_representation(self, instance: Action) -> dict[str, Any]:
         shown, request = super().to_representation(instance), self.context.get("request")
-        if request and not planning.is_reviewer_of(request.user, instance):
+        if request and not is_reviewer_of(request.user, instance):
             del shown["check_result"]
         return shown
 
@@ -47,7 +53,7 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
 class PlanSerializer(ActionSerializer):
     class Meta:
         model = Action
-        fields = planning.PLAN_FIELDS
+        fields = PLAN_FIELDS
 
 
 class BarSerializer(serializers.Serializer[None]):
@@ -74,7 +80,7 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
 
     def get_queryset(self) -> QuerySet[Action]:
         return (
-            planning.actions_visible_to(signed_in(self.request))
+            actions_visible_to(signed_in(self.request))
             .select_related("owner")
             .prefetch_related("terms", "units")
         )
@@ -82,9 +88,7 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
     def partial_update(self, request: Request, pk: str) -> Response:
         planned, changes = self.get_object(), valid(ActionSerializer(data=request.data, partial=True))
         version, news = changes.pop("version", None), changes.pop("news", "")
-        planning.update_action(
-            user=signed_in(request), action=planned, changes=changes, version=version, news=news
-        )
+        update_action(user=signed_in(request), action=planned, changes=changes, version=version, news=news)
         return Response(self.get_serializer(planned).data)
 
     @extend_schema(responses={200: OutcomeSerializer, 204: None})
@@ -100,6 +104,6 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
         return Response(HappeningSerializer(history_of(self._reviewed()), many=True).data)
 
     def _reviewed(self) -> Action:
-        if not planning.is_reviewer_of(signed_in(self.request), planned := self.get_object()):
+        if not is_reviewer_of(signed_in(self.request), planned := self.get_object()):
             raise exceptions.PermissionDenied
         return planned

@@ -10,10 +10,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.corrective_actions import planning
-from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of, times_recurred
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.corrective_actions.actions import plan_action, update_action
+from pse_reporting.reviews.corrective_actions.queries import (
+    Outcome,
+    actions_visible_to,
+    is_reviewer_of,
+    outcome_of,
+    shared_subjects,
+    times_recurred,
+)
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import Action
 from pse_reporting.web.corrective_actions.forms import CheckForm, PlanForm, ProgressForm
 from pse_reporting.web.shared.forms import posted
@@ -25,7 +32,7 @@ from pse_reporting.web.shared.stale_forms import VersionedForm
 
 @needs(Permission.SIGNED_IN)
 def action_list(request: HttpRequest, user: User) -> HttpResponse:
-    actions = planning.actions_visible_to(user).select_related("owner")
+    actions = actions_visible_to(user).select_related("owner")
     actions = actions.alias(not_mine=~Q(owner=user)).order_by(
         "dropped", F("done_on").desc(nulls_first=True), "not_mine", "due_on"
     )
@@ -39,13 +46,13 @@ def action_list(request: HttpRequest, user: User) -> HttpResponse:
 @needs(Permission.READ_EVENTS)
 def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = get_object_or_404(reviews_visible_to(user), pk=pk)
-    form = PlanForm(posted(request), initial={"terms": planning.shared_subjects(review)})
+    form = PlanForm(posted(request), initial={"terms": shared_subjects(review)})
     del form.fields["dropped"], form.fields["version"]
     if form.is_valid():
         fields = dict(form.cleaned_data)
         scope = {name: fields.pop(name) for name in ("terms", "units")}
         with form.showing_errors():
-            planning.plan_action(user=user, action=Action(review=review, **fields), **scope)
+            plan_action(user=user, action=Action(review=review, **fields), **scope)
             return redirect(f"{reverse('review', args=[pk])}#actions")
     return render(
         request, "shared/forms/page.html", {"form": form, "title": "Add an action", "verb": "Add the action"}
@@ -54,8 +61,8 @@ def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def edit_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    action = get_object_or_404(planning.actions_visible_to(user), pk=pk)
-    if not planning.is_reviewer_of(user, action):
+    action = get_object_or_404(actions_visible_to(user), pk=pk)
+    if not is_reviewer_of(user, action):
         raise PermissionDenied
     related = {"owner": action.owner_id, "terms": list(action.terms.all()), "units": list(action.units.all())}
     form = PlanForm(posted(request), initial=vars(action) | related)
@@ -72,9 +79,7 @@ def _saved(request: HttpRequest, user: User, action: Action, form: VersionedForm
         changes = dict(form.cleaned_data)
         version, news = changes.pop("version"), changes.pop("news", "")
         with form.showing_errors(), form.editing(action):
-            changed = planning.update_action(
-                user=user, action=action, changes=changes, version=version, news=news
-            )
+            changed = update_action(user=user, action=action, changes=changes, version=version, news=news)
             say_what_was_done(request, "Saved." if changed else None)
             return True
         action.refresh_from_db()
@@ -83,8 +88,8 @@ def _saved(request: HttpRequest, user: User, action: Action, form: VersionedForm
 
 @needs(Permission.SIGNED_IN)
 def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    action = get_object_or_404(planning.actions_visible_to(user), pk=pk)
-    is_reviewer = planning.is_reviewer_of(user, action)
+    action = get_object_or_404(actions_visible_to(user), pk=pk)
+    is_reviewer = is_reviewer_of(user, action)
     form = (CheckForm if is_reviewer else ProgressForm)(posted(request), initial=dict(vars(action)))
     if _saved(request, user, action, form):
         return redirect("action", pk)

@@ -3,8 +3,8 @@
 from django.db.models import QuerySet
 from rest_framework import mixins, viewsets
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.duties.queries import owed_duties
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.web.events.serializers import DeadlineSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.duties.queries import owed_duties
 from pse_reporting.web.shared.guards import needs
 
 

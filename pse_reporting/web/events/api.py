@@ -8,18 +8,25 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by
-from pse_reporting.exchange.exports.exporting import fhir_form
-from pse_reporting.reviews.corrective_actions.effects import recurrences
-from pse_reporting.reviews.duties.deadlines import deadlines_of
-from pse_reporting.reviews.duties.recording import record_deadline
-from pse_reporting.reviews.triage import messaging, updating
-from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
-from pse_reporting.reviews.triage.duplicates import likely_duplicates, link_duplicate
-from pse_reporting.reviews.triage.grading import accept_lower_grade
-from pse_reporting.reviews.triage.restricting import exclude_people
+from pse_reporting.events.queries import overseen_by
+from pse_reporting.exchange.exports.queries import fhir_form
+from pse_reporting.reviews.corrective_actions.queries import recurrences
+from pse_reporting.reviews.duties.actions import record_deadline
+from pse_reporting.reviews.duties.queries import deadlines_of
+from pse_reporting.reviews.triage.actions import (
+    accept_lower_grade,
+    acknowledge_alert,
+    add_note,
+    attach_file,
+    exclude_people,
+    link_duplicate,
+    set_aside,
+    update_event,
+    write_to_reporter,
+)
+from pse_reporting.reviews.triage.queries import awaits_acknowledgement, likely_duplicates, other_reports_of
 from pse_reporting.web.events.api_reader import EventReader
 from pse_reporting.web.events.serializers import (
     DeadlineRecordSerializer,
@@ -45,7 +52,7 @@ class EventViewSet(EventReader):
         """Send the `version` that you read, and a change by someone else since then is a 409."""
         event, changes = self.get_object(), valid(EventChangeSerializer(data=request.data, partial=True))
         version, reason = changes.pop("version", None), changes.pop("reason", "")
-        updating.update_event(
+        update_event(
             user=signed_in(request),
             event=event,
             changes=changes,
@@ -80,10 +87,10 @@ class EventViewSet(EventReader):
     def messages(self, request: Request, pk: str) -> Response:
         event, sent = self.get_object(), valid(OutgoingSerializer(data=request.data))
         author = signed_in(request)
-        linked = {report.event_id: report for report in messaging.other_reports_of(author, event)}
+        linked = {report.event_id: report for report in other_reports_of(author, event)}
         if not linked.keys() >= set(sent["also"]):
             raise serializers.ValidationError({"also": ["Give only events that are linked to this one."]})
-        messaging.write_to_reporter(
+        write_to_reporter(
             author=author,
             event=event,
             text=sent["text"],
@@ -95,7 +102,7 @@ class EventViewSet(EventReader):
     @extend_schema(request=WordsSerializer, responses=EventWorkSerializer)
     @action(detail=True, methods=["post"])
     def notes(self, request: Request, pk: str) -> Response:
-        messaging.add_note(
+        add_note(
             author=signed_in(request), event=self.get_object(), **valid(WordsSerializer(data=request.data))
         )
         return self.work(request, pk)
@@ -112,7 +119,7 @@ class EventViewSet(EventReader):
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request, pk: str) -> Response:
         event, upload = self.get_object(), valid(UploadSerializer(data=request.data))["file"]
-        attachment = messaging.attach_file(reviewer=signed_in(request), event=event, upload=upload)
+        attachment = attach_file(reviewer=signed_in(request), event=event, upload=upload)
         return Response(AttachmentSerializer(attachment).data)
 
     @extend_schema(responses=LikelyDuplicateSerializer(many=True))
@@ -132,7 +139,7 @@ class EventViewSet(EventReader):
     @extend_schema(request=SetAsideSerializer)
     @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="set-aside")
     def set_aside(self, request: Request, pk: str) -> Response:
-        updating.set_aside(
+        set_aside(
             officer=signed_in(request),
             event=self.get_object(),
             **valid(SetAsideSerializer(data=request.data)),
@@ -150,7 +157,7 @@ class EventViewSet(EventReader):
     @extend_schema(request=None, responses=EventWorkSerializer)
     @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
     def acknowledge(self, request: Request, pk: str) -> Response:
-        updating.acknowledge_alert(officer=signed_in(request), event=self.get_object())
+        acknowledge_alert(officer=signed_in(request), event=self.get_object())
         return self.work(request, pk)
 
     @extend_schema(request=None)

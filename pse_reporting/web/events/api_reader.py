@@ -8,12 +8,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission, Visitor
-from pse_reporting.events.listing import conversation_for, newest_first, with_details
+from pse_reporting.accounts.queries import Permission, Visitor
+from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event
-from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import scope_of, visible_to
-from pse_reporting.insights.filters import MarkFilter
+from pse_reporting.events.queries import conversation_for, newest_first, scope_of, visible_to, with_details
+from pse_reporting.insights.queries import MarkFilter
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import term_ids

@@ -9,14 +9,11 @@ from django.shortcuts import get_object_or_404
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import (
-    units_in_scope,
-    visible_to,
-)
-from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
-from pse_reporting.operations.models import Retention
-from pse_reporting.privacy.retention import expired
-from pse_reporting.reviews.corrective_actions.effects import reviewed_actions, should_prevent
+from pse_reporting.events.queries import units_in_scope, visible_to
+from pse_reporting.insights.queries import MARK_FILTERS, MarkFilter
+from pse_reporting.privacy.models import Retention
+from pse_reporting.privacy.queries import expired
+from pse_reporting.reviews.corrective_actions.queries import reviewed_actions, should_prevent
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.web.shared.fields import DateInput, offer_units
 from pse_reporting.web.shared.picker import TermPicker, as_id

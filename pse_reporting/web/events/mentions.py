@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import overseen_by
-from pse_reporting.matching.text.mentions import add_mention, judge_mention
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import overseen_by
+from pse_reporting.matching.text.actions import add_mention, judge_mention
 from pse_reporting.web.events.forms import MentionForm
 from pse_reporting.web.shared.forms import pressed_verdict
 from pse_reporting.web.shared.guards import needs

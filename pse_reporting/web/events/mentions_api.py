@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from narrative.entities import EntityKind
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.models import Mention
-from pse_reporting.matching.text.mentions import add_mention, judge_mention
+from pse_reporting.matching.text.actions import add_mention, judge_mention
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 
 

@@ -6,16 +6,15 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.listing import conversation_for
 from pse_reporting.events.models import Annotation, Event, Note, Report
-from pse_reporting.events.visibility import Scope, reporter_name, scope_of
+from pse_reporting.events.queries import Scope, conversation_for, reporter_name, scope_of
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.models import Deadline
-from pse_reporting.reviews.triage import updating
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.reviews.triage.queries import FACTS, GRADES
+from pse_reporting.taxonomy.queries import Catalogue, catalogue
 from pse_reporting.web.report.serializers import (
-    ACCOUNT,
     CIRCUMSTANCES,
+    TOLD_FIELDS,
     AnswerSerializer,
     AttachmentSerializer,
     MessageSerializer,
@@ -31,7 +30,7 @@ class ReportSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = [*ACCOUNT, "filed_on", "reporter", "harm", "answers", "messages", "attachments"]
+        fields = [*TOLD_FIELDS, "filed_on", "reporter", "harm", "answers", "messages", "attachments"]
 
     @cached_property
     def _scope(self) -> Scope:
@@ -108,7 +107,7 @@ class EventChangeSerializer(serializers.ModelSerializer[Event]):
 
     class Meta:
         model = Event
-        fields = [*updating.GRADES, *updating.FACTS, "status", "assignee", "reason", "version"]
+        fields = [*GRADES, *FACTS, "status", "assignee", "reason", "version"]
 
 
 class WordsSerializer(serializers.Serializer[None]):

@@ -6,8 +6,7 @@ from django import forms
 from django.db.models import F
 
 from pse_reporting.accounts.models import Unit, User
-from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.events.linking import people_kept_from
+from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.models import (
     Affected,
     Event,
@@ -18,14 +17,28 @@ from pse_reporting.events.models import (
     Severity,
     Status,
 )
-from pse_reporting.events.visibility import overseen_by
-from pse_reporting.privacy.holds import hold_event
-from pse_reporting.reviews.duties.deadlines import still_owed_in_words
-from pse_reporting.reviews.duties.recording import record_deadline
+from pse_reporting.events.queries import overseen_by, people_kept_from
+from pse_reporting.privacy.actions import hold_event
+from pse_reporting.reviews.duties.actions import record_deadline
+from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.models import Deadline, DeadlineRule
-from pse_reporting.reviews.triage import messaging, restricting, updating
-from pse_reporting.reviews.triage.duplicates import link_duplicate
-from pse_reporting.reviews.triage.grading import accept_lower_grade
+from pse_reporting.reviews.triage import actions
+from pse_reporting.reviews.triage.actions import (
+    accept_lower_grade,
+    acknowledge_alert,
+    add_note,
+    attach_file,
+    exclude_people,
+    link_duplicate,
+    update_event,
+    write_to_reporter,
+)
+from pse_reporting.reviews.triage.queries import (
+    can_be_shown_to_managers_again,
+    other_reports_of,
+    who_reads_a_copy,
+    who_reads_a_message,
+)
 from pse_reporting.web.shared.attachments import AttachmentField
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units, reviewers
 from pse_reporting.web.shared.stale_forms import VersionedForm
@@ -63,7 +76,7 @@ class Update(Step):
     def do(self, chosen: dict[str, Any]) -> str:
         version = chosen.pop("version")
         reason = chosen.pop("reason", "")
-        changed = updating.update_event(
+        changed = update_event(
             user=self.user,
             event=self.event,
             changes=chosen,
@@ -126,17 +139,17 @@ class Ask(Step):
     )
 
     def prepare(self) -> None:
-        others = messaging.other_reports_of(self.user, self.event)
-        self.fields["text"].help_text = messaging.who_reads_a_message(self.user, self.event)
+        others = other_reports_of(self.user, self.event)
+        self.fields["text"].help_text = who_reads_a_message(self.user, self.event)
         field: Any = self.fields["also"]
         field.queryset = others
         field.label_from_instance = lambda report: f"{report.event} ({report.identity})"
-        field.help_text = messaging.who_reads_a_copy(self.user, self.event, others)
+        field.help_text = who_reads_a_copy(self.user, self.event, others)
         if not others:
             field.widget = forms.MultipleHiddenInput()
 
     def do(self, chosen: dict[str, Any]) -> str:
-        messaging.write_to_reporter(
+        write_to_reporter(
             author=self.user,
             event=self.event,
             text=chosen["text"],
@@ -155,7 +168,7 @@ class AddNote(Step):
     )
 
     def do(self, chosen: dict[str, Any]) -> str:
-        messaging.add_note(author=self.user, event=self.event, text=chosen["text"])
+        add_note(author=self.user, event=self.event, text=chosen["text"])
         return "The note is added."
 
 
@@ -165,7 +178,7 @@ class Attach(Step):
     file = AttachmentField()
 
     def do(self, chosen: dict[str, Any]) -> str:
-        messaging.attach_file(reviewer=self.user, event=self.event, upload=chosen["file"])
+        attach_file(reviewer=self.user, event=self.event, upload=chosen["file"])
         return "The file is attached."
 
 
@@ -215,7 +228,7 @@ class SetAside(Step):
 
     def do(self, chosen: dict[str, Any]) -> str:
         reason = chosen["set_aside"]
-        if not updating.set_aside(
+        if not actions.set_aside(
             officer=self.user, event=self.event, reason=reason, version=chosen["version"]
         ):
             advice = "Empty the reason to count it again." if reason else "Give a reason to set it aside."
@@ -288,11 +301,11 @@ class Exclude(Step):
         field.queryset = people_kept_from(self.event)
         if not field.queryset:
             field.widget = forms.MultipleHiddenInput()
-        if not restricting.can_be_shown_to_managers_again(self.event):
+        if not can_be_shown_to_managers_again(self.event):
             self.fields["show_managers"].widget = forms.HiddenInput()
 
     def do(self, chosen: dict[str, Any]) -> str:
-        changed = restricting.exclude_people(
+        changed = exclude_people(
             officer=self.user,
             event=self.event,
             add=[chosen["add"]] if chosen["add"] else [],
@@ -311,7 +324,7 @@ class Acknowledge(Step):
     for_officers = True
 
     def do(self, chosen: dict[str, Any]) -> str:
-        if not updating.acknowledge_alert(officer=self.user, event=self.event, version=chosen["version"]):
+        if not acknowledge_alert(officer=self.user, event=self.event, version=chosen["version"]):
             raise NothingChangedError("No alert is waiting. Another officer may have acknowledged it.")
         return "The alert is acknowledged."
 

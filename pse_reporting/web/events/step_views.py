@@ -6,8 +6,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import scope_of, visible_to
 from pse_reporting.web.events.step_forms import (
     AcceptGrade,
     Acknowledge,

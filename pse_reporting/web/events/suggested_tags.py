@@ -8,13 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.listing import is_tagged, newest_first, with_details
-from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.actions import retag_event
+from pse_reporting.events.queries import is_tagged, newest_first, overseen_by, with_details
 from pse_reporting.limits import TERMS_AN_EVENT
-from pse_reporting.matching.text.suggestions import offers_for
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.text.queries import offers_for
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 

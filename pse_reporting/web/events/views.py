@@ -8,26 +8,29 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.listing import newest_first, with_conversation, with_details
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event, Report, Source
-from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import (
+from pse_reporting.events.queries import (
     editable_lessons,
+    newest_first,
     reporter_name,
     scope_of,
     visible_to,
+    with_conversation,
+    with_details,
 )
 from pse_reporting.matching.models import Neighbour
-from pse_reporting.matching.text.suggestions import offers_for
-from pse_reporting.reviews.corrective_actions.effects import recurrences
-from pse_reporting.reviews.corrective_actions.planning import actions_visible_to
-from pse_reporting.reviews.duties.deadlines import deadlines_of
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
-from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
-from pse_reporting.reviews.triage.duplicates import likely_duplicates
-from pse_reporting.reviews.triage.restricting import is_kept_from_managers
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.text.queries import offers_for
+from pse_reporting.reviews.corrective_actions.queries import actions_visible_to, recurrences
+from pse_reporting.reviews.duties.queries import deadlines_of
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
+from pse_reporting.reviews.triage.queries import (
+    awaits_acknowledgement,
+    is_kept_from_managers,
+    likely_duplicates,
+)
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.filters import listed
 from pse_reporting.web.events.forms import TagsForm
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
@@ -58,7 +61,7 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "events/list.html", context)
 
 
-def account_context(user: User, event: Event) -> dict[str, Any]:
+def reports_context(user: User, event: Event) -> dict[str, Any]:
     """The event's reports, with those linked to it, and whatever should catch the eye."""
     scope = scope_of(user)
     oversees = scope.oversees(event)
@@ -99,7 +102,7 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     return render(
         request,
         "events/event.html",
-        context | account_context(user, event) | similar_context(request, user, event),
+        context | reports_context(user, event) | similar_context(request, user, event),
     )
 
 

@@ -9,14 +9,13 @@ from django.shortcuts import render
 from ontology import AxisKind
 from ontology.tables import write_table
 from pse_reporting.accounts.models import Installation, User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit import log as audit
-from pse_reporting.events.listing import newest_first, with_details
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit import actions as audit
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.queries import newest_first, overseen_by, with_details
 from pse_reporting.limits import EVENTS_AN_OUTSIDE_EXPORT
-from pse_reporting.privacy.names import MARK
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.privacy.queries import MARK
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.identifiers import Marked

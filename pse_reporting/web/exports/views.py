@@ -9,10 +9,10 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.exchange.exports.exporting import export_table, fhir_form, write_reports
-from pse_reporting.exchange.spreadsheets.workbooks import MOST_SHEET_ROWS, write_workbook
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to
+from pse_reporting.exchange.exports.queries import export_table, fhir_form, write_reports
+from pse_reporting.exchange.spreadsheets.queries import MOST_SHEET_ROWS, write_workbook
 from pse_reporting.web.events.filters import listed
 from pse_reporting.web.shared.guards import needs
 

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.exchange.column_mapping.mapping import PATH
-from pse_reporting.exchange.imports.additions import accept_additions, decline_additions, unaccepted_additions
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.exchange.column_mapping.queries import PATH
+from pse_reporting.exchange.imports.actions import accept_additions, decline_additions
+from pse_reporting.exchange.imports.queries import unaccepted_additions
 from pse_reporting.exchange.models import Addition
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.imports.forms import AdditionsForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs

@@ -4,10 +4,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from pse_reporting.exchange.column_mapping.mapping import AXIS, IGNORE, KEEP, UNDER, Mapping
-from pse_reporting.exchange.spreadsheets.columns import FIELDS
-from pse_reporting.exchange.spreadsheets.dates import DateOrder
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.exchange.column_mapping.queries import AXIS, IGNORE, KEEP, UNDER, Mapping
+from pse_reporting.exchange.spreadsheets.queries import FIELDS, DateOrder
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.forms import Form
 
 _NEW, _SUB = "new:", "sub"

@@ -10,17 +10,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology.tables import TableError
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.exchange.column_mapping.mapping import AXIS, PATH, Mapping
-from pse_reporting.exchange.column_mapping.past_reports import CHOICES
-from pse_reporting.exchange.column_mapping.survey import survey
-from pse_reporting.exchange.imports import uploads
-from pse_reporting.exchange.imports.importing import Summary
-from pse_reporting.exchange.imports.reach import Reach
-from pse_reporting.exchange.imports.undoing import digest_of, undo_import
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit.actions import NothingChangedError
+from pse_reporting.exchange.column_mapping.queries import AXIS, CHOICES, PATH, Mapping, survey
+from pse_reporting.exchange.imports.actions import (
+    advance_upload,
+    discard_upload,
+    open_sheet,
+    start_upload,
+    undo_import,
+)
+from pse_reporting.exchange.imports.queries import MOVED_ON, Reach, Summary, digest_of
 from pse_reporting.exchange.models import Upload
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.imports.forms import ColumnsForm, FileForm
 from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
@@ -39,7 +41,7 @@ def _is_open(upload: Upload) -> bool:
 
 def _past_mapping(request: HttpRequest, upload: Upload) -> HttpResponse:
     if request.method == "POST":
-        messages.error(request, f"{uploads.MOVED_ON} Your choices were not saved.")
+        messages.error(request, f"{MOVED_ON} Your choices were not saved.")
     return redirect("import", upload.pk)
 
 
@@ -49,9 +51,9 @@ def import_list(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         with form.showing_errors():
             file = form.cleaned_data["file"]
-            sheet = uploads.open_sheet(data := file.read())
+            sheet = open_sheet(data := file.read())
             return redirect(
-                "import-columns", uploads.start_upload(user=user, name=file.name, data=data, sheet=sheet).pk
+                "import-columns", start_upload(user=user, name=file.name, data=data, sheet=sheet).pk
             )
     context = {
         "form": form,
@@ -67,13 +69,13 @@ def columns(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     upload = _upload(user, pk)
     if not _is_open(upload):
         return _past_mapping(request, upload)
-    sheet = uploads.open_sheet(upload.data)
+    sheet = open_sheet(upload.data)
     mapping = Mapping(**upload.mapping).fitted_to(sheet.headings)
     form = ColumnsForm(mapping, sheet.headings, posted(request))
     if form.is_valid():
         with form.showing_errors():
             (chosen := form.chosen()).check(catalogue().graph)
-            uploads.advance_upload(user=user, upload=upload, to=State.MAPPING, mapping=chosen)
+            advance_upload(user=user, upload=upload, to=State.MAPPING, mapping=chosen)
             return redirect("import-values", pk)
     rows = []
     with suppress(TableError):  # the check will say where
@@ -98,7 +100,7 @@ def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return _past_mapping(request, upload)
     mapping, found = Mapping(**upload.mapping), []
     with suppress(TableError):  # the check will say where
-        found = survey(Reach.of(user), uploads.open_sheet(upload.data), mapping)
+        found = survey(Reach.of(user), open_sheet(upload.data), mapping)
     if request.method == "POST":
         for n, value in enumerate(found):
             meant = request.POST.get(f"value-{n}", value.meant).replace("\0", "").strip()
@@ -106,7 +108,7 @@ def values(request: HttpRequest, user: User, pk: int) -> HttpResponse:
                 mapping.values.setdefault(value.role, {})[value.text] = meant
         seen = request.POST.get("seen")
         try:
-            uploads.advance_upload(user=user, upload=upload, to=State.CHECKING, mapping=mapping, seen=seen)
+            advance_upload(user=user, upload=upload, to=State.CHECKING, mapping=mapping, seen=seen)
         except ValidationError as error:
             messages.error(request, error.messages[0])
             return redirect("import-values", pk)
@@ -140,11 +142,9 @@ def import_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             raise BadRequest
         try:
             if verb == "discard":
-                uploads.discard_upload(user=user, upload=upload)
+                discard_upload(user=user, upload=upload)
                 return redirect("imports")
-            uploads.advance_upload(
-                user=user, upload=upload, to=State.IMPORTING, seen=request.POST.get("seen")
-            )
+            advance_upload(user=user, upload=upload, to=State.IMPORTING, seen=request.POST.get("seen"))
         except ValidationError as error:
             messages.error(request, error.messages[0])
         return redirect("import", pk)

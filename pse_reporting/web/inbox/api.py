@@ -5,11 +5,11 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.models import SavedFilter
-from pse_reporting.reviews.triage.routing import inbox_of
-from pse_reporting.reviews.triage.saved_filters import save_filter
+from pse_reporting.reviews.triage.actions import save_filter
+from pse_reporting.reviews.triage.queries import inbox_of
 from pse_reporting.web.events.api_reader import EventReader, with_everything
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid

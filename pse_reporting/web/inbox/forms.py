@@ -4,8 +4,8 @@ from uuid import uuid4
 from django import forms
 
 from pse_reporting.events.models import Harm
-from pse_reporting.reviews.triage.updating import FirstLook, Then
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.reviews.triage.actions import FirstLook, Then
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.step_forms import REASON_HELP
 from pse_reporting.web.report.forms import ReportForm
 from pse_reporting.web.shared.fields import TextField, reviewers

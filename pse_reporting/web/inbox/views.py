@@ -8,25 +8,30 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.conversation import first_thanks
-from pse_reporting.events.filing import take_by_phone
-from pse_reporting.events.listing import with_details
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.actions import take_by_phone
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.matching.text.suggestions import offers_for
-from pse_reporting.reviews.corrective_actions.effects import recurrences
-from pse_reporting.reviews.duties.deadlines import owed_duties, still_owed_in_words
+from pse_reporting.events.queries import first_thanks, visible_to, with_details
+from pse_reporting.matching.text.queries import offers_for
+from pse_reporting.reviews.corrective_actions.queries import recurrences
+from pse_reporting.reviews.duties.queries import owed_duties, still_owed_in_words
 from pse_reporting.reviews.models import Deadline
-from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
-from pse_reporting.reviews.triage.bulk import BulkStep, step_for_each
-from pse_reporting.reviews.triage.messaging import who_reads_a_message
-from pse_reporting.reviews.triage.routing import inbox_of, open_events
-from pse_reporting.reviews.triage.saved_filters import forget_filter, save_filter
-from pse_reporting.reviews.triage.updating import triage_event
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.reviews.triage.actions import (
+    BulkStep,
+    forget_filter,
+    save_filter,
+    step_for_each,
+    triage_event,
+)
+from pse_reporting.reviews.triage.queries import (
+    awaits_acknowledgement,
+    inbox_of,
+    open_events,
+    who_reads_a_message,
+)
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.filters import filtered
-from pse_reporting.web.events.views import account_context
+from pse_reporting.web.events.views import reports_context
 from pse_reporting.web.inbox.forms import BulkForm, PhonedInForm, TriageForm
 from pse_reporting.web.shared.forms import as_uuid, posted
 from pse_reporting.web.shared.guards import needs
@@ -119,7 +124,7 @@ def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "history": event_history(user, event)[:3] if form.non_field_errors() else [],
         "waiting": inbox_of(user).count(),
     }
-    return render(request, "inbox/triage.html", context | account_context(user, event))
+    return render(request, "inbox/triage.html", context | reports_context(user, event))
 
 
 def _next_in_inbox(user: User, event: Event) -> int | None:

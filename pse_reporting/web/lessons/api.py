@@ -8,12 +8,12 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.lesson_queue import lesson_queue
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Lesson
-from pse_reporting.events.visibility import overseen_by, readable_lessons
+from pse_reporting.events.queries import lesson_queue, overseen_by, readable_lessons
 from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
-from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
+from pse_reporting.privacy.actions import save_lesson
+from pse_reporting.privacy.queries import PUBLISHED_FIELDS
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
 

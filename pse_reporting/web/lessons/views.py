@@ -10,18 +10,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.filtering import lessons_containing
-from pse_reporting.events.lesson_queue import lesson_queue
-from pse_reporting.events.lessons import check_lesson
-from pse_reporting.events.listing import with_details
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event, Lesson
-from pse_reporting.events.visibility import editable_lessons, overseen_by, readable_lessons, visible_to
-from pse_reporting.matching.search.similar import Options, similar_to_event
-from pse_reporting.privacy.lessons import PUBLISHED_FIELDS, save_lesson
-from pse_reporting.privacy.publishing import Flagged, UnapprovedError, flagged_in
-from pse_reporting.privacy.texts import values_with
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.events.queries import (
+    check_lesson,
+    editable_lessons,
+    lesson_queue,
+    lessons_containing,
+    overseen_by,
+    readable_lessons,
+    visible_to,
+    with_details,
+)
+from pse_reporting.matching.search.queries import Options, similar_to_event
+from pse_reporting.privacy.actions import UnapprovedError, save_lesson
+from pse_reporting.privacy.queries import PUBLISHED_FIELDS, Flagged, flagged_in, values_with
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.lessons.forms import LessonForm, SearchForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs

@@ -7,8 +7,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from pse_reporting.notices.actions import mark_read
 from pse_reporting.notices.models import Notice
-from pse_reporting.notices.notifying import mark_read
 from pse_reporting.web.shared.api_access import signed_in
 
 

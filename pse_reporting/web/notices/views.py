@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.notices.notifying import mark_read
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.notices.actions import mark_read
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 

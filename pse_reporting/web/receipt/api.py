@@ -9,11 +9,10 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.throttles import spend_receipt_try
-from pse_reporting.events.filing import Receipt, find_receipt
-from pse_reporting.events.visibility import published_lessons
-from pse_reporting.matching.feedback.votes import vote_on_lesson
-from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.accounts.actions import spend_receipt_try
+from pse_reporting.events.queries import Receipt, find_receipt, published_lessons
+from pse_reporting.matching.feedback.actions import vote_on_lesson
+from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.web.receipt.serializers import (
     CodeSerializer,
     LessonVoteSerializer,

@@ -4,10 +4,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from pse_reporting.accounts.throttles import ThrottledError, spend_receipt_try
-from pse_reporting.events.conversation import reply_is_for_officers, who_reads_a_reply
-from pse_reporting.events.filing import Receipt, find_receipt
+from pse_reporting.accounts.actions import ThrottledError, spend_receipt_try
 from pse_reporting.events.models import Report
+from pse_reporting.events.queries import Receipt, find_receipt, reply_is_for_officers, who_reads_a_reply
 from pse_reporting.web.receipt.open_receipts import mark_of
 from pse_reporting.web.shared.attachments import AttachmentField
 from pse_reporting.web.shared.fields import TextField

@@ -5,8 +5,8 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from pse_reporting.events.filing import Receipt
-from pse_reporting.matching.search.lesson_matching import answer_to
+from pse_reporting.events.queries import Receipt
+from pse_reporting.matching.search.queries import answer_to
 from pse_reporting.web.lessons.api import LessonSerializer
 from pse_reporting.web.report.serializers import AdditionSerializer, OwnReportSerializer, UploadSerializer
 

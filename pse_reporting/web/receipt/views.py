@@ -10,14 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRedirect
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.conversation import progress_of
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Report
-from pse_reporting.events.visibility import published_lessons, reports_by
-from pse_reporting.matching.feedback.votes import vote_on_lesson
-from pse_reporting.matching.search.lesson_matching import answer_to, told_term_ids
-from pse_reporting.reviews.triage.replies import add_to_report
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.events.queries import progress_of, published_lessons, reports_by
+from pse_reporting.matching.feedback.actions import vote_on_lesson
+from pse_reporting.matching.search.queries import answer_to, told_term_ids
+from pse_reporting.reviews.triage.actions import add_to_report
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.receipt.forms import AdditionForm, CodeForm, spend_try
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
 from pse_reporting.web.shared import locks
@@ -74,7 +73,7 @@ def _closed(request: HttpRequest, code_form: CodeForm) -> HttpResponse:
     if "verdict" in request.POST:
         messages.error(request, "The receipt had closed, so that was not counted. Open it and press again.")
         return redirect("find-receipt")
-    addition = AdditionForm(request.POST, request.FILES).as_draft()
+    addition = AdditionForm(request.POST, request.FILES).as_unchecked()
     addition.ask_for_the_file_again()
     context = {
         "form": code_form,
@@ -146,7 +145,7 @@ def _add(request: HttpRequest, report: Report, addition: AdditionForm) -> bool:
     try:
         spend_try(request)  # before any file is converted
     except ValidationError as refusal:
-        addition.as_draft().add_error(None, refusal)
+        addition.as_unchecked().add_error(None, refusal)
     if not addition.is_valid():
         return False
     text = addition.cleaned_data["text"]

@@ -5,9 +5,7 @@ from django.http import QueryDict
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Attachment, Event
-from pse_reporting.privacy.redaction import (
-    removable_files,
-)
+from pse_reporting.privacy.queries import removable_files
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.forms import Form
 

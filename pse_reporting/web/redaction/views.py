@@ -9,16 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Attachment, Event
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.queries import overseen_by
 from pse_reporting.limits import OCCURRENCES_A_PAGE
-from pse_reporting.privacy.occurrences import Occurrence, SeenPlace
-from pse_reporting.privacy.redaction import (
+from pse_reporting.privacy.actions import look_for, redact
+from pse_reporting.privacy.queries import (
     Findings,
+    Occurrence,
     Removal,
-    look_for,
-    redact,
+    SeenPlace,
     removable_files,
     why_nothing_can_go,
 )

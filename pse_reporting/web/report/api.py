@@ -10,12 +10,12 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.accounts.throttles import spend_filing
-from pse_reporting.events.filing import file_report, take_by_phone
+from pse_reporting.accounts.actions import spend_filing
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.actions import file_report, take_by_phone
 from pse_reporting.events.models import Report
-from pse_reporting.events.visibility import reports_by
-from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.events.queries import reports_by
+from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.web.receipt.serializers import ReceiptSerializer, answer
 from pse_reporting.web.report.serializers import AdditionSerializer, FilingSerializer, OwnReportSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid

@@ -5,8 +5,7 @@ from django import forms
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Affected, Harm, Identity, Kind, Report
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.follow_up_questions import questions_for
+from pse_reporting.taxonomy.queries import catalogue, questions_for
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField

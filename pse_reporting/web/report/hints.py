@@ -8,13 +8,12 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from pse_reporting.accounts.throttles import ThrottledError, spend_hint
+from pse_reporting.accounts.actions import ThrottledError, spend_hint
 from pse_reporting.events.models import Identity
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
-from pse_reporting.matching.search.lesson_matching import matching_lessons
-from pse_reporting.matching.text.identifiers import giveaways_in
-from pse_reporting.matching.text.suggestions import case_of_text, suggest, worth_offering
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.search.queries import matching_lessons
+from pse_reporting.matching.text.queries import case_of_text, giveaways_in, suggest, worth_offering
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.guards import address_of, user_of
 from pse_reporting.web.shared.picker import TermPicker
 

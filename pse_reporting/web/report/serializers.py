@@ -7,12 +7,12 @@ from django.core.files import File
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from pse_reporting.events.clean_files import CleanFile, clean_file
-from pse_reporting.events.conversation import progress_of
+from pse_reporting.events.actions import CleanFile, clean_file
 from pse_reporting.events.models import Answer, Attachment, Message, Report
+from pse_reporting.events.queries import progress_of
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.matching.search.lesson_matching import told_term_ids
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.search.queries import told_term_ids
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
 
 CIRCUMSTANCES = [
@@ -25,7 +25,7 @@ CIRCUMSTANCES = [
     "harm",
     "officers_only",
 ]
-ACCOUNT = ["narrative", "immediate_action", "prevention", "patient_reference", "identity"]
+TOLD_FIELDS = ["narrative", "immediate_action", "prevention", "patient_reference", "identity"]
 
 
 class AnswerSerializer(serializers.ModelSerializer[Answer]):
@@ -66,7 +66,7 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = [*ACCOUNT, *CIRCUMSTANCES, "terms", "answers", "name", "key", "phoned_in"]
+        fields = [*TOLD_FIELDS, *CIRCUMSTANCES, "terms", "answers", "name", "key", "phoned_in"]
 
     def validate_key(self, key: UUID) -> UUID:
         if key.version != 4:
@@ -84,7 +84,7 @@ class OwnReportSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = ["id", *ACCOUNT, *CIRCUMSTANCES, "filed_on", "terms", "answers", "progress", "messages"]
+        fields = ["id", *TOLD_FIELDS, *CIRCUMSTANCES, "filed_on", "terms", "answers", "progress", "messages"]
 
     def get_progress(self, report: Report) -> str:
         return progress_of(report)

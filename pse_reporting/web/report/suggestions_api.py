@@ -5,11 +5,11 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.accounts.throttles import spend_hint
-from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.accounts.actions import spend_hint
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import overseen_by, scope_of
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
-from pse_reporting.matching.text.suggestions import offers_for, suggest
+from pse_reporting.matching.text.queries import offers_for, suggest
 from pse_reporting.web.shared.api_access import needs, valid
 from pse_reporting.web.shared.guards import address_of
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer

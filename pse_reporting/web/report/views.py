@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 
-from pse_reporting.accounts.throttles import ThrottledError, spend_filing
-from pse_reporting.events.filing import KeyUsedError, default_identity, file_report
+from pse_reporting.accounts.actions import ThrottledError, spend_filing
+from pse_reporting.events.actions import KeyUsedError, file_report
 from pse_reporting.events.models import Identity
+from pse_reporting.events.queries import default_identity
 from pse_reporting.web.receipt.open_receipts import close_receipts
 from pse_reporting.web.receipt.views import go_to_receipt
 from pse_reporting.web.report.forms import ReportForm
@@ -31,15 +32,15 @@ def report(request: HttpRequest) -> HttpResponse:
         return go_to(request, "report")
     if step == "not-you":
         auth.logout(request)
-        return close_receipts(_draw(request, form.as_draft(), SignInForm(prefix="sign-in")))
+        return close_receipts(_draw(request, form.as_unchecked(), SignInForm(prefix="sign-in")))
     if signs_in:
         credentials = SignInForm(request.POST, prefix="sign-in")
         if not credentials.sign_in(request):
-            return _draw(request, form.as_draft(), credentials)
+            return _draw(request, form.as_unchecked(), credentials)
     if step == "sign-in":
         # They asked to sign in, and the page shows this choice before anything is sent.
         _choose_identity(form, request.POST.get("identity") or Identity.NAMED)
-        return close_receipts(_draw(request, form.as_draft()))
+        return close_receipts(_draw(request, form.as_unchecked()))
     return _send(request, form, has_just_signed_in=signs_in)
 
 
@@ -48,7 +49,7 @@ def is_finishing(request: HttpRequest) -> bool:
 
 
 def redraw_stale_form(request: HttpRequest) -> HttpResponse:
-    form = ReportForm(request.POST).as_draft()
+    form = ReportForm(request.POST).as_unchecked()
     _keep_promised_identity(request, form)
     form.add_error(None, "This page was open for a long time. Your text is safe: check it and send it again.")
     return _draw(request, form, status=403)
@@ -65,7 +66,7 @@ def _promised_identity(request: HttpRequest) -> str:
 def _sends_with_a_sign_in(request: HttpRequest, form: ReportForm) -> bool:
     """An anonymous report ignores a filled sign-in box, since even signing in would date it."""
     is_filled = bool(request.POST.get("sign-in-password"))
-    return is_filled and not form.is_draft and _promised_identity(request) != Identity.ANONYMOUS
+    return is_filled and not form.is_unchecked and _promised_identity(request) != Identity.ANONYMOUS
 
 
 def _keep_promised_identity(request: HttpRequest, form: ReportForm) -> None:
@@ -83,13 +84,13 @@ def _choose_identity(form: ReportForm, identity: str) -> None:
 
 def _send(request: HttpRequest, form: ReportForm, *, has_just_signed_in: bool) -> HttpResponse:
     _keep_promised_identity(request, form)
-    if form.is_draft:
+    if form.is_unchecked:
         return _draw(request, form)
     user = user_of(request)
     try:
         spend_filing(user, address_of(request))  # first, so that refusals count too
     except ThrottledError as refusal:
-        form.as_draft().add_error(None, str(refusal))
+        form.as_unchecked().add_error(None, str(refusal))
         return _draw(request, form, status=429)
     if not form.is_valid():
         return _draw(request, form)

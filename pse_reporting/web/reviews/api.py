@@ -8,12 +8,19 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.corrective_actions import planning
-from pse_reporting.reviews.investigations import reviewing
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.events.queries import visible_to
+from pse_reporting.reviews.corrective_actions.actions import plan_action
+from pse_reporting.reviews.investigations.actions import (
+    remove_timeline_entry,
+    reopen_review,
+    save_timeline_entry,
+    sign_off,
+    start_review,
+    update_review,
+)
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review, TimelineEntry
 from pse_reporting.web.corrective_actions.api import ActionSerializer, PlanSerializer
 from pse_reporting.web.events.serializers import HappeningSerializer
@@ -75,11 +82,9 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
             valid(ReviewSerializer(data=request.data, context={"request": request})),
             signed_in(request),
         )
-        review = reviewing.start_review(
-            user=user, **{name: fields.pop(name) for name in ("title", "kind", "events")}
-        )
+        review = start_review(user=user, **{name: fields.pop(name) for name in ("title", "kind", "events")})
         fields.pop("version", None)
-        reviewing.update_review(user=user, review=review, changes=fields, version=None)
+        update_review(user=user, review=review, changes=fields, version=None)
         return Response(self.get_serializer(review).data, 201)
 
     def partial_update(self, request: Request, pk: str) -> Response:
@@ -87,7 +92,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
             self.get_object(),
             valid(ReviewSerializer(data=request.data, partial=True, context={"request": request})),
         )
-        reviewing.update_review(
+        update_review(
             user=signed_in(request),
             review=review,
             version=changes.pop("version", None),
@@ -100,12 +105,12 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     @action(detail=True, methods=["post"])
     def timeline(self, request: Request, pk: str) -> Response:
         entry = TimelineEntry(review=self.get_object(), **valid(TimelineEntrySerializer(data=request.data)))
-        reviewing.save_timeline_entry(user=signed_in(request), entry=entry)
+        save_timeline_entry(user=signed_in(request), entry=entry)
         return self.retrieve(request)
 
     @action(detail=True, methods=["delete"], url_path="timeline/<int:entry>")
     def remove_entry(self, request: Request, pk: str, entry: int) -> Response:
-        reviewing.remove_timeline_entry(
+        remove_timeline_entry(
             user=signed_in(request), entry=get_object_or_404(self.get_object().timeline, pk=entry)
         )
         return Response(status=204)
@@ -115,9 +120,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     def actions(self, request: Request, pk: str) -> Response:
         review, fields = self.get_object(), valid(PlanSerializer(data=request.data))
         scope = {name: fields.pop(name, []) for name in ("terms", "units")}
-        planning.plan_action(
-            user=signed_in(request), action=(planned := Action(review=review, **fields)), **scope
-        )
+        plan_action(user=signed_in(request), action=(planned := Action(review=review, **fields)), **scope)
         return Response(ActionSerializer(planned).data, 201)
 
     @extend_schema(responses=HappeningSerializer(many=True))
@@ -128,7 +131,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     @extend_schema(request=SignOffSerializer)
     @action(detail=True, methods=["post"], url_path="sign-off", permission_classes=needs(Permission.REVIEW))
     def sign_off(self, request: Request, pk: str) -> Response:
-        reviewing.sign_off(
+        sign_off(
             officer=signed_in(request),
             review=self.get_object(),
             confirmed=True,
@@ -139,5 +142,5 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"], permission_classes=needs(Permission.REVIEW))
     def reopen(self, request: Request, pk: str) -> Response:
-        reviewing.reopen_review(officer=signed_in(request), review=self.get_object())
+        reopen_review(officer=signed_in(request), review=self.get_object())
         return self.retrieve(request)

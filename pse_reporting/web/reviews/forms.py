@@ -5,7 +5,7 @@ from django import forms
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.queries import visible_to
 from pse_reporting.limits import EVENTS_A_REVIEW, NAME_LENGTH
 from pse_reporting.reviews.models import DraftStep, Review
 from pse_reporting.web.shared.fields import DateInput, TextField

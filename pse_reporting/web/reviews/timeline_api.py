@@ -6,10 +6,10 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import TEXT_LENGTH
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
-from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
+from pse_reporting.reviews.investigations.actions import paste_note, settle_steps
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import DraftStep
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 

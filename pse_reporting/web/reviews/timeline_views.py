@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
-from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.investigations.actions import paste_note, settle_steps
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import DraftStep
 from pse_reporting.web.reviews.forms import PasteForm, StepForm
 from pse_reporting.web.shared.forms import posted

@@ -9,17 +9,23 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.listing import with_details
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.factors.factor_map import unrecorded_factors
-from pse_reporting.insights.recommender.recommendations import recommend_for_review
-from pse_reporting.reviews.duties.deadlines import owed_duties
-from pse_reporting.reviews.investigations import reviewing
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to, with_details
+from pse_reporting.insights.factors.queries import unrecorded_factors
+from pse_reporting.insights.recommender.queries import recommend_for_review
+from pse_reporting.reviews.duties.queries import owed_duties
+from pse_reporting.reviews.investigations import actions
+from pse_reporting.reviews.investigations.actions import (
+    remove_timeline_entry,
+    reopen_review,
+    save_timeline_entry,
+    start_review,
+    update_review,
+)
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import DraftStep, Review, TimelineEntry
-from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.reviews.forms import EditForm, SignOffForm, StartForm, TimelineForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -52,7 +58,7 @@ def new_review(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         del form.cleaned_data["version"]
         with form.showing_errors():
-            return redirect("review", reviewing.start_review(user=user, **form.cleaned_data).pk)
+            return redirect("review", start_review(user=user, **form.cleaned_data).pk)
     return render(
         request,
         "shared/forms/page.html",
@@ -66,19 +72,19 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     form = TimelineForm(request.POST if "text" in request.POST and "remove" not in request.POST else None)
     if form.is_valid():
         with form.showing_errors():
-            reviewing.save_timeline_entry(user=user, entry=TimelineEntry(review=review, **form.cleaned_data))
+            save_timeline_entry(user=user, entry=TimelineEntry(review=review, **form.cleaned_data))
             return redirect(f"{request.path}#timeline")
     elif "remove" in request.POST and not review.signed_off_on:
-        reviewing.remove_timeline_entry(
+        remove_timeline_entry(
             user=user, entry=get_object_or_404(review.timeline, pk=as_id(request.POST["remove"]))
         )
         return redirect(f"{request.path}#timeline")
     elif "factor" in request.POST and not review.signed_off_on:
         factors = [*review.factors.all(), get_object_or_404(Term, pk=as_id(request.POST["factor"]))]
-        reviewing.update_review(user=user, review=review, changes={"factors": factors}, version=None)
+        update_review(user=user, review=review, changes={"factors": factors}, version=None)
         return redirect(f"{request.path}#actions")
     elif "reopen" in request.POST:
-        reviewing.reopen_review(officer=user, review=review)
+        reopen_review(officer=user, review=review)
         return redirect("review", pk)
     context = {
         "review": review,
@@ -109,7 +115,7 @@ def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         changes = dict(form.cleaned_data)
         with form.showing_errors(), form.editing(review):
             version = changes.pop("version")
-            changed = reviewing.update_review(
+            changed = update_review(
                 user=user, review=review, version=version, changes=changes, confirmed=form.confirmed
             )
             say_what_was_done(request, "Saved." if changed else None)
@@ -130,7 +136,7 @@ def sign_off(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     )
     if form.is_valid():
         with form.showing_errors(), form.editing(review):
-            reviewing.sign_off(officer=user, review=review, confirmed=form.confirmed, **form.cleaned_data)
+            actions.sign_off(officer=user, review=review, confirmed=form.confirmed, **form.cleaned_data)
             done = "Signed off. The reporters have been told."
             if owed_duties(user).filter(event__reviews=review).exists():
                 done += " A disclosure or an outside report is still owed, and is listed under Duties."

@@ -14,11 +14,10 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from pse_reporting.accounts.actions import ThrottledError
 from pse_reporting.accounts.models import Token, User
-from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.accounts.throttles import ThrottledError
-from pse_reporting.accounts.tokens import valid_token
-from pse_reporting.audit.editing import EditConflictError
+from pse_reporting.accounts.queries import Permission, permissions_of, valid_token
+from pse_reporting.audit.actions import EditConflictError
 from pse_reporting.limits import REQUEST_BYTES
 from pse_reporting.lists import check_list_lengths
 

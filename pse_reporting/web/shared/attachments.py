@@ -12,12 +12,17 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit import log as audit
-from pse_reporting.events.attachments import file_for_readers
-from pse_reporting.events.clean_files import TOO_LARGE, CleanFile, clean_file
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit import actions as audit
+from pse_reporting.events.actions import TOO_LARGE, CleanFile, clean_file
 from pse_reporting.events.models import Attachment, Report
-from pse_reporting.events.visibility import readable_attachments, reports_by, scope_of, visible_to
+from pse_reporting.events.queries import (
+    file_for_readers,
+    readable_attachments,
+    reports_by,
+    scope_of,
+    visible_to,
+)
 from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.visits import Page

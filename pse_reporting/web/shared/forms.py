@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.datastructures import MultiValueDict
 
 from ontology.tables import TableError
-from pse_reporting.audit.editing import ConfirmationNeededError
+from pse_reporting.audit.actions import ConfirmationNeededError
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.lists import BoundedForm
 
@@ -41,7 +41,7 @@ class Form(BoundedForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.is_draft = any(key == "keep" or key.endswith("-do") for key in self.data)
+        self.is_unchecked = any(key == "keep" or key.endswith("-do") for key in self.data)
         self.warning = ""
 
     @property
@@ -62,16 +62,16 @@ class Form(BoundedForm):
         return salted_hmac("check step", repr(sorted(answers)), algorithm="sha256").hexdigest()
 
     def full_clean(self) -> None:
-        if self.is_draft:
+        if self.is_unchecked:
             self._errors, self.cleaned_data = ErrorDict(), {}
         else:
             super().full_clean()
 
     def is_valid(self) -> bool:
-        return not self.is_draft and not self.warning and super().is_valid()
+        return not self.is_unchecked and not self.warning and super().is_valid()
 
-    def as_draft(self) -> Self:
-        self.is_draft = True
+    def as_unchecked(self) -> Self:
+        self.is_unchecked = True
         return self
 
     def has_picker(self) -> bool:

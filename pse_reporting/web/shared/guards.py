@@ -14,11 +14,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
+from pse_reporting.accounts.actions import (
+    WRONG_CODE,
+    ThrottledError,
+    note_failed_sign_in,
+    sign_in_throttles,
+    spend_code,
+)
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.people import note_failed_sign_in
-from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.accounts.throttles import ThrottledError, sign_in_throttles
-from pse_reporting.accounts.totp import WRONG_CODE, must_enrol, spend_code
+from pse_reporting.accounts.queries import Permission, must_enrol, require
 from pse_reporting.web.shared import locks
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.sessions import start_session
@@ -132,7 +136,7 @@ def needs(
                 form = SignInForm(
                     request.POST if "resume-username" in request.POST else None, prefix="resume"
                 )
-                form.is_draft = False
+                form.is_unchecked = False
                 if not form.sign_in(request):
                     return offer_to_resume(request, form)
             user = user_of(request)

@@ -6,10 +6,10 @@ from datetime import datetime
 from django.db.models import Model
 
 from pse_reporting.accounts.models import User
-from pse_reporting.audit.log import details_of
 from pse_reporting.audit.models import Detail
+from pse_reporting.audit.queries import details_of
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import may_read_in_history, scope_of
+from pse_reporting.events.queries import may_read_in_history, scope_of
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from narrative.identifiers import Identifier, pieces, replaced
-from pse_reporting.matching.text.identifiers import identifier_finder
+from pse_reporting.matching.text.queries import identifier_finder
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, User
-from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.studies.results import invitations
+from pse_reporting.accounts.queries import Permission, permissions_of
+from pse_reporting.studies.queries import invitations
 
 # Each section's pages: a label, a route, and what it takes to be offered.
 _SECTIONS: dict[str, list[tuple[str, str, str]]] = {

@@ -12,11 +12,10 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalogue
-from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.models import Axis, Question, Term
+from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue, questions_for
 
 MOST_TERMS_BROWSED = 300
 _NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")

@@ -19,8 +19,8 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from pse_reporting.jobs import sent_forms
-from pse_reporting.jobs.sent_forms import Sending, UnfinishedError
+from pse_reporting.jobs import actions as sent_forms
+from pse_reporting.jobs.actions import Sending, UnfinishedError
 from pse_reporting.web.shared.errors import storage_failure
 from pse_reporting.web.shared.middleware import Handler
 from pse_reporting.web.shared.visits import VISIT_COOKIE

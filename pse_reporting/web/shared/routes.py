@@ -11,8 +11,8 @@ from rest_framework.routers import SimpleRouter
 from rest_framework.viewsets import ViewSetMixin
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.audit import log as audit
+from pse_reporting.accounts.queries import Permission, permissions_of
+from pse_reporting.audit import actions as audit
 from pse_reporting.limits import SEARCH_LENGTH
 from pse_reporting.web.shared.shows import Shows
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, User
-from pse_reporting.audit import log as audit
+from pse_reporting.audit import actions as audit
 from pse_reporting.web.shared import locks
 from pse_reporting.web.shared.middleware import Handler
 

@@ -12,8 +12,8 @@ from django.db.models import Model, QuerySet
 from django.forms.models import construct_instance, model_to_dict
 from django.utils.choices import flatten_choices
 
-from pse_reporting.audit.editing import EditConflictError
-from pse_reporting.jobs import counters
+from pse_reporting.audit.actions import EditConflictError
+from pse_reporting.jobs.queries import lock
 from pse_reporting.web.shared.forms import Form
 
 _OVERWRITING = "overwriting"
@@ -44,7 +44,7 @@ class OverwritingForm(Form):
     def overwriting(self) -> Iterator[None]:
         """Save in one transaction, unless that would undo a change which this form never showed."""
         with transaction.atomic():
-            counters.lock(_OVERWRITING)
+            lock(_OVERWRITING)
             stored = self._stored()
             self.initial = {**self.initial, **stored}
             if any(field.name in stored for field in self._overtaken_fields()):

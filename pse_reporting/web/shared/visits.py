@@ -17,7 +17,8 @@ from django.http.response import HttpResponseBase
 from django.middleware.csrf import _unmask_cipher_token  # type: ignore[attr-defined]
 from django.shortcuts import redirect
 
-from pse_reporting.events.visits import finish_visit, is_finished
+from pse_reporting.events.actions import finish_visit
+from pse_reporting.events.queries import is_finished
 from pse_reporting.web.shared.forms import as_uuid
 
 VISIT_COOKIE = "visit"

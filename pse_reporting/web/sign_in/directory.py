@@ -16,8 +16,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from pse_reporting.accounts.claims import DirectoryRefusalError, believed_claims
-from pse_reporting.accounts.directory import admit
+from pse_reporting.accounts.actions import DirectoryRefusalError, admit, believed_claims
 from pse_reporting.tls import TrustingAdapter
 from pse_reporting.web.shared.sessions import start_session
 from pse_reporting.web.sign_in import provider_sign_out

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from pse_reporting.accounts.throttles import ThrottledError, spend_receipt_try
+from pse_reporting.accounts.actions import ThrottledError, spend_receipt_try
 from pse_reporting.web.receipt.open_receipts import close_receipts
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import SignInForm, address_of, go_to

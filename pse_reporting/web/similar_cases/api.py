@@ -9,16 +9,15 @@ from rest_framework import mixins, serializers, views, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Harm
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.queries import visible_to
 from pse_reporting.limits import MATCHES_A_SEARCH, TEXT_LENGTH
-from pse_reporting.matching.feedback import weights
-from pse_reporting.matching.feedback.votes import vote_on_match, votes_by
+from pse_reporting.matching.feedback.actions import vote_on_match
+from pse_reporting.matching.feedback.queries import votes_by, weighted_axes
 from pse_reporting.matching.models import Vote
-from pse_reporting.matching.search.index import Filters
-from pse_reporting.matching.search.similar import Options, ballot_for, similar_to, similar_to_event
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.search.queries import Filters, Options, ballot_for, similar_to, similar_to_event
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.receipt.serializers import ReasonSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
@@ -38,7 +37,7 @@ class OptionsSerializer(serializers.Serializer[None]):
     terms_only = serializers.BooleanField(default=False, help_text="Confirmed terms at equal weights.")
 
     def validate_axis(self, names: list[str]) -> list[str]:
-        if not set(names) <= set(axes := weights.weighted_axes()):
+        if not set(names) <= set(axes := weighted_axes()):
             raise serializers.ValidationError(f"The axes are: {', '.join(axes)}.")
         return names
 

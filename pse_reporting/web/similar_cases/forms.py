@@ -4,11 +4,10 @@ from django import forms
 
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import Harm
-from pse_reporting.events.visibility import units_in_scope
+from pse_reporting.events.queries import units_in_scope
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
-from pse_reporting.matching.feedback.weights import weighted_axes
-from pse_reporting.matching.search.index import Filters
-from pse_reporting.matching.search.similar import Options
+from pse_reporting.matching.feedback.queries import weighted_axes
+from pse_reporting.matching.search.queries import Filters, Options
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
@@ -40,7 +39,7 @@ class OptionsForm(Form):
 
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
-        self.is_draft = False
+        self.is_unchecked = False
         offer_units(self.fields["unit"], units_in_scope(user), "Any")
 
     def clean(self) -> None:

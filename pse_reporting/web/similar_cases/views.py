@@ -11,15 +11,15 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.recommender.recommendations import recommend, terms_of
-from pse_reporting.matching.feedback.votes import vote_on_match
-from pse_reporting.matching.feedback.weights import current_weights, last_move
-from pse_reporting.matching.search.similar import SimilarCases, similar_to, similar_to_event
-from pse_reporting.matching.text.related_terms import related_terms
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.recommender.queries import recommend, terms_of
+from pse_reporting.matching.feedback.actions import vote_on_match
+from pse_reporting.matching.feedback.queries import current_weights, last_move
+from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
+from pse_reporting.matching.text.queries import related_terms
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.receipt.views import verdict_in
 from pse_reporting.web.shared.guards import is_htmx, needs

@@ -6,16 +6,12 @@ from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.queries import overseen_by
 from pse_reporting.limits import NAME_LENGTH, PAIRS_A_STUDY, QUERIES_A_STUDY
 from pse_reporting.studies.models import Pair, Relevance, Study
-from pse_reporting.studies.results import (
-    ratings_of,
-)
-from pse_reporting.studies.sampling import METHODS
-from pse_reporting.studies.term_pairs import TermPair
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.studies.queries import METHODS, TermPair, ratings_of
 from pse_reporting.taxonomy.models import Axis, Term
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import TextField
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.stale_forms import OverwritingForm

@@ -7,11 +7,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.studies.actions import open_term_study, rate_pair
 from pse_reporting.studies.models import Rater, Study
-from pse_reporting.studies.results import pairs_in_order
-from pse_reporting.studies.running import rate_pair
-from pse_reporting.studies.term_pairs import SCALE, open_term_study, sample_term_pairs, term_results
+from pse_reporting.studies.queries import SCALE, pairs_in_order, sample_term_pairs, term_results
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id

@@ -12,11 +12,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology.tables import write_table
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit import log as audit
-from pse_reporting.studies import running
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit import actions as audit
+from pse_reporting.studies.actions import (
+    close_study,
+    count_as_votes,
+    invite_raters,
+    open_study,
+    rate_pair,
+    record_consensus,
+    remove_rater,
+)
 from pse_reporting.studies.models import Relevance, Study
-from pse_reporting.studies.results import (
+from pse_reporting.studies.queries import (
+    METHODS,
     Results,
     gold_standard,
     invitations,
@@ -25,7 +34,6 @@ from pse_reporting.studies.results import (
     results,
     studies_run_by,
 )
-from pse_reporting.studies.sampling import METHODS
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
@@ -46,7 +54,7 @@ def new_study(request: HttpRequest, user: User) -> HttpResponse:
     form = StudyForm(user, posted(request), initial={"queries": request.GET.get("query", "")})
     if form.is_valid():
         with form.showing_errors():
-            return redirect("study", running.open_study(officer=user, **form.cleaned_data).pk)
+            return redirect("study", open_study(officer=user, **form.cleaned_data).pk)
     return render(
         request,
         "shared/forms/page.html",
@@ -62,7 +70,7 @@ def study_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     form = RatersForm(posted(request))
     if form.is_valid():
         with form.showing_errors():
-            running.invite_raters(officer=user, study=study, users=form.cleaned_data["raters"])
+            invite_raters(officer=user, study=study, users=form.cleaned_data["raters"])
             return redirect("study", pk)
     context = {
         "study": study,
@@ -83,14 +91,14 @@ def _final_step(request: HttpRequest, user: User, study: Study) -> HttpResponse:
     match request.POST["do"].split(":"):
         case ["close"]:
             title = "Close the study"
-            step = partial(running.close_study, study=study)
+            step = partial(close_study, study=study)
         case ["count"]:
             title = "Count the ratings as votes"
-            step = partial(running.count_as_votes, study=study)
+            step = partial(count_as_votes, study=study)
         case ["remove", pk]:
             rater = get_object_or_404(study.raters, pk=as_id(pk))
             title = f"Remove {rater.user}"
-            step = partial(running.remove_rater, rater=rater)
+            step = partial(remove_rater, rater=rater)
         case _:
             raise BadRequest
     form = Form(request.POST)
@@ -146,7 +154,7 @@ def rate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         if not position or (value := as_id(request.POST.get("value"))) not in Relevance.values:
             raise BadRequest
         try:
-            running.rate_pair(rater=rater, pair=pairs[position - 1], value=value)
+            rate_pair(rater=rater, pair=pairs[position - 1], value=value)
         except ValidationError as error:  # closed a moment ago
             raise Http404 from error
         return redirect(f"{request.path}?case={position + 1}" if position < len(pairs) else request.path)
@@ -175,7 +183,7 @@ def consensus(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_errors():
             with form.overwriting():
-                running.record_consensus(officer=user, study=study, values=form.values())
+                record_consensus(officer=user, study=study, values=form.values())
             messages.success(request, "The consensus is recorded.")
             return redirect("study", pk)
     return render(request, "studies/consensus.html", {"study": study, "form": form})

@@ -6,8 +6,15 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.matching.feedback import weights
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.matching.feedback import queries
+from pse_reporting.matching.feedback.actions import (
+    freeze_weights,
+    reset_weights,
+    resume_learning,
+    roll_back_weights,
+)
+from pse_reporting.matching.feedback.queries import current_weights, history, weighted_axes
 from pse_reporting.matching.models import WeightSet
 from pse_reporting.web.shared.api_access import needs, signed_in
 
@@ -30,40 +37,40 @@ class WeightSetSerializer(serializers.ModelSerializer[WeightSet]):
         ]
 
     def get_shares(self, weight_set: WeightSet) -> dict[str, float]:
-        return weights.shares(weight_set, weights.weighted_axes())
+        return queries.shares(weight_set, weighted_axes())
 
 
 class WeightViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[WeightSet]):
     """The list is the weights' history, newest first."""
 
-    queryset = weights.history()
+    queryset = history()
     serializer_class = WeightSetSerializer
     permission_classes = needs(Permission.REVIEW)
 
     @action(detail=False)
     def current(self, request: Request) -> Response:
-        return Response(WeightSetSerializer(weights.current_weights()).data)
+        return Response(WeightSetSerializer(current_weights()).data)
 
     @extend_schema(request=None)
     @action(detail=False, methods=["post"])
     def freeze(self, request: Request) -> Response:
-        weights.freeze_weights(officer=signed_in(request))
+        freeze_weights(officer=signed_in(request))
         return self.current(request)
 
     @extend_schema(request=None)
     @action(detail=False, methods=["post"])
     def resume(self, request: Request) -> Response:
-        weights.resume_learning(officer=signed_in(request))
+        resume_learning(officer=signed_in(request))
         return self.current(request)
 
     @extend_schema(request=None)
     @action(detail=False, methods=["post"])
     def reset(self, request: Request) -> Response:
-        weights.reset_weights(officer=signed_in(request))
+        reset_weights(officer=signed_in(request))
         return self.current(request)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"], url_path="roll-back")
     def roll_back(self, request: Request, pk: str) -> Response:
-        weights.roll_back_weights(officer=signed_in(request), to=self.get_object())
+        roll_back_weights(officer=signed_in(request), to=self.get_object())
         return self.current(request)

@@ -9,8 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.matching.feedback import weights as actions
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.matching.feedback import queries
+from pse_reporting.matching.feedback.actions import (
+    freeze_weights,
+    reset_weights,
+    resume_learning,
+    roll_back_weights,
+)
+from pse_reporting.matching.feedback.queries import current_weights, last_move, weighted_axes
 from pse_reporting.matching.models import WeightSet
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
@@ -32,9 +39,9 @@ def weights_page(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
         messages.success(request, _control(request, user))
         return redirect("weights")
-    axes, current, history = actions.weighted_axes(), actions.current_weights(), actions.history()
+    axes, current, history = weighted_axes(), current_weights(), queries.history()
     series = [
-        actions.shares(each, axes) for each in [WeightSet(), *reversed(history[:_POINTS_DRAWN]), current]
+        queries.shares(each, axes) for each in [WeightSet(), *reversed(history[:_POINTS_DRAWN]), current]
     ]
     tallest = max((share for shares in series for share in shares.values()), default=1)
 
@@ -57,10 +64,10 @@ def weights_page(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(listed.select_related("officer"), 20).get_page(request.GET.get("page"))
     context = {
         "current": current,
-        "last_move": actions.last_move(),
+        "last_move": last_move(),
         "rows": rows,
         "page": page,
-        "history": [(each, [100 * share for share in actions.shares(each, axes).values()]) for each in page],
+        "history": [(each, [100 * share for share in queries.shares(each, axes).values()]) for each in page],
         "fewest_votes": FEWEST_VOTES_TO_CHECK,
     }
     return render(request, "weights/weights.html", context)
@@ -70,17 +77,17 @@ def _control(request: HttpRequest, officer: User) -> str:
     verb, _, target = request.POST.get("do", "").partition(":")
     match verb:
         case "freeze":
-            actions.freeze_weights(officer=officer)
+            freeze_weights(officer=officer)
             return "The weights are frozen. Votes are still kept."
         case "resume":
-            actions.resume_learning(officer=officer)
+            resume_learning(officer=officer)
             return "The weights will follow the votes again."
         case "reset":
-            actions.reset_weights(officer=officer)
-            if actions.current_weights().frozen:
+            reset_weights(officer=officer)
+            if current_weights().frozen:
                 return "The weights are equal again, and still frozen."
             return "The weights are equal again. Only new votes will move them."
         case "roll-back":
-            actions.roll_back_weights(officer=officer, to=get_object_or_404(WeightSet, pk=as_id(target)))
+            roll_back_weights(officer=officer, to=get_object_or_404(WeightSet, pk=as_id(target)))
             return "The weights are rolled back, and frozen so that they stay there."
     raise BadRequest

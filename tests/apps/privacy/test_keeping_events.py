@@ -9,9 +9,9 @@ from pse_reporting.accounts.models import today
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.audit.models import Detail
 from pse_reporting.events.models import Event
-from pse_reporting.operations.models import Retention
 from pse_reporting.privacy.belonging import PRIVATE, is_published, models_holding
 from pse_reporting.privacy.holds import hold_event
+from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import delete_some_expired, expired
 from pse_reporting.reviews.models import Action, DeadlineRule, Review
 from tests.apps.conftest import planned, remove_name

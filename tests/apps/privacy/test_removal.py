@@ -11,8 +11,8 @@ from pse_reporting.jobs.models import Job
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.matching.text.loaded_models import suggester
-from pse_reporting.operations.models import Retention
 from pse_reporting.privacy.holds import hold_event
+from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention_rules import apply_retention, save_retention
 from pse_reporting.reviews.investigations.reviewing import update_review
 from pse_reporting.reviews.models import Review

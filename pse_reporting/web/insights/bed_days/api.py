@@ -7,10 +7,11 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import validate_past
 from pse_reporting.insights.models import BedDays
-from pse_reporting.insights.trends.bed_days import save_bed_days, units_counted_by
+from pse_reporting.insights.trends.actions import save_bed_days
+from pse_reporting.insights.trends.queries import units_counted_by
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 
 

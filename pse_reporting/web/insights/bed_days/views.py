@@ -7,11 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import EARLIEST_DAY
-from pse_reporting.exchange.lists.bed_days import import_bed_days
-from pse_reporting.insights.periods import months_on
-from pse_reporting.insights.trends.bed_days import save_bed_days, units_counted_by
+from pse_reporting.exchange.lists.actions import import_bed_days
+from pse_reporting.insights.queries import months_on
+from pse_reporting.insights.trends.actions import save_bed_days
+from pse_reporting.insights.trends.queries import units_counted_by
 from pse_reporting.web.insights.bed_days.forms import FileForm, MonthForm
 from pse_reporting.web.shared.guards import needs
 

@@ -9,10 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.models import Unit
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import units_in_scope
-from pse_reporting.insights.briefings.board_pack import board_pack
-from pse_reporting.insights.briefings.huddles import huddle, noticeboard
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import units_in_scope
+from pse_reporting.insights.briefings.queries import board_pack, huddle, noticeboard
 from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.insights.briefings.forms import PeriodForm

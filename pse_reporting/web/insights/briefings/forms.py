@@ -1,8 +1,8 @@
 from django import forms
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.periods import Period, months_on
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.queries import Period, months_on
 from pse_reporting.web.shared.fields import DateInput
 from pse_reporting.web.shared.forms import Form
 

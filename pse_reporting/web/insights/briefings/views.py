@@ -4,10 +4,9 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import Unit, User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import units_in_scope
-from pse_reporting.insights.briefings.board_pack import board_pack
-from pse_reporting.insights.briefings.huddles import STEP, huddle, noticeboard
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import units_in_scope
+from pse_reporting.insights.briefings.queries import STEP, board_pack, huddle, noticeboard
 from pse_reporting.web.insights.briefings.forms import PeriodForm
 from pse_reporting.web.insights.trends.charts import breakdown_charts, line_chart
 from pse_reporting.web.shared.fields import units_by_site

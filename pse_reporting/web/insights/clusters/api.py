@@ -10,9 +10,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.insights.clusters import seen_clusters
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit.actions import NothingChangedError
+from pse_reporting.insights.clusters.actions import dismiss_cluster, review_cluster, watch_cluster
+from pse_reporting.insights.clusters.queries import SeenCluster, clusters_visible_to
 from pse_reporting.insights.models import Cluster
 from pse_reporting.web.corrective_actions.api import ActionSerializer
 from pse_reporting.web.insights.trends.api import ExplanationSerializer, TrendSerializer
@@ -39,33 +40,31 @@ class ClusterViewSet(viewsets.GenericViewSet[Cluster]):
     permission_classes = needs(Permission.REVIEW)
 
     def get_queryset(self) -> QuerySet[Cluster]:
-        return seen_clusters.clusters_visible_to(signed_in(self.request))
+        return clusters_visible_to(signed_in(self.request))
 
     def list(self, request: Request) -> Response:
         page = self.paginate_queryset(self.get_queryset()) or []
-        seen = [seen_clusters.SeenCluster(signed_in(request), cluster) for cluster in page]
+        seen = [SeenCluster(signed_in(request), cluster) for cluster in page]
         return self.get_paginated_response(ClusterSerializer(seen, many=True).data)
 
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(
-            ClusterSerializer(seen_clusters.SeenCluster(signed_in(request), self.get_object())).data
-        )
+        return Response(ClusterSerializer(SeenCluster(signed_in(request), self.get_object())).data)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def watch(self, request: Request, pk: str) -> Response:
-        seen_clusters.watch_cluster(officer=signed_in(request), cluster=self.get_object())
+        watch_cluster(officer=signed_in(request), cluster=self.get_object())
         return self.retrieve(request, pk)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def dismiss(self, request: Request, pk: str) -> Response:
         with suppress(NothingChangedError):  # the answer gives its state
-            seen_clusters.dismiss_cluster(officer=signed_in(request), cluster=self.get_object())
+            dismiss_cluster(officer=signed_in(request), cluster=self.get_object())
         return self.retrieve(request, pk)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def review(self, request: Request, pk: str) -> Response:
-        seen_clusters.review_cluster(officer=signed_in(request), cluster=self.get_object())
+        review_cluster(officer=signed_in(request), cluster=self.get_object())
         return self.retrieve(request, pk)

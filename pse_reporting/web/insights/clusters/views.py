@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.insights.clusters import seen_clusters
-from pse_reporting.insights.clusters.seen_clusters import SeenCluster, alerts_for, clusters_visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit.actions import NothingChangedError
+from pse_reporting.insights.clusters.actions import dismiss_cluster, review_cluster, watch_cluster
+from pse_reporting.insights.clusters.queries import SeenCluster, alerts_for, clusters_visible_to
 from pse_reporting.insights.models import Cluster
 from pse_reporting.web.insights.trends.charts import events_url, line_chart
 from pse_reporting.web.shared.guards import needs
@@ -32,9 +32,9 @@ def cluster_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     cluster = get_object_or_404(clusters_visible_to(user), pk=pk)
     match request.POST.get("do"):
         case "review":
-            return redirect("review", seen_clusters.review_cluster(officer=user, cluster=cluster).pk)
+            return redirect("review", review_cluster(officer=user, cluster=cluster).pk)
         case "watch":
-            seen_clusters.watch_cluster(officer=user, cluster=cluster)
+            watch_cluster(officer=user, cluster=cluster)
             messages.success(request, "You will be told when it grows.")
             return redirect("cluster", pk)
         case "dismiss":
@@ -53,7 +53,7 @@ def cluster_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 def _dismiss(request: HttpRequest, user: User, cluster: Cluster) -> HttpResponse:
     try:
-        state = seen_clusters.dismiss_cluster(officer=user, cluster=cluster)
+        state = dismiss_cluster(officer=user, cluster=cluster)
     except NothingChangedError as error:
         messages.error(request, error.messages[0])
         return redirect("cluster", cluster.pk)

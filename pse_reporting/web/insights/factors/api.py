@@ -8,9 +8,10 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.factors.factor_map import edges_at, judge_edge, seen_edges
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.factors.actions import judge_edge
+from pse_reporting.insights.factors.queries import edges_at, seen_edges
 from pse_reporting.insights.models import Edge
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids

@@ -9,17 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from patterns.robustness import FEWEST_RECORDS
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.factors.factor_map import (
-    SeenEdge,
-    ask_for_map,
-    edges_at,
-    judge_edge,
-    seen_edges,
-    without_broader,
-)
-from pse_reporting.insights.factors.map_training import events_of
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.factors.actions import ask_for_map, judge_edge
+from pse_reporting.insights.factors.queries import SeenEdge, edges_at, events_of, seen_edges, without_broader
 from pse_reporting.insights.models import Edge, FactorMap
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.insights.factors.forms import AxesForm, ViewForm

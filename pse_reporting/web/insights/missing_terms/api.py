@@ -9,10 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from ontology.graph import MAX_LABEL_LENGTH
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.insights.missing_terms import retagging
-from pse_reporting.insights.missing_terms.grouping import other_groups
+from pse_reporting.insights.missing_terms.actions import retag_group, retag_with_new_term, undo_retagging
+from pse_reporting.insights.missing_terms.queries import other_groups, retaggings_visible_to
 from pse_reporting.insights.models import Retagging
 from pse_reporting.web.reviews.api import VisibleEvents
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
@@ -61,19 +61,19 @@ class RetaggingViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets
     permission_classes = needs(Permission.REVIEW)
 
     def get_queryset(self) -> QuerySet[Retagging]:
-        return retagging.retaggings_visible_to(signed_in(self.request))
+        return retaggings_visible_to(signed_in(self.request))
 
     @extend_schema(request=GroupTaggingSerializer)
     def create(self, request: Request) -> Response:
         chosen = valid(GroupTaggingSerializer(data=request.data, context={"request": request}))
         officer, events = signed_in(request), chosen["events"]
         if "term" in chosen:
-            done = retagging.retag_group(officer=officer, events=events, term=chosen["term"])
+            done = retag_group(officer=officer, events=events, term=chosen["term"])
         else:
-            done = retagging.retag_with_new_term(
+            done = retag_with_new_term(
                 officer=officer, events=events, label=chosen["new_term"], parent=chosen.get("under")
             )
         return Response(GroupRetaggingSerializer(done).data, 201)
 
     def perform_destroy(self, instance: Retagging) -> None:
-        retagging.undo_retagging(officer=signed_in(self.request), retagging=instance)
+        undo_retagging(officer=signed_in(self.request), retagging=instance)

@@ -4,10 +4,7 @@ from django.core.exceptions import ValidationError
 from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.insights.missing_terms.retagging import (
-    retag_group,
-    retag_with_new_term,
-)
+from pse_reporting.insights.missing_terms.actions import retag_group, retag_with_new_term
 from pse_reporting.insights.models import Retagging
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField

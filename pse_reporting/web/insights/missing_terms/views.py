@@ -13,15 +13,16 @@ from django.utils.http import urlencode
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.insights.missing_terms.grouping import Group, other_groups, unsorted_events
-from pse_reporting.insights.missing_terms.retagging import (
-    require_effect,
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.insights.missing_terms.actions import require_effect, undo_retagging
+from pse_reporting.insights.missing_terms.queries import (
+    Group,
+    other_groups,
     retaggings_visible_to,
-    undo_retagging,
+    unsorted_events,
 )
 from pse_reporting.limits import EVENTS_A_RETAGGING
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.missing_terms.forms import RetagForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs

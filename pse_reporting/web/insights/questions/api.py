@@ -8,12 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns.questions import Asks
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.filtering import EventFilter
-from pse_reporting.events.listing import newest_first
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.questions.answers import goes_with, tried_for
-from pse_reporting.insights.questions.parsing import link_question
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import EventFilter, newest_first, visible_to
+from pse_reporting.insights.questions.queries import goes_with, link_question, tried_for
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.insights.factors.api import SeenEdgeSerializer
 from pse_reporting.web.insights.recommendations.api import RecommendationSerializer

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from pse_reporting.insights.questions.parsing import link_question
+from pse_reporting.insights.questions.queries import link_question
 from pse_reporting.web.shared.forms import typed_search
 
 

@@ -5,10 +5,9 @@ from django.shortcuts import render
 
 from patterns.questions import Asks
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.listing import newest_first, with_details
-from pse_reporting.events.visibility import units_in_scope, visible_to
-from pse_reporting.insights.questions.answers import goes_with, tried_for
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import newest_first, units_in_scope, visible_to, with_details
+from pse_reporting.insights.questions.queries import goes_with, tried_for
 from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.insights.trends.charts import events_url
 from pse_reporting.web.shared.guards import needs

@@ -8,12 +8,11 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.listing import with_details
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.recommender.recommendations import recommend, recommend_for_review, terms_of
-from pse_reporting.reviews.corrective_actions.effects import cases_like
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to, with_details
+from pse_reporting.insights.recommender.queries import recommend, recommend_for_review, terms_of
+from pse_reporting.reviews.corrective_actions.queries import cases_like
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.web.shared.api_access import needs, signed_in
 
 

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.recommender.recommendations import adopt, review_for
-from pse_reporting.reviews.corrective_actions.effects import reviewed_actions
-from pse_reporting.reviews.investigations.sight import reviews_visible_to
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.recommender.actions import adopt, review_for
+from pse_reporting.reviews.corrective_actions.queries import reviewed_actions
+from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.web.insights.recommendations.forms import AdoptionForm
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id

@@ -10,12 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns.control import USUAL_RUN, ChartKind
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.filters import MarkFilter
-from pse_reporting.insights.trends.overview import Chosen, comparison, overview
-from pse_reporting.insights.trends.series import Charting
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.queries import MarkFilter
+from pse_reporting.insights.trends.queries import Charting, Chosen, comparison, overview
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.web.shared.api_access import needs, signed_in
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer

@@ -8,8 +8,7 @@ from typing import Any
 from django.http import QueryDict
 from django.urls import reverse
 
-from pse_reporting.insights.trends.breakdowns import Breakdown
-from pse_reporting.insights.trends.series import Trend
+from pse_reporting.insights.trends.queries import Breakdown, Trend
 
 _TOP, _FLOOR = 12, 190
 _BAR_HEIGHT = 46

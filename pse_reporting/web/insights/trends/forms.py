@@ -24,4 +24,4 @@ class ChartForm(Form):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.is_draft = False
+        self.is_unchecked = False

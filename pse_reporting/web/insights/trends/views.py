@@ -6,11 +6,10 @@ from django.shortcuts import render
 
 from patterns.control import USUAL_RUN, ChartKind
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.trends.overview import comparison, overview
-from pse_reporting.insights.trends.series import Charting
-from pse_reporting.matching.text.mentions import commonest_mentions
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import visible_to
+from pse_reporting.insights.trends.queries import Charting, comparison, overview
+from pse_reporting.matching.text.queries import commonest_mentions
 from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.insights.trends.charts import breakdown_charts, events_url, line_chart
 from pse_reporting.web.insights.trends.forms import ChartForm

@@ -9,15 +9,14 @@ from django.urls import reverse
 
 from ontology import AxisKind
 from ontology.tables import TableError
+from pse_reporting.accounts.actions import remove_site, save_setting
 from pse_reporting.accounts.models import Installation, Site, Unit, User
-from pse_reporting.accounts.officer_cover import has_an_officer, sites_without_an_officer
-from pse_reporting.accounts.organisation import remove_site, save_setting
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.exchange.lists.units import add_units, import_units
-from pse_reporting.matching.text.loaded_models import model_problem
-from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager
-from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.publishing import save_unit
+from pse_reporting.accounts.queries import Permission, has_an_officer, sites_without_an_officer
+from pse_reporting.exchange.lists.actions import add_units, import_units
+from pse_reporting.matching.text.queries import model_problem
+from pse_reporting.reviews.triage.queries import units_with_no_officer_but_their_manager
+from pse_reporting.taxonomy.actions import save_unit
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.setup.organisation.forms import NewUnitsForm, SiteForm, UnitForm
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import Form, posted

@@ -7,11 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 
-from pse_reporting.accounts.directory import roles_of_group, save_group_roles
+from pse_reporting.accounts.actions import (
+    create_first_administrator,
+    reset_access,
+    save_group_roles,
+    save_user,
+)
 from pse_reporting.accounts.models import Grant, GroupRole, User
-from pse_reporting.accounts.people import create_first_administrator, reset_access, save_user, setup_token
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.filtering import containing
+from pse_reporting.accounts.queries import Permission, roles_of_group, setup_token
+from pse_reporting.events.queries import containing
 from pse_reporting.web.setup.people.forms import ALL_SITES, DETAILS, GroupForm, PersonForm, UserForm, as_ticks
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from pse_reporting.events.holds import everything_is_held
+from pse_reporting.events.queries import everything_is_held
 from pse_reporting.web.shared.stale_forms import RowForm
 
 

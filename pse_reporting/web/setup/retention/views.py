@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.operations.models import Retention
-from pse_reporting.privacy.retention import expired
-from pse_reporting.privacy.retention_rules import save_retention
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.privacy.actions import save_retention
+from pse_reporting.privacy.models import Retention
+from pse_reporting.privacy.queries import expired
 from pse_reporting.web.setup.retention.forms import RetentionForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs

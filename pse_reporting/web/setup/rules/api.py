@@ -4,8 +4,8 @@ from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.duties.deadlines import save_rule
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.duties.actions import save_rule
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 

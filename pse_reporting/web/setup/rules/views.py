@@ -4,10 +4,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from pse_reporting.accounts.actions import save_setting
 from pse_reporting.accounts.models import Installation, User
-from pse_reporting.accounts.organisation import save_setting
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.reviews.duties.deadlines import save_rule
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.reviews.duties.actions import save_rule
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.web.setup.rules.forms import RuleForm, TriageSettingsForm
 from pse_reporting.web.shared.forms import posted

@@ -15,10 +15,9 @@ from prometheus_client import (
 )
 
 from pse_reporting.accounts.models import Installation, User
-from pse_reporting.accounts.permissions import Permission, permissions_of
-from pse_reporting.accounts.tokens import valid_token
-from pse_reporting.matching.text.loaded_models import model_problem
-from pse_reporting.operations.status import status
+from pse_reporting.accounts.queries import Permission, permissions_of, valid_token
+from pse_reporting.matching.text.queries import model_problem
+from pse_reporting.operations.queries import status
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.middleware import Handler
 from pse_reporting.web.shared.routes import View, shown_by

@@ -12,16 +12,11 @@ from django.shortcuts import redirect, render
 
 from ontology.crosswalks import SYSTEMS, MatchType, read_sssom, write_sssom
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.audit.editing import confirm
-from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.crosswalks import (
-    all_correspondences,
-    remove_correspondence,
-    replace_correspondence,
-    save_correspondences,
-)
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.audit.actions import confirm
+from pse_reporting.taxonomy.actions import remove_correspondence, replace_correspondence, save_correspondences
 from pse_reporting.taxonomy.models import Crosswalk
+from pse_reporting.taxonomy.queries import all_correspondences, catalogue
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id

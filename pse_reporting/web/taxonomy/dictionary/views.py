@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.filtering import containing
-from pse_reporting.taxonomy.dictionary import remove_entry, save_entries, save_entry
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import containing
+from pse_reporting.taxonomy.actions import remove_entry, save_entries, save_entry
 from pse_reporting.taxonomy.models import DictionaryEntry
 from pse_reporting.web.shared.forms import typed_search
 from pse_reporting.web.shared.guards import needs

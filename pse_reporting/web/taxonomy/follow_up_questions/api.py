@@ -7,9 +7,9 @@ from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import ANSWER_LENGTH
-from pse_reporting.taxonomy.follow_up_questions import save_question
+from pse_reporting.taxonomy.actions import save_question
 from pse_reporting.taxonomy.models import Question
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 

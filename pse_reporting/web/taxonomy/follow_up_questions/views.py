@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.taxonomy.follow_up_questions import save_question
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.taxonomy.actions import save_question
 from pse_reporting.taxonomy.models import Question, Term
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs

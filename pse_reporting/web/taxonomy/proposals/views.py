@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.taxonomy.drafting import answer_proposal, propose_term
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.taxonomy.actions import answer_proposal, propose_term
 from pse_reporting.taxonomy.models import Proposal
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import Form, posted

@@ -7,13 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology.formats import dump_taxonomy, load_taxonomy
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.events.term_changes import draft_changes
-from pse_reporting.jobs import counters
-from pse_reporting.taxonomy import drafting
-from pse_reporting.taxonomy.catalogue import DRAFT, catalogue
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import draft_changes
+from pse_reporting.jobs.queries import value
+from pse_reporting.taxonomy.actions import discard_draft, publish_draft, revise_draft, roll_back
 from pse_reporting.taxonomy.models import Release
-from pse_reporting.taxonomy.publishing import roll_back
+from pse_reporting.taxonomy.queries import DRAFT, catalogue, has_draft
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -34,8 +33,8 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
         return ask_again(request, form, "Discard the draft", back=request.path)
     context = {
         "form": form,
-        "version": counters.value(DRAFT),
-        "draft": draft_changes() if drafting.has_draft() else None,
+        "version": value(DRAFT),
+        "draft": draft_changes() if has_draft() else None,
         "releases": Release.objects.defer("undo").select_related("curator")[:50],
     }
     return render(request, "taxonomy/releases/releases.html", context)
@@ -45,10 +44,10 @@ def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
     """Each button's value ends with the version that its page showed."""
     match request.POST.get("do", "").split(":"):
         case ["publish", version]:
-            drafting.publish_draft(curator=user, note=form.cleaned_data["note"], version=as_id(version))
+            publish_draft(curator=user, note=form.cleaned_data["note"], version=as_id(version))
             return "Published."
         case ["discard", version]:
-            drafting.discard_draft(curator=user, version=as_id(version), confirmed=form.confirmed)
+            discard_draft(curator=user, version=as_id(version), confirmed=form.confirmed)
             return "The draft is discarded."
         case ["roll-back", pk, version]:
             roll_back(curator=user, release=get_object_or_404(Release, pk=as_id(pk)), version=as_id(version))
@@ -62,7 +61,7 @@ def load_file(request: HttpRequest, user: User) -> HttpResponse:
     if form.is_valid():
         file, axis = form.cleaned_data["file"], form.cleaned_data["axis"] or None
         with form.showing_errors():
-            drafting.revise_draft(
+            revise_draft(
                 curator=user, revise=lambda draft: load_taxonomy(file.read(), draft, axis, file.name)
             )
             return redirect("releases")

@@ -11,11 +11,11 @@ from rest_framework.response import Response
 
 import ontology
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH
-from pse_reporting.accounts.permissions import Permission
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT, TEXT_LENGTH
-from pse_reporting.taxonomy import drafting
-from pse_reporting.taxonomy.catalogue import as_value, catalogue
+from pse_reporting.taxonomy.actions import add_term, edit_term, released_at_once, restore_term, retire_term
 from pse_reporting.taxonomy.models import Axis, Term
+from pse_reporting.taxonomy.queries import as_value, catalogue
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 
 
@@ -113,16 +113,16 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     def create(self, request: Request) -> Response:
         fields = valid(TermSerializer(data=request.data))
         axis = fields.pop("axis")
-        with drafting.released_at_once(signed_in(request)):
-            term = drafting.add_term(curator=signed_in(request), axis=axis, term=ontology.Term.of(fields))
+        with released_at_once(signed_in(request)):
+            term = add_term(curator=signed_in(request), axis=axis, term=ontology.Term.of(fields))
         return Response(TermSerializer(term).data, 201)
 
     def partial_update(self, request: Request, pk: str) -> Response:
         term, fields = self.get_object(), valid(TermSerializer(data=request.data, partial=True))
         if (fields.pop("axis", term.axis), fields.pop("code", term.code)) != (term.axis, term.code):
             raise serializers.ValidationError("A term's axis and code never change.")
-        with drafting.released_at_once(signed_in(request)):
-            drafting.edit_term(
+        with released_at_once(signed_in(request)):
+            edit_term(
                 curator=signed_in(request),
                 term=term,
                 edited=ontology.Term.of(asdict(as_value(term)) | fields),
@@ -133,8 +133,8 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     @action(detail=True, methods=["post"])
     def retire(self, request: Request, pk: str) -> Response:
         term = self.get_object()
-        with drafting.released_at_once(signed_in(request)):
-            drafting.retire_term(
+        with released_at_once(signed_in(request)):
+            retire_term(
                 curator=signed_in(request), term=term, **valid(RetirementSerializer(data=request.data))
             )
         return self.retrieve(request)
@@ -142,6 +142,6 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, pk: str) -> Response:
-        with drafting.released_at_once(signed_in(request)):
-            drafting.restore_term(curator=signed_in(request), term=self.get_object())
+        with released_at_once(signed_in(request)):
+            restore_term(curator=signed_in(request), term=self.get_object())
         return self.retrieve(request)

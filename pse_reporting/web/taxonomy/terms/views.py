@@ -9,11 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from ontology.graph import MAX_LABEL_LENGTH, AxisKind
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission
-from pse_reporting.matching.text.related_terms import likely_parents, near_duplicates, related_terms
-from pse_reporting.taxonomy import drafting
-from pse_reporting.taxonomy.catalogue import draft_catalogue
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.matching.text.queries import likely_parents, near_duplicates, related_terms
+from pse_reporting.taxonomy import actions
+from pse_reporting.taxonomy.actions import add_axis, answer_proposal, restore_term
 from pse_reporting.taxonomy.models import Axis, Proposal, Term
+from pse_reporting.taxonomy.queries import draft_catalogue, has_draft
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import MOST_TERMS_BROWSED, as_id
@@ -51,7 +52,7 @@ def tree(request: HttpRequest, user: User) -> HttpResponse:
     terms, typed = draft_catalogue(), typed_search(request)
     context = {
         "typed": typed,
-        "has_draft": drafting.has_draft(),
+        "has_draft": has_draft(),
         "proposals": Proposal.objects.select_related("user", "axis")[:50],
         "found": [terms.term(each.axis, each.term.code) for each in terms.lookup.find(typed, terms.axes, 50)],
         "axes": [
@@ -75,7 +76,7 @@ def edit_axis(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
     form.fields["name"].disabled = bool(pk)
     if form.is_valid():
         chosen = form.cleaned_data
-        save = drafting.edit_axis if pk else drafting.add_axis
+        save = actions.edit_axis if pk else add_axis
         with form.showing_errors():
             with form.overwriting():
                 save(
@@ -104,9 +105,9 @@ def add_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     alike = [term for term in near_duplicates(axis.name, label) if term.pk not in chosen]
     if form.is_valid() and (not alike or request.POST.get("warned-of") == label):
         with form.showing_errors():
-            added = drafting.add_term(curator=user, axis=axis, term=form.term())
+            added = actions.add_term(curator=user, axis=axis, term=form.term())
             if proposal:
-                drafting.answer_proposal(curator=user, proposal=proposal, accepted=True)
+                answer_proposal(curator=user, proposal=proposal, accepted=True)
             messages.success(request, f"“{added.label}” is added to the draft.")
             return redirect("term", added.pk)
     context = {
@@ -128,13 +129,13 @@ def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_errors():
             with form.overwriting():
-                drafting.edit_term(curator=user, term=term, edited=form.term())
+                actions.edit_term(curator=user, term=term, edited=form.term())
             messages.success(request, "Term saved in the draft.")
             return redirect("term", pk)
     context = {
         "form": form,
         "term": term,
-        "has_draft": drafting.has_draft(),
+        "has_draft": has_draft(),
         "related": related_terms([term]) if term.published else [],
         "counts_as": terms.current(pk),
         "nodes": _nodes(term.axis, term.code),
@@ -150,10 +151,10 @@ def retire_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_errors(), form.overwriting():
             if "restore" in request.POST:
-                drafting.restore_term(curator=user, term=term)
+                restore_term(curator=user, term=term)
             else:
                 replacement = next(iter(form.cleaned_data["replaced_by"]), None)
-                drafting.retire_term(curator=user, term=term, replaced_by=replacement)
+                actions.retire_term(curator=user, term=term, replaced_by=replacement)
             return redirect("term", pk)
     return render(
         request,
@@ -167,7 +168,7 @@ def split_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     term, form = _term(pk), SplitForm(posted(request))
     if form.is_valid():
         with form.showing_errors():
-            drafting.split_term(curator=user, term=term, labels=form.cleaned_data["labels"])
+            actions.split_term(curator=user, term=term, labels=form.cleaned_data["labels"])
             return redirect("term", pk)
     return render(
         request, "shared/forms/page.html", {"form": form, "title": f"Split “{term.label}”", "verb": "Split"}

@@ -11,7 +11,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.imports.exclusions import exclude_new_accounts
-from pse_reporting.operations.models import Retention
+from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import expired
 from pse_reporting.reviews.duties.deadlines import add_starter_rules
 from pse_reporting.reviews.models import Alert, Deadline

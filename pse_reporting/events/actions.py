@@ -1,0 +1,17 @@
+"""The public face of `events`: what can be done."""
+
+from pse_reporting.events.clean_files import TOO_LARGE, CleanFile, clean_file
+from pse_reporting.events.filing import KeyUsedError, file_report, take_by_phone
+from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.visits import finish_visit
+
+__all__ = [
+    "TOO_LARGE",
+    "CleanFile",
+    "KeyUsedError",
+    "clean_file",
+    "file_report",
+    "finish_visit",
+    "retag_event",
+    "take_by_phone",
+]

@@ -1,0 +1,75 @@
+"""The public face of `events`: what can be read."""
+
+from pse_reporting.events.attachments import file_for_readers
+from pse_reporting.events.conversation import (
+    first_thanks,
+    progress_of,
+    reply_is_for_officers,
+    who_reads_a_reply,
+)
+from pse_reporting.events.filing import Receipt, default_identity, find_receipt
+from pse_reporting.events.filtering import EventFilter, containing, lessons_containing
+from pse_reporting.events.holds import everything_is_held
+from pse_reporting.events.lesson_queue import lesson_queue
+from pse_reporting.events.lessons import check_lesson
+from pse_reporting.events.linking import people_kept_from
+from pse_reporting.events.listing import (
+    conversation_for,
+    is_tagged,
+    newest_first,
+    with_conversation,
+    with_details,
+)
+from pse_reporting.events.term_changes import draft_changes
+from pse_reporting.events.visibility import (
+    Scope,
+    editable_lessons,
+    may_read_in_history,
+    overseen_by,
+    published_lessons,
+    readable_attachments,
+    readable_lessons,
+    reporter_name,
+    reports_by,
+    scope_of,
+    units_in_scope,
+    visible_to,
+)
+from pse_reporting.events.visits import is_finished
+
+__all__ = [
+    "EventFilter",
+    "Receipt",
+    "Scope",
+    "check_lesson",
+    "containing",
+    "conversation_for",
+    "default_identity",
+    "draft_changes",
+    "editable_lessons",
+    "everything_is_held",
+    "file_for_readers",
+    "find_receipt",
+    "first_thanks",
+    "is_finished",
+    "is_tagged",
+    "lesson_queue",
+    "lessons_containing",
+    "may_read_in_history",
+    "newest_first",
+    "overseen_by",
+    "people_kept_from",
+    "progress_of",
+    "published_lessons",
+    "readable_attachments",
+    "readable_lessons",
+    "reply_is_for_officers",
+    "reporter_name",
+    "reports_by",
+    "scope_of",
+    "units_in_scope",
+    "visible_to",
+    "who_reads_a_reply",
+    "with_conversation",
+    "with_details",
+]

@@ -1,0 +1,5 @@
+"""The public face of `insights.missing_terms`: its background work."""
+
+from pse_reporting.insights.missing_terms.retagging import apply_waiting_retaggings
+
+__all__ = ["apply_waiting_retaggings"]

@@ -1,0 +1,6 @@
+"""The public face of `insights`: what can be read."""
+
+from pse_reporting.insights.filters import MARK_FILTERS, MarkFilter
+from pse_reporting.insights.periods import Period, months_on
+
+__all__ = ["MARK_FILTERS", "MarkFilter", "Period", "months_on"]

@@ -1,0 +1,8 @@
+"""The public face of `insights.trends`: what can be read."""
+
+from pse_reporting.insights.trends.bed_days import units_counted_by
+from pse_reporting.insights.trends.breakdowns import Breakdown
+from pse_reporting.insights.trends.overview import Chosen, comparison, overview
+from pse_reporting.insights.trends.series import Charting, Trend
+
+__all__ = ["Breakdown", "Charting", "Chosen", "Trend", "comparison", "overview", "units_counted_by"]

@@ -1,0 +1,5 @@
+"""The public face of `jobs`: what can be done."""
+
+from pse_reporting.jobs.sent_forms import Sending, UnfinishedError, claim, finish, release
+
+__all__ = ["Sending", "UnfinishedError", "claim", "finish", "release"]

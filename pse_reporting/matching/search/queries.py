@@ -1,0 +1,23 @@
+"""The public face of `matching.search`: what can be read."""
+
+from pse_reporting.matching.search.index import Filters
+from pse_reporting.matching.search.lesson_matching import answer_to, matching_lessons, told_term_ids
+from pse_reporting.matching.search.similar import (
+    Options,
+    SimilarCases,
+    ballot_for,
+    similar_to,
+    similar_to_event,
+)
+
+__all__ = [
+    "Filters",
+    "Options",
+    "SimilarCases",
+    "answer_to",
+    "ballot_for",
+    "matching_lessons",
+    "similar_to",
+    "similar_to_event",
+    "told_term_ids",
+]

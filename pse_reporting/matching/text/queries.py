@@ -1,0 +1,21 @@
+"""The public face of `matching.text`: what can be read."""
+
+from pse_reporting.matching.text.identifiers import giveaways_in, identifier_finder
+from pse_reporting.matching.text.loaded_models import model_problem
+from pse_reporting.matching.text.mentions import commonest_mentions
+from pse_reporting.matching.text.related_terms import likely_parents, near_duplicates, related_terms
+from pse_reporting.matching.text.suggestions import case_of_text, offers_for, suggest, worth_offering
+
+__all__ = [
+    "case_of_text",
+    "commonest_mentions",
+    "giveaways_in",
+    "identifier_finder",
+    "likely_parents",
+    "model_problem",
+    "near_duplicates",
+    "offers_for",
+    "related_terms",
+    "suggest",
+    "worth_offering",
+]

@@ -1,0 +1,33 @@
+"""The public face of `reviews.corrective_actions`: what can be read."""
+
+from pse_reporting.reviews.corrective_actions.effects import (
+    Outcome,
+    cases_like,
+    outcome_of,
+    recurrences,
+    reviewed_actions,
+    should_prevent,
+    times_recurred,
+)
+from pse_reporting.reviews.corrective_actions.planning import (
+    OWNERS_FIELDS,
+    PLAN_FIELDS,
+    actions_visible_to,
+    is_reviewer_of,
+    shared_subjects,
+)
+
+__all__ = [
+    "OWNERS_FIELDS",
+    "PLAN_FIELDS",
+    "Outcome",
+    "actions_visible_to",
+    "cases_like",
+    "is_reviewer_of",
+    "outcome_of",
+    "recurrences",
+    "reviewed_actions",
+    "shared_subjects",
+    "should_prevent",
+    "times_recurred",
+]

@@ -1,0 +1,22 @@
+"""The public face of `reviews.investigations`: what can be done."""
+
+from pse_reporting.reviews.investigations.reviewing import (
+    remove_timeline_entry,
+    reopen_review,
+    save_timeline_entry,
+    sign_off,
+    start_review,
+    update_review,
+)
+from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
+
+__all__ = [
+    "paste_note",
+    "remove_timeline_entry",
+    "reopen_review",
+    "save_timeline_entry",
+    "settle_steps",
+    "sign_off",
+    "start_review",
+    "update_review",
+]

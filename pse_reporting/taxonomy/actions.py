@@ -1,0 +1,50 @@
+"""The public face of `taxonomy`: what can be done."""
+
+from pse_reporting.taxonomy.crosswalks import (
+    remove_correspondence,
+    replace_correspondence,
+    save_correspondences,
+)
+from pse_reporting.taxonomy.dictionary import remove_entry, save_entries, save_entry
+from pse_reporting.taxonomy.drafting import (
+    add_axis,
+    add_term,
+    answer_proposal,
+    discard_draft,
+    edit_axis,
+    edit_term,
+    propose_term,
+    publish_draft,
+    released_at_once,
+    restore_term,
+    retire_term,
+    revise_draft,
+    split_term,
+)
+from pse_reporting.taxonomy.follow_up_questions import save_question
+from pse_reporting.taxonomy.publishing import roll_back, save_unit
+
+__all__ = [
+    "add_axis",
+    "add_term",
+    "answer_proposal",
+    "discard_draft",
+    "edit_axis",
+    "edit_term",
+    "propose_term",
+    "publish_draft",
+    "released_at_once",
+    "remove_correspondence",
+    "remove_entry",
+    "replace_correspondence",
+    "restore_term",
+    "retire_term",
+    "revise_draft",
+    "roll_back",
+    "save_correspondences",
+    "save_entries",
+    "save_entry",
+    "save_question",
+    "save_unit",
+    "split_term",
+]
