@@ -12,7 +12,7 @@ from django.test import Client
 from rest_framework.test import APIClient
 
 from ontology import starter_taxonomy
-from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User, today
+from pse_reporting.accounts.models import Grant, Installation, Role, Site, Unit, User
 from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
@@ -20,15 +20,11 @@ from pse_reporting.events.filing import file_report
 from pse_reporting.events.models import Lesson, Report
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.privacy.publishing import flagged_in, words_of
-from pse_reporting.privacy.redaction import look_for, redact
-from pse_reporting.reviews.corrective_actions.planning import plan_action
-from pse_reporting.reviews.investigations.reviewing import start_review
-from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.publishing import revise_taxonomy
+from tests.apps.helpers import PASSWORD, planned, remove_name  # noqa: F401
 from tests.support import embedding_model
 
-PASSWORD = "a long passphrase"
 STARTER = starter_taxonomy()
 
 
@@ -148,22 +144,3 @@ def pse(tmp_path):
         return out.getvalue()
 
     return run
-
-
-def planned(cast, event, term, *, strength=Action.Strength.WEAKER, title="Posters", **fields):
-    """An action against falls, owned by the nurse, from a review of the event."""
-    review = start_review(user=cast.officer, title="A review", kind="huddle", events=[event])
-    action = Action(
-        **{"review": review, "title": title, "owner": cast.nurse, "due_on": today(), "strength": strength}
-        | fields
-    )
-    plan_action(user=cast.officer, action=action, terms=[term("ST12")])
-    return action
-
-
-def remove_name(officer, event, *phrases, reason="A name"):
-    """Look for the phrases, and remove whatever the page would have ticked."""
-    findings = look_for(officer=officer, event=event, phrases=phrases)
-    ticked = [each.key for place in findings.places for each in place.occurrences if each.match.is_likely]
-    ticked += [each.key for each in findings.strays if each.is_likely]
-    return redact(officer=officer, event=event, phrases=phrases, ticked=ticked, reason=reason)

@@ -14,7 +14,7 @@ from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 
 def review_of(*events, lead):

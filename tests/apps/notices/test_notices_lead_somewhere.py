@@ -9,7 +9,7 @@ from pse_reporting.reviews.handover.passing_on import hand_over_work
 from pse_reporting.reviews.investigations.reviewing import update_review
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.restricting import exclude_people
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 
 def reassign(action, owner, user):

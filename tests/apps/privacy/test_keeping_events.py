@@ -14,7 +14,7 @@ from pse_reporting.privacy.holds import hold_event
 from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import delete_some_expired, expired
 from pse_reporting.reviews.models import Action, DeadlineRule, Review
-from tests.apps.conftest import planned, remove_name
+from tests.apps.helpers import planned, remove_name
 
 A_YEAR = Retention(years=1, serious_years=1)
 

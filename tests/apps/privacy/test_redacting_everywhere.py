@@ -8,7 +8,7 @@ from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.reviews.triage.grading import grade_harm
 from pse_reporting.reviews.triage.handling import handling
 from pse_reporting.reviews.triage.messaging import add_note, tell_outcome, write_to_reporter
-from tests.apps.conftest import remove_name
+from tests.apps.helpers import remove_name
 from tests.apps.web.redaction.test_redacting import RedactionPage
 
 

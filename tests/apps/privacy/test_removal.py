@@ -17,7 +17,7 @@ from pse_reporting.privacy.retention_rules import apply_retention, save_retentio
 from pse_reporting.reviews.investigations.reviewing import update_review
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
-from tests.apps.conftest import planned, remove_name
+from tests.apps.helpers import planned, remove_name
 
 
 def everything():

@@ -14,7 +14,7 @@ from schemathesis import GenerationMode
 
 from pse_reporting.accounts.models import Role
 from pse_reporting.accounts.tokens import issue_token
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 EXAMPLES = int(os.environ.get("PSE_TEST_API_EXAMPLES", 5))
 

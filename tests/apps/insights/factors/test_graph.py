@@ -10,7 +10,7 @@ from pse_reporting.insights.recommender.recommendations import recommend
 from pse_reporting.insights.recommender.training import update_recommender
 from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.models import Action
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 LINK = "Night</a> goes with"
 

@@ -23,7 +23,7 @@ from pse_reporting.reviews.investigations.reviewing import (
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.routing import inbox_of
 from pse_reporting.reviews.triage.updating import update_event
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 
 def ago(days):

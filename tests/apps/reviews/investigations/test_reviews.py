@@ -12,7 +12,7 @@ from pse_reporting.reviews.corrective_actions.planning import update_action
 from pse_reporting.reviews.investigations.reviewing import sign_off, start_review, update_review
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 
 def ago(days):

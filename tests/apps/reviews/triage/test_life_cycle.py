@@ -29,7 +29,7 @@ from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.routing import inbox_of
 from pse_reporting.reviews.triage.updating import acknowledge_alert, set_aside, update_event
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 PHOTO = CleanFile("image/png", b"pixels")
 

@@ -14,7 +14,7 @@ from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.restricting import exclude_people
 from pse_reporting.reviews.triage.updating import update_event
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 
 def as_shown(response):

@@ -2,7 +2,7 @@
 
 from pse_reporting.accounts.models import Site
 from pse_reporting.audit import log as audit
-from tests.apps.conftest import planned
+from tests.apps.helpers import planned
 
 
 def test_a_unit_and_an_axis_are_named(cast, units, term, browser):

@@ -9,7 +9,7 @@ from pse_reporting.events.models import Attachment, Lesson, Message
 from pse_reporting.jobs.models import SentForm
 from pse_reporting.limits import OPEN_RECEIPTS
 from pse_reporting.matching.models import Vote
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 from tests.apps.reviews.triage.test_working_at_once import as_shown
 from tests.apps.web.receipt.test_attachments import photo
 from tests.apps.web.report.test_report_form import send

@@ -12,7 +12,7 @@ from pse_reporting.exchange.imports.uploads import open_sheet, start_upload
 from pse_reporting.exchange.models import Upload
 from pse_reporting.matching.models import Mention
 from pse_reporting.reviews.models import Review, SavedFilter
-from tests.apps.conftest import planned, remove_name
+from tests.apps.helpers import planned, remove_name
 
 _TICK = re.compile(r'name="ticked" value="(\w+)"\s*(checked)?>(.*?)</label>', re.DOTALL)
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event, Report, Reporter
 from pse_reporting.matching.models import Vote
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 
 TEXT = "Found on the floor <b>beside</b> the bed"
 SHOWN = "Found on the floor &lt;b&gt;beside&lt;/b&gt; the bed"

@@ -4,7 +4,7 @@ import pytest
 
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Report
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 from tests.apps.web.report.test_report_form import SHOWN, send
 
 SIGN_IN_BOX = {"sign-in-username": "manager", "sign-in-password": PASSWORD}

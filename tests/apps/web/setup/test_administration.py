@@ -6,7 +6,7 @@ from pse_reporting.accounts.people import setup_token
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.drafting import publish_draft
 from pse_reporting.taxonomy.models import Term
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 from tests.apps.pages import go_ahead
 
 

@@ -14,13 +14,10 @@ import ontology
 from pse_reporting.accounts.models import today
 from pse_reporting.taxonomy.drafting import add_term
 from pse_reporting.web.shared.resending import KEY_FIELD
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 from tests.apps.pages import forms_on
-from tests.apps.web.test_routes import (
-    EXPECTED,
-    routes,
-    subjects,  # noqa: F401
-)
+from tests.apps.web.route_roles import EXPECTED
+from tests.apps.web.routes import routes
 
 # A report has a key of its own, and tests of its own.
 FILE_A_REPORT = ("report", "phoned-in")
@@ -46,7 +43,7 @@ ONLY_ADD = {
 
 
 @pytest.fixture
-def pages(cast, subjects, browser, term):  # noqa: F811
+def pages(cast, subjects, browser, term):
     add_term(curator=cast.admin, axis=term("ST13").axis, term=ontology.Term("", "Zebra bite"))
 
     def drawn_for(role):

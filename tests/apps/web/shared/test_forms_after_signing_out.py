@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 
 
 def send(client, page, to=None, **fields):

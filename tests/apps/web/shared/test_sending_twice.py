@@ -15,7 +15,7 @@ from pse_reporting.jobs.models import SentForm
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.scheduler.tasks import SLOW
 from pse_reporting.taxonomy.models import Proposal
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 from tests.apps.pages import form_with, forms_on, press
 
 

@@ -11,7 +11,7 @@ from pse_reporting.accounts.directory import admit, save_group_roles
 from pse_reporting.accounts.models import GroupRole, Role, Token, User
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Note
-from tests.apps.conftest import PASSWORD
+from tests.apps.helpers import PASSWORD
 
 
 def enrolled(client):
