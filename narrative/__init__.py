@@ -5,7 +5,7 @@ from narrative.dictionary import Dictionary
 from narrative.embedding import Embedder
 from narrative.entities import EntityFinder
 from narrative.identifiers import find_identifiers
-from narrative.reading import Passage, Reader
+from narrative.passages import Passage, Reader
 from narrative.suggesting import Suggester, Suggestion
 from narrative.training import Example, train_suggester
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from narrative.bags import count_rows, in_how_many
 from narrative.embedding import Embed, Vectors, quantise, unit
-from narrative.reading import Passage, Reader
+from narrative.passages import Passage, Reader
 from narrative.words import Hashes, hashes
 from ontology import Term
 

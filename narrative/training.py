@@ -18,7 +18,7 @@ from scipy.special import expit
 from narrative.bags import in_how_many
 from narrative.embedding import Embed, Vectors, quantise
 from narrative.names import Names
-from narrative.reading import Passage, Reader
+from narrative.passages import Passage, Reader
 from narrative.suggesting import (
     MEANING_WEIGHT,
     AxisModel,

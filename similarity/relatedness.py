@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from narrative.embedding import Embed, Vectors, unit
-from narrative.reading import Reader
+from narrative.passages import Reader
 from narrative.words import hashes
 from ontology import Axis, Taxonomy, Term
 from similarity.space import Floats, Mask
