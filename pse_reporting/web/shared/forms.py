@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, Self
 from uuid import UUID, uuid4
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import ErrorDict
 from django.http import HttpRequest, QueryDict
@@ -90,6 +92,24 @@ class Form(BoundedForm):
             by_field = error.error_dict if hasattr(error, "error_dict") else {"": error.error_list}
             for name, errors in by_field.items():
                 self.add_error(name if name in self.fields else None, ValidationError(errors))
+
+
+class ModelForm(Form, forms.ModelForm):  # type: ignore[type-arg]
+    """A `Form` whose fields come from a model. Use it to add a row.
+
+    Give it a `Meta` with `model` and `fields`, in the page's order, and with `labels`, `help_texts`,
+    `widgets` and `error_messages` as needed. Never call `save()`: hand `form.cleaned_data`, or the
+    unsaved `form.instance`, to the action.
+
+    The answers go on a copy of the `instance` that is passed in, so that a permission check or a page
+    never reads answers that were not saved. To edit a stored row, use `RowForm` or `VersionedRowForm`.
+    """
+
+    def __init__(self, *args: Any, instance: Model | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, instance=copy(instance), **kwargs)
+
+    def validate_unique(self) -> None:
+        """The action checks this, inside its transaction and in its own words."""
 
 
 def as_uuid(text: str | None) -> UUID:

@@ -9,12 +9,12 @@ from typing import Any
 from django import forms
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.forms.models import construct_instance, model_to_dict
+from django.forms.models import model_to_dict
 from django.utils.choices import flatten_choices
 
 from pse_reporting.audit.actions import EditConflictError
 from pse_reporting.jobs.queries import lock
-from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.forms import Form, ModelForm
 
 _OVERWRITING = "overwriting"
 
@@ -90,15 +90,25 @@ class OverwritingForm(Form):
         return _digest(field, self._stored_value(field))
 
 
-class RowForm(OverwritingForm):
-    """Edits the fields of one row that have the same names as its own."""
+class RowForm(OverwritingForm, ModelForm):
+    """A `ModelForm` that edits one row, new or stored, and cannot overwrite a change unseen.
+
+        form = SiteForm(site, posted(request))
+        if form.is_valid():
+            with form.showing_errors(), form.overwriting():
+                save_setting(administrator=user, row=site)
+
+    The row is untouched until `overwriting()`. Extend `read_row` for a field that is not the model's.
+    Many-to-many answers stay in `cleaned_data`, for the action.
+    """
 
     def __init__(self, row: Model, *args: Any, **kwargs: Any) -> None:
         self.row = row
-        super().__init__(*args, stored=self.read_row, **kwargs)
+        super().__init__(*args, instance=row, stored=self.read_row, **kwargs)
 
     def read_row(self) -> dict[str, Any]:
-        if type(self.row)._base_manager.filter(pk=self.row.pk).exists():
+        is_stored = type(self.row)._base_manager.filter(pk=self.row.pk).exists()
+        if is_stored:
             self.row.refresh_from_db()
         return model_to_dict(self.row)
 
@@ -106,8 +116,14 @@ class RowForm(OverwritingForm):
     def overwriting(self) -> Iterator[None]:
         """The row now has the answers, and is ready for the action that saves it."""
         with super().overwriting():
-            construct_instance(self, self.row)
+            self._put_answers_on_row()
             yield
+
+    def _put_answers_on_row(self) -> None:
+        """The row has just been read again, so its other fields keep what anyone else has saved."""
+        for field in self.row._meta.fields:
+            if field.name in self.cleaned_data:
+                setattr(self.row, field.attname, field.value_from_object(self.instance))
 
 
 class VersionedForm(OverwritingForm):
@@ -124,6 +140,26 @@ class VersionedForm(OverwritingForm):
             merged: Any = self.data
             merged[self.add_prefix("version")] = str(type(row).objects.get(pk=row.pk).version)
             raise
+
+
+class VersionedRowForm(VersionedForm, ModelForm):
+    """A `ModelForm` for a row that counts its versions. The row is never touched: its action changes it.
+
+        form = LessonForm(lesson, posted(request))
+        if form.is_valid():
+            with form.showing_errors(), form.editing(lesson):
+                edit_lesson(officer=user, lesson=lesson, **form.cleaned_data)
+
+    `cleaned_data` has the `version` that the form showed, which does not belong in `Meta.fields`.
+    Extend `read_row` for a field that is not the model's.
+    """
+
+    def __init__(self, row: Model, *args: Any, **kwargs: Any) -> None:
+        self.row = row
+        super().__init__(*args, instance=row, stored=self.read_row, **kwargs)
+
+    def read_row(self) -> dict[str, Any]:
+        return model_to_dict(self.row, fields=[*self.fields])
 
 
 def _items(field: forms.BoundField, value: Any) -> list[Any]:

@@ -3,7 +3,7 @@ from zoneinfo import available_timezones
 
 from django import forms
 
-from pse_reporting.accounts.models import Site, Unit
+from pse_reporting.accounts.models import Installation, Site, Unit
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.forms import Form
@@ -29,6 +29,10 @@ class SettingsForm(RowForm):
         label="Sign people out after this many idle minutes", min_value=2, max_value=720
     )
 
+    class Meta:
+        model = Installation
+        fields = ["name", "time_zone", "urgent_contact", "idle_minutes"]
+
 
 class AddressForm(RowForm):
     address = forms.RegexField(
@@ -39,6 +43,10 @@ class AddressForm(RowForm):
         strip=True,
         error_messages={"invalid": "Enter a host name or number, with a port if it needs one, and no path."},
     )
+
+    class Meta:
+        model = Installation
+        fields = ["address"]
 
     def clean_address(self) -> str:
         scheme, _, rest = self.cleaned_data["address"].lower().rpartition("://")
@@ -60,12 +68,20 @@ class NewUnitsForm(Form):
 class SiteForm(RowForm):
     name = forms.CharField(max_length=NAME_LENGTH)
 
+    class Meta:
+        model = Site
+        fields = ["name"]
+
 
 class UnitForm(SiteForm):
     site = forms.ModelChoiceField(Site.objects.all(), empty_label=None)
     is_open = forms.BooleanField(label="Offered on the report form", required=False)
     terms = TermsField(label="Terms that its new events get")
     row: Unit
+
+    class Meta:
+        model = Unit
+        fields = ["name", "site", "is_open"]
 
     def read_row(self) -> dict[str, Any]:
         return super().read_row() | {"terms": list(self.row.terms.all())}

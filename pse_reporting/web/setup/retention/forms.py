@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from pse_reporting.events.queries import everything_is_held
+from pse_reporting.privacy.models import Retention
 from pse_reporting.web.shared.stale_forms import RowForm
 
 
@@ -20,6 +21,10 @@ class RetentionForm(RowForm):
         help_text="From then on, no event is deleted, no name is removed and no import is undone.",
         required=False,
     )
+
+    class Meta:
+        model = Retention
+        fields = ["serious_years", "years"]
 
     def read_row(self) -> dict[str, Any]:
         return super().read_row() | {"hold_everything": everything_is_held()}

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import Installation, User
 from pse_reporting.events.models import Harm
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.models import DeadlineRule
@@ -37,6 +37,10 @@ class TriageSettingsForm(RowForm):
     )
     holidays = LinesField(help_text="One a line, as YYYY-MM-DD.", max_length=10_000, required=False)
 
+    class Meta:
+        model = Installation
+        fields = ["deputy", "alert_minutes", "attention_words", "weekend", "holidays"]
+
     def clean_weekend(self) -> Any:
         if len(set(self.cleaned_data["weekend"])) == len(day_name):
             raise forms.ValidationError("Leave at least one working day.")
@@ -61,3 +65,7 @@ class RuleForm(RowForm):
     )
     working_days = forms.BooleanField(label="Count working days only", required=False)
     active = forms.BooleanField(label="In use", required=False)
+
+    class Meta:
+        model = DeadlineRule
+        fields = ["name", "kind", "least_harm", "terms", "days", "working_days", "active"]

@@ -1,6 +1,7 @@
 from django import forms
 
 from ontology.graph import MAX_LABEL_LENGTH
+from pse_reporting.taxonomy.models import Question
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.stale_forms import RowForm
 
@@ -11,3 +12,7 @@ class QuestionForm(RowForm):
         help_text="One a line. With none, the reporter types an answer.", max_length=2_000, required=False
     )
     retired = forms.BooleanField(label="No longer ask it", required=False)
+
+    class Meta:
+        model = Question
+        fields = ["text", "choices", "retired"]
