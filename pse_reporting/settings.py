@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "pse_reporting.web.shared.errors.Unavailable",
 ]
 ROOT_URLCONF = "pse_reporting.web.urls"
+LINK_PATH_FUNCTION = "pse_reporting.web.notices.addresses.path_of"
 
 DATABASES: dict[str, Any] = {
     "default": service_urls.database_settings(database_url)

@@ -6,10 +6,10 @@ The steps in `reviews` check who may write, and work out what follows from it.
 from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.events.models import Event, Identity, Message, Report, Status
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 
 THANKS = "Thank you for reporting this. We have read it, and it will count in our watch for patterns."
@@ -41,7 +41,7 @@ def send_message(
             [report.reporter.user],
             f"message {message.pk}",
             "There is news about a report of yours.",
-            reverse("my-report", args=[report.pk]),
+            Link(Page.OWN_REPORT, report.pk),
         )
 
 

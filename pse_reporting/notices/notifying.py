@@ -6,14 +6,16 @@ from django.db import transaction
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.jobs.waking import wake_worker
+from pse_reporting.notices.links import Link
 from pse_reporting.notices.models import Notice, PrunedNotice
 
 DAYS_KEPT = 180
 _PRUNED_AT_ONCE = 500
 
 
-def notify(users: Iterable[User | None], key: str, text: str, path: str, *, urgent: bool = False) -> None:
+def notify(users: Iterable[User | None], key: str, text: str, link: Link, *, urgent: bool = False) -> None:
     day = today()
+    path = link.path()
     notices = [
         Notice(
             user=user,

@@ -1,12 +1,10 @@
 """Who may ask the audit log what, and telling the officers of changes in who can read."""
 
 from datetime import timedelta
-from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
-from django.urls import reverse
 from django.utils import timezone
 
 from pse_reporting.accounts.models import Role, User
@@ -17,6 +15,7 @@ from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.jobs.leases import work_through
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 
 EVENT = Event._meta.label_lower
@@ -59,13 +58,13 @@ def _tell(start: int, end: int) -> int:
     for entry in Entry.objects.filter(Q(number__gt=start, number__lte=end, verb__in=_WATCHED) | lately):
         person, (text, urgent) = User.objects.get(pk=entry.subject_id), _WATCHED[entry.verb]
         if entry.verb != ACCESS_RESET or Permission.READ_EVENTS in permissions_of(person):
-            path = f"{reverse('audit')}?{urlencode({'about': person.username})}"
+            link = Link(Page.AUDIT_LOG, query={"about": person.username})
             key = f"{entry.verb} {person.pk} {entry.at:%F %H:%M}"
             notify(
                 officers if entry.verb == ACCESS_RESET else officers.exclude(pk=person.pk),
                 key,
                 text,
-                path,
+                link,
                 urgent=urgent,
             )
     return end

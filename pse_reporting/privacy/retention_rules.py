@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.urls import reverse
 
 from pse_reporting.accounts.models import Role, User, today
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.events.models import HoldOnEverything
 from pse_reporting.jobs.leases import work_through
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import delete_old_searches, delete_some_expired
@@ -33,7 +33,8 @@ def save_retention(*, administrator: Actor, rules: Retention, hold_everything: b
     if (rules.years or rules.serious_years) and not hold_everything:
         text = f"From {rules.starts_on:%d %b %Y}, old events will be deleted unless on legal hold."
         officers = User.objects.with_role(Role.OFFICER)
-        notify(officers, f"retention {rules.starts_on}", text, f"{reverse('events')}?expiring=1", urgent=True)
+        expiring_events = Link(Page.EVENT_LIST, query={"expiring": "1"})
+        notify(officers, f"retention {rules.starts_on}", text, expiring_events, urgent=True)
 
 
 def _in_words(rules: Retention) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from django.db.models import QuerySet
-from django.urls import reverse
 
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.events.models import Event
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.models import Notice
 from pse_reporting.notices.notifying import notify
 from pse_reporting.reviews.models import Action, Deadline, Review
@@ -17,16 +17,16 @@ Subject = Event | Deadline | Review | Action
 def tell(user_ids: Collection[int], about: Subject, key: str, text: str, *, urgent: bool = False) -> None:
     """The same `key` tells each person once."""
     if user_ids:
-        notify(_people(user_ids), key, text, _paths_of(about)[0], urgent=urgent)
+        notify(_people(user_ids), key, text, _links_to(about)[0], urgent=urgent)
 
 
 def tell_of_inbox(user_ids: Collection[int], key: str, text: str) -> None:
-    notify(_people(user_ids), key, text, reverse("inbox"))
+    notify(_people(user_ids), key, text, Link(Page.INBOX))
 
 
 def tell_outsiders(users: Collection[User], key: str, text: str) -> None:
     """For those who may not open the event, but must find someone who can."""
-    notify(users, key, text, reverse("notices"), urgent=True)
+    notify(users, key, text, Link(Page.NOTICES), urgent=True)
 
 
 def administrators() -> list[User]:
@@ -48,10 +48,14 @@ def _people(user_ids: Collection[int]) -> QuerySet[User]:
 
 
 def _paths_of(subject: Subject) -> list[str]:
+    return [link.path() for link in _links_to(subject)]
+
+
+def _links_to(subject: Subject) -> list[Link]:
     if isinstance(subject, Event):
-        return [reverse("triage", args=[subject.pk]), reverse("event", args=[subject.pk])]
+        return [Link(Page.TRIAGE, subject.pk), Link(Page.EVENT, subject.pk)]
     if isinstance(subject, Deadline):
-        return [reverse("event", args=[subject.event_id])]
+        return [Link(Page.EVENT, subject.event_id)]
     if isinstance(subject, Review):
-        return [reverse("review", args=[subject.pk])]
-    return [reverse("action", args=[subject.pk])]
+        return [Link(Page.REVIEW, subject.pk)]
+    return [Link(Page.CORRECTIVE_ACTION, subject.pk)]

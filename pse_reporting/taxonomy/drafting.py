@@ -8,7 +8,6 @@ from itertools import count
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 
 import ontology
 from ontology.graph import MAX_LABEL_LENGTH
@@ -18,6 +17,7 @@ from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Axis, Proposal, Term
@@ -249,6 +249,6 @@ def answer_proposal(*, curator: Actor, proposal: Proposal, accepted: bool, confi
     text = "A term that you proposed " + (
         "has been added to the next release." if accepted else "was not added."
     )
-    notify([proposal.user], f"proposal {proposal.pk}", text, reverse("propose-term"))
+    notify([proposal.user], f"proposal {proposal.pk}", text, Link(Page.PROPOSE_A_TERM))
     audit.record(curator, "proposal.accepted" if accepted else "proposal.declined", proposal)
     proposal.delete()

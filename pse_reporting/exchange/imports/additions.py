@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
-from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, Role, Site, Unit, User
 from pse_reporting.accounts.organisation import save_setting
@@ -22,6 +21,7 @@ from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import Addition
 from pse_reporting.insights.models import Edge
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.taxonomy.acceptance import accept_terms, add_unaccepted, remove_unaccepted
 from pse_reporting.taxonomy.models import Term
@@ -66,7 +66,7 @@ def put_forward(reach: Reach, batch: Batch) -> None:
             User.objects.with_role(Role.ADMINISTRATOR),
             f"additions {batch.pk}",
             "An import has brought new units or terms. Please accept or decline them.",
-            reverse("import-additions"),
+            Link(Page.IMPORT_ADDITIONS),
         )
 
 

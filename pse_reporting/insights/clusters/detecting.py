@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import numpy as np
 from django.db import transaction
-from django.urls import reverse
 
 from ontology import AxisKind
 from patterns import clusters
@@ -17,6 +16,7 @@ from pse_reporting.insights.models import Cluster, Member
 from pse_reporting.insights.term_matrix import ids_of
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.search.index import current_index
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 
 _LIKELY = 0.5
@@ -84,10 +84,11 @@ def _keep(recent: list[int], earlier: list[int]) -> None:
         batch_size=500,
         ignore_conflicts=True,
     )
-    path, key = reverse("cluster", args=[cluster.pk]), f"cluster {cluster.pk} {today()}"
+    link = Link(Page.CLUSTER, cluster.pk)
+    key = f"cluster {cluster.pk} {today()}"
     told = [officer for officer in officers if officer not in knew and is_alert_for(officer, cluster)]
-    notify(told, key, "Similar events are building up.", path)
+    notify(told, key, "Similar events are building up.", link)
     joined = set(recent) - known.get(cluster.pk, set())
     for watcher in cluster.watchers.all():
         if cluster in clusters_visible_to(watcher) and visible_to(watcher).filter(pk__in=joined).exists():
-            notify([watcher], key, "A cluster that you watch has grown.", path)
+            notify([watcher], key, "A cluster that you watch has grown.", link)

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.urls import reverse
 
 import ontology
 from ontology import AxisKind
@@ -21,6 +20,7 @@ from pse_reporting.events.visibility import overseen_by, require_oversight
 from pse_reporting.insights.missing_terms.grouping import is_catch_all
 from pse_reporting.insights.models import Retagging
 from pse_reporting.limits import EVENTS_A_RETAGGING
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.drafting import add_term, withdraw_term
@@ -72,7 +72,7 @@ def retag_with_new_term(
     audit.record(officer, "term.drafted", term)
     curators = User.objects.with_role(Role.ADMINISTRATOR)
     notify(
-        curators, f"drafted {term.pk}", "A safety officer has added a term to the draft.", reverse("releases")
+        curators, f"drafted {term.pk}", "A safety officer has added a term to the draft.", Link(Page.RELEASES)
     )
     return retag_group(officer=officer, events=events, term=term)
 
@@ -90,7 +90,7 @@ def require_effect(retagging: Retagging) -> None:
 def apply_waiting_retaggings() -> None:
     for lost in Retagging.objects.filter(term=None).select_related("officer"):
         text = "A term that you drafted was discarded, so its events were not retagged."
-        notify([lost.officer], f"discarded {lost.pk}", text, reverse("other"))
+        notify([lost.officer], f"discarded {lost.pk}", text, Link(Page.MISSING_TERMS))
         lost.delete()
     for pk in Retagging.objects.filter(waiting=True, term__published=True).values_list("pk", flat=True):
         with transaction.atomic():

@@ -1,10 +1,8 @@
 """When someone loses their sign-in or their role, their events, reviews and actions pass to others."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.db.models import QuerySet
-from django.urls import resolve
 
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.accounts.permissions import OPERATOR, Permission, permissions_of
@@ -15,6 +13,7 @@ from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs.failures import carrying_on
 from pse_reporting.jobs.leases import work_through
+from pse_reporting.notices.links import Page, id_shown_at
 from pse_reporting.reviews.corrective_actions.planning import actions_visible_to
 from pse_reporting.reviews.investigations.leading import pass_lead
 from pse_reporting.reviews.investigations.sight import (
@@ -112,17 +111,17 @@ def _pass_action(action: Action, heir: User) -> None:
 
 def _withdraw_dead_notices(person: User) -> None:
     events = visible_to(person, uncounted=True)
-    reachable_by_route: dict[str | None, QuerySet[Any]] = {
-        "triage": events,
-        "event": events,
-        "review": reviews_visible_to(person),
-        "action": actions_visible_to(person),
+    reachable_by_page: dict[Page, QuerySet[Any]] = {
+        Page.TRIAGE: events,
+        Page.EVENT: events,
+        Page.REVIEW: reviews_visible_to(person),
+        Page.CORRECTIVE_ACTION: actions_visible_to(person),
     }
     for path in set(person.notices.values_list("path", flat=True)):
-        route = resolve(urlsplit(path).path)
-        reachable = reachable_by_route.get(route.url_name)
-        if reachable is not None and not reachable.filter(pk=route.kwargs["pk"]).exists():
-            person.notices.filter(path=path).delete()
+        for page, reachable in reachable_by_page.items():
+            shown_id = id_shown_at(path, page)
+            if shown_id is not None and not reachable.filter(pk=shown_id).exists():
+                person.notices.filter(path=path).delete()
 
 
 def _tell_officers(losses: QuerySet[Entry]) -> None:

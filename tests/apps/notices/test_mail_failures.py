@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 
 from pse_reporting.accounts.models import User
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.mailing import ALERT_RETRY, DIGESTS_A_TURN, send_owed_mail
 from pse_reporting.notices.notifying import mark_read, notify
 from pse_reporting.service_urls import mail_settings
@@ -44,11 +45,11 @@ def send(after=timedelta()):
 
 
 def alert(*users):
-    notify(users, "alert", "An event needs a safety officer now.", "/inbox/", urgent=True)
+    notify(users, "alert", "An event needs a safety officer now.", Link(Page.INBOX), urgent=True)
 
 
 def routine_notice(*users):
-    notify(users, "routine", "A new event is in your inbox.", "/inbox/")
+    notify(users, "routine", "A new event is in your inbox.", Link(Page.INBOX))
 
 
 def test_a_failed_digests_wait_does_not_hold_up_an_alert(server, people):

@@ -12,6 +12,7 @@ from pse_reporting.events.models import Change
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import Counter, Job
 from pse_reporting.matching.search.index import current_index
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.models import Notice
 from pse_reporting.notices.notifying import DAYS_KEPT, notify
 from pse_reporting.reviews.triage.new_events import route_events
@@ -50,9 +51,9 @@ def test_only_expired_sessions_are_deleted(cast):
     ],
 )
 def test_an_old_notice_goes_unless_it_is_an_unread_alert_or_owed_as_mail(cast, state, stays):
-    notify([cast.nurse], "old", "Old", "/")
+    notify([cast.nurse], "old", "Old", Link(Page.INBOX))
     age_notices(**state)
-    notify([cast.nurse], "recent", "Recent", "/")
+    notify([cast.nurse], "recent", "Recent", Link(Page.INBOX))
     prune_old_rows()
     assert {notice.key for notice in cast.nurse.notices.all()} == ({"old", "recent"} if stays else {"recent"})
 
@@ -71,10 +72,10 @@ def test_a_pruned_notice_is_not_sent_again_for_an_event_that_is_still_open(cast,
 
 
 def test_someone_new_is_told_of_a_cause_whose_notice_to_another_was_pruned(cast):
-    notify([cast.manager], "overdue", "Overdue", "/")
+    notify([cast.manager], "overdue", "Overdue", Link(Page.INBOX))
     age_notices()
     prune_old_rows()
-    notify([cast.manager, cast.officer], "overdue", "Overdue", "/")
+    notify([cast.manager, cast.officer], "overdue", "Overdue", Link(Page.INBOX))
     assert [notice.user for notice in Notice.objects.filter(key="overdue")] == [cast.officer]
 
 

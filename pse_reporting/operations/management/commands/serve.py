@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.urls import reverse
 
 from pse_reporting.accounts.people import setup_token
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
 from pse_reporting.operations.serving import serve
@@ -25,6 +25,6 @@ class Command(PseCommand):
     def announce(self, address: str) -> None:
         self.stdout.write(f"PSE Reporting is at {address}/ with its files in {settings.DATA_DIR}")
         if token := setup_token():
-            link = address + reverse("first-administrator", args=[token])
+            link = address + Link(Page.FIRST_ADMINISTRATOR, token).path()
             self.stdout.write(f"Create the administrator with this one-time link: {link}")
         self.stdout.flush()
