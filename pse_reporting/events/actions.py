@@ -1,9 +1,9 @@
 """The public face of `events`: what can be done."""
 
-from pse_reporting.events.clean_files import TOO_LARGE, CleanFile, clean_file
+from pse_reporting.events.attachments.cleaning import TOO_LARGE, CleanFile, clean_file
 from pse_reporting.events.filing import KeyUsedError, file_report, take_by_phone
+from pse_reporting.events.reporters.visits import finish_visit
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visits import finish_visit
 
 __all__ = [
     "TOO_LARGE",

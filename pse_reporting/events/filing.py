@@ -16,18 +16,10 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import (
-    Annotation,
-    Answer,
-    Event,
-    Identity,
-    Report,
-    Reporter,
-    Source,
-)
+from pse_reporting.events.models import Annotation, Answer, Event, Identity, Report, Reporter, Source
 from pse_reporting.events.priority import priority, worrying_words
+from pse_reporting.events.reporters.visits import digest
 from pse_reporting.events.tagging import check_term_count
-from pse_reporting.events.visits import digest
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.models import Question, Term

@@ -5,18 +5,10 @@ from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
-from pse_reporting.events.models import (
-    Annotation,
-    Event,
-    Report,
-    Source,
-)
-from pse_reporting.events.visibility import (
-    Scope,
-    published_lessons,
-    readable_attachments,
-    readable_messages,
-)
+from pse_reporting.events.models import Annotation, Event, Report, Source
+from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import published_lessons
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 

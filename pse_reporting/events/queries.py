@@ -1,6 +1,6 @@
 """The public face of `events`: what can be read."""
 
-from pse_reporting.events.attachments import file_for_readers
+from pse_reporting.events.attachments.storing import file_for_readers
 from pse_reporting.events.conversation import (
     first_thanks,
     progress_of,
@@ -20,22 +20,20 @@ from pse_reporting.events.listing import (
     with_conversation,
     with_details,
 )
+from pse_reporting.events.reporters.visits import is_finished
+from pse_reporting.events.sight.report_parts import may_read_in_history, readable_attachments, reporter_name
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.term_changes import draft_changes
 from pse_reporting.events.visibility import (
-    Scope,
     editable_lessons,
-    may_read_in_history,
     overseen_by,
     published_lessons,
-    readable_attachments,
     readable_lessons,
-    reporter_name,
     reports_by,
     scope_of,
     units_in_scope,
     visible_to,
 )
-from pse_reporting.events.visits import is_finished
 
 __all__ = [
     "EventFilter",

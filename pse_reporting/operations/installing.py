@@ -18,7 +18,7 @@ from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.matching.text.loaded_models import embedder
 from pse_reporting.operations.backup import write_backup
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.taxonomy.crosswalks import save_correspondences
 from pse_reporting.taxonomy.dictionary import save_entries
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions

@@ -15,7 +15,8 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.audit import log as audit
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Report, Source
-from pse_reporting.events.visibility import Scope, overseen_by, scope_of
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.exchange.exports.fhir import adverse_event
 from pse_reporting.exchange.exports.restrictions import ExportedRestrictions, Restrictions
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED, headings, term_key

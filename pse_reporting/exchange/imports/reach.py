@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Actor, Permission, permissions_of, require
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import Scope, events_in, overseen_by, scope_of
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import events_in, overseen_by, scope_of
 from pse_reporting.exchange.column_mapping.places import Places, PlacesAtSites
 
 

@@ -1,6 +1,6 @@
 """What became of actions: the events that they should prevent, before and after, and recurrences."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,14 +10,15 @@ from django.db.models import Count, Q, QuerySet
 from ontology import AxisKind
 from patterns.fixes import PERIODS_LEFT_OUT, Effect, Period, Verdict, judge_fix
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.permissions import OPERATOR, Actor
+from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.listing import tagged_under
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.search.similar import Options, similar_to_event
-from pse_reporting.reviews.investigations.sight import reviews_drawing_on, reviews_visible_to
+from pse_reporting.reviews.corrective_actions.aims import aim_of, should_prevent
+from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 PERIOD = timedelta(days=30)
@@ -41,25 +42,6 @@ class Outcome:
     bars: list[Bar]
 
 
-def _by_axis(action: Action, terms: Catalogue) -> Collection[list[Term]]:
-    grouped = defaultdict(list)
-    for term in action.terms.all():
-        grouped[term.axis_id].append(terms.current(term.pk))
-    return grouped.values()
-
-
-def _aim_of(action: Action, terms: Catalogue) -> Q:
-    """On one of the action's units, with one of its terms from each axis."""
-    units = list(action.units.all())
-    return Q(*(tagged_under(group, terms) for group in _by_axis(action, terms))) & (
-        Q(unit__in=units) if units else Q()
-    )
-
-
-def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
-    return events.filter(_aim_of(action, catalogue()))
-
-
 def events_since(actions: Iterable[Action], viewer: Actor) -> Counter[int]:
     """By action, how many events that it should prevent came after it was done."""
     terms, counts = catalogue(), Counter[int]()
@@ -71,7 +53,7 @@ def events_since(actions: Iterable[Action], viewer: Actor) -> Counter[int]:
             visible_to(viewer)
             .filter(aimed_at)
             .aggregate(
-                **{str(a.pk): Count("pk", filter=Q(day__gt=a.done_on) & _aim_of(a, terms)) for a in part}
+                **{str(a.pk): Count("pk", filter=Q(day__gt=a.done_on) & aim_of(a, terms)) for a in part}
             )
         )
         counts.update({int(pk): count for pk, count in counted.items()})
@@ -117,39 +99,6 @@ def outcome_of(action: Action, viewer: Actor) -> Outcome | None:
 
 def reviewed_actions(actor: Actor) -> QuerySet[Action]:
     return Action.objects.filter(review__in=reviews_visible_to(actor)).select_related("review", "owner")
-
-
-def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
-    """For each event, the completed actions that should have prevented it.
-
-    An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
-    its name, unless one of those events is kept from them.
-    """
-    done = (
-        Action.objects.filter(done_on__isnull=False, dropped=False)
-        .exclude(review__in=reviews_drawing_on(scope_of(actor).kept_ids))
-        .prefetch_related("terms", "units")
-    )
-    terms = catalogue()
-    wanted = [(action, _by_axis(action, terms), {unit.pk for unit in action.units.all()}) for action in done]
-    found = {}
-    for event in events:
-        held = {above for term_id in event.term_ids() for above in terms.ancestors(terms.terms[term_id])}
-        found[event.pk] = [
-            action
-            for action, groups, units in wanted
-            if groups and event.day and action.done_on and event.day > action.done_on
-            if (not units or event.unit_id in units) and not any(map(held.isdisjoint, groups))
-        ]
-    return found
-
-
-def times_recurred(action: Action, viewer: User) -> int:
-    """For its owner, who may see none of the events. Those that are kept from them are not counted."""
-    if not (action.done_on and action.terms.all()):
-        return 0
-    later = visible_to(OPERATOR).filter(day__gt=action.done_on).exclude(pk__in=scope_of(viewer).kept_ids)
-    return should_prevent(action, later).count()
 
 
 def tried_after(user: User, events: Collection[Event], terms: Collection[Term] = ()) -> list[Action]:

@@ -1,14 +1,7 @@
 """The public face of `reviews.corrective_actions`: what can be read."""
 
-from pse_reporting.reviews.corrective_actions.effects import (
-    Outcome,
-    cases_like,
-    outcome_of,
-    recurrences,
-    reviewed_actions,
-    should_prevent,
-    times_recurred,
-)
+from pse_reporting.reviews.corrective_actions.aims import should_prevent
+from pse_reporting.reviews.corrective_actions.effects import Outcome, cases_like, outcome_of, reviewed_actions
 from pse_reporting.reviews.corrective_actions.planning import (
     OWNERS_FIELDS,
     PLAN_FIELDS,
@@ -16,6 +9,7 @@ from pse_reporting.reviews.corrective_actions.planning import (
     is_reviewer_of,
     shared_subjects,
 )
+from pse_reporting.reviews.corrective_actions.recurrences import recurrences, times_recurred
 
 __all__ = [
     "OWNERS_FIELDS",

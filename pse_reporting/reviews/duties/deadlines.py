@@ -1,21 +1,17 @@
 """Deadlines, from rules that an administrator edits."""
 
-from collections.abc import Collection
 from datetime import date, timedelta
 
 import numpy as np
-from django.db import transaction
 from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import Installation, today
-from pse_reporting.accounts.permissions import OPERATOR, Actor, Permission, require
-from pse_reporting.audit import log as audit
+from pse_reporting.accounts.permissions import OPERATOR, Actor
 from pse_reporting.events.harm import harm_to_act_on, is_worse
-from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.models import Deadline, DeadlineRule
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.models import Term
 
 Kind = DeadlineRule.Kind
 
@@ -90,32 +86,3 @@ def still_owed_in_words(event: Event) -> str:
     if event.is_open or not names:
         return ""
     return f"Still owed, and listed under Duties: {'; '.join(names)}."
-
-
-@transaction.atomic
-def save_rule(*, administrator: Actor, rule: DeadlineRule, terms: Collection[Term] = ()) -> None:
-    require(administrator, Permission.ADMINISTER)
-    rule.full_clean()
-    rule.save()
-    rule.terms.set(terms)
-    audit.record(administrator, "rule.saved", rule)
-
-
-def add_starter_rules(administrator: Actor) -> None:
-    """Examples, to be checked against local law and policy."""
-    for name, kind, least_harm, days in [
-        ("First look", Kind.TRIAGE, "", 3),
-        ("Tell the patient or family", Kind.DISCLOSURE, Harm.MODERATE, 10),
-        ("Tell the board", Kind.OUTSIDE, Harm.SEVERE, 3),
-    ]:
-        rule = DeadlineRule(name=name, kind=kind, least_harm=least_harm, days=days, working_days=True)
-        save_rule(administrator=administrator, rule=rule)
-    if devices := Term.objects.filter(code="ST68", label="Devices and equipment"):
-        rule = DeadlineRule(
-            name="Report the device to its maker or regulator",
-            kind=Kind.OUTSIDE,
-            least_harm=Harm.SEVERE,
-            days=10,
-            working_days=True,
-        )
-        save_rule(administrator=administrator, rule=rule, terms=devices)

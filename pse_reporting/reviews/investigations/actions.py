@@ -2,12 +2,11 @@
 
 from pse_reporting.reviews.investigations.reviewing import (
     remove_timeline_entry,
-    reopen_review,
     save_timeline_entry,
-    sign_off,
     start_review,
     update_review,
 )
+from pse_reporting.reviews.investigations.signing_off import reopen_review, sign_off
 from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
 
 __all__ = [

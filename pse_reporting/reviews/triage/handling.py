@@ -9,7 +9,8 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.events.linking import make_restrictions_last
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import Scope, scope_of
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.reviews.triage.life_cycle import changing
 
 

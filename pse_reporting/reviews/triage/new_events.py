@@ -11,7 +11,7 @@ from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.failures import carrying_on, failed_items
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.reviews.corrective_actions.effects import recurrences
+from pse_reporting.reviews.corrective_actions.recurrences import recurrences
 from pse_reporting.reviews.handover.passing_on import ROUTING
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage import alerts

@@ -2,13 +2,10 @@
 
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.duplicates import likely_duplicates
+from pse_reporting.reviews.triage.inbox import inbox_of, open_events
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
 from pse_reporting.reviews.triage.restricting import can_be_shown_to_managers_again, is_kept_from_managers
-from pse_reporting.reviews.triage.routing import (
-    inbox_of,
-    open_events,
-    units_with_no_officer_but_their_manager,
-)
+from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager
 from pse_reporting.reviews.triage.updating import FACTS, GRADES
 
 __all__ = [

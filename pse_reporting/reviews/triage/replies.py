@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from pse_reporting.accounts.models import today
-from pse_reporting.events.attachments import store_attachment
-from pse_reporting.events.clean_files import CleanFile
+from pse_reporting.events.attachments.cleaning import CleanFile
+from pse_reporting.events.attachments.storing import store_attachment
 from pse_reporting.events.conversation import reply_is_for_officers
 from pse_reporting.events.models import Attachment, Event, Message, Report
 from pse_reporting.events.priority import worrying_words

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from typing import Protocol, Self
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.events.harm import worst
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
-from pse_reporting.events.visibility import Placed, scopes_of, visible_to
+from pse_reporting.events.sight.building_scopes import scopes_of
+from pse_reporting.events.sight.scope import Placed
 
 
 class Routed(Placed, Protocol):
@@ -28,18 +29,6 @@ class Routed(Placed, Protocol):
 
     @property
     def awaits_officer(self) -> bool: ...
-
-
-_ROUTED = (
-    "pk",
-    "unit_id",
-    "officers_only",
-    "status",
-    "assignee_id",
-    "harm",
-    "unaccepted_harm",
-    "awaits_officer",
-)
 
 
 class Team:
@@ -96,18 +85,6 @@ class Team:
 
 def needs_officer(event: Routed) -> bool:
     return event.awaits_officer or worst(event.harm, event.unaccepted_harm) in SERIOUS_HARMS
-
-
-def open_events(user: User) -> QuerySet[Event]:
-    """The worst first, and among equals the oldest."""
-    return visible_to(user).filter(status__in=Status.open()).order_by("-priority", "filed_on", "pk")
-
-
-def inbox_of(user: User) -> QuerySet[Event]:
-    team = Team.whole()
-    events = open_events(user)
-    rows = events.order_by().values_list(*_ROUTED, named=True)
-    return events.filter(pk__in=[row.pk for row in rows if user.pk in team.handlers_of(row)])
 
 
 def units_with_no_officer_but_their_manager() -> list[Unit]:

@@ -13,8 +13,8 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Annotation, Event, Source, Status
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import Scope
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.grading import answers_for_counted_event, grade_harm
 from pse_reporting.reviews.triage.handling import handling

@@ -13,7 +13,7 @@ from pypdf.annotations import Rectangle, Text
 from pypdf.generic import NameObject, TextStringObject
 
 from pse_reporting import limits
-from pse_reporting.events.clean_files import clean_file
+from pse_reporting.events.attachments.cleaning import clean_file
 from tests.support import reference_data
 
 

@@ -14,7 +14,7 @@ from pse_reporting.events.models import Lesson
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.exports.exporting import write_reports
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.new_events import route_events
 from tests.apps.helpers import PASSWORD, planned

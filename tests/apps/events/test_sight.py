@@ -7,12 +7,13 @@ import pytest
 
 from pse_reporting.accounts.models import Grant, Role, User
 from pse_reporting.audit.chain import seal
-from pse_reporting.events.clean_files import CleanFile
+from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by, scope_of, visible_to
 from pse_reporting.matching.search.index import Filters, current_index
 from pse_reporting.reviews.handover.passing_on import hand_over_work
-from pse_reporting.reviews.investigations.reviewing import sign_off, start_review, update_review
+from pse_reporting.reviews.investigations.reviewing import start_review, update_review
+from pse_reporting.reviews.investigations.signing_off import sign_off
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.new_events import route_events

@@ -7,8 +7,9 @@ from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.briefings.huddles import huddle
 from pse_reporting.privacy.oversight import EVENT, entries_visible_to
-from pse_reporting.reviews.investigations.reviewing import sign_off, start_review, update_review
+from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.sight import sees_review
+from pse_reporting.reviews.investigations.signing_off import sign_off
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter

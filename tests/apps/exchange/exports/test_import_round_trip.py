@@ -13,7 +13,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.exchange.imports.exclusions import exclude_new_accounts
 from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import expired
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import Alert, Deadline
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.new_events import route_events

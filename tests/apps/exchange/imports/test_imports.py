@@ -14,7 +14,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.exchange.imports.uploads import run_uploads
 from pse_reporting.exchange.models import Upload
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.taxonomy.catalogue import catalogue
 from tests.support import reference_data

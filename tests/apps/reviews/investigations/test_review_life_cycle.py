@@ -12,16 +12,12 @@ from pse_reporting.audit.chain import seal
 from pse_reporting.audit.editing import ConfirmationNeededError
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.corrective_actions.planning import update_action
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.handover.passing_on import hand_over_work
-from pse_reporting.reviews.investigations.reviewing import (
-    reopen_review,
-    sign_off,
-    start_review,
-    update_review,
-)
+from pse_reporting.reviews.investigations.reviewing import start_review, update_review
+from pse_reporting.reviews.investigations.signing_off import reopen_review, sign_off
+from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.replies import add_to_report
-from pse_reporting.reviews.triage.routing import inbox_of
 from pse_reporting.reviews.triage.updating import update_event
 from tests.apps.helpers import planned
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.clean_files import CleanFile
+from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.conversation import THANKS, progress_of
 from pse_reporting.events.models import Event
 from pse_reporting.events.tagging import retag_event
@@ -18,16 +18,18 @@ from pse_reporting.matching.feedback.votes import vote_on_match, votes_on
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.models import Vote
 from pse_reporting.matching.search.similar import ballot_for
-from pse_reporting.reviews.corrective_actions.effects import recurrences
-from pse_reporting.reviews.duties.deadlines import add_starter_rules, owed_duties
-from pse_reporting.reviews.investigations.reviewing import sign_off, start_review, update_review
+from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.reviews.duties.rules import add_starter_rules
+from pse_reporting.reviews.investigations.reviewing import start_review, update_review
+from pse_reporting.reviews.investigations.signing_off import sign_off
 from pse_reporting.reviews.triage import life_cycle
 from pse_reporting.reviews.triage.alerts import unacknowledged_alerts
 from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.messaging import write_to_reporter
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
-from pse_reporting.reviews.triage.routing import inbox_of
 from pse_reporting.reviews.triage.updating import acknowledge_alert, set_aside, update_event
 from tests.apps.helpers import planned
 

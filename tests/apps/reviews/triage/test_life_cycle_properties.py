@@ -12,12 +12,12 @@ from pse_reporting.events.harm import URGENT_HARMS, is_worse, worst
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Message, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.notices.models import Notice
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import Alert, Deadline, Review
 from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
-from pse_reporting.reviews.triage.routing import inbox_of
 
 STEPS_A_WALK = 35
 REASON = "New findings"

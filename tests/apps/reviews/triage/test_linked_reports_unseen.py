@@ -5,14 +5,15 @@ import pytest
 from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.events.models import Event
-from pse_reporting.reviews.duties.deadlines import add_starter_rules, owed_duties
+from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.triage.alerts import unacknowledged_alerts
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.grading import accept_lower_grade
+from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
-from pse_reporting.reviews.triage.routing import inbox_of
 from pse_reporting.reviews.triage.updating import acknowledge_alert, update_event
 
 

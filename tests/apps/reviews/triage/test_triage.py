@@ -9,13 +9,14 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.search.similar import Options, similar_to
-from pse_reporting.reviews.duties.deadlines import add_starter_rules, due_date
+from pse_reporting.reviews.duties.deadlines import due_date
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.reviews.triage.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.restricting import exclude_people
-from pse_reporting.reviews.triage.routing import inbox_of
 from pse_reporting.reviews.triage.updating import set_aside, update_event
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 

@@ -8,9 +8,10 @@ from django.apps import apps
 from pse_reporting.accounts.models import today
 from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import readable_messages, scope_of
+from pse_reporting.events.sight.report_parts import readable_messages
+from pse_reporting.events.visibility import scope_of
+from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.new_events import route_events
-from pse_reporting.reviews.triage.routing import inbox_of
 
 MIGRATION = import_module("pse_reporting.reviews.migrations.0003_unseen_work").Migration
 

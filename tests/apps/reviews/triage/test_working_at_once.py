@@ -8,8 +8,8 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Message
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.corrective_actions.planning import update_action
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
 from pse_reporting.reviews.duties.recording import record_deadline
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.restricting import exclude_people

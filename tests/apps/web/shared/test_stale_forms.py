@@ -5,7 +5,7 @@ import pytest
 from ontology.crosswalks import AHRQ
 from pse_reporting.accounts.models import GroupRole, Installation, Role
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.reviews.duties.deadlines import add_starter_rules
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.taxonomy.models import Crosswalk
 from tests.apps.pages import form_with, press

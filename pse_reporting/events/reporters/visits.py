@@ -2,9 +2,7 @@
 
 import hashlib
 
-from pse_reporting.events.models import (
-    FinishedVisit,
-)
+from pse_reporting.events.models import FinishedVisit
 
 
 def digest(text: str) -> str:

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.clean_files import BusyError, CleanFile, UnusableFileError, redraw
+from pse_reporting.events.attachments.cleaning import BusyError, CleanFile, UnusableFileError, redraw
 from pse_reporting.events.models import Attachment, Report
 from pse_reporting.limits import ATTACHMENTS_A_REPORT
 

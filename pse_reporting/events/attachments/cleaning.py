@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 
 from pse_reporting import limits
-from pse_reporting.events import redrawing
+from pse_reporting.events.attachments import redrawing
 
 _turns = threading.BoundedSemaphore(limits.CONVERSIONS_AT_ONCE)
 

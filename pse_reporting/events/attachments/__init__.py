@@ -1,0 +1,1 @@
+"""The photos and PDFs that are attached to reports."""

@@ -1,0 +1,1 @@
+"""A reporter's side of a report: its receipt, its messages, and leaving a shared computer."""

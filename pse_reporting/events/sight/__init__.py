@@ -1,0 +1,1 @@
+"""The rule of who sees which events, which `events.visibility` applies to every read."""

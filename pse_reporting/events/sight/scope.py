@@ -1,0 +1,113 @@
+"""The one rule of sight, `Scope.admits`, which can be asked of one event, the database or the index."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Protocol
+
+from django.db.models import Q
+
+
+class Placed(Protocol):
+    """As much of an event as decides who sees it."""
+
+    @property
+    def pk(self) -> int: ...
+
+    @property
+    def unit_id(self) -> int | None: ...
+
+    @property
+    def officers_only(self) -> bool: ...
+
+
+class Conditions(Protocol):
+    """Questions about events, whose answers combine with `&`, `|` and `~`.
+
+    One event, the database and the search index each answer them in their own way.
+    """
+
+    def always(self) -> Any: ...
+
+    def on_units(self, unit_ids: frozenset[int | None]) -> Any: ...
+
+    def among(self, event_ids: frozenset[int]) -> Any: ...
+
+    def officers_only(self) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one person's roles reach, and what is kept from them."""
+
+    everything: bool = False
+    # Events with no unit go to every officer, so that none goes nowhere.
+    overseen: frozenset[int | None] = frozenset()
+    managed: frozenset[int] = frozenset()
+    shared_ids: frozenset[int] = frozenset()  # single events that they were given
+    kept_ids: frozenset[int] = frozenset()  # kept from them, whatever their roles
+
+    def admits(self, events: Conditions) -> Any:
+        reached = events.always() if self.everything else events.on_units(self._units)
+        shared = events.among(self.shared_ids)
+        # `kept_ids` has these too, but not one that was filed since the scope was read.
+        about_their_unit = events.officers_only() & events.on_units(self.managed)
+        kept = events.among(self.kept_ids) | about_their_unit
+        return (reached | shared) & ~kept
+
+    def sees(self, event: Placed) -> bool:
+        return bool(self.admits(_OneEvent(event)))
+
+    def oversees(self, event: Placed) -> bool:
+        """Whether the event is seen as an officer sees it."""
+        return (self.everything or event.unit_id in self.overseen) and self.sees(event)
+
+    def manages(self, event: Placed) -> bool:
+        return event.unit_id in self.managed and self.sees(event)
+
+    def as_officer(self) -> "Scope":
+        """Without what is seen only as a manager, or was only shared."""
+        if self.everything:
+            return self
+        return replace(self, managed=frozenset(), shared_ids=frozenset())
+
+    @property
+    def is_officer(self) -> bool:
+        return self.everything or bool(self.overseen)
+
+    @cached_property
+    def _units(self) -> frozenset[int | None]:
+        return self.overseen | self.managed
+
+
+@dataclass(frozen=True)
+class _OneEvent:
+    """It answers with 0 and 1, since `~` does not negate a bool."""
+
+    event: Placed
+
+    def always(self) -> int:
+        return 1
+
+    def on_units(self, unit_ids: frozenset[int | None]) -> int:
+        return int(self.event.unit_id in unit_ids)
+
+    def among(self, event_ids: frozenset[int]) -> int:
+        return int(self.event.pk in event_ids)
+
+    def officers_only(self) -> int:
+        return int(self.event.officers_only)
+
+
+class InDatabase:
+    def always(self) -> Q:
+        return ~Q(pk__in=[])
+
+    def on_units(self, unit_ids: frozenset[int | None]) -> Q:
+        on_named_units = Q(unit__in=unit_ids - {None})
+        return on_named_units | Q(unit=None) if None in unit_ids else on_named_units
+
+    def among(self, event_ids: frozenset[int]) -> Q:
+        return Q(pk__in=event_ids)
+
+    def officers_only(self) -> Q:
+        return Q(officers_only=True)
