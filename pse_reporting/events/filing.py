@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -11,13 +10,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from ontology.text import squash
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Answer, Event, Identity, Report, Reporter, Source
 from pse_reporting.events.priority import priority, worrying_words
+from pse_reporting.events.reporters.receipts import _ALPHABET, Receipt, _grouped, find_receipt
 from pse_reporting.events.reporters.visits import digest
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
@@ -25,17 +24,6 @@ from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
 
 FILING = "filing"
-
-# Crockford's alphabet: no I, L, O or U, so a code copied by hand reads back.
-_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_LOOKALIKES = str.maketrans("ILO", "110")
-
-
-@dataclass(frozen=True)
-class Receipt:
-    code: str
-    report: Report
-    is_new: bool = False
 
 
 class KeyUsedError(ValidationError):
@@ -157,13 +145,3 @@ def _store(
     if named:  # an audit row has a time, which could give any other reporter away
         audit.record(user, "report.filed", event)
     record_change(event.pk)
-
-
-def _grouped(letters: str) -> str:
-    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
-
-
-def find_receipt(typed: str) -> Receipt | None:
-    code = _grouped(squash(typed[:100]).upper().translate(_LOOKALIKES))
-    report = Report.objects.filter(receipt_digest=digest(code)).select_related("unit", "event").first()
-    return Receipt(code, report) if report else None

@@ -7,7 +7,7 @@ from pse_reporting.events.conversation import (
     reply_is_for_officers,
     who_reads_a_reply,
 )
-from pse_reporting.events.filing import Receipt, default_identity, find_receipt
+from pse_reporting.events.filing import default_identity
 from pse_reporting.events.filtering import EventFilter, containing, lessons_containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue
@@ -20,6 +20,7 @@ from pse_reporting.events.listing import (
     with_conversation,
     with_details,
 )
+from pse_reporting.events.reporters.receipts import Receipt, find_receipt
 from pse_reporting.events.reporters.visits import is_finished
 from pse_reporting.events.sight.report_parts import may_read_in_history, readable_attachments, reporter_name
 from pse_reporting.events.sight.scope import Scope

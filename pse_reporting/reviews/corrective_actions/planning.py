@@ -6,21 +6,16 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
+from pse_reporting.reviews.corrective_actions.sight import is_reviewer_of
 from pse_reporting.reviews.investigations.leading import withdraw_review_notices
 from pse_reporting.reviews.investigations.reviewing import hold_review
-from pse_reporting.reviews.investigations.sight import (
-    lead_if_able,
-    oversees_review,
-    reviews_visible_to,
-    sees_review,
-)
+from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage.messaging import tell_outcome
@@ -31,15 +26,6 @@ ACTIONS = "actions"
 DAYS_TO_THE_CHECK = 180
 OWNERS_FIELDS = ("done_on", "evidence")
 PLAN_FIELDS = ("title", "owner", "due_on", "strength", "measure", "terms", "units", "check_on")
-
-
-def actions_visible_to(user: User) -> QuerySet[Action]:
-    """An owner sees the action, and nothing of its review or events."""
-    return Action.objects.filter(Q(owner=user) | Q(review__in=reviews_visible_to(user)))
-
-
-def is_reviewer_of(user: User, action: Action) -> bool:
-    return sees_review(user, action.review)
 
 
 def shared_subjects(review: Review) -> list[Term]:

@@ -2,14 +2,9 @@
 
 from pse_reporting.reviews.corrective_actions.aims import should_prevent
 from pse_reporting.reviews.corrective_actions.effects import Outcome, cases_like, outcome_of, reviewed_actions
-from pse_reporting.reviews.corrective_actions.planning import (
-    OWNERS_FIELDS,
-    PLAN_FIELDS,
-    actions_visible_to,
-    is_reviewer_of,
-    shared_subjects,
-)
+from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS, shared_subjects
 from pse_reporting.reviews.corrective_actions.recurrences import recurrences, times_recurred
+from pse_reporting.reviews.corrective_actions.sight import actions_visible_to, is_reviewer_of
 
 __all__ = [
     "OWNERS_FIELDS",

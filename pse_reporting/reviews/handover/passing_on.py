@@ -14,7 +14,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs.failures import carrying_on
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.notices.links import Page, id_shown_at
-from pse_reporting.reviews.corrective_actions.planning import actions_visible_to
+from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
 from pse_reporting.reviews.investigations.leading import pass_lead
 from pse_reporting.reviews.investigations.sight import (
     lead_if_able,
