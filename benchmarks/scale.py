@@ -22,8 +22,8 @@ from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.search.index import Filters, current_index
 from pse_reporting.matching.search.matrices import update_matrices
 from pse_reporting.matching.search.similar import Options, start_search
+from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.event_readings import finish_readings
-from pse_reporting.matching.text.suggestions import case_of_event
 from pse_reporting.operations.installing import install
 from similarity.ranking import THREADS
 

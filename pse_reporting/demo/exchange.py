@@ -5,7 +5,7 @@ from random import Random
 
 from pse_reporting.accounts.models import User
 from pse_reporting.exchange.imports.uploads import open_sheet, start_upload
-from pse_reporting.matching.text.related_terms import update_relatedness
+from pse_reporting.matching.text.relatedness_training import update_relatedness
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.running import close_study, rate_pair
 from pse_reporting.studies.term_pairs import SCALE, open_term_study, sample_term_pairs

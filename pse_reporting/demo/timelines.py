@@ -3,7 +3,7 @@
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Status
 from pse_reporting.matching.models import Mention
-from pse_reporting.matching.text.entity_training import update_mentions
+from pse_reporting.matching.text.event_mentions import update_mentions
 from pse_reporting.matching.text.mentions import judge_mention
 from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines, paste_note

@@ -10,7 +10,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.insights.models import BedDays, Member
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
-from pse_reporting.matching.text.entity_training import finder
+from pse_reporting.matching.text.loaded_models import finder
 from pse_reporting.matching.text.mentions import counted_mentions
 
 MARK_FILTERS = {

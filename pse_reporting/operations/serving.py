@@ -18,7 +18,7 @@ from waitress.server import create_server
 from pse_reporting import limits
 from pse_reporting.audit.chain import seal
 from pse_reporting.matching.search.index import current_index
-from pse_reporting.matching.text.suggestions import case_of_text
+from pse_reporting.matching.text.cases import case_of_text
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,7 @@ from django.db.models import Max
 from pse_reporting.events.changes import erasures
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.search.index import current_index
-from pse_reporting.matching.text.entity_training import stored_finder
-from pse_reporting.matching.text.loaded_models import stored_suggester
+from pse_reporting.matching.text.loaded_models import stored_finder, stored_suggester
 from pse_reporting.privacy import postgres_purging
 from pse_reporting.privacy.postgres_purging import PostponedError
 

@@ -10,7 +10,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.matching.search.index import Filters, current_index
 from pse_reporting.matching.search.similar import Options, start_search
-from pse_reporting.matching.text.suggestions import case_of_event
+from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.studies.models import Pair
 from similarity import NARRATIVE, Measure
 from similarity.agreement import sample_for_review

@@ -16,19 +16,20 @@ import numpy as np
 from django.conf import settings
 
 from narrative.words import BUCKETS
-from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.changes import CHANGES, changed_between, erasures, is_recent
-from pse_reporting.events.models import Change, Event
-from pse_reporting.events.visibility import Scope, visible_to
-from pse_reporting.jobs import counters
+from pse_reporting.events.models import Change
+from pse_reporting.events.visibility import Scope
+from pse_reporting.matching.search.index_catching_up import (
+    _CHUNK,
+    catch_up,
+    change_reached,
+    live_rows,
+    position_of,
+    rows_of_events,
+)
 from pse_reporting.matching.search.index_rows import (
     HARMS,
     ID_BITS,
-    RAGGED,
     columns,
-    differing_events,
-    index_rows,
-    rows_taken,
 )
 from pse_reporting.matching.text.loaded_models import stored_suggester
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
@@ -37,8 +38,6 @@ from similarity.measures import Scorer, TermCounts
 from similarity.ranking import CaseBase
 from similarity.space import Integers, Mask, TermRows
 from similarity.texts import TextRows
-
-_CHUNK = 5_000
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ class Index:
 
     @cached_property
     def _live(self) -> Mask:
-        return _live(self.snapshot)
+        return live_rows(self.snapshot)
 
     def event_id(self, row: int) -> int:
         return int(self._columns["event"][row])
@@ -112,7 +111,7 @@ class Index:
         return np.asarray(self._columns["recency"][rows] >> ID_BITS)
 
     def rows_of(self, event_ids: Collection[int]) -> Integers:
-        return _rows_of(self.snapshot, event_ids)
+        return rows_of_events(self.snapshot, event_ids)
 
     def allowed(self, scope: Scope, filters: Filters) -> Mask:
         """The rows that `visible_to` and the filters let through."""
@@ -137,11 +136,11 @@ _current_at = time.monotonic()
 def current_index() -> Index:
     global _latest, _current_at
     with _opening:
-        store, model, dimensions = _store()
+        store, model, dimensions = index_store()
         snapshot = store.read(_latest.snapshot if _latest else None)
-        if not snapshot or snapshot.position != _position(Change.objects.last()):
+        if not snapshot or snapshot.position != position_of(Change.objects.last()):
             with store.write_lock():
-                snapshot = _catch_up(store, model, dimensions)
+                snapshot = catch_up(store, model, dimensions)
         terms = catalogue()  # read second, so that it has every term that the index has
         if not _latest or _latest.catalogue is not terms or not snapshot.same_as(_latest.snapshot):
             _latest = Index(snapshot, terms, _latest)
@@ -149,7 +148,7 @@ def current_index() -> Index:
         return _latest
 
 
-def _store() -> tuple[ColumnStore, str, int]:
+def index_store() -> tuple[ColumnStore, str, int]:
     trained = stored_suggester()
     model, dimensions = (trained.embedded_by, trained.dimensions) if trained else ("", 0)
     return ColumnStore(settings.DATA_DIR / "index", columns(dimensions), model), model, dimensions
@@ -157,90 +156,6 @@ def _store() -> tuple[ColumnStore, str, int]:
 
 def index_lag() -> tuple[int, float]:
     """How many changes this machine's index lacks, and the seconds since it was last known to lack none."""
-    newest, reached = Change.objects.last(), _reached(_latest.snapshot) if _latest else 0
+    newest, reached = Change.objects.last(), change_reached(_latest.snapshot) if _latest else 0
     behind = max(newest.number - reached, 0) if newest else 0
     return behind, time.monotonic() - _current_at if behind else 0
-
-
-def index_problems() -> list[str]:
-    """Compare this machine's index with the database. A wrong one is thrown away, and so built afresh."""
-    store, model, dimensions = _store()
-    if store.exists() and not store.read_checked():
-        return ["The search index was damaged. It will be built afresh."]
-    index = current_index()
-    ids, wrong = list(visible_to(OPERATOR).order_by("pk").values_list("pk", flat=True)), set[int]()
-    live = np.flatnonzero(_live(index.snapshot))
-    row_of = dict(zip(index.event_ids(live).tolist(), live.tolist(), strict=True))
-    wrong |= row_of.keys() ^ set(ids)
-    for start in range(0, len(ids), _CHUNK):
-        chunk = [pk for pk in ids[start : start + _CHUNK] if pk in row_of]
-        fresh = index_rows(Event.objects.filter(pk__in=chunk), model, dimensions)
-        held = rows_taken(index.snapshot.arrays, np.array([row_of[pk] for pk in fresh["event"]], int))
-        wrong |= differing_events(held, fresh)
-    edited, batches = changed_between(_reached(index.snapshot), counters.value(CHANGES))
-    if batches or not (wrong := wrong - set(edited)):  # the server may be running
-        return []
-    store.discard()
-    return [f"The search index was wrong about {len(wrong):,} events. It will be built afresh."]
-
-
-def _position(change: Change | None) -> str:
-    return f"{change.number} {change.stamp}" if change else "0"
-
-
-def _reached(snapshot: Snapshot) -> int:
-    return int(snapshot.position.split()[0])
-
-
-def _catch_up(store: ColumnStore, model: str, dimensions: int) -> Snapshot:
-    newest = Change.objects.last()
-    snapshot, events, must_forget = store.read() or store.read_checked(), visible_to(OPERATOR), False
-    if snapshot and newest and _can_follow(snapshot, newest):
-        reached = _reached(snapshot)
-        event_ids, batches = changed_between(reached, newest.number)
-        must_forget = erasures(reached, newest.number).exists()
-        if batches:
-            event_ids = sorted({*event_ids, *events.filter(batch__in=batches).values_list("pk", flat=True)})
-    else:
-        snapshot = _blank(store)
-        event_ids = list(events.order_by("pk").values_list("pk", flat=True))
-    superseded = _rows_of(snapshot, event_ids)
-    for start in range(0, len(event_ids), _CHUNK):
-        chunk = events.filter(pk__in=event_ids[start : start + _CHUNK])
-        snapshot = _append(store, snapshot, index_rows(chunk, model, dimensions))
-    snapshot = store.extend(snapshot, {"superseded": superseded})
-    if must_forget or len(snapshot.arrays["superseded"]) > max(1_000, len(snapshot.arrays["event"]) // 10):
-        old, live, snapshot = snapshot.arrays, np.flatnonzero(_live(snapshot)), _blank(store)
-        for start in range(0, len(live), _CHUNK):
-            snapshot = _append(store, snapshot, rows_taken(old, live[start : start + _CHUNK]))
-    return store.publish(snapshot, _position(newest))
-
-
-def _blank(store: ColumnStore) -> Snapshot:
-    return store.extend(store.blank(), dict.fromkeys(RAGGED.values(), (0,)))
-
-
-def _append(store: ColumnStore, snapshot: Snapshot, rows: dict[str, Any]) -> Snapshot:
-    starts = {starts: rows[starts][1:] + len(snapshot.arrays[name]) for name, starts in RAGGED.items()}
-    return store.extend(snapshot, rows | starts)
-
-
-def _can_follow(snapshot: Snapshot, newest: Change) -> bool:
-    """Not if the index is another database's or far behind. It is then built afresh."""
-    reached = _reached(snapshot)
-    return (
-        snapshot.position == _position(Change.objects.filter(number=reached).first())
-        and not Change.objects.filter(number__gt=reached, batch__published=False).exists()  # an undone import
-        and is_recent(reached, newest=newest.number)
-    )
-
-
-def _live(snapshot: Snapshot) -> Mask:
-    live = np.ones(len(snapshot.arrays["recency"]), dtype=bool)
-    live[snapshot.arrays["superseded"]] = False
-    return live
-
-
-def _rows_of(snapshot: Snapshot, event_ids: Collection[int]) -> Integers:
-    rows = np.flatnonzero(np.isin(snapshot.arrays["event"], list(event_ids)))
-    return rows[~np.isin(rows, snapshot.arrays["superseded"])]

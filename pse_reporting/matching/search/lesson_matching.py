@@ -14,8 +14,9 @@ from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.ballots import Shown
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.reasons import Explainer, Reason
-from pse_reporting.matching.text.loaded_models import embed_published, reader
-from pse_reporting.matching.text.suggestions import as_text, case_of_text
+from pse_reporting.matching.text.cases import as_text, case_of_text
+from pse_reporting.matching.text.loaded_models import reader
+from pse_reporting.matching.text.stored_vectors import embed_published
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 from similarity.measures import DEFAULT_MEASURE

@@ -12,7 +12,7 @@ from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.models import Neighbour, TermMatrix
 from pse_reporting.matching.search.index import Filters, current_index
 from pse_reporting.matching.search.similar import Options, start_search
-from pse_reporting.matching.text.suggestions import case_of_event
+from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.taxonomy.catalogue import TAXONOMY
 
 NEIGHBOURS_KEPT = 10

@@ -15,7 +15,7 @@ from pse_reporting.matching.feedback.votes import votes_on
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import Filters, Index, current_index
 from pse_reporting.matching.search.reasons import Explainer, Reason
-from pse_reporting.matching.text.suggestions import case_of_event, case_of_text, stored_case
+from pse_reporting.matching.text.cases import case_of_event, case_of_text, stored_case
 from similarity.measures import DEFAULT_MEASURE, Measure
 from similarity.ranking import Case, Match, Search
 

@@ -12,9 +12,10 @@ from pse_reporting.events.models import Event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import Lease, LeaseLostError, done, lease
 from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text.loaded_models import as_vector, reader, stored_suggester, suggester
+from pse_reporting.matching.text.cases import for_matching
+from pse_reporting.matching.text.loaded_models import reader, stored_suggester, suggester
+from pse_reporting.matching.text.stored_vectors import as_vector
 from pse_reporting.matching.text.suggester_training import has_more_to_learn, is_outdated, train
-from pse_reporting.matching.text.suggestions import for_matching
 from pse_reporting.taxonomy.catalogue import catalogue
 
 _JOB = "readings"

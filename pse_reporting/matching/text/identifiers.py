@@ -8,8 +8,7 @@ from narrative.entities import EntityFinder
 from narrative.gazetteer import Gazetteer
 from narrative.identifiers import Identifier, IdentifierKind, find_identifiers
 from pse_reporting.accounts.models import Site, Unit
-from pse_reporting.matching.text.entity_training import finder
-from pse_reporting.matching.text.loaded_models import term_names
+from pse_reporting.matching.text.loaded_models import finder, term_names
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Term
 

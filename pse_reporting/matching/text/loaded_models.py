@@ -2,19 +2,20 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
+import uuid
 from functools import lru_cache
 from uuid import UUID
 
-import numpy as np
 from django.conf import settings
 from django.core.cache import cache
 
-from narrative import Embedder, Reader, Suggester
-from narrative.embedding import ModelUnavailableError, Vectors, quantise, unit
+from narrative import Embedder, Reader, Suggester, cotraining
+from narrative.dictionary import Dictionary
+from narrative.embedding import ModelUnavailableError
+from narrative.entities import EntityFinder, EntityKind
 from narrative.gazetteer import Gazetteer
 from narrative.storing import FORMAT, from_bytes
-from pse_reporting.matching.models import StoredSuggester, TextVector
+from pse_reporting.matching.models import StoredFinder, StoredSuggester
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Term
@@ -46,7 +47,7 @@ def model_problem() -> str:
 
 
 def _problem_key() -> str:
-    return _digest("problem")
+    return digest_with_model_name("problem")
 
 
 @lru_cache(maxsize=1)
@@ -89,29 +90,21 @@ def _suggester_at(stamp: UUID) -> Suggester:
     return from_bytes(bytes(StoredSuggester.objects.values_list("data", flat=True).get()))
 
 
-def embed_published(texts: Sequence[str]) -> Vectors:
-    """Embeddings that are kept for next time. Never for a report's text, nor for what someone is typing."""
-    model = embedder()
-    if model is None:
-        return np.zeros((len(texts), 0), np.float32)
-    digests = {text: _digest(text) for text in texts}
-    kept = {digest: row.vector for digest, row in TextVector.objects.in_bulk(digests.values()).items()}
-    new = [text for text, digest in digests.items() if digest not in kept]
-    made = {
-        digests[text]: vector.tobytes() for text, vector in zip(new, quantise(model.embed(new)), strict=True)
-    }
-    TextVector.objects.bulk_create(
-        [TextVector(digest=d, vector=v) for d, v in made.items()], 500, ignore_conflicts=True
-    )
-    kept |= made
-    return np.array([as_vector(kept[digests[text]]) for text in texts], np.float32).reshape(
-        -1, model.dimensions
-    )
-
-
-def as_vector(stored: bytes | memoryview) -> Vectors:
-    return unit(np.frombuffer(stored, np.int8).astype(np.float32))
-
-
-def _digest(text: str) -> str:
+def digest_with_model_name(text: str) -> str:
     return hashlib.sha256(f"{settings.EMBEDDING_MODEL} {text}".encode()).hexdigest()
+
+
+def stored_finder() -> StoredFinder | None:
+    return StoredFinder.objects.defer("tagger", "taught").first()
+
+
+def finder() -> EntityFinder:
+    stored = stored_finder()
+    return _finder_at(dictionary(), stored.stamp if stored else None)
+
+
+@lru_cache(maxsize=1)
+def _finder_at(words: Dictionary, stamp: uuid.UUID | None) -> EntityFinder:
+    stored = StoredFinder.objects.first() or StoredFinder()
+    taught = [(phrase, (EntityKind(kind), name) if kind else None) for phrase, kind, name in stored.taught]
+    return EntityFinder(words, taught, cotraining.Tagger(bytes(stored.tagger)) if stored.tagger else None)

@@ -1,10 +1,11 @@
 """The public face of `matching.text`: what can be read."""
 
+from pse_reporting.matching.text.cases import case_of_text
 from pse_reporting.matching.text.identifiers import giveaways_in, identifier_finder
 from pse_reporting.matching.text.loaded_models import model_problem
 from pse_reporting.matching.text.mentions import commonest_mentions
 from pse_reporting.matching.text.related_terms import likely_parents, near_duplicates, related_terms
-from pse_reporting.matching.text.suggestions import case_of_text, offers_for, suggest, worth_offering
+from pse_reporting.matching.text.suggestions import offers_for, suggest, worth_offering
 
 __all__ = [
     "case_of_text",

@@ -14,13 +14,8 @@ from pse_reporting.events.models import Change
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Reading, StoredSuggester
-from pse_reporting.matching.text.loaded_models import (
-    as_vector,
-    embed_published,
-    embedder,
-    reader,
-    stored_suggester,
-)
+from pse_reporting.matching.text.loaded_models import embedder, reader, stored_suggester
+from pse_reporting.matching.text.stored_vectors import as_vector, embed_published
 from pse_reporting.taxonomy.catalogue import TAXONOMY, Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import DICTIONARY
 

@@ -14,8 +14,7 @@ from pse_reporting.events.changes import CHANGES, erasures
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import NOTES_A_REVIEW
-from pse_reporting.matching.text.entity_training import finder
-from pse_reporting.matching.text.loaded_models import term_names
+from pse_reporting.matching.text.loaded_models import finder, term_names
 from pse_reporting.reviews.investigations.reviewing import hold_review, save_timeline_entry
 from pse_reporting.reviews.models import Account, DraftStep, Review, TimelineEntry
 

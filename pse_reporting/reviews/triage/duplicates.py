@@ -16,7 +16,7 @@ from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Message, Status
 from pse_reporting.events.visibility import overseen_by, require_oversight
 from pse_reporting.matching.search.index import current_index
-from pse_reporting.matching.text.suggestions import case_of_event
+from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.reviews.duties.deadlines import owed_duties
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.triage.life_cycle import changing

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 import ontology
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.matching.text.event_readings import finish_readings
-from pse_reporting.matching.text.related_terms import update_relatedness
+from pse_reporting.matching.text.relatedness_training import update_relatedness
 from pse_reporting.studies.models import Study
 from pse_reporting.taxonomy import drafting
 from pse_reporting.taxonomy.catalogue import catalogue, draft_catalogue

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from pse_reporting.audit import chain
-from pse_reporting.matching.search.index import index_problems
+from pse_reporting.matching.search.index_checks import index_problems
 from pse_reporting.operations.command import PseCommand
 
 

@@ -5,7 +5,8 @@ from django.core.exceptions import PermissionDenied
 
 from pse_reporting.events.models import Lesson
 from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text.entity_training import FEWEST_CORRECTED, update_mentions
+from pse_reporting.matching.text.entity_training import FEWEST_CORRECTED
+from pse_reporting.matching.text.event_mentions import update_mentions
 from pse_reporting.matching.text.mentions import add_mention
 from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
