@@ -75,7 +75,7 @@ def _follow_changes() -> None:
         try:
             close_old_connections()
             seal()  # also with the worker down, and so that this machine is a witness
-            current_index().cases.search(case_of_text("warm up", {}, guarded=True)).top(1)
+            current_index().cases.search(case_of_text("warm up", {})).top(1)
         except Exception:
             logger.exception("The index could not be brought up to date")
         time.sleep(10)

@@ -17,7 +17,7 @@ from pse_reporting.insights.models import Retagging
 from pse_reporting.insights.shared_words import shared_words
 from pse_reporting.limits import EVENTS_A_RETAGGING, EVENTS_GROUPED
 from pse_reporting.matching.search.index import current_index
-from pse_reporting.matching.text.suggestions import suggest
+from pse_reporting.matching.text.suggestions import suggest_to
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -67,9 +67,10 @@ class Group:
     def proposal(self) -> Proposal:
         terms, read = catalogue(), self.events[:_EVENTS_READ]
         axes = [axis.name for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
-        support, guarded = defaultdict[Term, float](float), not scope_of(self.user).everything
+        support = defaultdict[Term, float](float)
+        scope = scope_of(self.user)
         for event in read:
-            for offer in suggest(event.narrative, guarded=guarded, axes=axes):
+            for offer in suggest_to(scope, event.narrative, axes=axes):
                 support[offer.term] += 0 if is_catch_all(offer.term) else offer.confidence / len(read)
         best = max(support, key=support.__getitem__, default=None)
         if best and support[best] >= _FITS:

@@ -96,7 +96,7 @@ def link_question(text: str) -> Reading | None:
         axes = [axis.name for axis in known.axes_of_kind(AxisKind.SUBJECT)]
         terms += [
             offer.term
-            for offer in suggest(" ".join(unused), guarded=True, top=1, axes=axes)
+            for offer in suggest(" ".join(unused), top=1, axes=axes)
             if offer.confidence >= WORTH_OFFERING
         ][:1]
     return Reading(

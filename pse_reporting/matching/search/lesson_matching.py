@@ -94,7 +94,7 @@ def _is_apt(match: Match, terms: Catalogue) -> bool:
 
 def answer_to(report: Report) -> Answer:
     terms, told = catalogue(), told_term_ids(report)
-    query = case_of_text(report.narrative, terms.tags(told_term_ids(report, Source.UNIT)), guarded=True)
+    query = case_of_text(report.narrative, terms.tags(told_term_ids(report, Source.UNIT)))
     votes = dict(report.vote_set.values_list("lesson", "agrees"))
     lessons = [
         MatchedLesson(

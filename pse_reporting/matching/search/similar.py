@@ -15,7 +15,7 @@ from pse_reporting.matching.feedback.votes import votes_on
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import Filters, Index, current_index
 from pse_reporting.matching.search.reasons import Explainer, Reason
-from pse_reporting.matching.text.cases import case_of_event, case_of_text, stored_case
+from pse_reporting.matching.text.cases import case_of_event, case_of_search, stored_case
 from similarity.measures import DEFAULT_MEASURE, Measure
 from similarity.ranking import Case, Match, Search
 
@@ -63,7 +63,7 @@ def start_search(index: Index, query: Case, options: Options) -> Search:
 def similar_to(actor: Actor, text: str, tags: Tags, options: Options) -> SimilarCases:
     """For words, terms or both, with no report."""
     scope = scope_of(actor)
-    query = case_of_text("" if options.terms_only else text, tags, guarded=not scope.everything)
+    query = case_of_search(scope, "" if options.terms_only else text, tags)
     index = current_index()
     matches = start_search(index, query, options).top(options.top, index.allowed(scope, options.filters))
     return SimilarCases(list(_describe(actor, index, query, matches).values()))

@@ -1,111 +1,186 @@
 """The worker's reading of each event: its words, its embedding and its suggested terms."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from django.db import transaction
 
-from narrative.embedding import quantise
+from narrative import Passage, Reader, Suggester
 from pse_reporting.events.changes import CHANGES, changed_between, erasures, record_change
 from pse_reporting.events.models import Event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import Lease, LeaseLostError, done, lease
 from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text.cases import for_matching
-from pse_reporting.matching.text.loaded_models import reader, stored_suggester, suggester
-from pse_reporting.matching.text.stored_vectors import as_vector
-from pse_reporting.matching.text.suggester_training import has_more_to_learn, is_outdated, train
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.text import loaded_models
+from pse_reporting.matching.text.cases import suggestions_to_match_on
+from pse_reporting.matching.text.name_guard import could_be_a_probe, public_passage
+from pse_reporting.matching.text.stored_vectors import vector_from_bytes, vector_to_bytes
+from pse_reporting.matching.text.suggester_training import (
+    has_more_to_learn,
+    retrain_suggester,
+    suggester_is_outdated,
+)
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 
 _JOB = "readings"
 _EVENTS_A_SLICE = 200
 _CHANGES_A_SLICE = 2_000
+_ROWS_AN_INSERT = 5_000
 _SECONDS_A_TURN = 5
 
-Step = Callable[[Lease], object]
+Step = Callable[[Lease], None]
 
 
 def update_readings(*, wait: bool = False) -> bool:
-    """One turn, so that a long backlog holds up no other job. False if nothing was owed."""
-    if not _next_step():
+    """Work for one turn, so that a long backlog holds up no other job. Return whether anything was owed."""
+    if _next_step() is None:
         return False
     with lease(_JOB, wait=wait) as held, suppress(LeaseLostError):
-        stop = time.monotonic() + _SECONDS_A_TURN
-        while held and time.monotonic() < stop and (step := _next_step()):
-            step(held)
+        if held:
+            _take_turn(held)
     return True
 
 
-def finish_readings(progress: Callable[[int], None] = lambda waiting: None) -> None:
-    """All that is owed, taking turns with a worker that is at it."""
+def finish_readings(progress: Callable[[int], None] | None = None) -> None:
+    """Do all that is owed, taking turns with any worker. `progress` is told how many events still wait."""
     while update_readings(wait=True):
-        if waiting := Reading.objects.filter(edition=Reading.OWED).count():
+        waiting = Reading.objects.filter(edition=Reading.OWED).count()
+        if progress and waiting:
             progress(waiting)
 
 
+def _take_turn(held: Lease) -> None:
+    deadline = time.monotonic() + _SECONDS_A_TURN
+    while time.monotonic() < deadline:
+        step = _next_step()
+        if step is None:
+            return
+        step(held)
+
+
 def _next_step() -> Step | None:
-    """New events come first, then learning from them, and last reading the old ones again."""
-    stored = stored_suggester()
+    """New events come first, then learning from them, and last making the old readings again."""
+    stored = loaded_models.stored_suggester()
     if done(_JOB) < counters.value(CHANGES):
         return _note_new_events
-    if stored is None or is_outdated(stored):
-        return lambda held: train()
-    oldest = Reading.objects.order_by("edition").values_list("edition", flat=True).first()
-    if oldest != Reading.OWED and has_more_to_learn(stored):
-        return lambda held: train()
-    if oldest is not None and oldest < stored.edition:
-        return lambda held: _read_slice(held, oldest, stored.edition)
+    if stored is None or suggester_is_outdated(stored):
+        return _retrain
+    oldest_edition = Reading.objects.order_by("edition").values_list("edition", flat=True).first()
+    if oldest_edition != Reading.OWED and has_more_to_learn(stored):
+        return _retrain
+    if oldest_edition is not None and oldest_edition < stored.edition:
+        return partial(_make_slice_of_readings, oldest_edition=oldest_edition, new_edition=stored.edition)
     return None
 
 
+def _retrain(held: Lease) -> None:
+    retrain_suggester()
+
+
 def _note_new_events(held: Lease) -> None:
+    """Give each event of the next few changes a reading that is owed, unless it has one."""
     start = done(_JOB)
     end = min(counters.value(CHANGES), start + _CHANGES_A_SLICE)
-    event_ids, batches = changed_between(start, end, edits_only=True)
-    if erased := [pk for change in erasures(start, end).filter(derived=False) for pk in change.event_ids]:
-        with transaction.atomic():  # a reading of the old text may have been under way
-            Reading.objects.filter(pk__in=erased).delete()
-            record_change(*erased, derived=True, erases=True)
-    event_ids = list(Event.objects.only("pk").in_bulk(event_ids))  # an undone import's are gone
-    event_ids += Event.objects.filter(batch__in=batches, batch__published=True).values_list("pk", flat=True)
-    for first in range(0, len(event_ids), 5_000):
-        Reading.objects.bulk_create(
-            [Reading(pk) for pk in event_ids[first : first + 5_000]], ignore_conflicts=True
-        )
+    edited_ids, batches = changed_between(start, end, edits_only=True)
+    _delete_erased_readings(start, end)
+
+    # The events of an import that was undone no longer exist.
+    event_ids = list(Event.objects.only("pk").in_bulk(edited_ids))
+    imported = Event.objects.filter(batch__in=batches, batch__published=True)
+    event_ids += imported.values_list("pk", flat=True)
+    for first in range(0, len(event_ids), _ROWS_AN_INSERT):
+        owed = [Reading(event_id) for event_id in event_ids[first : first + _ROWS_AN_INSERT]]
+        Reading.objects.bulk_create(owed, ignore_conflicts=True)
     held.renew(done=end)
 
 
-def _read_slice(held: Lease, oldest: int, edition: int) -> None:
-    model, terms, reading = suggester(), catalogue(), reader()
-    assert model
-    model_name = reading.embedder.name if reading.embedder else ""
-    waiting = (
-        Reading.objects.filter(edition=oldest)
-        .order_by("-event_id")
-        .prefetch_related("event__reports", "event__annotations")
+def _delete_erased_readings(start: int, end: int) -> None:
+    """An erasure deletes the reading itself, but one of the old text may have been under way just then."""
+    erased_ids = []
+    for change in erasures(start, end).filter(derived=False):
+        erased_ids += change.event_ids
+    if erased_ids:
+        with transaction.atomic():
+            Reading.objects.filter(pk__in=erased_ids).delete()
+            record_change(*erased_ids, derived=True, erases=True)
+
+
+def _make_slice_of_readings(held: Lease, *, oldest_edition: int, new_edition: int) -> None:
+    suggester = loaded_models.suggester()
+    assert suggester
+    reader = loaded_models.reader()
+    terms = catalogue()
+    waiting = Reading.objects.filter(edition=oldest_edition).order_by("-event_id")
+    readings = list(waiting.prefetch_related("event__reports", "event__annotations")[:_EVENTS_A_SLICE])
+    possible_probes = [reading for reading in readings if could_be_a_probe(reading.event)]
+
+    whole_passages = _read_whole_texts(readings, reader)
+    public_passages = _read_public_words(possible_probes, reader, suggester)
+    for reading in readings:
+        if could_be_a_probe(reading.event):
+            _suggest_terms(reading, public_passages[reading], suggester, terms)
+        else:
+            _suggest_terms(reading, whole_passages[reading], suggester, terms)
+        reading.edition = new_edition
+        if reader.embedder:
+            reading.embedded_by = reader.embedder.name
+    _save(readings, held)
+
+
+def _read_whole_texts(readings: Sequence[Reading], reader: Reader) -> dict[Reading, Passage]:
+    """Set each reading's words and vector, and return the passages of the whole texts."""
+    passages = {reading: reader.split(reading.event.narrative) for reading in readings}
+    newly_embedded = _embed_those_without_vectors(passages, reader)
+    for reading in readings:
+        reading.words = passages[reading].words.tobytes()
+        if reading in newly_embedded:
+            passages[reading] = newly_embedded[reading]
+            reading.vector = vector_to_bytes(passages[reading].vector)
+        else:
+            passages[reading] = passages[reading].with_vector(vector_from_bytes(reading.vector))
+    return passages
+
+
+def _read_public_words(
+    readings: Sequence[Reading], reader: Reader, suggester: Suggester
+) -> dict[Reading, Passage]:
+    """Set each reading's guarded vector, and return the passages of the public words alone."""
+    passages = {reading: public_passage(reading.event.narrative, reader, suggester) for reading in readings}
+    newly_embedded = _embed_those_without_vectors(passages, reader)
+    for reading in readings:
+        if reading in newly_embedded:
+            passages[reading] = newly_embedded[reading]
+            reading.guarded_vector = vector_to_bytes(passages[reading].vector)
+        else:
+            passages[reading] = passages[reading].with_vector(vector_from_bytes(reading.guarded_vector))
+    return passages
+
+
+def _embed_those_without_vectors(passages: dict[Reading, Passage], reader: Reader) -> dict[Reading, Passage]:
+    """Embedding is slow, so a reading keeps the vectors that the present model has already given it."""
+    if reader.embedder is None:
+        return {}
+    without_vectors = [reading for reading in passages if reading.embedded_by != reader.embedder.name]
+    embedded = reader.embed([passages[reading] for reading in without_vectors])
+    return dict(zip(without_vectors, embedded, strict=True))
+
+
+def _suggest_terms(reading: Reading, passage: Passage, suggester: Suggester, terms: Catalogue) -> None:
+    tags = terms.tags(reading.event.term_ids())
+    untagged_axes = terms.axes.keys() - tags.keys()
+    reading.suggestions = suggestions_to_match_on(suggester, passage, terms, untagged_axes)
+
+
+@transaction.atomic
+def _save(readings: Sequence[Reading], held: Lease) -> None:
+    held.renew()
+    Reading.objects.bulk_create(
+        readings,
+        update_conflicts=True,
+        unique_fields=["event"],
+        update_fields=["edition", "words", "embedded_by", "vector", "guarded_vector", "suggestions"],
     )
-    rows = list(waiting[:_EVENTS_A_SLICE])
-    # Anyone can file a report and so choose its text, which therefore gets the guarded suggestions.
-    wanted: list[tuple[Reading, str, frozenset[int] | None]] = [(row, "vector", None) for row in rows]
-    wanted += [(row, "guarded_vector", model.guard) for row in rows if not row.event.batch_id]
-    passages = [reading.split(row.event.narrative, only) for row, _, only in wanted]
-    new = [n for n, (row, *_) in enumerate(wanted) if model_name and row.embedded_by != model_name]
-    embedded = dict(zip(new, reading.embed([passages[n] for n in new]), strict=True))
-    for n, (row, field, only) in enumerate(wanted):
-        if n in embedded:
-            setattr(row, field, quantise(embedded[n].vector).tobytes())
-        passage = embedded.get(n) or passages[n].with_vector(as_vector(getattr(row, field)))
-        if only is None:
-            row.words = passage.words.tobytes()
-        if only is not None or row.event.batch_id:
-            untagged = terms.axes.keys() - terms.tags(row.event.term_ids()).keys()
-            row.suggestions = for_matching(model, passage, terms, untagged)
-        row.edition, row.embedded_by = edition, model_name or row.embedded_by
-    with transaction.atomic():
-        held.renew()
-        fields = ["edition", "words", "embedded_by", "vector", "guarded_vector", "suggestions"]
-        Reading.objects.bulk_create(
-            rows, update_conflicts=True, unique_fields=["event"], update_fields=fields
-        )
-        record_change(*(row.pk for row in rows), derived=True)
+    event_ids = [reading.event_id for reading in readings]
+    record_change(*event_ids, derived=True)

@@ -5,7 +5,7 @@ from pse_reporting.matching.text.identifiers import giveaways_in, identifier_fin
 from pse_reporting.matching.text.loaded_models import model_problem
 from pse_reporting.matching.text.mentions import commonest_mentions
 from pse_reporting.matching.text.related_terms import likely_parents, near_duplicates, related_terms
-from pse_reporting.matching.text.suggestions import offers_for, suggest, worth_offering
+from pse_reporting.matching.text.suggestions import offers_for, suggest, suggest_to, worth_offering
 
 __all__ = [
     "case_of_text",
@@ -18,5 +18,6 @@ __all__ = [
     "offers_for",
     "related_terms",
     "suggest",
+    "suggest_to",
     "worth_offering",
 ]

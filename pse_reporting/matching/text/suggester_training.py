@@ -15,7 +15,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Reading, StoredSuggester
 from pse_reporting.matching.text.loaded_models import embedder, reader, stored_suggester
-from pse_reporting.matching.text.stored_vectors import as_vector, embed_published
+from pse_reporting.matching.text.stored_vectors import embed_published, vector_from_bytes
 from pse_reporting.taxonomy.catalogue import TAXONOMY, Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import DICTIONARY
 
@@ -31,7 +31,7 @@ def _embedder_name() -> str:
     return model.name if (model := embedder()) else ""
 
 
-def is_outdated(stored: StoredSuggester | None) -> bool:
+def suggester_is_outdated(stored: StoredSuggester | None) -> bool:
     return stored is None or (stored.sources, stored.embedded_by) != (_sources(), _embedder_name())
 
 
@@ -43,9 +43,9 @@ def has_more_to_learn(stored: StoredSuggester) -> bool:
     return not stored.complete or edits[:enough].count() == enough or edits.exclude(batch=None).exists()
 
 
-def train() -> None:
+def retrain_suggester() -> None:
     before, sources, through = stored_suggester(), _sources(), counters.value(CHANGES)
-    outdated, terms, reading = is_outdated(before), catalogue().accepted, reader()
+    outdated, terms, reading = suggester_is_outdated(before), catalogue().accepted, reader()
     model_name = reading.embedder.name if reading.embedder else ""
     lacking_vectors = Reading.objects.exclude(embedded_by=model_name)
     if model_name and before and before.embedded_by != model_name:
@@ -84,7 +84,7 @@ def _tagged_events(terms: Catalogue, reading: Reader, model_name: str) -> list[E
     ):
         passage = reading.split(event.narrative)
         if event.reading.embedded_by == model_name:
-            passage = passage.with_vector(as_vector(event.reading.vector))
+            passage = passage.with_vector(vector_from_bytes(event.reading.vector))
         if passage.sentences:
             examples.append(Example(passage, terms.tags(pk for pk in event.term_ids() if pk in terms.terms)))
     return examples

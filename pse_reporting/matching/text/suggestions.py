@@ -1,8 +1,4 @@
-"""Suggested terms, and turning a text or an event into a case that can be matched.
-
-What the suggester has learned from reports is open only to those who may read them all. For anyone else it
-reads only words that come from no report, so typing a name can tell them nothing.
-"""
+"""The terms that are suggested to people, for a text or for an event."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -10,67 +6,102 @@ from dataclasses import dataclass
 from narrative import Passage, Suggester, Suggestion
 from ontology import AxisKind
 from pse_reporting.events.models import Event
-from pse_reporting.matching.text.cases import (
-    case_of_event,
-)
-from pse_reporting.matching.text.loaded_models import reader, suggester
+from pse_reporting.events.visibility import Scope
+from pse_reporting.matching.text import loaded_models
+from pse_reporting.matching.text.cases import case_of_event
+from pse_reporting.matching.text.name_guard import may_use_every_word, public_passage
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 WORTH_OFFERING = 0.25
-PROBABLE = 0.6
-MOST_OFFERS = 5
+_PROBABLE = 0.6
+_MOST_OFFERS = 5
 
 
 @dataclass(frozen=True)
 class Offer:
+    """A suggested term, with the words of the text that prompted it."""
+
     term: Term
     confidence: float
-    words: list[str]  # those that prompted it
+    words: list[str]
 
 
-def suggest(text: str, *, guarded: bool, top: int = 3, axes: Collection[str] | None = None) -> list[Offer]:
-    """The likeliest terms of each axis."""
-    model = suggester()
-    if model is None:
+def suggest(text: str, *, top: int = 3, axes: Collection[str] | None = None) -> list[Offer]:
+    """The likeliest terms of each axis. It is safe for anyone's text, since it uses only public words."""
+    suggester = loaded_models.suggester()
+    if suggester is None:
         return []
-    passage = reader().read(text, model.guard if guarded else None)
-    return _offers(model, passage, model.suggest(passage, top, axes))
+    reader = loaded_models.reader()
+    [public] = reader.embed([public_passage(text, reader, suggester)])
+    return _as_offers(suggester, public, suggester.suggest(public, top, axes))
 
 
-def worth_offering(offers: Iterable[Offer], chosen: Collection[Term]) -> list[Offer]:
-    """A few that are likely enough, and that say more than those chosen or offered beside them."""
-    terms = catalogue()
-    likely = sorted(
-        (o for o in offers if o.confidence >= _bar_for(o.term)), key=lambda offer: -offer.confidence
-    )
-    implied = {above for term in chosen for above in terms.ancestors(term)}
-    implied |= {
-        above for offer in likely if offer.confidence >= PROBABLE for above in terms.ancestors(offer.term)[1:]
-    }
-    return [offer for offer in likely if offer.term not in implied][:MOST_OFFERS]
-
-
-def _bar_for(term: Term) -> float:
-    """A review's terms are judgements, which a text only hints at."""
-    return WORTH_OFFERING if AxisKind(term.axis.kind).asked_of_reporter else PROBABLE
+def suggest_to(scope: Scope, text: str, *, top: int = 3, axes: Collection[str] | None = None) -> list[Offer]:
+    """The same for a known person, from every word of the text if they may use them all."""
+    suggester = loaded_models.suggester()
+    if suggester and may_use_every_word(scope):
+        whole = loaded_models.reader().read(text)
+        return _as_offers(suggester, whole, suggester.suggest(whole, top, axes))
+    return suggest(text, top=top, axes=axes)
 
 
 def offers_for(event: Event) -> list[Offer]:
-    """For the event's untagged axes."""
-    model, case = suggester(), case_of_event(event)
-    found = [
-        Suggestion(axis, code, confidence)
-        for axis, own in case.suggested.items()
-        for code, confidence in own.items()
-        if axis not in case.tags and confidence >= WORTH_OFFERING
-    ]
-    return (
-        worth_offering(_offers(model, reader().split(event.narrative), found), []) if model and found else []
-    )
+    """The terms that are worth offering on the event's untagged axes."""
+    suggester = loaded_models.suggester()
+    suggestions = _suggestions_on_untagged_axes(event)
+    if suggester is None or not suggestions:
+        return []
+    passage = loaded_models.reader().split(event.narrative)
+    return worth_offering(_as_offers(suggester, passage, suggestions), chosen=[])
 
 
-def _offers(model: Suggester, passage: Passage, found: Iterable[Suggestion]) -> list[Offer]:
+def worth_offering(offers: Iterable[Offer], chosen: Collection[Term]) -> list[Offer]:
+    """A few that are likely enough, and that say more than the terms chosen or offered beside them."""
+    likely = [offer for offer in offers if offer.confidence >= _least_confidence_for(offer.term)]
+    likely.sort(key=lambda offer: offer.confidence, reverse=True)
+    implied = _implied_terms(chosen, likely)
+    informative = [offer for offer in likely if offer.term not in implied]
+    return informative[:_MOST_OFFERS]
+
+
+def _least_confidence_for(term: Term) -> float:
+    """A review's terms are judgements, which a text only hints at, so they need more confidence."""
+    if AxisKind(term.axis.kind).asked_of_reporter:
+        return WORTH_OFFERING
+    return _PROBABLE
+
+
+def _implied_terms(chosen: Collection[Term], offers: Iterable[Offer]) -> set[Term]:
+    """The chosen terms, and all that stands above them or above a probable offer."""
     terms = catalogue()
-    offers = (Offer(terms.term(s.axis, s.code), s.confidence, model.prompts(passage, s)) for s in found)
-    return [offer for offer in offers if not offer.term.retired]
+    implied: set[Term] = set()
+    for term in chosen:
+        implied.update(terms.ancestors(term))
+    for offer in offers:
+        if offer.confidence >= _PROBABLE:
+            _itself, *above = terms.ancestors(offer.term)
+            implied.update(above)
+    return implied
+
+
+def _suggestions_on_untagged_axes(event: Event) -> list[Suggestion]:
+    case = case_of_event(event)
+    suggestions = []
+    for axis, confidences in case.suggested.items():
+        if axis in case.tags:
+            continue
+        for code, confidence in confidences.items():
+            if confidence >= WORTH_OFFERING:
+                suggestions.append(Suggestion(axis, code, confidence))
+    return suggestions
+
+
+def _as_offers(suggester: Suggester, passage: Passage, suggestions: Iterable[Suggestion]) -> list[Offer]:
+    terms = catalogue()
+    offers = []
+    for suggestion in suggestions:
+        term = terms.term(suggestion.axis, suggestion.code)
+        if not term.retired:
+            offers.append(Offer(term, suggestion.confidence, suggester.prompts(passage, suggestion)))
+    return offers

@@ -40,12 +40,10 @@ def hints_for(request: HttpRequest, text: str, term_ids: Sequence[int]) -> dict[
         return {}
     terms = catalogue()
     picker = TermPicker(axes=terms.reporter_axes(), hints=True)
-    offers = suggest(text, guarded=True, axes=[axis.name for axis in terms.reporter_axes()])
+    offers = suggest(text, axes=[axis.name for axis in terms.reporter_axes()])
     return {
         "offers": worth_offering(offers, [terms.terms[pk] for pk in term_ids]),
-        "lessons": [
-            lesson for lesson, *_ in matching_lessons(case_of_text(text, terms.tags(term_ids), guarded=True))
-        ],
+        "lessons": [lesson for lesson, *_ in matching_lessons(case_of_text(text, terms.tags(term_ids)))],
         "url": picker.url("terms"),
         "giveaways": giveaways(request, text),
     }

@@ -9,7 +9,7 @@ from pse_reporting.accounts.actions import spend_hint
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import overseen_by, scope_of
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
-from pse_reporting.matching.text.queries import offers_for, suggest
+from pse_reporting.matching.text.queries import offers_for, suggest_to
 from pse_reporting.web.shared.api_access import needs, valid
 from pse_reporting.web.shared.guards import address_of
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
@@ -37,7 +37,7 @@ class SuggestionsForText(views.APIView):
         """Nothing is stored."""
         asked = valid(TextSerializer(data=request.data))
         spend_hint(address_of(request), asked["narrative"])
-        offers = suggest(asked["narrative"], guarded=not scope_of(request.user).everything, top=asked["top"])
+        offers = suggest_to(scope_of(request.user), asked["narrative"], top=asked["top"])
         return Response(OfferSerializer(offers, many=True).data)
 
 

@@ -4,9 +4,11 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.exchange.lists.query_rows import read_queries
 from pse_reporting.limits import TERMS_AN_EVENT
-from pse_reporting.matching.text.suggestions import suggest
+from pse_reporting.matching.text.suggestions import suggest_to
 from pse_reporting.operations.command import PseCommand, read_file
 from pse_reporting.taxonomy.catalogue import catalogue
 
@@ -25,7 +27,7 @@ class Command(PseCommand):
         self.catch_up()
         for query in queries:
             by_axis: dict[str, list[dict[str, Any]]] = {}
-            for offer in suggest(query.narrative, guarded=False, top=top):
+            for offer in suggest_to(scope_of(OPERATOR), query.narrative, top=top):
                 term = offer.term
                 by_axis.setdefault(term.axis.name, []).append(
                     {

@@ -1,0 +1,25 @@
+"""The guard that keeps the names in reports out of suggestions.
+
+The suggester learns from reports, so its answer to a name could show what the reports say of that person.
+Unless a text comes from someone who may read every report, the suggester is therefore given only its public
+words: those that it knows from somewhere other than a report.
+"""
+
+from narrative import Passage, Reader, Suggester
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import Scope
+
+
+def public_passage(text: str, reader: Reader, suggester: Suggester) -> Passage:
+    """The text cut down to its public words, without embeddings."""
+    return reader.split(text, only=suggester.guard)
+
+
+def may_use_every_word(scope: Scope) -> bool:
+    """Someone who may read every report can learn nothing new of them from a suggestion."""
+    return scope.everything
+
+
+def could_be_a_probe(event: Event) -> bool:
+    """Anyone can file a report, and so choose its text. An imported one was not written to get an answer."""
+    return event.batch_id is None
