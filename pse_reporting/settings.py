@@ -30,7 +30,7 @@ EMBEDDING_MODEL = env.str("PSE_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2
 FILINGS_AN_HOUR = int(env.str("PSE_FILINGS_AN_HOUR", "") or limits.FILINGS_AN_HOUR)
 REQUIRE_TOTP = env.bool("PSE_REQUIRE_TOTP", not DEMO)
 
-# The administrator can add a host at run time, so `web.middleware` checks the host.
+# The administrator can add a host at run time, so `web.shared.middleware` checks the host.
 ALLOWED_HOSTS = ["*"]
 KNOWN_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("PSE_ALLOWED_HOSTS", default=[])]
 TLS_PROXY = env.str("PSE_TLS_PROXY", "")
@@ -73,9 +73,9 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "pse_reporting.web.shared.middleware.never_store",
-    "pse_reporting.web.shared.middleware.installation",
-    "pse_reporting.web.shared.resending.SendOnce",
+    "pse_reporting.web.shared.middleware.caching.never_store",
+    "pse_reporting.web.shared.middleware.installation.installation",
+    "pse_reporting.web.shared.middleware.resending.SendOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -85,7 +85,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "pse_reporting.web.shared.errors.Unavailable",
+    "pse_reporting.web.shared.middleware.storage_failures.Unavailable",
 ]
 ROOT_URLCONF = "pse_reporting.web.urls"
 LINK_PATH_FUNCTION = "pse_reporting.web.notices.addresses.path_of"
@@ -165,7 +165,7 @@ SESSION_COOKIE_AGE = limits.SESSION_HOURS * 3600
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(TLS_PROXY)
 CSRF_COOKIE_AGE = None
-CSRF_FAILURE_VIEW = "pse_reporting.web.shared.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "pse_reporting.web.sign_in.stale_pages.csrf_failure"
 SECURE_HSTS_SECONDS = 365 * 86400 if TLS_PROXY else 0
 SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(TLS_PROXY)
 SECURE_REFERRER_POLICY = "same-origin"

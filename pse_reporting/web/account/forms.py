@@ -4,7 +4,7 @@ from django.contrib.auth.password_validation import validate_password
 from pse_reporting.accounts.models import Token
 from pse_reporting.limits import NAME_LENGTH, TOKEN_DAYS
 from pse_reporting.web.shared.forms import Form
-from pse_reporting.web.shared.guards import code_field
+from pse_reporting.web.shared.sign_in_form import code_field
 
 
 def new_password_field(

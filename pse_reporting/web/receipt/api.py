@@ -23,7 +23,7 @@ from pse_reporting.web.receipt.serializers import (
 )
 from pse_reporting.web.report.serializers import AttachmentSerializer, UploadSerializer
 from pse_reporting.web.shared.api_access import valid
-from pse_reporting.web.shared.guards import address_of
+from pse_reporting.web.shared.requests import address_of
 
 
 class ReceiptViewSet(viewsets.ViewSet):

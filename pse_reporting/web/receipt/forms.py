@@ -11,7 +11,7 @@ from pse_reporting.web.receipt.open_receipts import mark_of
 from pse_reporting.web.shared.attachments import AttachmentField
 from pse_reporting.web.shared.fields import TextField
 from pse_reporting.web.shared.forms import Form
-from pse_reporting.web.shared.guards import address_of
+from pse_reporting.web.shared.requests import address_of
 
 
 class CodeForm(Form):

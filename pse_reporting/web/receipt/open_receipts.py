@@ -15,7 +15,7 @@ from django.utils.crypto import salted_hmac
 from pse_reporting import limits
 from pse_reporting.accounts.models import Installation
 from pse_reporting.events.queries import Receipt, find_receipt
-from pse_reporting.web.shared.visits import visit_of
+from pse_reporting.web.shared.shared_computers.visits import visit_of
 
 _COOKIE = "receipt"
 

@@ -19,12 +19,13 @@ from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.receipt.forms import AdditionForm, CodeForm, spend_try
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
-from pse_reporting.web.shared import locks
 from pse_reporting.web.shared.attachments import explains_refusals, reporters_own, serve
 from pse_reporting.web.shared.forms import posted
-from pse_reporting.web.shared.guards import go_to, is_htmx, needs
+from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
-from pse_reporting.web.shared.visits import keep_visit, visit_of, within_visit
+from pse_reporting.web.shared.requests import go_to, is_htmx
+from pse_reporting.web.shared.shared_computers import locks
+from pse_reporting.web.shared.shared_computers.visits import keep_visit, visit_of, within_visit
 
 VERDICTS = {"agree": True, "disagree": False, "withdraw": None}
 

@@ -19,7 +19,7 @@ from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.web.receipt.serializers import ReceiptSerializer, answer
 from pse_reporting.web.report.serializers import AdditionSerializer, FilingSerializer, OwnReportSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
-from pse_reporting.web.shared.guards import address_of, user_of
+from pse_reporting.web.shared.requests import address_of, user_of
 
 
 class ReportViewSet(viewsets.ReadOnlyModelViewSet[Report]):

@@ -15,8 +15,9 @@ from pse_reporting.web.receipt.views import go_to_receipt
 from pse_reporting.web.report.forms import ReportForm
 from pse_reporting.web.report.hints import hints_for
 from pse_reporting.web.shared.forms import as_uuid
-from pse_reporting.web.shared.guards import SignInForm, address_of, go_to, is_htmx, user_of
-from pse_reporting.web.shared.visits import is_replayed, keep_visit, visit_of
+from pse_reporting.web.shared.requests import address_of, go_to, is_htmx, user_of
+from pse_reporting.web.shared.shared_computers.visits import is_replayed, keep_visit, visit_of
+from pse_reporting.web.shared.sign_in_form import SignInForm
 from pse_reporting.web.sign_in.views import sign_out
 
 

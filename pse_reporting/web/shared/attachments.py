@@ -25,7 +25,7 @@ from pse_reporting.events.queries import (
 )
 from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.visits import Page
+from pse_reporting.web.shared.shared_computers.visits import Page
 
 
 class AttachmentField(forms.FileField):

@@ -9,8 +9,8 @@ from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.audit import actions as audit
-from pse_reporting.web.shared import locks
 from pse_reporting.web.shared.middleware import Handler
+from pse_reporting.web.shared.shared_computers import locks
 
 _NOTED_EVERY = 30  # seconds
 

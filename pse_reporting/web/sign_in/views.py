@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 from pse_reporting.accounts.actions import ThrottledError, spend_receipt_try
 from pse_reporting.web.receipt.open_receipts import close_receipts
 from pse_reporting.web.shared.forms import posted
-from pse_reporting.web.shared.guards import SignInForm, address_of, go_to
-from pse_reporting.web.shared.visits import end_visit, forget_visit
+from pse_reporting.web.shared.requests import address_of, go_to
+from pse_reporting.web.shared.shared_computers.visits import end_visit, forget_visit
+from pse_reporting.web.shared.sign_in_form import SignInForm
 from pse_reporting.web.sign_in import provider_sign_out
 
 

@@ -1,26 +1,12 @@
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
-from django.utils.cache import add_never_cache_headers
 
 from pse_reporting.accounts.models import Installation
-
-Handler = Callable[[HttpRequest], HttpResponse]
-
-
-def never_store(get_response: Handler) -> Handler:
-    """On a shared computer, Back must not show the last person's page."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        add_never_cache_headers(response)
-        return response
-
-    return middleware
+from pse_reporting.web.shared.middleware import Handler
 
 
 def installation(get_response: Handler) -> Handler:

@@ -1,35 +1,14 @@
-import logging
-
-from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.deprecation import MiddlewareMixin
 
 from pse_reporting.web.report.views import is_finishing, redraw_stale_form
-from pse_reporting.web.shared import locks
-from pse_reporting.web.shared.guards import SignInForm, drop_left_form, is_htmx, offer_to_resume, user_of
-from pse_reporting.web.shared.visits import author_has_signed_out, is_replayed
+from pse_reporting.web.shared.requests import is_htmx, user_of
+from pse_reporting.web.shared.shared_computers import locks
+from pse_reporting.web.shared.shared_computers.resuming import drop_left_form, offer_to_resume
+from pse_reporting.web.shared.shared_computers.visits import author_has_signed_out, is_replayed
+from pse_reporting.web.shared.sign_in_form import SignInForm
 from pse_reporting.web.sign_in.views import sign_out
-
-logger = logging.getLogger(__name__)
-
-
-class Unavailable(MiddlewareMixin):
-    """A database that is down, or a disk that is full, is worth trying again."""
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError | OSError):
-            return None
-        return storage_failure(request, error)
-
-
-def storage_failure(request: HttpRequest, error: Exception) -> HttpResponse:
-    logger.error("Storage did not answer", exc_info=error)
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "Storage did not answer. Try again shortly."}, status=503)
-    return HttpResponse(render_to_string("500.html"), status=503)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

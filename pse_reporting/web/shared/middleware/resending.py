@@ -21,9 +21,9 @@ from django.shortcuts import render
 
 from pse_reporting.jobs import actions as sent_forms
 from pse_reporting.jobs.actions import Sending, UnfinishedError
-from pse_reporting.web.shared.errors import storage_failure
 from pse_reporting.web.shared.middleware import Handler
-from pse_reporting.web.shared.visits import VISIT_COOKIE
+from pse_reporting.web.shared.middleware.storage_failures import storage_failure
+from pse_reporting.web.shared.shared_computers.visits import VISIT_COOKIE
 
 logger = logging.getLogger(__name__)
 
