@@ -1,0 +1,1 @@
+"""Terms: their axes, the curator's draft and releases, crosswalks, follow-up questions and the dictionary."""

@@ -8,13 +8,17 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 import ontology
-from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import Actor, Permission, require
-from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
-from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, catalogue, draft_catalogue
-from pse_reporting.taxonomy.models import Axis, Release, Term
-from pse_reporting.taxonomy.publishing import mark_accepted, revised_axes
+from pse_reporting.taxonomy.catalogue import TAXONOMY, announce_change, catalogue, draft_catalogue
+from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Term
+from pse_reporting.taxonomy.publishing import (
+    mark_accepted,
+    record_release,
+    revised_axes,
+    undo_entry,
+    with_axis,
+)
 
 
 @transaction.atomic
@@ -25,19 +29,24 @@ def add_unaccepted(axis_name: str, terms: Collection[ontology.Term]) -> list[Ter
     axis = taxonomy.get(axis_name) or ontology.Axis(axis_name, [])
     new_terms = [term for term in terms if term.code not in axis.terms]
     all_terms = [*axis.terms.values(), *new_terms]
-    revised_axes(taxonomy, lambda before: {**before, axis_name: ontology.Axis(axis_name, all_terms)})
+    revised_axes(taxonomy, with_axis(axis_name, all_terms, axis.kind, axis.question))  # only as a check
 
     axis_row, _ = Axis.everything.get_or_create(name=axis_name, defaults={"accepted": False})
-    drafted_codes = Term.everything.filter(axis=axis_row, published=False).values_list("code", flat=True)
-    if not axis_row.published or {term.code for term in new_terms}.intersection(drafted_codes):
+    _refuse_clash_with_draft(axis_row, new_terms)
+    rows = [Term(axis=axis_row, accepted=False, **asdict(term)) for term in new_terms]
+    Term.everything.bulk_create(rows, batch_size=ROWS_AN_INSERT)
+    announce_change()
+    return rows
+
+
+def _refuse_clash_with_draft(axis: Axis, new_terms: Collection[ontology.Term]) -> None:
+    new_codes = {term.code for term in new_terms}
+    drafted_codes = Term.everything.filter(axis=axis, published=False).values_list("code", flat=True)
+    if not axis.published or new_codes.intersection(drafted_codes):
         raise ValidationError(
-            f"The unpublished draft of the terms also adds to “{axis_name}”. "
+            f"The unpublished draft of the terms also adds to “{axis.name}”. "
             "An administrator must publish or discard that first."
         )
-    rows = [Term(axis=axis_row, accepted=False, **asdict(term)) for term in new_terms]
-    Term.everything.bulk_create(rows, batch_size=500)
-    _announce_change()
-    return rows
 
 
 @transaction.atomic
@@ -45,45 +54,44 @@ def accept_terms(*, curator: Actor, terms: Collection[Term], note: str) -> None:
     """Offer them, with their axes and the terms above them, as a release that can be rolled back."""
     require(curator, Permission.CURATE)
     counters.lock(TAXONOMY)
+    codes_by_axis = _unaccepted_codes_by_axis(terms)
+    if not codes_by_axis:
+        return
+
+    taxonomy = catalogue().graph
+    undo = {}
+    added = 0
+    for name, codes in codes_by_axis.items():
+        axis = taxonomy[name]
+        accepted_codes = mark_accepted(axis, codes)
+        as_retired = [replace(axis.terms[code], retired=True) for code in accepted_codes]
+        undo[name] = undo_entry(axis, as_retired)
+        added += len(accepted_codes)
+    record_release(curator, note=note, undo=undo, added=added, changed=0)
+
+
+def _unaccepted_codes_by_axis(terms: Collection[Term]) -> dict[str, list[str]]:
     known = catalogue()
     codes_by_axis = defaultdict(list)
     for term in terms:
         if term.pk in known.terms and term.pk not in known.accepted.terms:
-            codes_by_axis[known.terms[term.pk].axis.name].append(term.code)
-    if not codes_by_axis:
-        return
-
-    undo = {}
-    added = 0
-    for name, codes in codes_by_axis.items():
-        axis = known.graph[name]
-        accepted_codes = mark_accepted(axis, codes)
-        as_retired = [asdict(replace(axis.terms[code], retired=True)) for code in accepted_codes]
-        undo[name] = {"kind": axis.kind, "question": axis.question, "terms": as_retired}
-        added += len(accepted_codes)
-    release = Release.objects.create(
-        curator_id=curator.pk, day=today(), note=note, undo=undo, added=added, changed=0
-    )
-    audit.record(curator, "taxonomy.released", release)
-    _announce_change()
+            axis = known.terms[term.pk].axis
+            codes_by_axis[axis.name].append(term.code)
+    return codes_by_axis
 
 
 @transaction.atomic
 def remove_unaccepted(term_ids: Collection[int]) -> None:
     """Delete those of these unused terms that were never accepted, and that no other term or draft needs."""
     counters.lock(TAXONOMY)
-    doomed = set(term_ids)
+    removable_ids = set(term_ids)
     for known in (catalogue(), draft_catalogue()):
         for term in known.terms.values():
-            if term.pk not in doomed or term.accepted or term.draft:
-                needed = known.graph[term.axis.name].needed_by([term.code])
-                doomed -= {known.ids[term.axis.name, code] for code in needed}
-    if doomed:
-        Term.everything.filter(pk__in=doomed).delete()
+            stays = term.pk not in removable_ids or term.accepted or term.draft
+            if stays:
+                needed_codes = known.graph[term.axis.name].needed_by([term.code])
+                removable_ids -= {known.ids[term.axis.name, code] for code in needed_codes}
+    if removable_ids:
+        Term.everything.filter(pk__in=removable_ids).delete()
         Axis.everything.filter(accepted=False, draft__isnull=True, terms=None).delete()
-        _announce_change()
-
-
-def _announce_change() -> None:
-    counters.advance(TAXONOMY)
-    counters.advance(DRAFT)
+        announce_change()

@@ -12,40 +12,31 @@ from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.models import Axis, Term
 from similarity.space import TermSpace
 
-TAXONOMY, DRAFT = "taxonomy", "draft"
+# The names of the counters that advance whenever the published taxonomy, or the draft, changes.
+TAXONOMY = "taxonomy"
+DRAFT = "draft"
+
 TERM_FIELDS = [field.name for field in fields(ontology.Term)]
 
 
 class Catalogue:
-    """The graph, and the way between its codes and the rows' ids. Shared by threads: change nothing."""
+    """The graph, and the way between its codes and the rows' ids. Threads share it, so change nothing."""
 
-    def __init__(self, *, drafted: bool = False, accepted_only: bool = False) -> None:
-        terms = list((Term.everything if drafted else Term.objects).all())
-        axes = {axis.pk: axis for axis in (Axis.everything if drafted else Axis.objects).all()}
-        if accepted_only:
-            terms = [term for term in terms if term.accepted]
-            axes = {pk: axis for pk, axis in axes.items() if axis.accepted}
-        for row in [*terms, *axes.values()] if drafted else ():
-            vars(row).update(row.draft or {})
-        for term in terms:
-            term.axis = axes[term.axis_id]
+    def __init__(self, terms: Iterable[Term], axes: Iterable[Axis]) -> None:
         self.terms = {term.pk: term for term in terms}
-        self.axes = {axis.name: axis for axis in axes.values()}
-        self.ids = {(term.axis.name, term.code): term.pk for term in self.terms.values()}
-        by_axis = defaultdict(list)
+        self.axes = {axis.name: axis for axis in axes}
+        axes_by_id = {axis.pk: axis for axis in self.axes.values()}
         for term in self.terms.values():
-            by_axis[term.axis.name].append(as_value(term))
-        self.graph: ontology.Taxonomy = {
-            name: ontology.Axis(name, by_axis[name], ontology.AxisKind(axis.kind), axis.question)
-            for name, axis in self.axes.items()
-        }
+            term.axis = axes_by_id[term.axis_id]  # so that no term needs a query for its axis
+        self.ids = {(term.axis.name, term.code): term.pk for term in self.terms.values()}
+        self.graph = _graph_of(self.terms.values(), self.axes.values())
 
     @cached_property
     def accepted(self) -> "Catalogue":
         """Without what imports brought and no curator has accepted. Only this is suggested or made public."""
         if all(term.accepted for term in self.terms.values()):
             return self
-        return Catalogue(accepted_only=True)
+        return Catalogue(Term.objects.filter(accepted=True), Axis.objects.filter(accepted=True))
 
     @cached_property
     def space(self) -> TermSpace:
@@ -59,49 +50,66 @@ class Catalogue:
         return self.terms[self.ids[axis, code]]
 
     def current(self, term_id: int) -> Term:
+        """The term that it counts as: itself, or the one that it was merged into."""
         term = self.terms[term_id]
-        return self.term(term.axis.name, self.graph[term.axis.name].current(term.code))
+        axis = self.graph[term.axis.name]
+        return self.term(axis.name, axis.current(term.code))
 
     def ancestors(self, term: Term) -> list[Term]:
         """The current term and all above it, the most specific first."""
         axis = self.graph[term.axis.name]
-        codes = sorted(axis.ancestors(term.code), key=lambda code: (-len(axis.ancestors(code)), code))
+
+        def most_specific_first(code: str) -> tuple[int, str]:
+            return -len(axis.ancestors(code)), code
+
+        codes = sorted(axis.ancestors(term.code), key=most_specific_first)
         return [self.term(axis.name, code) for code in codes]
 
     def descendant_ids(self, term: Term) -> list[int]:
-        return [self.ids[term.axis.name, code] for code in self.graph[term.axis.name].descendants(term.code)]
+        axis = self.graph[term.axis.name]
+        return [self.ids[axis.name, code] for code in axis.descendants(term.code)]
 
     def tags(self, term_ids: Iterable[int]) -> dict[str, list[str]]:
+        """The terms' codes, by the name of their axis. An axis with none is left out."""
         tags: dict[str, list[str]] = {name: [] for name in self.axes}
         for term_id in sorted(term_ids):
-            tags[self.terms[term_id].axis.name].append(self.terms[term_id].code)
+            term = self.terms[term_id]
+            tags[term.axis.name].append(term.code)
         return {name: codes for name, codes in tags.items() if codes}
 
     def confidences(self, by_id: Iterable[tuple[int, float]]) -> dict[str, dict[str, float]]:
-        found: dict[str, dict[str, float]] = defaultdict(dict)
+        """The confidences by axis and code, without those of terms that are retired or gone."""
+        by_axis: dict[str, dict[str, float]] = defaultdict(dict)
         for term_id, confidence in by_id:
-            if (term := self.terms.get(term_id)) and not term.retired:
-                found[term.axis.name][term.code] = confidence
-        return dict(found)
+            term = self.terms.get(term_id)
+            if term and not term.retired:
+                by_axis[term.axis.name][term.code] = confidence
+        return dict(by_axis)
 
     def solutions(self, term: Term) -> list[str]:
         """The term's common solutions, or else those of the nearest term above it that has any."""
-        return next((above.solutions for above in self.ancestors(term) if above.solutions), [])
+        for ancestor in self.ancestors(term):
+            if ancestor.solutions:
+                return list(ancestor.solutions)
+        return []
 
     def axes_of_kind(self, *kinds: ontology.AxisKind) -> list[Axis]:
         return [axis for axis in self.axes.values() if axis.kind in kinds]
 
     def reporter_axes(self) -> list[Axis]:
-        return self.axes_of_kind(*(kind for kind in ontology.AxisKind if kind.asked_of_reporter))
+        """Those that the report form asks about."""
+        kinds = [kind for kind in ontology.AxisKind if kind.asked_of_reporter]
+        return self.axes_of_kind(*kinds)
 
 
 def catalogue() -> Catalogue:
+    """The published taxonomy."""
     return _catalogue_at(counters.stamp(TAXONOMY))
 
 
 @lru_cache(maxsize=1)
 def _catalogue_at(stamp: UUID | None) -> Catalogue:
-    return Catalogue()
+    return Catalogue(Term.objects.all(), Axis.objects.all())
 
 
 def draft_catalogue() -> Catalogue:
@@ -111,8 +119,35 @@ def draft_catalogue() -> Catalogue:
 
 @lru_cache(maxsize=1)
 def _draft_at(stamp: UUID | None) -> Catalogue:
-    return Catalogue(drafted=True)
+    terms = list(Term.everything.all())
+    axes = list(Axis.everything.all())
+    for row in [*terms, *axes]:
+        row.show_draft()
+    return Catalogue(terms, axes)
+
+
+def draft_version() -> int:
+    """A number that changes with every edit to the draft and with every release."""
+    return counters.value(DRAFT)
 
 
 def as_value(term: Term) -> ontology.Term:
+    """The row as the plain value that the `ontology` library works with."""
     return ontology.Term.of({name: getattr(term, name) for name in TERM_FIELDS})
+
+
+def announce_change() -> None:
+    """Have every process load the published taxonomy again, and the draft, which lies over it."""
+    counters.advance(TAXONOMY)
+    counters.advance(DRAFT)
+
+
+def _graph_of(terms: Iterable[Term], axes: Iterable[Axis]) -> ontology.Taxonomy:
+    terms_by_axis = defaultdict(list)
+    for term in terms:
+        terms_by_axis[term.axis.name].append(as_value(term))
+    graph = {}
+    for axis in axes:
+        kind = ontology.AxisKind(axis.kind)
+        graph[axis.name] = ontology.Axis(axis.name, terms_by_axis[axis.name], kind, axis.question)
+    return graph

@@ -12,8 +12,9 @@ from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
-from pse_reporting.taxonomy.models import DictionaryEntry
+from pse_reporting.taxonomy.models import ROWS_AN_INSERT, DictionaryEntry
 
+# The name of the counter that advances whenever the dictionary changes.
 DICTIONARY = "dictionary"
 
 
@@ -30,30 +31,41 @@ def _dictionary_at(stamp: UUID | None) -> Dictionary:
 def save_entries(*, curator: Actor, entries: Sequence[Entry]) -> int:
     """Add or replace entries, and return how many changed. A bare name leaves a known meaning as it is."""
     require(curator, Permission.CURATE)
-    known = {entry.written: entry for entry in dictionary().entries}
-    changed = {
-        e.written: e for e in entries if known.get(e.written) != e and (e.means or e.written not in known)
-    }
-    if changed:
-        DictionaryEntry.objects.bulk_create(
-            (DictionaryEntry(written=e.written, means=e.means, kind=e.kind) for e in changed.values()),
-            batch_size=500,
-            update_conflicts=True,
-            unique_fields=["written"],
-            update_fields=["means", "kind"],
-        )
-        audit.record(curator, "dictionary.changed", Installation.current())
-        counters.advance(DICTIONARY)
+    changed = _new_or_changed(entries)
+    if not changed:
+        return 0
+    rows = [DictionaryEntry(written=entry.written, means=entry.means, kind=entry.kind) for entry in changed]
+    DictionaryEntry.objects.bulk_create(
+        rows,
+        batch_size=ROWS_AN_INSERT,
+        update_conflicts=True,
+        unique_fields=["written"],
+        update_fields=["means", "kind"],
+    )
+    audit.record(curator, "dictionary.changed", Installation.current())
+    counters.advance(DICTIONARY)
     return len(changed)
+
+
+def _new_or_changed(entries: Sequence[Entry]) -> list[Entry]:
+    """Of two with the same spelling, the last counts."""
+    known = {entry.written: entry for entry in dictionary().entries}
+    changed = {}
+    for entry in entries:
+        stored = known.get(entry.written)
+        if stored is None or (entry.means and entry != stored):
+            changed[entry.written] = entry
+    return list(changed.values())
 
 
 @transaction.atomic
 def save_entry(*, curator: Actor, entry: Entry, confirmed: bool = False) -> None:
-    """An entry that is typed in. The curator may not know that it has a meaning already."""
+    """Save an entry that was typed in, asking first if it would replace another meaning."""
     require(curator, Permission.CURATE)
     counters.lock(DICTIONARY)
     known = DictionaryEntry.objects.filter(written=entry.written).first()
-    if not save_entries(curator=curator, entries=[entry]):
+    changed = save_entries(curator=curator, entries=[entry])
+    if not changed:
         raise NothingChangedError("The dictionary has this entry already.")
     if known and known.means not in ("", entry.means):
         confirm(f"“{known.written}” already means “{known.means}”. Yours replaces that.", confirmed=confirmed)

@@ -1,15 +1,17 @@
 """The curator's draft. Nothing here reaches the form, the counts or the matching until it is published."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from itertools import count
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 import ontology
+from ontology.formats import load_taxonomy
 from ontology.graph import MAX_LABEL_LENGTH
 from ontology.text import fold, squash
 from pse_reporting.accounts.models import Installation, User
@@ -19,40 +21,67 @@ from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
-from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, catalogue, draft_catalogue
-from pse_reporting.taxonomy.models import Axis, Proposal, Term
-from pse_reporting.taxonomy.publishing import Revise, hold_as_seen, revise_taxonomy, revised_axes
+from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, as_value, catalogue, draft_catalogue
+from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Proposal, Term
+from pse_reporting.taxonomy.publishing import (
+    Revise,
+    changed_terms,
+    has_same_settings,
+    lock_if_unchanged,
+    revise_taxonomy,
+    revised_axes,
+    with_axis,
+)
+
+_FEWEST_PARTS_OF_A_SPLIT = 2
+_MOST_INITIALS_IN_A_CODE = 4
 
 
 @transaction.atomic
 def revise_draft(*, curator: Actor, revise: Revise) -> None:
+    """Keep what `revise` makes of the drafted taxonomy, without publishing it."""
     require(curator, Permission.CURATE)
     counters.lock(TAXONOMY)
-    before, published = draft_catalogue().graph, catalogue().graph
-    for axis in revised_axes(before, revise):
-        old, live = before.get(axis.name), published.get(axis.name)
-        row, _ = Axis.everything.get_or_create(name=axis.name, defaults={"published": False})
-        is_as_published = live and (live.kind, live.question) == (axis.kind, axis.question)
-        row.draft = None if is_as_published else {"kind": axis.kind, "question": axis.question}
-        row.save()
-        Term.everything.bulk_create(
-            (
-                Term(
-                    axis=row,
-                    code=term.code,
-                    published=False,
-                    draft=None if live and live.terms.get(term.code) == term else asdict(term),
-                )
-                for term in axis.terms.values()
-                if not old or old.terms.get(term.code) != term
-            ),
-            batch_size=500,
-            update_conflicts=True,
-            unique_fields=["axis", "code"],
-            update_fields=["draft"],
-        )
-        audit.record(curator, "draft.changed", row)
+    drafted = draft_catalogue().graph
+    published = catalogue().graph
+    for axis in revised_axes(drafted, revise):
+        published_axis = published.get(axis.name)
+        axis_row = _store_axis(axis, published_axis)
+        _store_terms(axis_row, changed_terms(drafted.get(axis.name), axis), published_axis)
+        audit.record(curator, "draft.changed", axis_row)
     counters.advance(DRAFT)
+
+
+def _store_axis(axis: ontology.Axis, published_axis: ontology.Axis | None) -> Axis:
+    row, _ = Axis.everything.get_or_create(name=axis.name, defaults={"published": False})
+    if has_same_settings(published_axis, axis):
+        row.draft = None
+    else:
+        row.draft = {"kind": axis.kind, "question": axis.question}
+    row.save()
+    return row
+
+
+def _store_terms(axis_row: Axis, terms: list[ontology.Term], published_axis: ontology.Axis | None) -> None:
+    """A new term gets an unpublished row. In a row that is there already, only `draft` changes."""
+    published_terms = published_axis.terms if published_axis else {}
+    rows = []
+    for term in terms:
+        is_as_published = published_terms.get(term.code) == term
+        draft = None if is_as_published else asdict(term)
+        rows.append(Term(axis=axis_row, code=term.code, published=False, draft=draft))
+    Term.everything.bulk_create(
+        rows,
+        batch_size=ROWS_AN_INSERT,
+        update_conflicts=True,
+        unique_fields=["axis", "code"],
+        update_fields=["draft"],
+    )
+
+
+def load_into_draft(*, curator: Actor, data: bytes, file_name: str, axis_name: str | None) -> None:
+    """Add a taxonomy file's terms to the draft. With no `axis_name`, the file names its axes."""
+    revise_draft(curator=curator, revise=lambda drafted: load_taxonomy(data, drafted, axis_name, file_name))
 
 
 def has_draft() -> bool:
@@ -61,7 +90,7 @@ def has_draft() -> bool:
 
 @transaction.atomic
 def publish_draft(*, curator: Actor, note: str = "", version: int | None = None) -> None:
-    hold_as_seen(version)
+    lock_if_unchanged(version)
     drafted = draft_catalogue().graph
     revise_taxonomy(curator=curator, revise=lambda _: drafted, note=note)
     _clear_draft(curator)
@@ -70,7 +99,7 @@ def publish_draft(*, curator: Actor, note: str = "", version: int | None = None)
 @transaction.atomic
 def discard_draft(*, curator: Actor, version: int | None = None, confirmed: bool = False) -> None:
     require(curator, Permission.CURATE)
-    hold_as_seen(version)
+    lock_if_unchanged(version)
     if not has_draft():
         raise NothingChangedError("There is no draft to discard.")
     terms = Term.everything.exclude(draft=None).count()
@@ -78,7 +107,7 @@ def discard_draft(*, curator: Actor, version: int | None = None, confirmed: bool
     confirm(
         "This deletes every unpublished change, whoever made it, and cannot be undone. "
         f"The draft has changes to {terms:,} term{pluralize(terms)} "
-        f"and {axes:,} ax{pluralize(axes, 'is,es')}.",
+        f"and {axes:,} {pluralize(axes, 'axis,axes')}.",
         confirmed=confirmed,
     )
     _clear_draft(curator)
@@ -94,6 +123,7 @@ def _clear_draft(curator: Actor) -> None:
 
 @contextmanager
 def released_at_once(curator: Actor) -> Iterator[None]:
+    """Publish the edits that are made inside it. It refuses if someone's draft would go out with them."""
     with transaction.atomic():
         counters.lock(TAXONOMY)
         if has_draft():
@@ -102,131 +132,155 @@ def released_at_once(curator: Actor) -> Iterator[None]:
         publish_draft(curator=curator)
 
 
+@transaction.atomic
 def add_axis(*, curator: Actor, name: str, kind: ontology.AxisKind, question: str) -> None:
-    def revise(taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
-        if squash(name) in ("", *map(squash, taxonomy)):
-            raise ValidationError({"name": "Give the axis a name that no other axis has."})
-        return {**taxonomy, name: ontology.Axis(name, [], kind, question)}
-
-    revise_draft(curator=curator, revise=revise)
+    taken_names = {squash(taken) for taken in _lock_draft(curator)}
+    if not squash(name) or squash(name) in taken_names:
+        raise ValidationError({"name": "Give the axis a name that no other axis has."})
+    revise_draft(curator=curator, revise=with_axis(name, [], kind, question))
 
 
+@transaction.atomic
 def edit_axis(*, curator: Actor, name: str, kind: ontology.AxisKind, question: str) -> None:
-    revise_draft(
-        curator=curator,
-        revise=lambda old: {**old, name: ontology.Axis(name, old[name].terms.values(), kind, question)},
-    )
+    terms = _lock_draft(curator)[name].terms.values()
+    revise_draft(curator=curator, revise=with_axis(name, terms, kind, question))
 
 
+@transaction.atomic
 def add_term(*, curator: Actor, axis: Axis, term: ontology.Term) -> Term:
-    def make(graph: ontology.Axis) -> list[ontology.Term]:
-        if fold(term.code) in map(fold, graph.terms) or ";" in term.code:
-            raise ValidationError({"code": "Choose a code that is not in use and has no “;”."})
-        return [replace(term, code=term.code or _unused_codes(graph, 1)[0])]
-
-    return _put_terms(curator, axis, make)
+    """A term that has no code is given one."""
+    graph = _lock_draft(curator)[axis.name]
+    if fold(term.code) in _folded_codes(graph) or ";" in term.code:
+        raise ValidationError({"code": "Choose a code that is not in use and has no “;”."})
+    code = term.code or next(_unused_codes(graph))
+    _put_terms(curator, graph, [replace(term, code=code)])
+    return draft_catalogue().term(axis.name, code)
 
 
 @transaction.atomic
 def withdraw_term(*, curator: Actor, term: Term) -> None:
     """Take a new term out of the draft, unless it has been published or built on."""
-    require(curator, Permission.CURATE)
-    counters.lock(TAXONOMY)
-    others = draft_catalogue().graph[term.axis.name].terms.values()
-    if not any(term.code in (*other.parents, other.replaced_by) for other in others):
+    others = _lock_draft(curator)[term.axis.name].terms.values()
+    is_built_on = any(term.code in other.parents or term.code == other.replaced_by for other in others)
+    if not is_built_on:
         Term.everything.filter(pk=term.pk, published=False).delete()
         counters.advance(DRAFT)
 
 
+@transaction.atomic
 def edit_term(*, curator: Actor, term: Term, edited: ontology.Term) -> None:
     """Change a term's wording or parents. Its code is for life."""
-
-    def make(graph: ontology.Axis) -> list[ontology.Term]:
-        old = graph.terms[term.code]
-        return [replace(edited, code=old.code, retired=old.retired, replaced_by=old.replaced_by)]
-
-    _put_terms(curator, term.axis, make)
+    graph = _lock_draft(curator)[term.axis.name]
+    old = graph.terms[term.code]
+    new = replace(edited, code=old.code, retired=old.retired, replaced_by=old.replaced_by)
+    _put_terms(curator, graph, [new])
 
 
-def retire_term(*, curator: Actor, term: Term, replaced_by: Term | None = None) -> None:
-    """Stop offering a term. With a replacement it is a merge: its events, names and children go there."""
-
-    def make(graph: ontology.Axis) -> list[ontology.Term]:
-        old = graph.terms[term.code]
-        if replaced_by is None:
-            if graph.offered_children(term.code):
-                raise ValidationError("Move or retire the terms under this one first.")
-            return [replace(old, retired=True, replaced_by="")]
-        if replaced_by.axis_id != term.axis_id or term.code in graph.ancestors(replaced_by.code):
-            raise ValidationError("Merge it into another term on the same axis, which is not under it.")
-        target = graph.terms[replaced_by.code]
-        names = dict.fromkeys([*target.synonyms, old.label.replace(";", ","), *old.synonyms])
-        moved = [
-            replace(
-                child,
-                parents=tuple(dict.fromkeys(target.code if p == old.code else p for p in child.parents)),
-            )
-            for child in graph.children(old.code)
-        ]
-        return [
-            replace(old, retired=True, replaced_by=target.code),
-            replace(target, synonyms=tuple(names)),
-            *moved,
-        ]
-
-    _put_terms(curator, term.axis, make)
-
-
-def split_term(*, curator: Actor, term: Term, labels: Sequence[str]) -> None:
-    """Offer new terms in its place. They stay under it, so its old events and its count carry on."""
-
-    def make(graph: ontology.Axis) -> list[ontology.Term]:
-        if not 2 <= len(labels) == len(set(map(fold, labels))):
-            raise ValidationError({"labels": "Give at least two new terms, each once."})
-        if max(map(len, labels)) > MAX_LABEL_LENGTH:
-            raise ValidationError({"labels": f"A label can have at most {MAX_LABEL_LENGTH} characters."})
-        old = graph.terms[term.code]
-        parts = zip(_unused_codes(graph, len(labels)), labels, strict=True)
-        return [
-            replace(old, retired=True),
-            *(ontology.Term(code, label, (old.code,), hint=old.hint) for code, label in parts),
-        ]
-
-    _put_terms(curator, term.axis, make)
-
-
-def restore_term(*, curator: Actor, term: Term) -> None:
-    _put_terms(
-        curator, term.axis, lambda graph: [replace(graph.terms[term.code], retired=False, replaced_by="")]
-    )
-
-
-def _unused_codes(graph: ontology.Axis, wanted: int) -> list[str]:
-    used = set(map(fold, graph.terms))
-    initials = "".join(word[0] for word in graph.name.upper().split() if word[0].isalnum())[:4]
-    unused = (f"{initials}-{n}" for n in count(1) if fold(f"{initials}-{n}") not in used)
-    return [next(unused) for _ in range(wanted)]
+def term_with(term: Term, changes: Mapping[str, Any]) -> ontology.Term:
+    """What the term would be with these fields changed. It is for `edit_term`, and stores nothing."""
+    changes = dict(changes)
+    axis = changes.pop("axis", term.axis)
+    code = changes.pop("code", term.code)
+    if axis != term.axis or code != term.code:
+        raise ValidationError("A term's axis and code never change.")
+    return ontology.Term.of({**asdict(as_value(term)), **changes})
 
 
 @transaction.atomic
-def _put_terms(curator: Actor, axis: Axis, make: Callable[[ontology.Axis], list[ontology.Term]]) -> Term:
+def retire_term(*, curator: Actor, term: Term, replaced_by: Term | None = None) -> None:
+    """Stop offering a term. With a replacement it is a merge: its events, names and children go there."""
+    graph = _lock_draft(curator)[term.axis.name]
+    old = graph.terms[term.code]
+    if replaced_by is None:
+        if graph.offered_children(term.code):
+            raise ValidationError("Move or retire the terms under this one first.")
+        _put_terms(curator, graph, [replace(old, retired=True, replaced_by="")])
+    elif replaced_by.axis_id != term.axis_id or term.code in graph.ancestors(replaced_by.code):
+        raise ValidationError("Merge it into another term on the same axis, which is not under it.")
+    else:
+        _put_terms(curator, graph, _merged(graph, old, into=graph.terms[replaced_by.code]))
+
+
+def _merged(graph: ontology.Axis, old: ontology.Term, *, into: ontology.Term) -> list[ontology.Term]:
+    """Every term that the merge changes, as it will be."""
+    old_label = old.label.replace(";", ",")  # a synonym cannot have a semicolon
+    synonyms = _without_repeats([*into.synonyms, old_label, *old.synonyms])
+    terms = [replace(old, retired=True, replaced_by=into.code), replace(into, synonyms=synonyms)]
+    for child in graph.children(old.code):
+        parents = [into.code if parent == old.code else parent for parent in child.parents]
+        terms.append(replace(child, parents=_without_repeats(parents)))
+    return terms
+
+
+def _without_repeats(items: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+@transaction.atomic
+def split_term(*, curator: Actor, term: Term, labels: Sequence[str]) -> None:
+    """Offer new terms in its place. They stay under it, so its old events and its count carry on."""
+    graph = _lock_draft(curator)[term.axis.name]
+    has_repeats = len({fold(label) for label in labels}) < len(labels)
+    if len(labels) < _FEWEST_PARTS_OF_A_SPLIT or has_repeats:
+        raise ValidationError({"labels": "Give at least two new terms, each once."})
+    if any(len(label) > MAX_LABEL_LENGTH for label in labels):
+        raise ValidationError({"labels": f"A label can have at most {MAX_LABEL_LENGTH} characters."})
+    old = graph.terms[term.code]
+    codes = _unused_codes(graph)
+    parts = [ontology.Term(next(codes), label, parents=(old.code,), hint=old.hint) for label in labels]
+    _put_terms(curator, graph, [replace(old, retired=True), *parts])
+
+
+@transaction.atomic
+def restore_term(*, curator: Actor, term: Term) -> None:
+    """Offer a retired or merged term again."""
+    graph = _lock_draft(curator)[term.axis.name]
+    _put_terms(curator, graph, [replace(graph.terms[term.code], retired=False, replaced_by="")])
+
+
+def _lock_draft(curator: Actor) -> ontology.Taxonomy:
+    """Every edit starts here. The draft that it returns cannot change until the transaction ends."""
     require(curator, Permission.CURATE)
     counters.lock(TAXONOMY)
-    graph = draft_catalogue().graph[axis.name]
-    for term in (made := make(graph)):
-        if any(";" in item for item in (*term.synonyms, *term.solutions)):
-            raise ValidationError("A synonym or solution cannot contain “;”, which separates lists in files.")
-        is_new_label = term.code not in graph.terms or graph.terms[term.code].label != term.label
-        if is_new_label and any(
-            other.code != term.code and not other.retired for other in graph.named(term.label)
-        ):
-            raise ValidationError({"label": f"{axis.name} already has a term called “{term.label}”."})
-    terms = [*graph.terms.values(), *made]
-    revise_draft(
-        curator=curator,
-        revise=lambda old: {**old, axis.name: ontology.Axis(graph.name, terms, graph.kind, graph.question)},
-    )
-    return draft_catalogue().term(axis.name, made[0].code)
+    return draft_catalogue().graph
+
+
+def _folded_codes(graph: ontology.Axis) -> set[str]:
+    return {fold(code) for code in graph.terms}
+
+
+def _unused_codes(graph: ontology.Axis) -> Iterator[str]:
+    """The axis's initials and a number: ST-1, ST-2 and so on, for “Safety target”."""
+    used_codes = _folded_codes(graph)
+    initials = "".join(word[0] for word in graph.name.upper().split() if word[0].isalnum())
+    for number in count(1):
+        code = f"{initials[:_MOST_INITIALS_IN_A_CODE]}-{number}"
+        if fold(code) not in used_codes:
+            yield code
+
+
+def _put_terms(curator: Actor, graph: ontology.Axis, terms: list[ontology.Term]) -> None:
+    """Each is added to the draft, or takes the place of the term with its code."""
+    for term in terms:
+        _refuse_semicolons(term)
+        _refuse_taken_label(graph, term)
+    all_terms = [*graph.terms.values(), *terms]
+    revise_draft(curator=curator, revise=with_axis(graph.name, all_terms, graph.kind, graph.question))
+
+
+def _refuse_semicolons(term: ontology.Term) -> None:
+    if any(";" in item for item in (*term.synonyms, *term.solutions)):
+        raise ValidationError("A synonym or solution cannot contain “;”, which separates lists in files.")
+
+
+def _refuse_taken_label(graph: ontology.Axis, term: ontology.Term) -> None:
+    """A term may keep a label that it already shares, as terms from a file can."""
+    old = graph.terms.get(term.code)
+    if old and old.label == term.label:
+        return
+    for other in graph.named(term.label):
+        if other.code != term.code and not other.retired:
+            raise ValidationError({"label": f"{graph.name} already has a term called “{term.label}”."})
 
 
 @transaction.atomic
@@ -240,15 +294,18 @@ def propose_term(*, user: User, proposal: Proposal) -> None:
 
 @transaction.atomic
 def answer_proposal(*, curator: Actor, proposal: Proposal, accepted: bool, confirmed: bool = False) -> None:
+    """Tell whoever proposed it, and delete the proposal."""
     require(curator, Permission.CURATE)
-    if not accepted:
+    if accepted:
+        text = "A term that you proposed has been added to the next release."
+        verb = "proposal.accepted"
+    else:
         confirm(
             f"This deletes the proposal, and tells {proposal.user} that it was not added.",
             confirmed=confirmed,
         )
-    text = "A term that you proposed " + (
-        "has been added to the next release." if accepted else "was not added."
-    )
+        text = "A term that you proposed was not added."
+        verb = "proposal.declined"
     notify([proposal.user], f"proposal {proposal.pk}", text, Link(Page.PROPOSE_A_TERM))
-    audit.record(curator, "proposal.accepted" if accepted else "proposal.declined", proposal)
+    audit.record(curator, verb, proposal)
     proposal.delete()

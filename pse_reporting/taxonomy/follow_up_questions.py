@@ -1,4 +1,4 @@
-"""Follow-up questions on terms."""
+"""The follow-up questions that the report form asks when a term is chosen."""
 
 from collections.abc import Iterable
 from importlib.resources import files
@@ -15,16 +15,17 @@ from pse_reporting.taxonomy.models import Question, Term
 
 def questions_for(terms: Iterable[Term]) -> list[Question]:
     """Those of the terms, and of the terms above them."""
-    above = [ancestor for term in terms for ancestor in catalogue().ancestors(term)]
-    return list(Question.objects.filter(term__in=above, retired=False)) if above else []
+    ancestors = []
+    for term in terms:
+        ancestors += catalogue().ancestors(term)
+    return list(Question.objects.filter(term__in=ancestors, retired=False))
 
 
 @transaction.atomic
 def save_question(*, curator: Actor, question: Question) -> None:
     require(curator, Permission.CURATE)
     question.full_clean()
-    stored = Question.objects.filter(pk=question.pk, answers__isnull=False).first()
-    if stored and (stored.text, stored.term_id) != (question.text, question.term_id):
+    if _changes_what_was_answered(question):
         raise ValidationError(
             {"text": "People have answered this wording. Retire it and add a new question."}
         )
@@ -32,9 +33,18 @@ def save_question(*, curator: Actor, question: Question) -> None:
     audit.record(curator, "question.saved", question)
 
 
+def _changes_what_was_answered(question: Question) -> bool:
+    answered = Question.objects.filter(pk=question.pk, answers__isnull=False).first()
+    if answered is None:
+        return False
+    return answered.text != question.text or answered.term_id != question.term_id
+
+
 def add_starter_questions(curator: Actor) -> None:
-    data, terms = (files("ontology") / "starter" / "questions.csv").read_bytes(), catalogue()
-    for row in read_table(data, dict.fromkeys(["code", "question", "choices"], ()), ["code"]).rows:
+    data = (files("ontology") / "starter" / "questions.csv").read_bytes()
+    table = read_table(data, {"code": (), "question": (), "choices": ()}, ["code"])
+    terms = catalogue()
+    for row in table.rows:
         question = Question(
             term=terms.term("Safety target", row["code"]),
             text=row["question"],

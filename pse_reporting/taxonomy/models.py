@@ -1,3 +1,5 @@
+"""The stored taxonomy, its releases, and what is attached to its terms."""
+
 from typing import Any, ClassVar, Self
 
 from django.db import models
@@ -8,8 +10,12 @@ from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User
 
+ROWS_AN_INSERT = 500
+
 
 class Published(models.Manager[Any]):
+    """Leaves out the rows that are only in the draft."""
+
     def get_queryset(self) -> models.QuerySet[Any]:
         return super().get_queryset().filter(published=True)
 
@@ -27,8 +33,15 @@ class Drafted(models.Model):
     class Meta:
         abstract = True
 
+    def show_draft(self) -> None:
+        """Put the unpublished changes into this instance's fields. Nothing is saved."""
+        for name, value in (self.draft or {}).items():
+            setattr(self, name, value)
+
 
 class Axis(Drafted):
+    """A stored `ontology.Axis`."""
+
     name = declare.neutral(models.CharField(max_length=MAX_CODE_LENGTH, unique=True))
     kind = declare.neutral(models.CharField(max_length=20, default=AxisKind.SUBJECT.value))
     question = declare.neutral(models.TextField(blank=True))
@@ -64,6 +77,8 @@ class Term(Drafted):
 
 
 class Release(models.Model):
+    """One publication of changes to the taxonomy, with what it takes to roll them back."""
+
     curator = models.ForeignKey(User, models.PROTECT, null=True)  # None for a command
     day = models.DateField()
     note = declare.neutral(models.TextField(blank=True))

@@ -1,6 +1,6 @@
 """Publishing the taxonomy. Every change is a release that can be rolled back, and none deletes a term."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -15,27 +15,60 @@ from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import EditConflictError, NothingChangedError
 from pse_reporting.jobs import counters
-from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, catalogue, draft_catalogue
-from pse_reporting.taxonomy.models import Axis, Regrouping, Release, Term
+from pse_reporting.taxonomy.catalogue import (
+    TAXONOMY,
+    TERM_FIELDS,
+    announce_change,
+    catalogue,
+    draft_catalogue,
+    draft_version,
+)
+from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Regrouping, Release, Term
 
 RESERVED_AXIS_NAMES = {"id", "occurredon", "narrative"}
+
+# A revision takes a taxonomy and returns the changed one. An axis that it leaves alone stays the same object.
 Revise = Callable[[ontology.Taxonomy], ontology.Taxonomy]
 
 
 @dataclass
 class Revised:
+    """How many terms a release added, and how many it changed."""
+
     added: int = 0
     changed: int = 0
 
 
+def with_axis(name: str, terms: Iterable[ontology.Term], kind: ontology.AxisKind, question: str) -> Revise:
+    """The revision that adds this axis, or puts it in the place of the one with its name."""
+
+    def revise(taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
+        return {**taxonomy, name: ontology.Axis(name, terms, kind, question)}
+
+    return revise
+
+
 def revised_axes(before: ontology.Taxonomy, revise: Revise) -> list[ontology.Axis]:
+    """The axes that the revision adds or touches. One that would break the taxonomy is refused."""
     try:
         after = revise(before)
     except ontology.TaxonomyError as error:
         raise ValidationError(str(error)) from None
-    if reserved := [name for name in after if squash(name) in RESERVED_AXIS_NAMES]:
-        raise ValidationError(f"An axis cannot be called “{reserved[0]}”: report files use that heading.")
+    for name in after:
+        if squash(name) in RESERVED_AXIS_NAMES:
+            raise ValidationError(f"An axis cannot be called “{name}”: report files use that heading.")
     return [axis for axis in after.values() if axis is not before.get(axis.name)]
+
+
+def changed_terms(before: ontology.Axis | None, after: ontology.Axis) -> list[ontology.Term]:
+    """Those that are new or different."""
+    old_terms = before.terms if before else {}
+    return [term for term in after.terms.values() if old_terms.get(term.code) != term]
+
+
+def has_same_settings(before: ontology.Axis | None, after: ontology.Axis) -> bool:
+    """Whether the axis itself, apart from its terms, is as it was."""
+    return before is not None and before.kind == after.kind and before.question == after.question
 
 
 @transaction.atomic
@@ -44,116 +77,155 @@ def revise_taxonomy(*, curator: Actor, revise: Revise, note: str = "") -> Revise
     require(curator, Permission.CURATE)
     counters.lock(TAXONOMY)  # two moves that are each fine could together make a loop
     before = catalogue().graph
-    axes, revised, undo = revised_axes(before, revise), Revised(), dict[str, Any]()
+    axes = revised_axes(before, revise)
+
+    revised = Revised()
+    undo = {}
     for axis in axes:
-        old = before.get(axis.name) or ontology.Axis(axis.name, [], axis.kind, axis.question)
-        terms = [term for term in axis.terms.values() if old.terms.get(term.code) != term]
-        if terms or axis.name not in before or (old.kind, old.question) != (axis.kind, axis.question):
-            _store(axis, terms)
-            # Undoing an addition retires the term, since events may have used it meanwhile.
-            was = [asdict(old.terms.get(term.code) or replace(term, retired=True)) for term in terms]
-            undo[axis.name] = {"kind": old.kind, "question": old.question, "terms": was}
-            revised.changed += (changed := sum(term.code in old.terms for term in terms))
-            revised.added += len(terms) - changed
-    if undo:
-        release = Release.objects.create(
-            curator_id=curator.pk, day=today(), note=note, undo=undo, **asdict(revised)
-        )
-        audit.record(curator, "taxonomy.released", release)
-        counters.advance(TAXONOMY)
-        counters.advance(DRAFT)
-        try:
-            draft_catalogue()
-        except ontology.TaxonomyError as error:
-            raise ValidationError(
-                f"This clashes with the unpublished draft. Publish or discard that first. {error}"
-            ) from None
-        for axis in axes:
-            if axis.name in before:
-                _note_regroupings(before[axis.name], axis)
+        terms = changed_terms(before.get(axis.name), axis)
+        if not terms and has_same_settings(before.get(axis.name), axis):
+            continue
+        _store(axis, terms)
+        old_axis = before.get(axis.name) or ontology.Axis(axis.name, [], axis.kind, axis.question)
+        undo[axis.name] = undo_entry(old_axis, [_when_undone(term, old_axis) for term in terms])
+        changed = sum(term.code in old_axis.terms for term in terms)
+        revised.changed += changed
+        revised.added += len(terms) - changed
+    if not undo:
+        return revised
+
+    record_release(curator, note=note, undo=undo, added=revised.added, changed=revised.changed)
+    _refuse_clash_with_draft()
+    for axis in axes:
+        if axis.name in before:
+            note_regroupings(before[axis.name], axis)
     return revised
 
 
 def _store(axis: ontology.Axis, terms: list[ontology.Term]) -> None:
-    row, _ = Axis.everything.update_or_create(
+    axis_row, _ = Axis.everything.update_or_create(
         name=axis.name, defaults={"kind": axis.kind, "question": axis.question, "published": True}
     )
+    changeable_fields = [name for name in TERM_FIELDS if name != "code"]
     Term.everything.bulk_create(
-        (Term(axis=row, **asdict(term)) for term in terms),
-        batch_size=500,
+        [Term(axis=axis_row, **asdict(term)) for term in terms],
+        batch_size=ROWS_AN_INSERT,
         update_conflicts=True,
         unique_fields=["axis", "code"],
-        update_fields=[*(name for name in asdict(ontology.Term("", "")) if name != "code"), "published"],
+        update_fields=[*changeable_fields, "published"],
     )
     mark_accepted(axis, [term.code for term in terms])
+
+
+def _when_undone(term: ontology.Term, old_axis: ontology.Axis) -> ontology.Term:
+    """Undoing an addition retires the term, since events may have used it meanwhile."""
+    return old_axis.terms.get(term.code) or replace(term, retired=True)
+
+
+def _refuse_clash_with_draft() -> None:
+    """The draft lies over the release, and the two together must still be a sound graph."""
+    try:
+        draft_catalogue()
+    except ontology.TaxonomyError as error:
+        raise ValidationError(
+            f"This clashes with the unpublished draft. Publish or discard that first. {error}"
+        ) from None
+
+
+def undo_entry(axis: ontology.Axis, terms: Collection[ontology.Term]) -> dict[str, Any]:
+    """What `Release.undo` keeps for one axis: the settings and the terms that a roll-back restores."""
+    return {"kind": axis.kind, "question": axis.question, "terms": [asdict(term) for term in terms]}
+
+
+def record_release(curator: Actor, *, note: str, undo: dict[str, Any], added: int, changed: int) -> None:
+    release = Release.objects.create(
+        curator_id=curator.pk, day=today(), note=note, undo=undo, added=added, changed=changed
+    )
+    audit.record(curator, "taxonomy.released", release)
+    announce_change()
 
 
 def mark_accepted(axis: ontology.Axis, codes: Collection[str]) -> list[str]:
     """Accept the axis, these terms and all that they need. Returns the codes that were not accepted yet."""
     Axis.objects.filter(name=axis.name).update(accepted=True)
-    needed = axis.needed_by(codes)
+    needed_codes = axis.needed_by(codes)
     unaccepted = Term.objects.filter(axis__name=axis.name, accepted=False)
-    rows = [term for term in unaccepted if term.code in needed]
-    Term.objects.filter(pk__in=[term.pk for term in rows]).update(accepted=True)
-    return [term.code for term in rows]
+    newly_accepted = [term for term in unaccepted if term.code in needed_codes]
+    Term.objects.filter(pk__in=[term.pk for term in newly_accepted]).update(accepted=True)
+    return [term.code for term in newly_accepted]
 
 
 def regrouping_of(before: ontology.Axis, after: ontology.Axis, code: str) -> str:
-    """How a change alters what the term's events count under, if it does."""
-    old, new = before.terms[code], after.terms[code]
+    """How a change alters what the term's events count under. Empty if it does not."""
+    old = before.terms[code]
+    new = after.terms[code]
     if new.replaced_by != old.replaced_by:
-        return f"“{new.label}” now counts as “{after.terms[after.current(code)].label}”."
+        counts_as = after.terms[after.current(code)]
+        return f"“{new.label}” now counts as “{counts_as.label}”."
     if set(new.parents) != set(old.parents):
+        if not new.parents:
+            return f"“{new.label}” moved to the top level."
         parents = " and ".join(f"“{after.terms[parent].label}”" for parent in new.parents)
-        return f"“{new.label}” moved {f'under {parents}' if parents else 'to the top level'}."
+        return f"“{new.label}” moved under {parents}."
     if new.label != old.label:
         return f"“{old.label}” is now called “{new.label}”."
-    return (
-        f"“{new.label}” is no longer offered, so its count will fall."
-        if new.retired and not old.retired
-        else ""
-    )
+    if new.retired and not old.retired:
+        return f"“{new.label}” is no longer offered, so its count will fall."
+    return ""
 
 
-def _note_regroupings(before: ontology.Axis, after: ontology.Axis) -> None:
-    ids, day = catalogue().ids, today()
+def note_regroupings(before: ontology.Axis, after: ontology.Axis) -> None:
+    """Store a note for each term that a release regrouped, tied to every term whose count it changes."""
+    term_ids = catalogue().ids
+    day = today()
     for code in before.terms:
-        if description := regrouping_of(before, after, code):
-            note = Regrouping.objects.create(day=day, description=description)
-            note.affects.set(
-                ids[after.name, other] for other in (before.ancestors(code) ^ after.ancestors(code)) | {code}
-            )
+        description = regrouping_of(before, after, code)
+        if not description:
+            continue
+        gained_or_lost_it = before.ancestors(code).symmetric_difference(after.ancestors(code))
+        regrouping = Regrouping.objects.create(day=day, description=description)
+        regrouping.affects.set(term_ids[after.name, affected] for affected in {code, *gained_or_lost_it})
 
 
-def hold_as_seen(version: int | None) -> None:
-    """Lock the taxonomy. `version` is that of the draft and releases that the curator looked over."""
+def lock_if_unchanged(version: int | None) -> None:
+    """Lock the taxonomy, and refuse if it has changed since the curator saw this `draft_version`."""
     counters.lock(TAXONOMY)
-    if version not in (None, counters.value(DRAFT)):
+    if version is not None and version != draft_version():
         raise EditConflictError("This page now shows their changes. Check them, then choose again.")
 
 
 @transaction.atomic
 def roll_back(*, curator: Actor, release: Release, version: int | None = None) -> None:
     """Undo this release and all later ones, as a new release."""
-    hold_as_seen(version)
-    if Term.everything.exclude(draft=None).exists():  # it would bring back what it was made from
+    lock_if_unchanged(version)
+    # A drafted term is a whole copy, so publishing it later would bring back what is rolled back now.
+    if Term.everything.exclude(draft=None).exists():
         raise ValidationError("Publish or discard the draft first.")
-
-    def revise(taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
-        terms, options = {name: dict(axis.terms) for name, axis in taxonomy.items()}, {}
-        for later in Release.objects.filter(pk__gte=release.pk).order_by("-pk"):
-            for name, was in later.undo.items():
-                terms[name] |= {fields["code"]: ontology.Term.of(fields) for fields in was["terms"]}
-                options[name] = ontology.AxisKind(was["kind"]), was["question"]
-        return {
-            **taxonomy,
-            **{name: ontology.Axis(name, terms[name].values(), *own) for name, own in options.items()},
-        }
-
-    before = counters.value(TAXONOMY)
-    revise_taxonomy(curator=curator, revise=revise, note=f"Rolled back to before release {release.pk}")
-    if counters.value(TAXONOMY) == before:
+    changes_before = counters.value(TAXONOMY)
+    revise_taxonomy(
+        curator=curator,
+        revise=lambda taxonomy: _as_it_was_before(release, taxonomy),
+        note=f"Rolled back to before release {release.pk}",
+    )
+    if counters.value(TAXONOMY) == changes_before:
         raise NothingChangedError(f"The terms are already as they were before release {release.pk}.")
+
+
+def _as_it_was_before(release: Release, taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
+    """The releases are undone from the newest back, so the oldest has the last word."""
+    terms_by_axis = {name: dict(axis.terms) for name, axis in taxonomy.items()}
+    oldest_entries = {}
+    for undone in Release.objects.filter(pk__gte=release.pk).order_by("-pk"):
+        for name, entry in undone.undo.items():
+            oldest_entries[name] = entry
+            for fields in entry["terms"]:
+                terms_by_axis[name][fields["code"]] = ontology.Term.of(fields)
+
+    restored = dict(taxonomy)
+    for name, entry in oldest_entries.items():
+        kind = ontology.AxisKind(entry["kind"])
+        restored[name] = ontology.Axis(name, terms_by_axis[name].values(), kind, entry["question"])
+    return restored
 
 
 @transaction.atomic

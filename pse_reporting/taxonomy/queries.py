@@ -1,17 +1,21 @@
 """The public face of `taxonomy`: what can be read."""
 
-from pse_reporting.taxonomy.catalogue import DRAFT, Catalogue, as_value, catalogue, draft_catalogue
-from pse_reporting.taxonomy.crosswalks import all_correspondences
-from pse_reporting.taxonomy.drafting import has_draft
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalogue, draft_version
+from pse_reporting.taxonomy.crosswalks import all_correspondences, correspondences_named
+from pse_reporting.taxonomy.drafting import has_draft, term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
+from pse_reporting.taxonomy.searching import drafted_terms_matching, public_terms
 
 __all__ = [
-    "DRAFT",
     "Catalogue",
     "all_correspondences",
-    "as_value",
     "catalogue",
+    "correspondences_named",
     "draft_catalogue",
+    "draft_version",
+    "drafted_terms_matching",
     "has_draft",
+    "public_terms",
     "questions_for",
+    "term_with",
 ]

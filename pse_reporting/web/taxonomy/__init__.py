@@ -1,0 +1,1 @@
+"""The curator's pages, under “Terms”, and the calls that read and change the taxonomy."""

@@ -1,0 +1,1 @@
+"""Crosswalks: how our terms correspond to the classes of outside schemes."""

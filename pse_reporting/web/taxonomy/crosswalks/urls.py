@@ -1,3 +1,5 @@
+"""The addresses of the crosswalks."""
+
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route
 from pse_reporting.web.taxonomy.crosswalks import views

@@ -1,79 +1,93 @@
-"""Crosswalks from terms to outside schemes."""
+"""The pages that list, edit, load and download the crosswalks."""
 
-from typing import Any
+from dataclasses import dataclass
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
-from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from ontology.crosswalks import SYSTEMS, MatchType, read_sssom, write_sssom
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.audit.actions import confirm
 from pse_reporting.taxonomy.actions import remove_correspondence, replace_correspondence, save_correspondences
 from pse_reporting.taxonomy.models import Crosswalk
-from pse_reporting.taxonomy.queries import all_correspondences, catalogue
+from pse_reporting.taxonomy.queries import all_correspondences, catalogue, correspondences_named
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
-from pse_reporting.web.taxonomy.crosswalks.forms import MATCHES, CrosswalkForm, SssomForm
+from pse_reporting.web.taxonomy.crosswalks.forms import MATCH_PHRASES, CrosswalkForm, SssomForm
 
-_GONE = "Someone has removed or replaced this mapping. Saving adds yours as a new one."
+_ROWS_A_PAGE = 40
+
+
+@dataclass(frozen=True)
+class ListedCorrespondence:
+    row: Crosswalk
+
+    @property
+    def match_phrase(self) -> str:
+        return MATCH_PHRASES[MatchType(self.row.match)]
+
+    @property
+    def system_name(self) -> str:
+        return SYSTEMS.get(self.row.system, self.row.system)
 
 
 @needs(Permission.CURATE)
 def crosswalk_list(request: HttpRequest, user: User) -> HttpResponse:
     if "download" in request.GET:
-        headers = {"Content-Disposition": 'attachment; filename="crosswalks.sssom.tsv"'}
-        response = HttpResponse(content_type="text/tab-separated-values; charset=utf-8", headers=headers)
-        write_sssom(response, all_correspondences(), catalogue().graph)
-        return response
+        return _sssom_file()
     if "remove" in request.POST:
-        for row in Crosswalk.objects.filter(pk=as_id(request.POST["remove"])):
-            remove_correspondence(curator=user, row=row)
-        return redirect(request.get_full_path())
-    form, typed = SssomForm(posted(request), request.FILES or None), typed_search(request)
+        return _remove(request, user)
+
+    form = SssomForm(posted(request), request.FILES or None)
     if form.is_valid():
         with form.showing_errors():
-            found = read_sssom(form.cleaned_data["file"].read(), catalogue().graph)
-            save_correspondences(curator=user, correspondences=found)
-            messages.success(request, f"Loaded {len(found):,} mappings.")
+            correspondences = read_sssom(form.cleaned_data["file"].read(), catalogue().graph)
+            save_correspondences(curator=user, correspondences=correspondences)
+            messages.success(request, f"Loaded {len(correspondences):,} mappings.")
             return redirect("crosswalks")
-    rows = Crosswalk.objects.filter(
-        Q(term__label__icontains=typed) | Q(target_label__icontains=typed)
-    ).select_related("term")
-    page = Paginator(rows.order_by("term", "pk"), 40).get_page(request.GET.get("page"))
-    shown = [(row, MATCHES[MatchType(row.match)], SYSTEMS.get(row.system, row.system)) for row in page]
-    return render(
-        request,
-        "taxonomy/crosswalks/crosswalks.html",
-        {"form": form, "typed": typed, "page": page, "rows": shown},
+
+    typed = typed_search(request)
+    page = Paginator(correspondences_named(typed), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "form": form,
+        "typed": typed,
+        "page": page,
+        "correspondences": [ListedCorrespondence(row) for row in page],
+    }
+    return render(request, "taxonomy/crosswalks/crosswalks.html", context)
+
+
+def _sssom_file() -> HttpResponse:
+    response = HttpResponse(
+        content_type="text/tab-separated-values; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="crosswalks.sssom.tsv"'},
     )
+    write_sssom(response, all_correspondences(), catalogue().graph)
+    return response
 
 
-def _stored_mapping(pk: int) -> dict[str, Any]:
-    row = Crosswalk.objects.filter(pk=pk).first()
-    return model_to_dict(row) | {"terms": [row.term]} if row else {}
+def _remove(request: HttpRequest, user: User) -> HttpResponse:
+    row = Crosswalk.objects.filter(pk=as_id(request.POST["remove"])).first()
+    if row:  # someone else may have removed it already
+        remove_correspondence(curator=user, row=row)
+    return redirect(request.get_full_path())
 
 
 @needs(Permission.CURATE)
 def edit_crosswalk(request: HttpRequest, user: User) -> HttpResponse:
-    pk = as_id(request.GET.get("row"))
-    old = Crosswalk.objects.filter(pk=pk).first()
-    form = CrosswalkForm(posted(request), stored=lambda: _stored_mapping(pk))
-    if old and old.system not in SYSTEMS:
-        form.fields["system"] = forms.ChoiceField(choices=[(old.system, old.system)])
+    row_id = as_id(request.GET.get("row"))
+    form = CrosswalkForm(row_id, posted(request))
     if form.is_valid():
+        correspondences = form.correspondences(source=user.name)
         with form.showing_errors(), form.overwriting():
-            if pk and not old:
-                confirm(_GONE, confirmed=form.confirmed)
-            if old:
-                replace_correspondence(curator=user, row=old, by=form.correspondences(user.name))
+            if row_id:
+                replace_correspondence(
+                    curator=user, row_id=row_id, by=correspondences, confirmed=form.confirmed
+                )
             else:
-                save_correspondences(curator=user, correspondences=form.correspondences(user.name))
+                save_correspondences(curator=user, correspondences=correspondences)
             return redirect("crosswalks")
     return render(request, "shared/forms/page.html", {"form": form, "title": "Map to an outside scheme"})

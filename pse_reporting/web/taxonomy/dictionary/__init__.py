@@ -1,0 +1,1 @@
+"""Dictionary: what abbreviations and drug names in ward writing mean."""

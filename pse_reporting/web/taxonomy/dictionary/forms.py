@@ -1,3 +1,5 @@
+"""The forms that add one entry to the dictionary, or a file of them."""
+
 from django import forms
 from django.core.exceptions import ValidationError
 
@@ -5,10 +7,12 @@ from narrative.dictionary import MAX_ENTRY_LENGTH, Entry, Kind, read_entries
 from ontology.tables import TableError
 from pse_reporting.web.shared.forms import Form
 
+_HAS_A_LETTER_OR_DIGIT = r"[^\W_]"
+
 
 class EntryForm(Form):
     written = forms.RegexField(
-        r"[^\W_]",
+        _HAS_A_LETTER_OR_DIGIT,
         label="Staff write",
         help_text="In capitals, it counts only when typed in capitals, like NEWS.",
         max_length=MAX_ENTRY_LENGTH,
@@ -18,8 +22,8 @@ class EntryForm(Form):
     kind = forms.ChoiceField(choices=[(kind, kind.title()) for kind in Kind])
 
     def entry(self) -> Entry:
-        typed = self.cleaned_data
-        return Entry(typed["written"], typed["means"].lower(), Kind(typed["kind"]))
+        answers = self.cleaned_data
+        return Entry(answers["written"], answers["means"].lower(), Kind(answers["kind"]))
 
 
 class FormularyForm(Form):

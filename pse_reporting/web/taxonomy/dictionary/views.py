@@ -15,31 +15,40 @@ from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.taxonomy.dictionary.forms import EntryForm, FormularyForm
 
+_ENTRIES_A_PAGE = 30
+
 
 @needs(Permission.CURATE)
 def dictionary_page(request: HttpRequest, user: User) -> HttpResponse:
     if "remove" in request.POST:
-        for entry in DictionaryEntry.objects.filter(pk=as_id(request.POST["remove"])):
-            remove_entry(curator=user, entry=entry)
-        return redirect(request.get_full_path())
-    form = EntryForm(request.POST if "written" in request.POST else None)
-    upload = FormularyForm(request.POST, request.FILES) if "upload" in request.POST else FormularyForm()
-    if form.is_valid():
-        with form.showing_errors():
-            save_entry(curator=user, entry=form.entry(), confirmed=form.confirmed)
+        return _remove(request, user)
+
+    entry_form = EntryForm(request.POST if "written" in request.POST else None)
+    file_form = FormularyForm(request.POST, request.FILES) if "upload" in request.POST else FormularyForm()
+    if entry_form.is_valid():
+        with entry_form.showing_errors():
+            save_entry(curator=user, entry=entry_form.entry(), confirmed=entry_form.confirmed)
             messages.success(request, "The entry is saved.")
             return redirect("dictionary")
-    elif upload.is_valid():
-        with upload.showing_errors():
-            changed = save_entries(curator=user, entries=upload.entries())
+    elif file_form.is_valid():
+        with file_form.showing_errors():
+            changed = save_entries(curator=user, entries=file_form.entries())
             messages.success(request, f"Entries added or changed: {changed}.")
             return redirect("dictionary")
+
     typed = typed_search(request)
-    found = DictionaryEntry.objects.filter(containing(typed, ("written", "means")))
+    entries = DictionaryEntry.objects.filter(containing(typed, ("written", "means")))
     context = {
-        "form": form,
-        "upload": upload,
+        "form": entry_form,
+        "file_form": file_form,
         "typed": typed,
-        "page": Paginator(found, 30).get_page(request.GET.get("page")),
+        "page": Paginator(entries, _ENTRIES_A_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "taxonomy/dictionary/dictionary.html", context)
+
+
+def _remove(request: HttpRequest, user: User) -> HttpResponse:
+    entry = DictionaryEntry.objects.filter(pk=as_id(request.POST["remove"])).first()
+    if entry:  # someone else may have removed it already
+        remove_entry(curator=user, entry=entry)
+    return redirect(request.get_full_path())

@@ -1,0 +1,1 @@
+"""Follow-up questions: what the report form also asks when a term is chosen."""

@@ -1,8 +1,8 @@
-"""The questions that a term asks of a reporter."""
+"""The calls that read and change follow-up questions."""
 
 from typing import Any
 
-from rest_framework import serializers, viewsets
+from rest_framework import serializers, status, viewsets
 from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,16 +13,18 @@ from pse_reporting.taxonomy.actions import save_question
 from pse_reporting.taxonomy.models import Question
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 
+_MOST_CHOICES = 50
+
 
 class QuestionSerializer(serializers.ModelSerializer[Question]):
     choices = serializers.ListField(
-        child=serializers.CharField(max_length=ANSWER_LENGTH), max_length=50, required=False
+        child=serializers.CharField(max_length=ANSWER_LENGTH), max_length=_MOST_CHOICES, required=False
     )
 
     class Meta:
         model = Question
         fields = ["id", "term", "text", "choices", "retired"]
-        validators: list[Any] = []
+        validators: list[Any] = []  # the action refuses a repeated question, in its own words
 
 
 class QuestionViewSet(viewsets.ReadOnlyModelViewSet[Question]):
@@ -30,21 +32,20 @@ class QuestionViewSet(viewsets.ReadOnlyModelViewSet[Question]):
     serializer_class = QuestionSerializer
 
     def get_permissions(self) -> list[Any]:
-        return [
-            each()
-            for each in ([AllowAny] if self.request.method in SAFE_METHODS else needs(Permission.CURATE))
-        ]
+        if self.request.method in SAFE_METHODS:
+            return [AllowAny()]
+        return [permission() for permission in needs(Permission.CURATE)]
 
     def create(self, request: Request) -> Response:
-        save_question(
-            curator=signed_in(request),
-            question=(question := Question(**valid(QuestionSerializer(data=request.data)))),
-        )
-        return Response(QuestionSerializer(question).data, 201)
+        fields = valid(QuestionSerializer(data=request.data))
+        question = Question(**fields)
+        save_question(curator=signed_in(request), question=question)
+        return Response(QuestionSerializer(question).data, status.HTTP_201_CREATED)
 
     def partial_update(self, request: Request, pk: str) -> Response:
         question = self.get_object()
-        for name, value in valid(QuestionSerializer(data=request.data, partial=True)).items():
+        changes = valid(QuestionSerializer(data=request.data, partial=True))
+        for name, value in changes.items():
             setattr(question, name, value)
         save_question(curator=signed_in(request), question=question)
         return self.retrieve(request)

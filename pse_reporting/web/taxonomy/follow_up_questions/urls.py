@@ -1,3 +1,5 @@
+"""The addresses of follow-up questions."""
+
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 from pse_reporting.web.taxonomy.follow_up_questions import api, views

@@ -1,4 +1,4 @@
-"""The questions that a term asks of a reporter."""
+"""The page that adds or edits one of a term's follow-up questions."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,12 +15,11 @@ from pse_reporting.web.taxonomy.follow_up_questions.forms import QuestionForm
 @needs(Permission.CURATE)
 def edit_question(request: HttpRequest, user: User, pk: int, question: int | None = None) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk)
-    asked = get_object_or_404(term.questions, pk=question) if question else Question(term=term)
-    form = QuestionForm(asked, posted(request))
+    row = get_object_or_404(term.questions, pk=question) if question else Question(term=term)
+    form = QuestionForm(row, posted(request))
     if form.is_valid():
         with form.showing_errors(), form.overwriting():
-            save_question(curator=user, question=asked)
+            save_question(curator=user, question=row)
             return redirect("term", pk)
-    return render(
-        request, "shared/forms/page.html", {"form": form, "title": f"A follow-up question on {term}"}
-    )
+    context = {"form": form, "title": f"A follow-up question on {term}"}
+    return render(request, "shared/forms/page.html", context)

@@ -1,13 +1,13 @@
+"""The form on which staff propose a term."""
+
 from django import forms
 
-from ontology.graph import MAX_LABEL_LENGTH
-from pse_reporting.taxonomy.models import Axis
+from pse_reporting.taxonomy.models import Axis, Proposal
 from pse_reporting.web.shared.fields import TextField
-from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.forms import ModelForm
 
 
-class ProposalForm(Form):
-    label = forms.CharField(label="The term that you missed", max_length=MAX_LABEL_LENGTH)
+class ProposalForm(ModelForm):
     axis = forms.ModelChoiceField(
         Axis.objects.filter(accepted=True), label="Where does it belong?", empty_label=None
     )
@@ -18,3 +18,8 @@ class ProposalForm(Form):
         max_length=1_000,
         required=False,
     )
+
+    class Meta:
+        model = Proposal
+        fields = ["label", "axis", "reason"]
+        labels = {"label": "The term that you missed"}

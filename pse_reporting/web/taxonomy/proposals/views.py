@@ -1,4 +1,4 @@
-"""Staff propose a term that they missed."""
+"""The page that proposes a term, and the button that declines a proposal."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -20,12 +20,11 @@ def propose(request: HttpRequest, user: User) -> HttpResponse:
     form = ProposalForm(posted(request))
     if form.is_valid():
         with form.showing_errors():
-            propose_term(user=user, proposal=Proposal(**form.cleaned_data))
+            propose_term(user=user, proposal=form.instance)
             messages.success(request, "Thank you. You will get a notice when it has been decided.")
             return redirect("propose-term")
-    return render(
-        request, "shared/forms/page.html", {"form": form, "title": "Propose a term", "verb": "Propose it"}
-    )
+    context = {"form": form, "title": "Propose a term", "verb": "Propose it"}
+    return render(request, "shared/forms/page.html", context)
 
 
 @needs(Permission.CURATE)

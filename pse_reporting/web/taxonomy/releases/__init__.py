@@ -1,0 +1,1 @@
+"""Draft and releases: publishing, discarding and rolling back changes to the terms."""

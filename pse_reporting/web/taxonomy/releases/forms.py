@@ -1,3 +1,5 @@
+"""The forms that publish the draft and load a file into it."""
+
 from django import forms
 
 from ontology.graph import MAX_CODE_LENGTH
@@ -8,7 +10,7 @@ class PublishForm(Form):
     note = forms.CharField(label="What is this release for?", max_length=500, required=False)
 
 
-class OntologyForm(Form):
+class TaxonomyFileForm(Form):
     file = forms.FileField(
         label="A CSV, OBO, OWL, OBO Graphs JSON or SKOS file", error_messages={"required": "Choose a file."}
     )

@@ -1,3 +1,5 @@
+"""The addresses of the draft and the releases."""
+
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route
 from pse_reporting.web.taxonomy.releases import views

@@ -1,25 +1,40 @@
-"""The taxonomy's draft and releases, and its files."""
+"""The pages that publish the draft, roll releases back, and load and download the terms."""
+
+from dataclasses import dataclass
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from ontology.formats import dump_taxonomy, load_taxonomy
+from ontology.formats import dump_taxonomy
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import draft_changes
-from pse_reporting.jobs.queries import value
-from pse_reporting.taxonomy.actions import discard_draft, publish_draft, revise_draft, roll_back
+from pse_reporting.taxonomy.actions import discard_draft, load_into_draft, publish_draft, roll_back
 from pse_reporting.taxonomy.models import Release
-from pse_reporting.taxonomy.queries import DRAFT, catalogue, has_draft
+from pse_reporting.taxonomy.queries import catalogue, draft_version, has_draft
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
-from pse_reporting.web.taxonomy.releases.forms import OntologyForm, PublishForm
+from pse_reporting.web.taxonomy.releases.forms import PublishForm, TaxonomyFileForm
 
-_FILES = {"csv": ("csv", "text/csv"), "obo": ("obo", "text/plain"), "skos": ("ttl", "text/turtle")}
+_RELEASES_LISTED = 50
+
+
+@dataclass(frozen=True)
+class Download:
+    suffix: str
+    media_type: str
+    starts_with: str = ""
+
+
+_DOWNLOADS = {
+    "csv": Download("csv", "text/csv", starts_with="\ufeff"),  # Excel needs the mark to read it as UTF-8
+    "obo": Download("obo", "text/plain"),
+    "skos": Download("ttl", "text/turtle"),
+}
 
 
 @needs(Permission.CURATE)
@@ -31,17 +46,19 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
             return redirect("releases")
     if form.warning:
         return ask_again(request, form, "Discard the draft", back=request.path)
+    draft = draft_changes() if has_draft() else None
     context = {
         "form": form,
-        "version": value(DRAFT),
-        "draft": draft_changes() if has_draft() else None,
-        "releases": Release.objects.defer("undo").select_related("curator")[:50],
+        "version": draft_version(),
+        "draft": draft,
+        "has_unlisted_changes": draft is not None and draft.added + draft.changed > len(draft.shown),
+        "releases": Release.objects.defer("undo").select_related("curator")[:_RELEASES_LISTED],
     }
     return render(request, "taxonomy/releases/releases.html", context)
 
 
 def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
-    """Each button's value ends with the version that its page showed."""
+    """Do what the pressed button says, and return the message. Its value ends with the page's version."""
     match request.POST.get("do", "").split(":"):
         case ["publish", version]:
             publish_draft(curator=user, note=form.cleaned_data["note"], version=as_id(version))
@@ -50,37 +67,35 @@ def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
             discard_draft(curator=user, version=as_id(version), confirmed=form.confirmed)
             return "The draft is discarded."
         case ["roll-back", pk, version]:
-            roll_back(curator=user, release=get_object_or_404(Release, pk=as_id(pk)), version=as_id(version))
+            release = get_object_or_404(Release, pk=as_id(pk))
+            roll_back(curator=user, release=release, version=as_id(version))
             return "Rolled back, as a new release."
     raise ValidationError("Choose what to do.")
 
 
 @needs(Permission.CURATE)
 def load_file(request: HttpRequest, user: User) -> HttpResponse:
-    form = OntologyForm(posted(request), request.FILES or None)
+    form = TaxonomyFileForm(posted(request), request.FILES or None)
     if form.is_valid():
-        file, axis = form.cleaned_data["file"], form.cleaned_data["axis"] or None
+        file = form.cleaned_data["file"]
+        axis_name = form.cleaned_data["axis"] or None
         with form.showing_errors():
-            revise_draft(
-                curator=user, revise=lambda draft: load_taxonomy(file.read(), draft, axis, file.name)
-            )
+            load_into_draft(curator=user, data=file.read(), file_name=file.name, axis_name=axis_name)
             return redirect("releases")
-    return render(
-        request,
-        "shared/forms/page.html",
-        {"form": form, "title": "Load terms into the draft", "verb": "Load"},
-    )
+    context = {"form": form, "title": "Load terms into the draft", "verb": "Load"}
+    return render(request, "shared/forms/page.html", context)
 
 
 @needs(Permission.CURATE)
 def download(request: HttpRequest, user: User) -> HttpResponse:
-    if (kind := request.GET.get("format", "csv")) not in _FILES:
+    file_format = request.GET.get("format", "csv")
+    if file_format not in _DOWNLOADS:
         raise Http404
-    suffix, media = _FILES[kind]
+    file = _DOWNLOADS[file_format]
     response = HttpResponse(
-        "\ufeff" if kind == "csv" else "",
-        f"{media}; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="taxonomy.{suffix}"'},
+        file.starts_with,
+        content_type=f"{file.media_type}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="taxonomy.{file.suffix}"'},
     )
-    dump_taxonomy(response, catalogue().graph, kind)
+    dump_taxonomy(response, catalogue().graph, file_format)
     return response

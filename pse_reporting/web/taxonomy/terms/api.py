@@ -1,9 +1,11 @@
-from dataclasses import asdict
+"""The calls that read and change terms, and the fields with which other calls name a term."""
+
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
@@ -15,11 +17,16 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.taxonomy.actions import add_term, edit_term, released_at_once, restore_term, retire_term
 from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.taxonomy.queries import as_value, catalogue
+from pse_reporting.taxonomy.queries import catalogue, public_terms, term_with
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+
+_LONGEST_LIST_ITEM = 1_000
+_MOST_LIST_ITEMS = 100
 
 
 class TermId(serializers.IntegerField):
+    """Takes a term's id, and gives the term."""
+
     def __init__(self, *, accepted_only: bool = False, **options: Any) -> None:
         super().__init__(**options)
         self.accepted_only = accepted_only
@@ -38,8 +45,9 @@ def term_ids(*, accepted_only: bool = False, **options: Any) -> serializers.List
     )
 
 
-def _texts() -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(max_length=1000), max_length=100, required=False)
+def _list_of_texts() -> serializers.ListField:
+    item = serializers.CharField(max_length=_LONGEST_LIST_ITEM)
+    return serializers.ListField(child=item, max_length=_MOST_LIST_ITEMS, required=False)
 
 
 class TermSummarySerializer(serializers.ModelSerializer[Term]):
@@ -51,18 +59,24 @@ class TermSummarySerializer(serializers.ModelSerializer[Term]):
 
 
 class TermSerializer(TermSummarySerializer):
-    parents = _texts()
-    synonyms = _texts()
-    solutions = _texts()
+    parents = _list_of_texts()
+    synonyms = _list_of_texts()
+    solutions = _list_of_texts()
 
     class Meta:
         model = Term
         fields = [
             *TermSummarySerializer.Meta.fields,
-            *("parents", "definition", "synonyms", "hint", "solutions", "retired", "replaced_by"),
+            "parents",
+            "definition",
+            "synonyms",
+            "hint",
+            "solutions",
+            "retired",
+            "replaced_by",
         ]
         read_only_fields = ["retired", "replaced_by"]
-        validators: list[Any] = []
+        validators: list[Any] = []  # the action refuses a code that is in use, in its own words
         extra_kwargs = {
             "code": {"required": False, "max_length": MAX_CODE_LENGTH},
             "label": {"max_length": MAX_LABEL_LENGTH},
@@ -93,55 +107,53 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     serializer_class = TermSerializer
 
     def get_permissions(self) -> list[Any]:
-        return [
-            each()
-            for each in ([AllowAny] if self.request.method in SAFE_METHODS else needs(Permission.CURATE))
-        ]
+        if self.request.method in SAFE_METHODS:
+            return [AllowAny()]
+        return [permission() for permission in needs(Permission.CURATE)]
 
     @extend_schema(parameters=[TermQuerySerializer])
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        wanted, terms = valid(TermQuerySerializer(data=request.query_params)), catalogue().accepted
-        axes = [wanted["axis"]] if "axis" in wanted else terms.axes
-        found: Any = [term for term in terms.terms.values() if term.axis.name in axes]
-        if "q" in wanted:
-            found = [
-                terms.term(each.axis, each.term.code) for each in terms.lookup.find(wanted["q"], axes, 100)
-            ]
-        found = [term for term in found if wanted.get("code", term.code) == term.code]
-        return self.get_paginated_response(TermSerializer(self.paginate_queryset(found), many=True).data)
+        wanted = valid(TermQuerySerializer(data=request.query_params))
+        terms: Any = public_terms(
+            words=wanted.get("q"), axis_name=wanted.get("axis"), code=wanted.get("code")
+        )
+        page = self.paginate_queryset(terms)
+        return self.get_paginated_response(TermSerializer(page, many=True).data)
 
     def create(self, request: Request) -> Response:
+        curator = signed_in(request)
         fields = valid(TermSerializer(data=request.data))
         axis = fields.pop("axis")
-        with released_at_once(signed_in(request)):
-            term = add_term(curator=signed_in(request), axis=axis, term=ontology.Term.of(fields))
-        return Response(TermSerializer(term).data, 201)
+        with released_at_once(curator):
+            term = add_term(curator=curator, axis=axis, term=ontology.Term.of(fields))
+        return Response(TermSerializer(term).data, status.HTTP_201_CREATED)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        term, fields = self.get_object(), valid(TermSerializer(data=request.data, partial=True))
-        if (fields.pop("axis", term.axis), fields.pop("code", term.code)) != (term.axis, term.code):
-            raise serializers.ValidationError("A term's axis and code never change.")
-        with released_at_once(signed_in(request)):
-            edit_term(
-                curator=signed_in(request),
-                term=term,
-                edited=ontology.Term.of(asdict(as_value(term)) | fields),
-            )
+        curator = signed_in(request)
+        term = self.get_object()
+        changes = valid(TermSerializer(data=request.data, partial=True))
+        try:
+            edited = term_with(term, changes)
+        except ValidationError as error:
+            raise serializers.ValidationError(error.messages) from None  # programs expect a bare list here
+        with released_at_once(curator):
+            edit_term(curator=curator, term=term, edited=edited)
         return self.retrieve(request)
 
     @extend_schema(request=RetirementSerializer)
     @action(detail=True, methods=["post"])
     def retire(self, request: Request, pk: str) -> Response:
+        curator = signed_in(request)
         term = self.get_object()
-        with released_at_once(signed_in(request)):
-            retire_term(
-                curator=signed_in(request), term=term, **valid(RetirementSerializer(data=request.data))
-            )
+        with released_at_once(curator):
+            fields = valid(RetirementSerializer(data=request.data))
+            retire_term(curator=curator, term=term, replaced_by=fields.get("replaced_by"))
         return self.retrieve(request)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, pk: str) -> Response:
-        with released_at_once(signed_in(request)):
-            restore_term(curator=signed_in(request), term=self.get_object())
+        curator = signed_in(request)
+        with released_at_once(curator):
+            restore_term(curator=curator, term=self.get_object())
         return self.retrieve(request)

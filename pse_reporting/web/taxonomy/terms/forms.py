@@ -1,3 +1,5 @@
+"""The forms that edit the draft. They give the actions plain values, since no row is edited in place."""
+
 from typing import Any
 
 from django import forms
@@ -5,13 +7,13 @@ from django import forms
 import ontology
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
-from pse_reporting.taxonomy.models import Axis
+from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.web.shared.fields import LinesField, TextField
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import OverwritingForm
 
-KINDS = {
+AXIS_KIND_LABELS = {
     AxisKind.SUBJECT: "Reporters say what went wrong",
     AxisKind.CIRCUMSTANCE: "Reporters say what else played a part",
     AxisKind.REVIEW: "Officers add it in review",
@@ -23,7 +25,9 @@ KINDS = {
 class AxisForm(OverwritingForm):
     name = forms.CharField(max_length=MAX_CODE_LENGTH)
     question = forms.CharField(help_text="How the form asks for it.", max_length=NAME_LENGTH, required=False)
-    kind = forms.ChoiceField(label="How is it used?", choices=list(KINDS.items()), widget=forms.RadioSelect)
+    kind = forms.ChoiceField(
+        label="How is it used?", choices=list(AXIS_KIND_LABELS.items()), widget=forms.RadioSelect
+    )
 
 
 class TermForm(OverwritingForm):
@@ -58,9 +62,18 @@ class TermForm(OverwritingForm):
         super().__init__(*args, **kwargs)
         self.fields["parents"].widget.axes = [axis]
 
+    def label_so_far(self) -> str:
+        """What is in the label's box, whether or not the form has been checked."""
+        label: str = self["label"].value() or ""
+        return label.strip()[:MAX_LABEL_LENGTH]
+
+    def parent_ids_so_far(self) -> list[int]:
+        """The picker holds terms until the form is first sent, and ids afterwards."""
+        return [parent.pk if isinstance(parent, Term) else parent for parent in self["parents"].value()]
+
     def term(self) -> ontology.Term:
         parents = [parent.code for parent in self.cleaned_data["parents"]]
-        return ontology.Term.of(self.cleaned_data | {"parents": parents})
+        return ontology.Term.of({**self.cleaned_data, "parents": parents})
 
 
 class RetireForm(OverwritingForm):
@@ -70,6 +83,14 @@ class RetireForm(OverwritingForm):
         help_text="Optional. Its events then count there, and its names and the terms under it move there.",
         most=1,
     )
+
+    def __init__(self, axis: Axis, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["replaced_by"].widget.axes = [axis]
+
+    def replacement(self) -> Term | None:
+        chosen: list[Term] = self.cleaned_data["replaced_by"]
+        return chosen[0] if chosen else None
 
 
 class SplitForm(Form):

@@ -1,3 +1,5 @@
+"""The addresses of terms and axes."""
+
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 from pse_reporting.web.taxonomy.terms import api, views
