@@ -10,8 +10,8 @@ from pse_reporting.studies.models import Study
 from pse_reporting.studies.running import close_study, rate_pair
 from pse_reporting.studies.term_pairs import SCALE, open_term_study, sample_term_pairs
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.drafting import propose_term
 from pse_reporting.taxonomy.models import Proposal
+from pse_reporting.taxonomy.proposals import propose_term
 
 
 def show_exchange(users: dict[str, User], chance: Random) -> None:

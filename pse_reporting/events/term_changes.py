@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pse_reporting.events.models import Annotation
 from pse_reporting.taxonomy.catalogue import catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.taxonomy.publishing import regrouping_of
+from pse_reporting.taxonomy.regroupings import regrouping_of
 
 MOST_SHOWN = 200
 

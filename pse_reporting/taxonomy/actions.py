@@ -9,12 +9,10 @@ from pse_reporting.taxonomy.dictionary import remove_entry, save_entries, save_e
 from pse_reporting.taxonomy.drafting import (
     add_axis,
     add_term,
-    answer_proposal,
     discard_draft,
     edit_axis,
     edit_term,
     load_into_draft,
-    propose_term,
     publish_draft,
     released_at_once,
     restore_term,
@@ -22,7 +20,9 @@ from pse_reporting.taxonomy.drafting import (
     split_term,
 )
 from pse_reporting.taxonomy.follow_up_questions import save_question
-from pse_reporting.taxonomy.publishing import roll_back, save_unit
+from pse_reporting.taxonomy.proposals import answer_proposal, propose_term
+from pse_reporting.taxonomy.rolling_back import roll_back
+from pse_reporting.taxonomy.unit_terms import save_unit
 
 __all__ = [
     "add_axis",

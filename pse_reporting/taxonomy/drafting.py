@@ -14,15 +14,13 @@ import ontology
 from ontology.formats import load_taxonomy
 from ontology.graph import MAX_LABEL_LENGTH
 from ontology.text import fold, squash
-from pse_reporting.accounts.models import Installation, User
+from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.jobs import counters
-from pse_reporting.notices.links import Link, Page
-from pse_reporting.notices.notifying import notify
 from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, as_value, catalogue, draft_catalogue
-from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Proposal, Term
+from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Term
 from pse_reporting.taxonomy.publishing import (
     Revise,
     changed_terms,
@@ -281,31 +279,3 @@ def _refuse_taken_label(graph: ontology.Axis, term: ontology.Term) -> None:
     for other in graph.named(term.label):
         if other.code != term.code and not other.retired:
             raise ValidationError({"label": f"{graph.name} already has a term called “{term.label}”."})
-
-
-@transaction.atomic
-def propose_term(*, user: User, proposal: Proposal) -> None:
-    require(user, Permission.SIGNED_IN)
-    proposal.user = user
-    proposal.full_clean()
-    proposal.save()
-    audit.record(user, "term.proposed", proposal)
-
-
-@transaction.atomic
-def answer_proposal(*, curator: Actor, proposal: Proposal, accepted: bool, confirmed: bool = False) -> None:
-    """Tell whoever proposed it, and delete the proposal."""
-    require(curator, Permission.CURATE)
-    if accepted:
-        text = "A term that you proposed has been added to the next release."
-        verb = "proposal.accepted"
-    else:
-        confirm(
-            f"This deletes the proposal, and tells {proposal.user} that it was not added.",
-            confirmed=confirmed,
-        )
-        text = "A term that you proposed was not added."
-        verb = "proposal.declined"
-    notify([proposal.user], f"proposal {proposal.pk}", text, Link(Page.PROPOSE_A_TERM))
-    audit.record(curator, verb, proposal)
-    proposal.delete()

@@ -9,11 +9,10 @@ from django.db import transaction
 
 import ontology
 from ontology.text import squash
-from pse_reporting.accounts.models import Unit, today
-from pse_reporting.accounts.organisation import save_setting
+from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import EditConflictError, NothingChangedError
+from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.catalogue import (
     TAXONOMY,
@@ -23,7 +22,8 @@ from pse_reporting.taxonomy.catalogue import (
     draft_catalogue,
     draft_version,
 )
-from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Regrouping, Release, Term
+from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Axis, Release, Term
+from pse_reporting.taxonomy.regroupings import note_regroupings
 
 RESERVED_AXIS_NAMES = {"id", "occurredon", "narrative"}
 
@@ -155,81 +155,8 @@ def mark_accepted(axis: ontology.Axis, codes: Collection[str]) -> list[str]:
     return [term.code for term in newly_accepted]
 
 
-def regrouping_of(before: ontology.Axis, after: ontology.Axis, code: str) -> str:
-    """How a change alters what the term's events count under. Empty if it does not."""
-    old = before.terms[code]
-    new = after.terms[code]
-    if new.replaced_by != old.replaced_by:
-        counts_as = after.terms[after.current(code)]
-        return f"“{new.label}” now counts as “{counts_as.label}”."
-    if set(new.parents) != set(old.parents):
-        if not new.parents:
-            return f"“{new.label}” moved to the top level."
-        parents = " and ".join(f"“{after.terms[parent].label}”" for parent in new.parents)
-        return f"“{new.label}” moved under {parents}."
-    if new.label != old.label:
-        return f"“{old.label}” is now called “{new.label}”."
-    if new.retired and not old.retired:
-        return f"“{new.label}” is no longer offered, so its count will fall."
-    return ""
-
-
-def note_regroupings(before: ontology.Axis, after: ontology.Axis) -> None:
-    """Store a note for each term that a release regrouped, tied to every term whose count it changes."""
-    term_ids = catalogue().ids
-    day = today()
-    for code in before.terms:
-        description = regrouping_of(before, after, code)
-        if not description:
-            continue
-        gained_or_lost_it = before.ancestors(code).symmetric_difference(after.ancestors(code))
-        regrouping = Regrouping.objects.create(day=day, description=description)
-        regrouping.affects.set(term_ids[after.name, affected] for affected in {code, *gained_or_lost_it})
-
-
 def lock_if_unchanged(version: int | None) -> None:
     """Lock the taxonomy, and refuse if it has changed since the curator saw this `draft_version`."""
     counters.lock(TAXONOMY)
     if version is not None and version != draft_version():
         raise EditConflictError("This page now shows their changes. Check them, then choose again.")
-
-
-@transaction.atomic
-def roll_back(*, curator: Actor, release: Release, version: int | None = None) -> None:
-    """Undo this release and all later ones, as a new release."""
-    lock_if_unchanged(version)
-    # A drafted term is a whole copy, so publishing it later would bring back what is rolled back now.
-    if Term.everything.exclude(draft=None).exists():
-        raise ValidationError("Publish or discard the draft first.")
-    changes_before = counters.value(TAXONOMY)
-    revise_taxonomy(
-        curator=curator,
-        revise=lambda taxonomy: _as_it_was_before(release, taxonomy),
-        note=f"Rolled back to before release {release.pk}",
-    )
-    if counters.value(TAXONOMY) == changes_before:
-        raise NothingChangedError(f"The terms are already as they were before release {release.pk}.")
-
-
-def _as_it_was_before(release: Release, taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
-    """The releases are undone from the newest back, so the oldest has the last word."""
-    terms_by_axis = {name: dict(axis.terms) for name, axis in taxonomy.items()}
-    oldest_entries = {}
-    for undone in Release.objects.filter(pk__gte=release.pk).order_by("-pk"):
-        for name, entry in undone.undo.items():
-            oldest_entries[name] = entry
-            for fields in entry["terms"]:
-                terms_by_axis[name][fields["code"]] = ontology.Term.of(fields)
-
-    restored = dict(taxonomy)
-    for name, entry in oldest_entries.items():
-        kind = ontology.AxisKind(entry["kind"])
-        restored[name] = ontology.Axis(name, terms_by_axis[name].values(), kind, entry["question"])
-    return restored
-
-
-@transaction.atomic
-def save_unit(*, administrator: Actor, unit: Unit, terms: Collection[Term]) -> None:
-    """Save a unit with the terms that its new events get."""
-    save_setting(administrator=administrator, row=unit)
-    unit.terms.set(terms)

@@ -11,7 +11,7 @@ from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.exchange.column_mapping.places import Places
 from pse_reporting.exchange.spreadsheets.columns import read_tags
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.publishing import save_unit
+from pse_reporting.taxonomy.unit_terms import save_unit
 
 _COLUMNS = {
     "site": ("hospital", "site name"),

@@ -10,7 +10,7 @@ from pse_reporting.studies.models import Study
 from pse_reporting.taxonomy import drafting
 from pse_reporting.taxonomy.catalogue import catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Crosswalk, Regrouping, Release
-from pse_reporting.taxonomy.publishing import roll_back
+from pse_reporting.taxonomy.rolling_back import roll_back
 from tests.apps.pages import go_ahead, press
 
 
