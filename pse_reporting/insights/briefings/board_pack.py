@@ -14,7 +14,8 @@ from pse_reporting.insights.briefings.huddles import MOST_LISTED
 from pse_reporting.insights.clusters.seen_clusters import SeenCluster, clusters_visible_to
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
-from pse_reporting.insights.trends.series import Trend, count_trend, wait_trend
+from pse_reporting.insights.trends.control_limits import Trend
+from pse_reporting.insights.trends.series import count_trend, wait_trend
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of, reviewed_actions
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import catalogue

@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import newest_first, with_details
 from pse_reporting.events.models import Event
-from pse_reporting.insights.factors.factor_map import SeenEdge, seen_edges, without_broader
+from pse_reporting.insights.factors.seen_edges import SeenEdge, seen_edges, without_broader
 from pse_reporting.insights.models import Edge
-from pse_reporting.insights.recommender.recommendations import Recommendation, recommend
+from pse_reporting.insights.recommender.candidates import Recommendation
+from pse_reporting.insights.recommender.recommendations import recommend
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 

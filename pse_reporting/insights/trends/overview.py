@@ -14,7 +14,8 @@ from pse_reporting.events.visibility import units_in_scope, visible_to
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.comparing import GroupExplanation, explain_group
-from pse_reporting.insights.trends.series import Charting, Trend, count_trend, rate_trend, wait_trend
+from pse_reporting.insights.trends.control_limits import Charting, Trend
+from pse_reporting.insights.trends.series import count_trend, rate_trend, wait_trend
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Axis
 

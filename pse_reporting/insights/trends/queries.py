@@ -2,7 +2,7 @@
 
 from pse_reporting.insights.trends.bed_days import units_counted_by
 from pse_reporting.insights.trends.breakdowns import Breakdown
+from pse_reporting.insights.trends.control_limits import Charting, Trend
 from pse_reporting.insights.trends.overview import Chosen, comparison, overview
-from pse_reporting.insights.trends.series import Charting, Trend
 
 __all__ = ["Breakdown", "Charting", "Chosen", "Trend", "comparison", "overview", "units_counted_by"]

@@ -16,7 +16,11 @@ from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSe
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.insights.briefings.forms import PeriodForm
 from pse_reporting.web.insights.clusters.api import ClusterSerializer
-from pse_reporting.web.insights.trends.api import BreakdownSerializer, PeriodSerializer, TrendSerializer
+from pse_reporting.web.insights.trends.serializers import (
+    BreakdownSerializer,
+    PeriodSerializer,
+    TrendSerializer,
+)
 from pse_reporting.web.lessons.api import LessonSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in
 

@@ -16,7 +16,7 @@ from pse_reporting.insights.clusters.actions import dismiss_cluster, review_clus
 from pse_reporting.insights.clusters.queries import SeenCluster, clusters_visible_to
 from pse_reporting.insights.models import Cluster
 from pse_reporting.web.corrective_actions.api import ActionSerializer
-from pse_reporting.web.insights.trends.api import ExplanationSerializer, TrendSerializer
+from pse_reporting.web.insights.trends.serializers import ExplanationSerializer, TrendSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in
 
 
