@@ -10,10 +10,10 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from benchmarks.processes import Installation
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.reference_data import Labels, labels_of, rows_of
 
 HALVES = 200
-Labels = dict[str, dict[str, set[str]]]
 
 
 def run(data: Path) -> dict[str, float]:
@@ -24,20 +24,6 @@ def run(data: Path) -> dict[str, float]:
         print(folder.name, own, file=sys.stderr)
         measured |= {f"{folder.name}_{key}": round(value, 3) for key, value in own.items()}
     return measured
-
-
-def rows_of(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def labels_of(path: Path) -> Labels:
-    return {
-        row["id"]: {
-            k: set(v.split(";")) - {""} for k, v in row.items() if k not in ("id", "occurred_on", "narrative")
-        }
-        for row in rows_of(path)
-    }
 
 
 def _measure(installation: Installation, folder: Path) -> dict[str, float]:

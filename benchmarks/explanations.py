@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.cases import labels_of
+from benchmarks.harness.reference_data import labels_of
 from ontology import read_taxonomy
 from patterns.explanations import explain, fitting, specificities, step_down
 from similarity.space import TermSpace

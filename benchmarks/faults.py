@@ -21,8 +21,9 @@ from tempfile import TemporaryDirectory
 
 import redis
 
-from benchmarks.processes import Server, eventually
-from benchmarks.supervised import Deployment, deployed
+from benchmarks.harness.deployment import Deployment, deployed
+from benchmarks.harness.processes import eventually
+from benchmarks.harness.server import Server
 
 CLIENTS, ROUNDS, REPORTS_A_FAULT = 8, 2, 75
 _FAILED_CALL = (OSError, HTTPException, ValueError)

@@ -8,8 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.cases import rows_of
-from benchmarks.processes import QUIET, Installation
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.processes import QUIET
+from benchmarks.harness.reference_data import rows_of
 
 SMALL, LARGE = 10_000, 100_000
 CHARACTERS = 120

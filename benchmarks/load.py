@@ -18,9 +18,9 @@ import numpy as np
 from django.conf import settings
 from django.db import connection, transaction
 
-from benchmarks.archive import load_archive, use_database
-from benchmarks.processes import found, free_port
-from benchmarks.supervised import Deployment, deployed
+from benchmarks.harness.archive import load_archive, use_database
+from benchmarks.harness.deployment import Deployment, deployed
+from benchmarks.harness.processes import found, free_port
 from pse_reporting.accounts.models import Grant, Role, User
 from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR

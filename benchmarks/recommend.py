@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.cases import labels_of, rows_of
+from benchmarks.harness.reference_data import labels_of, rows_of
 from narrative.embedding import unit
 from patterns.recommending import Embedding, choose
 

@@ -12,8 +12,11 @@ import numpy as np
 from django.conf import settings
 from django.db import connection
 
-from benchmarks.archive import UNITS, load_archive, use_database
-from benchmarks.processes import PASSWORD, Installation, Server, eventually, found, postgres
+from benchmarks.harness.archive import UNITS, load_archive, use_database
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import postgres
+from benchmarks.harness.processes import eventually, found
+from benchmarks.harness.server import PASSWORD, Server
 from pse_reporting.accounts.models import Grant, Role, Unit, User
 from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR

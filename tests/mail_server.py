@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 
 from aiosmtpd.controller import Controller
 
-from benchmarks.processes import free_port
+from benchmarks.harness.processes import free_port
 
 
 @dataclass

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.processes import Installation
+from benchmarks.harness.installation import Installation
 from tests.support import embedding_model
 
 

@@ -1,7 +1,7 @@
 import pyotp
 from playwright.sync_api import expect
 
-from benchmarks.processes import Installation
+from benchmarks.harness.installation import Installation
 
 
 def fill(page, **by_label):

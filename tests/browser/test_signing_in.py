@@ -6,7 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.processes import QUIET, Installation, eventually, free_port, running
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.processes import QUIET, eventually, free_port, running
 
 
 def test_a_role_comes_and_goes_with_the_directory_group(open_browser, accessible, tmp_path):

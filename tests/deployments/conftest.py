@@ -6,14 +6,9 @@ from contextlib import ExitStack, contextmanager
 import pytest
 import yaml
 
-from benchmarks.processes import (
-    QUIET,
-    Installation,
-    free_port,
-    postgres,
-    postgres_programs,
-    running,
-)
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import postgres, postgres_programs
+from benchmarks.harness.processes import QUIET, free_port, running
 from tests.support import ROOT, need, program
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]

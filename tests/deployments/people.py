@@ -1,6 +1,6 @@
 """People for tests through real processes, made without walking through Set-up."""
 
-from benchmarks.processes import PASSWORD
+from benchmarks.harness.server import PASSWORD
 
 _ADD_PERSON = """
 from pse_reporting.accounts.actions import save_user

@@ -14,16 +14,8 @@ import pytest
 import requests
 import yaml
 
-from benchmarks.processes import (
-    QUIET,
-    await_postgres,
-    eventually,
-    found,
-    free_port,
-    new_cluster,
-    postgres_programs,
-    running,
-)
+from benchmarks.harness.postgres import await_postgres, new_cluster, postgres_programs
+from benchmarks.harness.processes import QUIET, eventually, found, free_port, running
 from tests.certificates import private_certificate
 from tests.deployments.conftest import SERVICES, compose_command
 from tests.support import ROOT, need, program

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import requests
 
-from benchmarks.processes import PASSWORD
+from benchmarks.harness.server import PASSWORD
 from tests.certificates import private_certificate
 from tests.deployments.people import set_up_with
 from tests.provider import CLIENT_ID, running_provider

@@ -8,7 +8,8 @@ import psycopg2
 import pytest
 import requests
 
-from benchmarks.processes import Server, eventually
+from benchmarks.harness.processes import eventually
+from benchmarks.harness.server import Server
 from tests.deployments.people import set_up_with
 
 EVENT = 1

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import psycopg2
 import pytest
 
-from benchmarks.processes import eventually, found
+from benchmarks.harness.processes import eventually, found
 from tests.support import files_with
 
 NAME = "Zzyzxwitt"

@@ -7,7 +7,7 @@ import requests
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from benchmarks.processes import found
+from benchmarks.harness.processes import found
 
 AT_ONCE = 6
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from benchmarks.faults import suffer
-from benchmarks.processes import postgres_programs
-from benchmarks.supervised import deployed
+from benchmarks.harness.deployment import deployed
+from benchmarks.harness.postgres import postgres_programs
 from tests.support import ROOT, need, program
 
 

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from benchmarks.processes import Installation
+from benchmarks.harness.installation import Installation
 from tests.support import ROOT, need, program
 
 

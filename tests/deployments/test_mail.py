@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from aiosmtpd.smtp import AuthResult
 
-from benchmarks.processes import PASSWORD, eventually
+from benchmarks.harness.processes import eventually
+from benchmarks.harness.server import PASSWORD
 from tests.certificates import private_certificate
 from tests.deployments.people import run_in, set_up_with
 from tests.mail_server import MailServer

@@ -4,7 +4,7 @@ import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.processes import eventually
+from benchmarks.harness.processes import eventually
 from tests.deployments.conftest import compose_command
 from tests.support import ROOT
 

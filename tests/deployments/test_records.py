@@ -9,7 +9,10 @@ from contextlib import closing
 import requests
 from PIL import Image
 
-from benchmarks.processes import PASSWORD, Installation, eventually, found, postgres
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import postgres
+from benchmarks.harness.processes import eventually, found
+from benchmarks.harness.server import PASSWORD
 from tests.support import files_with
 
 

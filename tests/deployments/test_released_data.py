@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.processes import Installation, postgres, postgres_programs
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import postgres, postgres_programs
 from tests.support import ROOT, need, reference_data
 
 pytestmark = pytest.mark.xdist_group("released")

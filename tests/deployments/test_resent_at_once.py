@@ -1,7 +1,9 @@
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.processes import Installation, await_postgres, new_cluster, postgres_programs, running
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import await_postgres, new_cluster, postgres_programs
+from benchmarks.harness.processes import running
 from tests.support import need
 
 COPIES = 6

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from huggingface_hub.constants import HF_HOME
 
-from benchmarks.processes import Installation
+from benchmarks.harness.installation import Installation
 from tests.support import embedding_model
 
 

@@ -6,7 +6,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.utils import timezone
 
-from benchmarks.processes import free_port
+from benchmarks.harness.processes import free_port
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.events.models import Report
 from pse_reporting.notices.mailing import send_owed_mail

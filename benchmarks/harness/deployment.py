@@ -11,15 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.processes import (
-    QUIET,
-    Installation,
-    Server,
-    await_postgres,
-    eventually,
-    free_port,
-    new_cluster,
-)
+from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import await_postgres, new_cluster
+from benchmarks.harness.processes import QUIET, eventually, free_port
+from benchmarks.harness.server import Server
 
 
 class Service:

@@ -14,7 +14,7 @@ from django.db import connection, connections, transaction
 from django.db.models import Model
 from numpy.random import Generator
 
-from benchmarks.cases import labels_of, rows_of
+from benchmarks.harness.reference_data import labels_of, rows_of
 from narrative.embedding import quantise, unit
 from ontology import read_taxonomy
 from pse_reporting.accounts.models import Site, Unit
