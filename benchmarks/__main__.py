@@ -1,4 +1,4 @@
-"""`python -m benchmarks NAME [--data DIR]` runs one benchmark. Its last line is a JSON object."""
+"""`python -m benchmarks NAME [--data DIR]` runs one benchmark, and ends by printing a JSON object."""
 
 import argparse
 import json
@@ -9,30 +9,31 @@ from pathlib import Path
 
 import django
 
-NAMES = [
-    "cases",
-    "clusters",
-    "explanations",
-    "faults",
-    "feedback",
-    "fixes",
-    "graph",
-    "import",
-    "load",
-    "measures",
-    "narratives",
-    "recommend",
-    "scale",
-    "terms",
-]
+MODULE_BY_NAME = {
+    "cases": "benchmarks.cases",
+    "clusters": "benchmarks.clusters",
+    "explanations": "benchmarks.explanations",
+    "faults": "benchmarks.faults",
+    "feedback": "benchmarks.feedback",
+    "fixes": "benchmarks.fixes",
+    "graph": "benchmarks.graph",
+    "import": "benchmarks.importing",
+    "load": "benchmarks.load",
+    "measures": "benchmarks.measures",
+    "narratives": "benchmarks.narratives",
+    "recommend": "benchmarks.recommend",
+    "scale": "benchmarks.scale",
+    "terms": "benchmarks.terms",
+}
+DEFAULT_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("name", choices=NAMES)
-    parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[2] / "shared" / "data")
+    parser.add_argument("name", choices=list(MODULE_BY_NAME))
+    parser.add_argument("--data", type=Path, default=DEFAULT_DATA)
     arguments = parser.parse_args()
-    name = "importing" if arguments.name == "import" else arguments.name  # `import` cannot name a module
+
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(
             DJANGO_SETTINGS_MODULE="pse_reporting.settings",
@@ -41,7 +42,10 @@ def main() -> None:
             REDIS_URL="",
         )
         django.setup()
-        print(json.dumps(import_module(f"benchmarks.{name}").run(arguments.data)))
+        # Some benchmarks import models, which Django allows only once it is set up.
+        benchmark = import_module(MODULE_BY_NAME[arguments.name])
+        figures = benchmark.run(arguments.data)
+        print(json.dumps(figures))
 
 
 main()

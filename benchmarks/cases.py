@@ -4,99 +4,145 @@ import csv
 import json
 import sys
 import tempfile
+from collections.abc import Sequence
 from math import log2
 from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import Any
 
+from benchmarks.harness.figures import Figures, prefixed, rounded
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.reference_data import Labels, labels_of, rows_of
+from benchmarks.harness.reference_data import CodesByAxis, Labels, labels_of, rows_of
 
-HALVES = 200
+HALF_REPORTS = 200
+RANKS_SCORED = 10
+CONFIDENCE_BANDS = 10
+
+# What a command printed for each query, by the query's id.
+Matches = dict[str, list[dict[str, Any]]]
+Suggestions = dict[str, dict[str, list[dict[str, Any]]]]
 
 
-def run(data: Path) -> dict[str, float]:
-    measured: dict[str, float] = {}
+def run(data: Path) -> Figures:
+    figures: Figures = {}
     for folder in sorted((data / "cases").iterdir()):
         with tempfile.TemporaryDirectory() as scratch:
-            own = _measure(Installation(Path(scratch)), folder)
-        print(folder.name, own, file=sys.stderr)
-        measured |= {f"{folder.name}_{key}": round(value, 3) for key, value in own.items()}
-    return measured
+            set_figures = _measure(Installation(Path(scratch)), folder)
+        print(folder.name, set_figures, file=sys.stderr)
+        figures.update(prefixed(f"{folder.name}_", set_figures))
+    return rounded(figures, 3)
 
 
-def _measure(installation: Installation, folder: Path) -> dict[str, float]:
-    def answers_to(command: str, path: Path, key: str) -> dict[str, Any]:
-        return {
-            line["id"]: line[key]
-            for line in map(json.loads, installation.pse(command, path).stdout.splitlines())
-        }
+def _measure(installation: Installation, folder: Path) -> Figures:
+    queries = folder / "queries.csv"
+    past = folder / "past.csv"
+    truth = labels_of(folder / "answers.csv")
 
-    queries, truth = folder / "queries.csv", labels_of(folder / "answers.csv")
     installation.pse("init", "--empty")
     installation.pse("import_taxonomy", folder / "taxonomy.csv")
-    first_day = answers_to("suggest", queries, "suggestions")
-    installation.pse("import_reports", folder / "past.csv")
-    suggested = answers_to("suggest", queries, "suggestions")
-    halves = answers_to("similar", _write_halves(folder, installation.folder), "matches")
+    suggested_with_no_reports = _suggest(installation, queries)
+
+    installation.pse("import_reports", past)
+    suggested = _suggest(installation, queries)
+    half_reports = installation.folder / "halves.csv"
+    _write_half_reports(past, half_reports)
+    matches_of_halves = _find_similar(installation, half_reports)
+    matches = _find_similar(installation, queries)
+
     return {
-        "ndcg_at_10": _ndcg(answers_to("similar", queries, "matches"), truth, labels_of(folder / "past.csv")),
-        "hit_at_3": _hits(suggested, truth),
-        "hit_at_3_no_reports": _hits(first_day, truth),
+        "ndcg_at_10": _ndcg(matches, truth, labels_of(past)),
+        "hit_at_3": _hit_rate(suggested, truth),
+        "hit_at_3_no_reports": _hit_rate(suggested_with_no_reports, truth),
         "calibration_error": _calibration_error(suggested, truth),
-        "half_in_top_3": fmean(key in [m["id"] for m in matches[:3]] for key, matches in halves.items()),
+        "half_in_top_3": _share_that_find_their_whole(matches_of_halves),
     }
 
 
-def _write_halves(folder: Path, scratch: Path) -> Path:
-    with (path := scratch / "halves.csv").open("w", newline="", encoding="utf-8") as file:
+def _suggest(installation: Installation, queries: Path) -> Suggestions:
+    lines = _json_lines(installation.pse("suggest", queries).stdout)
+    return {line["id"]: line["suggestions"] for line in lines}
+
+
+def _find_similar(installation: Installation, queries: Path) -> Matches:
+    lines = _json_lines(installation.pse("similar", queries).stdout)
+    return {line["id"]: line["matches"] for line in lines}
+
+
+def _json_lines(output: str) -> list[Any]:
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def _write_half_reports(past: Path, target: Path) -> None:
+    """Write the second and the first half of sampled reports in turn, each under its whole report's id."""
+    rows = rows_of(past)
+    sample = Random(0).sample(rows, min(HALF_REPORTS, len(rows)))
+    with target.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "narrative"])
-        past = rows_of(folder / "past.csv")
-        for number, row in enumerate(Random(0).sample(past, min(HALVES, len(past)))):
+        for number, row in enumerate(sample):
             words = row["narrative"].split()
-            writer.writerow(
-                [row["id"], " ".join(words[: len(words) // 2] if number % 2 else words[len(words) // 2 :])]
-            )
-    return path
+            middle = len(words) // 2
+            half = words[:middle] if number % 2 else words[middle:]
+            writer.writerow([row["id"], " ".join(half)])
 
 
-def _ndcg(matches: dict[str, Any], truth: Labels, past: Labels) -> float:
+def _share_that_find_their_whole(matches_of_halves: Matches) -> float:
+    is_found = []
+    for report_id, matches in matches_of_halves.items():
+        top_three = [match["id"] for match in matches[:3]]
+        is_found.append(report_id in top_three)
+    return fmean(is_found)
+
+
+def _ndcg(matches: Matches, truth: Labels, past: Labels) -> float:
     """A match gains the Jaccard overlap of its terms with the query's true ones."""
-    stored = {key: set().union(*axes.values()) for key, axes in past.items()}
+    past_codes = {report_id: _all_codes(axes) for report_id, axes in past.items()}
     ratios = []
-    for key, axes in truth.items():
-        wanted = set().union(*axes.values())
-        gains = {other: len(wanted & terms) / len(wanted | terms) for other, terms in stored.items()}
-        ours, best = (
-            sum(gain / log2(rank) for rank, gain in enumerate(ranked[:10], start=2))
-            for ranked in (
-                [gains[match["id"]] for match in matches[key]],
-                sorted(gains.values(), reverse=True),
-            )
-        )
-        if best:
-            ratios.append(ours / best)
+    for query_id, axes in truth.items():
+        true_codes = _all_codes(axes)
+        gains = {report_id: _jaccard(true_codes, codes) for report_id, codes in past_codes.items()}
+        achieved = _discounted_gain([gains[match["id"]] for match in matches[query_id]])
+        best_possible = _discounted_gain(sorted(gains.values(), reverse=True))
+        if best_possible:
+            ratios.append(achieved / best_possible)
     return fmean(ratios)
 
 
-def _hits(suggested: dict[str, Any], truth: Labels) -> float:
-    return fmean(
-        any(offer["code"] in codes for offer in suggested[key].get(axis, []))
-        for key, axes in truth.items()
-        for axis, codes in axes.items()
-        if codes
-    )
+def _all_codes(axes: CodesByAxis) -> set[str]:
+    return set().union(*axes.values())
 
 
-def _calibration_error(suggested: dict[str, Any], truth: Labels) -> float:
-    """The mean gap between confidence and being right, in ten bands of confidence."""
-    bands: list[list[float]] = [[] for _ in range(10)]
-    for key, axes in suggested.items():
+def _jaccard(first: set[str], second: set[str]) -> float:
+    return len(first & second) / len(first | second)
+
+
+def _discounted_gain(gains: Sequence[float]) -> float:
+    ranked = enumerate(gains[:RANKS_SCORED], start=1)
+    return sum(gain / log2(rank + 1) for rank, gain in ranked)
+
+
+def _hit_rate(suggested: Suggestions, truth: Labels) -> float:
+    """How often one of an axis's suggestions is right, where the query has true terms on that axis."""
+    hits = []
+    for query_id, axes in truth.items():
+        for axis, true_codes in axes.items():
+            if true_codes:
+                offers = suggested[query_id].get(axis, [])
+                hits.append(any(offer["code"] in true_codes for offer in offers))
+    return fmean(hits)
+
+
+def _calibration_error(suggested: Suggestions, truth: Labels) -> float:
+    """The mean gap between confidence and being right, within equal bands of confidence."""
+    gaps_by_band: list[list[float]] = [[] for _ in range(CONFIDENCE_BANDS)]
+    for query_id, axes in suggested.items():
         for axis, offers in axes.items():
             for offer in offers:
-                bands[min(9, int(10 * offer["confidence"]))].append(
-                    offer["confidence"] - (offer["code"] in truth[key][axis])
-                )
-    return sum(abs(sum(band)) for band in bands) / sum(map(len, bands))
+                confidence = offer["confidence"]
+                is_right = offer["code"] in truth[query_id][axis]
+                band = min(int(CONFIDENCE_BANDS * confidence), CONFIDENCE_BANDS - 1)
+                gaps_by_band[band].append(confidence - is_right)
+    total_gap = sum(abs(sum(gaps)) for gaps in gaps_by_band)
+    offer_count = sum(len(gaps) for gaps in gaps_by_band)
+    return total_gap / offer_count

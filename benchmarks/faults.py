@@ -1,7 +1,6 @@
 """Filing reports while each part of each deployment fails in turn."""
 
 import os
-import random
 import resource
 import signal
 import string
@@ -17,6 +16,7 @@ from functools import partial
 from http.client import HTTPException
 from itertools import count
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 import redis
@@ -25,141 +25,197 @@ from benchmarks.harness.deployment import Deployment, deployed
 from benchmarks.harness.processes import eventually
 from benchmarks.harness.server import Server
 
-CLIENTS, ROUNDS, REPORTS_A_FAULT = 8, 2, 75
+CLIENTS = 8
+ROUNDS = 2
+REPORTS_A_FAULT = 75
+CHANCE_OF_SEARCHING = 0.1
+SECONDS_BETWEEN_CALLS = 0.2
+SECONDS_OF_RETRYING = 120
+SECONDS_OF_FULL_DISK = 3
+SECONDS_TO_CATCH_UP = 240
 _FAILED_CALL = (OSError, HTTPException, ValueError)
+
+Fault = Callable[[], object]
 
 
 def run(data: Path) -> dict[str, int]:
     total = Counter[str]()
     for is_hospital in (True, False):
         with TemporaryDirectory() as folder, deployed(Path(folder), is_hospital) as deployment:
-            total.update(measured := suffer(deployment, ROUNDS, REPORTS_A_FAULT))
-            print(measured, file=sys.stderr)
+            counts = file_through_faults(deployment, ROUNDS, REPORTS_A_FAULT)
+            print(counts, file=sys.stderr)
+            total.update(counts)
     return dict(total)
 
 
-def suffer(deployment: Deployment, rounds: int, reports_a_fault: int) -> dict[str, int]:
-    server, acknowledged, stopping = deployment.server, dict[str, str](), threading.Event()
+def file_through_faults(deployment: Deployment, rounds: int, reports_a_fault: int) -> dict[str, int]:
+    """Cause every fault in each round, then count the reports that were lost, doubled or hidden."""
     deployment.start_web()
     deployment.start_workers()
-    token, faults = server.become_officer(), _faults(deployment) * rounds
+    server = deployment.server
+    token = server.become_officer()
+    faults = _faults(deployment) * rounds
 
-    def file_some_more() -> None:
-        wanted = len(acknowledged) + reports_a_fault
-        eventually(lambda: len(acknowledged) >= wanted, pause=0.02)
+    reporters = Reporters(server, token)
+    retries = reporters.file_during(faults, reports_a_fault)
+    acknowledged = reporters.narrative_by_code
+    eventually(lambda: not server.work_owed(token), SECONDS_TO_CATCH_UP, pause=1)
 
-    with ThreadPoolExecutor(CLIENTS) as pool:
-        clients = [
-            pool.submit(_keep_filing, server, token, n, acknowledged, stopping) for n in range(CLIENTS)
-        ]
-        try:
-            file_some_more()
-            for fault in faults:
-                fault()
-                file_some_more()
-        finally:
-            stopping.set()
-        retries = sum(client.result() for client in clients)
-    eventually(lambda: not server.work_owed(token), 240, 1)
-    stored = _stored(server, token)
-    copies = Counter(stored.values())
+    copies = _copies_by_narrative(server, token)
     with ThreadPoolExecutor(2) as pool:
-        found = list(pool.map(partial(_is_found, server, token), acknowledged.values()))
+        is_searchable = list(pool.map(reporters.finds, acknowledged.values()))
     deployment.web.pse("verify")
+
+    lost = 0
+    for code, narrative in acknowledged.items():
+        if not _receipt_opens(server, code, narrative) or narrative not in copies:
+            lost += 1
     return {
         "faults": len(faults),
         "acknowledged": len(acknowledged),
         "retries": retries,
-        "lost": sum(
-            not _opens(server, code, text) or text not in copies for code, text in acknowledged.items()
-        ),
-        "doubled": sum(n - 1 for n in copies.values()),
-        "unsearchable": found.count(False),
+        "lost": lost,
+        "doubled": copies.total() - len(copies),
+        "unsearchable": is_searchable.count(False),
     }
 
 
-def _faults(deployment: Deployment) -> list[Callable[[], object]]:
-    faults: list[Callable[[], object]] = [service.kill for service in deployment.services.values()]
-    if url := deployment.web.env.get("REDIS_URL"):
-        faults.append(lambda: redis.Redis.from_url(url).flushall())
+class Reporters:
+    """Clients that keep filing, and remember each report for which they got a receipt."""
+
+    def __init__(self, server: Server, token: str) -> None:
+        self.narrative_by_code: dict[str, str] = {}
+        self._server = server
+        self._token = token
+        self._stopping = threading.Event()
+
+    def file_during(self, faults: list[Fault], reports_a_fault: int) -> int:
+        """Returns how often a report had to be sent again."""
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            clients = [pool.submit(self._keep_filing, Random(seed)) for seed in range(CLIENTS)]
+            try:
+                self._await_more_receipts(reports_a_fault)
+                for fault in faults:
+                    fault()
+                    self._await_more_receipts(reports_a_fault)
+            finally:
+                self._stopping.set()
+            return sum(client.result() for client in clients)
+
+    def finds(self, narrative: str) -> bool:
+        return self._server.finds_narrative(self._token, narrative, top=1)
+
+    def _await_more_receipts(self, more: int) -> None:
+        wanted = len(self.narrative_by_code) + more
+        eventually(lambda: len(self.narrative_by_code) >= wanted, pause=0.02)
+
+    def _keep_filing(self, random: Random) -> int:
+        retries = 0
+        while not self._stopping.wait(SECONDS_BETWEEN_CALLS):
+            narrative = _unique_narrative(random)
+            retries += self._send_until_acknowledged(narrative)
+            if random.random() < CHANCE_OF_SEARCHING:
+                with suppress(*_FAILED_CALL):
+                    self.finds(narrative)
+        return retries
+
+    def _send_until_acknowledged(self, narrative: str) -> int:
+        """Like a person, send the same form again until a receipt comes. Returns the number of retries."""
+        report = {"narrative": narrative, "key": str(uuid.uuid4())}
+        deadline = time.monotonic() + SECONDS_OF_RETRYING
+        retries = 0
+        while time.monotonic() < deadline:
+            try:
+                receipt = self._server.api("reports/", body=report)
+            except _FAILED_CALL:
+                retries += 1
+                time.sleep(SECONDS_BETWEEN_CALLS)
+            else:
+                self.narrative_by_code[receipt["code"]] = narrative
+                break
+        return retries
+
+
+def _unique_narrative(random: Random) -> str:
+    words = ["".join(random.choices(string.ascii_lowercase, k=9)) for _ in range(4)]
+    return "Fall near " + " ".join(words)
+
+
+def _copies_by_narrative(server: Server, token: str) -> Counter[str]:
+    narrative_by_event = {}
+    for number in count(1):
+        page = server.api(f"events/?page={number}", token)
+        for event in page["results"]:
+            narrative_by_event[event["id"]] = event["reports"][0]["narrative"]
+        if not page["next"]:
+            break
+    return Counter(narrative_by_event.values())
+
+
+def _receipt_opens(server: Server, code: str, narrative: str) -> bool:
+    try:
+        receipt = server.api("receipt/", body={"code": code})
+    except _FAILED_CALL:
+        return False
+    return bool(receipt["report"]["narrative"] == narrative)
+
+
+def _faults(deployment: Deployment) -> list[Fault]:
+    faults: list[Fault] = [service.kill for service in deployment.services.values()]
+    redis_url = deployment.web.env.get("REDIS_URL")
+    if redis_url:
+        faults.append(partial(_empty_redis, redis_url))
     else:
-        faults.append(partial(_kill_child, deployment))
-    return [*faults, *(partial(fault, deployment) for fault in (_scramble_index, _cut_index, _fail_writes))]
+        faults.append(partial(_kill_embedded_worker, deployment))
+    faults.append(partial(_scramble_index, deployment))
+    faults.append(partial(_cut_index, deployment))
+    faults.append(partial(_fail_writes, deployment))
+    return faults
 
 
-def _kill_child(deployment: Deployment) -> None:
-    eventually(lambda: len(deployment.services["web"].pids()) > 1)
-    os.kill(deployment.services["web"].pids()[1], signal.SIGKILL)
+def _empty_redis(url: str) -> None:
+    redis.Redis.from_url(url).flushall()
+
+
+def _kill_embedded_worker(deployment: Deployment) -> None:
+    web = deployment.services["web"]
+    eventually(web.child_pids)
+    os.kill(web.child_pids()[0], signal.SIGKILL)
 
 
 def _index_files(deployment: Deployment) -> list[Path]:
-    def files() -> list[Path]:
-        return [
-            path for machine in deployment.machines.values() for path in machine.folder.glob("index/*.bin")
-        ]
+    files: list[Path] = []
+    for machine in deployment.machines.values():
+        files.extend(machine.folder.glob("index/*.bin"))
+    return files
 
-    eventually(files)
-    return files()
+
+def _await_index_files(deployment: Deployment) -> list[Path]:
+    eventually(lambda: _index_files(deployment))
+    return _index_files(deployment)
 
 
 def _scramble_index(deployment: Deployment) -> None:
-    for path in _index_files(deployment):
+    for path in _await_index_files(deployment):
         with suppress(FileNotFoundError), path.open("r+b") as file:
-            file.write(random.Random(0).randbytes(path.stat().st_size))
+            file.write(Random(0).randbytes(path.stat().st_size))
 
 
 def _cut_index(deployment: Deployment) -> None:
-    for path in _index_files(deployment):
+    for path in _await_index_files(deployment):
         with suppress(FileNotFoundError):
             os.truncate(path, path.stat().st_size // 2)
 
 
 def _fail_writes(deployment: Deployment) -> None:
-    """For three seconds the product's processes can write to no file, as with a full disk."""
-    for limit, seconds in ((0, 3), (resource.RLIM_INFINITY, 0)):
-        for pid in (pid for name in deployment.machines for pid in deployment.services[name].pids()):
+    """For a few seconds the product's processes can write to no file, as with a full disk."""
+    _limit_file_size(deployment, 0)
+    time.sleep(SECONDS_OF_FULL_DISK)
+    _limit_file_size(deployment, resource.RLIM_INFINITY)
+
+
+def _limit_file_size(deployment: Deployment, limit: int) -> None:
+    for name in deployment.machines:
+        for pid in deployment.services[name].pids():
             with suppress(ProcessLookupError):
                 resource.prlimit(pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
-        time.sleep(seconds)
-
-
-def _keep_filing(
-    server: Server, token: str, seed: int, acknowledged: dict[str, str], stopping: threading.Event
-) -> int:
-    """Like a person, it sends the same form again until it gets a receipt. Returns how often it had to."""
-    chance, retries = random.Random(seed), 0
-    while not stopping.wait(0.2):
-        text = "Fall near " + " ".join("".join(chance.choices(string.ascii_lowercase, k=9)) for _ in range(4))
-        report, deadline = {"narrative": text, "key": str(uuid.uuid4())}, time.monotonic() + 120
-        while time.monotonic() < deadline:
-            try:
-                acknowledged[server.api("reports/", body=report)["code"]] = text
-                break
-            except _FAILED_CALL:
-                retries += 1
-                time.sleep(0.2)
-        if chance.random() < 0.1:
-            with suppress(*_FAILED_CALL):
-                _is_found(server, token, text)
-    return retries
-
-
-def _stored(server: Server, token: str) -> dict[int, str]:
-    stored: dict[int, str] = {}
-    for page in count(1):
-        listed = server.api(f"events/?page={page}", token)
-        stored |= {event["id"]: event["reports"][0]["narrative"] for event in listed["results"]}
-        if not listed["next"]:
-            break
-    return stored
-
-
-def _opens(server: Server, code: str, text: str) -> bool:
-    with suppress(*_FAILED_CALL):
-        return bool(server.api("receipt/", body={"code": code})["report"]["narrative"] == text)
-    return False
-
-
-def _is_found(server: Server, token: str, text: str) -> bool:
-    ranked = server.api("similar/", token, {"narrative": text, "axis": ["Narrative"], "top": 1})["ranked"]
-    return any(case["event"]["reports"][0]["narrative"] == text for case in ranked)

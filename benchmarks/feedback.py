@@ -1,6 +1,7 @@
 """Simulated officers vote by hidden weights on the product's own lists, and its learner follows."""
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
@@ -9,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from numpy.random import Generator
 
+from benchmarks.harness.figures import Figures, rounded
 from ontology import Axis
 from ontology.tables import Row
 from pse_reporting.accounts.models import Grant, Role, User
@@ -28,99 +30,144 @@ from pse_reporting.taxonomy.catalogue import catalogue
 
 SEEDS = 10
 EVENTS = 3_000
+MOST_TERMS_AN_AXIS = 3
 VOTERS = 5
 VOTES = 200
 VOTES_A_LIST = 4
-MISTAKEN = 0.1
+LISTS_SEEN_BEFORE_VOTING = 5
+MISTAKEN_SHARE = 0.1
 TEST_QUERIES = 100
-AGREEMENT = {"": 0.5, "_lenient": 0.9}  # the share of shown cases that a voter means to agree with
+RANKS_COMPARED = 10
+# The share of shown cases that a voter means to agree with, by the suffix of the figures.
+AGREEMENT_BY_SUFFIX = {"": 0.5, "_lenient": 0.9}
+OVERLAP_BEFORE_VOTING = "overlap_0"
+
+Weights = dict[str, float]
 
 
-def run(data: Path) -> dict[str, float]:
+def run(data: Path) -> Figures:
     settings.EMBEDDING_MODEL = "none"  # the events have terms alone
     install()
     _import_events(np.random.default_rng(0))
-    voters = [User(username=f"voter{n}", name=f"Voter {n}") for n in range(VOTERS)]
-    for voter in voters:
-        save_user(administrator=OPERATOR, user=voter, grants=[Grant(role=Role.OFFICER)])
+    voters = [_add_voter(number) for number in range(VOTERS)]
     events = list(Event.objects.prefetch_related("annotations"))
-    results: dict[str, list[float]] = {}
+
+    samples: dict[str, list[float]] = defaultdict(list)
     for seed in range(SEEDS):
-        for suffix, agreement in AGREEMENT.items():
+        for suffix, agreement in AGREEMENT_BY_SUFFIX.items():
             with transaction.atomic():
-                measured = _simulate(np.random.default_rng(seed), events, voters, agreement)
+                figures = Simulation(np.random.default_rng(seed), events, voters, agreement).run()
                 transaction.set_rollback(True)
-            print(f"seed {seed}{suffix}: {measured}", file=sys.stderr)
-            for key, value in measured.items():
-                results.setdefault(key if key == "overlap_0" else key + suffix, []).append(value)
-    return {key: round(fmean(values), 3) for key, values in results.items()}
+            print(f"seed {seed}{suffix}: {figures}", file=sys.stderr)
+            # Before any vote, it makes no difference how lenient the voters are.
+            samples[OVERLAP_BEFORE_VOTING].append(figures.pop(OVERLAP_BEFORE_VOTING))
+            for name, value in figures.items():
+                samples[name + suffix].append(value)
+    return rounded({name: fmean(values) for name, values in samples.items()}, 3)
+
+
+def _add_voter(number: int) -> User:
+    voter = User(username=f"voter{number}", name=f"Voter {number}")
+    save_user(administrator=OPERATOR, user=voter, grants=[Grant(role=Role.OFFICER)])
+    return voter
 
 
 def _import_events(random: Generator) -> None:
-    """One to three terms on every axis of the starter taxonomy, some terms far commoner than others."""
-
-    def draw(axis: Axis) -> list[list[str]]:
-        codes = random.permutation(list(axis.terms))
-        odds = 1 / np.arange(1, len(codes) + 1)
-        return [
-            random.choice(codes, random.integers(1, 4), replace=False, p=odds / odds.sum()).tolist()
-            for _ in range(EVENTS)
-        ]
-
-    drawn = {name: draw(axis) for name, axis in catalogue().graph.items()}
-    reports = [
-        PastReport(
-            Row(n, {}), str(n), None, {"narrative": ""}, {axis: rows[n] for axis, rows in drawn.items()}
-        )
-        for n in range(EVENTS)
-    ]
-    write_chunk(batch := Batch.objects.create(), reports, {})
+    """Import events that have terms on every axis of the starter taxonomy, and no narrative."""
+    drawn_by_axis = {name: _draw_codes(random, axis) for name, axis in catalogue().graph.items()}
+    reports = []
+    for number in range(EVENTS):
+        codes = {axis: drawn[number] for axis, drawn in drawn_by_axis.items()}
+        reports.append(PastReport(Row(number, {}), str(number), None, {"narrative": ""}, codes))
+    batch = Batch.objects.create()
+    write_chunk(batch, reports, {})
     publish_batch(OPERATOR, batch)
 
 
-def _simulate(
-    random: Generator, events: list[Event], voters: list[User], agreement: float
-) -> dict[str, float]:
-    axes = list(catalogue().axes)
-    hidden = dict(zip(axes, random.dirichlet(np.ones(len(axes))).tolist(), strict=True))
-    shuffled = [events[n] for n in random.permutation(len(events))]
-    tested, voted_on = shuffled[:TEST_QUERIES], iter(shuffled[TEST_QUERIES:])
+def _draw_codes(random: Generator, axis: Axis) -> list[list[str]]:
+    """A few of the axis's terms for each event, with some terms far commoner than others."""
+    codes = random.permutation(list(axis.terms))
+    odds = 1 / np.arange(1, len(codes) + 1)
+    chances = odds / odds.sum()
+    drawn = []
+    for _ in range(EVENTS):
+        count = random.integers(1, MOST_TERMS_AN_AXIS + 1)
+        drawn.append(random.choice(codes, count, replace=False, p=chances).tolist())
+    return drawn
 
-    def liking(case: SimilarCase) -> float:
-        return sum(hidden[axis] * score for axis, score in case.match.axes.items())
 
-    def shown_for(voter: User, event: Event) -> list[SimilarCase]:
+class Simulation:
+    """Voters who share one set of hidden weights."""
+
+    def __init__(self, random: Generator, events: list[Event], voters: list[User], agreement: float) -> None:
+        self._random = random
+        self._voters = voters
+        self._agreement = agreement
+
+        axes = list(catalogue().axes)
+        weights = random.dirichlet(np.ones(len(axes))).tolist()
+        self._hidden_weights: Weights = dict(zip(axes, weights, strict=True))
+
+        shuffled = [events[position] for position in random.permutation(len(events))]
+        self._test_queries = shuffled[:TEST_QUERIES]
+        self._events_to_vote_on = iter(shuffled[TEST_QUERIES:])
+
+        # Voters set their bar by all that they have been shown so far.
+        self._scores_seen: list[float] = []
+        self._verdicts: list[bool] = []
+
+    def run(self) -> Figures:
+        for _ in range(LISTS_SEEN_BEFORE_VOTING):
+            self._show_list(self._voters[0], next(self._events_to_vote_on))
+        overlap_before_voting = self._mean_overlap()
+
+        while len(self._verdicts) < VOTES:
+            self._vote_on_a_list()
+            update_weights()
+        return {
+            OVERLAP_BEFORE_VOTING: overlap_before_voting,
+            f"overlap_{VOTES}": self._mean_overlap(),
+            "agreed": fmean(self._verdicts),
+        }
+
+    def _hidden_score(self, case: SimilarCase) -> float:
+        return sum(self._hidden_weights[axis] * score for axis, score in case.match.axes.items())
+
+    def _show_list(self, voter: User, event: Event) -> list[SimilarCase]:
         cases = similar_to_event(voter, event, Options())
-        return cases.ranked + cases.further_down
+        shown = cases.ranked + cases.further_down
+        self._scores_seen.extend(self._hidden_score(case) for case in shown)
+        return shown
 
-    # Voters set their bar by all that they have been shown so far.
-    seen = [liking(case) for _ in range(5) for case in shown_for(voters[0], next(voted_on))]
-    measured, verdicts = {"overlap_0": _overlap(tested, hidden)}, list[bool]()
-    while len(verdicts) < VOTES:
-        event, voter = next(voted_on), voters[random.integers(VOTERS)]
-        shown = shown_for(voter, event)
-        seen += map(liking, shown)
-        bar = np.quantile(seen, 1 - agreement)
-        for position in random.permutation(len(shown))[: min(VOTES_A_LIST, VOTES - len(verdicts))]:
+    def _vote_on_a_list(self) -> None:
+        event = next(self._events_to_vote_on)
+        voter = self._voters[self._random.integers(VOTERS)]
+        shown = self._show_list(voter, event)
+        bar = np.quantile(self._scores_seen, 1 - self._agreement)
+
+        vote_count = min(VOTES_A_LIST, VOTES - len(self._verdicts))
+        for position in self._random.permutation(len(shown))[:vote_count]:
             case = shown[position]
-            verdicts.append(bool(liking(case) >= bar) != (random.random() < MISTAKEN))
-            vote_on_match(voter=voter, event=event, match=case.event, agrees=verdicts[-1], ballot=case.ballot)
-        update_weights()
-    return measured | {f"overlap_{VOTES}": _overlap(tested, hidden), "agreed": fmean(verdicts)}
+            agrees = bool(self._hidden_score(case) >= bar)
+            if self._random.random() < MISTAKEN_SHARE:
+                agrees = not agrees
+            self._verdicts.append(agrees)
+            vote_on_match(voter=voter, event=event, match=case.event, agrees=agrees, ballot=case.ballot)
 
+    def _mean_overlap(self) -> float:
+        """The share of the hidden weights' top cases that the learned weights put at the top too."""
+        index = current_index()
+        learned_weights = current_weights().weights
 
-def _overlap(queries: list[Event], hidden: dict[str, float]) -> float:
-    index, learned = current_index(), current_weights().weights
-    shares = []
-    for event in queries:
-        others = np.ones(len(index.cases.terms), dtype=bool)
-        others[index.rows_of([event.pk])] = False
-        ours, theirs = (
-            {
-                m.case
-                for m in index.cases.search(index.catalogue.tags(event.term_ids()), weights=w).top(10, others)
-            }
-            for w in (learned, hidden)
-        )
-        shares.append(len(ours & theirs) / len(theirs))
-    return round(fmean(shares), 3)
+        def top_cases(event: Event, weights: Weights) -> set[int]:
+            is_another_event = np.ones(len(index.cases.terms), dtype=bool)
+            is_another_event[index.rows_of([event.pk])] = False
+            search = index.cases.search(index.catalogue.tags(event.term_ids()), weights=weights)
+            return {match.case for match in search.top(RANKS_COMPARED, is_another_event)}
+
+        shares = []
+        for event in self._test_queries:
+            learned_top = top_cases(event, learned_weights)
+            hidden_top = top_cases(event, self._hidden_weights)
+            shares.append(len(learned_top & hidden_top) / len(hidden_top))
+        return round(fmean(shares), 3)

@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
@@ -10,82 +12,168 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from benchmarks.harness.figures import Figures, rounded
 from patterns.factors import MODELS
-from patterns.robustness import check_edges
+from patterns.robustness import Edge, check_edges
 from similarity.space import Floats, Integers, Mask
 
 SIZES = {"1k": 1_000, "20k": 20_000}
-SEEDS, UNITS, PLANTED = 3, 20, 40
-PREVALENCE, STRENGTH, LEAK = (0.01, 0.06), (0.1, 0.9), (0.001, 0.1)
+SEEDS = 3
+
+# The noisy-OR model draws its chances from these ranges.
+PREVALENCE = (0.01, 0.06)
+STRENGTH = (0.1, 0.9)
+LEAK = (0.001, 0.1)
+
+# The logistic model draws its log odds from these ranges.
+CONDITION_LOG_ODDS = (-4.8, -3)
+EVIDENCE_LOG_ODDS = (-5.5, -2)
+EFFECT_LOG_ODDS = (1, 4)
+FRAILTY_ON_CONDITIONS = 0.7
+FRAILTY_ON_EVIDENCE = 0.5
+
+UNITS = 20
+SITES = 2
+PERIODS = 8
+PLANTED_PAIRS = 40
+PLANTED_CONDITION_CHANCE = 0.4
+PLANTED_EVIDENCE_CHANCE = 0.5
+
+Pair = tuple[int, int]  # a condition and a piece of evidence
 
 
-def run(data: Path) -> dict[str, float]:
-    conditions = json.loads((data / "graph" / "ddxplus_conditions.json").read_text(encoding="utf-8")).values()
-    evidence = [{*each["symptoms"], *each["antecedents"]} for each in conditions]
-    truth = np.array([[name in own for name in sorted(set().union(*evidence))] for own in evidence])
-    measured = {}
-    for prefix, sample in (("", _from_noisy_or), ("other_", _from_logistic)):
+@dataclass(frozen=True)
+class Records:
+    """Which conditions and which evidence each record has."""
+
+    conditions: csr_array
+    evidence: csr_array
+
+
+def run(data: Path) -> Figures:
+    truth = _true_edges(data / "graph" / "ddxplus_conditions.json")
+    figures = {}
+    for prefix, sample in (("", _sample_noisy_or), ("other_", _sample_logistic)):
         for label, size in SIZES.items():
-            records = [sample(truth, size, np.random.default_rng(seed)) for seed in range(SEEDS)]
+            samples = [sample(truth, size, np.random.default_rng(seed)) for seed in range(SEEDS)]
             for name, model in MODELS.items():
-                scores = (_average_precision(model(*map(csr_array, each)), truth) for each in records)
-                measured[f"{prefix}{name}_{label}"] = fmean(scores)
-    small, large = (_confounded(truth, size) for size in (2_000, 20_000))
-    measured |= large | {"time_10x": large["seconds"] / small["seconds"]}
-    return {key: round(value, 3) for key, value in measured.items()}
+                precisions = []
+                for records in samples:
+                    scores = model(records.conditions, records.evidence)
+                    precisions.append(_average_precision(scores, truth))
+                figures[f"{prefix}{name}_{label}"] = fmean(precisions)
+
+    small = _measure_with_confounding(truth, 2_000)
+    large = _measure_with_confounding(truth, 20_000)
+    figures.update(large)
+    figures["time_10x"] = large["seconds"] / small["seconds"]
+    return rounded(figures, 3)
 
 
-def _from_noisy_or(
-    truth: Mask, size: int, random: Generator, more: tuple[Floats, Floats] | None = None
-) -> tuple[Mask, Mask]:
-    """`more` adds to each record's chance of each condition, and of each piece of evidence."""
-    extra_sources, extra_targets = more or (0, 0)
-    sources = random.random((size, len(truth))) < random.uniform(*PREVALENCE, len(truth)) + extra_sources
-    leaks = np.exp(random.uniform(np.log(LEAK[0]), np.log(LEAK[1]), truth.shape[1]))
-    silent = (1 - leaks) * np.exp(
-        sources @ np.log1p(-truth.astype(float) * random.uniform(*STRENGTH, truth.shape))
-    )
-    return sources, random.random(silent.shape) > silent * (1 - extra_targets)
+def _true_edges(path: Path) -> Mask:
+    """A row for each condition, and a column for each piece of evidence."""
+    conditions = json.loads(path.read_text(encoding="utf-8")).values()
+    evidence_by_condition = [{*condition["symptoms"], *condition["antecedents"]} for condition in conditions]
+    all_evidence = sorted(set().union(*evidence_by_condition))
+    rows = []
+    for evidence in evidence_by_condition:
+        rows.append([name in evidence for name in all_evidence])
+    return np.array(rows)
 
 
-def _from_logistic(truth: Mask, size: int, random: Generator) -> tuple[Mask, Mask]:
-    """No noisy-OR: effects add in log odds, and a hidden frailty raises conditions and evidence alike."""
+def _sample_noisy_or(
+    truth: Mask,
+    size: int,
+    random: Generator,
+    *,
+    extra_condition_chances: Floats | float = 0,
+    extra_evidence_chances: Floats | float = 0,
+) -> Records:
+    """Each condition, and a leak, has its own chance of causing a piece of evidence."""
+    condition_count, evidence_count = truth.shape
+    condition_draws = random.random((size, condition_count))
+    prevalences = random.uniform(*PREVALENCE, condition_count)
+    conditions = condition_draws < prevalences + extra_condition_chances
+
+    least_leak, most_leak = LEAK
+    leaks = np.exp(random.uniform(np.log(least_leak), np.log(most_leak), evidence_count))
+    strengths = truth * random.uniform(*STRENGTH, truth.shape)
+    chance_that_no_condition_causes = np.exp(conditions @ np.log1p(-strengths))
+    chance_of_absence = (1 - leaks) * chance_that_no_condition_causes * (1 - extra_evidence_chances)
+    evidence = random.random(chance_of_absence.shape) > chance_of_absence
+    return Records(csr_array(conditions), csr_array(evidence))
+
+
+def _sample_logistic(truth: Mask, size: int, random: Generator) -> Records:
+    """Effects add in log odds, and a hidden frailty raises conditions and evidence alike."""
+    condition_count, evidence_count = truth.shape
     frailty = random.normal(size=(size, 1))
-    sources = random.random((size, len(truth))) < expit(random.uniform(-4.8, -3, len(truth)) + 0.7 * frailty)
-    odds = (
-        random.uniform(-5.5, -2, truth.shape[1])
-        + sources @ (truth * random.uniform(1, 4, truth.shape))
-        + 0.5 * frailty
-    )
-    return sources, random.random(odds.shape) < expit(odds)
+    condition_draws = random.random((size, condition_count))
+    condition_baselines = random.uniform(*CONDITION_LOG_ODDS, condition_count)
+    conditions = condition_draws < expit(condition_baselines + FRAILTY_ON_CONDITIONS * frailty)
+
+    evidence_baselines = random.uniform(*EVIDENCE_LOG_ODDS, evidence_count)
+    effects = truth * random.uniform(*EFFECT_LOG_ODDS, truth.shape)
+    log_odds = evidence_baselines + conditions @ effects + FRAILTY_ON_EVIDENCE * frailty
+    evidence = random.random(log_odds.shape) < expit(log_odds)
+    return Records(csr_array(conditions), csr_array(evidence))
 
 
 def _average_precision(scores: Floats, truth: Mask) -> float:
-    hits = truth.ravel()[np.lexsort((truth.ravel(), -scores.ravel()))]  # a tie counts against it
-    return float((np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].mean())
+    is_edge = truth.ravel()
+    # Among equal scores the false edges come first, so a tie counts against the model.
+    best_first = np.lexsort((is_edge, -scores.ravel()))
+    hits = is_edge[best_first]
+    precision_by_rank = np.cumsum(hits) / np.arange(1, len(hits) + 1)
+    return float(precision_by_rank[hits].mean())
 
 
-def _confounded(truth: Mask, size: int) -> dict[str, float]:
+def _measure_with_confounding(truth: Mask, size: int) -> Figures:
     """Each planted pair has no edge, but both its ends are common on one unit."""
     random = np.random.default_rng(0)
     units: Integers = random.integers(UNITS, size=size)
-    planted = random.choice(np.argwhere(~truth), PLANTED, replace=False)
-    more = np.zeros((size, len(truth))), np.zeros((size, truth.shape[1]))
-    for n, (source, target) in enumerate(planted):
-        more[0][units == n % UNITS, source], more[1][units == n % UNITS, target] = 0.4, 0.5
-    sources, targets = map(csr_array, _from_noisy_or(truth, size, random, more))
-    groupings = {"unit": units, "site": units % 2, "period": random.integers(8, size=size)}
+    planted = _as_pairs(random.choice(np.argwhere(~truth), PLANTED_PAIRS, replace=False))
+    records = _sample_with_planted_pairs(truth, units, planted, random)
+    groupings = {"unit": units, "site": units % SITES, "period": random.integers(PERIODS, size=size)}
+
     start = time.process_time()
-    edges = check_edges(sources, targets, groupings)
+    edges = check_edges(records.conditions, records.evidence, groupings)
     seconds = time.process_time() - start
-    shown, unchecked = (
-        {(e.source, e.target) for e in each if not e.flaw}
-        for each in (edges, check_edges(sources, targets, {}))
-    )
+
+    shown = _shown_pairs(edges)
+    shown_without_units = _shown_pairs(check_edges(records.conditions, records.evidence, {}))
     return {
-        "confounded_hidden": fmean(tuple(pair) not in shown for pair in planted.tolist()),
-        "confounded_hidden_without_units": fmean(tuple(pair) not in unchecked for pair in planted.tolist()),
-        "true_kept": fmean(tuple(pair) in shown for pair in np.argwhere(truth).tolist()),
+        "confounded_hidden": fmean(pair not in shown for pair in planted),
+        "confounded_hidden_without_units": fmean(pair not in shown_without_units for pair in planted),
+        "true_kept": fmean(pair in shown for pair in _as_pairs(np.argwhere(truth))),
         "shown_true": fmean(bool(truth[pair]) for pair in shown),
         "seconds": seconds,
     }
+
+
+def _sample_with_planted_pairs(
+    truth: Mask, units: Integers, planted: list[Pair], random: Generator
+) -> Records:
+    size = len(units)
+    condition_count, evidence_count = truth.shape
+    extra_condition_chances = np.zeros((size, condition_count))
+    extra_evidence_chances = np.zeros((size, evidence_count))
+    for number, (condition, evidence) in enumerate(planted):
+        is_on_its_unit = units == number % UNITS
+        extra_condition_chances[is_on_its_unit, condition] = PLANTED_CONDITION_CHANCE
+        extra_evidence_chances[is_on_its_unit, evidence] = PLANTED_EVIDENCE_CHANCE
+    return _sample_noisy_or(
+        truth,
+        size,
+        random,
+        extra_condition_chances=extra_condition_chances,
+        extra_evidence_chances=extra_evidence_chances,
+    )
+
+
+def _as_pairs(rows: Integers) -> list[Pair]:
+    return [(condition, evidence) for condition, evidence in rows.tolist()]
+
+
+def _shown_pairs(edges: Iterable[Edge]) -> set[Pair]:
+    return {(edge.source, edge.target) for edge in edges if not edge.flaw}

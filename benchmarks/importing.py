@@ -6,45 +6,61 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.harness.figures import Figures
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.processes import QUIET
-from benchmarks.harness.reference_data import rows_of
+from benchmarks.harness.reference_data import Row, rows_of
 
-SMALL, LARGE = 10_000, 100_000
-CHARACTERS = 120
+SMALL = 10_000
+LARGE = 100_000
+NARRATIVE_CHARACTERS = 120
 
 
-def run(data: Path) -> dict[str, float]:
-    (small_time, small_memory), (large_time, large_memory) = (
-        _measure(data / "cases" / "maude", rows) for rows in (SMALL, LARGE)
-    )
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_megabytes: float
+
+
+def run(data: Path) -> Figures:
+    folder = data / "cases" / "maude"
+    small = _cost_of_importing(folder, SMALL)
+    large = _cost_of_importing(folder, LARGE)
     return {
-        "time_10x": round(large_time / small_time, 2),
-        "memory_10x": round(large_memory / small_memory, 2),
-        "seconds_100k": round(large_time),
-        "megabytes_100k": round(large_memory),
+        "time_10x": round(large.seconds / small.seconds, 2),
+        "memory_10x": round(large.peak_megabytes / small.peak_megabytes, 2),
+        "seconds_100k": round(large.seconds),
+        "megabytes_100k": round(large.peak_megabytes),
     }
 
 
-def _measure(folder: Path, count: int) -> tuple[float, float]:
-    """Seconds and peak megabytes. Each row is the start of a real report, made unique by its number."""
-    past = rows_of(folder / "past.csv")
+def _cost_of_importing(folder: Path, row_count: int) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
-        installation, path = Installation(Path(scratch)), Path(scratch) / "past.csv"
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, list(past[0]))
-            writer.writeheader()
-            for n in range(count):
-                row = past[n % len(past)]
-                writer.writerow(row | {"id": n, "narrative": f"Case {n}: {row['narrative'][:CHARACTERS]}"})
+        installation = Installation(Path(scratch))
+        path = installation.folder / "past.csv"
+        _write_reports(path, rows_of(folder / "past.csv"), row_count)
         installation.pse("init", "--empty")
         installation.pse("import_taxonomy", folder / "taxonomy.csv")
+
         start = time.perf_counter()
         process = subprocess.Popen(["pse", "import_reports", path], **installation.options, **QUIET)
-        _, status, usage = os.wait4(process.pid, 0)
+        _pid, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit("The import failed.")
-        print(count, measured := (time.perf_counter() - start, usage.ru_maxrss / 1000), file=sys.stderr)
-        return measured
+        cost = Cost(seconds=time.perf_counter() - start, peak_megabytes=usage.ru_maxrss / 1000)
+    print(row_count, cost, file=sys.stderr)
+    return cost
+
+
+def _write_reports(path: Path, real_reports: list[Row], row_count: int) -> None:
+    """Each row is the start of a real report, made unique by its number."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(real_reports[0]))
+        writer.writeheader()
+        for number in range(row_count):
+            real = real_reports[number % len(real_reports)]
+            narrative = f"Case {number}: {real['narrative'][:NARRATIVE_CHARACTERS]}"
+            writer.writerow({**real, "id": number, "narrative": narrative})

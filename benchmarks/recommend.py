@@ -1,85 +1,154 @@
 """The recommender on eICU's medicines, which the product never recommends, and on ASRS's results."""
 
 from collections.abc import Collection, Sequence
-from itertools import accumulate, combinations
+from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.harness.reference_data import labels_of, rows_of
+from benchmarks.harness.figures import Figures, rounded
+from benchmarks.harness.reference_data import Row, labels_of, rows_of
 from narrative.embedding import unit
 from patterns.recommending import Embedding, choose
 
 NEIGHBOURS = 50
+
 Sets = Sequence[Collection[str]]
+Lists = list[list[str]]
 
 
-def run(data: Path) -> dict[str, float]:
-    stays = rows_of(data / "graph" / "eicu_stays.csv")
-    pairs = [(row["a"], row["b"]) for row in rows_of(data / "graph" / "interacting_pairs.csv")]
-    measured = medicines(
-        [row for row in stays if row["split"] == "train"],
-        [row for row in stays if row["split"] == "test"],
-        pairs,
-    )
-    past, new = (
-        list(labels_of(data / "cases" / "asrs" / name).values()) for name in ("past.csv", "answers.csv")
-    )
-    past, new = ([row for row in rows if row["Result"]] for rows in (past, new))
-    anomalies = [row["Anomaly"] for row in past], [row["Anomaly"] for row in new]
-    ranked = _ranked(*anomalies, [row["Result"] for row in past], 3)
-    for name in ("", "popular_"):
-        measured[f"asrs_{name}recall_at_3"] = _recall(ranked[name], [row["Result"] for row in new])
-    return {key: round(value, 4) for key, value in measured.items()}
+@dataclass(frozen=True)
+class Cases:
+    """The features of each case, and what was done about it."""
+
+    features: Sets
+    responses: Sets
 
 
-def medicines(
-    train: list[dict[str, str]], test: list[dict[str, str]], pairs: list[tuple[str, str]]
-) -> dict[str, float]:
-    def diagnoses(rows: list[dict[str, str]]) -> Sets:
-        return [
-            {
-                step
-                for path in row["diagnoses"].split(";")
-                for step in accumulate(path.split("|"), "{}|{}".format)
-            }
-            for row in rows
-        ]
+@dataclass(frozen=True)
+class Recommendations:
+    """What each method recommends for each new case."""
 
-    given, true = ([set(row["medicines"].split(";")) for row in rows] for rows in (train, test))
-    interacting, measured = set(map(frozenset, pairs)), {}
-    for name, lists in _ranked(diagnoses(train), diagnoses(test), given, 10, pairs).items():
-        measured[f"{name}recall_at_10"] = _recall(lists, true)
-        measured[f"{name}interacting_share"] = fmean(
-            frozenset(pair) in interacting for own in lists for pair in combinations(own, 2)
-        )
-    return measured
+    ours: Lists
+    of_neighbours: Lists
+    most_popular: Lists
 
 
-def _ranked(
-    past: Sets, new: Sets, taken: Sets, top: int, pairs: Collection[tuple[str, str]] = ()
-) -> dict[str, list[list[str]]]:
-    features, names = (sorted(set().union(*sets)) for sets in (past, taken))
-    cases, queries, links = _matrix(past, features), _matrix(new, features), _matrix(taken, names)
-    actions = csr_array((len(names), len(features)))  # neither set says anything of its actions
-    odds = Embedding.train(cases, actions, links).log_odds(queries, actions)
-    conflicts = [
-        (names.index(one), names.index(other)) for one, other in pairs if one in names and other in names
-    ]
-    nearest = np.argsort(-unit(queries.toarray()) @ unit(cases.toarray()).T, kind="stable")[:, :NEIGHBOURS]
-    chosen = {
-        "": [choose(own, top, conflicts) for own in odds],
-        "neighbour_": [choose(links[own].sum(axis=0), top) for own in nearest],
-        "popular_": [choose(links.sum(axis=0), top)] * len(new),
+def run(data: Path) -> Figures:
+    figures = _measure_medicines(data / "graph")
+    figures.update(_measure_asrs_results(data / "cases" / "asrs"))
+    return rounded(figures, 4)
+
+
+def _measure_medicines(folder: Path) -> Figures:
+    stays = rows_of(folder / "eicu_stays.csv")
+    past = _eicu_cases([stay for stay in stays if stay["split"] == "train"])
+    new = _eicu_cases([stay for stay in stays if stay["split"] == "test"])
+    interacting = [(row["a"], row["b"]) for row in rows_of(folder / "interacting_pairs.csv")]
+
+    recommended = _recommend(past, new.features, top=10, conflicts=interacting)
+    lists_by_prefix = {
+        "": recommended.ours,
+        "neighbour_": recommended.of_neighbours,
+        "popular_": recommended.most_popular,
     }
-    return {name: [[names[n] for n in own] for own in lists] for name, lists in chosen.items()}
+    figures = {}
+    for prefix, lists in lists_by_prefix.items():
+        figures[f"{prefix}recall_at_10"] = _recall(lists, new.responses)
+        figures[f"{prefix}interacting_share"] = _interacting_share(lists, interacting)
+    return figures
 
 
-def _matrix(sets: Sets, names: list[str]) -> csr_array:
-    return csr_array(np.array([[name in own for name in names] for own in sets], np.float32))
+def _eicu_cases(stays: list[Row]) -> Cases:
+    return Cases(
+        features=[_diagnoses_with_ancestors(stay) for stay in stays],
+        responses=[set(stay["medicines"].split(";")) for stay in stays],
+    )
 
 
-def _recall(lists: list[list[str]], true: Sets) -> float:
-    return fmean(len(set(own) & set(wanted)) / len(wanted) for own, wanted in zip(lists, true, strict=True))
+def _diagnoses_with_ancestors(stay: Row) -> set[str]:
+    """A diagnosis is written as its path from the top, like "renal|electrolytes|hypokalemia"."""
+    diagnoses = set()
+    for path in stay["diagnoses"].split(";"):
+        steps = path.split("|")
+        for depth in range(1, len(steps) + 1):
+            diagnoses.add("|".join(steps[:depth]))
+    return diagnoses
+
+
+def _measure_asrs_results(folder: Path) -> Figures:
+    past = _asrs_cases(folder / "past.csv")
+    new = _asrs_cases(folder / "answers.csv")
+    recommended = _recommend(past, new.features, top=3)
+    return {
+        "asrs_recall_at_3": _recall(recommended.ours, new.responses),
+        "asrs_popular_recall_at_3": _recall(recommended.most_popular, new.responses),
+    }
+
+
+def _asrs_cases(path: Path) -> Cases:
+    reports = [report for report in labels_of(path).values() if report["Result"]]
+    return Cases(
+        features=[report["Anomaly"] for report in reports],
+        responses=[report["Result"] for report in reports],
+    )
+
+
+def _recommend(
+    past: Cases, new_features: Sets, top: int, conflicts: Collection[tuple[str, str]] = ()
+) -> Recommendations:
+    feature_names = sorted(set().union(*past.features))
+    response_names = sorted(set().union(*past.responses))
+    past_cases = _matrix(past.features, feature_names)
+    new_cases = _matrix(new_features, feature_names)
+    past_responses = _matrix(past.responses, response_names)
+
+    # Neither data set says anything about the responses themselves.
+    response_features = csr_array((len(response_names), len(feature_names)))
+    embedding = Embedding.train(past_cases, response_features, past_responses)
+    log_odds = embedding.log_odds(new_cases, response_features)
+
+    numbered_conflicts = []
+    for first, second in conflicts:
+        if first in response_names and second in response_names:
+            numbered_conflicts.append((response_names.index(first), response_names.index(second)))
+
+    cosines = unit(new_cases.toarray()) @ unit(past_cases.toarray()).T
+    neighbours = np.argsort(-cosines, kind="stable")[:, :NEIGHBOURS]
+
+    def named(numbers: Sequence[int]) -> list[str]:
+        return [response_names[number] for number in numbers]
+
+    most_popular = named(choose(past_responses.sum(axis=0), top))
+    return Recommendations(
+        ours=[named(choose(scores, top, numbered_conflicts)) for scores in log_odds],
+        of_neighbours=[named(choose(past_responses[rows].sum(axis=0), top)) for rows in neighbours],
+        most_popular=[most_popular] * len(new_features),
+    )
+
+
+def _matrix(sets: Sets, column_names: list[str]) -> csr_array:
+    rows = []
+    for members in sets:
+        rows.append([name in members for name in column_names])
+    return csr_array(np.array(rows, np.float32))
+
+
+def _recall(lists: Lists, truth: Sets) -> float:
+    shares = []
+    for recommended, true in zip(lists, truth, strict=True):
+        shares.append(len(set(recommended) & set(true)) / len(true))
+    return fmean(shares)
+
+
+def _interacting_share(lists: Lists, interacting: Collection[tuple[str, str]]) -> float:
+    """Of all the pairs that are recommended together, the share that interact."""
+    in_either_order = {frozenset(pair) for pair in interacting}
+    interacts = []
+    for recommended in lists:
+        for pair in combinations(recommended, 2):
+            interacts.append(frozenset(pair) in in_either_order)
+    return fmean(interacts)

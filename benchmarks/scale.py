@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -12,10 +13,12 @@ import numpy as np
 from django.conf import settings
 from django.db import connection
 
-from benchmarks.harness.archive import UNITS, load_archive, use_database
+from benchmarks.harness.archive import UNITS, EventSampler, load_archive
+from benchmarks.harness.database import use_database
+from benchmarks.harness.figures import Figures, rounded
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.postgres import postgres
-from benchmarks.harness.processes import eventually, found
+from benchmarks.harness.postgres import database_url, postgres
+from benchmarks.harness.processes import eventually, extract
 from benchmarks.harness.server import PASSWORD, Server
 from pse_reporting.accounts.models import Grant, Role, Unit, User
 from pse_reporting.accounts.people import save_user
@@ -30,111 +33,150 @@ from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.operations.installing import install
 from similarity.ranking import THREADS
 
-SMALL, LARGE = 10_000, 1_000_000
+SMALL = 10_000
+LARGE = 1_000_000
 SAMPLES = 30
+NARRATIVE_CHARACTERS = 500
+BYTES_A_WORD = 8
 
 
-def run(data: Path) -> dict[str, float]:
+def run(data: Path) -> Figures:
     scratch = settings.DATA_DIR
-    small, large = (_measure(data, size, scratch / str(size)) for size in (SMALL, LARGE))
-    pages = {role: large[f"{role}_page_ms"] / small[f"{role}_page_ms"] for role in ("officer", "manager")}
-    measured = {
+    small = _measure(data, SMALL, scratch / str(SMALL))
+    large = _measure(data, LARGE, scratch / str(LARGE))
+
+    officer_page_ratio = large["officer_page_ms"] / small["officer_page_ms"]
+    manager_page_ratio = large["manager_page_ms"] / small["manager_page_ms"]
+    figures = {
         "search_over_read": large["search_ms"] / large["read_ms"],
-        "page_1m_over_10k": max(pages.values()),
-        **{f"{role}_page_1m_over_10k": ratio for role, ratio in pages.items()},
+        "page_1m_over_10k": max(officer_page_ratio, manager_page_ratio),
+        "officer_page_1m_over_10k": officer_page_ratio,
+        "manager_page_1m_over_10k": manager_page_ratio,
         "file_1m_over_10k": large["file_ms"] / small["file_ms"],
         "index_bytes_per_event": large["index_bytes"] / LARGE,
         "private_bytes_per_event": (large["private_bytes"] - small["private_bytes"]) / (LARGE - SMALL),
-        **{f"{key}_1m": value for key, value in large.items() if key.endswith("_ms")},
     }
-    return {key: round(value, 2) for key, value in measured.items()}
+    for name, value in large.items():
+        if name.endswith("_ms"):
+            figures[f"{name}_1m"] = value
+    return rounded(figures, 2)
 
 
-def _median_ms(action: Callable[[Any], object], inputs: Iterable[Any]) -> float:
+def _measure(data: Path, size: int, folder: Path) -> Figures:
+    with postgres() as socket_folder:
+        installation = Installation(folder, DATABASE_URL=database_url(socket_folder), PSE_REQUIRE_TOTP="0")
+        use_database(socket_folder, folder)
+        sampler = _load_and_index(data, size)
+
+        # The manager's unit is the first, which has every fortieth event.
+        event_ids = (UNITS * sampler.random.integers(1, size // UNITS, SAMPLES)).tolist()
+        figures = _measure_index(event_ids)
+        with installation.serving() as server:
+            figures.update(_measure_server(server, event_ids, sampler.texts))
+        print(size, figures, file=sys.stderr)
+        connection.close()
+        return figures
+
+
+def _load_and_index(data: Path, size: int) -> EventSampler:
+    start = time.monotonic()
+    install(starter=False)
+    sampler = load_archive(data, size)
+    print(f"{size:,} events loaded after {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+    finish_readings()
+    update_matrices()
+    print(f"{size:,} events indexed after {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("CHECKPOINT")
+    return sampler
+
+
+def _median_ms(function: Callable[[Any], object], arguments: Iterable[Any]) -> float:
     seconds = []
-    for each in inputs:
+    for argument in arguments:
         start = time.perf_counter()
-        action(each)
+        function(argument)
         seconds.append(time.perf_counter() - start)
     return 1000 * median(seconds)
 
 
-def _measure(data: Path, size: int, folder: Path) -> dict[str, float]:
-    with postgres() as socket_folder:
-        database = f"postgres://pse@/pse?host={socket_folder}"
-        installation, start = (
-            Installation(folder, DATABASE_URL=database, PSE_REQUIRE_TOTP="0"),
-            time.monotonic(),
-        )
-        use_database(socket_folder, folder)
-        install(starter=False)
-        spread = load_archive(data, size)
-        print(f"{size:,} events loaded after {time.monotonic() - start:.0f} s", file=sys.stderr)
-        finish_readings()
-        update_matrices()
-        print(f"{size:,} events indexed after {time.monotonic() - start:.0f} s", file=sys.stderr)
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM")
-            cursor.execute("CHECKPOINT")
-
-        # The manager's unit is the first, which has every fortieth event.
-        event_ids = (UNITS * spread.random.integers(1, size // UNITS, SAMPLES)).tolist()
-        measured = _search_and_read(event_ids)
-        grants = {
-            "manager": Grant(role=Role.MANAGER, unit=Unit.objects.earliest("pk")),
-            "officer": Grant(role=Role.OFFICER),
-        }
-        with installation.serving() as server:
-            for name, grant in grants.items():
-                save_user(
-                    administrator=OPERATOR,
-                    user=(user := User(username=name, name=name)),
-                    grants=[grant],
-                    password=PASSWORD,
-                )
-                server.submit("/sign-in/?next=/account/", username=name, password=PASSWORD)
-                found('(class="case )', server.get(f"/events/{event_ids[0]}/"))
-                measured[f"{name}_page_ms"] = _median_ms(lambda pk: server.get(f"/events/{pk}/"), event_ids)
-            token = issue_token(user=user, name="benchmark")
-            texts = [f"{spread.texts[n][:500]} Marker {n}x." for n in range(SAMPLES)]
-            measured["file_ms"] = _median_ms(lambda text: _file_and_find(server, token, text), texts)
-            status = Path(f"/proc/{server.process.pid}/status").read_text()
-            measured["private_bytes"] = 1024 * int(found(r"RssAnon:\s+(\d+)", status))
-        print(size, measured, file=sys.stderr)
-        connection.close()
-        return measured
-
-
-def _search_and_read(event_ids: list[int]) -> dict[str, float]:
+def _measure_index(event_ids: list[int]) -> Figures:
+    """Time a search beside a bare read of the index's bytes, on as many threads."""
     index = current_index()
     queries = [case_of_event(event) for event in visible_to(OPERATOR).filter(pk__in=event_ids)]
-    held = [array.reshape(-1).view(np.uint8) for array in index.snapshot.arrays.values()]
-    shares = [np.array_split(array[: len(array) // 8 * 8].view(np.uint64), THREADS) for array in held]
+    parts_by_thread = _share_among_threads(index.snapshot.arrays.values())
 
     def search(query: Any) -> object:
         return start_search(index, query, Options()).top(10, index.allowed(scope_of(OPERATOR), Filters()))
 
     with ThreadPoolExecutor(THREADS) as pool:
 
-        def read(_: int) -> object:
-            return list(
-                pool.map(lambda own: [np.bitwise_xor.reduce(part) for part in own], zip(*shares, strict=True))
-            )
+        def read_index(_sample: int) -> object:
+            return list(pool.map(_read_every_byte, parts_by_thread))
 
-        read(0)
+        # The first call of each warms the caches.
+        read_index(0)
         search(queries[0])
         return {
-            "read_ms": _median_ms(read, range(SAMPLES)),
+            "read_ms": _median_ms(read_index, range(SAMPLES)),
             "search_ms": _median_ms(search, queries),
             "index_bytes": sum(path.stat().st_size for path in (settings.DATA_DIR / "index").iterdir()),
         }
 
 
-def _file_and_find(server: Server, token: str, text: str) -> None:
-    server.api("reports/", body={"narrative": text})
+def _share_among_threads(arrays: Iterable[np.ndarray]) -> list[list[np.ndarray]]:
+    """Give each thread an equal part of every array, as 64-bit words."""
+    parts_by_thread: list[list[np.ndarray]] = [[] for _ in range(THREADS)]
+    for array in arrays:
+        as_bytes = array.reshape(-1).view(np.uint8)
+        word_count = len(as_bytes) // BYTES_A_WORD
+        as_words = as_bytes[: word_count * BYTES_A_WORD].view(np.uint64)
+        for thread, part in enumerate(np.array_split(as_words, THREADS)):
+            parts_by_thread[thread].append(part)
+    return parts_by_thread
 
-    def is_found() -> bool:
-        ranked = server.api("similar/", token, {"narrative": text, "axis": ["Narrative"]})["ranked"]
-        return any(case["event"]["reports"][0]["narrative"] == text for case in ranked)
 
-    eventually(is_found, pause=0.01)
+def _read_every_byte(parts: list[np.ndarray]) -> object:
+    return [np.bitwise_xor.reduce(part) for part in parts]
+
+
+def _measure_server(server: Server, event_ids: list[int], texts: list[str]) -> Figures:
+    manager = _add_user("manager", Grant(role=Role.MANAGER, unit=Unit.objects.earliest("pk")))
+    manager_page_ms = _event_page_ms(server, manager, event_ids)
+    officer = _add_user("officer", Grant(role=Role.OFFICER))
+    officer_page_ms = _event_page_ms(server, officer, event_ids)
+
+    token = issue_token(user=officer, name="benchmark")
+    narratives = [f"{texts[number][:NARRATIVE_CHARACTERS]} Marker {number}x." for number in range(SAMPLES)]
+    file_ms = _median_ms(partial(_file_and_find, server, token), narratives)
+
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    private_kibibytes = int(extract(r"RssAnon:\s+(\d+)", status))
+    return {
+        "manager_page_ms": manager_page_ms,
+        "officer_page_ms": officer_page_ms,
+        "file_ms": file_ms,
+        "private_bytes": 1024 * private_kibibytes,
+    }
+
+
+def _add_user(name: str, grant: Grant) -> User:
+    user = User(username=name, name=name)
+    save_user(administrator=OPERATOR, user=user, grants=[grant], password=PASSWORD)
+    return user
+
+
+def _event_page_ms(server: Server, user: User, event_ids: list[int]) -> float:
+    server.submit("/sign-in/?next=/account/", username=user.username, password=PASSWORD)
+    paths = [f"/events/{event_id}/" for event_id in event_ids]
+    if 'class="case ' not in server.get(paths[0]):
+        raise LookupError("The event's page shows no similar cases.")
+    return _median_ms(server.get, paths)
+
+
+def _file_and_find(server: Server, token: str, narrative: str) -> None:
+    server.api("reports/", body={"narrative": narrative})
+    eventually(lambda: server.finds_narrative(token, narrative), pause=0.01)

@@ -1,19 +1,17 @@
 """A synthetic archive with the real sets' spread of terms and words, copied straight into the database."""
 
-import csv
-import io
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from django.conf import settings
-from django.db import connection, connections, transaction
-from django.db.models import Model
+from django.db import connection, transaction
 from numpy.random import Generator
 
+from benchmarks.harness.database import copy_rows
 from benchmarks.harness.reference_data import labels_of, rows_of
 from narrative.embedding import quantise, unit
 from ontology import read_taxonomy
@@ -27,145 +25,157 @@ from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 
 UNITS = 40
-_CHUNK = 20_000
+_EVENTS_A_CHUNK = 20_000
+_FIRST_DAY = date(2015, 1, 1)
+_DAYS = 3650
+_NARRATIVE_CHARACTERS = 300
 _TOPICS = 500
-_UNTAGGED = 0.2
+_NOISE = 1.15  # beside a topic's vector, whose length is 1
+_UNTAGGED_SHARE = 0.2
+_SUGGESTIONS_AN_AXIS = 3
+# One draw picks the confirmed terms, and each suggestion takes one for its confidence and one for its term.
+_DRAWS_AN_AXIS = 1 + 2 * _SUGGESTIONS_AN_AXIS
+_LOWEST_CONFIDENCE = 0.1
+_RANGE_OF_CONFIDENCE = 0.85
+
+# The ids of the terms that each real report has on one axis.
+_TermSets = list[list[int]]
 
 
-class Spread:
-    """Each event takes a real report's term set on each axis, and half its words from each of two more."""
+@dataclass(frozen=True)
+class DrawnTerms:
+    confirmed: list[int]
+    confidence_by_suggestion: dict[int, float]
+
+
+class EventSampler:
+    """Draws the terms, words and vectors of synthetic events from those of the real reports."""
 
     def __init__(self, data: Path, random: Generator) -> None:
         model = embedder()
         if model is None:
             raise SystemExit("This needs the embedding model.")
-        self.random, self.model = random, model
+        self.model = model
+        self.random = random
+
         self.texts: list[str] = []
-        self.term_sets: list[list[list[int]]] = []
+        self._term_sets_by_axis: list[_TermSets] = []
         for folder in sorted((data / "cases").iterdir()):
-            file = (folder / "taxonomy.csv").read_bytes()
-            revise_taxonomy(curator=OPERATOR, revise=lambda stored, file=file: read_taxonomy(file, stored))  # type: ignore[misc]
-            labels, ids = list(labels_of(folder / "past.csv").values()), catalogue().ids
-            self.term_sets += [
-                [[ids[axis, code] for code in row[axis]] for row in labels] for axis in labels[0]
-            ]
+            _publish_taxonomy(folder / "taxonomy.csv")
+            self._term_sets_by_axis += _term_sets_by_axis(folder / "past.csv")
             self.texts += [row["narrative"] for row in rows_of(folder / "past.csv")]
+
         split = reader().split
-        self.words = [split(text).words for text in self.texts]
-        self.topics = unit(random.normal(size=(_TOPICS, model.dimensions)))
+        self._words_by_text = [split(text).words for text in self.texts]
+        self._topics = unit(random.normal(size=(_TOPICS, model.dimensions)))
 
-    def terms(self) -> tuple[list[int], list[tuple[int, float]]]:
-        """Confirmed terms, and a few suggestions for every axis."""
-        draws = self.random.random(1 + 7 * len(self.term_sets)).tolist()
-        suggested: dict[int, float] = {}
-        confirmed, is_tagged = [], draws.pop() >= _UNTAGGED
-        for sets in self.term_sets:
-            confirmed += sets[int(draws.pop() * len(sets))] if is_tagged else []
-            for _ in range(3):
-                confidence = round(0.1 + 0.85 * draws.pop() ** 2, 2)
-                suggested |= dict.fromkeys(sets[int(draws.pop() * len(sets))][:1], confidence)
-        return confirmed, list(suggested.items())
+    def draw_terms(self) -> DrawnTerms:
+        """On each axis, one real report's terms are confirmed, and a few others' are suggested."""
+        # One call to the generator is much faster than a call for each number.
+        draws = self.random.random(1 + _DRAWS_AN_AXIS * len(self._term_sets_by_axis)).tolist()
 
-    def word_set(self) -> bytes:
-        one, other = (self.words[n] for n in self.random.integers(len(self.words), size=2))
-        return np.union1d(one[::2], other[1::2]).tobytes()
+        def pick(term_sets: _TermSets) -> list[int]:
+            return term_sets[int(draws.pop() * len(term_sets))]
 
-    def vectors(self, count: int) -> Any:
-        """A share in common, a topic and noise: cosines of about 0.3, and 0.6 within a topic."""
+        is_tagged = draws.pop() >= _UNTAGGED_SHARE
+        confirmed = []
+        suggested = {}
+        for term_sets in self._term_sets_by_axis:
+            if is_tagged:
+                confirmed += pick(term_sets)
+            for _ in range(_SUGGESTIONS_AN_AXIS):
+                confidence = round(_LOWEST_CONFIDENCE + _RANGE_OF_CONFIDENCE * draws.pop() ** 2, 2)
+                terms = pick(term_sets)
+                if terms:
+                    suggested[terms[0]] = confidence
+        return DrawnTerms(confirmed, suggested)
+
+    def draw_words(self) -> bytes:
+        """Half the words of each of two real reports."""
+        first, second = self.random.integers(len(self._words_by_text), size=2)
+        even_words = self._words_by_text[first][::2]
+        odd_words = self._words_by_text[second][1::2]
+        return np.union1d(even_words, odd_words).tobytes()
+
+    def draw_vectors(self, count: int) -> Any:
+        """A share in common, a topic and noise give cosines of about 0.3, and 0.6 within a topic."""
         noise = unit(self.random.standard_normal((count, self.model.dimensions), np.float32))
-        return quantise(
-            self.topics[0] + self.topics[self.random.integers(_TOPICS, size=count)] + 1.15 * noise
-        )
+        common = self._topics[0]
+        topics = self._topics[self.random.integers(_TOPICS, size=count)]
+        return quantise(common + topics + _NOISE * noise)
 
 
-def use_database(socket_folder: str, folder: Path) -> None:
-    """Point this process at another data folder, and at its embedded database or a PostgreSQL server."""
-    connection.close()
-    del connections["default"]
-    postgres = {
-        "ENGINE": "django.db.backends.postgresql",
-        "NAME": "pse",
-        "USER": "pse",
-        "HOST": socket_folder,
-        "OPTIONS": {},
-    }
-    connections.settings["default"].update(postgres if socket_folder else {"NAME": folder / "pse.sqlite3"})
-    settings.DATA_DIR = folder
+def _publish_taxonomy(path: Path) -> None:
+    content = path.read_bytes()
+    revise_taxonomy(curator=OPERATOR, revise=lambda stored: read_taxonomy(content, stored))
 
 
-def load_archive(data: Path, events: int) -> Spread:
-    spread = Spread(data, np.random.default_rng(0))
+def _term_sets_by_axis(path: Path) -> list[_TermSets]:
+    reports = list(labels_of(path).values())
+    term_ids = catalogue().ids
+    by_axis = []
+    for axis in reports[0]:
+        term_sets = []
+        for report in reports:
+            term_sets.append([term_ids[axis, code] for code in report[axis]])
+        by_axis.append(term_sets)
+    return by_axis
+
+
+def load_archive(data: Path, event_count: int) -> EventSampler:
+    """Store this many closed events, spread evenly over the units and over ten years."""
+    sampler = EventSampler(data, np.random.default_rng(0))
     site = Site.objects.create(name="Site")
-    units = [Unit.objects.create(site=site, name=f"Unit {n}").pk for n in range(UNITS)]
-    for first in range(1, events + 1, _CHUNK):
-        ids = range(first, min(first + _CHUNK, events + 1))
-        facts = {
-            pk: {
-                "occurred_on": date(2015, 1, 1) + timedelta(3650 * pk // events),
-                "unit_id": units[pk % UNITS],
-            }
-            for pk in ids
-        }
-        terms, vectors = {pk: spread.terms() for pk in ids}, spread.vectors(len(ids))
-        with transaction.atomic(), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
-                cursor.execute("SET LOCAL session_replication_role = replica")  # skips the foreign key checks
-            _copy(Event, [{"id": pk, "reference": f"S{pk}", "status": "closed"} | facts[pk] for pk in ids])
-            _copy(
-                Report,
-                [
-                    {"event_id": pk, "narrative": spread.texts[pk % len(spread.texts)][:300]} | facts[pk]
-                    for pk in ids
-                ],
-            )
-            _copy(
-                Annotation,
-                [
-                    {"event_id": pk, "term_id": term, "source": "import"}
-                    for pk in ids
-                    for term in terms[pk][0]
-                ],
-            )
-            readings = [
-                {
-                    "event_id": pk,
-                    "edition": 1,
-                    "finder_edition": 1,
-                    "words": spread.word_set(),
-                    "embedded_by": spread.model.name,
-                    "vector": vector.tobytes(),
-                    "suggestions": json.dumps(terms[pk][1]),
-                }
-                for pk, vector in zip(ids, vectors, strict=True)
-            ]
-            _copy(Reading, readings)
+    unit_ids = [Unit.objects.create(site=site, name=f"Unit {number}").pk for number in range(UNITS)]
+
+    all_ids = range(1, event_count + 1)
+    for start in range(0, event_count, _EVENTS_A_CHUNK):
+        event_ids = all_ids[start : start + _EVENTS_A_CHUNK]
+        _load_chunk(sampler, event_ids, unit_ids, event_count)
+
     with transaction.atomic(), connection.cursor() as cursor:
         record_change(derived=True)
         if connection.vendor == "postgresql":
-            cursor.execute("SELECT setval(pg_get_serial_sequence('events_event', 'id'), %s)", [events])
+            cursor.execute("SELECT setval(pg_get_serial_sequence('events_event', 'id'), %s)", [event_count])
             cursor.execute("ANALYZE")
-    return spread
+    return sampler
 
 
-def _copy(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
-    """Columns that the rows leave out get the model's defaults."""
-    defaults = {
-        str(field.column): field.get_default()
-        for field in model._meta.concrete_fields
-        if field.column not in rows[0] and not (field.null or field.primary_key or field.generated)
-    }
-    rest = [json.dumps(value) if isinstance(value, dict | list) else value for value in defaults.values()]
-    table, whole = (
-        f"{model._meta.db_table} ({', '.join([*rows[0], *defaults])})",
-        [[*row.values(), *rest] for row in rows],
-    )
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(whole[0]))})", whole)
-            return
-        text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            [rf"\x{value.hex()}" if isinstance(value, bytes) else value for value in row] for row in whole
+def _load_chunk(sampler: EventSampler, event_ids: range, unit_ids: Sequence[int], event_count: int) -> None:
+    drawn_terms = [sampler.draw_terms() for _ in event_ids]
+    vectors = sampler.draw_vectors(len(event_ids))
+
+    events = []
+    reports = []
+    annotations = []
+    readings = []
+    for event_id, terms, vector in zip(event_ids, drawn_terms, vectors, strict=True):
+        facts = {
+            "occurred_on": _FIRST_DAY + timedelta(days=_DAYS * event_id // event_count),
+            "unit_id": unit_ids[event_id % UNITS],
+        }
+        text = sampler.texts[event_id % len(sampler.texts)]
+        events.append({"id": event_id, "reference": f"S{event_id}", "status": "closed", **facts})
+        reports.append({"event_id": event_id, "narrative": text[:_NARRATIVE_CHARACTERS], **facts})
+        for term_id in terms.confirmed:
+            annotations.append({"event_id": event_id, "term_id": term_id, "source": "import"})
+        readings.append(
+            {
+                "event_id": event_id,
+                "edition": 1,
+                "finder_edition": 1,
+                "words": sampler.draw_words(),
+                "embedded_by": sampler.model.name,
+                "vector": vector.tobytes(),
+                "suggestions": json.dumps(list(terms.confidence_by_suggestion.items())),
+            }
         )
-        text.seek(0)
-        cursor.copy_expert(f"COPY {table} FROM STDIN CSV", text)
+
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # This skips the checks of foreign keys.
+            cursor.execute("SET LOCAL session_replication_role = replica")
+        copy_rows(Event, events)
+        copy_rows(Report, reports)
+        copy_rows(Annotation, annotations)
+        copy_rows(Reading, readings)

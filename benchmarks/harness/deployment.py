@@ -1,42 +1,54 @@
-"""A whole deployment on loopback. Whatever dies is started again, as Compose or systemd would."""
+"""A whole deployment on loopback, in which whatever dies is started again, as by Compose or systemd."""
 
 import os
 import secrets
 import signal
 import subprocess
+import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.postgres import await_postgres, new_cluster
-from benchmarks.harness.processes import QUIET, eventually, free_port
-from benchmarks.harness.server import Server
+from benchmarks.harness.postgres import await_postgres, database_url, new_cluster
+from benchmarks.harness.processes import QUIET, Command, eventually, free_port
+from benchmarks.harness.server import SECONDS_TO_START, Server
+
+_SECONDS_BETWEEN_CHECKS = 0.5
+_PROGRAMS = Path(sys.executable).parent
 
 
 class Service:
-    def __init__(self, command: Sequence[str | Path], **options: Any) -> None:
-        # Not a session of its own: Linux would give each an equal share, whatever its `nice`.
-        self._start = partial(subprocess.Popen, command, process_group=0, **options)
-        self.process, self._stopping = self._start(), threading.Event()
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
+    """A process that is started again whenever it dies, until it is stopped."""
+
+    def __init__(self, command: Command, **options: Any) -> None:
+        self._command = command
+        self._options = options
+        self.process = self._start()
+        self._stopping = threading.Event()
+        self._watcher = threading.Thread(target=self._restart_when_dead, daemon=True)
         self._watcher.start()
 
-    def _watch(self) -> None:
-        while not self._stopping.wait(0.5):
+    def _start(self) -> subprocess.Popen[bytes]:
+        # It gets no session of its own, because Linux gives each session an equal share, whatever its `nice`.
+        return subprocess.Popen(self._command, process_group=0, **self._options)
+
+    def _restart_when_dead(self) -> None:
+        while not self._stopping.wait(_SECONDS_BETWEEN_CHECKS):
             if self.process.poll() is not None:
                 self.process = self._start()
 
-    def pids(self) -> list[int]:
-        """Its own first, then its children's."""
-        found = [self.process.pid]
+    def child_pids(self) -> list[int]:
+        children: list[int] = []
         with suppress(OSError):
-            for path in Path(f"/proc/{found[0]}/task").glob("*/children"):
-                found += map(int, path.read_text().split())
-        return found
+            for listing in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+                children.extend(int(pid) for pid in listing.read_text().split())
+        return children
+
+    def pids(self) -> list[int]:
+        return [self.process.pid, *self.child_pids()]
 
     def kill(self) -> None:
         for pid in self.pids():
@@ -55,50 +67,65 @@ class Deployment:
 
     def __init__(self, stack: ExitStack, folder: Path, is_hospital: bool, **settings: str) -> None:
         self.services: dict[str, Service] = {}
-        self._stack, self._port, self.socket_folder = stack, free_port(), ""
+        self.socket_folder = ""
+        self._stack = stack
+        self._port = free_port()
+
+        machine_names = ["web"]
+        settings["PSE_FILINGS_AN_HOUR"] = "1000000"
         if is_hospital:
-            self.socket_folder, command, options = stack.enter_context(new_cluster())
-            self._run("postgres", command, **options)
-            redis_port = str(free_port())
-            self._run(
-                "redis", ["redis-server", "--save", "", "--bind", "127.0.0.1", "--port", redis_port], **QUIET
-            )
-            await_postgres(self.socket_folder)
-            settings |= {
-                "DATABASE_URL": f"postgres://pse@/pse?host={self.socket_folder}",
-                "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",
-                "PSE_SECRET_KEY": secrets.token_hex(32),
-            }
+            machine_names += ["worker-1", "worker-2", "beat"]
+            settings["DATABASE_URL"] = self._start_postgres()
+            settings["REDIS_URL"] = self._start_redis()
+            settings["PSE_SECRET_KEY"] = secrets.token_hex(32)
+
         folder.mkdir(exist_ok=True)
-        self.machines = {
-            name: Installation(folder / name, PSE_FILINGS_AN_HOUR="1000000", **settings)  # type: ignore[arg-type]
-            for name in (("web", "worker-1", "worker-2", "beat") if is_hospital else ("web",))
-        }
+        self.machines = {name: Installation(folder / name, _PROGRAMS, **settings) for name in machine_names}
         self.web = self.machines["web"]
         self.server = Server(f"http://127.0.0.1:{self._port}", folder / "server.log")
 
-    def _run(self, name: str, command: Sequence[str | Path], **options: Any) -> None:
-        self.services[name] = Service(command, **options)
-        self._stack.callback(self.services[name].stop)
+    def _supervise(self, name: str, command: Command, **options: Any) -> None:
+        service = Service(command, **options)
+        self.services[name] = service
+        self._stack.callback(service.stop)
+
+    def _start_postgres(self) -> str:
+        """Returns its address."""
+        cluster = self._stack.enter_context(new_cluster())
+        self.socket_folder = cluster.socket_folder
+        self._supervise("postgres", cluster.command, **cluster.options)
+        await_postgres(self.socket_folder)
+        return database_url(self.socket_folder)
+
+    def _start_redis(self) -> str:
+        """Returns its address."""
+        port = str(free_port())
+        command = ["redis-server", "--save", "", "--bind", "127.0.0.1", "--port", port]
+        self._supervise("redis", command, **QUIET)
+        return f"redis://127.0.0.1:{port}/0"
 
     def start_web(self, **settings: str) -> None:
+        """Start the web server, or start it afresh, with these settings on top of the deployment's."""
         if "web" in self.services:
             self.services["web"].stop()
-        log, options = (
-            self._stack.enter_context(self.server.log.open("a")),
-            {**self.web.options, "env": self.web.env | settings},
-        )
-        self._run("web", ["pse", "serve", "--port", str(self._port)], stdout=log, stderr=log, **options)
-        eventually(self.server.answers, 300)
+        log = self._stack.enter_context(self.server.log.open("a"))
+        command = ["pse", "serve", "--port", str(self._port)]
+        environment = self.web.env | settings
+        self._supervise("web", command, stdout=log, stderr=log, env=environment, cwd=self.web.folder)
+        eventually(self.server.is_ready, SECONDS_TO_START)
 
     def start_workers(self) -> None:
         log = self._stack.enter_context(self.server.log.open("a"))
         for name, machine in self.machines.items():
             if name != "web":
-                role = ["beat"] if name == "beat" else ["worker", "--concurrency", "1", "--hostname", name]
-                self._run(
-                    name, ["celery", "-A", "pse_reporting", *role], stdout=log, stderr=log, **machine.options
-                )
+                self._supervise(name, _celery_command(name), stdout=log, stderr=log, **machine.options)
+
+
+def _celery_command(machine_name: str) -> Command:
+    celery = ["celery", "-A", "pse_reporting"]
+    if machine_name == "beat":
+        return [*celery, "beat"]
+    return [*celery, "worker", "--concurrency", "1", "--hostname", machine_name]
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.processes import eventually, free_port, running
-from benchmarks.harness.server import Server
+from benchmarks.harness.server import SECONDS_TO_START, Server
 
 
 class Installation:
@@ -17,28 +17,43 @@ class Installation:
 
     def __init__(self, folder: Path, programs: Path = Path(sys.executable).parent, **settings: str) -> None:
         self.folder = folder
-        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
-        path = f"{programs}{os.pathsep}{os.environ['PATH']}"
-        self.env = inherited | {"PSE_DATA_DIR": str(folder), "DATABASE_URL": "", "PATH": path} | settings
-        self.options: dict[str, Any] = {"env": self.env, "cwd": folder}
         folder.mkdir(exist_ok=True)
 
+        self.env = dict(os.environ)
+        self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        self.env["PSE_DATA_DIR"] = str(folder)
+        self.env["DATABASE_URL"] = ""
+        self.env["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"
+        self.env.update(settings)
+
+        # With these, `subprocess` runs any command in this installation.
+        self.options: dict[str, Any] = {"env": self.env, "cwd": folder}
+
     def pse(self, *arguments: object, succeeds: bool = True) -> subprocess.CompletedProcess[str]:
-        done = subprocess.run(
-            ["pse", *map(str, arguments)], capture_output=True, encoding="utf-8", **self.options
-        )
-        if (done.returncode == 0) != succeeds:
-            raise RuntimeError(done.stderr)
-        return done
+        """Run a command, and raise an error unless it succeeds or fails as expected."""
+        command = ["pse", *map(str, arguments)]
+        finished = subprocess.run(command, capture_output=True, encoding="utf-8", **self.options)
+        has_succeeded = finished.returncode == 0
+        if has_succeeded != succeeds:
+            raise RuntimeError(finished.stderr)
+        return finished
 
     @contextmanager
-    def serving(self, *command: str) -> Iterator["Server"]:
-        port, log = free_port(), self.folder / "server.log"
+    def serving(self, *command: str) -> Iterator[Server]:
+        """Run `pse serve`, or another command that takes `--port`, and wait until it answers."""
+        port = free_port()
         arguments = [*(command or ["pse", "serve"]), "--port", str(port)]
-        with log.open("w") as out, running(arguments, stdout=out, stderr=out, **self.options) as process:
-            server = Server(f"http://127.0.0.1:{port}", log)
+        server = Server(f"http://127.0.0.1:{port}", self.folder / "server.log")
+        with (
+            server.log.open("w") as log,
+            running(arguments, stdout=log, stderr=log, **self.options) as process,
+        ):
+
+            def has_exited() -> bool:
+                return process.poll() is not None
+
             server.process = process
-            eventually(lambda: process.poll() is not None or server.answers(), 300)
-            if process.poll() is not None:
-                raise RuntimeError(log.read_text())
+            eventually(lambda: has_exited() or server.is_ready(), SECONDS_TO_START)
+            if has_exited():
+                raise RuntimeError(server.log.read_text())
             yield server

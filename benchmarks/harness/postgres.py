@@ -7,56 +7,81 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness.processes import QUIET, eventually, running
+from benchmarks.harness.processes import QUIET, Command, eventually, running
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """PostgreSQL's files, with the command and the `subprocess` options that start a server on them."""
+
+    socket_folder: str
+    command: Command
+    options: dict[str, Any]
+
+
+def database_url(socket_folder: str) -> str:
+    return f"postgres://pse@/pse?host={socket_folder}"
 
 
 def postgres_programs() -> Path | None:
-    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    initdb = shutil.which("initdb", path=os.pathsep.join([os.environ["PATH"], *debian]))
-    return Path(initdb).resolve().parent if initdb else None
+    """The folder of the server's programs, which Debian keeps off the path."""
+    debian_folders = [str(folder) for folder in Path("/usr/lib/postgresql").glob("*/bin")]
+    folders = [os.environ["PATH"], *sorted(debian_folders, reverse=True)]
+    initdb = shutil.which("initdb", path=os.pathsep.join(folders))
+    if initdb is None:
+        return None
+    return Path(initdb).resolve().parent
+
+
+def _program(name: str) -> str:
+    folder = postgres_programs()
+    if folder is None:
+        raise SystemExit("This needs PostgreSQL's server programs.")
+    return str(folder / name)
 
 
 @contextmanager
-def new_cluster() -> Iterator[tuple[str, list[str | Path], dict[str, Any]]]:
-    """PostgreSQL's files, with the user and database `pse`: its socket's folder, its command and options."""
-    programs = postgres_programs()
-    if programs is None:
-        raise SystemExit("This needs PostgreSQL's server programs.")
+def new_cluster() -> Iterator[Cluster]:
+    """New files, with a user and a database that are both named `pse`."""
+    initdb = _program("initdb")
+    server = _program("postgres")
     with tempfile.TemporaryDirectory() as folder:
-        options: dict[str, Any] = QUIET | {"cwd": folder}
-        server: list[str | Path] = [programs / "postgres", "-D", f"{folder}/data"]
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+        data_folder = f"{folder}/data"
+        options: dict[str, Any] = {**QUIET, "cwd": folder}
+        if os.geteuid() == 0:
+            # PostgreSQL refuses to run as root.
             shutil.chown(folder, "postgres")
             options["user"] = "postgres"
-        initdb: list[str | Path] = [
-            programs / "initdb",
-            *server[1:],
-            "-U",
-            "pse",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "-N",
-        ]
-        subprocess.run(initdb, check=True, **options)
-        create = [server[0], "--single", "-F", *server[1:], "postgres"]
-        subprocess.run(create, input=b"CREATE DATABASE pse", check=True, **options)
-        yield folder, [*server, "-k", folder, "-h", ""], options
+
+        subprocess.run(
+            [initdb, "-D", data_folder, "--username=pse", "--auth=trust", "--encoding=UTF8", "--no-sync"],
+            check=True,
+            **options,
+        )
+        subprocess.run(
+            [server, "--single", "-F", "-D", data_folder, "postgres"],
+            input=b"CREATE DATABASE pse",
+            check=True,
+            **options,
+        )
+        serve_on_socket_only = [server, "-D", data_folder, "-k", folder, "-h", ""]
+        yield Cluster(socket_folder=folder, command=serve_on_socket_only, options=options)
 
 
-def await_postgres(folder: str) -> None:
-    probe: list[str | Path] = [(postgres_programs() or Path()) / "pg_isready", "-h", folder]
+def await_postgres(socket_folder: str) -> None:
+    probe = [_program("pg_isready"), "-h", socket_folder]
     eventually(lambda: subprocess.run(probe, **QUIET).returncode == 0)
 
 
 @contextmanager
 def postgres() -> Iterator[str]:
-    """A new server. Yields the folder of its socket."""
-    with new_cluster() as (folder, command, options), running(command, **options) as server:
-        await_postgres(folder)
-        yield folder
-        server.send_signal(signal.SIGQUIT)  # without waiting for clients or a checkpoint
+    """Run a new server, and yield the folder of its socket."""
+    with new_cluster() as cluster, running(cluster.command, **cluster.options) as server:
+        await_postgres(cluster.socket_folder)
+        yield cluster.socket_folder
+        # This signal stops it without waiting for clients or a checkpoint.
+        server.send_signal(signal.SIGQUIT)

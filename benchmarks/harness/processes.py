@@ -1,4 +1,4 @@
-"""The product as real processes on loopback, for benchmarks and tests."""
+"""Starting, awaiting and stopping processes on loopback, for benchmarks and tests."""
 
 import re
 import socket
@@ -9,16 +9,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+Command = Sequence[str | Path]
+
 QUIET: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+_SECONDS_TO_STOP = 20
 
 
 def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+        _host, port = probe.getsockname()
+        return int(port)
 
 
 def eventually(check: Callable[[], object], seconds: float = 120, pause: float = 0.2) -> None:
+    """Wait until the check returns something true."""
     deadline = time.monotonic() + seconds
     while not check():
         if time.monotonic() > deadline:
@@ -26,20 +31,22 @@ def eventually(check: Callable[[], object], seconds: float = 120, pause: float =
         time.sleep(pause)
 
 
-def found(pattern: str, text: str) -> str:
-    if match := re.search(pattern, text):
-        return match[1]
-    raise LookupError(f"Nothing matches {pattern}")
+def extract(pattern: str, text: str) -> str:
+    """The first group of the pattern's first match in a page, a log or a file."""
+    match = re.search(pattern, text)
+    if match is None:
+        raise LookupError(f"Nothing matches {pattern}")
+    return match[1]
 
 
 @contextmanager
-def running(command: Sequence[str | Path], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+def running(command: Command, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
     process = subprocess.Popen(command, **options)
     try:
         yield process
     finally:
         process.terminate()
         try:
-            process.wait(20)
+            process.wait(_SECONDS_TO_STOP)
         except subprocess.TimeoutExpired:
             process.kill()

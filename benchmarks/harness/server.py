@@ -1,70 +1,99 @@
 """A client for the pages and the API of a running server."""
 
-import http.cookiejar
 import json
 import re
 import subprocess
-import urllib.parse
-import urllib.request
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, Request, build_opener, urlopen
 
 import pyotp
 
-from benchmarks.harness.processes import found
+from benchmarks.harness.processes import extract
 
 PASSWORD = "a long passphrase"
+SECONDS_TO_START = 300
+_SECONDS_TO_ANSWER = 120
+_OWED_WORK_METRIC = re.compile(r"^pse_(?:work_owed|jobs_failing)\S* (.+)", re.MULTILINE)
+
+
+def csrf_token_in(page: str) -> str:
+    return extract(r'csrfmiddlewaretoken" value="(\w+)', page)
 
 
 class Server:
+    """Pages share one set of cookies and headers, as in one browser. Calls to the API use neither."""
+
     process: subprocess.Popen[bytes]
 
     def __init__(self, address: str, log: Path) -> None:
-        self.address, self.log = address, log
+        self.address = address
+        self.log = log
         self.headers: dict[str, str] = {}
         # It can stand in for a TLS proxy, which passes secure cookies on in the clear.
-        self.cookies = http.cookiejar.CookieJar(
-            http.cookiejar.DefaultCookiePolicy(secure_protocols=("http",))
-        )
-        self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(self.cookies))
+        self.cookies = CookieJar(DefaultCookiePolicy(secure_protocols=("http",)))
+        self._browser = build_opener(HTTPCookieProcessor(self.cookies))
 
-    def answers(self) -> bool:
+    def is_ready(self) -> bool:
         try:
             return self.get("/ready/") == "ok"
         except OSError:
             return False
 
-    def get(self, path: str, body: bytes | None = None) -> str:
-        request = urllib.request.Request(self.address + path, body, self.headers)
-        return str(self._opener.open(request, timeout=120).read().decode())
+    def get(self, path: str) -> str:
+        return self._open_page(path, body=None)
+
+    def post(self, path: str, **fields: object) -> str:
+        """Send these fields and no others."""
+        return self._open_page(path, body=urlencode(fields, doseq=True).encode())
 
     def submit(self, path: str, **fields: object) -> str:
-        fields["csrfmiddlewaretoken"] = found(r'csrfmiddlewaretoken" value="(\w+)', self.get(path))
-        return self.get(path, urllib.parse.urlencode(fields, doseq=True).encode())
+        """Open a page, and send these fields back with its CSRF token."""
+        token = csrf_token_in(self.get(path))
+        return self.post(path, **fields, csrfmiddlewaretoken=token)
 
-    def setup_path(self) -> str:
-        return found(r"(/first-administrator/\w+/)", self.log.read_text())
-
-    def become_officer(self) -> str:
-        """Create the administrator, who appoints themself an officer. Returns an API token."""
-        person = {"name": "Olu Officer", "username": "olu", "password": PASSWORD}
-        self.submit(self.setup_path(), **person)
-        secret = found(r'totp-key">(\w+)', self.get("/setup/"))
-        self.submit("/account/two-step/", secret=secret, code=pyotp.TOTP(secret).now())
-        self.submit("/people/1/", **person, is_active="on", administrator="on", officer="all")
-        return found(r'new-token">([\w-]+)', self.submit("/account/", name="tests", scope="write", days=1))
-
-    def work_owed(self, token: str) -> float:
-        request = urllib.request.Request(
-            f"{self.address}/metrics", headers=self.headers | {"Authorization": f"Bearer {token}"}
-        )
-        text = urllib.request.urlopen(request, timeout=120).read().decode()
-        return sum(map(float, re.findall(r"^pse_(?:work_owed|jobs_failing)\S* (.+)", text, re.MULTILINE)))
+    def _open_page(self, path: str, body: bytes | None) -> str:
+        request = Request(self.address + path, body, self.headers)
+        response = self._browser.open(request, timeout=_SECONDS_TO_ANSWER)
+        return str(response.read().decode())
 
     def api(self, path: str, token: str | None = None, body: object = None) -> Any:
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {token}"} if token else {}
-        )
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"{self.address}/api/v1/{path}", data, headers)
-        return json.load(urllib.request.urlopen(request, timeout=120))
+        """Post the body as JSON, or get the path when there is no body."""
+        request = Request(f"{self.address}/api/v1/{path}", headers={"Content-Type": "application/json"})
+        if token:
+            request.add_header("Authorization", f"Bearer {token}")
+        if body is not None:
+            request.data = json.dumps(body).encode()
+        return json.load(urlopen(request, timeout=_SECONDS_TO_ANSWER))
+
+    def setup_path(self) -> str:
+        """The one-time link that a new installation prints, to create its first administrator."""
+        return extract(r"(/first-administrator/\w+/)", self.log.read_text())
+
+    def become_officer(self) -> str:
+        """Create the administrator, who appoints themself an officer, and return their API token."""
+        person = {"name": "Olu Officer", "username": "olu", "password": PASSWORD}
+        self.submit(self.setup_path(), **person)
+
+        secret = extract(r'totp-key">(\w+)', self.get("/setup/"))
+        self.submit("/account/two-step/", secret=secret, code=pyotp.TOTP(secret).now())
+
+        self.submit("/people/1/", **person, is_active="on", administrator="on", officer="all")
+
+        account_page = self.submit("/account/", name="tests", scope="write", days=1)
+        return extract(r'new-token">([\w-]+)', account_page)
+
+    def work_owed(self, token: str) -> float:
+        """How much background work is waiting or failing, by the server's metrics."""
+        request = Request(f"{self.address}/metrics", headers=self.headers)
+        request.add_header("Authorization", f"Bearer {token}")
+        metrics = urlopen(request, timeout=_SECONDS_TO_ANSWER).read().decode()
+        return sum(float(value) for value in _OWED_WORK_METRIC.findall(metrics))
+
+    def finds_narrative(self, token: str, narrative: str, **options: object) -> bool:
+        """Whether a search for the narrative lists the report that has it."""
+        query = {"narrative": narrative, "axis": ["Narrative"], **options}
+        ranked = self.api("similar/", token, query)["ranked"]
+        return any(case["event"]["reports"][0]["narrative"] == narrative for case in ranked)

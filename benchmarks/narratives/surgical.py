@@ -1,4 +1,4 @@
-"""Steps."""
+"""The steps that are found in model-labelled surgical notes, and the kind of activity that each is given."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,8 +8,10 @@ from math import log
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.harness.figures import Figures, suffixed
 from benchmarks.harness.reference_data import rows_of
 from narrative.entities import EntityFinder
+from narrative.relations import Relation
 from narrative.sentences import Span
 from narrative.timeline import Step, steps_in
 
@@ -19,7 +21,7 @@ FOLDS = 10
 
 @dataclass(frozen=True)
 class Label:
-    """Where the head words start."""
+    """Where the head words of a true relation start, and its kind of activity."""
 
     subject: int | None
     verb: int
@@ -27,78 +29,143 @@ class Label:
     kind: str
 
 
-def labelled_sentences() -> dict[tuple[str, Span], list[Label]]:
-    labelled: dict[tuple[str, Span], list[Label]] = {}
+@dataclass(frozen=True)
+class JudgedSentence:
+    """The steps that were found in a labelled sentence. A step that is right comes with its label."""
+
+    note_number: int
+    note: str
+    steps: list[tuple[Step, Label | None]]
+
+
+@dataclass(frozen=True)
+class BagOfWords:
+    fold: int
+    words: list[str]
+    kind: str
+
+
+def measure(notes: dict[str, str], finder: EntityFinder) -> Figures:
+    labels_by_sentence = _labels_by_sentence()
+    note_ids = list(dict.fromkeys(note_id for note_id, _span in labels_by_sentence))
+
+    sentences = []
+    for (note_id, span), labels in labels_by_sentence.items():
+        if note_id in notes:
+            note = notes[note_id]
+            steps = [(step, _label_of(step.relation, labels)) for step in steps_in(note, span, finder)]
+            sentences.append(JudgedSentence(note_ids.index(note_id), note, steps))
+
+    # The rules were adjusted on the first half of the notes only, so the second half is also given alone.
+    second_half = [sentence for sentence in sentences if sentence.note_number >= len(note_ids) // 2]
+    figures = _score(sentences)
+    figures.update(suffixed(_score(second_half), "_second_half"))
+    figures["bag_of_words_accuracy"] = _bag_of_words_accuracy(sentences)
+    return figures
+
+
+def _labels_by_sentence() -> dict[tuple[str, Span], list[Label]]:
+    """A sentence is known by its note's id and its span. One with no relation has a row with no verb."""
+    labels_by_sentence: dict[tuple[str, Span], list[Label]] = {}
     for row in rows_of(LABELS):
-        own = labelled.setdefault((row["note_id"], (int(row["start"]), int(row["end"]))), [])
+        span = (int(row["start"]), int(row["end"]))
+        labels = labels_by_sentence.setdefault((row["note_id"], span), [])
         if row["verb"]:
-            subject, rest = (int(row[name]) if row[name] else None for name in ("subject", "object"))
-            own.append(Label(subject, int(row["verb"]), rest, row["kind"]))
-    return labelled
+            label = Label(
+                subject=_position(row["subject"]),
+                verb=int(row["verb"]),
+                object=_position(row["object"]),
+                kind=row["kind"],
+            )
+            labels.append(label)
+    return labels_by_sentence
 
 
-def label_of(step: Step, labels: Sequence[Label]) -> Label | None:
+def _position(cell: str) -> int | None:
+    return int(cell) if cell else None
+
+
+def _label_of(relation: Relation, labels: Sequence[Label]) -> Label | None:
     """A relation is right if it has a label's three words in their places, and swallows no other's verb."""
-
-    def holds(span: Span | None, place: int | None) -> bool:
-        return span is not None and place is not None and span[0] <= place < span[1]
-
-    found = step.relation
-    for label in (label for label in labels if holds(found.phrase, label.verb)):
-        swallowed = [
-            o
-            for o in labels
-            if holds(found.subject, o.verb)
-            or (holds(found.object, o.verb) and o.verb > (label.object or 0) and not _reports(label, labels))
-        ]
-        has_subject = holds(found.subject, label.subject) if label.subject is not None else not found.subject
-        if has_subject and (label.object is None or holds(found.object, label.object)) and not swallowed:
+    for label in labels:
+        if _has_head_words(relation, label) and not _swallows_a_verb(relation, label, labels):
             return label
     return None
 
 
-def _reports(label: Label, labels: Sequence[Label]) -> bool:
-    """Whether its object is another labelled clause, as after "thought that"."""
-    return any(label.verb < other.verb < (label.object or 0) for other in labels)
+def _has_head_words(relation: Relation, label: Label) -> bool:
+    if not _contains(relation.phrase, label.verb):
+        return False
+    if label.object is not None and not _contains(relation.object, label.object):
+        return False
+    if label.subject is None:
+        return not relation.subject
+    return _contains(relation.subject, label.subject)
 
 
-def surgical(notes: dict[str, str], finder: EntityFinder) -> dict[str, float]:
-    """The rules were adjusted on the first half of the notes only, so the second half is also given alone."""
-    labelled = labelled_sentences()
-    order = list(dict.fromkeys(note for note, _ in labelled))
-    judged = [
-        (note, [(step, label_of(step, labels)) for step in steps_in(notes[note], span, finder)])
-        for (note, span), labels in labelled.items()
-        if note in notes
-    ]
-    measured: dict[str, float] = {}
-    for suffix, first in (("", 0), ("_second_half", len(order) // 2)):
-        sentences = [steps for note, steps in judged if order.index(note) >= first]
-        steps = [each for own in sentences for each in own]
-        measured |= {
-            f"sentence_recall{suffix}": fmean(map(bool, sentences)),
-            f"relation_precision{suffix}": fmean(label is not None for _, label in steps),
-            f"activity_accuracy{suffix}": fmean(step.kind == label.kind for step, label in steps if label),
-        }
-    bags = [
-        (order.index(note) % FOLDS, re.findall(r"\w+", notes[note][slice(*step.span)].lower()), label.kind)
-        for note, steps in judged
-        for step, label in steps
-        if label
-    ]
-    right = [_naive_bayes([b for b in bags if b[0] != fold], words) == kind for fold, words, kind in bags]
-    return measured | {"bag_of_words_accuracy": fmean(right)}
+def _swallows_a_verb(relation: Relation, label: Label, labels: Sequence[Label]) -> bool:
+    verbs = [each.verb for each in labels]
+    if any(_contains(relation.subject, verb) for verb in verbs):
+        return True
+    object_head = label.object or 0
+    # An object that is itself a labelled clause, as after "thought that", may hold verbs.
+    object_is_a_clause = any(label.verb < verb < object_head for verb in verbs)
+    if object_is_a_clause:
+        return False
+    return any(_contains(relation.object, verb) for verb in verbs if verb > object_head)
 
 
-def _naive_bayes(bags: Sequence[tuple[int, list[str], str]], words: list[str]) -> str:
-    sizes, counts = Counter(kind for *_, kind in bags), defaultdict[str, Counter[str]](Counter)
-    for _, own, kind in bags:
-        counts[kind].update(own)
-    known = set().union(*counts.values())
-    totals = {kind: counts[kind].total() + len(known) for kind in sizes}
-    return max(
-        sizes,
-        key=lambda kind: (
-            log(sizes[kind]) + sum(log((counts[kind][w] + 1) / totals[kind]) for w in words if w in known)
-        ),
-    )
+def _contains(span: Span | None, position: int) -> bool:
+    if span is None:
+        return False
+    start, end = span
+    return start <= position < end
+
+
+def _score(sentences: Sequence[JudgedSentence]) -> Figures:
+    is_right_relation = []
+    is_right_activity = []
+    for sentence in sentences:
+        for step, label in sentence.steps:
+            is_right_relation.append(label is not None)
+            if label is not None:
+                is_right_activity.append(step.kind == label.kind)
+    return {
+        "sentence_recall": fmean(bool(sentence.steps) for sentence in sentences),
+        "relation_precision": fmean(is_right_relation),
+        "activity_accuracy": fmean(is_right_activity),
+    }
+
+
+def _bag_of_words_accuracy(sentences: Sequence[JudgedSentence]) -> float:
+    """The baseline for activities is naive Bayes on the right steps, cross-validated by note."""
+    bags = []
+    for sentence in sentences:
+        for step, label in sentence.steps:
+            if label is not None:
+                start, end = step.span
+                words = re.findall(r"\w+", sentence.note[start:end].lower())
+                bags.append(BagOfWords(sentence.note_number % FOLDS, words, label.kind))
+
+    is_right = []
+    for tested in bags:
+        training = [bag for bag in bags if bag.fold != tested.fold]
+        is_right.append(_likeliest_kind(training, tested.words) == tested.kind)
+    return fmean(is_right)
+
+
+def _likeliest_kind(training: Sequence[BagOfWords], words: list[str]) -> str:
+    bag_counts = Counter(bag.kind for bag in training)
+    word_counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for bag in training:
+        word_counts[bag.kind].update(bag.words)
+    vocabulary = set().union(*word_counts.values())
+    known_words = [word for word in words if word in vocabulary]
+
+    def log_chance(kind: str) -> float:
+        # Each word is counted once more than it was seen, so that none is impossible.
+        total = word_counts[kind].total() + len(vocabulary)
+        log_likelihood = sum(log((word_counts[kind][word] + 1) / total) for word in known_words)
+        return log(bag_counts[kind]) + log_likelihood
+
+    return max(bag_counts, key=log_chance)

@@ -15,7 +15,7 @@ import requests
 import yaml
 
 from benchmarks.harness.postgres import await_postgres, new_cluster, postgres_programs
-from benchmarks.harness.processes import QUIET, eventually, found, free_port, running
+from benchmarks.harness.processes import QUIET, eventually, extract, free_port, running
 from tests.certificates import private_certificate
 from tests.deployments.conftest import SERVICES, compose_command
 from tests.support import ROOT, need, program
@@ -49,7 +49,7 @@ def is_listening(port):
 def documented_nginx(folder, upstream, certificate):
     """Yields its address."""
     port = free_port()
-    site = found(r"(?s)```nginx\n(.*?)```", (ROOT / "docs" / "running.md").read_text())
+    site = extract(r"(?s)```nginx\n(.*?)```", (ROOT / "docs" / "running.md").read_text())
     site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
     site = site.replace("/etc/ssl/safety.pem", str(certificate.file))
     site = site.replace("/etc/ssl/safety.key", str(certificate.key))
@@ -90,7 +90,7 @@ def test_a_report_is_filed_through_the_documented_nginx_in_front_of_compose(embe
         assert form.status_code == 200
 
         answers = {
-            "csrfmiddlewaretoken": found(r'csrfmiddlewaretoken" value="(\w+)', form.text),
+            "csrfmiddlewaretoken": extract(r'csrfmiddlewaretoken" value="(\w+)', form.text),
             "narrative": "A fall",
             "identity": "anonymous",
         }
@@ -138,8 +138,8 @@ def test_the_image_is_built_from_what_the_wheel_needs_and_nothing_else():
 
 
 def test_commands_run_in_a_lasting_folder_that_they_can_write_a_backup_in():
-    folder = found(r"WORKDIR (\S+)", DOCKERFILE)
-    assert folder in found(r"install -d -o pse (.*)", DOCKERFILE).split()
+    folder = extract(r"WORKDIR (\S+)", DOCKERFILE)
+    assert folder in extract(r"install -d -o pse (.*)", DOCKERFILE).split()
     assert f"backups:{folder}" in SERVICES["web"]["volumes"]
 
 
@@ -148,12 +148,15 @@ def test_postgresql_logs_neither_a_failed_statement_nor_its_values(tmp_path):
     flags = shlex.split(SERVICES["postgres"]["command"])[1:]
     log = tmp_path / "postgres.log"
     with (
-        new_cluster() as (folder, command, options),
+        new_cluster() as cluster,
         log.open("w") as out,
-        running([*command, *flags], **options | {"stderr": out}),
+        running([*cluster.command, *flags], **cluster.options | {"stderr": out}),
     ):
-        await_postgres(folder)
-        with closing(psycopg2.connect(host=folder, user="pse")) as database, database.cursor() as cursor:
+        await_postgres(cluster.socket_folder)
+        with (
+            closing(psycopg2.connect(host=cluster.socket_folder, user="pse")) as database,
+            database.cursor() as cursor,
+        ):
             database.autocommit = True
             cursor.execute("CREATE TABLE report (narrative text PRIMARY KEY)")
             for statement in ("INSERT INTO report VALUES ('zebra'), ('zebra')", "SELECT 'zebra'::integer"):

@@ -4,12 +4,11 @@ import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from urllib.parse import urlencode
 
 import psycopg2
 import pytest
 
-from benchmarks.harness.processes import eventually, found
+from benchmarks.harness.processes import eventually, extract
 from tests.support import files_with
 
 NAME = "Zzyzxwitt"
@@ -66,13 +65,13 @@ def redact(server, event_id):
     path = f"/events/{event_id}/redact/"
     page = server.submit(path, phrases=NAME)
     form = {
-        "csrfmiddlewaretoken": found(r'csrfmiddlewaretoken" value="(\w+)', page),
+        "csrfmiddlewaretoken": extract(r'csrfmiddlewaretoken" value="(\w+)', page),
         "phrases": NAME,
         "ticked": re.findall(r'name="ticked" value="(\w+)"', page),
         "reason": "A name",
         "remove": "1",
     }
-    assert "Removed for good" in server.get(path, urlencode(form, doseq=True).encode())
+    assert "Removed for good" in server.post(path, **form)
 
 
 def test_on_sqlite_the_name_leaves_the_files_once_an_older_reader_has_finished(embedded):

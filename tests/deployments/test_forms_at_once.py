@@ -7,7 +7,7 @@ import requests
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from benchmarks.harness.processes import found
+from benchmarks.harness.processes import extract
 
 AT_ONCE = 6
 
@@ -59,7 +59,7 @@ def one_of_several_edits_wins(server):
     ]
     answers = send_at_once(f"{server.address}/retention/", server.cookies, forms)
     saved = [form["years"] for form, answer in zip(forms, answers, strict=True) if answer.is_redirect]
-    assert saved == [found(r'name="years" value="(\d+)', server.get("/retention/"))]
+    assert saved == [extract(r'name="years" value="(\d+)', server.get("/retention/"))]
     assert sum("Someone else changed this" in answer.text for answer in answers) == AT_ONCE - 1
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from benchmarks.faults import suffer
+from benchmarks.faults import file_through_faults
 from benchmarks.harness.deployment import deployed
 from benchmarks.harness.postgres import postgres_programs
 from tests.support import ROOT, need, program
@@ -14,7 +14,7 @@ from tests.support import ROOT, need, program
 def test_no_fault_loses_doubles_or_hides_a_report(is_hospital, tmp_path):
     need(not is_hospital or (postgres_programs() and program("redis-server")), "PostgreSQL's server programs")
     with deployed(tmp_path, is_hospital, PSE_EMBEDDING_MODEL="none") as deployment:
-        measured = suffer(deployment, rounds=1, reports_a_fault=5)
+        measured = file_through_faults(deployment, rounds=1, reports_a_fault=5)
     assert measured["faults"] >= 5 and measured["retries"]
     assert (measured["lost"], measured["doubled"], measured["unsearchable"]) == (0, 0, 0)
     assert "Fall near" not in deployment.server.log.read_text()

@@ -11,7 +11,7 @@ from PIL import Image
 
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import postgres
-from benchmarks.harness.processes import eventually, found
+from benchmarks.harness.processes import eventually, extract
 from benchmarks.harness.server import PASSWORD
 from tests.support import files_with
 
@@ -45,11 +45,11 @@ def test_nothing_ties_an_anonymous_report_to_the_account_the_session_or_the_addr
         token = server.become_officer()
         eventually(lambda: "Running" in server.get("/status/") and not server.work_owed(token))
         before = whole_database(embedded)
-        server.get("/report/hints/", b"narrative=The+zebra+rail+jammed")
+        server.post("/report/hints/", narrative="The zebra rail jammed")
         receipt = server.submit(
             "/report/", narrative="The zebra rail jammed", identity="anonymous", harm="death"
         )
-        code = found(r'receipt-code"[^>]*>([\w-]+)', receipt)
+        code = extract(r'receipt-code"[^>]*>([\w-]+)', receipt)
         server.submit("/report/receipt/", text="It was the quagga bed")
         eventually(lambda: any("needs a safety officer" in row for row in whole_database(embedded)))
         added = whole_database(embedded) - before

@@ -2,7 +2,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.postgres import await_postgres, new_cluster, postgres_programs
+from benchmarks.harness.postgres import await_postgres, database_url, new_cluster, postgres_programs
 from benchmarks.harness.processes import running
 from tests.support import need
 
@@ -14,13 +14,13 @@ def test_copies_of_a_report_sent_at_once_leave_nothing_in_postgresqls_log(tmp_pa
     log = tmp_path / "postgres.log"
     filing = {"narrative": "The quokka fell", "key": str(uuid.uuid4())}
     with (
-        new_cluster() as (folder, command, options),
+        new_cluster() as cluster,
         log.open("w") as errors,
-        running(command, **options | {"stderr": errors}),
+        running(cluster.command, **cluster.options | {"stderr": errors}),
     ):
-        await_postgres(folder)
+        await_postgres(cluster.socket_folder)
         installation = Installation(
-            tmp_path / "data", DATABASE_URL=f"postgres://pse@/pse?host={folder}", PSE_EMBEDDING_MODEL="none"
+            tmp_path / "data", DATABASE_URL=database_url(cluster.socket_folder), PSE_EMBEDDING_MODEL="none"
         )
         with installation.serving() as server, ThreadPoolExecutor(COPIES) as pool:
             receipts = list(pool.map(lambda _: server.api("reports/", body=filing), range(COPIES)))
