@@ -3,13 +3,14 @@
 from pse_reporting.events.attachments.cleaning import TOO_LARGE, CleanFile, clean_file
 from pse_reporting.events.filing import KeyUsedError, file_report, take_by_phone
 from pse_reporting.events.reporters.visits import finish_visit
-from pse_reporting.events.tagging import retag_event
+from pse_reporting.events.tagging import confirm_suggested_tags, retag_event
 
 __all__ = [
     "TOO_LARGE",
     "CleanFile",
     "KeyUsedError",
     "clean_file",
+    "confirm_suggested_tags",
     "file_report",
     "finish_visit",
     "retag_event",

@@ -1,3 +1,5 @@
+"""The numbered changes to events, which the search index and the worker catch up with."""
+
 import uuid
 
 from django.db.models import QuerySet
@@ -23,11 +25,19 @@ def record_change(
 def changed_between(start: int, end: int, *, edits_only: bool = False) -> tuple[list[int], list[int]]:
     """The ids of the events and of the batches that changed after `start`, up to `end`."""
     changes = Change.objects.filter(number__gt=start, number__lte=end)
-    rows = list((changes.filter(derived=False) if edits_only else changes).values_list("event_ids", "batch"))
-    return sorted({pk for ids, _ in rows for pk in ids}), [batch for _, batch in rows if batch]
+    if edits_only:
+        changes = changes.filter(derived=False)
+    event_ids: set[int] = set()
+    batch_ids = []
+    for changed_ids, batch_id in changes.values_list("event_ids", "batch"):
+        event_ids.update(changed_ids)
+        if batch_id:
+            batch_ids.append(batch_id)
+    return sorted(event_ids), batch_ids
 
 
 def erasures(start: int, end: int | None = None) -> QuerySet[Change]:
+    """The changes after `start`, up to `end`, that removed text."""
     after = Change.objects.filter(erases=True, number__gt=start)
     return after if end is None else after.filter(number__lte=end)
 

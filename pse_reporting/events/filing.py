@@ -1,8 +1,8 @@
-"""Filing a report, and finding it again by its receipt code."""
+"""Filing a report as a new event, once however often it is sent."""
 
-import hashlib
 import secrets
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -16,14 +16,22 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Answer, Event, Identity, Report, Reporter, Source
 from pse_reporting.events.priority import priority, worrying_words
-from pse_reporting.events.reporters.receipts import _ALPHABET, Receipt, _grouped, find_receipt
-from pse_reporting.events.reporters.visits import digest
+from pse_reporting.events.reporters.receipts import (
+    CODE_ALPHABET,
+    Receipt,
+    find_receipt,
+    receipt_code,
+    receipt_digest,
+)
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
 
 FILING = "filing"
+
+_REFERENCE_LENGTH = 8
+_FIELDS_SET_BY_FILING = ("id", "event", "filed_on", "filed_at")
 
 
 class KeyUsedError(ValidationError):
@@ -34,6 +42,17 @@ class KeyUsedError(ValidationError):
             f"An earlier version did arrive, marked {earlier.report.identity}. Its receipt code "
             f"is {earlier.code}. This version is not filed: send it again to file it as a separate report."
         )
+
+
+@dataclass(frozen=True)
+class _Filing:
+    """All that a reporter has sent. An anonymous one has no user and no name."""
+
+    report: Report
+    terms: Collection[Term]
+    answers: Mapping[Question, str]
+    user: User | None
+    name: str
 
 
 def file_report(
@@ -48,29 +67,31 @@ def file_report(
     """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
     report.identity = report.identity or default_identity(signed_in=user is not None, name=name)
     if report.identity == Identity.ANONYMOUS:
-        user, name = None, ""
+        user = None
+        name = ""
     elif not (user or name):
         raise ValidationError({"name": "Give your name, sign in, or choose to be anonymous."})
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
-    given = _checked(answers or {})
-    code = _grouped("".join(_ALPHABET[byte % 32] for byte in hashlib.sha256(key.bytes).digest()[:16]))
-    report.receipt_digest = digest(code)
+    filing = _Filing(report, terms, _checked_answers(answers or {}), user, name)
+
+    code = receipt_code(key)
+    report.receipt_digest = receipt_digest(code)
     with transaction.atomic():
         # Look first, under a lock: PostgreSQL logs a failed INSERT with its text and its time.
         counters.lock(FILING)
         earlier = find_receipt(code)
         if earlier is None:
-            _store(report, terms, user, name, given)
+            _store(filing)
             return Receipt(code, report, is_new=True)
-    if not (_says_the_same(earlier.report, report, terms, given) and _is_by(earlier.report, user, name)):
+    if not (_says_the_same(earlier.report, filing) and _has_the_same_reporter(earlier.report, filing)):
         raise KeyUsedError(earlier)
     return earlier
 
 
 @transaction.atomic
 def take_by_phone(*, officer: User, **filing: Any) -> Receipt:
-    """File for a caller, who is the reporter."""
+    """File for a caller, who is the reporter. The other arguments are those of `file_report`."""
     require(officer, Permission.REVIEW)
     receipt = file_report(user=None, **filing)
     if receipt.is_new:
@@ -78,7 +99,15 @@ def take_by_phone(*, officer: User, **filing: Any) -> Receipt:
     return receipt
 
 
-def _checked(answers: Mapping[Question, str]) -> dict[Question, str]:
+def default_identity(*, signed_in: bool, name: str) -> Identity:
+    """For a reporter who has not said who may know their name."""
+    if signed_in:
+        return Identity.NAMED
+    return Identity.CONFIDENTIAL if name else Identity.ANONYMOUS
+
+
+def _checked_answers(answers: Mapping[Question, str]) -> dict[Question, str]:
+    """The answers that are not blank."""
     for question, value in answers.items():
         if len(value) > ANSWER_LENGTH or "\0" in value:
             raise ValidationError(f"Answer “{question.text}” in at most {ANSWER_LENGTH} ordinary characters.")
@@ -87,61 +116,70 @@ def _checked(answers: Mapping[Question, str]) -> dict[Question, str]:
     return {question: value for question, value in answers.items() if value}
 
 
-def _says_the_same(
-    earlier: Report, resent: Report, terms: Collection[Term], answers: Mapping[Question, str]
-) -> bool:
-    told = earlier.event.annotations.filter(source=Source.REPORTER).values_list("term", flat=True)
-    answered = {answer.question: answer.value for answer in earlier.answers.all()}
+def _says_the_same(earlier: Report, resent: _Filing) -> bool:
+    earlier_tags = earlier.event.annotations.filter(source=Source.REPORTER)
+    earlier_answers = {answer.question: answer.value for answer in earlier.answers.all()}
     return (
-        _fields(earlier) == _fields(resent)
-        and set(told) == {term.pk for term in terms}
-        and answered == answers
+        _reported_values(earlier) == _reported_values(resent.report)
+        and {tag.term_id for tag in earlier_tags} == {term.pk for term in resent.terms}
+        and earlier_answers == resent.answers
     )
 
 
-def _is_by(report: Report, user: User | None, name: str) -> bool:
-    if not hasattr(report, "reporter"):
-        return not (user or name)
-    if user:
-        return report.reporter.user == user
-    return report.reporter.user is None and report.reporter.name == name
+def _reported_values(report: Report) -> list[object]:
+    fields = [field for field in Report._meta.fields if field.name not in _FIELDS_SET_BY_FILING]
+    return [field.value_from_object(report) for field in fields]
 
 
-def _fields(report: Report) -> list[object]:
-    ours = ("id", "event", "filed_on", "filed_at")
-    return [getattr(report, field.attname) for field in Report._meta.fields if field.name not in ours]
+def _has_the_same_reporter(earlier: Report, resent: _Filing) -> bool:
+    if not hasattr(earlier, "reporter"):
+        return not (resent.user or resent.name)
+    if resent.user:
+        return earlier.reporter.user == resent.user
+    return earlier.reporter.user is None and earlier.reporter.name == resent.name
 
 
-def default_identity(*, signed_in: bool, name: str) -> Identity:
-    if signed_in:
-        return Identity.NAMED
-    return Identity.CONFIDENTIAL if name else Identity.ANONYMOUS
-
-
-def _store(
-    report: Report, terms: Collection[Term], user: User | None, name: str, answers: Mapping[Question, str]
-) -> None:
-    named = report.identity == Identity.NAMED
+def _store(filing: _Filing) -> None:
+    report = filing.report
     report.filed_on = report.filed_on or today()
-    report.filed_at = timezone.now() if named else None
-    report.event = event = Event(
-        reference="PSE-" + "".join(secrets.choice(_ALPHABET) for _ in range(8)),
+    report.filed_at = timezone.now() if _may_keep_the_time(report) else None
+    report.event = _start_event(report)
+    report.save()
+    Answer.objects.bulk_create(
+        Answer(report=report, question=question, value=value) for question, value in filing.answers.items()
+    )
+    if report.identity != Identity.ANONYMOUS:
+        name = filing.user.name if filing.user else filing.name
+        Reporter.objects.create(report=report, user=filing.user, name=name)
+    _store_first_tags(report, filing.terms)
+    if _may_keep_the_time(report):
+        audit.record(filing.user, "report.filed", report.event)
+    record_change(report.event.pk)
+
+
+def _may_keep_the_time(report: Report) -> bool:
+    """A time of day, which every audit row has, could give away any reporter but a named one."""
+    return report.identity == Identity.NAMED
+
+
+def _start_event(report: Report) -> Event:
+    letters = [secrets.choice(CODE_ALPHABET) for _ in range(_REFERENCE_LENGTH)]
+    event = Event(
+        reference="PSE-" + "".join(letters),
         harm_graded_by=Source.REPORTER if report.harm else "",
+        flagged_words=worrying_words(f"{report.narrative} {report.immediate_action}"),
         **report.circumstances(),
     )
-    event.flagged_words = worrying_words(f"{report.narrative} {report.immediate_action}")
     event.priority = priority(event)
     event.save()
-    report.save()
-    Answer.objects.bulk_create(Answer(report=report, question=q, value=value) for q, value in answers.items())
-    if report.identity != Identity.ANONYMOUS:
-        Reporter.objects.create(report=report, user=user, name=user.name if user else name)
-    tagged_axes = {term.axis_id for term in terms}
-    from_unit = report.unit.terms.exclude(axis__in=tagged_axes) if report.unit else []
-    Annotation.objects.bulk_create(
-        [Annotation(event=event, term=term, source=Source.REPORTER) for term in dict.fromkeys(terms)]
-        + [Annotation(event=event, term=term, source=Source.UNIT) for term in from_unit]
-    )
-    if named:  # an audit row has a time, which could give any other reporter away
-        audit.record(user, "report.filed", event)
-    record_change(event.pk)
+    return event
+
+
+def _store_first_tags(report: Report, terms: Collection[Term]) -> None:
+    """The reporter's terms, and the unit's own on each axis that the reporter left empty."""
+    event = report.event
+    tags = [Annotation(event=event, term=term, source=Source.REPORTER) for term in dict.fromkeys(terms)]
+    if report.unit:
+        unit_terms = report.unit.terms.exclude(axis__in={term.axis_id for term in terms})
+        tags += [Annotation(event=event, term=term, source=Source.UNIT) for term in unit_terms]
+    Annotation.objects.bulk_create(tags)

@@ -1,45 +1,50 @@
 """Filtering and searching events and lessons."""
 
 from collections.abc import Iterable
-from functools import reduce
-from operator import or_
 
 import django_filters
 from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema_field
 
 from pse_reporting.accounts.models import Unit
+from pse_reporting.events.harm import at_least
 from pse_reporting.events.listing import is_tagged, tagged_under
-from pse_reporting.events.models import (
-    Answer,
-    Event,
-    Harm,
-    Kind,
-    Lesson,
-    Report,
-    Status,
-)
-from pse_reporting.events.visibility import (
-    visible_to,
-)
+from pse_reporting.events.models import Answer, Event, Harm, Kind, Lesson, Report, Status
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Question, Term
 
-_SEARCHED = ("narrative", "immediate_action", "prevention", "patient_reference")
+_SEARCHED_REPORT_FIELDS = ("narrative", "immediate_action", "prevention", "patient_reference")
+_SEARCHED_LESSON_FIELDS = ("title", "what_happened", "what_helped", "terms__label")
+_LEAST_HARM_CHOICES = [(harm.value, harm.label) for harm in (Harm.MILD, Harm.MODERATE, Harm.SEVERE)]
 
 
 def containing(word: str, fields: tuple[str, ...]) -> Q:
-    return reduce(or_, (Q(**{f"{field}__icontains": word}) for field in fields))
+    """The rows that have the word in any of these fields."""
+    condition = Q()
+    for field in fields:
+        condition |= Q(**{f"{field}__icontains": word})
+    return condition
 
 
 def lessons_containing(lessons: QuerySet[Lesson], text: str) -> QuerySet[Lesson]:
     for word in text.split()[:SEARCH_WORDS]:
-        found = Lesson.objects.filter(
-            containing(word, ("title", "what_happened", "what_helped", "terms__label"))
-        )
-        lessons = lessons.filter(pk__in=found)
+        with_the_word = Lesson.objects.filter(containing(word, _SEARCHED_LESSON_FIELDS))
+        lessons = lessons.filter(pk__in=with_the_word)
     return lessons
+
+
+def _reports_containing(text: str) -> QuerySet[Report]:
+    reports = Report.objects.all()
+    for word in text.split()[:SEARCH_WORDS]:
+        reports = reports.filter(containing(word, _SEARCHED_REPORT_FIELDS))
+    return reports
+
+
+def _terms_named(text: str) -> list[Term]:
+    terms = catalogue()
+    return [terms.term(found.axis, found.term.code) for found in terms.lookup.named(text, terms.axes)]
 
 
 class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -51,7 +56,7 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
     unit = django_filters.ModelChoiceFilter(queryset=Unit.objects.all(), label="Unit", empty_label="Any")
     harm = django_filters.ChoiceFilter(choices=Harm.choices, label="Harm", empty_label="Any")
     least_harm = django_filters.ChoiceFilter(
-        choices=Harm.choices[1:4], method="harmed", label="Harm of at least", empty_label="Any"
+        choices=_LEAST_HARM_CHOICES, method="harmed", label="Harm of at least", empty_label="Any"
     )
     kind = django_filters.ChoiceFilter(choices=Kind.choices, label="Kind", empty_label="Any")
     terms = extend_schema_field(int)(
@@ -74,27 +79,29 @@ class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
     untagged = django_filters.BooleanFilter(label="Only events that nobody has tagged", method="not_tagged")
 
     def search(self, events: QuerySet[Event], name: str, text: str) -> QuerySet[Event]:
-        reports = Report.objects.filter(
-            *(containing(word, _SEARCHED) for word in text.split()[:SEARCH_WORDS])
-        )
-        terms = catalogue()
-        named = [terms.term(each.axis, each.term.code) for each in terms.lookup.named(text, terms.axes)]
-        says_it = Q(reference__iexact=text) | Q(pk__in=reports.values("event"))
-        linked = visible_to(self.request.user, uncounted=True).filter(says_it, duplicate_of__isnull=False)
-        return events.filter(says_it | Q(pk__in=linked.values("duplicate_of")) | tagged_under(named))
+        says_it = Q(reference__iexact=text) | Q(pk__in=_reports_containing(text).values("event"))
+        linked = visible_to(self.request.user, uncounted=True).filter(duplicate_of__isnull=False)
+        a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))
+        return events.filter(says_it | a_linked_report_says_it | tagged_under(_terms_named(text)))
 
     def harmed(self, events: QuerySet[Event], name: str, least: str) -> QuerySet[Event]:
-        return events.filter(harm__in=Harm.values[Harm.values.index(least) : -1])
+        return events.filter(harm__in=at_least(least))
 
     def tagged(self, events: QuerySet[Event], name: str, terms: Iterable[Term]) -> QuerySet[Event]:
-        return events.filter(*(tagged_under([term]) for term in terms))
+        for term in terms:
+            events = events.filter(tagged_under([term]))
+        return events
 
     def answered(self, events: QuerySet[Event], name: str, value: object) -> QuerySet[Event]:
-        question, text = self.form.cleaned_data["question"], self.form.cleaned_data["answer"]
+        question = self.form.cleaned_data["question"]
+        text = self.form.cleaned_data["answer"]
         answers = Answer.objects.filter(question=question) if question else Answer.objects.all()
-        # "No" must not find "Not known".
-        is_choice = question and text.casefold() in map(str.casefold, question.choices)
-        answers = answers.filter(value__iexact=text) if is_choice else answers.filter(value__icontains=text)
+        choices = [choice.casefold() for choice in question.choices] if question else []
+        if text.casefold() in choices:
+            # A choice is matched whole, so that "No" does not find "Not known".
+            answers = answers.filter(value__iexact=text)
+        else:
+            answers = answers.filter(value__icontains=text)
         return events.filter(pk__in=answers.values("report__event"))
 
     def not_tagged(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:

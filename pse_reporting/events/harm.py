@@ -8,6 +8,11 @@ URGENT_HARMS = (Harm.SEVERE, Harm.DEATH)
 _MILDEST_FIRST = ["", Harm.UNKNOWN, Harm.NONE, Harm.MILD, Harm.MODERATE, Harm.SEVERE, Harm.DEATH]
 
 
+def at_least(least: str) -> list[str]:
+    """This grade and every worse one."""
+    return _MILDEST_FIRST[_MILDEST_FIRST.index(least) :]
+
+
 def is_worse(harm: str, than: str) -> bool:
     return _MILDEST_FIRST.index(harm) > _MILDEST_FIRST.index(than)
 
@@ -27,7 +32,7 @@ def own_grade(event: Event) -> str:
 
 def harm_of(event: Event, linked: list[Event]) -> str:
     """The harm that the event counts with. `Event.harm` stores it, for lists and charts."""
-    return worst(own_grade(event), *map(own_grade, linked))
+    return worst(own_grade(event), *(own_grade(report) for report in linked))
 
 
 def harm_to_act_on(event: Event) -> str:

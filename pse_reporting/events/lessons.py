@@ -1,4 +1,4 @@
-"""What a lesson must be, draft or published. `privacy.lessons` saves it, after the check for identifiers."""
+"""What a lesson must be, and who may read or edit it. `privacy` saves it, after checking for identifiers."""
 
 import re
 
@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from pse_reporting.events.models import Lesson
 from pse_reporting.limits import LINK_LENGTH, LINKS_A_LESSON
 
-LESSONS = "lessons"  # the counter of changes to them
+LESSONS = "lessons"  # The name of the counter of changes to them.
 
 
 def check_lesson(lesson: Lesson) -> None:

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.harm import harm_of, own_grade, worst
+from pse_reporting.events.harm import harm_of, is_worse, own_grade, worst
 from pse_reporting.events.models import Annotation, Event, Source
 from pse_reporting.events.priority import priority
 
@@ -57,20 +57,17 @@ def derive_facts(event: Event) -> bool:
 
 
 def _derive_harm(event: Event, linked: list[Event]) -> bool:
-    own = own_grade(event)
     harm = harm_of(event, linked)
-    unaccepted = worst(event.unaccepted_harm, *(each.unaccepted_harm for each in linked), harm)
-    derived = {
-        "harm": harm,
-        "own_harm": None if harm == own else own,
-        "unaccepted_harm": "" if unaccepted == harm else unaccepted,
-    }
-    if all(getattr(event, name) == value for name, value in derived.items()):
+    own_harm = None if own_grade(event) == harm else own_grade(event)
+    highest_waiting = worst(event.unaccepted_harm, *(report.unaccepted_harm for report in linked))
+    unaccepted_harm = highest_waiting if is_worse(highest_waiting, than=harm) else ""
+    if event.harm == harm and event.own_harm == own_harm and event.unaccepted_harm == unaccepted_harm:
         return False
-    for name, value in derived.items():
-        setattr(event, name, value)
+    event.harm = harm
+    event.own_harm = own_harm
+    event.unaccepted_harm = unaccepted_harm
     event.priority = priority(event)
-    event.save(update_fields=[*derived, "priority"])
+    event.save(update_fields=["harm", "own_harm", "unaccepted_harm", "priority"])
     return True
 
 

@@ -1,14 +1,16 @@
-"""Listing, filtering and searching events."""
+"""Ordering and narrowing lists of events, and fetching what is shown with each."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
+from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Annotation, Event, Report, Source
-from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages
+from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages, reporter_name
 from pse_reporting.events.sight.scope import Scope
-from pse_reporting.events.visibility import published_lessons
+from pse_reporting.events.visibility import events_in, overseen_by, published_lessons, scope_of, visible_to
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -22,12 +24,38 @@ def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
     )
 
 
+@dataclass(frozen=True)
+class ShownReport:
+    report: Report
+    reporter_name: str | None  # None where there is no name, or this reader may not know it.
+
+
 def conversation_for(scope: Scope, path: str = "") -> list[Prefetch[Any]]:
-    """To prefetch with reports, which lie at `path`: the messages and files that this reader may see."""
+    """The messages and files that this reader may see, to prefetch with the reports at the lookup `path`."""
     return [
         Prefetch(f"{path}messages", readable_messages(scope).select_related("author")),
         Prefetch(f"{path}attachments", readable_attachments(scope).defer("data")),
     ]
+
+
+def reports_shown_to(user: User, event: Event) -> list[ShownReport]:
+    """The event's own report, and then those of the linked reports that the user sees."""
+    scope = scope_of(user)
+    linked = events_in(scope, uncounted=True).filter(duplicate_of=event)
+    reports = Report.objects.filter(event__in=[event, *linked]).select_related("reporter", "event")
+    reports = reports.prefetch_related("answers__question", *conversation_for(scope))
+    own = [report for report in reports if report.event_id == event.pk]
+    others = [report for report in reports if report.event_id != event.pk]
+    return [ShownReport(report, reporter_name(scope, report)) for report in [*own, *others]]
+
+
+def uncounted_events(user: User) -> QuerySet[Event]:
+    """Those that are linked to another event, or set aside."""
+    return visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")
+
+
+def untagged_events(officer: User) -> QuerySet[Event]:
+    return overseen_by(officer).filter(~is_tagged())
 
 
 def with_conversation(reports: QuerySet[Report], scope: Scope) -> QuerySet[Report]:
@@ -40,8 +68,11 @@ def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
 
 
 def tagged_under(terms: Iterable[Term], known: Catalogue | None = None) -> Q:
+    """The events that have one of these terms, or a term under it."""
     known = known or catalogue()
-    term_ids = [pk for term in terms for pk in known.descendant_ids(term)]
+    term_ids: list[int] = []
+    for term in terms:
+        term_ids.extend(known.descendant_ids(term))
     return Q(pk__in=Annotation.objects.filter(removed_at=None, term__in=term_ids).values("event"))
 
 

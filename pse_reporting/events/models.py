@@ -1,3 +1,5 @@
+"""Reports, the events that they are counted as, their tags and messages, and lessons."""
+
 import hashlib
 from datetime import date
 
@@ -52,6 +54,20 @@ class Likelihood(models.TextChoices):
     UNCOMMON = "uncommon", "Uncommon"
     OCCASIONAL = "occasional", "Occasional"
     FREQUENT = "frequent", "Frequent"
+
+
+_RISK_IF_FREQUENT: dict[str, str] = {
+    Severity.MINOR: "Low",
+    Severity.MODERATE: "Medium",
+    Severity.MAJOR: "High",
+    Severity.CATASTROPHIC: "High",
+}
+_RISK_OTHERWISE: dict[str, str] = {
+    Severity.MINOR: "Low",
+    Severity.MODERATE: "Low",
+    Severity.MAJOR: "Medium",
+    Severity.CATASTROPHIC: "High",
+}
 
 
 class Status(models.TextChoices):
@@ -111,7 +127,7 @@ class Circumstances(models.Model):
         abstract = True
 
     def circumstances(self) -> dict[str, object]:
-        return {field.attname: getattr(self, field.attname) for field in Circumstances._meta.fields}
+        return {field.attname: field.value_from_object(self) for field in Circumstances._meta.fields}
 
 
 class Batch(models.Model):
@@ -125,6 +141,8 @@ class Batch(models.Model):
 
 
 class Event(Circumstances):
+    """What is counted and handled. Each report starts one, which may later be linked to another."""
+
     reference = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
     harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
@@ -145,8 +163,10 @@ class Event(Circumstances):
     shared_with = models.ManyToManyField(User, related_name="shared_events", blank=True)
     priority = models.PositiveSmallIntegerField(default=0)
     flagged_words = declare.copied(models.JSONField(default=list))
-    has_reply = models.BooleanField(default=False)  # from a reporter, and nobody has acted since
-    awaits_officer = models.BooleanField(default=False)  # it has news that only an officer may deal with
+    # A reporter has added something, and nobody has acted since.
+    has_reply = models.BooleanField(default=False)
+    # There is news that only an officer may deal with.
+    awaits_officer = models.BooleanField(default=False)
     actual_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     potential_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     likelihood = models.CharField(max_length=20, choices=Likelihood, blank=True)
@@ -178,7 +198,7 @@ class Event(Circumstances):
 
     @property
     def report(self) -> "Report":
-        """The first account of the event."""
+        """The report that started the event."""
         return self.reports.all()[0]
 
     @property
@@ -202,21 +222,17 @@ class Event(Circumstances):
 
     @property
     def risk(self) -> str:
-        """The matrix on the worse of the actual and the potential severity.
+        """From the worse of the actual and the potential severity, and the likelihood.
 
-        In words: countries number it both ways.
+        It is given in words, since countries number the risk matrix in opposite directions.
         """
-        graded = [
-            Severity.values.index(each) for each in (self.actual_severity, self.potential_severity) if each
-        ]
-        if not (graded and self.likelihood):
+        severities = [severity for severity in (self.actual_severity, self.potential_severity) if severity]
+        if not (severities and self.likelihood):
             return ""
-        row = (
-            ("Low", "Medium", "High", "High")
-            if self.likelihood == Likelihood.FREQUENT
-            else ("Low", "Low", "Medium", "High")
-        )
-        return row[max(graded)]
+        worse = max(severities, key=Severity.values.index)
+        if self.likelihood == Likelihood.FREQUENT:
+            return _RISK_IF_FREQUENT[worse]
+        return _RISK_OTHERWISE[worse]
 
     @property
     def narrative(self) -> str:
@@ -227,6 +243,8 @@ class Event(Circumstances):
 
 
 class Report(Circumstances):
+    """What one person told. Only redaction and retention ever change it."""
+
     event = models.ForeignKey(Event, models.CASCADE, related_name="reports")
     narrative = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
     immediate_action = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
@@ -236,7 +254,8 @@ class Report(Circumstances):
     filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
     receipt_digest = declare.neutral(models.CharField(max_length=64, unique=True, null=True, blank=True))
     other_columns = declare.personal(models.JSONField(default=dict, blank=True))
-    later_actions = declare.personal(models.TextField(blank=True))  # these two only as imported
+    # Only an imported report has these two.
+    later_actions = declare.personal(models.TextField(blank=True))
     lesson = declare.personal(models.TextField(blank=True))
 
     belongs_to = declare.EventPath("event")
@@ -256,6 +275,8 @@ class Reporter(models.Model):
 
 
 class Answer(models.Model):
+    """A reporter's answer to a follow-up question."""
+
     report = models.ForeignKey(Report, models.CASCADE, related_name="answers")
     question = models.ForeignKey(Question, models.PROTECT, related_name="answers")
     value = declare.personal(models.TextField())
@@ -369,11 +390,13 @@ class Tombstone(models.Model):
 
     @staticmethod
     def digest_of(reference: str, occurred_on: date | None, filed_on: date | None) -> str:
-        """Not of the text, whose hash would confirm a guess at the name."""
+        """The text is left out, since its hash would confirm a guess at a name that was removed."""
         return hashlib.sha256(f"{occurred_on} {filed_on} {reference}".encode()).hexdigest()
 
 
 class Lesson(models.Model):
+    """An officer's summary of what happened and what helped. Once it is published, all staff may read it."""
+
     title = declare.published(models.CharField(max_length=NAME_LENGTH))
     what_happened = declare.published(models.TextField(validators=[TEXT_LIMIT]))
     what_helped = declare.published(models.TextField(validators=[TEXT_LIMIT]))
@@ -396,6 +419,8 @@ class Lesson(models.Model):
 
 
 class LessonVersion(models.Model):
+    """A lesson's words as they were at one save."""
+
     lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="versions")
     author = models.ForeignKey(User, models.PROTECT)
     saved_at = models.DateTimeField(auto_now_add=True)

@@ -17,6 +17,9 @@ from pse_reporting.events.listing import (
     conversation_for,
     is_tagged,
     newest_first,
+    reports_shown_to,
+    uncounted_events,
+    untagged_events,
     with_conversation,
     with_details,
 )
@@ -24,6 +27,13 @@ from pse_reporting.events.reporters.receipts import Receipt, find_receipt
 from pse_reporting.events.reporters.visits import is_finished
 from pse_reporting.events.sight.report_parts import may_read_in_history, readable_attachments, reporter_name
 from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.tag_lists import (
+    tags_as_filed,
+    tags_by_axis,
+    tags_for_a_lesson,
+    tags_on_reporter_axes,
+    tags_to_triage,
+)
 from pse_reporting.events.term_changes import draft_changes
 from pse_reporting.events.visibility import (
     editable_lessons,
@@ -65,8 +75,16 @@ __all__ = [
     "reply_is_for_officers",
     "reporter_name",
     "reports_by",
+    "reports_shown_to",
     "scope_of",
+    "tags_as_filed",
+    "tags_by_axis",
+    "tags_for_a_lesson",
+    "tags_on_reporter_axes",
+    "tags_to_triage",
+    "uncounted_events",
     "units_in_scope",
+    "untagged_events",
     "visible_to",
     "who_reads_a_reply",
     "with_conversation",

@@ -1,6 +1,7 @@
 """Correcting an event's tags."""
 
-from collections.abc import Collection, Sized
+from collections.abc import Collection, Mapping, Sized
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -33,26 +34,53 @@ def retag_event(
     lock_with_linked(Event.objects.filter(pk=event.pk))
     event.refresh_from_db()
     now = timezone.now()
-    current = Annotation.objects.filter(event=event, removed_at=None)
-    removed = [annotation.term for annotation in current.filter(term__in=remove).select_related("term")]
-    current.filter(term__in=remove).update(removed_by=user, removed_at=now)
-    kept = set(current.values_list("term", flat=True))
-    added = [term for term in dict.fromkeys(add) if term.pk not in kept]
-    check_term_count([*kept, *added])
-    if retired := [term.label for term in added if term.retired]:
-        raise ValidationError(f"“{retired[0]}” has been retired. Choose another term.")
+    removed = _remove_tags(user, event, remove, now)
+    added = _add_tags(user, event, add, now)
+    if not (added or removed):
+        return False
+    audit.record(user, "event.retagged", event, detail=_retagging_in_words(added, removed))
+    make_restrictions_last(event)
+    derive_facts(event.counted_as)
+    record_change(*{event.pk, event.counted_as.pk})
+    return True
+
+
+def confirm_suggested_tags(*, officer: User, ticked: Mapping[Event, list[Term]]) -> int:
+    """A term that was retired after it was suggested is passed over. Returns how many events were tagged."""
+    tagged = 0
+    for event, terms in ticked.items():
+        usable = [term for term in terms if not term.retired]
+        if usable:
+            retag_event(user=officer, event=event, add=usable[:TERMS_AN_EVENT])
+            tagged += 1
+    return tagged
+
+
+def _remove_tags(user: User, event: Event, terms: Collection[Term], now: datetime) -> list[Term]:
+    tags = Annotation.objects.filter(event=event, removed_at=None, term__in=terms)
+    removed = [tag.term for tag in tags.select_related("term")]
+    tags.update(removed_by=user, removed_at=now)
+    return removed
+
+
+def _add_tags(user: User, event: Event, terms: Collection[Term], now: datetime) -> list[Term]:
+    present_ids = set(Annotation.objects.filter(event=event, removed_at=None).values_list("term", flat=True))
+    added = [term for term in dict.fromkeys(terms) if term.pk not in present_ids]
+    check_term_count([*present_ids, *added])
+    for term in added:
+        if term.retired:
+            raise ValidationError(f"“{term.label}” has been retired. Choose another term.")
     Annotation.objects.bulk_create(
         Annotation(event=event, term=term, source=Source.REVIEWER, added_by=user, added_at=now)
         for term in added
     )
-    if added or removed:
-        said = [
-            f"{verb} {', '.join(map(str, terms))}."
-            for verb, terms in (("Tagged", added), ("Untagged", removed))
-            if terms
-        ]
-        audit.record(user, "event.retagged", event, detail=" ".join(said))
-        make_restrictions_last(event)
-        derive_facts(event.counted_as)
-        record_change(*{event.pk, event.counted_as.pk})
-    return bool(added or removed)
+    return added
+
+
+def _retagging_in_words(added: list[Term], removed: list[Term]) -> str:
+    sentences = []
+    if added:
+        sentences.append(f"Tagged {', '.join(map(str, added))}.")
+    if removed:
+        sentences.append(f"Untagged {', '.join(map(str, removed))}.")
+    return " ".join(sentences)

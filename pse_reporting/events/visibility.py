@@ -1,4 +1,4 @@
-"""Who may see which events. `Scope.admits` is the one rule, and every read starts from `visible_to`."""
+"""The events that a visitor may see. Every read of events starts from `visible_to`."""
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
@@ -25,14 +25,21 @@ def visible_to(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]:
 
 
 def overseen_by(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]:
+    """The events that the visitor sees as a safety officer."""
     scope = scope_of(visitor)
     events = events_in(scope, uncounted=uncounted)
-    return events if scope.everything else events.filter(InDatabase().on_units(scope.overseen))
+    if scope.everything:
+        return events
+    return events.filter(InDatabase().on_units(scope.overseen))
 
 
 def events_in(scope: Scope, *, uncounted: bool = False) -> QuerySet[Event]:
-    events = Event.objects.filter(Q(batch=None) | Q(batch__published=True), scope.admits(InDatabase()))
-    return events if uncounted else events.filter(duplicate_of=None, set_aside="")
+    """As `visible_to`, for a caller that has the scope already."""
+    not_in_a_hidden_import = Q(batch=None) | Q(batch__published=True)
+    events = Event.objects.filter(not_in_a_hidden_import, scope.admits(InDatabase()))
+    if uncounted:
+        return events
+    return events.filter(duplicate_of=None, set_aside="")
 
 
 def kept_from_managers() -> QuerySet[Event]:
@@ -42,8 +49,10 @@ def kept_from_managers() -> QuerySet[Event]:
 
 def units_in_scope(user: User) -> QuerySet[Unit]:
     scope = scope_of(user)
-    ids = [pk for pk in scope.managed | scope.overseen if pk]
-    return Unit.objects.all() if scope.everything else Unit.objects.filter(pk__in=ids)
+    if scope.everything:
+        return Unit.objects.all()
+    unit_ids = [unit_id for unit_id in scope.managed | scope.overseen if unit_id]
+    return Unit.objects.filter(pk__in=unit_ids)
 
 
 def require_sight(user: User, event: Event) -> None:

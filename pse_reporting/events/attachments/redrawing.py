@@ -22,13 +22,17 @@ _MOST_PIXELS = {
     "MPO": limits.JPEG_PIXELS,  # a phone's JPEG that carries a second picture
     "HEIF": limits.HEIC_PIXELS,
 }
+_PHOTO_QUALITY = 90
+_PAGE_QUALITY = 80
+_PDF_HEADER_BYTES = 1024  # PDF readers accept a header anywhere within these.
+_SIXTEEN_BIT_GREYS_A_GREY = 257
 _POINTS_AN_INCH = 72
 _DOTS_AN_INCH = 150
 _PIXELS_A_PAGE = 4_400_000  # A3 at that resolution
 
 
 class RefusedError(Exception):
-    pass
+    """Its message tells the sender why the file cannot be used."""
 
 
 def redraw_photo(data: bytes) -> tuple[str, bytes]:
@@ -40,14 +44,14 @@ def redraw_photo(data: bytes) -> tuple[str, bytes]:
         raise RefusedError(f"The photo is over {most_pixels // 10**6} megapixels")
     kind = "PNG" if photo.format in ("PNG", "GIF") else "JPEG"
     out = io.BytesIO()
-    _on_white(_small_and_upright(photo)).save(out, kind, quality=90)
+    _on_white(_small_and_upright(photo)).save(out, kind, quality=_PHOTO_QUALITY)
     return f"image/{kind.lower()}", out.getvalue()
 
 
 def _small_and_upright(photo: Image.Image) -> Image.Image:
     if photo.mode == "I;16":
         # Pillow converts 16-bit grey by clipping at 255, which turns nearly all of it white.
-        photo = photo.point(lambda grey: grey / 257).convert("L")
+        photo = photo.point(lambda grey: grey / _SIXTEEN_BIT_GREYS_A_GREY).convert("L")
         photo.info.pop("transparency", None)
     # With a gap of 1, a large JPEG is scaled down while it is decoded.
     photo.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), reducing_gap=1)
@@ -76,7 +80,7 @@ def redraw_pdf(data: bytes) -> tuple[str, bytes]:
             "PDF",
             append=number > 0,
             resolution=scale * _POINTS_AN_INCH,
-            quality=80,
+            quality=_PAGE_QUALITY,
             creationDate=None,  # these two would give the time of an anonymous upload
             modDate=None,
         )
@@ -115,7 +119,7 @@ def _limit_memory() -> None:
 def main() -> None:
     _limit_memory()
     data = sys.stdin.buffer.read()
-    redraw = redraw_pdf if b"%PDF-" in data[:1024] else redraw_photo
+    redraw = redraw_pdf if b"%PDF-" in data[:_PDF_HEADER_BYTES] else redraw_photo
     try:
         content_type, redrawn = redraw(data)
     except RefusedError as refusal:

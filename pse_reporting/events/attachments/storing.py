@@ -1,4 +1,4 @@
-"""Storing photos and PDFs, and handing them out, only as `cleaning` has written them afresh."""
+"""Storing a report's photos and PDFs, and handing them out, only once they have been cleaned."""
 
 from django.core.exceptions import ValidationError
 

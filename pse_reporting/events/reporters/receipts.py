@@ -1,14 +1,19 @@
 """Receipt codes, by which a reporter finds their report again."""
 
+import hashlib
 from dataclasses import dataclass
+from uuid import UUID
 
 from ontology.text import squash
 from pse_reporting.events.models import Report
-from pse_reporting.events.reporters.visits import digest
 
-# Crockford's alphabet: no I, L, O or U, so a code copied by hand reads back.
-_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("ILO", "110")
+_CODE_LENGTH = 16
+_GROUP_LENGTH = 4
+_LONGEST_TYPED_CODE = 100
+
+# Crockford's alphabet has no I, L, O or U, so a code that is copied by hand reads back.
+CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
 @dataclass(frozen=True)
@@ -19,10 +24,26 @@ class Receipt:
 
 
 def _grouped(letters: str) -> str:
-    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
+    starts = range(0, len(letters), _GROUP_LENGTH)
+    return "-".join(letters[start : start + _GROUP_LENGTH] for start in starts)
+
+
+def receipt_code(key: UUID) -> str:
+    """The same key always gives the same code, so a report that is sent again gets its first receipt."""
+    hashed = hashlib.sha256(key.bytes).digest()
+    letters = [CODE_ALPHABET[byte % len(CODE_ALPHABET)] for byte in hashed[:_CODE_LENGTH]]
+    return _grouped("".join(letters))
+
+
+def receipt_digest(code: str) -> str:
+    """What is stored in place of the code."""
+    return hashlib.sha256(code.encode()).hexdigest()
 
 
 def find_receipt(typed: str) -> Receipt | None:
-    code = _grouped(squash(typed[:100]).upper().translate(_LOOKALIKES))
-    report = Report.objects.filter(receipt_digest=digest(code)).select_related("unit", "event").first()
+    letters = squash(typed[:_LONGEST_TYPED_CODE]).upper().translate(_LOOKALIKES)
+    code = _grouped(letters)
+    report = (
+        Report.objects.filter(receipt_digest=receipt_digest(code)).select_related("unit", "event").first()
+    )
     return Receipt(code, report) if report else None

@@ -5,13 +5,13 @@ import hashlib
 from pse_reporting.events.models import FinishedVisit
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+def _digest(visit: str) -> str:
+    return hashlib.sha256(visit.encode()).hexdigest()
 
 
 def finish_visit(visit: str) -> None:
-    FinishedVisit.objects.bulk_create([FinishedVisit(digest=digest(visit))], ignore_conflicts=True)
+    FinishedVisit.objects.bulk_create([FinishedVisit(digest=_digest(visit))], ignore_conflicts=True)
 
 
 def is_finished(visit: str) -> bool:
-    return FinishedVisit.objects.filter(digest=digest(visit)).exists()
+    return FinishedVisit.objects.filter(digest=_digest(visit)).exists()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from django.db.models import Q
 
@@ -11,41 +12,68 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
 
 
+@dataclass
+class _Roles:
+    """Where one person is an officer or a manager."""
+
+    is_officer_everywhere: bool = False
+    officer_site_ids: set[int] = field(default_factory=set)
+    managed_unit_ids: set[int] = field(default_factory=set)
+
+
 def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
     """For people who can sign in, in the same few queries however many they are."""
-    sites: dict[int, set[int | None]] = defaultdict(set)
-    managed: dict[int, set[int]] = defaultdict(set)
-    grants = Grant.objects.filter(user__in=user_ids).values_list("user", "role", "site", "unit")
-    for user_id, role, site_id, unit_id in grants:
-        if role == Role.OFFICER:
-            sites[user_id].add(site_id)
-        elif role == Role.MANAGER:
-            managed[user_id].add(unit_id)
-
-    units_at = _units_by_site({site for own in sites.values() if None not in own for site in own})
-    shared = _events_naming("shared_with", user_ids)
-    excluded = _events_naming("excluded", user_ids)
-    kept_on = _kept_from_managers_of(set().union(*managed.values()))
+    roles_by_user = _roles_by_user(user_ids)
+    site_ids: set[int] = set()
+    managed_unit_ids: set[int] = set()
+    for roles in roles_by_user.values():
+        site_ids |= roles.officer_site_ids
+        managed_unit_ids |= roles.managed_unit_ids
+    units_by_site = _units_by_site(site_ids)
+    shared_by_user = _events_naming("shared_with", user_ids)
+    excluded_by_user = _events_naming("excluded", user_ids)
+    kept_by_unit = _kept_from_managers_of(managed_unit_ids)
 
     scopes = {}
-    for user_id in user_ids:
-        everything = None in sites[user_id]
-        overseen: set[int | None] = set()
-        if sites[user_id] and not everything:
-            overseen = {None}.union(*(units_at[site_id] for site_id in sites[user_id]))
-        kept = excluded[user_id].union(*(kept_on[unit_id] for unit_id in managed[user_id]))
+    for user_id, roles in roles_by_user.items():
+        kept_ids = set(excluded_by_user[user_id])
+        for unit_id in roles.managed_unit_ids:
+            kept_ids |= kept_by_unit[unit_id]
         scopes[user_id] = Scope(
-            everything=everything,
-            overseen=frozenset(overseen),
-            managed=frozenset(managed[user_id]),
-            shared_ids=frozenset(shared[user_id]),
-            kept_ids=frozenset(kept),
+            everything=roles.is_officer_everywhere,
+            overseen=_overseen_units(roles, units_by_site),
+            managed=frozenset(roles.managed_unit_ids),
+            shared_ids=frozenset(shared_by_user[user_id]),
+            kept_ids=frozenset(kept_ids),
         )
     return scopes
 
 
-def _units_by_site(site_ids: set[int | None]) -> dict[int | None, set[int | None]]:
-    units: dict[int | None, set[int | None]] = defaultdict(set)
+def _roles_by_user(user_ids: Collection[int]) -> dict[int, _Roles]:
+    roles_by_user = {user_id: _Roles() for user_id in user_ids}
+    grants = Grant.objects.filter(user__in=user_ids).values_list("user", "role", "site", "unit")
+    for user_id, role, site_id, unit_id in grants:
+        roles = roles_by_user[user_id]
+        if role == Role.MANAGER:
+            roles.managed_unit_ids.add(unit_id)
+        elif role == Role.OFFICER and site_id is None:
+            roles.is_officer_everywhere = True
+        elif role == Role.OFFICER:
+            roles.officer_site_ids.add(site_id)
+    return roles_by_user
+
+
+def _overseen_units(roles: _Roles, units_by_site: dict[int, set[int]]) -> frozenset[int | None]:
+    if roles.is_officer_everywhere or not roles.officer_site_ids:
+        return frozenset()
+    unit_ids: set[int | None] = {None}  # An event with no unit goes to every officer.
+    for site_id in roles.officer_site_ids:
+        unit_ids |= units_by_site[site_id]
+    return frozenset(unit_ids)
+
+
+def _units_by_site(site_ids: set[int]) -> dict[int, set[int]]:
+    units: dict[int, set[int]] = defaultdict(set)
     if site_ids:
         for site_id, unit_id in Unit.objects.filter(site__in=site_ids).order_by().values_list("site", "pk"):
             units[site_id].add(unit_id)
@@ -55,7 +83,7 @@ def _units_by_site(site_ids: set[int | None]) -> dict[int | None, set[int | None
 def _events_naming(relation: str, user_ids: Collection[int]) -> dict[int, set[int]]:
     """By user, the events that have them in this relation, with all that are linked to those."""
     naming = Event.objects.filter(**{f"{relation}__in": user_ids})
-    return _with_linked_ids(list(naming.values_list(relation, COUNTED_ID)))
+    return _grouped_with_linked_reports(list(naming.values_list(relation, COUNTED_ID)))
 
 
 def _kept_from_managers_of(unit_ids: set[int]) -> dict[int, set[int]]:
@@ -65,16 +93,18 @@ def _kept_from_managers_of(unit_ids: set[int]) -> dict[int, set[int]]:
     """
     if not unit_ids:
         return {}
-    places = with_linked(Event.objects.filter(officers_only=True)).filter(
-        Q(unit__in=unit_ids) | Q(reports__unit__in=unit_ids)
-    )
+    kept = with_linked(Event.objects.filter(officers_only=True))
+    on_these_units = kept.filter(Q(unit__in=unit_ids) | Q(reports__unit__in=unit_ids))
     pairs = []
-    for counted_id, unit_id, told_unit_id in places.values_list(COUNTED_ID, "unit", "reports__unit"):
-        pairs += [(unit_id, counted_id), (told_unit_id, counted_id)]
-    return _with_linked_ids(pairs)
+    for counted_id, unit_id, reported_unit_id in on_these_units.values_list(
+        COUNTED_ID, "unit", "reports__unit"
+    ):
+        pairs.append((unit_id, counted_id))
+        pairs.append((reported_unit_id, counted_id))
+    return _grouped_with_linked_reports(pairs)
 
 
-def _with_linked_ids(pairs: list[tuple[int, int]]) -> dict[int, set[int]]:
+def _grouped_with_linked_reports(pairs: list[tuple[int, int]]) -> dict[int, set[int]]:
     """Group pairs of a key and a counted event by the key, adding the reports that are linked to each."""
     linked = defaultdict(list)
     if pairs:

@@ -6,6 +6,8 @@ from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Attachment, Event, Identity, Message, Report
 from pse_reporting.events.sight.scope import InDatabase, Scope
 
+_FIELDS_THAT_HINT_AT_A_KEPT_REPORT = {"duplicate_of", "excluded", "officers_only"}
+
 
 def reporter_name(scope: Scope, report: Report) -> str | None:
     """The name, where there is one and this reader of the event may know it."""
@@ -34,8 +36,10 @@ def _not_for_officers_unless_overseen(scope: Scope) -> Q:
 
 
 def may_read_in_history(entry: Entry, *, as_officer: bool) -> bool:
-    """Links and restrictions would hint at a kept report. Messages are read with their report, if at all."""
     if entry.verb == "reporter.told":
-        return False
-    hints = entry.verb == "event.linked" or {"duplicate_of", "excluded", "officers_only"} & set(entry.fields)
-    return as_officer or not hints
+        return False  # A message is read with its report, by those who may read it.
+    return as_officer or not _hints_at_a_kept_report(entry)
+
+
+def _hints_at_a_kept_report(entry: Entry) -> bool:
+    return entry.verb == "event.linked" or not _FIELDS_THAT_HINT_AT_A_KEPT_REPORT.isdisjoint(entry.fields)

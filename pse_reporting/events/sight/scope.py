@@ -39,12 +39,12 @@ class Conditions(Protocol):
 class Scope:
     """What one person's roles reach, and what is kept from them."""
 
-    everything: bool = False
-    # Events with no unit go to every officer, so that none goes nowhere.
+    everything: bool = False  # They are an officer for every site.
+    # The units of their sites, as an officer. None stands for the events with no unit, which all officers see.
     overseen: frozenset[int | None] = frozenset()
-    managed: frozenset[int] = frozenset()
-    shared_ids: frozenset[int] = frozenset()  # single events that they were given
-    kept_ids: frozenset[int] = frozenset()  # kept from them, whatever their roles
+    managed: frozenset[int] = frozenset()  # They are a manager of these units.
+    shared_ids: frozenset[int] = frozenset()  # These single events were given to them.
+    kept_ids: frozenset[int] = frozenset()  # These are kept from them, whatever their roles.
 
     def admits(self, events: Conditions) -> Any:
         reached = events.always() if self.everything else events.on_units(self._units)
@@ -99,12 +99,16 @@ class _OneEvent:
 
 
 class InDatabase:
+    """It answers with filters for a query of events."""
+
     def always(self) -> Q:
         return ~Q(pk__in=[])
 
     def on_units(self, unit_ids: frozenset[int | None]) -> Q:
         on_named_units = Q(unit__in=unit_ids - {None})
-        return on_named_units | Q(unit=None) if None in unit_ids else on_named_units
+        if None in unit_ids:
+            return on_named_units | Q(unit=None)
+        return on_named_units
 
     def among(self, event_ids: frozenset[int]) -> Q:
         return Q(pk__in=event_ids)

@@ -59,7 +59,7 @@ class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
 
 class WantedSerializer(serializers.Serializer[Any]):
     reports = serializers.IntegerField()
-    draft = LessonSerializer(allow_null=True)
+    draft = LessonSerializer(source="unpublished", allow_null=True)
     term = TermSummarySerializer(allow_null=True)
 
 
