@@ -37,7 +37,7 @@ from pse_reporting.matching.search.similar import Options, similar_to_event
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.privacy.publishing import flagged_in, words_of
-from pse_reporting.reviews.corrective_actions.chasing import chase_and_judge
+from pse_reporting.reviews.daily_round import chase_and_judge
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.follow_up_questions import questions_for

@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass
 
 from pse_reporting.events.models import Annotation
-from pse_reporting.taxonomy.catalogue import catalogue, draft_catalogue
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.taxonomy.regroupings import regrouping_of
 
-MOST_SHOWN = 200
+_MOST_TERMS_DESCRIBED = 200
 
 
 @dataclass(frozen=True)
@@ -26,26 +26,36 @@ class DraftChanges:
 
 
 def draft_changes() -> DraftChanges:
-    live, draft = catalogue(), draft_catalogue()
-    terms = sorted(
-        (term for term in draft.terms.values() if term.draft), key=lambda term: term.pk not in live.terms
+    live = catalogue()
+    draft = draft_catalogue()
+    edited_terms = [term for term in draft.terms.values() if term.draft]
+    changed = [term for term in edited_terms if term.pk in live.terms]
+    added = [term for term in edited_terms if term.pk not in live.terms]
+    described = [*changed, *added][:_MOST_TERMS_DESCRIBED]
+    return DraftChanges(
+        axes=[axis for axis in draft.axes.values() if axis.draft],
+        added=len(added),
+        changed=len(changed),
+        shown=[_change_to(term, live, draft) for term in described],
     )
-    changed = sum(term.pk in live.terms for term in terms)
 
-    def change(term: Term) -> TermChange:
-        if term.pk not in live.terms:
-            return TermChange(term, "New.", 0)
-        name, code = term.axis.name, term.code
-        before, after = live.graph[name], draft.graph[name]
-        old, new = asdict(before.terms[code]), asdict(after.terms[code])
-        edited = ", ".join(field.replace("_", " ") for field in new if old[field] != new[field])
-        under = [
-            live.ids[name, other]
-            for other in before.terms
-            if other == code or code in before.ancestors(other)
-        ]
-        tagged = Annotation.objects.filter(term__in=under, removed_at=None).values("event").distinct()
-        return TermChange(term, regrouping_of(before, after, code) or f"Edited: {edited}.", tagged.count())
 
-    axes = [axis for axis in draft.axes.values() if axis.draft]
-    return DraftChanges(axes, len(terms) - changed, changed, list(map(change, terms[:MOST_SHOWN])))
+def _change_to(term: Term, live: Catalogue, draft: Catalogue) -> TermChange:
+    if term.pk not in live.terms:
+        return TermChange(term, "New.", 0)
+    before = live.graph[term.axis.name]
+    after = draft.graph[term.axis.name]
+    description = regrouping_of(before, after, term.code)
+    if not description:
+        old = asdict(before.terms[term.code])
+        new = asdict(after.terms[term.code])
+        edited_fields = [field.replace("_", " ") for field in new if old[field] != new[field]]
+        description = f"Edited: {', '.join(edited_fields)}."
+    return TermChange(term, description, _events_tagged_under(term, live))
+
+
+def _events_tagged_under(term: Term, live: Catalogue) -> int:
+    axis = live.graph[term.axis.name]
+    codes = [code for code in axis.terms if code == term.code or term.code in axis.ancestors(code)]
+    term_ids = [live.ids[term.axis.name, code] for code in codes]
+    return Annotation.objects.filter(term__in=term_ids, removed_at=None).values("event").distinct().count()

@@ -1,3 +1,5 @@
+"""Saved filters, alerts, deadlines, reviews with their timelines, and corrective actions."""
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models.functions import Coalesce
@@ -11,8 +13,16 @@ from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Term
 
+_VERDICTS_IN_WORDS = {
+    Verdict.FEWER: "Fewer events since",
+    Verdict.MORE: "More events since",
+    Verdict.NO_CLEAR_CHANGE: "No clear change",
+}
+
 
 class SavedFilter(models.Model):
+    """A filter of the inbox that someone has kept under a name."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="saved_filters")
     name = declare.personal(models.CharField(max_length=60))
     query = declare.personal(models.CharField(max_length=2_000, blank=True), is_query_string=True)
@@ -27,9 +37,11 @@ class Alert(models.Model):
     """Raised by death or severe harm, and raised again if the harm gets worse."""
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="alert")
-    harm = models.CharField(max_length=20, choices=Harm, blank=True, default="")  # that officers were told of
+    # The harm that the officers were last told of.
+    harm = models.CharField(max_length=20, choices=Harm, blank=True, default="")
     times_raised = models.PositiveIntegerField(default=0)
-    deputy_at = models.DateTimeField(null=True)  # cleared once it has served, since it dates the filing
+    # When to call the deputy. It is cleared once it has served, since it would date the filing.
+    deputy_at = models.DateTimeField(null=True)
     acknowledged_by = models.ForeignKey(User, models.PROTECT, null=True)
 
 
@@ -55,6 +67,10 @@ class DeadlineRule(models.Model):
         return self.name
 
 
+# Someone must record that these were met. The other kinds follow the event's status.
+DUTY_KINDS = (DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE)
+
+
 class Deadline(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="deadlines")
     rule = models.ForeignKey(DeadlineRule, models.PROTECT)
@@ -71,7 +87,7 @@ class Deadline(models.Model):
 
     @property
     def is_recorded_by_hand(self) -> bool:
-        return self.rule.kind in (DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE)
+        return self.rule.kind in DUTY_KINDS
 
 
 class Review(models.Model):
@@ -108,9 +124,8 @@ class Review(models.Model):
 
     @property
     def has_only_weak_actions(self) -> bool:
-        return {action.strength for action in self.actions.all() if not action.dropped} == {
-            Action.Strength.WEAKER
-        }
+        strengths = {action.strength for action in self.actions.all() if not action.dropped}
+        return strengths == {Action.Strength.WEAKER}
 
 
 class TimelineEntry(models.Model):
@@ -118,7 +133,7 @@ class TimelineEntry(models.Model):
     day = models.DateField(null=True, blank=True)
     clock = models.TimeField(null=True, blank=True)
     text = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
-    # These three only for one that was accepted from the draft.
+    # Only an entry that was accepted from a proposed step has these three.
     kind = models.CharField(
         max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind], blank=True
     )
@@ -155,8 +170,12 @@ class Account(models.Model):
         return self.event.narrative if self.event else self.pasted
 
 
+# The stored class keeps its name, which is sealed into the audit log. All other code uses this one.
+TimelineSource = Account
+
+
 class DraftStep(models.Model):
-    """It lasts until a reviewer accepts or drops it."""
+    """A step that the worker proposes for a timeline. It lasts until a reviewer accepts or drops it."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="steps")
     start = models.PositiveIntegerField()
@@ -177,6 +196,8 @@ class DraftStep(models.Model):
 
 
 class Action(models.Model):
+    """A corrective action: something that a review has decided will be done."""
+
     class Strength(models.IntegerChoices):
         STRONGER = 3, "Stronger"
         INTERMEDIATE = 2, "Intermediate"
@@ -197,7 +218,7 @@ class Action(models.Model):
     check_on = models.DateField("check due", null=True, blank=True)
     checked_on = models.DateField("checked", null=True, blank=True)
     check_result = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
-    # Over all events, kept by the worker.
+    # The worker keeps this current. It is judged on all events, whoever is looking.
     verdict = declare.neutral(models.CharField(max_length=20, default=Verdict.TOO_EARLY.value))
     version = models.PositiveIntegerField(default=0)
 
@@ -211,7 +232,4 @@ class Action(models.Model):
 
     @property
     def verdict_in_words(self) -> str:
-        since = {Verdict.FEWER: "Fewer events since", Verdict.MORE: "More events since"}
-        return (since | {Verdict.NO_CLEAR_CHANGE: "No clear change"}).get(
-            Verdict(self.verdict), "Too early to tell"
-        )
+        return _VERDICTS_IN_WORDS.get(Verdict(self.verdict), "Too early to tell")

@@ -23,9 +23,9 @@ from pse_reporting.matching.search.jobs import update_matrices
 from pse_reporting.matching.text.jobs import update_mentions, update_readings, update_relatedness
 from pse_reporting.notices.jobs import send_owed_mail
 from pse_reporting.privacy.jobs import apply_retention, introduce_as_worker, purge_files, tell_officers
-from pse_reporting.reviews.corrective_actions.jobs import chase_and_judge
 from pse_reporting.reviews.handover.jobs import hand_over_work
 from pse_reporting.reviews.investigations.jobs import draft_timelines
+from pse_reporting.reviews.jobs import chase_and_judge
 from pse_reporting.reviews.triage.jobs import route_events
 from pse_reporting.scheduler.pruning import prune_old_rows
 

@@ -1,0 +1,1 @@
+"""Actions: what a review decides to do, who does it, and whether the fix held."""

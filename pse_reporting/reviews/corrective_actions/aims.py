@@ -13,6 +13,7 @@ from pse_reporting.taxonomy.models import Term
 
 
 def terms_by_axis(action: Action, terms: Catalogue) -> Collection[list[Term]]:
+    """The action's terms, after replacements, in a list for each axis."""
     grouped = defaultdict(list)
     for term in action.terms.all():
         grouped[term.axis_id].append(terms.current(term.pk))
@@ -20,11 +21,14 @@ def terms_by_axis(action: Action, terms: Catalogue) -> Collection[list[Term]]:
 
 
 def aim_of(action: Action, terms: Catalogue) -> Q:
-    """On one of the action's units, with one of its terms from each axis."""
+    """The events on one of the action's units that have one of its terms from each axis."""
+    aim = Q()
+    for on_axis in terms_by_axis(action, terms):
+        aim &= tagged_under(on_axis, terms)
     units = list(action.units.all())
-    return Q(*(tagged_under(group, terms) for group in terms_by_axis(action, terms))) & (
-        Q(unit__in=units) if units else Q()
-    )
+    if units:
+        aim &= Q(unit__in=units)
+    return aim
 
 
 def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:

@@ -1,4 +1,4 @@
-"""Actions: planning them, doing them and checking them."""
+"""Planning corrective actions, recording that they were done, and checking them later."""
 
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
@@ -22,7 +22,7 @@ from pse_reporting.reviews.triage.messaging import tell_outcome
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
-ACTIONS = "actions"
+ACTIONS = "actions"  # The name of the counter of changes to them.
 DAYS_TO_THE_CHECK = 180
 OWNERS_FIELDS = ("done_on", "evidence")
 PLAN_FIELDS = ("title", "owner", "due_on", "strength", "measure", "terms", "units", "check_on")
@@ -31,10 +31,11 @@ PLAN_FIELDS = ("title", "owner", "due_on", "strength", "measure", "terms", "unit
 def shared_subjects(review: Review) -> list[Term]:
     """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
     terms = catalogue()
-    tagged = [
-        set(map(terms.current, event.term_ids())) for event in review.events.prefetch_related("annotations")
-    ]
-    return [term for term in set.intersection(*tagged) if term.axis.kind == AxisKind.SUBJECT]
+    tags_of_each_event = []
+    for event in review.events.prefetch_related("annotations"):
+        tags_of_each_event.append({terms.current(term_id) for term_id in event.term_ids()})
+    shared = set.intersection(*tags_of_each_event)
+    return [term for term in shared if term.axis.kind == AxisKind.SUBJECT]
 
 
 @transaction.atomic
@@ -67,7 +68,7 @@ def update_action(
     changes = dict(changes)
     _check_dropping(user, action, changes)
     _check_progress(action, changes)
-    changes |= _later_check(action, changes)
+    changes.update(_later_check(action, changes))
     changed = editing.apply(user, action, changes)
     _tell_of_changes(user, action, set(changed))
     if news:
@@ -100,18 +101,23 @@ def _check_progress(action: Action, changes: Mapping[str, Any]) -> None:
 
 
 def _later_check(action: Action, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The check follows the day that the action was done, unless someone chose a day that still fits."""
+    """The changes to the later check that follow from the others."""
+    following: dict[str, Any] = {"check_on": _check_day(action, changes)}
+    if changes.get("check_result", action.check_result) != action.check_result:
+        following["checked_on"] = today() if changes["check_result"] else None
+    return following
+
+
+def _check_day(action: Action, changes: Mapping[str, Any]) -> date | None:
+    """It follows the day that the action was done, unless someone chose a day that still fits."""
     done_on = changes.get("done_on", action.done_on)
     check_on = changes.get("check_on", action.check_on)
     if done_on != action.done_on and check_on == action.check_on:
         was_not_chosen = check_on == _usual_check_day(action.done_on)
         comes_too_early = done_on and check_on and check_on < done_on
         if was_not_chosen or comes_too_early:
-            check_on = None
-    following: dict[str, Any] = {"check_on": check_on or _usual_check_day(done_on)}
-    if changes.get("check_result", action.check_result) != action.check_result:
-        following["checked_on"] = today() if changes["check_result"] else None
-    return following
+            return _usual_check_day(done_on)
+    return check_on or _usual_check_day(done_on)
 
 
 def _usual_check_day(done_on: date | None) -> date | None:
@@ -120,28 +126,39 @@ def _usual_check_day(done_on: date | None) -> date | None:
 
 def _tell_of_changes(user: User, action: Action, changed: set[str]) -> None:
     review = action.review
-    key = f"action {action.pk} {action.version}"
     if "owner" in changed:
         withdraw_review_notices(review)
         _tell_owner(user, action)
     if "done_on" in changed and action.done_on:
-        text = "An action has been done. You can tell the reporters."
-        tell(lead_if_able(review) - {user.pk}, action, key, text)
+        _tell_others(
+            user, lead_if_able(review), action, "An action has been done. You can tell the reporters."
+        )
 
-    answerable = {action.owner_id} | lead_if_able(review)
+    changed_in_the_plan = changed.intersection(PLAN_FIELDS) - {"check_on"}
+    if "dropped" in changed and action.dropped:
+        text = "An action has been dropped."
+    elif "dropped" in changed:
+        text = "A dropped action has been taken up again."
+    elif review.signed_off_on and changed_in_the_plan:
+        text = "An action has been changed since its review was signed off."
+    else:
+        return
+    _tell_others(user, _answerable_for(action), action, text)
+
+
+def _answerable_for(action: Action) -> set[int]:
+    """Its owner, and those of its review's lead and signer who can still open the review."""
+    review = action.review
+    people = {action.owner_id} | lead_if_able(review)
     if review.signed_off_by and sees_review(review.signed_off_by, review):
-        answerable.add(review.signed_off_by.pk)
-    if "dropped" in changed:
-        text = (
-            "An action has been dropped." if action.dropped else "A dropped action has been taken up again."
-        )
-        tell(answerable - {user.pk}, action, key, text)
-    elif review.signed_off_on and changed & set(PLAN_FIELDS) - {"check_on"}:
-        tell(
-            answerable - {user.pk}, action, key, "An action has been changed since its review was signed off."
-        )
+        people.add(review.signed_off_by.pk)
+    return people
 
 
 def _tell_owner(user: User, action: Action) -> None:
-    key = f"action {action.pk} {action.version}"
-    tell({action.owner_id} - {user.pk}, action, key, "You have been given an action.")
+    _tell_others(user, {action.owner_id}, action, "You have been given an action.")
+
+
+def _tell_others(user: User, people: set[int], action: Action, text: str) -> None:
+    """Each person gets at most one notice for a version of the action, and the user gets none."""
+    tell(people - {user.pk}, action, f"action {action.pk} {action.version}", text)

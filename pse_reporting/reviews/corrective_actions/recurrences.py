@@ -1,15 +1,36 @@
-"""Events that have happened although a corrective action should have prevented them."""
+"""Events that have happened again, above all those that a corrective action should have prevented."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR, Actor
 from pse_reporting.events.models import Event
+from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.matching.models import Neighbour
 from pse_reporting.reviews.corrective_actions.aims import should_prevent, terms_by_axis
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.models import Term
+
+
+@dataclass(frozen=True)
+class _Aim:
+    """What `aims.aim_of` asks of the database, for events that are loaded already."""
+
+    action: Action
+    terms_by_axis: Collection[list[Term]]
+    unit_ids: set[int]
+
+    def should_have_prevented(self, event: Event, covering_terms: set[Term]) -> bool:
+        done_on = self.action.done_on
+        if not (self.terms_by_axis and done_on and event.day and event.day > done_on):
+            return False
+        if self.unit_ids and event.unit_id not in self.unit_ids:
+            return False
+        return all(not covering_terms.isdisjoint(on_axis) for on_axis in self.terms_by_axis)
 
 
 def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
@@ -18,25 +39,27 @@ def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]
     An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
     its name, unless one of those events is kept from them.
     """
-    done = (
+    completed = (
         Action.objects.filter(done_on__isnull=False, dropped=False)
         .exclude(review__in=reviews_drawing_on(scope_of(actor).kept_ids))
         .prefetch_related("terms", "units")
     )
     terms = catalogue()
-    wanted = [
-        (action, terms_by_axis(action, terms), {unit.pk for unit in action.units.all()}) for action in done
-    ]
-    found = {}
+    aims = []
+    for action in completed:
+        unit_ids = {unit.pk for unit in action.units.all()}
+        aims.append(_Aim(action, terms_by_axis(action, terms), unit_ids))
+    by_event = {}
     for event in events:
-        held = {above for term_id in event.term_ids() for above in terms.ancestors(terms.terms[term_id])}
-        found[event.pk] = [
-            action
-            for action, groups, units in wanted
-            if groups and event.day and action.done_on and event.day > action.done_on
-            if (not units or event.unit_id in units) and not any(map(held.isdisjoint, groups))
-        ]
-    return found
+        covering_terms = terms_covering(event, terms)
+        by_event[event.pk] = [aim.action for aim in aims if aim.should_have_prevented(event, covering_terms)]
+    return by_event
+
+
+def ids_seen_before(user: User, events: Collection[Event]) -> set[int]:
+    """Those of the events that have a close neighbour which the user can see."""
+    neighbours = Neighbour.objects.filter(event__in=events, other__in=visible_to(user))
+    return set(neighbours.values_list("event", flat=True))
 
 
 def times_recurred(action: Action, viewer: User) -> int:

@@ -1,29 +1,35 @@
-"""Deadlines, from rules that an administrator edits."""
+"""Setting an event's deadlines from the rules, and listing those that are still owed."""
 
 from datetime import date, timedelta
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from pse_reporting.accounts.models import Installation, today
 from pse_reporting.accounts.permissions import OPERATOR, Actor
 from pse_reporting.events.harm import harm_to_act_on, is_worse
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import Affected, Event
+from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.models import Deadline, DeadlineRule
+from pse_reporting.reviews.models import DUTY_KINDS, Deadline, DeadlineRule
 from pse_reporting.taxonomy.catalogue import catalogue
 
 Kind = DeadlineRule.Kind
+_DAYS_A_WEEK = 7
 
 
 def due_date(rule: DeadlineRule, start: date) -> date:
     if not rule.working_days:
         return start + timedelta(days=rule.days)
     installation = Installation.current()
-    week = [day not in installation.weekend for day in range(7)]
+    is_working_day = [day not in installation.weekend for day in range(_DAYS_A_WEEK)]
     # From a day off the count starts at the working day before, so one working day from Sunday is Monday.
     due = np.busday_offset(
-        start, rule.days, "backward" if rule.days else "forward", week, installation.holidays
+        start,
+        rule.days,
+        roll="backward" if rule.days else "forward",
+        weekmask=is_working_day,
+        holidays=installation.holidays,
     )
     return date.fromisoformat(str(due))
 
@@ -31,12 +37,14 @@ def due_date(rule: DeadlineRule, start: date) -> date:
 def _applies(rule: DeadlineRule, event: Event) -> bool:
     if rule.least_harm and is_worse(rule.least_harm, than=harm_to_act_on(event)):
         return False
-    if rule.kind == Kind.DISCLOSURE and event.affected not in ("", "patient"):
+    if rule.kind == Kind.DISCLOSURE and event.affected not in ("", Affected.PATIENT):
         return False
+    rule_terms = rule.terms.all()
+    if not rule_terms:
+        return True
     terms = catalogue()
-    wanted = rule.terms.all()
-    held = {above for term_id in event.term_ids() for above in terms.ancestors(terms.terms[term_id])}
-    return not wanted or any(terms.current(term.pk) in held for term in wanted)
+    covering_terms = terms_covering(event, terms)
+    return any(terms.current(term.pk) in covering_terms for term in rule_terms)
 
 
 def refresh_deadlines(event: Event) -> None:
@@ -45,22 +53,32 @@ def refresh_deadlines(event: Event) -> None:
     A deadline that is met, or whose rule was edited, stays as it is.
     """
     deadlines = {deadline.rule_id: deadline for deadline in event.deadlines.all()}
-    aware_on = today() if deadlines or event.batch_id else event.filed_on or today()
-    of_linked = list(Deadline.objects.filter(event__duplicate_of=event).select_related("rule"))
+    # The first clocks of a filed report run from its filing. Any others run from today.
+    clock_starts_on = today()
+    if event.filed_on and not deadlines and not event.batch_id:
+        clock_starts_on = event.filed_on
+    of_linked_reports = list(Deadline.objects.filter(event__duplicate_of=event).select_related("rule"))
+
     for rule in DeadlineRule.objects.prefetch_related("terms"):
         deadline = deadlines.get(rule.pk)
-        theirs = [each for each in of_linked if each.rule_id == rule.pk]
-        is_met_already = any(each.done_on and each.is_recorded_by_hand for each in theirs)
+        inherited = [linked for linked in of_linked_reports if linked.rule_id == rule.pk]
+        is_met_already = any(linked.done_on and linked.is_recorded_by_hand for linked in inherited)
         if not rule.active or is_met_already or not _applies(rule, event):
             if deadline and not deadline.done_on:
                 deadline.delete()
             continue
         if deadline is None:
-            due_on = min([due_date(rule, aware_on), *(each.due_on for each in theirs)])
-            deadline = Deadline.objects.create(event=event, rule=rule, due_on=due_on)
-        if rule.kind in (Kind.TRIAGE, Kind.CLOSE):
+            due_days = [due_date(rule, clock_starts_on), *(linked.due_on for linked in inherited)]
+            deadline = Deadline.objects.create(event=event, rule=rule, due_on=min(due_days))
+        if rule.kind not in DUTY_KINDS:
             deadline.done_on = event.triaged_on if rule.kind == Kind.TRIAGE else event.closed_on
             deadline.save()
+
+
+def duties_of(event: Event) -> QuerySet[Deadline]:
+    """Its disclosures and outside reports, with those that are still owed first."""
+    duties = event.deadlines.filter(rule__kind__in=DUTY_KINDS)
+    return duties.order_by(F("done_on").asc(nulls_first=True), "pk")
 
 
 def deadlines_of(event: Event) -> QuerySet[Deadline]:
@@ -70,14 +88,14 @@ def deadlines_of(event: Event) -> QuerySet[Deadline]:
 
 
 def owed_deadlines(actor: Actor) -> QuerySet[Deadline]:
-    """On closed events too. A linked or set-aside report's keep their dates, in case it counts again."""
+    """Closed events can owe them too. A linked or set-aside report owes none, but keeps their dates."""
     owed = Deadline.objects.filter(done_on=None, event__in=visible_to(actor))
     return owed.select_related("rule", "event__unit")
 
 
 def owed_duties(actor: Actor) -> QuerySet[Deadline]:
     """The disclosures and outside reports, which closing an event does not meet."""
-    return owed_deadlines(actor).filter(rule__kind__in=[Kind.DISCLOSURE, Kind.OUTSIDE])
+    return owed_deadlines(actor).filter(rule__kind__in=DUTY_KINDS)
 
 
 def still_owed_in_words(event: Event) -> str:

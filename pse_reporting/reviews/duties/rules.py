@@ -23,19 +23,18 @@ def save_rule(*, administrator: Actor, rule: DeadlineRule, terms: Collection[Ter
 
 def add_starter_rules(administrator: Actor) -> None:
     """Examples, to be checked against local law and policy."""
-    for name, kind, least_harm, days in [
-        ("First look", Kind.TRIAGE, "", 3),
-        ("Tell the patient or family", Kind.DISCLOSURE, Harm.MODERATE, 10),
-        ("Tell the board", Kind.OUTSIDE, Harm.SEVERE, 3),
+    for rule in [
+        _starter_rule("First look", Kind.TRIAGE, days=3),
+        _starter_rule("Tell the patient or family", Kind.DISCLOSURE, days=10, least_harm=Harm.MODERATE),
+        _starter_rule("Tell the board", Kind.OUTSIDE, days=3, least_harm=Harm.SEVERE),
     ]:
-        rule = DeadlineRule(name=name, kind=kind, least_harm=least_harm, days=days, working_days=True)
         save_rule(administrator=administrator, rule=rule)
-    if devices := Term.objects.filter(code="ST68", label="Devices and equipment"):
-        rule = DeadlineRule(
-            name="Report the device to its maker or regulator",
-            kind=Kind.OUTSIDE,
-            least_harm=Harm.SEVERE,
-            days=10,
-            working_days=True,
-        )
+    devices = Term.objects.filter(code="ST68", label="Devices and equipment")
+    if devices:
+        name = "Report the device to its maker or regulator"
+        rule = _starter_rule(name, Kind.OUTSIDE, days=10, least_harm=Harm.SEVERE)
         save_rule(administrator=administrator, rule=rule, terms=devices)
+
+
+def _starter_rule(name: str, kind: Kind, *, days: int, least_harm: str = "") -> DeadlineRule:
+    return DeadlineRule(name=name, kind=kind, least_harm=least_harm, days=days, working_days=True)

@@ -1,0 +1,1 @@
+"""Handing work over when someone loses their sign-in or their role."""

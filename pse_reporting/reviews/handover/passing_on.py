@@ -25,7 +25,7 @@ from pse_reporting.reviews.investigations.sight import (
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.notifying import tell, tell_of_inbox
 from pse_reporting.reviews.triage.alerts import unacknowledged_alerts
-from pse_reporting.reviews.triage.life_cycle import changing
+from pse_reporting.reviews.triage.life_cycle import catch_up
 from pse_reporting.reviews.triage.routing import Team
 
 ROUTING = "routing"
@@ -36,7 +36,11 @@ _OTHER_CHANGES = ["user.enabled", f"{Role.OFFICER}.granted", "unit.saved"]
 
 
 def hand_over_work() -> None:
-    work_through("handover", lambda: head()[0], _follow_audit_log)
+    work_through("handover", _newest_audit_number, _follow_audit_log)
+
+
+def _newest_audit_number() -> int:
+    return head()[0]
 
 
 def _follow_audit_log(start: int, end: int) -> int:
@@ -55,21 +59,22 @@ def _follow_audit_log(start: int, end: int) -> int:
 
 def _hand_over_events() -> None:
     team = Team.whole()
-    alerting = set(unacknowledged_alerts().values_list("event", flat=True))
+    alerting_ids = set(unacknowledged_alerts().values_list("event", flat=True))
     for event in visible_to(OPERATOR).filter(status__in=Status.open()):
-        lost_assignee = event.assignee_id and not team.sees(event.assignee_id, event)
-        lost_managers = event.status == Status.WITH_MANAGER and not team.managers_of(event)
-        if lost_assignee or lost_managers or event.pk in alerting or not team.officers_of(event):
+        has_lost_its_handlers = _has_lost_its_handlers(event, team)
+        # A new officer must hear of a waiting alert, and the administrators of an event with no officer.
+        if has_lost_its_handlers or event.pk in alerting_ids or not team.officers_of(event):
             with carrying_on(ROUTING, event.pk):
-                _pass_event(event, team, tell_heirs=bool(lost_assignee or lost_managers))
+                catch_up(event)
+                if has_lost_its_handlers:
+                    key = f"handed {event.pk} {event.version}"
+                    tell(team.handlers_of(event), event, key, "An event has been handed to you.")
 
 
-def _pass_event(event: Event, team: Team, *, tell_heirs: bool) -> None:
-    with changing(event, by=None):
-        pass  # the life cycle lets go of whoever can no longer see it
-    if tell_heirs:
-        key = f"handed {event.pk} {event.version}"
-        tell(team.handlers_of(event), event, key, "An event has been handed to you.")
+def _has_lost_its_handlers(event: Event, team: Team) -> bool:
+    if event.assignee_id and not team.sees(event.assignee_id, event):
+        return True
+    return event.status == Status.WITH_MANAGER and not team.managers_of(event)
 
 
 def _hand_over_reviews() -> None:
@@ -80,10 +85,8 @@ def _hand_over_reviews() -> None:
 
 
 def _lost_a_role(entries: QuerySet[Entry]) -> list[User]:
-    revoked_ids = [
-        int(key) for key in entries.filter(verb__in=_ROLE_LOST).values_list("subject_id", flat=True)
-    ]
-    return list(User.objects.filter(pk__in=revoked_ids))
+    subject_ids = entries.filter(verb__in=_ROLE_LOST).values_list("subject_id", flat=True)
+    return list(User.objects.filter(pk__in=[int(subject_id) for subject_id in subject_ids]))
 
 
 def _without_any_role(people: list[User]) -> set[int]:
@@ -127,10 +130,8 @@ def _withdraw_dead_notices(person: User) -> None:
 def _tell_officers(losses: QuerySet[Entry]) -> None:
     """Events that were a whole unit's, and nobody's by name, have moved without a notice of their own."""
     officer_ids = list(User.objects.with_role(Role.OFFICER).values_list("pk", flat=True))
+    reviewers = User.objects.filter(grants__role__in=[Role.MANAGER, Role.OFFICER])
     text = "A manager or an officer has gone. Open events that nobody else has are now in your inbox."
     for entry in losses:
-        held_a_role = entry.verb in _ROLE_LOST or User.objects.filter(
-            pk=entry.subject_id, grants__role__in=[Role.MANAGER, Role.OFFICER]
-        )
-        if held_a_role:
+        if entry.verb in _ROLE_LOST or reviewers.filter(pk=entry.subject_id).exists():
             tell_of_inbox(officer_ids, f"gone {entry.subject_id} {entry.at:%F}", text)

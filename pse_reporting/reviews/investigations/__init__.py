@@ -1,0 +1,1 @@
+"""Reviews of one event or many: their timelines, findings and sign-off."""

@@ -1,6 +1,7 @@
 """The public face of `reviews.investigations`: what can be done."""
 
 from pse_reporting.reviews.investigations.reviewing import (
+    add_factor,
     remove_timeline_entry,
     save_timeline_entry,
     start_review,
@@ -10,6 +11,7 @@ from pse_reporting.reviews.investigations.signing_off import reopen_review, sign
 from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
 
 __all__ = [
+    "add_factor",
     "paste_note",
     "remove_timeline_entry",
     "reopen_review",

@@ -1,6 +1,7 @@
-"""Reviews of one event or many."""
+"""Starting a review, and changing its events and findings."""
 
 from collections.abc import Collection, Mapping
+from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -19,11 +20,13 @@ from pse_reporting.reviews.investigations.leading import minding_leads, withdraw
 from pse_reporting.reviews.investigations.sight import oversees_review, sees_review
 from pse_reporting.reviews.models import Review, TimelineEntry
 from pse_reporting.reviews.triage.life_cycle import changing
+from pse_reporting.taxonomy.models import Term
 
 
 def hold_review(
     user: User, review: Review, version: int | None = None, *, even_if_signed: bool = False
 ) -> None:
+    """Lock and reload the review, and refuse unless the user may change it."""
     lock_with_linked(review.events.all())
     editing.claim(review, version)
     if not sees_review(user, review):
@@ -40,7 +43,7 @@ def start_review(*, user: User, title: str, kind: str, events: Collection[Event]
     review.save()
     counted = _counted(user, events)
     with changing(*counted, by=user):
-        _take_in(review, counted)
+        _set_timeline_sources(review, counted)
         review.events.set(counted)
     audit.record(user, "review.started", review, detail="Started the review.")
     return review
@@ -52,25 +55,43 @@ def update_review(
 ) -> bool:
     """Returns whether anything was different."""
     hold_review(user, review, version)
-    changes = dict(changes)
-    is_officer = oversees_review(user, review)
-    if changes.get("findings", review.findings) != review.findings:
-        if review.findings_by_officer and not is_officer:
-            message = "A safety officer wrote these findings, so only an officer can change them."
-            raise ValidationError({"findings": message})
-        review.findings_by_officer = is_officer and bool(changes["findings"].strip())
-    if "events" not in changes:
-        return bool(editing.apply(user, review, changes))
+    if "findings" in changes:
+        _note_who_wrote_the_findings(user, review, changes["findings"])
+    if "events" in changes:
+        return _apply_with_new_events(user, review, changes, confirmed=confirmed)
+    return bool(editing.apply(user, review, changes))
 
+
+@transaction.atomic
+def add_factor(*, user: User, review: Review, factor: Term) -> None:
+    """The contributing factors that it has already stay."""
+    hold_review(user, review)
+    editing.apply(user, review, {"factors": [*review.factors.all(), factor]})
+
+
+def _note_who_wrote_the_findings(user: User, review: Review, findings: str) -> None:
+    if findings == review.findings:
+        return
+    is_officer = oversees_review(user, review)
+    if review.findings_by_officer and not is_officer:
+        message = "A safety officer wrote these findings, so only an officer can change them."
+        raise ValidationError({"findings": message})
+    review.findings_by_officer = is_officer and bool(findings.strip())
+
+
+def _apply_with_new_events(
+    user: User, review: Review, changes: Mapping[str, Any], *, confirmed: bool
+) -> bool:
     covered = set(review.events.all())
-    changes["events"] = wanted = _counted(user, changes["events"])
+    wanted = _counted(user, changes["events"])
     removed = {event.counted_as for event in covered} - wanted
-    if removed and not is_officer and review.lead != user:
+    if removed and review.lead != user and not oversees_review(user, review):
         raise ValidationError({"events": "Only its lead or a safety officer can take an event out of it."})
-    with minding_leads([review], by=user, confirmed=confirmed), changing(*(covered ^ wanted), by=user):
-        _take_in(review, wanted)
+    joining_or_leaving = covered.symmetric_difference(wanted)
+    with minding_leads([review], by=user, confirmed=confirmed), changing(*joining_or_leaving, by=user):
+        _set_timeline_sources(review, wanted)
         review.former_events.add(*(covered - wanted))
-        changed = editing.apply(user, review, changes)
+        changed = editing.apply(user, review, {**changes, "events": wanted})
     withdraw_review_notices(review)
     return bool(changed)
 
@@ -87,10 +108,10 @@ def _counted(user: User, events: Collection[Event]) -> set[Event]:
     return counted
 
 
-def _take_in(review: Review, events: set[Event]) -> None:
+def _set_timeline_sources(review: Review, events: set[Event]) -> None:
     """Have the worker draft the timeline from these events, and from no others."""
     review.accounts.exclude(event=None).exclude(event__in=events).delete()
-    for event in sorted(events - set(review.events.all()), key=lambda event: event.pk):
+    for event in sorted(events - set(review.events.all()), key=attrgetter("pk")):
         if event.set_aside:
             raise ValidationError({"events": f"{event} is set aside. Count it again first."})
         review.accounts.create(event=event, day=event.day)

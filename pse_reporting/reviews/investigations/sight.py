@@ -21,11 +21,9 @@ def reviews_drawing_on(events: Collection[int] | QuerySet[Event]) -> QuerySet[Re
 
 def reviews_visible_to(visitor: Visitor) -> QuerySet[Review]:
     scope = scope_of(visitor)
-    covering = Review.events.through.objects
-    hidden = covering.exclude(event__in=events_in(scope, uncounted=True))
-    return Review.objects.exclude(pk__in=hidden.values("review")).exclude(
-        pk__in=reviews_drawing_on(scope.kept_ids)
-    )
+    unseen = Review.events.through.objects.exclude(event__in=events_in(scope, uncounted=True))
+    with_every_event_seen = Review.objects.exclude(pk__in=unseen.values("review"))
+    return with_every_event_seen.exclude(pk__in=reviews_drawing_on(scope.kept_ids))
 
 
 def sees_review(user: User, review: Review) -> bool:
@@ -38,10 +36,15 @@ def oversees_review(user: User, review: Review) -> bool:
 
 
 def officers_of_review(review: Review) -> set[int]:
+    """Those who oversee all of its events, and are kept from none that it once had."""
     events = list(review.events.all())
+    if not events:
+        return set()
     team = Team.around(*events)
-    officers = set.intersection(*(team.officers_of(event) for event in events)) if events else set()
-    return officers.difference(*(team.kept_from(event) for event in review.former_events.all()))
+    officers = set.intersection(*(team.officers_of(event) for event in events))
+    for event in review.former_events.all():
+        officers -= team.kept_from(event)
+    return officers
 
 
 def lead_if_able(review: Review) -> set[int]:

@@ -68,3 +68,11 @@ def reopen_review(*, officer: User, review: Review) -> None:
 
 def _tell_lead(officer: User, review: Review, text: str) -> None:
     tell(lead_if_able(review) - {officer.pk}, review, f"review {review.pk} {review.version}", text)
+
+
+def suggested_outcome(review: Review) -> str:
+    """Words for the reporters, made from the plan, for the officer to start from."""
+    decisions = [f"{action.title.rstrip('.')}." for action in review.actions.filter(dropped=False)]
+    if not decisions:
+        return ""
+    return f"We have decided: {' '.join(decisions)}"

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.reviews.duties.deadlines import owed_duties
 from pse_reporting.reviews.triage.updating import Then, move_on, set_aside, update_event
 
 
@@ -22,7 +23,8 @@ class BulkStep(StrEnum):
 @dataclass
 class BulkResult:
     done: list[Event] = field(default_factory=list)
-    refused: dict[Event, str] = field(default_factory=dict)  # with the reason
+    refused: dict[Event, str] = field(default_factory=dict)  # Each has its reason, in words.
+    leaves_duties_owed: bool = False
 
 
 def step_for_each(
@@ -42,6 +44,8 @@ def step_for_each(
                 result.done.append(event)
             else:
                 result.refused[event] = "It was like that already."
+    if step == BulkStep.CLOSE:
+        result.leaves_duties_owed = owed_duties(user).filter(event__in=result.done).exists()
     return result
 
 

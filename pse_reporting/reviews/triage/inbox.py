@@ -1,13 +1,21 @@
 """The open events that are someone's to handle."""
 
-from django.db.models import QuerySet
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, QuerySet
 
 from pse_reporting.accounts.models import User
+from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.routing import Team
 
-_ROUTED = (
+# The attributes of `Routed`, which are all that is read of each open event to find its handlers.
+_ROUTED_FIELDS = (
     "pk",
     "unit_id",
     "officers_only",
@@ -17,6 +25,7 @@ _ROUTED = (
     "unaccepted_harm",
     "awaits_officer",
 )
+_MOST_SEARCHED_FOR_THE_NEXT = 500
 
 
 def open_events(user: User) -> QuerySet[Event]:
@@ -24,8 +33,47 @@ def open_events(user: User) -> QuerySet[Event]:
     return visible_to(user).filter(status__in=Status.open()).order_by("-priority", "filed_on", "pk")
 
 
+@dataclass(frozen=True)
+class InboxRow:
+    event: Event
+    is_recurrence: bool
+    alert_is_waiting: bool
+    next_deadline: Deadline | None
+
+
 def inbox_of(user: User) -> QuerySet[Event]:
     team = Team.whole()
     events = open_events(user)
-    rows = events.order_by().values_list(*_ROUTED, named=True)
+    rows = events.order_by().values_list(*_ROUTED_FIELDS, named=True)
     return events.filter(pk__in=[row.pk for row in rows if user.pk in team.handlers_of(row)])
+
+
+def id_of_next_in_inbox(user: User, event: Event) -> int | None:
+    """The one after this event, or the first if this event is not there."""
+    waiting_ids = list(inbox_of(user).values_list("pk", flat=True)[:_MOST_SEARCHED_FOR_THE_NEXT])
+    if event.pk in waiting_ids:
+        waiting_ids = waiting_ids[waiting_ids.index(event.pk) + 1 :]
+    return waiting_ids[0] if waiting_ids else None
+
+
+def with_inbox_details(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Everything that `inbox_rows` reads, in a fixed number of queries."""
+    owed = Deadline.objects.filter(done_on=None).select_related("rule")
+    events = with_details(events).select_related("assignee", "alert")
+    return events.prefetch_related(Prefetch("deadlines", owed))
+
+
+def inbox_rows(user: User, events: Collection[Event]) -> list[InboxRow]:
+    """For events that came from `with_inbox_details`."""
+    recurs_despite = recurrences(user, events)
+    rows = []
+    for event in events:
+        owed = list(event.deadlines.all())
+        row = InboxRow(
+            event=event,
+            is_recurrence=bool(recurs_despite[event.pk]),
+            alert_is_waiting=awaits_acknowledgement(event),
+            next_deadline=owed[0] if owed else None,
+        )
+        rows.append(row)
+    return rows

@@ -31,7 +31,7 @@ from pse_reporting.reviews.notifying import administrators, tell, tell_outsiders
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.routing import Team, needs_officer
 
-CLOSED = "We have finished looking into this report, and have closed it. You can still add to it."
+CLOSING_MESSAGE = "We have finished looking into this report, and have closed it. You can still add to it."
 
 
 @dataclass(frozen=True)
@@ -80,14 +80,23 @@ def changing(*events: Event, by: User | None, confirmed: bool = False) -> Iterat
             record_change(*sorted(set(changed_ids)))
 
 
+def catch_up(event: Event) -> None:
+    """Bring about what follows from a change that was made elsewhere, such as filing or losing a role."""
+    with changing(event, by=None):
+        pass
+
+
 def _lock_together(given: dict[int, Event]) -> list[Event]:
+    """Lock the events and all that are linked with them. The caller's own objects stand for theirs."""
     locked = lock_with_linked(Event.objects.filter(pk__in=given))
     members = {member.pk: member for member in locked}
     for event in given.values():
         event.refresh_from_db()
-        if event.duplicate_of_id and event.duplicate_of_id not in members:  # linked while we waited
+        was_linked_while_waiting = event.duplicate_of_id and event.duplicate_of_id not in members
+        if was_linked_while_waiting:
             return _lock_together(given)
-    return list((members | given).values())
+    members.update(given)
+    return list(members.values())
 
 
 def _as_it_is(event: Event, team: Team) -> _Before:
@@ -108,22 +117,19 @@ def _as_it_is(event: Event, team: Team) -> _Before:
 
 
 def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> None:
-    if before.readers - team.readers_of(event):
-        withdraw_notices(event, but_for=team.readers_of(event))
-        for review in reviews_drawing_on([event.pk]):
-            withdraw_review_notices(review)
+    _withdraw_notices_from_lost_readers(event, before, team)
     if event.duplicate_of_id:
-        return  # the event that it counts as is followed too, and stands for it
+        return  # The event that it counts as is followed too, and stands for it.
 
     has_got_worse = is_serious(event) and is_worse(harm_to_act_on(event), than=before.harm)
-    has_news = has_got_worse or event.has_reply or event.awaits_officer or bool(event.unaccepted_harm)
     has_been_graded_down = bool(event.unaccepted_harm) and not before.has_lower_grade
+    is_being_finished = before.is_open and not event.is_open
     if actor and (has_got_worse or has_been_graded_down):
         _outdate_open_pages(event, actor)
-    is_being_finished = before.is_open and not event.is_open
+
     if is_being_finished and actor:
         _finish(event, actor, team)
-    elif has_news and not event.is_open:
+    elif not event.is_open and (has_got_worse or _has_unanswered_news(event)):
         _set(event, actor, status=Status.NEW, set_aside="")
     if event.is_open:
         _place(event, before, actor, team)
@@ -133,14 +139,30 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
         alerts.keep_alert(event)
     if is_being_finished and actor and actor.pk in team.officers_of(event):
         alerts.acknowledge(actor, event)
-    # A closed precedent that only joins a review owes nothing under a rule that was made since.
-    is_only_read = actor is not None and not event.is_open and event.version == before.version
-    if event.is_counted and event.is_live and not is_only_read:
+    if _needs_its_deadlines_refreshed(event, before, actor):
         refresh_deadlines(event)
     if event.is_open:
         _tell_handlers(event, before, actor, team)
     if bool(event.set_aside) != before.is_set_aside:
-        counters.advance(VOTES)  # the votes on it stop teaching the weights, or start again
+        counters.advance(VOTES)  # The votes on it stop teaching the weights, or start again.
+
+
+def _withdraw_notices_from_lost_readers(event: Event, before: _Before, team: Team) -> None:
+    readers = team.readers_of(event)
+    if before.readers - readers:
+        withdraw_notices(event, but_for=readers)
+        for review in reviews_drawing_on([event.pk]):
+            withdraw_review_notices(review)
+
+
+def _has_unanswered_news(event: Event) -> bool:
+    return event.has_reply or event.awaits_officer or bool(event.unaccepted_harm)
+
+
+def _needs_its_deadlines_refreshed(event: Event, before: _Before, actor: User | None) -> bool:
+    """A closed precedent that only joins a review owes nothing under a rule that was made since."""
+    is_closed_and_untouched = actor is not None and not event.is_open and event.version == before.version
+    return event.is_counted and event.is_live and not is_closed_and_untouched
 
 
 def _outdate_open_pages(event: Event, actor: User) -> None:
@@ -155,6 +177,7 @@ def _outdate_open_pages(event: Event, actor: User) -> None:
 
 
 def _set(event: Event, actor: User | None, **changes: Any) -> None:
+    """Without an actor it leaves no audit row, whose time could give a reporter away."""
     if actor:
         editing.apply(actor, event, changes)
         return
@@ -199,7 +222,7 @@ def _tell_of_closing(event: Event, before: _Before, actor: User) -> None:
     for report in reports_with_a_reporter([event]):
         just_sent = report.messages.filter(pk__gt=before.last_message_id).exclude(kind=Message.Kind.REGRADED)
         if not just_sent.exists():
-            text = first_thanks(report) or CLOSED
+            text = first_thanks(report) or CLOSING_MESSAGE
             send_message(report, author=actor, kind=Message.Kind.UPDATE, text=text)
 
 

@@ -1,6 +1,7 @@
-"""Writing on an event: to its reporters, from them, and among the reviewers."""
+"""What reviewers write on an event: messages to its reporters, internal notes and attachments."""
 
 from collections.abc import Collection
+from operator import attrgetter
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -33,6 +34,7 @@ def who_reads_a_message(author: User, event: Event) -> str:
 
 
 def who_reads_a_copy(author: User, event: Event, others: QuerySet[Report]) -> str:
+    """In words for its author, who may send it to the reporters of linked reports too."""
     if is_private_exchange(list(others), by_officer=scope_of(author).oversees(event)):
         return "If you tick a confidential one, no manager will read the message."
     return ""
@@ -58,7 +60,7 @@ def write_to_reporter(
 def tell_outcome(author: User, events: Collection[Event], text: str) -> None:
     """For a review, whose events the author sees. Every reporter of them hears what has changed."""
     counted = {event.counted_as for event in events}
-    for event in sorted(counted, key=lambda event: event.pk):
+    for event in sorted(counted, key=attrgetter("pk")):
         for report in reports_with_a_reporter(counted_together(event)):
             send_message(report, author=author, kind=Message.Kind.OUTCOME, text=text, draws_on=counted)
         audit.record(author, "reporter.told", event)

@@ -1,4 +1,4 @@
-"""The worker's part: routing new events, chasing what is late, and judging actions."""
+"""The worker's routing of events that were filed, tagged or imported: their alerts, deadlines and notices."""
 
 import time
 from datetime import timedelta
@@ -13,9 +13,10 @@ from pse_reporting.jobs.failures import carrying_on, failed_items
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.reviews.corrective_actions.recurrences import recurrences
 from pse_reporting.reviews.handover.passing_on import ROUTING
+from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage import alerts
-from pse_reporting.reviews.triage.life_cycle import changing
+from pse_reporting.reviews.triage.life_cycle import catch_up
 from pse_reporting.reviews.triage.routing import Team
 
 _ALERTING = "alerting"
@@ -25,11 +26,19 @@ _RECENTLY = timedelta(days=30)
 
 
 def route_events() -> None:
-    work_through(ROUTING, lambda: counters.value(CHANGES), _route_changed)
+    work_through(ROUTING, _newest_change, _route_changed)
     if failed_items(_ALERTING, ROUTING):
-        # On the clock's own marks, so that the stored time does not date a report.
-        work_through("routing again", lambda: int(time.time()) // _SECONDS_BETWEEN_TRIES, _route_failed)
+        work_through("routing again", _retry_number, _route_failed)
     alerts.call_deputy()
+
+
+def _newest_change() -> int:
+    return counters.value(CHANGES)
+
+
+def _retry_number() -> int:
+    """It follows the clock and not the failure, so that the stored number does not date a report."""
+    return int(time.time()) // _SECONDS_BETWEEN_TRIES
 
 
 def _route_changed(start: int, end: int) -> int:
@@ -47,22 +56,21 @@ def _route_failed(start: int, end: int) -> int:
 
 def _route_all(event_ids: list[int]) -> None:
     """Alerts go first and by themselves, so that no fault in the rest can hold one back."""
-    events = visible_to(OPERATOR, uncounted=True).select_for_update(of=["self"])
-    for pk in event_ids:
-        with carrying_on(_ALERTING, pk):
-            event = events.filter(pk=pk).first()
+    events = visible_to(OPERATOR, uncounted=True)
+    for event_id in event_ids:
+        with carrying_on(_ALERTING, event_id):
+            event = events.select_for_update(of=["self"]).filter(pk=event_id).first()
             if event and event.is_open:
                 alerts.keep_alert(event)
-    for pk in event_ids:
-        with carrying_on(ROUTING, pk):
-            event = visible_to(OPERATOR, uncounted=True).filter(pk=pk).first()
+    for event_id in event_ids:
+        with carrying_on(ROUTING, event_id):
+            event = events.filter(pk=event_id).first()
             if event:
                 _route(event)
 
 
 def _route(event: Event) -> None:
-    with changing(event, by=None):
-        pass  # filing, tagging and importing come below the life cycle, which catches up here
+    catch_up(event)
     is_as_imported = event.batch_id and not event.version
     if not event.is_counted or is_as_imported:
         return
@@ -74,15 +82,23 @@ def _route(event: Event) -> None:
 
 
 def _tell_of_recurrence(event: Event, team: Team) -> None:
-    actions = recurrences(OPERATOR, [event])[event.pk]
-    if actions:
-        people = team.officers_of(event) | team.managers_of(event)
-        # The action may come from a review that is kept from one of them.
-        shown = [
-            each.pk for each in User.objects.filter(pk__in=people) if recurrences(each, [event])[event.pk]
-        ]
-        tell(shown, event, f"again {event.pk}", "An event has recurred despite a completed action.")
-    for action in actions:
-        if event.pk not in scope_of(action.owner).kept_ids:
-            text = "Something that an action of yours should prevent has happened again."
-            tell([action.owner_id], action, f"again {event.pk} {action.pk}", text)
+    corrective_actions = recurrences(OPERATOR, [event])[event.pk]
+    if not corrective_actions:
+        return
+    people = User.objects.filter(pk__in=team.officers_of(event) | team.managers_of(event))
+    told_ids = [person.pk for person in people if _may_know_of_the_recurrence(person, event)]
+    tell(told_ids, event, f"again {event.pk}", "An event has recurred despite a completed action.")
+    for corrective_action in corrective_actions:
+        _tell_owner_of_recurrence(corrective_action, event)
+
+
+def _may_know_of_the_recurrence(person: User, event: Event) -> bool:
+    """The corrective action may come from a review that is kept from them."""
+    return bool(recurrences(person, [event])[event.pk])
+
+
+def _tell_owner_of_recurrence(corrective_action: Action, event: Event) -> None:
+    if event.pk in scope_of(corrective_action.owner).kept_ids:
+        return
+    text = "Something that an action of yours should prevent has happened again."
+    tell([corrective_action.owner_id], corrective_action, f"again {event.pk} {corrective_action.pk}", text)

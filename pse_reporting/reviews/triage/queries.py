@@ -2,7 +2,14 @@
 
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.duplicates import likely_duplicates
-from pse_reporting.reviews.triage.inbox import inbox_of, open_events
+from pse_reporting.reviews.triage.flags import flags_of
+from pse_reporting.reviews.triage.inbox import (
+    id_of_next_in_inbox,
+    inbox_of,
+    inbox_rows,
+    open_events,
+    with_inbox_details,
+)
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
 from pse_reporting.reviews.triage.restricting import can_be_shown_to_managers_again, is_kept_from_managers
 from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager
@@ -13,7 +20,10 @@ __all__ = [
     "GRADES",
     "awaits_acknowledgement",
     "can_be_shown_to_managers_again",
+    "flags_of",
+    "id_of_next_in_inbox",
     "inbox_of",
+    "inbox_rows",
     "is_kept_from_managers",
     "likely_duplicates",
     "open_events",
@@ -21,4 +31,5 @@ __all__ = [
     "units_with_no_officer_but_their_manager",
     "who_reads_a_copy",
     "who_reads_a_message",
+    "with_inbox_details",
 ]

@@ -66,15 +66,20 @@ def _mark_as_news(event: Event, message: Message, worrying: list[str]) -> None:
 
 
 def _tell_of(message: Message, asker_id: int | None, *, is_worrying: bool) -> None:
+    """A person is told once: of the counted event if they see it, and otherwise of the linked report."""
     own = message.report.event
-    event = Event.objects.get(pk=own.counted_as.pk)
-    team = Team.around(own, event)
-    readers = team.officers_of(own) if message.officers_only else team.readers_of(own)
+    counted = Event.objects.get(pk=own.counted_as.pk)
+    team = Team.around(own, counted)
     key = f"reply {message.pk}"
     if is_worrying:
         text = "A reporter has added something that a safety officer should read now."
-        tell(team.officers_of(event), event, key, text, urgent=True)
-        tell(team.officers_of(own), own, key, text, urgent=True)  # one who sees only the linked report
-    waiting = team.handlers_of(event) | ({asker_id} if asker_id else set())
-    tell(waiting & readers & team.readers_of(event), event, key, "A reporter has replied.")
-    tell(waiting & readers, own, key, "A reporter has replied.")  # one who sees only the linked report
+        tell(team.officers_of(counted), counted, key, text, urgent=True)
+        tell(team.officers_of(own), own, key, text, urgent=True)
+
+    waiting = team.handlers_of(counted)
+    if asker_id:
+        waiting.add(asker_id)
+    may_read_it = team.officers_of(own) if message.officers_only else team.readers_of(own)
+    told = waiting & may_read_it
+    tell(told & team.readers_of(counted), counted, key, "A reporter has replied.")
+    tell(told, own, key, "A reporter has replied.")

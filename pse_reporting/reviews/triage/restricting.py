@@ -43,7 +43,10 @@ def exclude_people(
             raise ValidationError("It is not kept from the managers, or its reporter asked that it be.")
         # A restriction is put on this report alone, but must be lifted from all that are linked.
         for member in counted_together(event):
-            excluded = {*member.excluded.all(), *(add if member == event else [])} - set(remove)
+            excluded = set(member.excluded.all())
+            if member == event:
+                excluded.update(add)
+            excluded.difference_update(remove)
             officers_only = member.officers_only and not show_managers
             changed += editing.apply(officer, member, {"excluded": excluded, "officers_only": officers_only})
         require_an_officer(event.counted_as)

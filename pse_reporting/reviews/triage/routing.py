@@ -37,11 +37,11 @@ class Team:
     def __init__(self, people: Q) -> None:
         user_ids = set(User.objects.filter(people, is_active=True).values_list("pk", flat=True))
         self._scopes = scopes_of(user_ids)
-        self._officers = [pk for pk, scope in self._scopes.items() if scope.is_officer]
+        self._officers = [user_id for user_id, scope in self._scopes.items() if scope.is_officer]
         self._managers: dict[int | None, list[int]] = defaultdict(list)
-        for pk, scope in self._scopes.items():
+        for user_id, scope in self._scopes.items():
             for unit_id in scope.managed:
-                self._managers[unit_id].append(pk)
+                self._managers[unit_id].append(user_id)
 
     @classmethod
     def whole(cls) -> Self:
@@ -59,16 +59,16 @@ class Team:
         return user_id in self._scopes and self._scopes[user_id].sees(event)
 
     def readers_of(self, event: Placed) -> set[int]:
-        return {pk for pk, scope in self._scopes.items() if scope.sees(event)}
+        return {user_id for user_id, scope in self._scopes.items() if scope.sees(event)}
 
     def kept_from(self, event: Placed) -> set[int]:
-        return {pk for pk, scope in self._scopes.items() if event.pk in scope.kept_ids}
+        return {user_id for user_id, scope in self._scopes.items() if event.pk in scope.kept_ids}
 
     def officers_of(self, event: Placed) -> set[int]:
-        return {pk for pk in self._officers if self._scopes[pk].oversees(event)}
+        return {user_id for user_id in self._officers if self._scopes[user_id].oversees(event)}
 
     def managers_of(self, event: Placed) -> set[int]:
-        return {pk for pk in self._managers[event.unit_id] if self._scopes[pk].manages(event)}
+        return {user_id for user_id in self._managers[event.unit_id] if self._scopes[user_id].manages(event)}
 
     def handlers_of(self, event: Routed) -> set[int]:
         """Its assignee, or else its unit's managers. Officers have what is serious, or has nobody else."""
@@ -90,9 +90,10 @@ def needs_officer(event: Routed) -> bool:
 def units_with_no_officer_but_their_manager() -> list[Unit]:
     """A report that is kept from the manager of such a unit would reach nobody."""
     team = Team.whole()
-    units = Unit.objects.filter(is_open=True)
-    return [
-        unit
-        for unit in units
-        if team.officers_of(Event(unit=unit)) and not team.officers_of(Event(unit=unit, officers_only=True))
-    ]
+    units = []
+    for unit in Unit.objects.filter(is_open=True):
+        ordinary_event = Event(unit=unit)
+        kept_event = Event(unit=unit, officers_only=True)
+        if team.officers_of(ordinary_event) and not team.officers_of(kept_event):
+            units.append(unit)
+    return units

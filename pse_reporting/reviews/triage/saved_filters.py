@@ -7,9 +7,11 @@ from pse_reporting.reviews.models import SavedFilter
 
 
 @transaction.atomic
-def save_filter(*, user: User, name: str, query: str) -> SavedFilter:
+def save_filter(*, user: User, name: str, query: str = "") -> SavedFilter:
+    """It replaces any filter of theirs that has the same name."""
     SavedFilter(user=user, name=name, query=query).full_clean()
-    return SavedFilter.objects.update_or_create(user=user, name=name, defaults={"query": query})[0]
+    saved, _ = SavedFilter.objects.update_or_create(user=user, name=name, defaults={"query": query})
+    return saved
 
 
 def forget_filter(*, user: User, filter_id: int) -> None:

@@ -72,7 +72,8 @@ def triage_event(*, user: User, event: Event, look: FirstLook, version: int | No
         retag_event(user=user, event=event, add=look.add_terms, remove=look.remove_terms)
         if look.message:
             write_to_reporter(author=user, event=event, text=look.message)
-        changes = {"harm": look.harm or event.harm} | _changes_for(look.then, user, scope, event)
+        changes = _changes_for(look.then, user, scope, event)
+        changes["harm"] = look.harm or event.harm
         _change(user, scope, event, changes, look.reason)
         _mark_as_read(event, scope)
     if scope.oversees(event):
@@ -102,6 +103,7 @@ def move_on(*, user: User, event: Event, then: Then, version: int | None = None)
 
 
 def _change(user: User, scope: Scope, event: Event, wanted: Mapping[str, Any], reason: str) -> bool:
+    """For use within `handling`. Returns whether any of the wanted values was different."""
     changes = {name: value for name, value in wanted.items() if getattr(event, name) != value}
     if not changes:
         return False
@@ -117,20 +119,25 @@ def _change(user: User, scope: Scope, event: Event, wanted: Mapping[str, Any], r
         _swap_unit_terms(user, event)
         if event.officers_only:
             require_an_officer(event)
+    _check_it_has_a_reader(event, changes)
+    return True
+
+
+def _check_it_has_a_reader(event: Event, changes: Mapping[str, Any]) -> None:
+    """Whoever it has just been given to must be able to see it."""
     if changes.get("assignee") and not Team.around(event).sees(event.assignee_id, event):
         raise ValidationError(
             {"assignee": f"It cannot be assigned to {event.assignee}. Choose someone else."}
         )
     if changes.get("status") == Status.WITH_MANAGER:
         _require_a_manager(event)
-    return True
 
 
 def _check_move(event: Event, changes: Mapping[str, Any]) -> None:
     if not event.is_counted and changes.keys() & {"status", "assignee"}:
         raise ValidationError(NOT_COUNTED)
-    stays_open = event.is_open and changes.get("status", Status.CLOSED) != Status.CLOSED
-    if stays_open and changes["status"] != Status.IN_REVIEW and is_in_review(event):
+    goes_to_someone = changes.get("status") in (Status.NEW, Status.WITH_MANAGER, Status.WITH_OFFICER)
+    if event.is_open and goes_to_someone and is_in_review(event):
         raise ValidationError({"status": "It stays in review until its review is signed off."})
 
 
@@ -148,6 +155,7 @@ def _mark_as_read(event: Event, scope: Scope) -> None:
 
 
 def _swap_unit_terms(user: User, event: Event) -> None:
+    """The old unit's terms go, and the new unit's fill the axes that nobody has tagged."""
     current = event.annotations.filter(removed_at=None)
     current.filter(source=Source.UNIT).update(removed_at=timezone.now(), removed_by=user)
     terms = event.unit.terms.exclude(axis__in=current.values("term__axis")) if event.unit else []

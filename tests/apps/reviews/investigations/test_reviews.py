@@ -7,8 +7,8 @@ from pse_reporting.accounts.models import today
 from pse_reporting.demo.building import build_demo
 from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.operations.installing import install
-from pse_reporting.reviews.corrective_actions.chasing import chase_and_judge
 from pse_reporting.reviews.corrective_actions.planning import update_action
+from pse_reporting.reviews.daily_round import chase_and_judge
 from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.investigations.signing_off import sign_off

@@ -202,7 +202,7 @@ def test_keeping_an_event_marks_it_as_read_and_thanks_the_reporter_once(cast, fi
         reviewer.post(f"/inbox/{event.pk}/", {"then": then, "message": offered})
         if then == "keep":
             assert progress_of(Event.objects.get().report) == progress
-    assert messages_to(event) == [THANKS, life_cycle.CLOSED]
+    assert messages_to(event) == [THANKS, life_cycle.CLOSING_MESSAGE]
 
 
 class TestLinking:

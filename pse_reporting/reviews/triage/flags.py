@@ -1,0 +1,46 @@
+"""What should catch the eye of whoever opens an event."""
+
+from dataclasses import dataclass
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import scope_of
+from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
+from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
+from pse_reporting.reviews.triage.duplicates import LikelyDuplicate, likely_duplicates
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    corrective_action: Action
+    may_open: bool  # Otherwise the reader gets only its name.
+
+
+@dataclass(frozen=True)
+class Flags:
+    sees_counted_event: bool
+    alert_is_waiting: bool
+    recurrences: list[Recurrence]
+    likely_duplicates: list[LikelyDuplicate]
+
+
+def flags_of(user: User, event: Event) -> Flags:
+    """Only an officer is shown the alert and the likely duplicates, since only an officer can act on them."""
+    scope = scope_of(user)
+    oversees = scope.oversees(event)
+    return Flags(
+        sees_counted_event=scope.sees(event.counted_as),
+        alert_is_waiting=oversees and awaits_acknowledgement(event),
+        recurrences=_recurrences_of(user, event),
+        likely_duplicates=likely_duplicates(user, event) if oversees and event.is_open else [],
+    )
+
+
+def _recurrences_of(user: User, event: Event) -> list[Recurrence]:
+    corrective_actions = recurrences(user, [event])[event.pk]
+    if not corrective_actions:
+        return []
+    within_reach = set(actions_visible_to(user).filter(pk__in=[action.pk for action in corrective_actions]))
+    return [Recurrence(action, may_open=action in within_reach) for action in corrective_actions]
