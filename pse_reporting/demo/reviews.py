@@ -6,8 +6,9 @@ from datetime import date, timedelta
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.models import Event, Status
 from pse_reporting.reviews.corrective_actions.planning import plan_action, update_action
-from pse_reporting.reviews.investigations.reviewing import save_timeline_entry, start_review, update_review
+from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.signing_off import sign_off
+from pse_reporting.reviews.investigations.timeline import save_timeline_entry
 from pse_reporting.reviews.models import Action, Review, TimelineEntry
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.replies import add_to_report

@@ -6,7 +6,8 @@ from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.event_mentions import update_mentions
 from pse_reporting.matching.text.mentions import judge_mention
 from pse_reporting.reviews.investigations.reviewing import start_review
-from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines, paste_note
+from pse_reporting.reviews.investigations.timeline import paste_note
+from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
 from pse_reporting.reviews.models import Account, Review
 
 _NOTE = (

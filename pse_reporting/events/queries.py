@@ -1,12 +1,6 @@
 """The public face of `events`: what can be read."""
 
 from pse_reporting.events.attachments.storing import file_for_readers
-from pse_reporting.events.conversation import (
-    first_thanks,
-    progress_of,
-    reply_is_for_officers,
-    who_reads_a_reply,
-)
 from pse_reporting.events.filing import default_identity
 from pse_reporting.events.filtering import EventFilter, containing, lessons_containing
 from pse_reporting.events.holds import everything_is_held
@@ -22,6 +16,12 @@ from pse_reporting.events.listing import (
     untagged_events,
     with_conversation,
     with_details,
+)
+from pse_reporting.events.reporters.conversation import (
+    first_thanks,
+    progress_of,
+    reply_is_for_officers,
+    who_reads_a_reply,
 )
 from pse_reporting.events.reporters.receipts import Receipt, find_receipt
 from pse_reporting.events.reporters.visits import is_finished

@@ -1,14 +1,13 @@
 """The public face of `reviews.investigations`: what can be done."""
 
-from pse_reporting.reviews.investigations.reviewing import (
-    add_factor,
+from pse_reporting.reviews.investigations.reviewing import add_factor, start_review, update_review
+from pse_reporting.reviews.investigations.signing_off import reopen_review, sign_off
+from pse_reporting.reviews.investigations.timeline import (
+    paste_note,
     remove_timeline_entry,
     save_timeline_entry,
-    start_review,
-    update_review,
+    settle_steps,
 )
-from pse_reporting.reviews.investigations.signing_off import reopen_review, sign_off
-from pse_reporting.reviews.investigations.timeline_drafts import paste_note, settle_steps
 
 __all__ = [
     "add_factor",

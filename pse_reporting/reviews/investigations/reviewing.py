@@ -18,7 +18,7 @@ from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.investigations.leading import minding_leads, withdraw_review_notices
 from pse_reporting.reviews.investigations.sight import oversees_review, sees_review
-from pse_reporting.reviews.models import Review, TimelineEntry
+from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.triage.life_cycle import changing
 from pse_reporting.taxonomy.models import Term
 
@@ -116,18 +116,3 @@ def _set_timeline_sources(review: Review, events: set[Event]) -> None:
             raise ValidationError({"events": f"{event} is set aside. Count it again first."})
         review.accounts.create(event=event, day=event.day)
     transaction.on_commit(wake_worker)
-
-
-@transaction.atomic
-def save_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
-    hold_review(user, entry.review)
-    entry.full_clean()
-    entry.save()
-    audit.record(user, "timeline.added", entry.review, detail=f"Added to the timeline: {entry.text}")
-
-
-@transaction.atomic
-def remove_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
-    hold_review(user, entry.review)
-    audit.record(user, "timeline.removed", entry.review, detail=f"Removed from the timeline: {entry.text}")
-    entry.delete()

@@ -1,53 +1,17 @@
 """A review's draft timeline, which the worker reads from its reports and from pasted notes."""
 
-from collections.abc import Collection, Iterator, Mapping
-from datetime import date, timedelta
-from typing import Any
+from collections.abc import Iterator
+from datetime import timedelta
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from narrative.timeline import spans_days, timeline
-from pse_reporting.accounts.models import User
-from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import CHANGES, erasures
 from pse_reporting.jobs import counters
-from pse_reporting.jobs.waking import wake_worker
-from pse_reporting.limits import NOTES_A_REVIEW
 from pse_reporting.matching.text.loaded_models import finder, term_names
-from pse_reporting.reviews.investigations.reviewing import hold_review, save_timeline_entry
-from pse_reporting.reviews.models import Account, DraftStep, Review, TimelineEntry
+from pse_reporting.reviews.models import Account, DraftStep
 
 _ACCOUNTS_A_TURN = 20
-
-
-@transaction.atomic
-def paste_note(*, user: User, review: Review, text: str, day: date | None = None) -> Account:
-    hold_review(user, review)
-    if review.accounts.filter(event=None).count() >= NOTES_A_REVIEW:
-        raise ValidationError(f"A review can have {NOTES_A_REVIEW} pasted notes.")
-    account = Account(review=review, pasted=text, day=day)
-    account.full_clean()
-    account.save()
-    audit.record(user, "note.pasted", review, detail="Pasted a note for the timeline.")
-    transaction.on_commit(wake_worker)
-    return account
-
-
-@transaction.atomic
-def settle_steps(
-    *, user: User, review: Review, ids: Collection[int], accept: bool, edits: Mapping[str, Any] | None = None
-) -> None:
-    """A step that is settled already is passed over, so a double click adds one entry."""
-    hold_review(user, review)
-    steps = DraftStep.objects.filter(account__review=review, pk__in=ids)
-    for step in steps if accept else ():
-        drafted = {name: getattr(step, name) for name in ("day", "clock", "sorts_at", "text", "kind")}
-        save_timeline_entry(
-            user=user, entry=TimelineEntry(review=review, step_number=step.pk, **drafted | dict(edits or {}))
-        )
-    if steps.delete()[0] and not accept:
-        audit.record(user, "steps.dropped", review)
 
 
 def draft_timelines() -> None:

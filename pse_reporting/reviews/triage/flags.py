@@ -9,7 +9,7 @@ from pse_reporting.reviews.corrective_actions.recurrences import recurrences
 from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
-from pse_reporting.reviews.triage.duplicates import LikelyDuplicate, likely_duplicates
+from pse_reporting.reviews.triage.likely_duplicates import LikelyDuplicate, likely_duplicates
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from django.core.exceptions import ValidationError
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
-from pse_reporting.events.conversation import reports_with_a_reporter, send_message
 from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Message, Source
+from pse_reporting.events.reporters.conversation import reports_with_a_reporter, send_message
 from pse_reporting.events.visibility import scope_of
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.handling import handling

@@ -16,11 +16,11 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
 from pse_reporting.events.linking import counted_together, derive_facts, lock_with_linked
 from pse_reporting.events.models import Event, Message, Status
 from pse_reporting.events.priority import priority
+from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines

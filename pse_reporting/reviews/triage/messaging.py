@@ -10,9 +10,13 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.attachments.storing import store_attachment
-from pse_reporting.events.conversation import is_private_exchange, reports_with_a_reporter, send_message
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Attachment, Event, Message, Note, Report
+from pse_reporting.events.reporters.conversation import (
+    is_private_exchange,
+    reports_with_a_reporter,
+    send_message,
+)
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.reviews.triage.handling import handling
 

@@ -1,7 +1,6 @@
 """The public face of `reviews.triage`: what can be read."""
 
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
-from pse_reporting.reviews.triage.duplicates import likely_duplicates
 from pse_reporting.reviews.triage.flags import flags_of
 from pse_reporting.reviews.triage.inbox import (
     id_of_next_in_inbox,
@@ -10,6 +9,7 @@ from pse_reporting.reviews.triage.inbox import (
     open_events,
     with_inbox_details,
 )
+from pse_reporting.reviews.triage.likely_duplicates import likely_duplicates
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
 from pse_reporting.reviews.triage.restricting import can_be_shown_to_managers_again, is_kept_from_managers
 from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager

@@ -6,9 +6,9 @@ from django.db import transaction
 from pse_reporting.accounts.models import today
 from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.attachments.storing import store_attachment
-from pse_reporting.events.conversation import reply_is_for_officers
 from pse_reporting.events.models import Attachment, Event, Message, Report
 from pse_reporting.events.priority import worrying_words
+from pse_reporting.events.reporters.conversation import reply_is_for_officers
 from pse_reporting.limits import MESSAGES_A_REPORT
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage.life_cycle import changing

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.attachments.cleaning import CleanFile
-from pse_reporting.events.conversation import THANKS, progress_of
 from pse_reporting.events.models import Event
+from pse_reporting.events.reporters.conversation import THANKS, progress_of
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.jobs.models import Failure, Job
 from pse_reporting.matching.feedback.learning import update_weights

@@ -12,8 +12,9 @@ from pse_reporting.matching.search.similar import Options, similar_to
 from pse_reporting.reviews.duties.deadlines import due_date
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import DeadlineRule
-from pse_reporting.reviews.triage.duplicates import likely_duplicates, link_duplicate
+from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.inbox import inbox_of
+from pse_reporting.reviews.triage.likely_duplicates import likely_duplicates
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.restricting import exclude_people
