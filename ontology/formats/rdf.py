@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
-from ontology.drafts import (
+from ontology.formats.parsed import (
     MAX_NESTING,
     OBO,
     OWN,
@@ -18,8 +18,8 @@ from ontology.drafts import (
     place,
     short_id,
 )
+from ontology.formats.plain_xml import plain_rdf_xml
 from ontology.graph import Axis, Taxonomy, Term
-from ontology.plain_xml import plain_rdf_xml
 from ontology.tables import Writable
 
 Facts = list[tuple[str, str, str]]  # predicate, value and language, in the file's order

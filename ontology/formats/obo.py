@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ontology.drafts import OWN, TITLES, Draft, FormatError, own_id, place
+from ontology.formats.parsed import OWN, TITLES, Draft, FormatError, own_id, place
 from ontology.graph import Axis, Taxonomy, Term
 from ontology.tables import Writable
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from ontology.drafts import REPLACED_BY, TITLES, Draft, FormatError, short_id
+from ontology.formats.parsed import REPLACED_BY, TITLES, Draft, FormatError, short_id
 from ontology.graph import Term
 
 _IS_A = ("is_a", "rdfs:subClassOf", "http://www.w3.org/2000/01/rdf-schema#subClassOf")

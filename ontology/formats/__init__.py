@@ -8,11 +8,11 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import PurePath
 
-from ontology.drafts import Draft, FormatError, short_id
+from ontology.formats.obo import read_obo, write_obo
+from ontology.formats.obo_graphs import read_obo_graphs
+from ontology.formats.parsed import Draft, FormatError, short_id
+from ontology.formats.rdf import read_rdf_xml, read_turtle, write_skos
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, Axis, AxisKind, Taxonomy, TaxonomyError, Term
-from ontology.obo import read_obo, write_obo
-from ontology.obo_graphs import read_obo_graphs
-from ontology.rdf import read_rdf_xml, read_turtle, write_skos
 from ontology.tables import Problem, TableError, Writable, decode
 from ontology.taxonomy_csv import read_taxonomy, write_taxonomy
 from ontology.text import fold, squash

@@ -4,7 +4,7 @@ import re
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
-from ontology.drafts import MAX_NESTING, FormatError
+from ontology.formats.parsed import MAX_NESTING, FormatError
 
 MAX_ENTITIES = 200
 MAX_ENTITY_LENGTH = 2_000
