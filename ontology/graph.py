@@ -1,4 +1,4 @@
-"""An axis is a frozen, acyclic graph of terms. A taxonomy is a set of axes."""
+"""Terms, the frozen and acyclic graph that they form on an axis, and a taxonomy as a set of axes."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -16,19 +16,28 @@ MAX_LABEL_LENGTH = 250
 
 
 class AxisKind(StrEnum):
-    SUBJECT = "subject"  # what went wrong, which a precedent must share
-    CIRCUMSTANCE = "circumstance"  # what else the reporter knows
-    REVIEW = "review"  # an officer's analysis
-    REMEDY = "remedy"  # the kind of fix that an officer records
-    UNIT = "unit"  # follows from where it happened, and is no match by itself
+    """What an axis describes. It takes one of these values, and returns the member."""
+
+    SUBJECT = "subject"  # What went wrong, which a precedent must share.
+    CIRCUMSTANCE = "circumstance"  # What else the reporter knows.
+    REVIEW = "review"  # An officer's analysis.
+    REMEDY = "remedy"  # The kind of fix that an officer records.
+    UNIT = "unit"  # What follows from where it happened, and is no match by itself.
 
     @property
     def asked_of_reporter(self) -> bool:
+        """Return whether the report form asks for terms of this kind."""
         return self in (AxisKind.SUBJECT, AxisKind.CIRCUMSTANCE)
 
 
 @dataclass(frozen=True)
 class Term:
+    """One term of an axis. It takes a stable code and a label, and may take the rest.
+
+    `parents` and `replaced_by` hold codes of the same axis. `hint` tells a reporter what to mention, and
+    `solutions` lists what commonly helps. A retired term is no longer offered.
+    """
+
     code: str
     label: str
     parents: tuple[str, ...] = ()
@@ -41,14 +50,19 @@ class Term:
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> "Term":
-        """From plain values, in which lists may stand for tuples and the code may be still to come."""
+        """Take plain values by field, and return the term. Lists may stand for tuples, and no code for ""."""
         values: dict[str, Any] = {"code": ""}
         for name, value in fields.items():
-            values[name] = tuple(dict.fromkeys(value)) if isinstance(value, list) else value
+            if isinstance(value, list):
+                values[name] = tuple(dict.fromkeys(value))
+            else:
+                values[name] = value
         return cls(**values)
 
 
 class TaxonomyError(ValueError):
+    """Terms do not form an axis. It takes a message, and the code and the field of the term at fault."""
+
     def __init__(self, message: str, code: str, field: str) -> None:
         super().__init__(message)
         self.code = code
@@ -56,6 +70,13 @@ class TaxonomyError(ValueError):
 
 
 class Axis:
+    """A graph of terms that never changes, with `terms` holding them by code.
+
+    It takes a name, the terms, the kind, and the question that a form asks for it. It raises TaxonomyError
+    for a loop, for an unknown parent or replacement, and for more than MAX_DEPTH levels.
+    A method that takes a code raises KeyError for one that the axis lacks, unless it says otherwise.
+    """
+
     def __init__(
         self, name: str, terms: Iterable[Term], kind: AxisKind = AxisKind.SUBJECT, question: str = ""
     ) -> None:
@@ -63,20 +84,8 @@ class Axis:
         self.kind = kind
         self.question = question
         self.terms: Mapping[str, Term] = MappingProxyType({term.code: term for term in terms})
-
-        self._ancestors: dict[str, frozenset[str]] = {}
-        depth: dict[str, int] = {}
-        for code in self._in_order("parents", {term.code: term.parents for term in self.terms.values()}):
-            parents = self.terms[code].parents
-            depth[code] = 1 + max((depth[parent] for parent in parents), default=0)
-            if depth[code] > MAX_DEPTH:
-                raise TaxonomyError(f"Terms can be at most {MAX_DEPTH} levels deep.", code, "parents")
-            self._ancestors[code] = frozenset([code]).union(*(self._ancestors[p] for p in parents))
-
-        self._current: dict[str, str] = {}
-        replacements = {t.code: (t.replaced_by,) if t.replaced_by else () for t in self.terms.values()}
-        for code in self._in_order("replaced_by", replacements):
-            self._current[code] = self._current.get(self.terms[code].replaced_by, code)
+        self._ancestors = self._work_out_ancestors()
+        self._current = self._follow_replacements()
 
         self._children: dict[str | None, list[Term]] = defaultdict(list)
         self._named: dict[str, list[Term]] = defaultdict(list)
@@ -86,83 +95,123 @@ class Axis:
             for parent in term.parents or [None]:
                 self._children[parent].append(term)
 
-    def _in_order(self, field: str, edges: Mapping[str, tuple[str, ...]]) -> list[str]:
-        for code, targets in edges.items():
+    def current(self, code: str) -> str:
+        """Take a code, and return the one that it counts under: its own, or its last replacement's."""
+        return self._current[code]
+
+    def ancestors(self, code: str) -> frozenset[str]:
+        """Take a code, and return the codes of its current term and of everything above that."""
+        return self._ancestors[self.current(code)]
+
+    def descendants(self, code: str) -> set[str]:
+        """Take a code, and return the codes of every term that counts under it, its own included."""
+        target = self.current(code)
+        return {candidate for candidate in self.terms if target in self.ancestors(candidate)}
+
+    def needed_by(self, codes: Iterable[str]) -> set[str]:
+        """Take codes, and return them with all that an axis must also hold: parents and replacements."""
+        needed: set[str] = set()
+        waiting = list(codes)
+        while waiting:
+            term = self.terms[waiting.pop()]
+            if term.code in needed:
+                continue
+            needed.add(term.code)
+            waiting += term.parents
+            if term.replaced_by:
+                waiting.append(term.replaced_by)
+        return needed
+
+    def children(self, code: str | None) -> list[Term]:
+        """Take any code, or None for the axis itself, and return the terms directly under it, by label."""
+        return list(self._children.get(code, ()))
+
+    def offered_children(self, code: str | None) -> list[Term]:
+        """Take what `children` takes, and return its terms, with their own children for retired ones."""
+        offered: dict[str, Term] = {}
+        passed_over: set[str] = set()
+        waiting = [code]
+        while waiting:
+            for term in self.children(waiting.pop()):
+                if not term.retired:
+                    offered[term.code] = term
+                elif term.code not in passed_over:
+                    passed_over.add(term.code)
+                    waiting.append(term.code)
+        return list(offered.values())
+
+    def path(self, code: str) -> list[Term]:
+        """Take a code, and return the terms from the top down to its own, by way of first parents."""
+        term = self.terms[code]
+        if not term.parents:
+            return [term]
+        return [*self.path(term.parents[0]), term]
+
+    def named(self, text: str) -> list[Term]:
+        """Take a code or a label in any letter case, and return the terms that it could mean, if any.
+
+        Retired terms are returned only where no other has the name.
+        """
+        if text in self.terms:
+            return [self.terms[text]]
+        found = self._named.get(fold(text), [])
+        in_use = [term for term in found if not term.retired]
+        return in_use or list(found)
+
+    def in_common(self, first: Collection[str], second: Collection[str]) -> tuple[list[Term], list[Term]]:
+        """Take two sets of codes, and return two lists of terms, each in the order of their codes.
+
+        The first has the terms that the sets share. The second has their other lowest shared ancestors.
+        """
+        same = {self.current(code) for code in first} & {self.current(code) for code in second}
+        shared = self._with_ancestors(first) & self._with_ancestors(second)
+        implied: set[str] = set()
+        for code in shared:
+            implied |= self._ancestors[code] - {code}
+        lowest = shared - implied - same
+        return self._terms_by_code(same), self._terms_by_code(lowest)
+
+    def _with_ancestors(self, codes: Collection[str]) -> set[str]:
+        return {ancestor for code in codes for ancestor in self.ancestors(code)}
+
+    def _terms_by_code(self, codes: set[str]) -> list[Term]:
+        return [self.terms[code] for code in sorted(codes)]
+
+    def _work_out_ancestors(self) -> dict[str, frozenset[str]]:
+        parents_of = {term.code: term.parents for term in self.terms.values()}
+        ancestors: dict[str, frozenset[str]] = {}
+        depths: dict[str, int] = {}
+        for code in self._targets_first("parents", parents_of):
+            parents = parents_of[code]
+            depths[code] = 1 + max((depths[parent] for parent in parents), default=0)
+            if depths[code] > MAX_DEPTH:
+                raise TaxonomyError(f"Terms can be at most {MAX_DEPTH} levels deep.", code, "parents")
+            inherited = [ancestors[parent] for parent in parents]
+            ancestors[code] = frozenset([code]).union(*inherited)
+        return ancestors
+
+    def _follow_replacements(self) -> dict[str, str]:
+        replacement_of = {
+            term.code: (term.replaced_by,) if term.replaced_by else () for term in self.terms.values()
+        }
+        current: dict[str, str] = {}
+        for code in self._targets_first("replaced_by", replacement_of):
+            current[code] = current.get(self.terms[code].replaced_by, code)
+        return current
+
+    def _targets_first(self, field: str, targets_of: Mapping[str, tuple[str, ...]]) -> list[str]:
+        """Every code, after those that its `field` points to."""
+        for code, targets in targets_of.items():
             for target in targets:
                 if target not in self.terms:
                     raise TaxonomyError(f"“{target}” is not a term of {self.name}.", code, field)
         try:
-            return list(TopologicalSorter(edges).static_order())
+            return list(TopologicalSorter(targets_of).static_order())
         except CycleError as error:
             cycle: list[str] = error.args[1]
             path = " → ".join(self.terms[code].label for code in cycle)
             raise TaxonomyError(f"This would make a loop: {path}.", cycle[0], field) from None
 
-    def current(self, code: str) -> str:
-        """The term that this one counts under: itself, or the end of its chain of replacements."""
-        return self._current[code]
 
-    def ancestors(self, code: str) -> frozenset[str]:
-        """The current term and everything above it."""
-        return self._ancestors[self.current(code)]
-
-    def needed_by(self, codes: Iterable[str]) -> set[str]:
-        """These terms, and all that an axis must hold with them: their parents and replacements, in turn."""
-        needed: set[str] = set()
-        waiting = list(codes)
-        while waiting:
-            term = self.terms[waiting.pop()]
-            if term.code not in needed:
-                needed.add(term.code)
-                waiting += term.parents
-                if term.replaced_by:
-                    waiting.append(term.replaced_by)
-        return needed
-
-    def descendants(self, code: str) -> set[str]:
-        """Every term that counts under this one, itself included."""
-        target = self.current(code)
-        return {other for other in self.terms if target in self.ancestors(other)}
-
-    def children(self, code: str | None) -> list[Term]:
-        """The terms directly under a term, or under the axis for None, by label."""
-        return list(self._children.get(code, ()))
-
-    def offered_children(self, code: str | None) -> list[Term]:
-        """The same without retired terms, whose own children take their place."""
-        offered: dict[str, Term] = {}
-        waiting, passed = [code], set()
-        while waiting:
-            for term in self.children(waiting.pop()):
-                if not term.retired:
-                    offered[term.code] = term
-                elif term.code not in passed:
-                    passed.add(term.code)
-                    waiting.append(term.code)
-        return list(offered.values())
-
-    def path(self, code: str) -> list[Term]:
-        """The way down to a term through first parents."""
-        term = self.terms[code]
-        return [*self.path(term.parents[0]), term] if term.parents else [term]
-
-    def named(self, text: str) -> list[Term]:
-        """The terms that a code or label could mean, in any letter case."""
-        if text in self.terms:
-            return [self.terms[text]]
-        found = self._named.get(fold(text), [])
-        return [term for term in found if not term.retired] or list(found)
-
-    def in_common(self, first: Collection[str], second: Collection[str]) -> tuple[list[Term], list[Term]]:
-        """The terms that two sets share, and the lowest shared ancestors that those do not imply."""
-        same = {self.current(code) for code in first} & {self.current(code) for code in second}
-        shared = self._closure(first) & self._closure(second)
-        implied = {above for code in shared for above in self._ancestors[code] if above != code}
-        return [self.terms[c] for c in sorted(same)], [self.terms[c] for c in sorted(shared - implied - same)]
-
-    def _closure(self, codes: Collection[str]) -> set[str]:
-        return {ancestor for code in codes for ancestor in self.ancestors(code)}
-
-
-Taxonomy = Mapping[str, Axis]
-Tags = Mapping[str, Collection[str]]  # axis name -> term codes
+Taxonomy = Mapping[str, Axis]  # Axes by name.
+Tags = Mapping[str, Collection[str]]  # Term codes by the name of their axis.

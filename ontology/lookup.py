@@ -3,71 +3,135 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from ontology.graph import Taxonomy, Term
 from ontology.text import words
 
 MAX_TYPED_WORDS = 12
 
+_LIKENESS_OF_A_MISSPELLING = 0.8
+_SHORTEST_WORD_TRIED_ALONE = 4
+_TERMS_FOR_A_WORD_ALONE = 3
+
 
 @dataclass(frozen=True)
 class Found:
+    """A result. It takes the axis's name, the term, and the synonym that matched if the label did not."""
+
     axis: str
     term: Term
-    synonym: str  # the synonym that matched, if the label did not
+    synonym: str
+
+
+@dataclass(frozen=True)
+class _Entry:
+    axis: str
+    term: Term
+    # Each name, and its words with a space before each, in which the start of a word is a plain substring.
+    spaced_names: dict[str, str]
+
+
+class _Rank(NamedTuple):
+    """The lowest comes first."""
+
+    is_partial: bool
+    is_synonym: bool
+    has_parents: bool
+    length: int
 
 
 class TermLookup:
+    """An index of names. It takes a taxonomy, and leaves out its retired terms."""
+
     def __init__(self, taxonomy: Taxonomy) -> None:
-        self._entries = [
-            (axis.name, term, [(name, _spaced(name)) for name in (term.label, *term.synonyms, term.code)])
-            for axis in taxonomy.values()
-            for term in axis.terms.values()
-            if not term.retired
-        ]
-        self._words = sorted(
-            {word for *_, names in self._entries for _, name in names for word in name.split()}
-        )
+        self._entries: list[_Entry] = []
+        for axis in taxonomy.values():
+            for term in axis.terms.values():
+                if not term.retired:
+                    names = (term.label, *term.synonyms, term.code)
+                    self._entries.append(_Entry(axis.name, term, {name: _spaced(name) for name in names}))
+        vocabulary: set[str] = set()
+        for entry in self._entries:
+            for spaced in entry.spaced_names.values():
+                vocabulary.update(spaced.split())
+        self._vocabulary = sorted(vocabulary)
 
     def find(self, typed: str, axes: Collection[str], limit: int = 8) -> list[Found]:
-        """Terms with a name in which every typed word starts a word: whole names first, then labels.
+        """Take typed text and the names of the axes to search, and return up to `limit` terms, best first.
 
-        Failing that, the same with the spelling mended, and then for each word by itself.
+        A term is found if each typed word starts a word of one of its names. Whole names come first, and then
+        labels. Failing that, the same is tried with the spelling mended, and then with each word by itself.
         """
         typed_words = words(typed)[:MAX_TYPED_WORDS]
         found = self._starting_with(typed_words, axes)
         if not found:
-            mended = [near for word in typed_words for near in get_close_matches(word, self._words, 1, 0.8)]
-            found = self._starting_with(mended, axes) or [
-                each for word in mended if len(word) > 3 for each in self._starting_with([word], axes)[:3]
-            ]
-        return list({(each.axis, each.term.code): each for each in found}.values())[:limit]
+            mended_words = self._mended(typed_words)
+            found = self._starting_with(mended_words, axes) or self._for_each_word(mended_words, axes)
+        distinct = {(each.axis, each.term.code): each for each in found}
+        return list(distinct.values())[:limit]
 
     def named(self, typed: str, axes: Collection[str]) -> list[Found]:
-        """Terms of which the text is a whole label or synonym, singular or plural."""
+        """Take typed text and names of axes, and return the terms that it names whole, singular or plural."""
         wanted = _spaced(typed).removesuffix("s")
-        return [
-            Found(axis, term, "")
-            for axis, term, names in self._entries
-            if wanted and axis in axes and any(name.removesuffix("s") == wanted for _, name in names)
-        ]
+        if not wanted:
+            return []
+        found = []
+        for entry in self._entries:
+            if entry.axis not in axes:
+                continue
+            if any(spaced.removesuffix("s") == wanted for spaced in entry.spaced_names.values()):
+                found.append(Found(entry.axis, entry.term, synonym=""))
+        return found
+
+    def _mended(self, typed_words: list[str]) -> list[str]:
+        mended = []
+        for word in typed_words:
+            mended += get_close_matches(word, self._vocabulary, n=1, cutoff=_LIKENESS_OF_A_MISSPELLING)
+        return mended
+
+    def _for_each_word(self, typed_words: list[str], axes: Collection[str]) -> list[Found]:
+        found = []
+        for word in typed_words:
+            if len(word) >= _SHORTEST_WORD_TRIED_ALONE:
+                found += self._starting_with([word], axes)[:_TERMS_FOR_A_WORD_ALONE]
+        return found
 
     def _starting_with(self, typed_words: list[str], axes: Collection[str]) -> list[Found]:
+        if not typed_words:
+            return []
         starts = [f" {word}" for word in typed_words]
-        whole = "".join(starts)
         ranked = []
-        for axis, term, names in self._entries:
-            if not starts or axis not in axes:
+        for entry in self._entries:
+            if entry.axis not in axes:
                 continue
-            hits = [
-                ((spaced != whole, name != term.label, len(term.parents) > 0, len(spaced)), name)
-                for name, spaced in names
-                if all(start in spaced for start in starts) and (name != term.code or spaced == whole)
-            ]
+            hits = _hits(entry, starts)
             if hits:
                 rank, name = min(hits)
-                ranked.append((rank, Found(axis, term, "" if name == term.label else name)))
-        return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
+                synonym = name if rank.is_synonym else ""
+                ranked.append((rank, Found(entry.axis, entry.term, synonym)))
+        ranked.sort(key=lambda pair: pair[0])
+        return [found for _rank, found in ranked]
+
+
+def _hits(entry: _Entry, starts: list[str]) -> list[tuple[_Rank, str]]:
+    """The names that have every one of these starts of words. A code counts only if it was typed whole."""
+    term = entry.term
+    hits = []
+    for name, spaced in entry.spaced_names.items():
+        if not all(start in spaced for start in starts):
+            continue
+        is_partial = spaced != "".join(starts)
+        if is_partial and name == term.code:
+            continue
+        rank = _Rank(
+            is_partial=is_partial,
+            is_synonym=name != term.label,
+            has_parents=bool(term.parents),
+            length=len(spaced),
+        )
+        hits.append((rank, name))
+    return hits
 
 
 def _spaced(name: str) -> str:

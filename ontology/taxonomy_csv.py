@@ -1,14 +1,17 @@
-"""The taxonomy as a CSV table."""
+"""A taxonomy as a CSV table, which is also how the starter taxonomy is kept."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, Axis, AxisKind, Taxonomy, TaxonomyError, Term
-from ontology.tables import Problem, Row, TableError, Writable, read_table, write_table
+from ontology.tables import Problem, Row, TableError, Writable, read_table, refusal, write_table
+from ontology.tables.rows import NO, YES
 from ontology.text import fold, squash
 
+# Each column, with its other names.
 COLUMNS = {
     "axis": (),
     "code": ("term code", "id"),
@@ -23,129 +26,9 @@ COLUMNS = {
     "axis_kind": (),
     "axis_question": (),
 }
-_RETIRED = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
-    ("no", "n", "false", "0", ""), False
-)
-_LIMITS = {"axis": MAX_CODE_LENGTH, "code": MAX_CODE_LENGTH, "label": MAX_LABEL_LENGTH}
+_LONGEST = {"axis": MAX_CODE_LENGTH, "code": MAX_CODE_LENGTH, "label": MAX_LABEL_LENGTH}
 
-
-def read_taxonomy(data: bytes, onto: Taxonomy | None = None, axis: str | None = None) -> Taxonomy:
-    """Read terms, and add them to or update them in `onto`. What the file leaves out is kept.
-
-    `axis` names the axis of a file that has no such column, and picks one from a file that has.
-    """
-    table = read_table(data, COLUMNS, ["code", "label"] if axis else ["axis", "code", "label"])
-    taxonomy = dict(onto or {})
-    spelling = {squash(name): name for name in taxonomy}
-    rows_by_axis: dict[str, list[Row]] = defaultdict(list)
-    problems: list[Problem] = []
-    for row in table.rows:
-        name = row["axis"] or axis or ""
-        if axis is None or squash(name) == squash(axis):
-            problems += _check(replace(row, cells={**row.cells, "axis": name}))
-            rows_by_axis[spelling.setdefault(squash(name), name)].append(row)
-    if not rows_by_axis:
-        problems.append(Problem(None, "", f"The file has no terms{f' of “{axis}”' if axis else ''}."))
-    for name, rows in rows_by_axis.items():
-        try:
-            taxonomy[name] = _merge(taxonomy.get(name) or Axis(name, []), rows, table.columns)
-        except TableError as error:
-            problems += error.problems
-    if problems:
-        raise TableError(problems)
-    return taxonomy
-
-
-def _check(row: Row) -> list[Problem]:
-    problems = [
-        Problem(row.number, column, f"This needs 1 to {limit} characters.")
-        for column, limit in _LIMITS.items()
-        if not 0 < len(row[column]) <= limit
-    ]
-    if ";" in row["code"]:
-        problems.append(Problem(row.number, "code", "A code cannot contain “;”, which separates lists."))
-    if fold(row["retired"]) not in _RETIRED:
-        problems.append(Problem(row.number, "retired", "Write yes or no."))
-    if fold(row["axis_kind"]) not in ("", *AxisKind):
-        problems.append(Problem(row.number, "axis_kind", f"Write one of {', '.join(AxisKind)}."))
-    return problems
-
-
-def _merge(axis: Axis, rows: list[Row], columns: list[str]) -> Axis:
-    terms = dict(axis.terms)
-    codes = {fold(code): code for code in terms}
-    row_of: dict[str, Row] = {}
-    problems = []
-    for row in rows:
-        code = codes.setdefault(fold(row["code"]), row["code"])
-        if row_of.setdefault(code, row).cells != row.cells:
-            problems.append(Problem(row.number, "code", f"“{code}” is also in row {row_of[code].number}."))
-            continue
-        terms[code] = replace(terms.get(code) or Term(code, ""), **_fields(row, columns))
-
-    # A parent or a replacement may be named by label, and may stand further down the file.
-    names = Axis(axis.name, [Term(term.code, term.label) for term in terms.values()])
-
-    def code_of(text: str, row: Row, column: str) -> str:
-        found = names.named(text)
-        if len(found) != 1:
-            message = "names several terms; give the code" if found else f"is not a term of {axis.name}"
-            problems.append(Problem(row.number, column, f"“{text}” {message}."))
-        return found[0].code if found else text
-
-    for code, row in row_of.items():
-        term = terms[code]
-        terms[code] = replace(
-            term,
-            parents=tuple(dict.fromkeys(code_of(parent, row, "parents") for parent in term.parents)),
-            replaced_by=term.replaced_by and code_of(term.replaced_by, row, "replaced_by"),
-            retired=term.retired or bool(term.replaced_by),
-        )
-    if problems:
-        raise TableError(problems)
-    kind = next((AxisKind(k) for row in rows if (k := fold(row["axis_kind"])) in list(AxisKind)), axis.kind)
-    question = next((row["axis_question"] for row in rows if row["axis_question"]), axis.question)
-    try:
-        return Axis(axis.name, terms.values(), kind, question)
-    except TaxonomyError as error:
-        raise TableError([Problem(row_of.get(error.code, rows[0]).number, error.field, str(error))]) from None
-
-
-def _fields(row: Row, columns: list[str]) -> dict[str, Any]:
-    fields = {
-        "label": row["label"],
-        "parents": row.list("parents"),
-        "definition": row["definition"],
-        "synonyms": row.list("synonyms"),
-        "hint": row["hint"],
-        "solutions": row.list("solutions"),
-        "retired": _RETIRED.get(fold(row["retired"]), False),
-        "replaced_by": row["replaced_by"],
-    }
-    return {name: value for name, value in fields.items() if name in columns}
-
-
-def write_taxonomy(out: Writable, taxonomy: Taxonomy) -> None:
-    rows = (
-        [
-            axis.name,
-            term.code,
-            term.label,
-            ";".join(term.parents),
-            term.definition,
-            ";".join(term.synonyms),
-            term.hint,
-            ";".join(term.solutions),
-            "yes" if term.retired else "",
-            term.replaced_by,
-            *([axis.kind, axis.question] if position == 0 else ["", ""]),
-        ]
-        for axis in taxonomy.values()
-        for position, term in enumerate(axis.terms.values())
-    )
-    write_table(out, list(COLUMNS), rows)
-
-
+# The name of each starter file, with its axis's kind and question.
 _STARTER_AXES = {
     "safety_target": (AxisKind.SUBJECT, "What went wrong?"),
     "contributing_factors": (AxisKind.CIRCUMSTANCE, "What played a part?"),
@@ -158,9 +41,175 @@ _STARTER_AXES = {
 
 
 def starter_taxonomy() -> Taxonomy:
-    """A model-written taxonomy after AHRQ PSNet's axes. It is not PSNet's official tree."""
+    """Take nothing, and return a model-written taxonomy after AHRQ PSNet's axes. It is not PSNet's own."""
     taxonomy = {}
     for file_name, (kind, question) in _STARTER_AXES.items():
-        (axis,) = read_taxonomy((files("ontology") / "starter" / f"{file_name}.csv").read_bytes()).values()
+        file = files("ontology") / "starter" / f"{file_name}.csv"
+        (axis,) = read_taxonomy(file.read_bytes()).values()
         taxonomy[axis.name] = Axis(axis.name, axis.terms.values(), kind, question)
     return taxonomy
+
+
+def read_taxonomy(data: bytes, onto: Taxonomy | None = None, axis: str | None = None) -> Taxonomy:
+    """Take a CSV file's bytes, and return a copy of `onto` with the file's terms added or updated.
+
+    What the file leaves out is kept. `axis` names the axis of a file that has no such column, and picks one
+    from a file that has. A bad file raises TableError with every problem.
+    """
+    required = ["code", "label"] if axis else ["axis", "code", "label"]
+    table = read_table(data, COLUMNS, required)
+    taxonomy = dict(onto or {})
+    rows_by_axis = _rows_by_axis(table.rows, taxonomy, axis)
+    if not rows_by_axis:
+        raise no_terms(axis)
+
+    problems: list[Problem] = []
+    for name, rows in rows_by_axis.items():
+        for row in rows:
+            problems += _row_problems(row, axis_name=row["axis"] or axis or "")
+        stored = taxonomy.get(name) or Axis(name, [])
+        try:
+            taxonomy[name] = _merge(stored, rows, table.columns)
+        except TableError as error:
+            problems += error.problems
+    if problems:
+        raise TableError(problems)
+    return taxonomy
+
+
+def write_taxonomy(out: Writable, taxonomy: Taxonomy) -> None:
+    """Take a taxonomy, and write it to `out` as the CSV that `read_taxonomy` reads. Returns nothing."""
+    write_table(out, list(COLUMNS), _written_rows(taxonomy))
+
+
+def no_terms(axis: str | None) -> TableError:
+    """Take the axis that was asked for, if any, and return the error for a file without such terms."""
+    if axis:
+        return refusal(f"The file has no terms of “{axis}”.")
+    return refusal("The file has no terms.")
+
+
+def _rows_by_axis(rows: list[Row], taxonomy: Taxonomy, wanted_axis: str | None) -> dict[str, list[Row]]:
+    """An axis keeps the spelling that the taxonomy has for it, or else the file's first."""
+    spellings = {squash(name): name for name in taxonomy}
+    rows_by_axis = defaultdict(list)
+    for row in rows:
+        written = row["axis"] or wanted_axis or ""
+        if wanted_axis is None or squash(written) == squash(wanted_axis):
+            name = spellings.setdefault(squash(written), written)
+            rows_by_axis[name].append(row)
+    return rows_by_axis
+
+
+def _row_problems(row: Row, axis_name: str) -> Iterator[Problem]:
+    for column, limit in _LONGEST.items():
+        text = axis_name if column == "axis" else row[column]
+        if not 0 < len(text) <= limit:
+            yield row.problem(column, f"This needs 1 to {limit} characters.")
+    if ";" in row["code"]:
+        yield row.problem("code", "A code cannot contain “;”, which separates lists.")
+    if fold(row["retired"]) not in ("", *YES, *NO):
+        yield row.problem("retired", "Write yes or no.")
+    if fold(row["axis_kind"]) not in ("", *AxisKind):
+        yield row.problem("axis_kind", f"Write one of {', '.join(AxisKind)}.")
+
+
+def _merge(stored: Axis, rows: list[Row], columns: list[str]) -> Axis:
+    problems: list[Problem] = []
+    row_of = _rows_by_code(stored, rows, problems)
+    terms = dict(stored.terms)
+    for code, row in row_of.items():
+        before = terms.get(code) or Term(code, "")
+        terms[code] = replace(before, **_term_fields(row, columns))
+
+    # A parent or a replacement may be named by label, and may stand further down the file.
+    names = Axis(stored.name, [Term(term.code, term.label) for term in terms.values()])
+    for code, row in row_of.items():
+        terms[code] = _with_codes_for_names(terms[code], row, names, problems)
+    if problems:
+        raise TableError(problems)
+
+    try:
+        return Axis(stored.name, terms.values(), _kind(rows, stored), _question(rows, stored))
+    except TaxonomyError as error:
+        row_at_fault = row_of.get(error.code, rows[0])
+        raise TableError([row_at_fault.problem(error.field, str(error))]) from None
+
+
+def _rows_by_code(stored: Axis, rows: list[Row], problems: list[Problem]) -> dict[str, Row]:
+    """A code keeps its stored letter case. It may come twice only in rows that are the same."""
+    spellings = {fold(code): code for code in stored.terms}
+    row_of: dict[str, Row] = {}
+    for row in rows:
+        code = spellings.setdefault(fold(row["code"]), row["code"])
+        first = row_of.setdefault(code, row)
+        if first.cells != row.cells:
+            problems.append(row.problem("code", f"“{code}” is also in row {first.number}."))
+    return row_of
+
+
+def _term_fields(row: Row, columns: list[str]) -> dict[str, Any]:
+    """Only the fields for which the file has a column, so that the others keep their values."""
+    fields = {
+        "label": row["label"],
+        "parents": row.list("parents"),
+        "definition": row["definition"],
+        "synonyms": row.list("synonyms"),
+        "hint": row["hint"],
+        "solutions": row.list("solutions"),
+        "retired": fold(row["retired"]) in YES,
+        "replaced_by": row["replaced_by"],
+    }
+    return {name: value for name, value in fields.items() if name in columns}
+
+
+def _with_codes_for_names(term: Term, row: Row, names: Axis, problems: list[Problem]) -> Term:
+    def code_of(text: str, column: str) -> str:
+        found = names.named(text)
+        if not found:
+            problems.append(row.problem(column, f"“{text}” is not a term of {names.name}."))
+            return text
+        if len(found) > 1:
+            problems.append(row.problem(column, f"“{text}” names several terms; give the code."))
+        return found[0].code
+
+    parents = [code_of(parent, "parents") for parent in term.parents]
+    term = replace(term, parents=tuple(dict.fromkeys(parents)))
+    if term.replaced_by:
+        return replace(term, replaced_by=code_of(term.replaced_by, "replaced_by"), retired=True)
+    return term
+
+
+def _kind(rows: list[Row], stored: Axis) -> AxisKind:
+    for row in rows:
+        written = fold(row["axis_kind"])
+        if written in list(AxisKind):
+            return AxisKind(written)
+    return stored.kind
+
+
+def _question(rows: list[Row], stored: Axis) -> str:
+    for row in rows:
+        if row["axis_question"]:
+            return row["axis_question"]
+    return stored.question
+
+
+def _written_rows(taxonomy: Taxonomy) -> Iterator[list[str]]:
+    for axis in taxonomy.values():
+        for position, term in enumerate(axis.terms.values()):
+            is_first = position == 0
+            yield [
+                axis.name,
+                term.code,
+                term.label,
+                ";".join(term.parents),
+                term.definition,
+                ";".join(term.synonyms),
+                term.hint,
+                ";".join(term.solutions),
+                "yes" if term.retired else "",
+                term.replaced_by,
+                axis.kind if is_first else "",
+                axis.question if is_first else "",
+            ]

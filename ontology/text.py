@@ -3,17 +3,21 @@
 import re
 import unicodedata
 
+_CURLY_APOSTROPHE = "\u2019"
+
 
 def fold(text: str) -> str:
-    """The text without letter case, accents or extra spaces."""
-    decomposed = unicodedata.normalize("NFKD", text.replace("\u2019", "'"))
-    return " ".join("".join(c for c in decomposed if not unicodedata.combining(c)).casefold().split())
+    """Take any text, and return it without letter case, accents or extra spaces."""
+    decomposed = unicodedata.normalize("NFKD", text.replace(_CURLY_APOSTROPHE, "'"))
+    unaccented = "".join(character for character in decomposed if not unicodedata.combining(character))
+    return " ".join(unaccented.casefold().split())
 
 
 def words(text: str) -> list[str]:
+    """Take any text, and return its runs of letters and digits, folded and in order."""
     return re.findall(r"[^\W_]+", fold(text))
 
 
 def squash(text: str) -> str:
-    """Letters and digits only, so that "Occurred on" equals "occurred_on"."""
+    """Take any text, and return only its folded letters and digits, so "Occurred on" equals "occurred_on"."""
     return "".join(words(text))

@@ -1,20 +1,22 @@
-"""OBO Graphs, the JSON form of the OBO ontologies."""
+"""Reading OBO Graphs, the JSON form of the OBO ontologies."""
 
 import json
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from ontology.formats.parsed import REPLACED_BY, TITLES, Draft, FormatError, short_id
+from ontology.formats.parsed import OWL, RDFS, REPLACED_BY, TITLES, FormatError, ParsedAxis, short_id
 from ontology.graph import Term
 
-_IS_A = ("is_a", "rdfs:subClassOf", "http://www.w3.org/2000/01/rdf-schema#subClassOf")
-_THING = ("owl:Thing", "http://www.w3.org/2002/07/owl#Thing")
+_IS_A = ("is_a", "rdfs:subClassOf", f"{RDFS}subClassOf")
+_THING = ("owl:Thing", f"{OWL}Thing")
 
 
-def read_obo_graphs(text: str) -> list[Draft]:
+def read_obo_graphs(text: str) -> list[ParsedAxis]:
+    """Take a JSON file's text, and return a list of its one axis. Raises FormatError."""
     try:
-        return [_draft(json.loads(text)["graphs"])]
+        graphs = json.loads(text)["graphs"]
+        return [ParsedAxis(name=_title(graphs[0]), terms=_terms(graphs))]
     except json.JSONDecodeError as error:
         raise FormatError(f"This JSON file is damaged at line {error.lineno}: {error.msg}.") from None
     except RecursionError:
@@ -23,39 +25,58 @@ def read_obo_graphs(text: str) -> list[Draft]:
         raise FormatError("This JSON file is not OBO Graphs, with graphs of nodes and edges.") from None
 
 
-def _draft(graphs: Any) -> Draft:
+def _title(graph: Any) -> str:
+    meta = graph.get("meta") or {}
+    return _property(meta, TITLES) or short_id(_text(graph.get("id")))
+
+
+def _terms(graphs: Any) -> list[Term]:
+    parents = _parents_by_id(graphs)
+    terms: dict[str, Term] = {}
+    for graph in graphs:
+        for node in graph.get("nodes") or ():
+            identifier = node["id"]
+            # One graph may only mention a term that another defines.
+            is_defined_already = identifier in terms and terms[identifier].label
+            if _is_term(node) and not is_defined_already:
+                terms[identifier] = _term(node, parents[identifier])
+    return list(terms.values())
+
+
+def _parents_by_id(graphs: Any) -> defaultdict[str, list[str]]:
     parents = defaultdict(list)
     for graph in graphs:
         for edge in graph.get("edges") or ():
             if edge["pred"] in _IS_A:
                 parents[edge["sub"]].append(_text(edge["obj"]))
-    terms: dict[str, Term] = {}
-    for graph in graphs:
-        for node in graph.get("nodes") or ():
-            known = terms.get(node["id"])
-            is_term = (node.get("type") or "CLASS") == "CLASS" and node["id"] not in _THING
-            if is_term and not (known and known.label):
-                terms[node["id"]] = _term(node, parents[node["id"]])
-    name = _value(graphs[0].get("meta") or {}, TITLES) or short_id(_text(graphs[0].get("id")))
-    return Draft(name, list(terms.values()))
+    return parents
+
+
+def _is_term(node: Any) -> bool:
+    node_type = node.get("type") or "CLASS"
+    return node_type == "CLASS" and node["id"] not in _THING
 
 
 def _term(node: Any, parents: list[str]) -> Term:
     meta = node.get("meta") or {}
+    definition = meta.get("definition") or {}
+    synonyms = meta.get("synonyms") or ()
     return Term(
         code=_text(node["id"]),
         label=_text(node.get("lbl")),
         parents=tuple(parents),
-        definition=_text((meta.get("definition") or {}).get("val")),
-        synonyms=tuple(_text(synonym.get("val")) for synonym in meta.get("synonyms") or ()),
+        definition=_text(definition.get("val")),
+        synonyms=tuple(_text(synonym.get("val")) for synonym in synonyms),
         retired=meta.get("deprecated") in (True, "true"),
-        replaced_by=_value(meta, REPLACED_BY),
+        replaced_by=_property(meta, REPLACED_BY),
     )
 
 
-def _value(meta: Any, predicates: Collection[str]) -> str:
-    values = meta.get("basicPropertyValues") or ()
-    return next((_text(value.get("val")) for value in values if value.get("pred") in predicates), "")
+def _property(meta: Any, predicates: Collection[str]) -> str:
+    for value in meta.get("basicPropertyValues") or ():
+        if value.get("pred") in predicates:
+            return _text(value.get("val"))
+    return ""
 
 
 def _text(value: object) -> str:

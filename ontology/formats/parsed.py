@@ -1,4 +1,4 @@
-"""What the ontology formats share: an axis as a file gives it, before it is checked."""
+"""What the ontology formats share: their identifiers, and an axis as it is parsed, before it is checked."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,44 +9,62 @@ from ontology.graph import Term
 MAX_NESTING = 100
 OWN = "urn:pse-reporting:"
 OBO = "http://purl.obolibrary.org/obo/"
-TITLES = ("http://purl.org/dc/terms/title", "http://purl.org/dc/elements/1.1/title")
-REPLACED_BY = (f"{OBO}IAO_0100001", "http://purl.org/dc/terms/isReplacedBy")
+OWL = "http://www.w3.org/2002/07/owl#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+DCTERMS = "http://purl.org/dc/terms/"
+TITLES = (f"{DCTERMS}title", "http://purl.org/dc/elements/1.1/title")
+REPLACED_BY = (f"{OBO}IAO_0100001", f"{DCTERMS}isReplacedBy")
+
+_OBO_ADDRESS = re.compile(rf"{re.escape(OBO)}(?P<prefix>[A-Za-z]\w*?)_(?P<number>[^\W_]+)")
+_LONGEST_OBO_ADDRESS = 500
 
 
 class FormatError(ValueError):
-    pass
+    """An ontology file cannot be read. It takes a message for whoever chose the file."""
 
 
 @dataclass
-class Draft:
-    """Its terms still carry the file's identifiers in place of codes."""
+class ParsedAxis:
+    """An axis as a file gives it. It takes a name, terms, a kind and a question, any of which may be empty.
+
+    The terms still carry the file's identifiers in place of codes. `is_own` says that `dump_taxonomy` wrote
+    the file, so that its text and order are taken as they stand.
+    """
 
     name: str
     terms: list[Term] = field(default_factory=list)
     kind: str = ""
     question: str = ""
-    own: bool = False  # written by dump_taxonomy, so its text and order are taken as they stand
+    is_own: bool = False
 
 
 def own_id(*parts: str) -> str:
-    """The identifier of an axis, or of an axis and a code, since two axes can share a code."""
+    """Take an axis's name, and a code for a term, and return the identifier, which no other axis shares."""
     return "/".join(quote(part, safe="") for part in parts)
 
 
 def short_id(identifier: str) -> str:
-    """The same code for a term, whichever format names it."""
+    """Take a term's identifier, and return its short code, which is the same whichever format names it."""
     if identifier.startswith(OWN):
         return unquote(identifier.rpartition("/")[2])
-    if found := re.fullmatch(rf"{re.escape(OBO)}([A-Za-z]\w*?)_([^\W_]+)", identifier[:500]):
-        return f"{found[1]}:{found[2]}"
+    obo_address = _OBO_ADDRESS.fullmatch(identifier[:_LONGEST_OBO_ADDRESS])
+    if obo_address:
+        return f"{obo_address['prefix']}:{obo_address['number']}"
     if "://" in identifier:
-        return unquote(re.split("[/#]", identifier.rstrip("/#"))[-1])
+        steps = re.split("[/#]", identifier.rstrip("/#"))
+        return unquote(steps[-1])
     return identifier
 
 
-def place(term: Term, drafts: dict[str, Draft], keys: list[str]) -> None:
-    """Put a term on its axis, in a file that declares axes."""
-    found = [drafts[key] for key in keys if key in drafts] or list(drafts.values())
-    if len(found) != 1:
+def add_to_its_axis(term: Term, axes: dict[str, ParsedAxis], named_axes: list[str]) -> None:
+    """Take a term, a file's axes by identifier and those that the term names, and add it. Returns nothing.
+
+    A term of a file with one axis need not name it. FormatError is raised unless just one axis is possible.
+    """
+    possible = [axes[identifier] for identifier in named_axes if identifier in axes]
+    if not possible:
+        possible = list(axes.values())
+    if len(possible) != 1:
         raise FormatError(f"“{term.label or term.code}” must belong to exactly one of the file's axes.")
-    found[0].terms.append(term)
+    possible[0].terms.append(term)

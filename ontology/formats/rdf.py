@@ -1,191 +1,195 @@
-"""OWL classes and SKOS concepts, in Turtle or RDF/XML."""
+"""Reading OWL classes and SKOS concepts, from Turtle or RDF/XML."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from ontology.formats.parsed import (
     MAX_NESTING,
     OBO,
+    OWL,
     OWN,
+    RDFS,
     REPLACED_BY,
+    SKOS,
     TITLES,
-    Draft,
     FormatError,
-    own_id,
-    place,
+    ParsedAxis,
+    add_to_its_axis,
     short_id,
 )
 from ontology.formats.plain_xml import plain_rdf_xml
-from ontology.graph import Axis, Taxonomy, Term
-from ontology.tables import Writable
+from ontology.graph import Term
 
-Facts = list[tuple[str, str, str]]  # predicate, value and language, in the file's order
-
-OWL = "http://www.w3.org/2002/07/owl#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
-
-_BASE = "http://relative.invalid/"
+_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+_BASE_OF_RELATIVE_ADDRESSES = "http://relative.invalid/"
 _TERM_TYPES = {f"{SKOS}Concept", f"{OWL}Class", f"{RDFS}Class", f"{OWL}DeprecatedClass"}
 _LABELS = (f"{SKOS}prefLabel", f"{RDFS}label")
 _DEFINITIONS = (f"{SKOS}definition", f"{OBO}IAO_0000115")
 _SYNONYMS = (
     f"{SKOS}altLabel",
     f"{OWN}synonym",
-    *(
-        f"http://www.geneontology.org/formats/oboInOwl#has{scope}Synonym"
-        for scope in ("Exact", "Narrow", "Broad", "Related")
-    ),
+    f"{_OBO_IN_OWL}hasExactSynonym",
+    f"{_OBO_IN_OWL}hasNarrowSynonym",
+    f"{_OBO_IN_OWL}hasBroadSynonym",
+    f"{_OBO_IN_OWL}hasRelatedSynonym",
 )
 # Brackets, and the strings, addresses, comments and escapes in which brackets do not count.
-_TOKEN = re.compile(
+_TURTLE_TOKEN = re.compile(
     r"(?P<open><<|[\[({])|(?P<close>>>|[\])}])|<[^<>\s]*+>|#[^\r\n]*|\\."
     r"""|(?P<long>"{3}|'{3})(?:\\.|(?!(?P=long)).)*+(?P=long)?"""
     r"""|"(?:\\.|[^\\"])*+"?|'(?:\\.|[^\\'])*+'?""",
     re.DOTALL,
 )
+_LONGEST_ERROR_SHOWN = 300
 
 
-def read_rdf_xml(text: str) -> list[Draft]:
-    return _drafts(_parse(plain_rdf_xml(text), RdfFormat.RDF_XML))
+class _Fact(NamedTuple):
+    predicate: str
+    value: str
+    language: str
 
 
-def read_turtle(text: str) -> list[Draft]:
-    # Deeply nested triples would overflow the parser's stack and end the process.
+_Subjects = dict[str, list[_Fact]]  # The facts about each address, in the file's order.
+
+
+def read_rdf_xml(text: str) -> list[ParsedAxis]:
+    """Take RDF/XML, and return its axes, of which a foreign file has one. Raises FormatError."""
+    subjects = _parse(plain_rdf_xml(text), RdfFormat.RDF_XML)
+    return _axes_with_terms(subjects)
+
+
+def read_turtle(text: str) -> list[ParsedAxis]:
+    """Take Turtle, and return its axes, of which a foreign file has one. Raises FormatError."""
+    _refuse_deep_nesting(text)
+    subjects = _parse(text, RdfFormat.TURTLE)
+    return _axes_with_terms(subjects)
+
+
+def _refuse_deep_nesting(turtle: str) -> None:
+    """Deeply nested triples would overflow the parser's stack and end the process."""
     depth = 0
-    for token in _TOKEN.finditer(text):
-        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+    for token in _TURTLE_TOKEN.finditer(turtle):
+        if token.lastgroup == "open":
+            depth += 1
+        elif token.lastgroup == "close":
+            depth -= 1
         if depth > MAX_NESTING:
             raise FormatError("This Turtle file is nested too deeply.")
-    return _drafts(_parse(text, RdfFormat.TURTLE))
 
 
-def _parse(text: str, syntax: RdfFormat) -> dict[str, Facts]:
-    subjects: dict[str, Facts] = defaultdict(list)
+def _parse(text: str, syntax: RdfFormat) -> _Subjects:
+    subjects: _Subjects = defaultdict(list)
+    is_xml = syntax == RdfFormat.RDF_XML
     try:
-        for quad in parse(text, syntax, base_iri=_BASE, lenient=syntax == RdfFormat.RDF_XML):
-            subject, value = quad.subject, quad.object
-            if isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal):
-                language = value.language if isinstance(value, Literal) else None
-                subjects[subject.value].append((quad.predicate.value, value.value, (language or "").lower()))
+        for quad in parse(text, syntax, base_iri=_BASE_OF_RELATIVE_ADDRESSES, lenient=is_xml):
+            subject = quad.subject
+            node = quad.object
+            if isinstance(subject, NamedNode) and isinstance(node, NamedNode | Literal):
+                subjects[subject.value].append(_Fact(quad.predicate.value, node.value, _language(node)))
     except (SyntaxError, ValueError, MemoryError) as error:
-        raise FormatError(f"This {syntax.name} file is damaged: {str(error)[:300]}") from None
+        reason = str(error)[:_LONGEST_ERROR_SHOWN]
+        raise FormatError(f"This {syntax.name} file is damaged: {reason}") from None
     return subjects
 
 
-def _drafts(subjects: dict[str, Facts]) -> list[Draft]:
-    axes = {
-        iri: Draft(_best(facts, *_LABELS), kind=kind, question=_best(facts, f"{OWN}question"), own=True)
-        for iri, facts in subjects.items()
-        if (kind := _best(facts, f"{OWN}kind"))
-    }
-    drafts = axes or {"": Draft(_title(subjects))}
-    above = defaultdict(list)
-    for iri, facts in subjects.items():
-        for child in _values(facts, f"{SKOS}narrower"):
-            above[child].append(iri)
-    for iri, facts in subjects.items():
-        if _is_term(iri, facts):
-            schemes = _values(facts, f"{SKOS}inScheme") or _values(facts, f"{SKOS}topConceptOf")
-            place(_term(iri, facts, above[iri]), drafts, schemes)
-    return list(drafts.values())
-
-
-def _is_term(iri: str, facts: Facts) -> bool:
-    typed = _TERM_TYPES.intersection(_values(facts, TYPE))
-    linked = _values(facts, f"{SKOS}broader", f"{RDFS}subClassOf", f"{SKOS}topConceptOf")
-    return bool(typed or linked) and not iri.startswith((OWL, RDFS, SKOS))
-
-
-def _title(subjects: dict[str, Facts]) -> str:
-    for kind in (f"{OWL}Ontology", f"{SKOS}ConceptScheme"):
-        found = [iri for iri, facts in subjects.items() if kind in _values(facts, TYPE)]
-        if len(found) == 1:
-            return _best(subjects[found[0]], *TITLES, *_LABELS) or short_id(found[0].removeprefix(_BASE))
+def _language(node: NamedNode | Literal) -> str:
+    if isinstance(node, Literal) and node.language:
+        return node.language.lower()
     return ""
 
 
-def _term(iri: str, facts: Facts, above: list[str]) -> Term:
-    label = _best(facts, *_LABELS)
-    languages = {language for key, value, language in facts if key in _LABELS and value == label}
+def _axes_with_terms(subjects: _Subjects) -> list[ParsedAxis]:
+    axes = _own_axes(subjects) or {"": ParsedAxis(_title(subjects))}
+    claimed_by = defaultdict(list)
+    for address, facts in subjects.items():
+        for child in _values(facts, f"{SKOS}narrower"):
+            claimed_by[child].append(address)
+    for address, facts in subjects.items():
+        if _is_term(address, facts):
+            schemes = _values(facts, f"{SKOS}inScheme") or _values(facts, f"{SKOS}topConceptOf")
+            add_to_its_axis(_term(address, facts, claimed_by[address]), axes, schemes)
+    return list(axes.values())
+
+
+def _own_axes(subjects: _Subjects) -> dict[str, ParsedAxis]:
+    axes = {}
+    for address, facts in subjects.items():
+        kind = _best_value(facts, f"{OWN}kind")
+        if kind:
+            name = _best_value(facts, *_LABELS)
+            question = _best_value(facts, f"{OWN}question")
+            axes[address] = ParsedAxis(name, kind=kind, question=question, is_own=True)
+    return axes
+
+
+def _title(subjects: _Subjects) -> str:
+    for kind in (f"{OWL}Ontology", f"{SKOS}ConceptScheme"):
+        addresses = [address for address, facts in subjects.items() if kind in _values(facts, _TYPE)]
+        if len(addresses) == 1:
+            (address,) = addresses
+            title = _best_value(subjects[address], *TITLES, *_LABELS)
+            return title or short_id(address.removeprefix(_BASE_OF_RELATIVE_ADDRESSES))
+    return ""
+
+
+def _is_term(address: str, facts: list[_Fact]) -> bool:
+    if address.startswith((OWL, RDFS, SKOS)):
+        return False
+    types = _TERM_TYPES.intersection(_values(facts, _TYPE))
+    links = _values(facts, f"{SKOS}broader", f"{RDFS}subClassOf", f"{SKOS}topConceptOf")
+    return bool(types or links)
+
+
+def _term(address: str, facts: list[_Fact], claimed_by: list[str]) -> Term:
+    """`claimed_by` has the concepts which list this one as narrower."""
+    label = _best_value(facts, *_LABELS)
     # Every class is a subclass of itself, and reasoners say so.
-    classes = [parent for parent in _values(facts, f"{RDFS}subClassOf") if parent != iri]
+    superclasses = [parent for parent in _values(facts, f"{RDFS}subClassOf") if parent != address]
     return Term(
-        code=iri,
+        code=address,
         label=label,
-        parents=(*_values(facts, f"{SKOS}broader"), *classes, *above),
-        definition=_best(facts, *_DEFINITIONS),
-        synonyms=tuple(
-            value
-            for key, value, language in facts
-            if key in _SYNONYMS and (_is_english(language) or language in languages)
-        ),
-        hint=_best(facts, f"{OWN}hint"),
+        parents=(*_values(facts, f"{SKOS}broader"), *superclasses, *claimed_by),
+        definition=_best_value(facts, *_DEFINITIONS),
+        synonyms=_synonyms(facts, label),
+        hint=_best_value(facts, f"{OWN}hint"),
         solutions=tuple(_values(facts, f"{OWN}solution")),
-        retired=_best(facts, f"{OWL}deprecated").strip().lower() in ("true", "1")
-        or f"{OWL}DeprecatedClass" in _values(facts, TYPE),
-        replaced_by=_best(facts, *REPLACED_BY),
+        retired=_is_deprecated(facts),
+        replaced_by=_best_value(facts, *REPLACED_BY),
     )
 
 
-def _values(facts: Facts, *predicates: str) -> list[str]:
-    return [value for key, value, _ in facts if key in predicates]
+def _synonyms(facts: list[_Fact], label: str) -> tuple[str, ...]:
+    """Those in English or in the language of the label."""
+    label_languages = {fact.language for fact in facts if fact.predicate in _LABELS and fact.value == label}
+    synonyms = [fact for fact in facts if fact.predicate in _SYNONYMS]
+    return tuple(fact.value for fact in synonyms if _is_english(fact) or fact.language in label_languages)
 
 
-def _best(facts: Facts, *predicates: str) -> str:
-    """One value: English or untagged if there is one, and then by the order of the predicates."""
-    found = [fact for fact in facts if fact[0] in predicates]
-    found.sort(key=lambda fact: (not _is_english(fact[2]), predicates.index(fact[0]), fact[2]))
-    return found[0][1] if found else ""
+def _is_deprecated(facts: list[_Fact]) -> bool:
+    flag = _best_value(facts, f"{OWL}deprecated").strip().lower()
+    return flag in ("true", "1") or f"{OWL}DeprecatedClass" in _values(facts, _TYPE)
 
 
-def _is_english(language: str) -> bool:
-    return language.partition("-")[0] in ("", "en")
+def _values(facts: list[_Fact], *predicates: str) -> list[str]:
+    return [fact.value for fact in facts if fact.predicate in predicates]
 
 
-def write_skos(out: Writable, taxonomy: Taxonomy) -> None:
-    prefixes = {"dcterms": "http://purl.org/dc/terms/", "owl": OWL, "pse": OWN, "skos": SKOS}
-    for prefix, iri in prefixes.items():
-        out.write(f"@prefix {prefix}: <{iri}> .\n")
-    for axis in taxonomy.values():
-        out.write(" ;\n    ".join(_scheme(axis)) + " .\n")
-        for term in axis.terms.values():
-            out.write(" ;\n    ".join(_concept(axis, term)) + " .\n")
+def _best_value(facts: list[_Fact], *predicates: str) -> str:
+    """One value: in English if there is one, and then by the order of the predicates."""
+
+    def rank(fact: _Fact) -> tuple[bool, int, str]:
+        return not _is_english(fact), predicates.index(fact.predicate), fact.language
+
+    candidates = [fact for fact in facts if fact.predicate in predicates]
+    if not candidates:
+        return ""
+    return min(candidates, key=rank).value
 
 
-def _scheme(axis: Axis) -> Iterator[str]:
-    yield f"\n{_iri(axis.name)} a skos:ConceptScheme"
-    yield f"skos:prefLabel {Literal(axis.name)}"
-    yield f"pse:kind {Literal(axis.kind.value)}"
-    if axis.question:
-        yield f"pse:question {Literal(axis.question)}"
-
-
-def _concept(axis: Axis, term: Term) -> Iterator[str]:
-    yield f"\n{_iri(axis.name, term.code)} a skos:Concept"
-    yield f"skos:inScheme {_iri(axis.name)}"
-    yield f"skos:notation {Literal(term.code)}"
-    yield f"skos:prefLabel {Literal(term.label)}"
-    yield from (f"skos:broader {_iri(axis.name, code)}" for code in term.parents)
-    if not term.parents:
-        yield f"skos:topConceptOf {_iri(axis.name)}"
-    if term.definition:
-        yield f"skos:definition {Literal(term.definition)}"
-    for synonym in term.synonyms:
-        # SKOS forbids an alternative label that equals the preferred one.
-        yield f"{'pse:synonym' if synonym == term.label else 'skos:altLabel'} {Literal(synonym)}"
-    if term.hint:
-        yield f"pse:hint {Literal(term.hint)}"
-    yield from (f"pse:solution {Literal(solution)}" for solution in term.solutions)
-    if term.retired:
-        yield "owl:deprecated true"
-    if term.replaced_by:
-        yield f"dcterms:isReplacedBy {_iri(axis.name, term.replaced_by)}"
-
-
-def _iri(*parts: str) -> str:
-    return f"<{OWN}{own_id(*parts)}>"
+def _is_english(fact: _Fact) -> bool:
+    """Text with no language is taken to be English."""
+    return fact.language.partition("-")[0] in ("", "en")

@@ -1,0 +1,86 @@
+"""Telling a taxonomy file's format from its content, and reading it."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+from ontology.formats.merging import merge_axis
+from ontology.formats.obo import read_obo
+from ontology.formats.obo_graphs import read_obo_graphs
+from ontology.formats.parsed import FormatError, ParsedAxis
+from ontology.formats.rdf import read_rdf_xml, read_turtle
+from ontology.formats.tidying import one_line, shortened, storable
+from ontology.graph import MAX_CODE_LENGTH, Axis, Taxonomy, TaxonomyError
+from ontology.tables import refusal
+from ontology.tables.csv_text import decode
+from ontology.taxonomy_csv import no_terms, read_taxonomy
+from ontology.text import squash
+
+_Parser = Callable[[str], list[ParsedAxis]]
+
+_LEADING_COMMENTS = re.compile(r"(?:\s+|[#!][^\r\n]*)*+")
+# How a file of each format starts, after any comments. Whatever starts otherwise is taken for CSV.
+_OPENINGS: dict[_Parser, str] = {
+    read_rdf_xml: r"<[?!]|<[\w:.-]+\s+[\w:.-]+\s*=|<[\w.-]+>",
+    read_turtle: r"@(?:prefix|base)\b|(?i:prefix\s+\S*:|base)\s*<|<[^<>\s]*>\s*(?:<|a\s)",
+    read_obo_graphs: r'(?:(?://|```).*\n)?\{\s*["}]|\[\s*[\[{]',
+    read_obo: r"(?i)format-version\s*:|\[(?:Term|Typedef)\]|[\w-]+:(?s:.*)[\r\n][ \t]*\[Term\]\s",
+}
+_FILE_SUFFIX = re.compile(r"\.(?:owl|obo|json|rdf|ttl)$")
+
+
+def load_taxonomy(
+    data: bytes, onto: Taxonomy | None = None, axis: str | None = None, file_name: str = ""
+) -> Taxonomy:
+    """Take a file's bytes in any format, and return a copy of `onto` with its terms added or updated.
+
+    What the file leaves out is kept. `axis` names the axis of a foreign file, and picks one from a file that
+    has axes of its own. `file_name` names an axis that nothing else does. A bad file raises TableError.
+    """
+    text = decode(data)
+    parse = _parser_for(text)
+    if parse is None:
+        return read_taxonomy(data, onto, axis)
+
+    taxonomy = dict(onto or {})
+    spellings = {squash(name): name for name in taxonomy}
+    try:
+        for parsed in _wanted_axes(parse(text), axis):
+            name = _axis_name(parsed, axis, file_name)
+            if name not in taxonomy:
+                name = spellings.get(squash(name), name)
+            stored = taxonomy.get(name) or Axis(name, [])
+            taxonomy[name] = merge_axis(stored, parsed)
+    except (FormatError, TaxonomyError) as error:
+        raise refusal(storable(str(error))) from None
+    return taxonomy
+
+
+def _parser_for(text: str) -> _Parser | None:
+    body = _LEADING_COMMENTS.sub("", text, count=1)
+    for parser, opening in _OPENINGS.items():
+        if re.match(opening, body):
+            return parser
+    return None
+
+
+def _wanted_axes(parsed_axes: list[ParsedAxis], axis: str | None) -> list[ParsedAxis]:
+    wanted = parsed_axes
+    if axis:
+        wanted = [parsed for parsed in wanted if not parsed.is_own or squash(parsed.name) == squash(axis)]
+    if not wanted:
+        raise no_terms(axis)
+    if not any(parsed.terms or parsed.is_own for parsed in wanted):
+        raise no_terms(axis=None)
+    return wanted
+
+
+def _axis_name(parsed: ParsedAxis, axis: str | None, file_name: str) -> str:
+    if parsed.is_own:
+        name = parsed.name
+    else:
+        title = _FILE_SUFFIX.sub("", parsed.name)
+        name = one_line(axis or "") or one_line(title) or one_line(PurePath(file_name).stem)
+    if not name:
+        raise FormatError("The file does not name its axis. Give the axis a name.")
+    return shortened(storable(name), MAX_CODE_LENGTH)

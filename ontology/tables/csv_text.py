@@ -1,0 +1,93 @@
+"""Turning the bytes of a CSV file into cells, and cells into a CSV file."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from bs4.dammit import UnicodeDammit
+
+from ontology.tables.problems import refusal
+
+MAX_FILE_BYTES = 2_000_000_000
+ZIP_SIGNATURE = b"PK\x03\x04"
+
+_OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_MEGABYTE = 1_000_000
+# Spreadsheets run a cell that starts like this. An apostrophe in front keeps it text.
+_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+class Writable(Protocol):
+    """Anything that takes text, as an open file or a response does."""
+
+    def write(self, text: str, /) -> object:
+        """Take a piece of text. What it returns is ignored."""
+
+
+def is_workbook(data: bytes) -> bool:
+    """Take a file's bytes, and return whether they start as an Excel workbook does."""
+    return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
+
+
+def decode(data: bytes) -> str:
+    """Take a file's bytes, and return its text without NULs. A workbook or a huge file raises TableError."""
+    if len(data) > MAX_FILE_BYTES:
+        raise refusal(f"The file is over {MAX_FILE_BYTES // _MEGABYTE} MB. Split it.")
+    if is_workbook(data):
+        raise refusal("This is a workbook. Save the sheet as CSV and use that.")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.replace("\0", "")
+
+
+def raw_records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    """Take CSV text and its separator, and yield each row's cells as they were written.
+
+    With `strict`, a misplaced quotation mark raises `csv.Error`.
+    """
+    return csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    """Take what `raw_records` takes, and yield each row's cells after `clean`."""
+    for cells in raw_records(text, separator, strict=strict):
+        yield [clean(cell) for cell in cells]
+
+
+def clean(cell: str) -> str:
+    """Take a cell, and return it trimmed, in composed Unicode, and without the guard before a formula."""
+    cell = unicodedata.normalize("NFC", cell).strip()
+    if cell.startswith("'") and _FORMULA.match(cell):
+        return cell[1:]
+    return cell
+
+
+def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Take headings and rows, and write them to `out` as CSV that no spreadsheet runs. Returns nothing."""
+    writer = csv.writer(out)
+    writer.writerow(map(_kept_as_text, columns))
+    for row in rows:
+        writer.writerow(map(_kept_as_text, row))
+
+
+def _lines(text: str) -> Iterator[str]:
+    """One line at a time, since a StringIO would take four bytes for each character."""
+    for found in _LINE.finditer(text):
+        line = found[1]
+        trimmed = line.rstrip(" ")
+        # Spaces typed after a row's closing quote would be an error to the strict reader.
+        if trimmed.endswith('"'):
+            line = trimmed
+        yield line + "\n"
+
+
+def _kept_as_text(cell: object) -> object:
+    if cell is None or isinstance(cell, int | float):
+        return cell
+    if _FORMULA.match(str(cell)):
+        return f"'{cell}"
+    return cell
