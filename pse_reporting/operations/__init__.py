@@ -1,0 +1,1 @@
+"""Running an installation: the `pse` commands, serving, installing, backup and Status."""

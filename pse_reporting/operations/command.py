@@ -16,6 +16,8 @@ from pse_reporting.operations.installing import is_up_to_date
 
 
 class PseCommand(BaseCommand):
+    """A command that reports a refusal, a bad file or a missing database in a line, with no traceback."""
+
     requires_system_checks: list[str] = []
     needs_database = True
 
@@ -30,14 +32,16 @@ class PseCommand(BaseCommand):
             raise CommandError(" ".join(error.messages)) from None
         except OperationalError as error:
             raise CommandError(f"The database did not answer: {error}") from None
-        except BrokenPipeError:  # as in `pse export_reports | head`
+        except BrokenPipeError:
+            # As in `pse export_reports | head`. Python would fail again when it flushes the output at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
 
     def catch_up(self) -> None:
-        """Do the worker's reading here, so that no server is needed."""
+        """Make the readings that the worker owes, so that no server is needed."""
         finish_readings(lambda waiting: self.tell(f"Reading the reports: {waiting:,} to go."))
-        if problem := model_problem():
+        problem = model_problem()
+        if problem:
             self.tell(f"{problem} Matching uses words alone.")
 
     def tell(self, message: str) -> None:
@@ -45,10 +49,10 @@ class PseCommand(BaseCommand):
 
 
 def read_file(name: str) -> bytes:
+    path = Path(name)
     try:
-        if Path(name).stat().st_size > MAX_FILE_BYTES:
+        if path.stat().st_size > MAX_FILE_BYTES:
             raise CommandError(f"The file is over {MAX_FILE_BYTES // 10**6:,} MB. Split it.")
-        with Path(name).open("rb") as file:
-            return file.read()
+        return path.read_bytes()
     except OSError as error:
         raise CommandError(f"Cannot read {name}: {error.strerror}.") from None

@@ -25,6 +25,8 @@ from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 
+logger = logging.getLogger(__name__)
+
 _ADVISORY_LOCK = int.from_bytes(b"pse-init")
 
 
@@ -48,32 +50,44 @@ def is_up_to_date() -> bool:
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
-def _back_up_before_upgrading() -> None:
-    if (
-        connection.vendor == "sqlite"
-        and Installation._meta.db_table in connection.introspection.table_names()
-    ):
-        path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
-        write_backup(path)
-        logging.getLogger(__name__).warning("The database is backed up in %s, and will now be upgraded", path)
-
-
 def install(*, starter: bool | None = None) -> None:
-    """With `starter=None` only a new installation gets the starter taxonomy and fetches the model."""
+    """Create or upgrade the database.
+
+    `pse init` says whether it wants the starter taxonomy, and always fetches a missing model.
+    Serving does not say, and then only a new installation gets either.
+    """
     with sole_installer():
         if not is_up_to_date():
             _back_up_before_upgrading()
             call_command("migrate", verbosity=0)
         with transaction.atomic():
             _, is_new = Installation.objects.get_or_create(pk=1)
-            if (is_new if starter is None else starter) and not Axis.objects.exists():
-                revise_taxonomy(
-                    curator=OPERATOR, revise=lambda _: starter_taxonomy(), note="The starter taxonomy"
-                )
-                add_starter_questions(OPERATOR)
-                save_correspondences(curator=OPERATOR, correspondences=starter_crosswalks())
+            wants_starter = is_new if starter is None else starter
+            if wants_starter and not Axis.objects.exists():
+                _load_starter_taxonomy()
             if is_new:
                 save_entries(curator=OPERATOR, entries=starter_entries())
                 add_starter_rules(OPERATOR)
     if is_new or starter is not None:
-        embedder(download=embedder() is None)
+        fetch_model_if_missing()
+
+
+def fetch_model_if_missing() -> None:
+    if embedder() is None:
+        embedder(download=True)
+
+
+def _back_up_before_upgrading() -> None:
+    """Only SQLite's database is backed up, and only if it has been installed before."""
+    if connection.vendor != "sqlite":
+        return
+    if Installation._meta.db_table in connection.introspection.table_names():
+        path = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        write_backup(path)
+        logger.warning("The database is backed up in %s, and will now be upgraded", path)
+
+
+def _load_starter_taxonomy() -> None:
+    revise_taxonomy(curator=OPERATOR, revise=lambda _: starter_taxonomy(), note="The starter taxonomy")
+    add_starter_questions(OPERATOR)
+    save_correspondences(curator=OPERATOR, correspondences=starter_crosswalks())

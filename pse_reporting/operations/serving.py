@@ -23,26 +23,26 @@ from pse_reporting.matching.text.cases import case_of_text
 logger = logging.getLogger(__name__)
 
 _LOOPBACK = ("127.", "::1", "[::1]", "localhost")
+_EVERY_INTERFACE = ("0.0.0.0", "::")
 _ANY_PEER = "*"
+_THREADS = 8
+_MOST_CONNECTIONS = 500
+_SECONDS_BETWEEN_CATCH_UPS = 10
+_SECONDS_BEFORE_A_RESTART = 2
 
 
 def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
-    proxy: dict[str, Any] = {}
-    if settings.TLS_PROXY:
-        proxy = {
-            "trusted_proxy": _proxy_as_seen_from_here(),
-            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
-        }
+    """Serve until the process is stopped. `announce` is given the address, once it is listening."""
     try:
         server = create_server(
             get_wsgi_application(),
             host=host,
             port=port,
-            threads=8,
-            connection_limit=500,
+            threads=_THREADS,
+            connection_limit=_MOST_CONNECTIONS,
             max_request_body_size=limits.UPLOAD_BYTES,
             ident="",
-            **proxy,
+            **_proxy_options(),
         )
     except (OSError, ValueError) as error:
         raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from None
@@ -50,9 +50,25 @@ def serve(host: str, port: int, announce: Callable[[str], None]) -> None:
     threading.Thread(target=_follow_changes, daemon=True).start()
     if not settings.REDIS_URL:
         threading.Thread(target=_keep_worker_running, daemon=True).start()
-    shown_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    announce(f"http://{shown_host}:{getattr(server, 'effective_port', port)}")
+    chosen_port = getattr(server, "effective_port", port)  # a server on several sockets has none
+    announce(f"http://{_host_in_address(host)}:{chosen_port}")
     server.run()
+
+
+def _host_in_address(host: str) -> str:
+    if host in _EVERY_INTERFACE:
+        return "127.0.0.1"
+    is_ipv6 = ":" in host
+    return f"[{host}]" if is_ipv6 else host
+
+
+def _proxy_options() -> dict[str, Any]:
+    if not settings.TLS_PROXY:
+        return {}
+    return {
+        "trusted_proxy": _proxy_as_seen_from_here(),
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
 
 
 def _proxy_as_seen_from_here() -> str:
@@ -74,11 +90,11 @@ def _follow_changes() -> None:
     while True:
         try:
             close_old_connections()
-            seal()  # also with the worker down, and so that this machine is a witness
+            seal()  # so that the log is sealed even with the worker down, and this machine is a witness
             current_index().cases.search(case_of_text("warm up", {})).top(1)
         except Exception:
             logger.exception("The index could not be brought up to date")
-        time.sleep(10)
+        time.sleep(_SECONDS_BETWEEN_CATCH_UPS)
 
 
 def _keep_worker_running() -> None:
@@ -86,4 +102,4 @@ def _keep_worker_running() -> None:
         # The worker stops when its input closes, so it cannot outlive this process.
         worker = subprocess.Popen([sys.executable, "-m", "pse_reporting", "work"], stdin=subprocess.PIPE)
         worker.wait()
-        time.sleep(2)
+        time.sleep(_SECONDS_BEFORE_A_RESTART)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.db.models import Sum
 
+from pse_reporting.accounts.models import User
 from pse_reporting.audit.chain import is_witnessed
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.changes import CHANGES, erasures
@@ -23,13 +24,15 @@ from pse_reporting.operations.backup import MADE
 from pse_reporting.privacy.purging import PURGING
 from pse_reporting.scheduler.tasks import FAILING, HEARTBEAT
 
+_SILENT_SECONDS_THAT_WORRY = 300
+
 
 @dataclass(frozen=True)
 class Status:
-    owed: dict[str, int]
-    failing: list[str]
+    owed: dict[str, int]  # by kind of work, how many items wait
+    failing: list[str]  # the jobs whose last try failed
     failed_items: list[Failure]
-    worker_silent_seconds: float | None
+    worker_silent_seconds: float | None  # None if it has never run
     index_changes_behind: int
     index_age_seconds: float
     mail_failures: int
@@ -37,40 +40,71 @@ class Status:
     last_backup: datetime | None
     audit_seal_holds: bool
 
+    @property
+    def worker_is_silent(self) -> bool:
+        return (self.worker_silent_seconds or 0) > _SILENT_SECONDS_THAT_WORRY
+
+    @property
+    def worker_silent_minutes(self) -> int:
+        return round((self.worker_silent_seconds or 0) / 60)
+
 
 def status() -> Status:
-    changes, stored, heartbeat = counters.value(CHANGES), stored_suggester(), done(HEARTBEAT)
+    changes_behind, age_seconds = index_lag()
+    return Status(
+        owed=_work_owed(),
+        failing=_failing_jobs(),
+        failed_items=list(Failure.objects.all()),
+        worker_silent_seconds=_seconds_since_heartbeat(),
+        index_changes_behind=changes_behind,
+        index_age_seconds=age_seconds,
+        mail_failures=failing_mailboxes().aggregate(total=Sum("failures"))["total"] or 0,
+        mail_problems=_mail_problems(),
+        last_backup=Entry.objects.filter(verb=MADE).order_by("-pk").values_list("at", flat=True).first(),
+        audit_seal_holds=is_witnessed(),
+    )
+
+
+def _work_owed() -> dict[str, int]:
+    changes = counters.value(CHANGES)
     owed = {
         "routing": changes - done("routing"),
-        "reading": Reading.objects.filter(edition__lt=stored.edition if stored else 1).count()
-        + changes
-        - done("readings"),
+        "reading": changes - done("readings") + _outdated_readings(),
         "neighbours": changes - done("neighbours"),
         "votes": counters.value(VOTES) - done("weights"),
         "imports": Upload.objects.filter(state__in=Upload.OWED).count(),
         "erasures": erasures(done(PURGING)).count(),
         "mail": Notice.objects.filter(mail_owed=True).count(),
     }
-    return Status(
-        {job: max(count, 0) for job, count in owed.items()},
-        [
-            job.name.removeprefix(FAILING).replace("_", " ")
-            for job in Job.objects.filter(name__startswith=FAILING)
-        ],
-        list(Failure.objects.all()),
-        time.time() - heartbeat if heartbeat else None,
-        *index_lag(),
-        failing_mailboxes().aggregate(n=Sum("failures"))["n"] or 0,
-        _mail_problems(),
-        Entry.objects.filter(verb=MADE).order_by("-pk").values_list("at", flat=True).first(),
-        is_witnessed(),
-    )
+    # A job can get past a counter that was read a moment earlier.
+    return {job: max(count, 0) for job, count in owed.items()}
+
+
+def _outdated_readings() -> int:
+    """Those that were made before the newest suggester was trained."""
+    suggester = stored_suggester()
+    edition = suggester.edition if suggester else 1
+    return Reading.objects.filter(edition__lt=edition).count()
+
+
+def _failing_jobs() -> list[str]:
+    marks = Job.objects.filter(name__startswith=FAILING).values_list("name", flat=True)
+    return [mark.removeprefix(FAILING).replace("_", " ") for mark in marks]
+
+
+def _seconds_since_heartbeat() -> float | None:
+    heartbeat = done(HEARTBEAT)
+    return time.time() - heartbeat if heartbeat else None
 
 
 def _mail_problems() -> list[str]:
-    """Someone with no role is not named, since mail to them suggests that they have reported."""
-    problems = set()
-    for mailbox in failing_mailboxes().exclude(last_failure="").select_related("user"):
-        person = mailbox.user.name if mailbox.user.grants.exists() else "a member of staff"
-        problems.add(f"To {person}: {mailbox.last_failure}")
+    mailboxes = failing_mailboxes().exclude(last_failure="").select_related("user")
+    problems = {
+        f"To {_name_unless_a_reporter(mailbox.user)}: {mailbox.last_failure}" for mailbox in mailboxes
+    }
     return sorted(problems)
+
+
+def _name_unless_a_reporter(user: User) -> str:
+    """Someone with no role is not named, since mail to them suggests that they have reported."""
+    return user.name if user.grants.exists() else "a member of staff"

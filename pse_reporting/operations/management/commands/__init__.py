@@ -1,0 +1,1 @@
+"""The `pse` commands, each in the module that has its name."""

@@ -1,3 +1,5 @@
+"""`pse backup` writes the whole installation to one file."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""`pse export_crosswalks` writes the crosswalks as SSSOM."""
+
 from typing import Any
 
 from ontology.crosswalks import write_sssom

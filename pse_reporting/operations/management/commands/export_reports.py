@@ -1,3 +1,5 @@
+"""`pse export_reports` writes every report as CSV."""
+
 from typing import Any
 
 from pse_reporting.accounts.permissions import OPERATOR

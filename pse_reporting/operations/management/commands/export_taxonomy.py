@@ -1,3 +1,5 @@
+"""`pse export_taxonomy` writes the published terms."""
+
 from argparse import ArgumentParser
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""`pse import_bed_days` loads the bed-days that rates are counted against."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -13,4 +15,5 @@ class Command(PseCommand):
         parser.add_argument("file")
 
     def handle(self, *, file: str, **options: Any) -> None:
-        self.tell(f"Saved {import_bed_days(actor=OPERATOR, data=read_file(file)):,} entries.")
+        saved = import_bed_days(actor=OPERATOR, data=read_file(file))
+        self.tell(f"Saved {saved:,} entries.")

@@ -1,3 +1,5 @@
+"""`pse import_crosswalks` loads crosswalks from SSSOM."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -15,6 +17,6 @@ class Command(PseCommand):
         parser.add_argument("file")
 
     def handle(self, *, file: str, **options: Any) -> None:
-        found = read_sssom(read_file(file), catalogue().graph)
-        save_correspondences(curator=OPERATOR, correspondences=found)
-        self.tell(f"Loaded {len(found):,} mappings.")
+        correspondences = read_sssom(read_file(file), catalogue().graph)
+        save_correspondences(curator=OPERATOR, correspondences=correspondences)
+        self.tell(f"Loaded {len(correspondences):,} mappings.")

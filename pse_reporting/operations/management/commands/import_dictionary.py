@@ -1,3 +1,5 @@
+"""`pse import_dictionary` adds entries to the dictionary."""
+
 from argparse import ArgumentParser
 from typing import Any
 

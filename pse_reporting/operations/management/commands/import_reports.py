@@ -1,3 +1,5 @@
+"""`pse import_reports` loads past reports."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.exchange.column_mapping.mapping import Mapping, propose_mapping, refuse_near_misses
 from pse_reporting.exchange.column_mapping.past_reports import PastReports
 from pse_reporting.exchange.column_mapping.saved_mappings import remembered_mapping
-from pse_reporting.exchange.imports.importing import check_reports, import_reports
+from pse_reporting.exchange.imports.importing import Summary, check_reports, import_reports
 from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import SavedMapping
 from pse_reporting.exchange.spreadsheets.dates import DateOrder
@@ -38,20 +40,23 @@ class Command(PseCommand):
         self, *, file: str, mapping: str | None, date_order: str | None, dry_run: bool, **_: Any
     ) -> None:
         sheet = open_sheet(read_file(file))
-        chosen = self._mapping(sheet, mapping)
+        chosen = self._mapping_for(sheet) if mapping is None else _named_mapping(mapping, sheet)
         chosen.date_order = date_order or chosen.date_order
         chosen.check(catalogue().graph)
         reports = PastReports(sheet, chosen)
         if dry_run:
-            summary, _places = check_reports(actor=OPERATOR, reports=reports, progress=self._progress)
+            summary, _places = check_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
         else:
-            summary = import_reports(actor=OPERATOR, reports=reports, progress=self._progress)
+            summary = import_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
             self.catch_up()
             current_index()
             update_matrices()
+        self._tell_outcome(summary, sheet, dry_run=dry_run)
+
+    def _tell_outcome(self, summary: Summary, sheet: Sheet, *, dry_run: bool) -> None:
+        verb = "Would add" if dry_run else "Added"
         self.tell(
-            f"{'Would add' if dry_run else 'Added'} {summary.new:,} reports, {summary.new_units:,} "
-            f"units and {summary.new_terms:,} terms."
+            f"{verb} {summary.new:,} reports, {summary.new_units:,} units and {summary.new_terms:,} terms."
         )
         if summary.already_here:
             self.tell(f"{summary.already_here:,} were here already, and stay as they are.")
@@ -66,22 +71,29 @@ class Command(PseCommand):
         if summary.batch:
             self.tell(f"To undo it: pse undo_import {summary.batch}")
 
-    def _mapping(self, sheet: Sheet, name: str | None) -> Mapping:
-        if name is None:
-            if remembered := remembered_mapping(OPERATOR, sheet):
-                self.tell("Using the mapping that was saved for these headings.")
-                return remembered
-            proposed = propose_mapping(sheet.headings, catalogue().graph)
-            refuse_near_misses(proposed, catalogue().graph, sheet.header_row)
-            if proposed.source:
-                self.tell(f"Recognised an export from {proposed.source}.")
-            return proposed
-        if saved := SavedMapping.objects.filter(name=name).last():
-            return Mapping(**saved.mapping).fitted_to(sheet.headings)
-        if not Path(name).exists():
-            names = ", ".join(SavedMapping.objects.values_list("name", flat=True).distinct()) or "none"
-            raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {names}.")
-        return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)
+    def _mapping_for(self, sheet: Sheet) -> Mapping:
+        """The one that was saved for its headings, or else a guess from them."""
+        remembered = remembered_mapping(OPERATOR, sheet)
+        if remembered:
+            self.tell("Using the mapping that was saved for these headings.")
+            return remembered
+        proposed = propose_mapping(sheet.headings, catalogue().graph)
+        refuse_near_misses(proposed, catalogue().graph, sheet.header_row)
+        if proposed.source:
+            self.tell(f"Recognised an export from {proposed.source}.")
+        return proposed
 
-    def _progress(self, stage: str, rows: int) -> None:
+    def _tell_progress(self, stage: str, rows: int) -> None:
         self.tell(f"{rows:,} rows {stage}.")
+
+
+def _named_mapping(name: str, sheet: Sheet) -> Mapping:
+    """A saved mapping with this name, or else the file."""
+    saved = SavedMapping.objects.filter(name=name).last()
+    if saved:
+        return Mapping(**saved.mapping).fitted_to(sheet.headings)
+    if not Path(name).exists():
+        saved_names = SavedMapping.objects.values_list("name", flat=True).distinct()
+        listed = ", ".join(saved_names) or "none"
+        raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {listed}.")
+    return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)

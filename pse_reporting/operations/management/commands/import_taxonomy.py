@@ -1,3 +1,5 @@
+"""`pse import_taxonomy` loads and publishes terms."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,8 @@ class Command(PseCommand):
         parser.add_argument("--axis", help="the name of the file's one axis, or the only one to load")
 
     def handle(self, *, file: str, axis: str | None, **options: Any) -> None:
-        data, name = read_file(file), Path(file).name
+        data = read_file(file)
+        name = Path(file).name
         revised = revise_taxonomy(
             curator=OPERATOR,
             revise=lambda stored: load_taxonomy(data, stored, axis, name),

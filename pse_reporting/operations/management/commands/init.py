@@ -1,3 +1,5 @@
+"""`pse init` creates or upgrades the database."""
+
 from argparse import ArgumentParser
 from typing import Any
 

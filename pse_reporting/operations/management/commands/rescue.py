@@ -1,3 +1,5 @@
+"""`pse rescue` gives someone an administrator's account when nobody can sign in."""
+
 from argparse import ArgumentParser
 from typing import Any
 

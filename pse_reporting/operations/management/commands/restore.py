@@ -1,3 +1,5 @@
+"""`pse restore` fills a new installation from a backup."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -7,10 +9,9 @@ from django.core.management.base import CommandError
 
 from pse_reporting.accounts.models import Installation
 from pse_reporting.audit import log as audit
-from pse_reporting.matching.text.loaded_models import embedder
 from pse_reporting.operations.backup import restore_backup
 from pse_reporting.operations.command import PseCommand
-from pse_reporting.operations.installing import sole_installer
+from pse_reporting.operations.installing import fetch_model_if_missing, sole_installer
 
 
 class Command(PseCommand):
@@ -28,5 +29,5 @@ class Command(PseCommand):
                 raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
             call_command("migrate", verbosity=0)
         audit.record(None, "backup.restored", Installation.current())
-        embedder(download=embedder() is None)
+        fetch_model_if_missing()
         self.tell(f"Restored {rows:,} rows.")

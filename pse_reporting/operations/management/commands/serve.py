@@ -1,3 +1,5 @@
+"""`pse serve` runs the web server."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -24,7 +26,8 @@ class Command(PseCommand):
 
     def announce(self, address: str) -> None:
         self.stdout.write(f"PSE Reporting is at {address}/ with its files in {settings.DATA_DIR}")
-        if token := setup_token():
+        token = setup_token()
+        if token:
             link = address + Link(Page.FIRST_ADMINISTRATOR, token).path()
             self.stdout.write(f"Create the administrator with this one-time link: {link}")
         self.stdout.flush()

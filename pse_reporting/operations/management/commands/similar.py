@@ -1,3 +1,5 @@
+"""`pse similar` ranks the stored events for each row of a file."""
+
 import json
 from argparse import ArgumentParser
 from typing import Any
@@ -21,7 +23,9 @@ class Command(PseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file")
         parser.add_argument("--top", type=int, default=10)
-        parser.add_argument("--measure", choices=[m.value for m in Measure], default=DEFAULT_MEASURE)
+        parser.add_argument(
+            "--measure", choices=[measure.value for measure in Measure], default=DEFAULT_MEASURE
+        )
         parser.add_argument(
             "--axis", action="append", default=[], help="score only this axis; can be repeated"
         )
@@ -32,18 +36,14 @@ class Command(PseCommand):
     ) -> None:
         if not 1 <= top <= MATCHES_A_SEARCH:
             raise CommandError(f"--top must be from 1 to {MATCHES_A_SEARCH:,}.")
-        taxonomy = catalogue().graph
-        names = {squash(name): name for name in weighted_axes()}
-        if unknown := [name for name in axis if squash(name) not in names]:
-            raise CommandError(f"There is no axis “{unknown[0]}”. The axes are: {', '.join(names.values())}.")
-        options = Options(
-            top, Measure(measure), [names[squash(name)] for name in axis], terms_only=terms_only
-        )
-        queries, ignored = read_queries(read_file(file), taxonomy)
+        options = Options(top, Measure(measure), _axis_names(axis), terms_only=terms_only)
+        queries, ignored = read_queries(read_file(file), catalogue().graph)
         if ignored:
             self.tell(f"Ignored, being neither fields nor axes: {', '.join(ignored)}.")
-        if empty := sum(not (query.tags or (query.narrative and not terms_only)) for query in queries):
-            self.tell(f"{empty:,} rows have nothing to match on.")
+        untagged = [query for query in queries if not query.tags]
+        empty = [query for query in untagged if terms_only or not query.narrative]
+        if empty:
+            self.tell(f"{len(empty):,} rows have nothing to match on.")
         self.catch_up()
         for query in queries:
             matches = [
@@ -51,3 +51,12 @@ class Command(PseCommand):
                 for case in similar_to(OPERATOR, query.narrative, query.tags, options).ranked
             ]
             self.stdout.write(json.dumps({"id": query.id, "matches": matches}))
+
+
+def _axis_names(typed_names: list[str]) -> list[str]:
+    """The axes' own names, however they were spelt."""
+    names = {squash(name): name for name in weighted_axes()}
+    for typed in typed_names:
+        if squash(typed) not in names:
+            raise CommandError(f"There is no axis “{typed}”. The axes are: {', '.join(names.values())}.")
+    return [names[squash(typed)] for typed in typed_names]

@@ -1,5 +1,8 @@
+"""`pse suggest` suggests terms for each row of a file."""
+
 import json
 from argparse import ArgumentParser
+from collections import defaultdict
 from typing import Any
 
 from django.core.management.base import CommandError
@@ -26,15 +29,18 @@ class Command(PseCommand):
         queries, _ = read_queries(read_file(file), catalogue().graph, ["narrative"])
         self.catch_up()
         for query in queries:
-            by_axis: dict[str, list[dict[str, Any]]] = {}
-            for offer in suggest_to(scope_of(OPERATOR), query.narrative, top=top):
-                term = offer.term
-                by_axis.setdefault(term.axis.name, []).append(
-                    {
-                        "code": term.code,
-                        "label": term.label,
-                        "confidence": offer.confidence,
-                        "words": offer.words,
-                    }
-                )
-            self.stdout.write(json.dumps({"id": query.id, "suggestions": by_axis}))
+            suggestions = _suggestions_by_axis(query.narrative, top)
+            self.stdout.write(json.dumps({"id": query.id, "suggestions": suggestions}))
+
+
+def _suggestions_by_axis(narrative: str, top: int) -> dict[str, list[dict[str, Any]]]:
+    by_axis = defaultdict(list)
+    for offer in suggest_to(scope_of(OPERATOR), narrative, top=top):
+        suggestion = {
+            "code": offer.term.code,
+            "label": offer.term.label,
+            "confidence": offer.confidence,
+            "words": offer.words,
+        }
+        by_axis[offer.term.axis.name].append(suggestion)
+    return by_axis

@@ -1,3 +1,5 @@
+"""`pse undo_import` removes the reports of one import."""
+
 from argparse import ArgumentParser
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""`pse verify` checks the audit log and the search index."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -6,6 +8,8 @@ from django.core.management.base import CommandError
 from pse_reporting.audit import chain
 from pse_reporting.matching.search.index_checks import index_problems
 from pse_reporting.operations.command import PseCommand
+
+_PROBLEMS_SHOWN = 100
 
 
 class Command(PseCommand):
@@ -20,6 +24,6 @@ class Command(PseCommand):
         if seal and not chain.holds(seal):
             problems.append("The audit log lacks the seal that you gave.")
         if problems:
-            raise CommandError("\n".join(problems[:100]))
+            raise CommandError("\n".join(problems[:_PROBLEMS_SHOWN]))
         self.tell("The audit log and the search index are sound. The latest seal is:")
         self.stdout.write(chain.latest_seal())

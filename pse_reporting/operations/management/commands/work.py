@@ -1,3 +1,5 @@
+"""`pse work` is the embedded worker."""
+
 import os
 import signal
 import sys
@@ -16,16 +18,16 @@ class Command(PseCommand):
 
     def handle(self, **options: Any) -> None:
         signal.signal(signal.SIGINT, lambda *_: os._exit(0))
-        reading = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
-        reading.start()
+        input_watcher = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
+        input_watcher.start()
         make_way_for_pages()
-
-        def keep_sweeping(jobs: Sequence[Callable[[], object]]) -> None:
-            while True:
-                sweep_as_worker(jobs)
-                time.sleep(1)
-
         for jobs in (QUICK, SLOW):
-            threading.Thread(target=keep_sweeping, args=(jobs,), daemon=True).start()
-        reading.join()
+            threading.Thread(target=_keep_sweeping, args=(jobs,), daemon=True).start()
+        input_watcher.join()
         os._exit(0)  # a job can stop anywhere, but Python cannot be torn down under one
+
+
+def _keep_sweeping(jobs: Sequence[Callable[[], object]]) -> None:
+    while True:
+        sweep_as_worker(jobs)
+        time.sleep(1)
