@@ -172,7 +172,13 @@ def _migrate_to(migrations: list[Migration]) -> None:
     if not applied <= set(migrations):
         app_labels = {app for app, _ in applied}
         MigrationExecutor(connection).migrate([(app, None) for app in app_labels])
-    MigrationExecutor(connection).migrate(migrations)
+    MigrationExecutor(connection).migrate(_last_of_each_app(migrations))
+
+
+def _last_of_each_app(migrations: list[Migration]) -> list[Migration]:
+    """Django takes an earlier migration, as a target, to mean that the later ones must be undone."""
+    last_by_app = dict(sorted(migrations))  # their names start with their number
+    return list(last_by_app.items())
 
 
 def _empty_tables(tables: list[str]) -> None:
