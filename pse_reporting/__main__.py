@@ -1,3 +1,5 @@
+"""`python -m pse_reporting` is the same as `pse`."""
+
 from pse_reporting.cli import main
 
 main()

@@ -4,6 +4,8 @@ import os
 
 from celery import Celery, signals
 
+_NICENESS = 10
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pse_reporting.settings")
 
 app = Celery("pse_reporting")
@@ -12,8 +14,9 @@ app.autodiscover_tasks(["pse_reporting.scheduler"])
 
 
 def make_way_for_pages(**_: object) -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
+    """Lower this process's priority, so that background work does not slow the web server."""
+    if hasattr(os, "nice"):  # Windows has none
+        os.nice(_NICENESS)
 
 
 signals.worker_process_init.connect(make_way_for_pages)

@@ -13,9 +13,7 @@ def data_dir() -> Path:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pse_reporting.settings"
     if sys.argv[1:2] == ["demo"]:
-        # The demo has public passwords, so it must never open a real installation's data.
-        folder = data_dir() / "demo"
-        os.environ.update(PSE_DATA_DIR=str(folder), PSE_DEMO="1", DATABASE_URL="", REDIS_URL="")
+        _keep_apart_from_real_data()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
 
@@ -26,3 +24,9 @@ def main() -> None:
         execute_from_command_line(["pse", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+
+
+def _keep_apart_from_real_data() -> None:
+    """The demo has public passwords, so it must never open a real installation's data."""
+    folder = data_dir() / "demo"
+    os.environ.update(PSE_DATA_DIR=str(folder), PSE_DEMO="1", DATABASE_URL="", REDIS_URL="")

@@ -16,6 +16,8 @@ _TEXT_FIELDS = (models.CharField, models.TextField, models.JSONField, models.Bin
 
 
 class Content(Enum):
+    """What a field can hold. The function with the same name explains each."""
+
     PERSONAL = auto()
     PUBLISHED = auto()
     COPIED = auto()
@@ -81,12 +83,12 @@ def text_fields(model: type[models.Model]) -> list["models.Field[Any, Any]"]:
 
 
 def fields_holding(model: type[models.Model], *contents: Content) -> list["models.Field[Any, Any]"]:
-    holding = []
+    fields = []
     for field in text_fields(model):
         declaration = declaration_of(field)
         if declaration and declaration.content in contents:
-            holding.append(field)
-    return holding
+            fields.append(field)
+    return fields
 
 
 def event_path(model: type[models.Model]) -> EventPath | None:

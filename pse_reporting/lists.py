@@ -19,6 +19,8 @@ _LIST_FIELDS = (
 
 
 class BoundedForm(forms.Form):
+    """A form that checks nothing else if any field was sent too many values."""
+
     most_choices = CHOICES_A_FIELD
 
     def full_clean(self) -> None:
@@ -44,11 +46,12 @@ def check_list_lengths(serializer: serializers.Serializer[Any]) -> None:
         return  # the serializer refuses it whole
     errors = {}
     for name, field in serializer.fields.items():
-        if isinstance(field, _LIST_FIELDS) and not field.read_only:
-            most = getattr(field, "max_length", None) or ITEMS_A_LIST
-            items = field.get_value(sent)
-            # A field of related rows also takes a JSON object, and looks up its keys.
-            if isinstance(items, list | dict) and len(items) > most:
-                errors[name] = [f"Ensure this field has no more than {most} elements."]
+        if field.read_only or not isinstance(field, _LIST_FIELDS):
+            continue
+        most = getattr(field, "max_length", None) or ITEMS_A_LIST
+        items = field.get_value(sent)
+        # A field of related rows also takes a JSON object, and looks up its keys.
+        if isinstance(items, list | dict) and len(items) > most:
+            errors[name] = [f"Ensure this field has no more than {most} elements."]
     if errors:
         raise serializers.ValidationError(errors)

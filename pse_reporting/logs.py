@@ -14,10 +14,10 @@ class JsonLines(logging.Formatter):
             "logger": record.name,
             "message": record.getMessage(),
         }
-        if record.exc_info and (error := record.exc_info[1]):
-            # Its kind and its place, but never its message, which can quote a report.
+        error = record.exc_info[1] if record.exc_info else None
+        if error:
+            # Its kind and its place are logged, but never its message, which can quote a report.
+            frames = traceback.extract_tb(error.__traceback__)
             line["error"] = type(error).__name__
-            line["traceback"] = [
-                f"{f.filename}:{f.lineno} {f.name}" for f in traceback.extract_tb(error.__traceback__)
-            ]
+            line["traceback"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
         return json.dumps(line)

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
+_RANDOM_BYTES = 50
+
 
 def stored_secret(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():
         with FileLock(folder / "secret_key.lock"):
-            if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
-                draft.replace(path)
+            if not path.exists():  # another process may have made it while this one waited
+                partial = path.with_suffix(".new")
+                partial.touch(mode=0o600)
+                partial.write_text(secrets.token_urlsafe(_RANDOM_BYTES))
+                partial.replace(path)
     return path.read_text()

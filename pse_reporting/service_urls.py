@@ -16,23 +16,24 @@ _STARTTLS_PORTS = (25, 587)
 
 
 def database_settings(url: str) -> dict[str, Any]:
-    with _reading("DATABASE_URL", url, example="postgres://user:password@host:5432/name") as escaped:
+    with _parsing("DATABASE_URL", url, example="postgres://user:password@host:5432/name") as escaped:
         return dict(environ.Env.db_url_config(escaped))
 
 
 def broker_url(url: str) -> str:
-    with _reading("REDIS_URL", url, example="redis://:password@host:6379/0") as escaped:
+    with _parsing("REDIS_URL", url, example="redis://:password@host:6379/0") as escaped:
         _ = urlsplit(escaped).port  # raises if it is no number
         return escaped
 
 
 def mail_settings(url: str) -> dict[str, Any]:
-    with _reading("PSE_SMTP_URL", url, example="smtp+tls://user:password@host:587") as escaped:
+    with _parsing("PSE_SMTP_URL", url, example="smtp+tls://user:password@host:587") as escaped:
         mail = dict(environ.Env.email_url_config(escaped))
-    if urlsplit(escaped).scheme.startswith("smtp"):
+    scheme = urlsplit(escaped).scheme
+    if scheme.startswith("smtp"):
         mail["EMAIL_BACKEND"] = "pse_reporting.notices.smtp.EmailBackend"
     # django-environ takes smtps to mean STARTTLS, which is right only on the ports that begin in the clear.
-    if urlsplit(escaped).scheme == "smtps" and mail["EMAIL_PORT"] not in _STARTTLS_PORTS:
+    if scheme == "smtps" and mail["EMAIL_PORT"] not in _STARTTLS_PORTS:
         mail["EMAIL_USE_TLS"] = False
         mail["EMAIL_USE_SSL"] = True
         mail["EMAIL_PORT"] = mail["EMAIL_PORT"] or _IMPLICIT_TLS_PORT
@@ -40,7 +41,8 @@ def mail_settings(url: str) -> dict[str, Any]:
 
 
 @contextmanager
-def _reading(name: str, url: str, *, example: str) -> Iterator[str]:
+def _parsing(name: str, url: str, *, example: str) -> Iterator[str]:
+    """Gives the address ready to parse, and turns a failure into an error that does not quote it."""
     try:
         yield _with_escaped_credentials(url)
     except (ValueError, ImproperlyConfigured):
@@ -52,8 +54,9 @@ def _with_escaped_credentials(url: str) -> str:
     if not _SCHEME.match(url):
         raise ValueError("It has no scheme.")
     scheme, rest = url.split("://", 1)
-    options = _PATH_AND_OPTIONS.search(rest)  # whose values can hold an @ too
-    end_of_credentials = rest.rfind("@", 0, options.start() if options else len(rest))
+    options = _PATH_AND_OPTIONS.search(rest)
+    end_of_host = options.start() if options else len(rest)  # an option's value can hold an @ too
+    end_of_credentials = rest.rfind("@", 0, end_of_host)
     if end_of_credentials < 0 or rest.startswith("/"):
         return url
     credentials = quote(rest[:end_of_credentials], safe=":%")

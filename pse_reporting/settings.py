@@ -90,12 +90,20 @@ MIDDLEWARE = [
 ROOT_URLCONF = "pse_reporting.web.urls"
 LINK_PATH_FUNCTION = "pse_reporting.web.notices.addresses.path_of"
 
-DATABASES: dict[str, Any] = {
-    "default": service_urls.database_settings(database_url)
-    | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-    if (database_url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "pse.sqlite3", "CONN_MAX_AGE": None}
-}
+DATABASES: dict[str, Any] = {}
+_database_url = env.str("DATABASE_URL", "")
+if _database_url:
+    DATABASES["default"] = {
+        **service_urls.database_settings(_database_url),
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+else:
+    DATABASES["default"] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "pse.sqlite3",
+        "CONN_MAX_AGE": None,
+    }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -140,7 +148,8 @@ LOGIN_URL = "sign-in"
 OIDC_URL = env.str("PSE_OIDC_URL", "")
 OIDC_GROUPS_CLAIM = env.str("PSE_OIDC_GROUPS_CLAIM", "") or "groups"
 SOCIALACCOUNT_ADAPTER = "pse_reporting.web.sign_in.directory.Adapter"
-SOCIALACCOUNT_ONLY, ACCOUNT_EMAIL_VERIFICATION = True, "none"
+SOCIALACCOUNT_ONLY = True
+ACCOUNT_EMAIL_VERIFICATION = "none"
 SOCIALACCOUNT_LOGIN_ON_GET = True  # the provider always asks who it is
 SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
     "openid_connect": {
@@ -160,14 +169,18 @@ SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
     }
 }
 
+_uses_tls = bool(TLS_PROXY)
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-SESSION_COOKIE_AGE = limits.SESSION_HOURS * 3600
+SESSION_COOKIE_AGE = limits.SESSION_HOURS * 60 * 60
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(TLS_PROXY)
+SESSION_COOKIE_SECURE = _uses_tls
+CSRF_COOKIE_SECURE = _uses_tls
 CSRF_COOKIE_AGE = None
 CSRF_FAILURE_VIEW = "pse_reporting.web.sign_in.stale_pages.csrf_failure"
-SECURE_HSTS_SECONDS = 365 * 86400 if TLS_PROXY else 0
-SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(TLS_PROXY)
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _uses_tls else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = _uses_tls
+SECURE_HSTS_PRELOAD = _uses_tls
+SECURE_SSL_REDIRECT = _uses_tls
 SECURE_REFERRER_POLICY = "same-origin"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.FIELDS_A_REQUEST
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES

@@ -1,3 +1,5 @@
+"""The WSGI application, for a web server other than `pse serve`."""
+
 import os
 
 from django.core.wsgi import get_wsgi_application

@@ -1,0 +1,1 @@
+"""The worker: which background jobs there are, and in what order a sweep runs them."""

@@ -26,6 +26,8 @@ def _prune(last_day: int, day: int) -> int:
 
 
 def _followed_by_all() -> int:
+    """The number of the newest change that the suggester and every follower have read."""
     suggester = stored_suggester()
     trained_through = suggester.through if suggester else 0
-    return min(trained_through, *map(done, CHANGE_FOLLOWERS))
+    followed_through = [done(follower) for follower in CHANGE_FOLLOWERS]
+    return min(trained_through, *followed_through)
