@@ -27,7 +27,7 @@ from pse_reporting.reviews.triage.actions import (
     write_to_reporter,
 )
 from pse_reporting.reviews.triage.queries import awaits_acknowledgement, likely_duplicates, other_reports_of
-from pse_reporting.web.events.api_reader import EventReader
+from pse_reporting.web.events.listing_api import EventReader
 from pse_reporting.web.events.serializers import (
     DeadlineRecordSerializer,
     EventChangeSerializer,

@@ -1,12 +1,5 @@
-from pse_reporting.web.events import (
-    api,
-    attachments_api,
-    mentions,
-    mentions_api,
-    step_views,
-    suggested_tags,
-    views,
-)
+from pse_reporting.web.events import api, attachments_api, mentions, mentions_api, suggested_tags, views
+from pse_reporting.web.events.steps import views as step_views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 

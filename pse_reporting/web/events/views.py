@@ -1,7 +1,6 @@
 """The event list, an event's page, and correcting its tags."""
 
 from itertools import groupby
-from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -10,27 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import retag_event
-from pse_reporting.events.models import Event, Report, Source
-from pse_reporting.events.queries import (
-    editable_lessons,
-    newest_first,
-    reporter_name,
-    scope_of,
-    visible_to,
-    with_conversation,
-    with_details,
-)
+from pse_reporting.events.models import Source
+from pse_reporting.events.queries import editable_lessons, newest_first, scope_of, visible_to, with_details
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.text.queries import offers_for
-from pse_reporting.reviews.corrective_actions.queries import actions_visible_to, recurrences
 from pse_reporting.reviews.duties.queries import deadlines_of
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
-from pse_reporting.reviews.triage.queries import (
-    awaits_acknowledgement,
-    is_kept_from_managers,
-    likely_duplicates,
-)
+from pse_reporting.reviews.triage.queries import is_kept_from_managers
 from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.filters import listed
 from pse_reporting.web.events.forms import TagsForm
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
@@ -59,26 +46,6 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
     ]
     context |= {"page": page, "rows": rows, "repeats": set(precedents.values_list("event", flat=True))}
     return render(request, "events/list.html", context)
-
-
-def reports_context(user: User, event: Event) -> dict[str, Any]:
-    """The event's reports, with those linked to it, and whatever should catch the eye."""
-    scope = scope_of(user)
-    oversees = scope.oversees(event)
-    linked = visible_to(user, uncounted=True).filter(duplicate_of=event)
-    reports = with_conversation(Report.objects.filter(event__in=[event, *linked]), scope)
-    own_first = sorted(reports, key=lambda report: report.event_id != event.pk)
-    recurs_despite = recurrences(user, [event])[event.pk]
-    return {
-        "event": event,
-        "reports": [(report, reporter_name(scope, report)) for report in own_first],
-        "oversees": oversees,
-        "sees_counted_event": scope.sees(event.counted_as),
-        "alert_is_waiting": oversees and awaits_acknowledgement(event),
-        "recurs_despite": recurs_despite,
-        "actions_within_reach": actions_visible_to(user).filter(pk__in=[each.pk for each in recurs_despite]),
-        "duplicates": likely_duplicates(user, event) if oversees and event.is_open else [],
-    }
 
 
 @needs(Permission.READ_EVENTS)

@@ -10,7 +10,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.reviews.models import SavedFilter
 from pse_reporting.reviews.triage.actions import save_filter
 from pse_reporting.reviews.triage.queries import inbox_of
-from pse_reporting.web.events.api_reader import EventReader, with_everything
+from pse_reporting.web.events.listing_api import EventReader, with_everything
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 

@@ -1,11 +1,11 @@
-from pse_reporting.web.inbox import api, views
+from pse_reporting.web.inbox import api, phoned_in, triage, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 
 pages = [
     route("inbox/", views.inbox, shows.MANY_EVENTS, name="inbox"),
-    route("inbox/phoned-in/", views.phoned_in, shows.MANY_EVENTS, name="phoned-in"),
-    route("inbox/<int:pk>/", views.triage, shows.EVENT, name="triage"),
+    route("inbox/phoned-in/", phoned_in.phoned_in, shows.MANY_EVENTS, name="phoned-in"),
+    route("inbox/<int:pk>/", triage.triage, shows.EVENT, name="triage"),
 ]
 
 calls = [

@@ -8,22 +8,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import scope_of, visible_to
-from pse_reporting.web.events.step_forms import (
-    AcceptGrade,
-    Acknowledge,
-    AddNote,
-    Ask,
-    Attach,
-    Correct,
-    Exclude,
-    Grade,
-    Hold,
-    Link,
-    Move,
-    RecordDeadline,
-    SetAside,
-    Step,
-)
+from pse_reporting.web.events.steps.base import Step
+from pse_reporting.web.events.steps.counting import Link, SetAside
+from pse_reporting.web.events.steps.duties import RecordDeadline
+from pse_reporting.web.events.steps.restricting import Exclude, Hold
+from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
+from pse_reporting.web.events.steps.updating import Correct, Grade, Move
+from pse_reporting.web.events.steps.writing import AddNote, Ask, Attach
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
