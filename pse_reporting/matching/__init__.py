@@ -1,0 +1,1 @@
+"""Similar cases, suggested terms, and the votes and weights that tune them."""

@@ -1,3 +1,5 @@
+"""The tables of votes, weights and all that the worker derives from the events' text and terms."""
+
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Greatest, Least
@@ -20,10 +22,12 @@ class Vote(models.Model):
     report = models.ForeignKey(Report, models.CASCADE, null=True)
     lesson = models.ForeignKey(Lesson, models.CASCADE, null=True)
     agrees = models.BooleanField()
-    scores = declare.neutral(models.JSONField())  # by axis, as shown
+    # The score on each axis, as the voter was shown it.
+    scores = declare.neutral(models.JSONField())
     measure = declare.neutral(models.CharField(max_length=20))
     day = models.DateField()
-    number = models.BigIntegerField()  # in the order of all votes and changes of mind
+    # Its place in the order of all votes and changes of mind.
+    number = models.BigIntegerField()
 
     class Meta:
         constraints = [
@@ -48,15 +52,20 @@ class WeightSet(models.Model):
         RESET = "reset", "Reset to equal"
         ROLLED_BACK = "rolled_back", "Rolled back"
 
-    day = models.DateField(null=True)  # no time: it would date a vote from an anonymous receipt
+    # No time is kept, since it would date a vote from an anonymous receipt.
+    day = models.DateField(null=True)
     cause = models.CharField(max_length=20, choices=Cause)
     officer = models.ForeignKey(User, models.PROTECT, null=True)
-    weights = declare.neutral(models.JSONField(default=dict))  # by axis; one that is left out weighs 1
+    # The weight of each axis. One that is left out weighs 1.
+    weights = declare.neutral(models.JSONField(default=dict))
+    # Whether these weights differ noticeably from those of the last move.
     moved = models.BooleanField(default=False)
     frozen = models.BooleanField(default=False)
-    votes_after = models.BigIntegerField(default=0)  # votes up to this number were set aside by a reset
+    # Votes up to this number were set aside by a reset.
+    votes_after = models.BigIntegerField(default=0)
     votes = models.PositiveIntegerField(default=0)
     voters = models.PositiveIntegerField(default=0)
+    # How well these weights, and equal ones, ranked the votes that were held out of the learning.
     held_out_learned = models.FloatField(null=True)
     held_out_equal = models.FloatField(null=True)
 
@@ -86,23 +95,28 @@ class TermMatrix(models.Model):
     """For each term in use, the terms in use with the highest Lin similarity to it."""
 
     axis = models.OneToOneField(Axis, models.CASCADE, primary_key=True)
-    nearest = declare.neutral(models.JSONField())  # {term id: [[term id, similarity], ...]}
+    # Its form is {term id: [[term id, similarity], ...]}.
+    nearest = declare.neutral(models.JSONField())
 
 
 class Reading(models.Model):
     """What the worker has made of an event's text. It can all be rebuilt."""
 
+    # The edition of a reading that has yet to be made.
     OWED = 0
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="reading")
-    edition = models.PositiveIntegerField(default=OWED)  # of the suggester that it was made with
+    # The edition of the suggester that it was made with.
+    edition = models.PositiveIntegerField(default=OWED)
     words = declare.derived(models.BinaryField(default=b""))
     embedded_by = declare.neutral(models.TextField(blank=True))
     vector = declare.derived(models.BinaryField(default=b""))
-    guarded_vector = declare.derived(models.BinaryField(default=b""))  # of the text's public words alone
-    # [[term id, confidence], ...] for its untagged axes
+    # The embedding of the text's public words alone. See `text/name_guard.py`.
+    guarded_vector = declare.derived(models.BinaryField(default=b""))
+    # The terms suggested on its untagged axes, as [[term id, confidence], ...].
     suggestions = declare.neutral(models.JSONField(default=list))
-    finder_edition = models.PositiveIntegerField(default=0)  # of the entity finder that made its mentions
+    # The edition of the entity finder that made the event's mentions.
+    finder_edition = models.PositiveIntegerField(default=0)
 
     belongs_to = declare.EventPath("event")
 
@@ -119,9 +133,13 @@ class Mention(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="mentions")
     kind = models.CharField(max_length=20, choices=[(kind.value, kind.title()) for kind in EntityKind])
     name = declare.derived(models.CharField(max_length=NAME_LENGTH, db_index=True))
-    words = declare.derived(models.CharField(max_length=NAME_LENGTH))  # as written
-    assertion = models.CharField(max_length=20, choices=[(each.value, each.title()) for each in Assertion])
-    verdict = models.BooleanField(null=True, db_index=True)  # an officer's
+    # The words as they stand in the report.
+    words = declare.derived(models.CharField(max_length=NAME_LENGTH))
+    assertion = models.CharField(
+        max_length=20, choices=[(assertion.value, assertion.title()) for assertion in Assertion]
+    )
+    # Whether an officer has confirmed or rejected it.
+    verdict = models.BooleanField(null=True, db_index=True)
 
     belongs_to = declare.EventPath("event")
 
@@ -135,8 +153,10 @@ class StoredFinder(models.Model):
 
     edition = models.PositiveIntegerField()
     tagger = declare.derived(models.BinaryField(default=b""))
-    taught = declare.derived(models.JSONField(default=list))  # [[words, kind or null, name], ...]
-    dictionary = models.BigIntegerField()  # these three count the changes that it knows
+    # Its form is [[words, kind, name], ...], with a null kind for words that were struck out.
+    taught = declare.derived(models.JSONField(default=list))
+    # Where the counters of the dictionary, the corrections and the changes stood when it was trained.
+    dictionary = models.BigIntegerField()
     corrections = models.BigIntegerField()
     through = models.BigIntegerField()
     day = models.DateField()
@@ -154,17 +174,23 @@ class StoredSuggester(models.Model):
     sources = declare.neutral(models.TextField())
     embedded_by = declare.neutral(models.TextField(blank=True))
     dimensions = models.PositiveIntegerField()
-    through = models.BigIntegerField()  # the newest change that it knows
+    # The number of the newest change that it knows.
+    through = models.BigIntegerField()
     examples = models.PositiveIntegerField()
-    complete = models.BooleanField()  # no event was waiting to be read
+    # Whether every event had its reading when it was trained.
+    complete = models.BooleanField()
     day = models.DateField()
-    edition = models.PositiveIntegerField()  # a new one has every event read again
+    # A new edition has every event's reading made again.
+    edition = models.PositiveIntegerField()
+    # How many examples there were when this edition began.
     edition_examples = models.PositiveIntegerField()
 
     belongs_to = declare.NO_EVENT
 
 
 class StoredRelatedness(models.Model):
+    """The one model of how closely terms go together."""
+
     stamp = models.UUIDField()
     data = declare.neutral(models.BinaryField())
 

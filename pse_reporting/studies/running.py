@@ -13,7 +13,7 @@ from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.limits import QUERIES_A_STUDY
-from pse_reporting.matching.feedback.ballots import Shown
+from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.votes import adopt_verdict
 from pse_reporting.studies.models import Pair, Rater, Rating, Study
 from pse_reporting.studies.results import studies_run_by
@@ -147,7 +147,7 @@ def count_as_votes(*, officer: User, study: Study, confirmed: bool = False) -> N
     ):
         pair, agrees = rating.pair, (rating.value or 0) >= RELEVANT_FROM
         assert pair.query and pair.match
-        shown = Shown(DEFAULT_MEASURE, pair.axis_scores)
+        shown = Ballot(DEFAULT_MEASURE, pair.axis_scores)
         adopt_verdict(voter=rating.rater.user, event=pair.query, match=pair.match, agrees=agrees, shown=shown)
     study.counted_as_votes = True
     study.save()

@@ -1,0 +1,1 @@
+"""Votes on similar cases, and the Weights that are learned from them."""

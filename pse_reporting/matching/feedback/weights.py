@@ -1,6 +1,6 @@
-"""The per-axis weights: learning them from votes, and an officer's controls."""
+"""The per-axis weights: the set in force, its history and an officer's controls."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,17 +9,30 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
-from pse_reporting.matching.models import Vote, WeightSet
+from pse_reporting.matching.models import WeightSet
 from pse_reporting.taxonomy.catalogue import catalogue
 from similarity import NARRATIVE
-from similarity.learning import Judgement, check_on_held_out, learn_weights
 
 VOTES = "votes"
-_NOTICEABLE_MOVE = 0.005  # in an axis's share of the whole
-_LEARNED = ("weights", "votes_after", "votes", "voters", "held_out_learned", "held_out_equal")
+# The weights have moved when some axis's share of the whole has changed by this much.
+_NOTICEABLE_MOVE = 0.005
+
+
+@dataclass(frozen=True)
+class WeightsStatus:
+    """What a list of similar cases says of the weights."""
+
+    frozen: bool
+    last_move: WeightSet | None
+    just_moved: bool
+
+    @property
+    def last_move_id(self) -> int:
+        return self.last_move.pk if self.last_move else 0
 
 
 def current_weights() -> WeightSet:
+    """The set in force. Until there is one, an unsaved set stands for equal weights."""
     return WeightSet.objects.first() or WeightSet()
 
 
@@ -27,87 +40,103 @@ def last_move() -> WeightSet | None:
     return WeightSet.objects.filter(moved=True).first()
 
 
-def history() -> QuerySet[WeightSet]:
+def weights_status(seen_move_id: int | None = None) -> WeightsStatus:
+    """`seen_move_id` is the status's `last_move_id` when the page that is asking was drawn."""
+    move = last_move()
+    just_moved = move is not None and seen_move_id is not None and move.pk > seen_move_id
+    return WeightsStatus(frozen=current_weights().frozen, last_move=move, just_moved=just_moved)
+
+
+def weights_history() -> QuerySet[WeightSet]:
     """Each time that the weights moved or an officer stepped in, newest first."""
     return WeightSet.objects.exclude(moved=False, cause=WeightSet.Cause.LEARNED)
+
+
+def history_with(current: WeightSet) -> QuerySet[WeightSet]:
+    """The history, and the set in force even if it differs too little from the last to count as a move."""
+    listed = weights_history() | WeightSet.objects.filter(pk=current.pk)
+    return listed.select_related("officer")
 
 
 def weighted_axes() -> list[str]:
     return [*catalogue().axes, NARRATIVE]
 
 
-def shares(weights: WeightSet, axes: list[str]) -> dict[str, float]:
-    values = {axis: float(weights.weights.get(axis, 1)) for axis in axes}
-    return {axis: value / sum(values.values()) for axis, value in values.items()}
+def shares(weight_set: WeightSet, axes: list[str]) -> dict[str, float]:
+    """Each axis's share of the whole, from 0 to 1."""
+    weights = {axis: float(weight_set.weights.get(axis, 1)) for axis in axes}
+    total = sum(weights.values())
+    return {axis: weight / total for axis, weight in weights.items()}
 
 
-def _teaching_votes() -> QuerySet[Vote]:
-    """A vote on a test or a mistake says nothing of real events."""
-    return (
-        Vote.objects.exclude(event__set_aside__gt="")
-        .exclude(match__set_aside__gt="")
-        .exclude(report__event__set_aside__gt="")
-    )
-
-
-def relearn() -> None:
-    before = current_weights()
-    if before.frozen:
-        return
-    votes = _teaching_votes().filter(number__gt=before.votes_after).order_by("number")
-    judgements = [Judgement(*vote) for vote in votes.values_list("voter", "scores", "agrees")]
-    if not judgements and not before.votes:
-        return
-    axes = weighted_axes()
-    learned, held_out = learn_weights(axes, judgements), check_on_held_out(axes, judgements)
-    with transaction.atomic():
-        counters.lock(VOTES)
-        if current_weights().pk == before.pk:  # or else an officer has stepped in, and prevails
-            _append(
-                WeightSet.Cause.LEARNED,
-                weights=learned,
-                votes=len(judgements),
-                voters=len({judgement.voter for judgement in judgements} - {None}),
-                held_out_learned=held_out and held_out.learned,
-                held_out_equal=held_out and held_out.equal,
-            )
-
-
+@transaction.atomic
 def freeze_weights(*, officer: User) -> None:
-    _control(officer, WeightSet.Cause.FROZEN, frozen=True)
+    _take_control(officer)
+    frozen = _copy_of(current_weights())
+    frozen.frozen = True
+    _impose(officer, frozen, WeightSet.Cause.FROZEN)
 
 
+@transaction.atomic
 def resume_learning(*, officer: User) -> None:
-    _control(officer, WeightSet.Cause.RESUMED, frozen=False)
+    _take_control(officer)
+    resumed = _copy_of(current_weights())
+    resumed.frozen = False
+    _impose(officer, resumed, WeightSet.Cause.RESUMED)
 
 
 @transaction.atomic
 def reset_weights(*, officer: User) -> None:
-    """Back to equal weights. Earlier votes still pin and rule out, but teach no more."""
-    equal = {name: getattr(WeightSet(), name) for name in _LEARNED}
-    _control(officer, WeightSet.Cause.RESET, **equal | {"votes_after": counters.lock(VOTES).value})
-
-
-def roll_back_weights(*, officer: User, to: WeightSet) -> None:
-    """Go back and freeze, since the same votes would at once teach the same weights again."""
-    _control(
-        officer, WeightSet.Cause.ROLLED_BACK, frozen=True, **{name: getattr(to, name) for name in _LEARNED}
-    )
+    """Go back to equal weights. Earlier votes still pin and rule out, but teach no more."""
+    last_vote_number = counters.lock(VOTES).value
+    _take_control(officer)
+    equal = WeightSet(votes_after=last_vote_number, frozen=current_weights().frozen)
+    _impose(officer, equal, WeightSet.Cause.RESET)
 
 
 @transaction.atomic
-def _control(officer: User, cause: WeightSet.Cause, **changes: Any) -> None:
+def roll_back_weights(*, officer: User, to: WeightSet) -> None:
+    """Go back and freeze, since the same votes would at once teach the same weights again."""
+    _take_control(officer)
+    earlier = _copy_of(to)
+    earlier.frozen = True
+    _impose(officer, earlier, WeightSet.Cause.ROLLED_BACK)
+
+
+def _take_control(officer: User) -> None:
+    """Advancing the counter locks out the worker now, and has it look at the votes again afterwards."""
     require(officer, Permission.REVIEW)
     counters.advance(VOTES)
-    audit.record(officer, f"weights.{cause}", _append(cause, officer=officer, **changes))
 
 
-def _append(cause: WeightSet.Cause, **changes: Any) -> WeightSet:
-    before = current_weights()
-    kept = {name: getattr(before, name) for name in (*_LEARNED, "frozen")}
-    after = WeightSet(day=today(), cause=cause, **kept | changes)
+def _copy_of(weight_set: WeightSet) -> WeightSet:
+    """An unsaved set with the same weights, and the same record of what they were learned from."""
+    return WeightSet(
+        weights=weight_set.weights,
+        votes_after=weight_set.votes_after,
+        votes=weight_set.votes,
+        voters=weight_set.voters,
+        held_out_learned=weight_set.held_out_learned,
+        held_out_equal=weight_set.held_out_equal,
+    )
+
+
+def _impose(officer: User, weight_set: WeightSet, cause: WeightSet.Cause) -> None:
+    weight_set.officer = officer
+    weight_set.cause = cause
+    put_in_force(weight_set)
+    audit.record(officer, f"weights.{cause}", weight_set)
+
+
+def put_in_force(weight_set: WeightSet) -> None:
+    """Save a new set as the newest. The caller holds the lock on the counter of votes."""
+    weight_set.day = today()
+    weight_set.moved = _differs_noticeably(weight_set, last_move() or WeightSet())
+    weight_set.save()
+
+
+def _differs_noticeably(new: WeightSet, old: WeightSet) -> bool:
     axes = weighted_axes()
-    old, new = shares(last_move() or WeightSet(), axes), shares(after, axes)
-    after.moved = any(abs(new[axis] - old[axis]) >= _NOTICEABLE_MOVE for axis in axes)
-    after.save()
-    return after
+    new_shares = shares(new, axes)
+    old_shares = shares(old, axes)
+    return any(abs(new_shares[axis] - old_shares[axis]) >= _NOTICEABLE_MOVE for axis in axes)

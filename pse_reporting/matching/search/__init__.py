@@ -1,0 +1,1 @@
+"""Similar cases and "What helped before": searching past events and published lessons."""

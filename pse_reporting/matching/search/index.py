@@ -1,7 +1,7 @@
-"""This machine's event-by-feature index, brought up to the newest change before each search.
+"""This machine's event-by-feature index, which is brought up to the newest change before each search.
 
-An edit appends a new row and marks the old one superseded. The index holds term ids as they were
-tagged, and no counts or weights, so that a change to the taxonomy or the weights needs no rebuild.
+The index holds term ids as they were tagged, and no counts or weights, so that a change to the taxonomy or
+the weights needs no rebuild.
 """
 
 import threading
@@ -10,38 +10,29 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.conf import settings
 
 from narrative.words import BUCKETS
 from pse_reporting.events.models import Change
-from pse_reporting.events.visibility import Scope
-from pse_reporting.matching.search.index_catching_up import (
-    _CHUNK,
-    catch_up,
-    change_reached,
-    live_rows,
-    position_of,
-    rows_of_events,
-)
-from pse_reporting.matching.search.index_rows import (
-    HARMS,
-    ID_BITS,
-    columns,
-)
-from pse_reporting.matching.text.loaded_models import stored_suggester
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.matching.search.index_rows import HARMS, ID_BITS, ROWS_A_CHUNK, live_rows, rows_of_events
+from pse_reporting.matching.search.stored_index import StoredIndex, change_reached
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
-from similarity.columns import ColumnStore, Snapshot
+from similarity.columns import Snapshot
 from similarity.measures import Scorer, TermCounts
 from similarity.ranking import CaseBase
 from similarity.space import Integers, Mask, TermRows
 from similarity.texts import TextRows
 
+_NO_ROWS = np.zeros(0, np.int64)
+
 
 @dataclass(frozen=True)
 class Filters:
+    """Which events a search is narrowed to."""
+
     since: date | None = None
     until: date | None = None
     unit_id: int | None = None
@@ -49,8 +40,8 @@ class Filters:
 
 
 @dataclass(frozen=True)
-class _InIndex:
-    """The conditions of the rule of sight, for every row at once."""
+class _RowConditions:
+    """The conditions that `Scope.admits` asks about, answered for every row at once."""
 
     columns: Mapping[str, Any]
 
@@ -68,30 +59,51 @@ class _InIndex:
 
 
 class Index:
+    """One state of the index, with the counts of terms and words that scoring needs."""
+
     cases: CaseBase
 
     def __init__(self, snapshot: Snapshot, terms: Catalogue, earlier: "Index | None") -> None:
         self.snapshot = snapshot
         self.catalogue = terms
-        self._columns = held = snapshot.arrays
-        rows = TermRows(held["term_starts"], held["terms"], held["confidences"])
-        texts = TextRows(held["word_starts"], held["words"], held["vectors"], held["scales"])
+        columns = snapshot.arrays
+        self._columns = columns
+        self._term_rows = TermRows(columns["term_starts"], columns["terms"], columns["confidences"])
+        self._text_rows = TextRows(
+            columns["word_starts"], columns["words"], columns["vectors"], columns["scales"]
+        )
 
-        # Counts are carried forward from the earlier state of the same index, where there is one.
         if earlier and earlier.catalogue is terms and snapshot.continues(earlier.snapshot):
-            counts, with_word = earlier.cases.scorer.counts, earlier.cases.cases_with_word.copy()
-            added = np.arange(len(earlier.cases.terms), len(rows))
-            dropped = held["superseded"][len(earlier.snapshot.arrays["superseded"]) :]
+            self._carry_counts_forward(earlier)
         else:
-            added, dropped = np.flatnonzero(self._live), np.zeros(0, np.int64)
-            counts, with_word = TermCounts.of(terms.space, rows, dropped), np.zeros(BUCKETS, np.int32)
-        for sign, changed in ((1, added), (-1, dropped)):
-            for start in range(0, len(changed), _CHUNK):
-                chunk = changed[start : start + _CHUNK]
-                counts = counts.plus(sign, TermCounts.of(terms.space, rows, chunk))
-                np.add.at(with_word, texts.words_in(chunk), np.int32(sign))
-        size = len(rows) - len(held["superseded"])
-        self.cases = CaseBase(Scorer(terms.space, counts), rows, texts, with_word, size, held["recency"])
+            self._count_afresh()
+
+        scorer = Scorer(terms.space, self._term_counts)
+        size = len(self._term_rows) - len(columns["superseded"])
+        self.cases = CaseBase(
+            scorer, self._term_rows, self._text_rows, self._cases_with_word, size, columns["recency"]
+        )
+
+    def _count_afresh(self) -> None:
+        self._term_counts = TermCounts.of(self.catalogue.space, self._term_rows, _NO_ROWS)
+        self._cases_with_word = np.zeros(BUCKETS, np.int32)
+        self._count(np.flatnonzero(self._live), sign=1)
+
+    def _carry_counts_forward(self, earlier: "Index") -> None:
+        """Count only the rows that have been added or superseded since an earlier state of the same index."""
+        self._term_counts = earlier._term_counts
+        self._cases_with_word = earlier._cases_with_word.copy()
+        added = np.arange(len(earlier._term_rows), len(self._term_rows))
+        superseded = self._columns["superseded"][len(earlier._columns["superseded"]) :]
+        self._count(added, sign=1)
+        self._count(superseded, sign=-1)
+
+    def _count(self, rows: Integers, *, sign: int) -> None:
+        for start in range(0, len(rows), ROWS_A_CHUNK):
+            chunk = rows[start : start + ROWS_A_CHUNK]
+            in_chunk = TermCounts.of(self.catalogue.space, self._term_rows, chunk)
+            self._term_counts = self._term_counts.plus(sign, in_chunk)
+            np.add.at(self._cases_with_word, self._text_rows.words_in(chunk), np.int32(sign))
 
     @cached_property
     def _live(self) -> Mask:
@@ -104,10 +116,11 @@ class Index:
         return np.asarray(self._columns["event"][rows], np.int64)
 
     def units(self, rows: Integers) -> Integers:
+        """Each row's unit id, which is 0 for an event with no unit."""
         return np.asarray(self._columns["unit"][rows])
 
     def days(self, rows: Integers) -> Integers:
-        """As ordinals."""
+        """Each row's day, as an ordinal."""
         return np.asarray(self._columns["recency"][rows] >> ID_BITS)
 
     def rows_of(self, event_ids: Collection[int]) -> Integers:
@@ -115,14 +128,14 @@ class Index:
 
     def allowed(self, scope: Scope, filters: Filters) -> Mask:
         """The rows that `visible_to` and the filters let through."""
-        unit = self._columns["unit"]
-        recency = self._columns["recency"]
-        mask: Mask = self._live & scope.admits(_InIndex(self._columns))
+        mask: Mask = self._live & scope.admits(_RowConditions(self._columns))
         if filters.since or filters.until:
-            mask &= recency >= (filters.since or date.min).toordinal() << ID_BITS
-            mask &= recency < ((filters.until or date.max).toordinal() + 1) << ID_BITS
+            first_day = (filters.since or date.min).toordinal()
+            day_after_last = (filters.until or date.max).toordinal() + 1
+            mask &= self._columns["recency"] >= first_day << ID_BITS
+            mask &= self._columns["recency"] < day_after_last << ID_BITS
         if filters.unit_id:
-            mask &= unit == filters.unit_id
+            mask &= self._columns["unit"] == filters.unit_id
         if filters.harm:
             mask &= self._columns["harm"] == HARMS.index(filters.harm)
         return mask
@@ -130,32 +143,31 @@ class Index:
 
 _opening = threading.Lock()
 _latest: Index | None = None
-_current_at = time.monotonic()
+_last_current_at = time.monotonic()
 
 
 def current_index() -> Index:
-    global _latest, _current_at
+    """The index as of the newest change. A process keeps it for as long as nothing changes."""
+    global _latest, _last_current_at
     with _opening:
-        store, model, dimensions = index_store()
-        snapshot = store.read(_latest.snapshot if _latest else None)
-        if not snapshot or snapshot.position != position_of(Change.objects.last()):
-            with store.write_lock():
-                snapshot = catch_up(store, model, dimensions)
-        terms = catalogue()  # read second, so that it has every term that the index has
-        if not _latest or _latest.catalogue is not terms or not snapshot.same_as(_latest.snapshot):
-            _latest = Index(snapshot, terms, _latest)
-        _current_at = time.monotonic()
+        snapshot = StoredIndex().up_to_date(_latest.snapshot if _latest else None)
+        # The catalogue is read second, so that it has every term that the index has.
+        terms = catalogue()
+        if _latest is None or _latest.catalogue is not terms or not snapshot.same_as(_latest.snapshot):
+            _latest = Index(snapshot, terms, earlier=_latest)
+        _last_current_at = time.monotonic()
         return _latest
 
 
-def index_store() -> tuple[ColumnStore, str, int]:
-    trained = stored_suggester()
-    model, dimensions = (trained.embedded_by, trained.dimensions) if trained else ("", 0)
-    return ColumnStore(settings.DATA_DIR / "index", columns(dimensions), model), model, dimensions
+class IndexLag(NamedTuple):
+    changes: int
+    seconds: float
 
 
-def index_lag() -> tuple[int, float]:
+def index_lag() -> IndexLag:
     """How many changes this machine's index lacks, and the seconds since it was last known to lack none."""
-    newest, reached = Change.objects.last(), change_reached(_latest.snapshot) if _latest else 0
-    behind = max(newest.number - reached, 0) if newest else 0
-    return behind, time.monotonic() - _current_at if behind else 0
+    newest = Change.objects.last()
+    reached = change_reached(_latest.snapshot) if _latest else 0
+    if newest is None or newest.number <= reached:
+        return IndexLag(changes=0, seconds=0)
+    return IndexLag(changes=newest.number - reached, seconds=time.monotonic() - _last_current_at)

@@ -1,8 +1,9 @@
 """What the index holds of each event."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -10,20 +11,41 @@ from numpy.typing import DTypeLike
 
 from pse_reporting.events.models import Annotation, Event, Harm, Report
 from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text.loaded_models import reader
+from pse_reporting.matching.text import loaded_models
+from pse_reporting.matching.text.cases import stored_text
 from pse_reporting.taxonomy.catalogue import catalogue
-from similarity.space import CONFIRMED, Integers, TermRows, entries_of
+from similarity.columns import Snapshot
+from similarity.space import Integers, Mask, TermRows, entries_of
 from similarity.texts import Text, TextRows
 
+ROWS_A_CHUNK = 5_000
+# The recency column has the day in its high bits, and the event's id in this many low bits.
 ID_BITS = 32
+# The harm column holds a place in this list.
 HARMS = ["", *Harm.values]
-RAGGED = {"terms": "term_starts", "confidences": "term_starts", "words": "word_starts"}
+# These columns have any number of entries for a row. Another column says where each row's entries start.
+STARTS_OF = {"terms": "term_starts", "confidences": "term_starts", "words": "word_starts"}
+_ONE_ENTRY_A_ROW = ("event", "recency", "unit", "harm", "officers_only", "vectors", "scales")
+# A confidence of 1 means that a person confirmed the term, so a suggestion must stay below it.
+_MOST_SUGGESTED_CONFIDENCE = 0.999
+
+# The values of some rows, by the name of each column.
+Rows = dict[str, Any]
 
 
-def columns(dimensions: int) -> dict[str, DTypeLike]:
+class _Facts(NamedTuple):
+    pk: int
+    day: date | None
+    unit_id: int | None
+    harm: str
+    officers_only: bool
+    batch_id: int | None
+
+
+def column_types(dimensions: int) -> dict[str, DTypeLike]:
     return {
         "event": np.uint32,
-        "recency": np.int64,  # the day in the high bits and the event's id in the low
+        "recency": np.int64,
         "unit": np.int32,
         "harm": np.int8,
         "officers_only": np.bool_,
@@ -38,39 +60,31 @@ def columns(dimensions: int) -> dict[str, DTypeLike]:
     }
 
 
-def index_rows(events: QuerySet[Event], model: str, dimensions: int) -> dict[str, Any]:
-    rows = list(events.order_by("pk").values_list("pk", "day", "unit", "harm", "officers_only", "batch"))
-    ids = [pk for pk, *_ in rows]
-    terms: dict[int, dict[int, float]] = defaultdict(dict)
-    annotations = Annotation.objects.filter(event__in=ids, removed_at=None).order_by()
-    for event_id, term_id in annotations.values_list("event", "term"):
-        terms[event_id][term_id] = 1
-
+def rows_from_database(events: QuerySet[Event], embedder_name: str, dimensions: int) -> Rows:
+    facts = [_Facts(*values) for values in events.order_by("pk").values_list(*_Facts._fields)]
+    event_ids = [event.pk for event in facts]
+    confidences = _confirmed_terms(event_ids)
     texts = {}
-    readings = Reading.objects.filter(event__in=ids).exclude(edition=Reading.OWED)
-    found = list(readings.values_list("event", "words", "embedded_by", "vector", "suggestions"))
-    axis_of = {pk: term.axis_id for pk, term in catalogue().terms.items()}
-    for event_id, words, embedded_by, vector, suggestions in found:
-        usable = vector if embedded_by == model else b""
-        texts[event_id] = Text(np.frombuffer(words, np.uint32), np.frombuffer(usable, np.int8))
-        tagged = {axis_of[term_id] for term_id in terms[event_id]}
-        terms[event_id] |= {
-            pk: min(confidence, 0.999) for pk, confidence in suggestions if axis_of[pk] not in tagged
-        }
-    # A report that has just been filed can be found by its words before the worker has read it.
-    if unread := [pk for pk, *_, batch in rows if pk not in texts and not batch]:
-        split = reader().split
-        for event_id, narrative in Report.objects.filter(event__in=unread).values_list("event", "narrative"):
-            texts[event_id] = Text(split(narrative).words, np.zeros(0, np.int8))
 
-    term_rows = TermRows.of([terms[pk] for pk in ids])
-    text_rows = TextRows.of([texts.get(pk) for pk in ids], max(dimensions, 1))
+    finished = Reading.objects.filter(event__in=event_ids).exclude(edition=Reading.OWED)
+    readings = list(finished.values_list("event", "words", "embedded_by", "vector", "suggestions"))
+    axis_of_term = {pk: term.axis_id for pk, term in catalogue().terms.items()}
+    for event_id, words, embedded_by, vector, suggestions in readings:
+        comparable_vector = vector if embedded_by == embedder_name else b""
+        texts[event_id] = stored_text(words, comparable_vector)
+        _add_suggestions(confidences[event_id], suggestions, axis_of_term)
+
+    just_filed = [event.pk for event in facts if event.pk not in texts and not event.batch_id]
+    texts.update(_words_without_vectors(just_filed))
+
+    term_rows = TermRows.of([confidences[event_id] for event_id in event_ids])
+    text_rows = TextRows.of([texts.get(event_id) for event_id in event_ids], max(dimensions, 1))
     return {
-        "event": ids,
-        "recency": [(day.toordinal() if day else 0) << ID_BITS | pk for pk, day, *_ in rows],
-        "unit": [row[2] or 0 for row in rows],
-        "harm": [HARMS.index(row[3]) for row in rows],
-        "officers_only": [row[4] for row in rows],
+        "event": event_ids,
+        "recency": [_recency(event) for event in facts],
+        "unit": [event.unit_id or 0 for event in facts],
+        "harm": [HARMS.index(event.harm) for event in facts],
+        "officers_only": [event.officers_only for event in facts],
         "term_starts": term_rows.starts,
         "terms": term_rows.terms,
         "confidences": term_rows.confidences,
@@ -81,26 +95,59 @@ def index_rows(events: QuerySet[Event], model: str, dimensions: int) -> dict[str
     }
 
 
-def rows_taken(held: Mapping[str, Any], rows: Integers) -> dict[str, Any]:
-    """Some stored rows, in the form that `index_rows` gives."""
-    taken = {name: held[name][rows] for name in held if name not in (*RAGGED, *RAGGED.values(), "superseded")}
-    for name, starts in RAGGED.items():
-        entries, owner = entries_of(held[starts], rows)
-        taken[name], taken[starts] = held[name][entries], np.searchsorted(owner, np.arange(len(rows) + 1))
+def _confirmed_terms(event_ids: Sequence[int]) -> defaultdict[int, dict[int, float]]:
+    """For each event, a confidence of 1 under the id of each of its terms."""
+    confidences: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    annotations = Annotation.objects.filter(event__in=event_ids, removed_at=None).order_by()
+    for event_id, term_id in annotations.values_list("event", "term"):
+        confidences[event_id][term_id] = 1
+    return confidences
+
+
+def _add_suggestions(
+    confidences: dict[int, float], suggestions: list[tuple[int, float]], axis_of_term: dict[int, int]
+) -> None:
+    """An axis may have been tagged since the reading was made, and its suggestions are then left out."""
+    tagged_axes = {axis_of_term[term_id] for term_id in confidences}
+    for term_id, confidence in suggestions:
+        if axis_of_term[term_id] not in tagged_axes:
+            confidences[term_id] = min(confidence, _MOST_SUGGESTED_CONFIDENCE)
+
+
+def _words_without_vectors(event_ids: Sequence[int]) -> dict[int, Text]:
+    """These let a report that has just been filed be found before the worker has made its reading."""
+    if not event_ids:
+        return {}
+    reader = loaded_models.reader()
+    narratives = Report.objects.filter(event__in=event_ids).values_list("event", "narrative")
+    no_vector = np.zeros(0, np.int8)
+    return {event_id: Text(reader.split(narrative).words, no_vector) for event_id, narrative in narratives}
+
+
+def _recency(event: _Facts) -> int:
+    day = event.day.toordinal() if event.day else 0
+    return day << ID_BITS | event.pk
+
+
+def rows_from_snapshot(snapshot: Snapshot, rows: Integers) -> Rows:
+    """Some stored rows, in the form that `rows_from_database` gives."""
+    columns = snapshot.arrays
+    taken = {column: columns[column][rows] for column in _ONE_ENTRY_A_ROW}
+    for column, starts in STARTS_OF.items():
+        entries, row_of_entry = entries_of(columns[starts], rows)
+        taken[column] = columns[column][entries]
+        taken[starts] = np.searchsorted(row_of_entry, np.arange(len(rows) + 1))
     return taken
 
 
-def differing_events(held: Mapping[str, Any], fresh: Mapping[str, Any]) -> set[int]:
-    """In their facts, their confirmed terms or their embeddings."""
+def live_rows(snapshot: Snapshot) -> Mask:
+    """Which rows have not been superseded."""
+    live = np.ones(len(snapshot.arrays["recency"]), dtype=bool)
+    live[snapshot.arrays["superseded"]] = False
+    return live
 
-    def confirmed(rows: Mapping[str, Any], n: int) -> set[int]:
-        own = slice(*rows["term_starts"][n : n + 2])
-        return set(rows["terms"][own][rows["confidences"][own] == CONFIRMED].tolist())
 
-    facts = ("recency", "unit", "harm", "officers_only", "vectors")
-    return {
-        pk
-        for n, pk in enumerate(fresh["event"])
-        if confirmed(held, n) != confirmed(fresh, n)
-        or not all(np.array_equal(held[name][n], fresh[name][n]) for name in facts)
-    }
+def rows_of_events(snapshot: Snapshot, event_ids: Collection[int]) -> Integers:
+    """The live row of each of these events that has one, in the order of the rows."""
+    rows = np.flatnonzero(np.isin(snapshot.arrays["event"], list(event_ids)))
+    return rows[~np.isin(rows, snapshot.arrays["superseded"])]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from uuid import UUID
 
 from narrative import Reader
@@ -11,24 +12,34 @@ from pse_reporting.events.lessons import LESSONS
 from pse_reporting.events.models import Lesson, Report, Source
 from pse_reporting.events.visibility import published_lessons
 from pse_reporting.jobs import counters
-from pse_reporting.matching.feedback.ballots import Shown
+from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.reasons import Explainer, Reason
+from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import as_text, case_of_text
-from pse_reporting.matching.text.loaded_models import reader
 from pse_reporting.matching.text.stored_vectors import embed_published
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 from similarity.measures import DEFAULT_MEASURE
 from similarity.ranking import NARRATIVE, Case, CaseBase, Match
 
-LESSONS_ON_A_RECEIPT = 3
+_LESSONS_ON_A_RECEIPT = 3
 _LESSONS_CONSIDERED = 30
-_APT = 0.45
+# A reporter cannot weigh a distant lesson as an officer can, so this asks more than a close case does.
+_LEAST_APT_SCORE = 0.45
+_LEAST_CONFIDENCE_FOR_ADVICE = 0.5
+
+
+class LessonMatch(NamedTuple):
+    lesson: Lesson
+    match: Match
+    reasons: list[Reason]
 
 
 @dataclass(frozen=True)
-class MatchedLesson:
+class LessonOnReceipt:
+    """A lesson that matches a report, with the reporter's vote on it."""
+
     lesson: Lesson
     reasons: list[Reason]
     ballot: str
@@ -36,18 +47,13 @@ class MatchedLesson:
 
 
 @dataclass(frozen=True)
-class Answer:
-    lessons: list[MatchedLesson]
+class WhatHelpedBefore:
+    lessons: list[LessonOnReceipt]
     advice: list[tuple[Term, list[str]]]
 
 
-def told_term_ids(report: Report, *sources: Source) -> list[int]:
-    """The terms as filed. An officer's corrections are not the reporter's to see."""
-    return [a.term_id for a in report.event.annotations.all() if a.source in (Source.REPORTER, *sources)]
-
-
 @dataclass(frozen=True)
-class _Library:
+class _PublishedLessons:
     """The published lessons as their own case base, so that matching them reveals nothing of any report."""
 
     lessons: list[Lesson]
@@ -55,69 +61,86 @@ class _Library:
     base: CaseBase
 
 
+def answer_to(report: Report) -> WhatHelpedBefore:
+    """What the report's receipt shows to the reporter."""
+    tags = catalogue().tags(told_term_ids(report, Source.UNIT))
+    query = case_of_text(report.narrative, tags)
+    votes = dict(report.vote_set.values_list("lesson", "agrees"))
+    lessons = []
+    for lesson, match, reasons in matching_lessons(query):
+        ballot = Ballot(DEFAULT_MEASURE, _scores_on_axes_of(lesson, match.axes))
+        lessons.append(LessonOnReceipt(lesson, reasons, ballot.sign(report, lesson), votes.get(lesson.pk)))
+    advice = _general_advice(told_term_ids(report) or _likely_term_ids(query))
+    return WhatHelpedBefore(lessons, advice)
+
+
+def told_term_ids(report: Report, *further_sources: Source) -> list[int]:
+    """The terms as filed. An officer's corrections are not the reporter's to see."""
+    sources = (Source.REPORTER, *further_sources)
+    annotations = report.event.annotations.all()
+    return [annotation.term_id for annotation in annotations if annotation.source in sources]
+
+
+def matching_lessons(query: Case) -> list[LessonMatch]:
+    """The few published lessons that suit the query best."""
+    terms = catalogue()
+    published = _published_lessons(terms, loaded_models.reader(), counters.stamp(LESSONS))
+    search = published.base.search(query, weights=current_weights().weights)
+    apt_matches = [match for match in search.top(_LESSONS_CONSIDERED) if _is_apt(match, terms)]
+
+    explainer = Explainer(terms, published.base, query)
+    lessons = []
+    for match in apt_matches[:_LESSONS_ON_A_RECEIPT]:
+        lesson = published.lessons[match.case]
+        reasons = explainer.reasons(match, published.cases[match.case], _text_of(lesson))
+        lessons.append(LessonMatch(lesson, match, reasons))
+    return lessons
+
+
 @lru_cache(maxsize=1)
-def _library(terms: Catalogue, reading: Reader, stamp: UUID | None) -> _Library:
+def _published_lessons(terms: Catalogue, reader: Reader, stamp: UUID | None) -> _PublishedLessons:
+    """The stamp is only part of the cache's key."""
     lessons = list(published_lessons().order_by("published_on", "pk").prefetch_related("terms"))
-    passages = reading.embed([reading.split(_text_of(lesson)) for lesson in lessons], embed_published)
+    passages = reader.embed([reader.split(_text_of(lesson)) for lesson in lessons], embed_published)
     cases = [
         Case(terms.tags(lesson.term_ids()), text=as_text(passage))
         for lesson, passage in zip(lessons, passages, strict=True)
     ]
-    return _Library(lessons, cases, CaseBase.of(terms.space, cases))
+    return _PublishedLessons(lessons, cases, CaseBase.of(terms.space, cases))
 
 
 def _text_of(lesson: Lesson) -> str:
     return f"{lesson.title}. {lesson.what_happened}"
 
 
-def matching_lessons(query: Case) -> list[tuple[Lesson, Match, list[Reason]]]:
-    terms = catalogue()
-    library = _library(terms, reader(), counters.stamp(LESSONS))
-    matches = library.base.search(query, weights=current_weights().weights).top(_LESSONS_CONSIDERED)
-    explain = Explainer(terms, library.base, query)
-    return [
-        (
-            lesson := library.lessons[match.case],
-            match,
-            explain(match, library.cases[match.case], _text_of(lesson)),
-        )
-        for match in [match for match in matches if _is_apt(match, terms)][:LESSONS_ON_A_RECEIPT]
-    ]
-
-
 def _is_apt(match: Match, terms: Catalogue) -> bool:
-    """A reporter cannot weigh a distant lesson as an officer can, so the bar is higher than
-    for a close case."""
-    subjects = [match.axes.get(axis.name, 0) for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
-    return max(subjects, default=0) + match.axes.get(NARRATIVE, 0) >= _APT
+    subject_scores = [match.axes.get(axis.name, 0) for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
+    return max(subject_scores, default=0) + match.axes.get(NARRATIVE, 0) >= _LEAST_APT_SCORE
 
 
-def answer_to(report: Report) -> Answer:
-    terms, told = catalogue(), told_term_ids(report)
-    query = case_of_text(report.narrative, terms.tags(told_term_ids(report, Source.UNIT)))
-    votes = dict(report.vote_set.values_list("lesson", "agrees"))
-    lessons = [
-        MatchedLesson(
-            lesson,
-            reasons,
-            Shown(DEFAULT_MEASURE, _on_axes_of(lesson, match.axes)).sign(report, lesson),
-            votes.get(lesson.pk),
-        )
-        for lesson, match, reasons in matching_lessons(query)
-    ]
-    likely = [
-        terms.ids[axis, code] for axis, own in query.suggested.items() for code, c in own.items() if c >= 0.5
-    ]
-    return Answer(lessons, general_advice(told or likely))
-
-
-def _on_axes_of(lesson: Lesson, scores: Mapping[str, float]) -> dict[str, float]:
+def _scores_on_axes_of(lesson: Lesson, scores: Mapping[str, float]) -> dict[str, float]:
     """Lessons seldom name a clinical area. Votes on them must not teach that it does not matter."""
-    tagged = catalogue().tags(lesson.term_ids())
-    return {axis: score for axis, score in scores.items() if axis in (*tagged, NARRATIVE)}
+    tags = catalogue().tags(lesson.term_ids())
+    return {axis: score for axis, score in scores.items() if axis in tags or axis == NARRATIVE}
 
 
-def general_advice(term_ids: Collection[int]) -> list[tuple[Term, list[str]]]:
+def _likely_term_ids(query: Case) -> list[int]:
+    term_ids = catalogue().ids
+    likely = []
+    for axis, confidences in query.suggested.items():
+        for code, confidence in confidences.items():
+            if confidence >= _LEAST_CONFIDENCE_FOR_ADVICE:
+                likely.append(term_ids[axis, code])
+    return likely
+
+
+def _general_advice(term_ids: Collection[int]) -> list[tuple[Term, list[str]]]:
+    """Each of the terms for which the taxonomy has solutions, with those solutions."""
     terms = catalogue()
-    chosen = sorted({terms.current(term_id) for term_id in term_ids}, key=lambda term: term.pk)
-    return [(term, solutions) for term in chosen if (solutions := terms.solutions(term))]
+    current_terms = {terms.current(term_id) for term_id in term_ids}
+    advice = []
+    for term in sorted(current_terms, key=lambda term: term.pk):
+        solutions = terms.solutions(term)
+        if solutions:
+            advice.append((term, solutions))
+    return advice

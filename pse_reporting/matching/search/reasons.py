@@ -1,6 +1,6 @@
 """Why two cases match, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.utils.text import get_text_list
@@ -10,71 +10,105 @@ from pse_reporting.taxonomy.catalogue import Catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
 from similarity import NARRATIVE, Case, CaseBase, Match
 
-_WORTH_SAYING = 0.05  # of a score that rests on suggestions or wording
+# A score that rests on suggestions or on wording must reach this to be given as a reason.
+_WORTH_SAYING = 0.05
 _WORDS_NAMED = 4
-_CHARACTERS_READ = 3_000
+_CHARACTERS_SEARCHED = 3_000
+_SIDES_IN_WORDS = {"query": "this report", "match": "that one"}
 
 
 @dataclass(frozen=True)
 class Reason:
+    """What two cases have in common on one axis."""
+
     axis: str
     shared_terms: Sequence[str] = ()
     shared_ancestors: Sequence[str] = ()
     shared_words: Sequence[str] = ()
-    suggested_for: Sequence[
-        str
-    ] = ()  # "query", "match" or both: the sides on which nobody confirmed the terms
+    # The sides on which nobody confirmed the terms: "query", "match" or both.
+    suggested_for: Sequence[str] = ()
 
     @property
     def sentence(self) -> str:
-        said = {
-            "involve": self.shared_terms,
-            "come under": self.shared_ancestors,
-            "mention": self.shared_words,
-        }
-        parts = [
-            f"{verb} {get_text_list([f'“{item}”' for item in items], 'and')}"
-            for verb, items in said.items()
-            if items
-        ]
-        sentence = f"Both {', and '.join(parts) or 'say much the same in other words'}"
+        clauses = []
+        if self.shared_terms:
+            clauses.append(f"involve {_quoted_list(self.shared_terms)}")
+        if self.shared_ancestors:
+            clauses.append(f"come under {_quoted_list(self.shared_ancestors)}")
+        if self.shared_words:
+            clauses.append(f"mention {_quoted_list(self.shared_words)}")
+        in_common = ", and ".join(clauses) or "say much the same in other words"
+        return f"Both {in_common}{self._caveat()}."
+
+    def _caveat(self) -> str:
         if not self.suggested_for:
-            return f"{sentence}."
-        side = {"query": "this report", "match": "that one"}[self.suggested_for[0]]
-        return f"{sentence} (only suggested for {'both' if len(self.suggested_for) > 1 else side})."
+            return ""
+        if len(self.suggested_for) > 1:
+            return " (only suggested for both)"
+        return f" (only suggested for {_SIDES_IN_WORDS[self.suggested_for[0]]})"
+
+
+def _quoted_list(items: Sequence[str]) -> str:
+    return str(get_text_list([f"“{item}”" for item in items], "and"))
 
 
 class Explainer:
-    def __init__(self, catalogue: Catalogue, cases: CaseBase, query: Case) -> None:
-        self._catalogue, self._cases, self._query = catalogue, cases, query
-        self._dictionary = dictionary()
-        self._words = set(query.text.words.tolist()) if query.text else set()
+    """Gives the reasons for each of one query's matches."""
 
-    def __call__(self, match: Match, case: Case, narrative: str) -> list[Reason]:
+    def __init__(self, catalogue: Catalogue, cases: CaseBase, query: Case) -> None:
+        self._catalogue = catalogue
+        self._cases = cases
+        self._query = query
+        self._dictionary = dictionary()
+        self._query_words = set(query.text.words.tolist()) if query.text else set()
+
+    def reasons(self, match: Match, case: Case, narrative: str) -> list[Reason]:
         """One reason for each axis that adds to the score."""
-        ours, theirs = self._query.terms(), case.terms()
-        found: list[Reason] = []
+        query_codes = self._query.terms()
+        case_codes = case.terms()
+        reasons: list[Reason] = []
         for axis, score in match.axes.items():
             if axis == NARRATIVE:
-                if score >= _WORTH_SAYING or (score and not found):
-                    found.append(Reason(axis, shared_words=self._rarest_shared_words(narrative)))
+                is_the_only_reason = score != 0 and not reasons
+                if score >= _WORTH_SAYING or is_the_only_reason:
+                    reasons.append(Reason(axis, shared_words=self._rarest_shared_words(narrative)))
                 continue
-            guessed = [
-                side for side, own in (("query", self._query), ("match", case)) if not own.tags.get(axis)
-            ]
-            terms, ancestors = self._catalogue.graph[axis].in_common(ours[axis], theirs.get(axis, ()))
-            if score > (_WORTH_SAYING if guessed else 0) and (terms or ancestors):
-                labels = [term.label for term in terms], [term.label for term in ancestors]
-                found.append(Reason(axis, *labels, suggested_for=guessed))
-        return found
+            reason = self._reason_from_terms(axis, case, query_codes[axis], case_codes.get(axis, ()))
+            least_score = _WORTH_SAYING if reason.suggested_for else 0
+            if score > least_score and (reason.shared_terms or reason.shared_ancestors):
+                reasons.append(reason)
+        return reasons
+
+    def _reason_from_terms(
+        self, axis: str, case: Case, query_codes: Collection[str], case_codes: Collection[str]
+    ) -> Reason:
+        terms, ancestors = self._catalogue.graph[axis].in_common(query_codes, case_codes)
+        suggested_for = []
+        if not self._query.tags.get(axis):
+            suggested_for.append("query")
+        if not case.tags.get(axis):
+            suggested_for.append("match")
+        return Reason(
+            axis,
+            shared_terms=[term.label for term in terms],
+            shared_ancestors=[ancestor.label for ancestor in ancestors],
+            suggested_for=suggested_for,
+        )
 
     def _rarest_shared_words(self, narrative: str) -> list[str]:
-        typed_as: dict[int, str] = {}
-        for word in self._dictionary.read(narrative[:_CHARACTERS_READ]):
-            # Of "apixaban anticoagulant", the query may share only the second word.
+        shared = self._shared_words(narrative)
+        rarest_first = sorted(shared, key=lambda word_hash: self._cases.cases_with_word[word_hash])
+        without_repeats = dict.fromkeys(shared[word_hash] for word_hash in rarest_first)
+        return list(without_repeats)[:_WORDS_NAMED]
+
+    def _shared_words(self, narrative: str) -> dict[int, str]:
+        """The words of the narrative that the query has too, by their hashes."""
+        shared: dict[int, str] = {}
+        for word in self._dictionary.read(narrative[:_CHARACTERS_SEARCHED]):
+            # The dictionary gives "apixaban anticoagulant" for one typed word, and either may be shared.
             for position, plain in enumerate(word.plain.split()):
-                for number in self._words.intersection(hashes(plain)):
-                    if is_worth_quoting(quoted := plain if position else word.typed):
-                        typed_as.setdefault(number, quoted.lower())
-        rarest = sorted(typed_as, key=lambda number: self._cases.cases_with_word[number])
-        return list(dict.fromkeys(typed_as[number] for number in rarest))[:_WORDS_NAMED]
+                quoted = word.typed if position == 0 else plain
+                for word_hash in self._query_words.intersection(hashes(plain)):
+                    if is_worth_quoting(quoted):
+                        shared.setdefault(word_hash, quoted.lower())
+        return shared

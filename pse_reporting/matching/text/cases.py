@@ -8,7 +8,7 @@ from narrative import Passage, Suggester
 from narrative.embedding import quantise
 from ontology import Tags
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import Scope
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.name_guard import may_use_every_word, public_passage

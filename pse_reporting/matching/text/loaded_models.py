@@ -1,15 +1,15 @@
-"""This process's reader and suggester."""
+"""The text models that this process has loaded: the embedder, reader, suggester and entity finder."""
 
 import hashlib
 import threading
-import uuid
 from functools import lru_cache
 from uuid import UUID
 
 from django.conf import settings
 from django.core.cache import cache
 
-from narrative import Embedder, Reader, Suggester, cotraining
+from narrative import Embedder, Reader, Suggester
+from narrative.cotraining import Tagger
 from narrative.dictionary import Dictionary
 from narrative.embedding import ModelUnavailableError
 from narrative.entities import EntityFinder, EntityKind
@@ -22,37 +22,50 @@ from pse_reporting.taxonomy.models import Term
 
 NO_MODEL = "none"
 _RETRY_SECONDS = 60
+# A shorter synonym is too often something else: "PT" is mostly a patient.
+_SHORTEST_SYNONYM = 3
+
 _loading = threading.Lock()
 
 
 def embedder(*, download: bool = False) -> Embedder | None:
-    """None without the model, and the product then matches on words."""
+    """The embedding model, or None if it is switched off or unavailable. Matching then uses words alone."""
     name = settings.EMBEDDING_MODEL
-    if name == NO_MODEL or (not download and cache.get(_problem_key())):
+    if name == NO_MODEL:
+        return None
+    if not download and cache.get(_problem_key()):
         return None
     try:
         with _loading:
             if download:
                 Embedder(name, download=True)
                 cache.delete(_problem_key())
-            return _load(name)
+            return _embedder_named(name)
     except ModelUnavailableError as error:
         cache.set(_problem_key(), str(error), _RETRY_SECONDS)
         return None
 
 
+@lru_cache(maxsize=1)
+def _embedder_named(name: str) -> Embedder:
+    return Embedder(name)
+
+
 def model_problem() -> str:
-    """Why there are no embeddings, or nothing if there are."""
-    return "" if embedder() else cache.get(_problem_key(), "The embedding model is switched off.")
+    """Why there are no embeddings, or an empty string if there are."""
+    if embedder():
+        return ""
+    problem: str = cache.get(_problem_key(), "The embedding model is switched off.")
+    return problem
 
 
 def _problem_key() -> str:
     return digest_with_model_name("problem")
 
 
-@lru_cache(maxsize=1)
-def _load(name: str) -> Embedder:
-    return Embedder(name)
+def digest_with_model_name(text: str) -> str:
+    """A key under which to keep something that holds only for the present embedding model."""
+    return hashlib.sha256(f"{settings.EMBEDDING_MODEL} {text}".encode()).hexdigest()
 
 
 def reader() -> Reader:
@@ -60,51 +73,59 @@ def reader() -> Reader:
 
 
 def term_names() -> Gazetteer[Term]:
-    """The labels and synonyms of the terms that are offered. Not "PT", which is mostly a patient."""
-    return _term_names(catalogue().accepted)
+    """The labels and synonyms of the terms that are offered."""
+    return _term_names_in(catalogue().accepted)
 
 
 @lru_cache(maxsize=1)
-def _term_names(terms: Catalogue) -> Gazetteer[Term]:
+def _term_names_in(terms: Catalogue) -> Gazetteer[Term]:
+    # Where a name is given twice the later wins, so a label beats a synonym and an earlier term a later one.
     offered = [term for term in reversed(terms.terms.values()) if not term.retired]
-    return Gazetteer(
-        [
-            *((name, term) for term in offered for name in term.synonyms if len(name) > 2),
-            *((term.label, term) for term in offered),
-        ]
-    )
+    synonyms = []
+    for term in offered:
+        synonyms += [(synonym, term) for synonym in term.synonyms if len(synonym) >= _SHORTEST_SYNONYM]
+    labels = [(term.label, term) for term in offered]
+    return Gazetteer(synonyms + labels)
 
 
 def stored_suggester() -> StoredSuggester | None:
+    """The suggester's row, without the large model itself."""
     return StoredSuggester.objects.defer("data").first()
 
 
 def suggester() -> Suggester | None:
-    """None until the worker has trained the first."""
+    """The suggester, or None until the worker has trained one in this release's format."""
     stored = stored_suggester()
-    return _suggester_at(stored.stamp) if stored and stored.sources.startswith(f"{FORMAT} ") else None
+    if stored is None or not stored.sources.startswith(f"{FORMAT} "):
+        return None
+    return _suggester_at(stored.stamp)
 
 
 @lru_cache(maxsize=1)
 def _suggester_at(stamp: UUID) -> Suggester:
-    return from_bytes(bytes(StoredSuggester.objects.values_list("data", flat=True).get()))
-
-
-def digest_with_model_name(text: str) -> str:
-    return hashlib.sha256(f"{settings.EMBEDDING_MODEL} {text}".encode()).hexdigest()
+    """The stamp is only the cache's key."""
+    data = StoredSuggester.objects.values_list("data", flat=True).get()
+    return from_bytes(bytes(data))
 
 
 def stored_finder() -> StoredFinder | None:
+    """The entity finder's row, without the large tagger and phrases."""
     return StoredFinder.objects.defer("tagger", "taught").first()
 
 
 def finder() -> EntityFinder:
+    """The entity finder, with whatever officers' corrections have taught it."""
     stored = stored_finder()
     return _finder_at(dictionary(), stored.stamp if stored else None)
 
 
 @lru_cache(maxsize=1)
-def _finder_at(words: Dictionary, stamp: uuid.UUID | None) -> EntityFinder:
+def _finder_at(words: Dictionary, stamp: UUID | None) -> EntityFinder:
+    """The stamp is only part of the cache's key."""
     stored = StoredFinder.objects.first() or StoredFinder()
-    taught = [(phrase, (EntityKind(kind), name) if kind else None) for phrase, kind, name in stored.taught]
-    return EntityFinder(words, taught, cotraining.Tagger(bytes(stored.tagger)) if stored.tagger else None)
+    taught = []
+    for phrase, kind, name in stored.taught:
+        entity = (EntityKind(kind), name) if kind else None
+        taught.append((phrase, entity))
+    tagger = Tagger(bytes(stored.tagger)) if stored.tagger else None
+    return EntityFinder(words, taught, tagger)

@@ -7,7 +7,7 @@ words: those that it knows from somewhere other than a report.
 
 from narrative import Passage, Reader, Suggester
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import Scope
+from pse_reporting.events.sight.scope import Scope
 
 
 def public_passage(text: str, reader: Reader, suggester: Suggester) -> Passage:

@@ -14,83 +14,113 @@ from pse_reporting.events.models import Change
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Reading, StoredSuggester
-from pse_reporting.matching.text.loaded_models import embedder, reader, stored_suggester
+from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.stored_vectors import embed_published, vector_from_bytes
 from pse_reporting.taxonomy.catalogue import TAXONOMY, Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import DICTIONARY
 
-_EXAMPLES_TO_EACH_CHANGE = 100  # with 3,000 examples, thirty changes are worth a new training
+# With 3,000 examples, thirty edits are worth a new training.
+_EXAMPLES_TO_EACH_EDIT = 100
 _GROWTH_FOR_AN_EDITION = 1.25
+_EVENTS_A_FETCH = 500
 
 
-def _sources() -> str:
+def suggester_is_outdated(stored: StoredSuggester) -> bool:
+    """Whether the format, the taxonomy, the dictionary or the embedding model has changed since."""
+    return stored.sources != _current_sources() or stored.embedded_by != _embedder_name()
+
+
+def _current_sources() -> str:
     return f"{FORMAT} {counters.value(TAXONOMY)} {counters.value(DICTIONARY)}"
 
 
 def _embedder_name() -> str:
-    return model.name if (model := embedder()) else ""
-
-
-def suggester_is_outdated(stored: StoredSuggester | None) -> bool:
-    return stored is None or (stored.sources, stored.embedded_by) != (_sources(), _embedder_name())
+    embedder = loaded_models.embedder()
+    return embedder.name if embedder else ""
 
 
 def has_more_to_learn(stored: StoredSuggester) -> bool:
-    edits = Change.objects.filter(number__gt=stored.through, derived=False)
-    enough = 1 if stored.day < today() else max(1, stored.examples // _EXAMPLES_TO_EACH_CHANGE)
-    if erasures(stored.through).exists():
+    """Whether the events have changed enough since its training, or it has something to forget."""
+    if erasures(stored.through).exists() or not stored.complete:
         return True
-    return not stored.complete or edits[:enough].count() == enough or edits.exclude(batch=None).exists()
+    edits = Change.objects.filter(number__gt=stored.through, derived=False)
+    enough = _edits_worth_a_training(stored)
+    if edits[:enough].count() == enough:
+        return True
+    imports = edits.exclude(batch=None)
+    return imports.exists()
+
+
+def _edits_worth_a_training(stored: StoredSuggester) -> int:
+    if stored.day < today():
+        return 1
+    return max(1, stored.examples // _EXAMPLES_TO_EACH_EDIT)
 
 
 def retrain_suggester() -> None:
-    before, sources, through = stored_suggester(), _sources(), counters.value(CHANGES)
-    outdated, terms, reading = suggester_is_outdated(before), catalogue().accepted, reader()
-    model_name = reading.embedder.name if reading.embedder else ""
-    lacking_vectors = Reading.objects.exclude(embedded_by=model_name)
-    if model_name and before and before.embedded_by != model_name:
-        lacking_vectors.update(edition=Reading.OWED)
-    complete = not Reading.objects.filter(edition=Reading.OWED).exists()
-    own = _tagged_events(terms, reading, model_name)
-    trained = train_suggester(terms.graph, own + _starter_examples(terms, reading), reading, embed_published)
+    """Train and store the suggester that replaces the previous one."""
+    previous = loaded_models.stored_suggester()
+    # The counters are read first, so that a change made during the training leaves the suggester outdated.
+    stored = StoredSuggester(
+        pk=1, stamp=uuid.uuid4(), sources=_current_sources(), through=counters.value(CHANGES)
+    )
+    terms = catalogue().accepted
+    reader = loaded_models.reader()
+    stored.embedded_by = reader.embedder.name if reader.embedder else ""
+    stored.dimensions = reader.embedder.dimensions if reader.embedder else 0
+    if previous and stored.embedded_by and stored.embedded_by != previous.embedded_by:
+        _owe_readings_again(not_embedded_by=stored.embedded_by)
+    stored.complete = not Reading.objects.filter(edition=Reading.OWED).exists()
 
-    edition, edition_examples = (before.edition, before.edition_examples) if before else (0, 0)
-    if outdated or len(own) > edition_examples * _GROWTH_FOR_AN_EDITION or (before and not before.complete):
-        edition, edition_examples = edition + 1, len(own)
-    StoredSuggester(
-        pk=1,
-        stamp=uuid.uuid4(),
-        data=to_bytes(trained),
-        sources=sources,
-        embedded_by=model_name,
-        dimensions=reading.embedder.dimensions if reading.embedder else 0,
-        through=through,
-        examples=len(own),
-        complete=complete,
-        day=today(),
-        edition=edition,
-        edition_examples=edition_examples,
-    ).save()
+    own_examples = _examples_from_events(terms, reader, stored.embedded_by)
+    examples = own_examples + _starter_examples(terms, reader)
+    stored.data = to_bytes(train_suggester(terms.graph, examples, reader, embed_published))
+    stored.examples = len(own_examples)
+    stored.day = today()
+    _set_edition(stored, previous)
+    stored.save()
 
 
-def _tagged_events(terms: Catalogue, reading: Reader, model_name: str) -> list[Example]:
-    """The newest events with confirmed tags. A suggestion is never one."""
-    events = visible_to(OPERATOR).filter(is_tagged(), reading__edition__gt=Reading.OWED).order_by("-pk")
+def _owe_readings_again(*, not_embedded_by: str) -> None:
+    Reading.objects.exclude(embedded_by=not_embedded_by).update(edition=Reading.OWED)
+
+
+def _set_edition(stored: StoredSuggester, previous: StoredSuggester | None) -> None:
+    """A new edition has every reading made again, so one starts only when the suggester differs much."""
+    if previous and not _differs_much(stored, previous):
+        stored.edition = previous.edition
+        stored.edition_examples = previous.edition_examples
+    else:
+        stored.edition = previous.edition + 1 if previous else 1
+        stored.edition_examples = stored.examples
+
+
+def _differs_much(stored: StoredSuggester, previous: StoredSuggester) -> bool:
+    return (
+        stored.sources != previous.sources
+        or stored.embedded_by != previous.embedded_by
+        or stored.examples > previous.edition_examples * _GROWTH_FOR_AN_EDITION
+        or not previous.complete
+    )
+
+
+def _examples_from_events(terms: Catalogue, reader: Reader, embedder_name: str) -> list[Example]:
+    """The newest events with confirmed tags. A suggestion is never an example."""
+    tagged = visible_to(OPERATOR).filter(is_tagged(), reading__edition__gt=Reading.OWED)
+    newest = tagged.select_related("reading").prefetch_related("reports", "annotations").order_by("-pk")
     examples = []
-    for event in (
-        events.select_related("reading")
-        .prefetch_related("reports", "annotations")[:MOST_EXAMPLES]
-        .iterator(500)
-    ):
-        passage = reading.split(event.narrative)
-        if event.reading.embedded_by == model_name:
+    for event in newest[:MOST_EXAMPLES].iterator(_EVENTS_A_FETCH):
+        passage = reader.split(event.narrative)
+        if not passage.sentences:
+            continue
+        if event.reading.embedded_by == embedder_name:
             passage = passage.with_vector(vector_from_bytes(event.reading.vector))
-        if passage.sentences:
-            examples.append(Example(passage, terms.tags(pk for pk in event.term_ids() if pk in terms.terms)))
+        accepted_ids = [term_id for term_id in event.term_ids() if term_id in terms.terms]
+        examples.append(Example(passage, terms.tags(accepted_ids)))
     return examples
 
 
-def _starter_examples(terms: Catalogue, reading: Reader) -> list[Example]:
-    examples = [Example(reading.split(text), tags) for text, tags in starter_examples(terms.graph)]
-    passages = reading.embed([example.passage for example in examples], embed_published)
+def _starter_examples(terms: Catalogue, reader: Reader) -> list[Example]:
+    examples = [Example(reader.split(text), tags) for text, tags in starter_examples(terms.graph)]
+    passages = reader.embed([example.passage for example in examples], embed_published)
     return [replace(example, passage=passage) for example, passage in zip(examples, passages, strict=True)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from narrative import Passage, Suggester, Suggestion
 from ontology import AxisKind
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import Scope
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.name_guard import may_use_every_word, public_passage

@@ -1,0 +1,1 @@
+"""The Weights page, "What counts in a match", and its calls."""

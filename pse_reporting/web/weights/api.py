@@ -1,4 +1,4 @@
-"""The per-axis weights, and an officer's controls."""
+"""The calls for the per-axis weights, and for an officer's controls."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
@@ -7,14 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.matching.feedback import queries
 from pse_reporting.matching.feedback.actions import (
     freeze_weights,
     reset_weights,
     resume_learning,
     roll_back_weights,
 )
-from pse_reporting.matching.feedback.queries import current_weights, history, weighted_axes
+from pse_reporting.matching.feedback.queries import current_weights, shares, weighted_axes, weights_history
 from pse_reporting.matching.models import WeightSet
 from pse_reporting.web.shared.api_access import needs, signed_in
 
@@ -37,13 +36,13 @@ class WeightSetSerializer(serializers.ModelSerializer[WeightSet]):
         ]
 
     def get_shares(self, weight_set: WeightSet) -> dict[str, float]:
-        return queries.shares(weight_set, weighted_axes())
+        return shares(weight_set, weighted_axes())
 
 
 class WeightViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[WeightSet]):
     """The list is the weights' history, newest first."""
 
-    queryset = history()
+    queryset = weights_history()
     serializer_class = WeightSetSerializer
     permission_classes = needs(Permission.REVIEW)
 

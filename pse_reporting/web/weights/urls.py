@@ -1,3 +1,5 @@
+"""The addresses of the weights page and its calls."""
+
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 from pse_reporting.web.weights import api, views
