@@ -1,8 +1,8 @@
 """The public face of `privacy`: what can be done."""
 
 from pse_reporting.privacy.holds import hold_event
+from pse_reporting.privacy.identifier_check import UnapprovedError
 from pse_reporting.privacy.lessons import save_lesson
-from pse_reporting.privacy.publishing import UnapprovedError
 from pse_reporting.privacy.redaction import look_for, redact
 from pse_reporting.privacy.retention_rules import save_retention
 

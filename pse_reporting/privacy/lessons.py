@@ -16,7 +16,7 @@ from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.events.visibility import editable_lessons, overseen_by, scope_of
 from pse_reporting.jobs import counters
-from pse_reporting.privacy.publishing import require_approval
+from pse_reporting.privacy.identifier_check import require_approval
 from pse_reporting.taxonomy.models import Term
 
 PUBLISHED_FIELDS = [field.name for field in fields_holding(Lesson, Content.PUBLISHED)]

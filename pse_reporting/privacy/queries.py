@@ -1,11 +1,11 @@
 """The public face of `privacy`: what can be read."""
 
 from pse_reporting.privacy.belonging import WRITTEN
+from pse_reporting.privacy.identifier_check import Flagged, flagged_in
 from pse_reporting.privacy.lessons import PUBLISHED_FIELDS
 from pse_reporting.privacy.names import MARK
 from pse_reporting.privacy.occurrences import Occurrence, SeenPlace
 from pse_reporting.privacy.oversight import EVENT, entries_visible_to, sees_every_event
-from pse_reporting.privacy.publishing import Flagged, flagged_in
 from pse_reporting.privacy.redaction import Findings, Removal, removable_files, why_nothing_can_go
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.texts import values_with

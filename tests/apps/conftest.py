@@ -18,8 +18,8 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.models import Lesson, Report
+from pse_reporting.privacy.identifier_check import flagged_in, words_of
 from pse_reporting.privacy.lessons import save_lesson
-from pse_reporting.privacy.publishing import flagged_in, words_of
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 from tests.apps.helpers import PASSWORD, planned, remove_name  # noqa: F401

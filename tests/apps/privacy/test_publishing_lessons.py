@@ -5,8 +5,8 @@ import re
 import pytest
 
 from pse_reporting.events.models import Lesson
+from pse_reporting.privacy.identifier_check import UnapprovedError
 from pse_reporting.privacy.lessons import save_lesson
-from pse_reporting.privacy.publishing import UnapprovedError
 
 CLEAN = {"title": "Low beds", "what_happened": "People fell.", "what_helped": "A low bed."}
 NAMING = "Report on Mr John Smith MRN 4481923"

@@ -6,7 +6,8 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 
 from pse_reporting.accounts.models import User
-from pse_reporting.demo.building import PASSWORD, PEOPLE, build_demo
+from pse_reporting.demo.building import build_demo
+from pse_reporting.demo.people import PASSWORD, PEOPLE
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
 from pse_reporting.operations.serving import serve
