@@ -16,7 +16,7 @@ from pse_reporting.web.shared.guards import needs
 @needs(Permission.SIGNED_IN)
 def choose_unit(request: HttpRequest, user: User) -> HttpResponse:
     units = Unit.objects.filter(is_open=True).select_related("site")
-    return render(request, "insights/briefings/huddles.html", {"sites": units_by_site(units)})
+    return render(request, "insights/briefings/choose_unit.html", {"sites": units_by_site(units)})
 
 
 @needs(Permission.SIGNED_IN)
@@ -32,7 +32,7 @@ def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 def board_page(request: HttpRequest, user: User) -> HttpResponse:
     form = PeriodForm(request.GET)
     if not form.is_valid():
-        return render(request, "insights/briefings/board.html", {"form": form})
+        return render(request, "insights/briefings/board_pack.html", {"form": form})
     pack = board_pack(user, form.period(user))
     context = {
         "form": PeriodForm(initial=vars(pack.period)),
@@ -45,4 +45,4 @@ def board_page(request: HttpRequest, user: User) -> HttpResponse:
         "breakdown": breakdown_charts(pack.breakdown, None, pack.period.as_filter()),
         "today": today(),
     }
-    return render(request, "insights/briefings/board.html", context)
+    return render(request, "insights/briefings/board_pack.html", context)

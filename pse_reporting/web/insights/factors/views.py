@@ -64,7 +64,7 @@ def factor_map(request: HttpRequest, user: User) -> HttpResponse:
         "events": events_of(shown, visible_to(user)).count() if shown else 0,
         "fewest": FEWEST_RECORDS,
     }
-    return render(request, "insights/factors/factors.html", context)
+    return render(request, "insights/factors/factor_map.html", context)
 
 
 @needs(Permission.READ_EVENTS)
