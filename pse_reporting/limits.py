@@ -53,6 +53,7 @@ BED_DAYS_A_MONTH = 1_000_000
 # Missing terms
 EVENTS_GROUPED = 3_000
 EVENTS_A_RETAGGING = 200
+EVENTS_A_BRIEFING = 200
 
 # A 500-bed hospital files about thirty reports a day, often all from one address.
 FILINGS_AN_HOUR = 600
