@@ -29,7 +29,6 @@ from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.insights.clusters.decisions import _seen, _judge, dismiss_cluster, watch_cluster, review_cluster
 
 JUDGED = (Member.Role.REVIEWED, Member.Role.DISMISSED)
 RISEN = (Member.Role.NEW, *JUDGED)
@@ -150,11 +149,46 @@ class SeenCluster:
         return [review.pk for review in self.reviews]
 
 
+def _seen(officer: User, cluster: Cluster) -> SeenCluster:
+    if not clusters_visible_to(officer).filter(pk=cluster.pk).exists():
+        raise PermissionDenied
+    return SeenCluster(officer, cluster)
 
 
+def _judge(seen: SeenCluster, role: Member.Role) -> None:
+    """An officer decides only for the events that they can see."""
+    seen.cluster.members.filter(event__in=seen.members(Member.Role.NEW)).update(role=role)
+    seen.cluster.watchers.remove(seen.user)
+    audit.record(seen.user, f"cluster.{role}", seen.cluster)
 
 
+@transaction.atomic
+def dismiss_cluster(*, officer: User, cluster: Cluster) -> str:
+    """It returns only if later events alone are beyond chance. Returns its state for this officer."""
+    seen = _seen(officer, cluster)
+    is_watching = cluster.watchers.filter(pk=officer.pk).exists()
+    if not is_watching and not seen.members(Member.Role.NEW).exists():
+        raise NothingChangedError(f"Nothing was dismissed, because it has been {seen.state} already.")
+    _judge(seen, Member.Role.DISMISSED)
+    return SeenCluster(officer, cluster).state
 
 
+@transaction.atomic
+def watch_cluster(*, officer: User, cluster: Cluster) -> None:
+    seen = _seen(officer, cluster)
+    cluster.members.filter(event__in=seen.members(Member.Role.DISMISSED)).update(role=Member.Role.NEW)
+    cluster.watchers.add(officer)
+    audit.record(officer, "cluster.watched", cluster)
 
 
+@transaction.atomic
+def review_cluster(*, officer: User, cluster: Cluster) -> Review:
+    Cluster.objects.select_for_update().get(pk=cluster.pk)
+    seen = _seen(officer, cluster)
+    if not seen.members(Member.Role.NEW).exists() and (started := seen.reviews.first()):
+        return started
+    review = start_review(user=officer, title=seen.title[:200], kind=Review.Kind.THEMATIC, events=seen.events)
+    cluster.reviews.add(review)
+    cluster.members.filter(event__in=seen.members(Member.Role.DISMISSED)).update(role=Member.Role.NEW)
+    _judge(seen, Member.Role.REVIEWED)
+    return review

@@ -13,7 +13,7 @@ from pse_reporting.accounts.models import today
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Batch, Event, Report
 from pse_reporting.exchange.lists.bed_days import import_bed_days
-from pse_reporting.insights.clusters import detecting, keeping
+from pse_reporting.insights.clusters import detecting
 from pse_reporting.insights.clusters.detecting import detect_clusters
 from pse_reporting.insights.missing_terms.retagging import apply_waiting_retaggings
 from pse_reporting.insights.models import BedDays, Cluster
@@ -107,7 +107,6 @@ def test_a_cluster_is_found_kept_dismissed_and_brought_back(history, add, cast, 
     assert (state, states(cast.south_officer), cast.officer.notices.count()) == ("new", [], 1)
     add([1], "ST19", "CF12", unit=units.larch)
     monkeypatch.setattr(detecting, "today", lambda: today() + timedelta(days=1))
-    monkeypatch.setattr(keeping, "today", lambda: today() + timedelta(days=1))
     shown = api(cast.officer).post(f"/api/v1/clusters/{pk}/dismiss/").json()
     assert "10 of these 10" in shown["explanation"]["sentence"]
     add([0], "ST19", "CF12")
