@@ -15,8 +15,8 @@ _SLACK_SECONDS = 10
 class DirectoryRefusalError(PermissionDenied):
     def __init__(self, cause: str, advice: str = TRY_AGAIN) -> None:
         super().__init__(cause)
-        self.cause = cause  # for the log, so it holds nothing that the provider wrote
-        self.advice = advice  # for the person
+        self.cause = cause  # This is logged, so it holds nothing that the provider wrote.
+        self.advice = advice  # This is shown to the person.
 
 
 def believed_claims(*, id_token: Claims | None, user_info: Claims, seconds_away: float) -> Claims:

@@ -1,3 +1,5 @@
+"""The installation's settings, its sites and units, and its users with their roles and tokens."""
+
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -15,32 +17,28 @@ from pse_reporting.limits import NAME_LENGTH
 
 def _usual_attention_words() -> list[str]:
     return [
-        *(
-            "fractur",
-            "died",
-            "death",
-            "cardiac arrest",
-            "resuscitat",
-            "unconscious",
-            "unresponsive",
-            "head injury",
-        ),
-        *(
-            "anaphyla",
-            "overdose",
-            "suicid",
-            "ligature",
-            "haemorrhag",
-            "hemorrhag",
-            "wrong site",
-            "retained",
-            "assault",
-        ),
+        "fractur",
+        "died",
+        "death",
+        "cardiac arrest",
+        "resuscitat",
+        "unconscious",
+        "unresponsive",
+        "head injury",
+        "anaphyla",
+        "overdose",
+        "suicid",
+        "ligature",
+        "haemorrhag",
+        "hemorrhag",
+        "wrong site",
+        "retained",
+        "assault",
     ]
 
 
 def _usual_weekend() -> list[int]:
-    return [5, 6]
+    return [5, 6]  # Saturday and Sunday
 
 
 class Installation(models.Model):
@@ -144,12 +142,12 @@ class User(AbstractBaseUser):
     def get_session_auth_hash(self) -> str:
         """A new password or second step ends every session, and so does adding to `sessions_ended`."""
         basis = f"{self.password} {self.totp_secret}"
-        if self.sessions_ended:  # left out at 0, so that sessions from before it existed stay good
+        if self.sessions_ended:  # It is left out at 0, so that an earlier release's sessions stay good.
             basis += f" {self.sessions_ended}"
         return salted_hmac("session", basis, algorithm="sha256").hexdigest()
 
 
-declare.neutral(User._meta.get_field("password"))  # Django defines this one
+declare.neutral(User._meta.get_field("password"))  # Django defines this one.
 
 
 class Role(models.TextChoices):
@@ -177,11 +175,18 @@ class ScopedRole(models.Model):
         ]
 
     def __str__(self) -> str:
-        place = self.unit or self.site or ("all sites" if self.role == Role.OFFICER else None)
-        return f"{self.get_role_display()}, {place}" if place else self.get_role_display()
+        role = self.get_role_display()
+        place = self.unit or self.site
+        if place:
+            return f"{role}, {place}"
+        if self.role == Role.OFFICER:
+            return f"{role}, all sites"
+        return role
 
 
 class Grant(ScopedRole):
+    """What one user holds."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="grants")
 
 
@@ -208,3 +213,9 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}, of {self.user}"
+
+    def allows(self, *, only_reading: bool) -> bool:
+        """Whether its scope covers an API call."""
+        if self.scope == Token.Scope.READ:
+            return only_reading
+        return self.scope == Token.Scope.WRITE

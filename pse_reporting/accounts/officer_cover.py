@@ -15,7 +15,9 @@ def has_an_officer() -> bool:
 
 def sites_without_an_officer() -> list[Site]:
     covered = set(_officers_grants().values_list("site", flat=True))
-    return [] if None in covered else list(Site.objects.exclude(pk__in=covered))
+    if None in covered:  # An officer with no site covers them all.
+        return []
+    return list(Site.objects.exclude(pk__in=covered))
 
 
 @contextmanager

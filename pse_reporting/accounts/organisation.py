@@ -25,9 +25,8 @@ def remove_site(*, administrator: Actor, site: Site, confirmed: bool = False) ->
     holders = [grant.user.name for grant in site.grant_set.all()]
     holders += [f"the group {role.group}" for role in site.grouprole_set.all()]
     if holders:
-        confirm(
-            f"Removing {site} takes its safety officer's role from {', '.join(holders)}.", confirmed=confirmed
-        )
+        warning = f"Removing {site} takes its safety officer's role from {', '.join(holders)}."
+        confirm(warning, confirmed=confirmed)
     audit.record(administrator, "site.removed", site)
     site.grant_set.all().delete()
     site.grouprole_set.all().delete()

@@ -1,3 +1,5 @@
+"""What each role permits."""
+
 from enum import StrEnum
 
 from django.contrib.auth.models import AnonymousUser
@@ -39,8 +41,10 @@ def permissions_of(visitor: Visitor) -> set[Permission]:
         return set(Permission)
     if not isinstance(visitor, User) or not visitor.is_active:
         return set()
-    roles = visitor.grants.values_list("role", flat=True)
-    return {Permission.SIGNED_IN}.union(*(_BY_ROLE[role] for role in roles))
+    permissions = {Permission.SIGNED_IN}
+    for role in visitor.grants.values_list("role", flat=True):
+        permissions |= _BY_ROLE[role]
+    return permissions
 
 
 def require(visitor: Visitor, permission: Permission) -> None:

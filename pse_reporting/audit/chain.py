@@ -8,6 +8,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -16,31 +17,52 @@ from filelock import FileLock
 from pse_reporting.audit.models import Entry
 from pse_reporting.jobs import counters
 
-_SLICE = 200
+_SEALED_AT_ONCE = 200
+_CHECKED_AT_ONCE = 2_000
+
+
+class Seal(NamedTuple):
+    """An entry's place in the chain, and the digest that vouches for it and for all before it."""
+
+    number: int
+    digest: str
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Seal":
+        return cls(entry.number or 0, entry.digest)
+
+
+_BEFORE_THE_FIRST = Seal(0, "")
 
 
 def seal() -> None:
+    """Add every unsealed entry to the chain."""
     unsealed = Entry.objects.filter(number=None).order_by("pk")
     while unsealed.exists():
         with transaction.atomic():
             counters.lock("audit")
-            number, digest = head()
-            for entry in (entries := list(unsealed[:_SLICE])):
-                entry.number = number = number + 1
-                entry.digest = digest = _digest(entry, digest)
-            Entry.objects.bulk_update(entries, ["number", "digest"])
+            _append(list(unsealed[:_SEALED_AT_ONCE]))
     _witness()
 
 
+def head() -> Seal:
+    """The seal of the last sealed entry."""
+    last = Entry.objects.filter(number__isnull=False).order_by("-number").first()
+    return Seal.of(last) if last else _BEFORE_THE_FIRST
+
+
 def latest_seal() -> str:
-    return "{}:{}".format(*head())
+    """The head, as text that someone can keep elsewhere."""
+    latest = head()
+    return f"{latest.number}:{latest.digest}"
 
 
 def holds(seal: str) -> bool:
+    """Whether a text from `latest_seal` is still part of the chain."""
     number, _, digest = seal.strip().partition(":")
-    return number == "0" or (
-        number.isdecimal() and Entry.objects.filter(number=number, digest=digest).exists()
-    )
+    if number == "0":
+        return True
+    return number.isdecimal() and Entry.objects.filter(number=number, digest=digest).exists()
 
 
 def witness_file() -> Path:
@@ -48,39 +70,55 @@ def witness_file() -> Path:
 
 
 def is_witnessed() -> bool:
-    return not witness_file().exists() or holds(witness_file().read_text())
+    """Whether the chain still has the newest seal that this machine saw."""
+    path = witness_file()
+    return not path.exists() or holds(path.read_text())
 
 
 def problems() -> Iterator[str]:
-    number, digest = 0, ""
-    for entry in Entry.objects.exclude(number=None).order_by("number").iterator(2_000):
-        if entry.number != number + 1:
-            yield f"Audit entries are missing after number {number}."
-        elif entry.digest != _digest(entry, digest):
+    """A sentence for each sign that the log has been tampered with."""
+    previous = _BEFORE_THE_FIRST
+    for entry in Entry.objects.exclude(number=None).order_by("number").iterator(_CHECKED_AT_ONCE):
+        if entry.number != previous.number + 1:
+            yield f"Audit entries are missing after number {previous.number}."
+        elif entry.digest != _digest(entry, previous.digest):
             yield f"Audit entry {entry.number} has been changed."
-        number, digest = entry.number or 0, entry.digest
+        previous = Seal.of(entry)
     if not is_witnessed():
         yield f"The audit log has been cut short or rewritten: it lacks the seal in {witness_file()}."
 
 
+def _append(entries: list[Entry]) -> None:
+    previous = head()
+    for entry in entries:
+        entry.number = previous.number + 1
+        entry.digest = _digest(entry, previous.digest)
+        previous = Seal.of(entry)
+    Entry.objects.bulk_update(entries, ["number", "digest"])
+
+
 def _witness() -> None:
-    """A seal that no longer holds stays in the file, as the evidence."""
-    path, latest = witness_file(), latest_seal()
-    if path.exists() and path.read_text() == latest:
+    """Keep the newest seal in the file. One that no longer holds stays there, as the evidence."""
+    path = witness_file()
+    if path.exists() and path.read_text() == latest_seal():
         return
     with FileLock(path.with_suffix(".lock")):
         if is_witnessed():
-            path.with_suffix(".new").write_text(latest_seal())
-            path.with_suffix(".new").replace(path)
+            partial = path.with_suffix(".new")
+            partial.write_text(latest_seal())
+            partial.replace(path)
 
 
-def head() -> tuple[int, str]:
-    """The number and digest of the last sealed entry."""
-    last = Entry.objects.filter(number__isnull=False).order_by("-number").first()
-    return (last.number or 0, last.digest) if last else (0, "")
-
-
-def _digest(entry: Entry, before: str) -> str:
-    facts = [entry.pk, entry.number, entry.at.isoformat(), entry.actor_id, entry.verb]
-    facts += [entry.subject_type, entry.subject_id, entry.fields]
-    return hashlib.sha256(json.dumps([before, *facts]).encode()).hexdigest()
+def _digest(entry: Entry, previous_digest: str) -> str:
+    facts = [
+        previous_digest,
+        entry.pk,
+        entry.number,
+        entry.at.isoformat(),
+        entry.actor_id,
+        entry.verb,
+        entry.subject_type,
+        entry.subject_id,
+        entry.fields,
+    ]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()

@@ -11,6 +11,8 @@ from pse_reporting.audit import log as audit
 
 
 class EditConflictError(ValidationError):
+    """Saving would overwrite a change that the editor has not seen."""
+
     def __init__(
         self, advice: str = "Their changes are in its history. Check them, then save again."
     ) -> None:
@@ -48,33 +50,52 @@ def claim(row: Any, version: int | None) -> None:
 
 
 def apply(actor: audit.HasId, row: Any, changes: Mapping[str, Any], reason: str = "") -> list[str]:
-    """Set fields of a claimed row, write the old and new values to its history, and return
-    those that changed."""
-    lines = {}
+    """Set fields of a claimed row, and write the old and new values to its history.
+
+    Returns the names of those that changed.
+    """
+    descriptions = {}
     for name, value in changes.items():
-        field, old = row._meta.get_field(name), _shown(row, name)
-        if field.many_to_many:
-            before = set(getattr(row, name).all())
-            getattr(row, name).set(value)
-            differs = before != set(value)
-        else:
-            differs = getattr(row, name) != value
-            setattr(row, name, value)
-        if differs:
-            lines[name] = f"{str(field.verbose_name).capitalize()}: {old} → {_shown(row, name)}"
-    if lines:
-        row.clean_fields(exclude=[field.name for field in row._meta.fields if field.name not in lines])
-        row.version += 1
-        row.save()
-        detail = "\n".join([*lines.values(), *([f"Reason: {reason}"] if reason else [])])
-        audit.record(actor, f"{row._meta.model_name}.changed", row, lines, detail)
-    return list(lines)
+        before = _in_words(row, name)
+        if _set_field(row, name, value):
+            label = str(row._meta.get_field(name).verbose_name).capitalize()
+            descriptions[name] = f"{label}: {before} → {_in_words(row, name)}"
+    changed = list(descriptions)
+    if not changed:
+        return []
+
+    untouched = [field.name for field in row._meta.fields if field.name not in changed]
+    row.clean_fields(exclude=untouched)
+    row.version += 1
+    row.save()
+
+    lines = list(descriptions.values())
+    if reason:
+        lines.append(f"Reason: {reason}")
+    audit.record(actor, f"{row._meta.model_name}.changed", row, changed, "\n".join(lines))
+    return changed
 
 
-def _shown(row: Any, name: str) -> str:
-    value = getattr(row, f"get_{name}_display", lambda: getattr(row, name))()
+def _set_field(row: Any, name: str, value: Any) -> bool:
+    """Returns whether the value differs from what the row had."""
+    current = getattr(row, name)
+    if row._meta.get_field(name).many_to_many:
+        before = set(current.all())
+        current.set(value)
+        return before != set(value)
+    setattr(row, name, value)
+    return bool(current != value)
+
+
+def _in_words(row: Any, name: str) -> str:
+    value = getattr(row, name)
+    field = row._meta.get_field(name)
+    if field.choices:
+        value = dict(field.flatchoices).get(value, value)
     if isinstance(value, models.Manager):
-        value = ", ".join(map(str, value.all()))
+        value = ", ".join(str(related) for related in value.all())
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"{value.day} {value:%b %Y}" if isinstance(value, date) else str(value or "none")
+    if isinstance(value, date):
+        return f"{value.day} {value:%b %Y}"
+    return str(value or "none")

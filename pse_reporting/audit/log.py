@@ -1,3 +1,5 @@
+"""Writing entries to the audit log, and reading a row's history from it."""
+
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -7,11 +9,13 @@ from pse_reporting.audit.models import Detail, Entry
 
 VIEWED = "viewed"
 SEARCHED = "searched"
-PAGE = "page"  # the kind of subject of an entry that is about no one row
-_KEY_LENGTH = 50
+PAGE = "page"  # This is the type of subject of an entry that is about no one row.
+_SUBJECT_ID_LENGTH = 50
 
 
 class HasId(Protocol):
+    """A user or the operator, whose classes are in an app above this one."""
+
     @property
     def pk(self) -> int | None: ...
 
@@ -24,15 +28,17 @@ def record(
 
 
 def record_page(reader: HasId, verb: str, path: str, search_words: str) -> None:
-    _write(reader, verb, PAGE, path[:_KEY_LENGTH], (), search_words)
+    _write(reader, verb, PAGE, path[:_SUBJECT_ID_LENGTH], (), search_words)
 
 
-def _write(actor: HasId | None, verb: str, kind: str, key: str, fields: Iterable[str], detail: str) -> None:
+def _write(
+    actor: HasId | None, verb: str, subject_type: str, subject_id: str, fields: Iterable[str], detail: str
+) -> None:
     entry = Entry.objects.create(
         actor_id=actor.pk if actor else None,
         verb=verb,
-        subject_type=kind,
-        subject_id=key,
+        subject_type=subject_type,
+        subject_id=subject_id,
         fields=sorted(fields),
     )
     if detail:
@@ -40,7 +46,8 @@ def _write(actor: HasId | None, verb: str, kind: str, key: str, fields: Iterable
 
 
 def details_of(subject: Model) -> QuerySet[Detail]:
-    about = Detail.objects.filter(
+    """The row's history, newest first."""
+    details = Detail.objects.filter(
         entry__subject_type=subject._meta.label_lower, entry__subject_id=str(subject.pk)
     )
-    return about.exclude(entry__verb=SEARCHED).select_related("entry").order_by("-pk")
+    return details.exclude(entry__verb=SEARCHED).select_related("entry").order_by("-pk")

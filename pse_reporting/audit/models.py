@@ -1,3 +1,5 @@
+"""The entries of the audit log, and their erasable details."""
+
 from django.db import models
 
 from pse_reporting import declare

@@ -1,0 +1,1 @@
+"""What background work and repeated requests rely on: counters, leases, failures and sent forms."""

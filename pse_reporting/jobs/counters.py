@@ -1,3 +1,5 @@
+"""Named counters, which also serve as locks."""
+
 import uuid
 
 from django.db import transaction
@@ -9,7 +11,8 @@ from pse_reporting.jobs.waking import wake_worker
 def lock(name: str) -> Counter:
     """Hold the counter until the transaction ends."""
     held = Counter.objects.select_for_update().filter(name=name)
-    if counter := held.first():
+    counter = held.first()
+    if counter is not None:
         return counter
     # Two can be the first at once, and PostgreSQL would log the time of the INSERT that failed.
     Counter.objects.bulk_create([Counter(name=name)], ignore_conflicts=True)

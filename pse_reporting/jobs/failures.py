@@ -19,7 +19,7 @@ def carrying_on(job: str, item: int) -> Iterator[None]:
             yield
             Failure.objects.filter(job=job, item=item).delete()
     except (OperationalError, InterfaceError):
-        raise  # the database is at fault and not the item, so the whole job stays owed
+        raise  # The database is at fault and not the item, so the whole job stays owed.
     except Exception as error:
         logger.exception("%s failed for item %s, which will be tried again", job, item)
         Failure.objects.update_or_create(job=job, item=item, defaults={"error": type(error).__name__})

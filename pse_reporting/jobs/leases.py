@@ -15,10 +15,12 @@ from django.db.models.functions import Now
 from pse_reporting.jobs.models import Job
 
 LEASE = timedelta(seconds=30)
+_RENEWALS_A_LEASE = 3
+_SECONDS_BETWEEN_TRIES = 0.2
 
 
 class LeaseLostError(Exception):
-    pass
+    """The lease expired, and another process has the job now."""
 
 
 @dataclass(frozen=True)
@@ -34,38 +36,48 @@ class Lease:
 
 @contextmanager
 def lease(name: str, *, wait: bool = False) -> Iterator[Lease | None]:
+    """Hold the job's lease, which a thread keeps renewing. Yields None if another process has it."""
     Job.objects.get_or_create(name=name)
-    holder = uuid.uuid4()
-    free = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=Now()), name=name)
-    while not (taken := free.update(holder=holder, leased_until=Now() + LEASE)) and wait:
-        time.sleep(0.2)
-    if not taken:
-        yield None
-        return
-    held, released = Lease(name, holder), threading.Event()
+    held = Lease(name, uuid.uuid4())
+    while not _take(held):
+        if not wait:
+            yield None
+            return
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    released = threading.Event()
     threading.Thread(target=_keep_renewing, args=(held, released), daemon=True).start()
     try:
         yield held
     finally:
         released.set()
-        Job.objects.filter(name=name, holder=holder).update(holder=None, leased_until=None)
+        Job.objects.filter(name=name, holder=held.holder).update(holder=None, leased_until=None)
+
+
+def _take(wanted: Lease) -> bool:
+    free = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=Now()), name=wanted.name)
+    return free.update(holder=wanted.holder, leased_until=Now() + LEASE) > 0
 
 
 def _keep_renewing(held: Lease, released: threading.Event) -> None:
-    while not released.wait(LEASE.total_seconds() / 3):
+    while not released.wait(LEASE.total_seconds() / _RENEWALS_A_LEASE):
         with suppress(DatabaseError, LeaseLostError), closing(connection):
             held.renew()
 
 
 def done(name: str) -> int:
+    """How far the job has got."""
     return Job.objects.filter(name=name).values_list("done", flat=True).first() or 0
 
 
 def work_through(name: str, owed: Callable[[], int], do_slice: Callable[[int, int], int]) -> None:
     """Run slices until the job has reached `owed()`. A slice returns how far it got, and may run twice."""
-    end = owed()  # not asked again, or steady work would keep the other jobs waiting
+    end = owed()  # It is asked only once, or steady work would keep the other jobs waiting.
     if done(name) >= end:
         return
     with lease(name) as held, suppress(LeaseLostError):
-        while held and (start := done(name)) < end:
-            held.renew(done=do_slice(start, end))
+        if held is None:
+            return
+        reached = done(name)
+        while reached < end:
+            held.renew(done=do_slice(reached, end))
+            reached = done(name)

@@ -1,3 +1,5 @@
+"""Counters, the progress and failures of jobs, and the forms that have been sent."""
+
 import uuid
 
 from django.db import models

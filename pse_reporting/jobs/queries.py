@@ -1,5 +1,5 @@
 """The public face of `jobs`: what can be read."""
 
-from pse_reporting.jobs.counters import lock, value
+from pse_reporting.jobs.counters import value
 
-__all__ = ["lock", "value"]
+__all__ = ["value"]

@@ -6,23 +6,24 @@ Each step is a short transaction of its own, so nothing is locked while a form i
 import os
 import time
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.db import transaction
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import SentForm
+from pse_reporting.jobs.weeks import this_week
 
-SECONDS_TO_WAIT = 25  # a page's script gives up after 30
+SECONDS_TO_WAIT = 25  # A page's script gives up after 30.
 _SENT_FORMS = "sent forms"
-_SECONDS_A_LOOK = 0.1
+_SECONDS_BETWEEN_TRIES = 0.1
 _WEEKS_KEPT = 2
+_UUID_BYTES = 16
 _NONCE_BYTES = 12
-_PADDED_BYTES = 1024  # so that an outcome's length does not tell which form it was
+_PADDED_BYTES = 1024  # An outcome's length must not tell which form it was.
 
 
 class UnfinishedError(Exception):
@@ -38,11 +39,11 @@ class Sending:
 
     @property
     def form_key(self) -> UUID:
-        return UUID(bytes=_derive("form", self.form)[:16])
+        return UUID(bytes=_derive("form", self.form)[:_UUID_BYTES])
 
     @property
     def key(self) -> UUID:
-        return UUID(bytes=_derive("answers", self.form + self.answers)[:16])
+        return UUID(bytes=_derive("answers", self.form + self.answers)[:_UUID_BYTES])
 
     @property
     def cipher(self) -> AESGCM:
@@ -58,7 +59,7 @@ def claim(sending: Sending) -> str | None:
             return None
         if row is not None and row.outcome is not None:
             return _decrypt(sending, bytes(row.outcome))
-        time.sleep(_SECONDS_A_LOOK)
+        time.sleep(_SECONDS_BETWEEN_TRIES)
     release(sending)
     raise UnfinishedError
 
@@ -68,7 +69,7 @@ def _add_if_first(sending: Sending) -> bool:
     # Under a lock, because PostgreSQL would log a clashing INSERT with its time, and so date a reporter.
     counters.lock(_SENT_FORMS)
     _, is_first = SentForm.objects.get_or_create(
-        key=sending.key, defaults={"form": sending.form_key, "week": _this_week()}
+        key=sending.key, defaults={"form": sending.form_key, "week": this_week()}
     )
     return is_first
 
@@ -80,7 +81,7 @@ def finish(sending: Sending, outcome: str) -> None:
     SentForm.objects.filter(form=sending.form_key, outcome__isnull=False).delete()
     SentForm.objects.update_or_create(
         key=sending.key,
-        defaults={"form": sending.form_key, "week": _this_week(), "outcome": _encrypt(sending, outcome)},
+        defaults={"form": sending.form_key, "week": this_week(), "outcome": _encrypt(sending, outcome)},
     )
 
 
@@ -90,14 +91,9 @@ def release(sending: Sending) -> None:
 
 
 def forget_old_forms() -> None:
-    old = SentForm.objects.filter(week__lte=_this_week() - timedelta(weeks=_WEEKS_KEPT))
-    if old.exists():  # deleting nothing would still take SQLite's write lock
+    old = SentForm.objects.filter(week__lte=this_week() - timedelta(weeks=_WEEKS_KEPT))
+    if old.exists():  # Deleting nothing would still take SQLite's write lock.
         old.delete()
-
-
-def _this_week() -> date:
-    day = timezone.localdate()
-    return day - timedelta(days=day.weekday())
 
 
 def _derive(purpose: str, text: str) -> bytes:
@@ -112,4 +108,6 @@ def _encrypt(sending: Sending, outcome: str) -> bytes:
 
 
 def _decrypt(sending: Sending, stored: bytes) -> str:
-    return sending.cipher.decrypt(stored[:_NONCE_BYTES], stored[_NONCE_BYTES:], None).decode().rstrip()
+    nonce = stored[:_NONCE_BYTES]
+    padded = sending.cipher.decrypt(nonce, stored[_NONCE_BYTES:], None)
+    return padded.decode().rstrip()

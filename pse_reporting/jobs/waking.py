@@ -8,11 +8,12 @@ from kombu.exceptions import OperationalError
 
 from pse_reporting.celery import app
 
+_SECONDS_WORTH_DELIVERING = 60
 _sending = threading.Lock()
 
 
 def wake_worker() -> None:
-    # From a thread, so that a broker that is down or hanging delays no request.
+    # It is sent from a thread, so that a broker that is down or hanging delays no request.
     if settings.REDIS_URL and _sending.acquire(blocking=False):
         threading.Thread(target=_send, daemon=True).start()
 
@@ -20,6 +21,6 @@ def wake_worker() -> None:
 def _send() -> None:
     try:
         with suppress(OperationalError):
-            app.send_task("pse.sweep", retry=False, expires=60)
+            app.send_task("pse.sweep", retry=False, expires=_SECONDS_WORTH_DELIVERING)
     finally:
         _sending.release()

@@ -15,14 +15,16 @@ from django.utils import timezone
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.jobs.leases import lease
+from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.models import Mailbox, Notice
 from pse_reporting.notices.smtp import Failure, failure_of
 
 DIGEST_HOUR = 7
 ALERT_RETRY = timedelta(seconds=30)
-DIGESTS_A_TURN = 10  # so that an alert never waits for the whole hospital's
+DIGESTS_A_TURN = 10  # An alert must never wait for the whole hospital's digests.
 _LONGEST_DIGEST_WAIT_MINUTES = 60
 _LINKS_A_TEXT = 5
+_ADDRESS_UNTIL_SET = "http://127.0.0.1:8000"
 logger = logging.getLogger(__name__)
 
 
@@ -73,18 +75,18 @@ def _by_person(notices: QuerySet[Notice], most: int | None = None) -> list[_Mail
     people = User.objects.filter(pk__in=notices.values("user"))
     people = people.order_by(F("mailbox__failures").asc(nulls_first=True), "pk")
     mails = [_Mail(user, list(notices.filter(user=user).order_by("pk"))) for user in people[:most]]
-    return [mail for mail in mails if mail.notices]  # someone may just have read theirs
+    return [mail for mail in mails if mail.notices]  # Someone may just have read theirs.
 
 
 def _send_each(installation: Installation, mails: list[_Mail], day: date) -> None:
     server_is_failing = False
     for mail in mails:
         mailbox, _ = Mailbox.objects.get_or_create(user=mail.user)
-        if server_is_failing:  # each try could take its whole time-out
+        if server_is_failing:  # Each try could take its whole time-out.
             _postpone(mailbox, mail)
             continue
         try:
-            _send(installation, mail.user, mail.notices)
+            _send(installation, mail)
         except (OSError, ValueError) as error:
             failure = failure_of(error)
             logger.warning("Mail to user %s failed and will be tried again. %s", mail.user.pk, failure.cause)
@@ -120,21 +122,26 @@ def _note_sent(mailbox: Mailbox, mail: _Mail, day: date) -> None:
     mailbox.save()
 
 
-def _send(installation: Installation, user: User, notices: list[Notice]) -> None:
-    if not (user.is_active and user.email):
+def _send(installation: Installation, mail: _Mail) -> None:
+    if not mail.user.is_active or not mail.user.email:
         return
-    address = installation.address or "http://127.0.0.1:8000"
-    paths = defaultdict(list)
-    for notice in notices:
-        paths[notice.text].append(address + notice.path)
-    parts = [
-        "\n".join([f"{text} ({len(links)})" if len(links) > 1 else text, *links[:_LINKS_A_TEXT]])
-        for text, links in paths.items()
-    ]
-    subject = "Please look now" if notices[0].urgent else "Your daily digest"
+    subject = "Please look now" if mail.is_alert else "Your daily digest"
     send_mail(
-        f"PSE Reporting: {subject}",
-        "\n\n".join([*parts, f"All your notices: {address}/notices/"]),
-        None,
-        [user.email],
+        subject=f"PSE Reporting: {subject}",
+        message=_body(mail.notices, installation.address or _ADDRESS_UNTIL_SET),
+        from_email=None,
+        recipient_list=[mail.user.email],
     )
+
+
+def _body(notices: list[Notice], address: str) -> str:
+    """Notices with the same text share a paragraph, which counts them and gives the first few links."""
+    links_by_text = defaultdict(list)
+    for notice in notices:
+        links_by_text[notice.text].append(address + notice.path)
+    paragraphs = []
+    for text, links in links_by_text.items():
+        heading = f"{text} ({len(links)})" if len(links) > 1 else text
+        paragraphs.append("\n".join([heading, *links[:_LINKS_A_TEXT]]))
+    paragraphs.append(f"All your notices: {address}{Link(Page.NOTICES).path()}")
+    return "\n\n".join(paragraphs)

@@ -1,3 +1,5 @@
+"""Notices, what is kept of pruned ones, and how each person's mail is faring."""
+
 import hashlib
 
 from django.db import models
@@ -10,7 +12,7 @@ class Notice(models.Model):
     """A fixed sentence and a link. It holds nothing of a report, and no time that could date one."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
-    # Stands for its cause, so that a job that runs twice tells once.
+    # This stands for its cause, so that a job that runs twice tells once.
     key = declare.neutral(models.CharField(max_length=100))
     text = declare.neutral(models.CharField(max_length=200))
     path = declare.neutral(models.CharField(max_length=200))
@@ -36,6 +38,8 @@ class PrunedNotice(models.Model):
 
 
 class Mailbox(models.Model):
+    """When one person last had a digest, and when mail that failed is to be tried again."""
+
     user = models.OneToOneField(User, models.CASCADE, primary_key=True)
     digest_on = models.DateField(null=True)
     failures = models.PositiveIntegerField(default=0)

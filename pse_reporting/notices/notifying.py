@@ -1,3 +1,5 @@
+"""Giving people notices, marking them as read and pruning old ones."""
+
 from collections.abc import Iterable
 from datetime import timedelta
 
@@ -14,6 +16,7 @@ _PRUNED_AT_ONCE = 500
 
 
 def notify(users: Iterable[User | None], key: str, text: str, link: Link, *, urgent: bool = False) -> None:
+    """The same `key` tells each person once. The text is a fixed sentence, with nothing of a report."""
     day = today()
     path = link.path()
     notices = [
@@ -47,7 +50,8 @@ def prune_notices() -> None:
     """Mail that is owed stays, and so does an alert that has not been read."""
     old = Notice.objects.filter(day__lt=today() - timedelta(days=DAYS_KEPT), mail_owed=False)
     old = old.exclude(urgent=True, read=False)
-    while notices := list(old[:_PRUNED_AT_ONCE]):
+    while old.exists():
+        notices = list(old[:_PRUNED_AT_ONCE])
         remembered = [PrunedNotice(PrunedNotice.digest_of(notice)) for notice in notices]
         with transaction.atomic():
             PrunedNotice.objects.bulk_create(remembered, ignore_conflicts=True)

@@ -18,7 +18,7 @@ class EmailBackend(smtp.EmailBackend):
 
 @dataclass(frozen=True)
 class Failure:
-    cause: str  # in our own words, since the server's can quote an address or a password
+    cause: str  # It is in our own words, since the server's can quote an address or a password.
     stops_all_mail: bool = True
 
 

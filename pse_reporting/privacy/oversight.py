@@ -7,8 +7,9 @@ from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from pse_reporting.accounts.grants import ADMINISTRATOR_READS
 from pse_reporting.accounts.models import Role, User
-from pse_reporting.accounts.people import ACCESS_RESET, ADMINISTRATOR_READS
+from pse_reporting.accounts.people import ACCESS_RESET
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.audit.chain import head
 from pse_reporting.audit.models import Entry

@@ -1,0 +1,1 @@
+"""“Your account”: a user's own password, second step and API tokens."""

@@ -1,9 +1,14 @@
+"""The forms on a user's own account page."""
+
+from typing import Any
+
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
-from pse_reporting.accounts.models import Token
-from pse_reporting.limits import NAME_LENGTH, TOKEN_DAYS
-from pse_reporting.web.shared.forms import Form
+from pse_reporting.accounts.models import Token, User
+from pse_reporting.accounts.queries import USUAL_TOKEN_DAYS, scopes_open_to
+from pse_reporting.limits import TOKEN_DAYS
+from pse_reporting.web.shared.forms import Form, ModelForm
 from pse_reporting.web.shared.sign_in_form import code_field
 
 
@@ -29,12 +34,21 @@ class PasswordForm(Form):
     new_password = new_password_field("New password")
 
 
-class TokenForm(Form):
-    name = forms.CharField(label="What is the new token for?", max_length=NAME_LENGTH)
-    scope = forms.ChoiceField(
-        label="It may", choices=Token.Scope.choices, initial=Token.Scope.READ, widget=forms.RadioSelect
+class TokenForm(ModelForm):
+    scope = forms.ChoiceField(label="It may", initial=Token.Scope.READ, widget=forms.RadioSelect)
+    days = forms.IntegerField(
+        label="Days until it expires", min_value=1, max_value=TOKEN_DAYS, initial=USUAL_TOKEN_DAYS
     )
-    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=TOKEN_DAYS, initial=90)
+
+    class Meta:
+        model = Token
+        fields = ["name", "scope", "days"]
+        labels = {"name": "What is the new token for?"}
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        scope_field: Any = self.fields["scope"]
+        scope_field.choices = [(scope.value, scope.label) for scope in scopes_open_to(user)]
 
 
 class EnrolmentForm(Form):

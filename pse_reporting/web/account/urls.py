@@ -1,3 +1,5 @@
+"""The addresses of a user's own account."""
+
 from pse_reporting.web.account import views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

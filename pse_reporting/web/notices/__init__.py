@@ -1,0 +1,1 @@
+"""“Notices”: what a user has been told."""

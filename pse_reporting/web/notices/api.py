@@ -1,4 +1,4 @@
-"""A user's notices, and the attachments that they may open."""
+"""A user's notices, in the API."""
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema

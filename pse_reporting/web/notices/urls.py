@@ -1,3 +1,5 @@
+"""The addresses of a user's notices."""
+
 from pse_reporting.web.notices import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -1,3 +1,5 @@
+"""The list of a user's notices."""
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,11 +10,13 @@ from pse_reporting.notices.actions import mark_read
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 
+_NOTICES_A_PAGE = 50
+
 
 @needs(Permission.SIGNED_IN)
 def notices(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
         mark_read(user=user, up_to=as_id(request.POST.get("up_to")))
         return redirect("notices")
-    page = Paginator(user.notices.all(), 50).get_page(request.GET.get("page"))
+    page = Paginator(user.notices.all(), _NOTICES_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "notices/notices.html", {"page": page})

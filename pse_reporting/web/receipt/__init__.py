@@ -1,0 +1,1 @@
+"""A reporter's own report: its receipt, “Find my report” and “My reports”."""

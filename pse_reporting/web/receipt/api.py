@@ -19,7 +19,7 @@ from pse_reporting.web.receipt.serializers import (
     ReceiptAdditionSerializer,
     ReceiptSerializer,
     ReceiptUploadSerializer,
-    answer,
+    receipt_response,
 )
 from pse_reporting.web.report.serializers import AttachmentSerializer, UploadSerializer
 from pse_reporting.web.shared.api_access import valid
@@ -36,36 +36,44 @@ class ReceiptViewSet(viewsets.ViewSet):
 
     @extend_schema(request=CodeSerializer, responses={200: ReceiptSerializer})
     def create(self, request: Request) -> Response:
-        return answer(self._find(valid(CodeSerializer(data=request.data))["code"]))
+        return receipt_response(_receipt_asked_for(request))
 
     @extend_schema(request=LessonVoteSerializer, responses=ReceiptSerializer)
     @action(detail=False, methods=["post"])
     def votes(self, request: Request) -> Response:
         vote = valid(LessonVoteSerializer(data=request.data))
-        receipt, lesson = (
-            self._find(vote["code"]),
-            get_object_or_404(published_lessons(), pk=vote["lesson"]),
-        )
+        receipt = _receipt_with(vote["code"])
+        lesson = get_object_or_404(published_lessons(), pk=vote["lesson"])
         vote_on_lesson(report=receipt.report, lesson=lesson, agrees=vote["agrees"], ballot=vote["ballot"])
-        return answer(receipt)
+        return receipt_response(receipt)
 
     @extend_schema(request=ReceiptAdditionSerializer, responses=ReceiptSerializer)
     @action(detail=False, methods=["post"])
     def messages(self, request: Request) -> Response:
         """Answer a question, or add to the report."""
         sent = valid(ReceiptAdditionSerializer(data=request.data))
-        add_to_report(report=self._find(sent["code"]).report, text=sent["text"])
-        return answer(self._find(sent["code"]))
+        receipt = _receipt_with(sent["code"])
+        add_to_report(report=receipt.report, text=sent["text"])
+        # It is read again, since an addition can reopen the event.
+        return receipt_response(_receipt_with(sent["code"]))
 
     @extend_schema(request=ReceiptUploadSerializer, responses=AttachmentSerializer)
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request) -> Response:
         # The code comes first, so that no file is converted for a stranger.
-        receipt = self._find(valid(CodeSerializer(data=request.data))["code"])
+        receipt = _receipt_asked_for(request)
         upload = valid(UploadSerializer(data=request.data))["file"]
-        return Response(AttachmentSerializer(add_to_report(report=receipt.report, upload=upload)).data)
+        attachment = add_to_report(report=receipt.report, upload=upload)
+        return Response(AttachmentSerializer(attachment).data)
 
-    def _find(self, code: str) -> Receipt:
-        if receipt := find_receipt(code):
-            return receipt
+
+def _receipt_asked_for(request: Request) -> Receipt:
+    sent = valid(CodeSerializer(data=request.data))
+    return _receipt_with(sent["code"])
+
+
+def _receipt_with(code: str) -> Receipt:
+    receipt = find_receipt(code)
+    if receipt is None:
         raise exceptions.NotFound("No report has this code.")
+    return receipt

@@ -1,3 +1,5 @@
+"""The forms for opening a receipt and for adding to its report."""
+
 from typing import Any
 
 from django import forms
@@ -14,6 +16,16 @@ from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.requests import address_of
 
 
+def is_within_receipt_limit(request: HttpRequest, form: Form) -> bool:
+    """Count a try from this address. If it is one too many, the form says so and is not checked."""
+    try:
+        spend_receipt_try(address_of(request))
+    except ThrottledError as refusal:
+        form.as_unchecked().add_error(None, str(refusal))
+        return False
+    return True
+
+
 class CodeForm(Form):
     code = forms.CharField(
         label="Receipt code",
@@ -25,8 +37,9 @@ class CodeForm(Form):
         """The receipt with this code, which must have the mark `about` where one is given."""
         if not self.is_valid():
             return None
+        if not is_within_receipt_limit(request, self):
+            return None
         with self.showing_errors():
-            spend_try(request)
             found = find_receipt(self.cleaned_data["code"])
             if found is None:
                 raise ValidationError({"code": "No report has this code. Check it against your receipt."})
@@ -54,10 +67,3 @@ class AdditionForm(Form):
         """A form that is drawn again has lost its file, and must not look as if it still had it."""
         if self.files and not self.has_error("file"):
             self.add_error("file", "The file was not attached. Choose it again.")
-
-
-def spend_try(request: HttpRequest) -> None:
-    try:
-        spend_receipt_try(address_of(request))
-    except ThrottledError as refusal:
-        raise ValidationError(str(refusal)) from None

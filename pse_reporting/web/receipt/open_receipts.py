@@ -31,16 +31,17 @@ def idle_seconds() -> int:
 
 class OpenReceipts:
     def __init__(self, request: HttpRequest) -> None:
-        # Signed with the visit, so that a late response cannot bring the cookie back after "Finish".
+        # The cookie is signed with the visit, so that a late response cannot bring it back after "Finish".
         self._visit = visit_of(request)
-        stored = parse_qsl(request.get_signed_cookie(_COOKIE, "", salt=self._visit))
-        # When each code closes. The one that was used last comes first.
-        self._closes_at: dict[str, float] = {
-            code: float(closes_at) for code, closes_at in stored if float(closes_at) > time.time()
-        }
+        cookie = request.get_signed_cookie(_COOKIE, "", salt=self._visit)
+        # This has the time at which each code closes. The one that was used last comes first.
+        self._closes_at: dict[str, float] = {}
+        for code, closes_at in parse_qsl(cookie or ""):
+            if float(closes_at) > time.time():
+                self._closes_at[code] = float(closes_at)
 
     def all(self) -> list[Receipt]:
-        found = map(find_receipt, self._closes_at)
+        found = [find_receipt(code) for code in self._closes_at]
         return [receipt for receipt in found if receipt]
 
     def about(self, mark: str | None) -> Receipt | None:
@@ -54,12 +55,14 @@ class OpenReceipts:
         return self._closes_at[receipt.code] - time.time()
 
     def keep_open(self, code: str, response: HttpResponseBase) -> None:
-        others = [entry for entry in self._closes_at.items() if entry[0] != code]
+        """Put this receipt first. If too many are open, the one that was used longest ago closes."""
         seconds = idle_seconds()
-        self._closes_at = dict([(code, time.time() + seconds), *others][: limits.OPEN_RECEIPTS])
+        self._closes_at.pop(code, None)
+        newest_first = [(code, time.time() + seconds), *self._closes_at.items()]
+        self._closes_at = dict(newest_first[: limits.OPEN_RECEIPTS])
         response.set_signed_cookie(
             _COOKIE,
-            urlencode(self._closes_at),  # not JSON, whose escaped quotes some HTTP clients drop
+            urlencode(self._closes_at),  # Some HTTP clients would drop JSON's escaped quotes.
             salt=self._visit,
             max_age=seconds,
             path=reverse("report"),

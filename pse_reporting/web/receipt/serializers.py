@@ -54,8 +54,15 @@ class ReceiptUploadSerializer(CodeSerializer, UploadSerializer):
     pass
 
 
-def answer(receipt: Receipt, status: int = 200) -> Response:
-    found = answer_to(receipt.report)
-    advice = [solution for _, solutions in found.advice for solution in solutions]
-    answer = vars(receipt) | {"lessons": found.lessons, "general_advice": advice}
-    return Response(ReceiptSerializer(answer).data, status)
+def receipt_response(receipt: Receipt, *, status: int = 200) -> Response:
+    answer = answer_to(receipt.report)
+    general_advice: list[str] = []
+    for _term, solutions in answer.advice:
+        general_advice += solutions
+    content = {
+        "code": receipt.code,
+        "report": receipt.report,
+        "lessons": answer.lessons,
+        "general_advice": general_advice,
+    }
+    return Response(ReceiptSerializer(content).data, status)

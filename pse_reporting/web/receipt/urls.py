@@ -1,3 +1,5 @@
+"""The addresses of receipts and of “My reports”."""
+
 from pse_reporting.web.receipt import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

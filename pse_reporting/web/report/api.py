@@ -16,8 +16,14 @@ from pse_reporting.events.actions import file_report, take_by_phone
 from pse_reporting.events.models import Report
 from pse_reporting.events.queries import reports_by
 from pse_reporting.reviews.triage.actions import add_to_report
-from pse_reporting.web.receipt.serializers import ReceiptSerializer, answer
-from pse_reporting.web.report.serializers import AdditionSerializer, FilingSerializer, OwnReportSerializer
+from pse_reporting.web.receipt.serializers import ReceiptSerializer, receipt_response
+from pse_reporting.web.report.serializers import (
+    CIRCUMSTANCES,
+    TOLD_FIELDS,
+    AdditionSerializer,
+    FilingSerializer,
+    OwnReportSerializer,
+)
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.shared.requests import address_of, user_of
 
@@ -29,26 +35,41 @@ class ReportViewSet(viewsets.ReadOnlyModelViewSet[Report]):
     serializer_class = OwnReportSerializer
 
     def get_permissions(self) -> list[Any]:
-        return [each() for each in ([AllowAny] if self.action == "create" else needs(Permission.SIGNED_IN))]
+        if self.action == "create":
+            return [AllowAny()]
+        return [permission_class() for permission_class in needs(Permission.SIGNED_IN)]
 
     def get_queryset(self) -> QuerySet[Report]:
-        return reports_by(signed_in(self.request)).prefetch_related(
-            "event__annotations", "answers", "messages"
-        )
+        reports = reports_by(signed_in(self.request))
+        return reports.prefetch_related("event__annotations", "answers", "messages")
 
     @extend_schema(request=FilingSerializer, responses={201: ReceiptSerializer})
     def create(self, request: Request) -> Response:
         user = user_of(request)
-        spend_filing(user, address_of(request))  # first, so that refusals count too
-        fields = valid(FilingSerializer(data=request.data))
-        rest = {name: fields.pop(name) for name in ("key", "terms", "name")}
-        rest["answers"] = {each["question"]: each["value"] for each in fields.pop("answers")}
-        if fields.pop("phoned_in"):
-            return answer(take_by_phone(officer=signed_in(request), report=Report(**fields), **rest), 201)
-        return answer(file_report(user=user, report=Report(**fields), **rest), 201)
+        spend_filing(user, address_of(request))  # This comes first, so that refusals count too.
+        sent = valid(FilingSerializer(data=request.data))
+        if sent["phoned_in"]:
+            receipt = take_by_phone(officer=signed_in(request), **_filing(sent))
+        else:
+            receipt = file_report(user=user, **_filing(sent))
+        return receipt_response(receipt, status=201)
 
     @extend_schema(request=AdditionSerializer)
     @action(detail=True, methods=["post"])
     def messages(self, request: Request, pk: str) -> Response:
-        add_to_report(report=self.get_object(), **valid(AdditionSerializer(data=request.data)))
+        report = self.get_object()
+        sent = valid(AdditionSerializer(data=request.data))
+        add_to_report(report=report, text=sent["text"])
         return self.retrieve(request)
+
+
+def _filing(sent: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that both ways of filing take."""
+    report_fields = {name: sent[name] for name in [*TOLD_FIELDS, *CIRCUMSTANCES] if name in sent}
+    return {
+        "report": Report(**report_fields),
+        "key": sent["key"],
+        "terms": sent["terms"],
+        "name": sent["name"],
+        "answers": {answer["question"]: answer["value"] for answer in sent["answers"]},
+    }

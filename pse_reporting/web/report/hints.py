@@ -9,52 +9,54 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.actions import ThrottledError, spend_hint
-from pse_reporting.events.models import Identity
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.matching.search.queries import matching_lessons
 from pse_reporting.matching.text.queries import case_of_text, giveaways_in, suggest, worth_offering
 from pse_reporting.taxonomy.queries import catalogue
-from pse_reporting.web.shared.guards import address_of, user_of
+from pse_reporting.web.report.identity import would_be_anonymous
 from pse_reporting.web.shared.picker import TermPicker
+from pse_reporting.web.shared.requests import address_of
+
+_MOST_GIVEAWAYS = 10
 
 
-def giveaways(request: HttpRequest, text: str) -> list[str]:
-    """Only for a report that would be anonymous."""
-    sent = request.POST
-    is_anonymous = sent.get("identity") == Identity.ANONYMOUS or not (
-        sent.get("identity") or sent.get("name") or user_of(request)
-    )
-    whole = "\n".join(
-        [text, *(sent.get(name, "")[:TEXT_LENGTH] for name in ("immediate_action", "prevention"))]
-    )
-    return list(dict.fromkeys(each.text for each in giveaways_in(whole)))[:10] if is_anonymous else []
+@csrf_exempt  # It changes nothing.
+@require_POST
+def hints(request: HttpRequest) -> HttpResponse:
+    narrative = request.POST.get("narrative", "")
+    term_ids = TermPicker().value_from_datadict(request.POST, None, "terms")
+    context = {"hints": hints_for(request, narrative, term_ids), "swapped": True}
+    return render(request, "report/hints.html", context)
 
 
-def hints_for(request: HttpRequest, text: str, term_ids: Sequence[int]) -> dict[str, Any]:
-    text, term_ids = text[:TEXT_LENGTH], term_ids[:TERMS_AN_EVENT]
-    if not (text.strip() or term_ids):
+def hints_for(request: HttpRequest, narrative: str, term_ids: Sequence[int]) -> dict[str, Any]:
+    narrative = narrative[:TEXT_LENGTH]
+    term_ids = term_ids[:TERMS_AN_EVENT]
+    if not narrative.strip() and not term_ids:
         return {}
     try:
-        spend_hint(address_of(request), text)
+        spend_hint(address_of(request), narrative)
     except ThrottledError:
         return {}
     terms = catalogue()
-    picker = TermPicker(axes=terms.reporter_axes(), hints=True)
-    offers = suggest(text, axes=[axis.name for axis in terms.reporter_axes()])
+    axes = terms.reporter_axes()
+    chosen = [terms.terms[term_id] for term_id in term_ids]
+    offers = suggest(narrative, axes=[axis.name for axis in axes])
+    case = case_of_text(narrative, terms.tags(term_ids))
     return {
-        "offers": worth_offering(offers, [terms.terms[pk] for pk in term_ids]),
-        "lessons": [lesson for lesson, *_ in matching_lessons(case_of_text(text, terms.tags(term_ids)))],
-        "url": picker.url("terms"),
-        "giveaways": giveaways(request, text),
+        "offers": worth_offering(offers, chosen),
+        "lessons": [lesson for lesson, *_ in matching_lessons(case)],
+        "url": TermPicker(axes=axes, hints=True).url("terms"),
+        "giveaways": _giveaways(request, narrative) if would_be_anonymous(request) else [],
     }
 
 
-@csrf_exempt  # it changes nothing
-@require_POST
-def hints(request: HttpRequest) -> HttpResponse:
-    term_ids = TermPicker().value_from_datadict(request.POST, None, "terms")
-    return render(
-        request,
-        "report/hints.html",
-        {"hints": hints_for(request, request.POST.get("narrative", ""), term_ids), "swapped": True},
-    )
+def _giveaways(request: HttpRequest, narrative: str) -> list[str]:
+    """The words, in any of the form's texts, that could show who is reporting."""
+    texts = [
+        narrative,
+        request.POST.get("immediate_action", "")[:TEXT_LENGTH],
+        request.POST.get("prevention", "")[:TEXT_LENGTH],
+    ]
+    words = [giveaway.text for giveaway in giveaways_in("\n".join(texts))]
+    return list(dict.fromkeys(words))[:_MOST_GIVEAWAYS]

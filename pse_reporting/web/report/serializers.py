@@ -92,7 +92,8 @@ class OwnReportSerializer(serializers.ModelSerializer[Report]):
     @extend_schema_field(TermSummarySerializer(many=True))
     def get_terms(self, report: Report) -> Any:
         terms = catalogue().terms
-        return TermSummarySerializer([terms[pk] for pk in told_term_ids(report)], many=True).data
+        told_terms = [terms[term_id] for term_id in told_term_ids(report)]
+        return TermSummarySerializer(told_terms, many=True).data
 
 
 class AdditionSerializer(serializers.Serializer[None]):

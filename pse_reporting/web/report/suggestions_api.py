@@ -1,3 +1,5 @@
+"""Suggested terms for a text or for an event, in the API."""
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
@@ -11,7 +13,7 @@ from pse_reporting.events.queries import overseen_by, scope_of
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.matching.text.queries import offers_for, suggest_to
 from pse_reporting.web.shared.api_access import needs, valid
-from pse_reporting.web.shared.guards import address_of
+from pse_reporting.web.shared.requests import address_of
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
 
 
@@ -35,9 +37,9 @@ class SuggestionsForText(views.APIView):
     @extend_schema(request=TextSerializer, responses=OfferSerializer(many=True))
     def post(self, request: Request) -> Response:
         """Nothing is stored."""
-        asked = valid(TextSerializer(data=request.data))
-        spend_hint(address_of(request), asked["narrative"])
-        offers = suggest_to(scope_of(request.user), asked["narrative"], top=asked["top"])
+        sent = valid(TextSerializer(data=request.data))
+        spend_hint(address_of(request), sent["narrative"])
+        offers = suggest_to(scope_of(request.user), sent["narrative"], top=sent["top"])
         return Response(OfferSerializer(offers, many=True).data)
 
 

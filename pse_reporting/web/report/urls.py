@@ -1,3 +1,5 @@
+"""The addresses for filing a report."""
+
 from pse_reporting.web.report import api, hints, suggestions_api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -15,7 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.actions import ThrottledError
-from pse_reporting.accounts.models import Token, User
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, permissions_of, valid_token
 from pse_reporting.audit.actions import EditConflictError
 from pse_reporting.limits import REQUEST_BYTES
@@ -32,14 +32,18 @@ class BearerToken(BaseAuthentication):
             raise exceptions.AuthenticationFailed(
                 "This token is not valid, or has expired. Send “Authorization: Bearer TOKEN”."
             )
-        view = (request.parser_context or {}).get("view")
-        reads = request.method in SAFE_METHODS or getattr(view, "only_reads", False)
-        if token.scope != Token.Scope.WRITE and not (reads and token.scope == Token.Scope.READ):
+        if not token.allows(only_reading=_only_reads(request)):
             raise exceptions.PermissionDenied(f"This token's scope is “{token.scope}”.")
         return token.user, None
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+def _only_reads(request: Request) -> bool:
+    """A view that takes a POST only to keep words out of its address says so with `only_reads`."""
+    view = (request.parser_context or {}).get("view")
+    return request.method in SAFE_METHODS or getattr(view, "only_reads", False)
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -51,11 +55,13 @@ class BearerTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-unty
 
 
 def needs(permission: Permission) -> list[type[BasePermission]]:
-    class Holds(BasePermission):
+    """The `permission_classes` of a view that needs this permission."""
+
+    class HasPermission(BasePermission):
         def has_permission(self, request: Request, view: Any) -> bool:
             return permission in permissions_of(request.user)
 
-    return [Holds]
+    return [HasPermission]
 
 
 def signed_in(request: Request) -> User:
@@ -65,16 +71,19 @@ def signed_in(request: Request) -> User:
 
 
 def valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
+    """The checked data. A field that the call does not take is an error, so that no typo goes unseen."""
     check_list_lengths(serializer)
     serializer.is_valid(raise_exception=True)
-    if unknown := set(serializer.initial_data) - {*serializer.fields, "page"}:
+    unknown = set(serializer.initial_data) - {*serializer.fields, "page"}
+    if unknown:
         raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
     return dict(serializer.validated_data)
 
 
 class BoundedJSONParser(JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
-        if len(body := stream.read(REQUEST_BYTES + 1)) > REQUEST_BYTES:
+        body = stream.read(REQUEST_BYTES + 1)
+        if len(body) > REQUEST_BYTES:
             raise exceptions.ParseError(f"The request is over {REQUEST_BYTES // 10**6} MB.")
         try:
             return super().parse(BytesIO(body), media_type, parser_context)
@@ -90,7 +99,7 @@ def not_found(request: HttpRequest, rest: str) -> JsonResponse:
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, EditConflictError):
-        return Response({"detail": error.message}, 409)
+        return Response({"detail": error.message}, status=409)
     if isinstance(error, ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
     elif isinstance(error, ThrottledError):

@@ -1,4 +1,4 @@
-"""Serving attachments to those who may see them."""
+"""Uploading attachments, and serving them to those who may see them."""
 
 from collections.abc import Iterable
 from functools import wraps
@@ -27,12 +27,13 @@ from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.shared_computers.visits import Page
 
+_ACCEPTED = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif,application/pdf"
+
 
 class AttachmentField(forms.FileField):
     """Its value is a `CleanFile`, so the slow conversion is over before an action opens its transaction."""
 
     def __init__(self) -> None:
-        accepted = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif,application/pdf"
         super().__init__(
             label="A photo or PDF",
             help_text=(
@@ -40,7 +41,7 @@ class AttachmentField(forms.FileField):
                 "location are removed; what it shows is not."
             ),
             widget=forms.FileInput(
-                {"accept": accepted, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
+                {"accept": _ACCEPTED, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
             ),
         )
 
@@ -75,8 +76,9 @@ def explains_refusals(view: Page) -> Page:
 
 def serve(attachment: Attachment) -> HttpResponse:
     file = file_for_readers(attachment)
-    name = f"attachment-{attachment.pk}.{attachment.content_type.partition('/')[2]}"
-    disposition = f'{"inline" if attachment.is_photo else "attachment"}; filename="{name}"'
+    _, _, extension = attachment.content_type.partition("/")
+    manner = "inline" if attachment.is_photo else "attachment"
+    disposition = f'{manner}; filename="attachment-{attachment.pk}.{extension}"'
     return HttpResponse(file.data, file.content_type, headers={"Content-Disposition": disposition})
 
 

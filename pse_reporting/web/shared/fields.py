@@ -1,7 +1,6 @@
 """Fields and choices that many forms use."""
 
 from collections.abc import Iterable
-from itertools import groupby
 from typing import Any
 
 from django import forms
@@ -15,6 +14,8 @@ def reviewers() -> QuerySet[User]:
 
 
 class TextField(forms.CharField):
+    """Text of several lines."""
+
     def __init__(self, *, rows: int = 3, **kwargs: Any) -> None:
         super().__init__(widget=forms.Textarea({"rows": rows}), **kwargs)
 
@@ -29,7 +30,9 @@ class LinesField(TextField):
         return "\n".join(value) if isinstance(value, list | tuple) else value
 
     def clean(self, value: Any) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
+        """Blank lines and repeats are dropped."""
+        lines = [line.strip() for line in super().clean(value).splitlines()]
+        return list(dict.fromkeys(line for line in lines if line))
 
 
 class DateInput(forms.DateInput):
@@ -40,10 +43,15 @@ class DateInput(forms.DateInput):
 
 
 def units_by_site(units: Iterable[Unit]) -> list[tuple[str, list[tuple[int, str]]]]:
-    return [
-        (site, [(u.pk, u.name) for u in at_site]) for site, at_site in groupby(units, lambda u: u.site.name)
-    ]
+    """The units as choices, in a group for each site."""
+    groups: dict[str, list[tuple[int, str]]] = {}
+    for unit in units:
+        groups.setdefault(unit.site.name, []).append((unit.pk, unit.name))
+    return list(groups.items())
 
 
 def offer_units(field: Any, units: Any, blank: str | None = None) -> None:
-    field.widget.choices = ([("", blank)] if blank else []) + units_by_site(units.select_related("site"))
+    """Have a field list these units. `blank` is the label for choosing none."""
+    choices: list[Any] = [("", blank)] if blank else []
+    choices += units_by_site(units.select_related("site"))
+    field.widget.choices = choices

@@ -1,4 +1,4 @@
-"""What every form shares: its look, its error summary, and keeping a draft."""
+"""What every form shares: its look, its errors, its check step and being redrawn unchecked."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from typing import Any, Self
 from uuid import UUID, uuid4
 
 from django import forms
-from django.core.exceptions import ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import ErrorDict
@@ -20,16 +20,28 @@ from pse_reporting.audit.actions import ConfirmationNeededError
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.lists import BoundedForm
 
+KEY_FIELD = "csrfmiddlewaretoken"  # The CSRF token is also a form's one-time key.
 CONFIRMED = "confirmed"
-NOT_ANSWERS = frozenset({"csrfmiddlewaretoken", CONFIRMED})
+NOT_ANSWERS = frozenset({KEY_FIELD, CONFIRMED})
+_MOST_PROBLEMS_SHOWN = 50
+_CLASS_BY_INPUT_TYPE = {"select": "form-select", "checkbox": "form-check-input", "radio": "form-check-input"}
+_VERDICT_BY_BUTTON = {"confirm": True, "reject": False, "undo": None}
+_AGREEMENT_BY_VERDICT = {"agree": True, "disagree": False, "withdraw": None}
 
 
 class StyledField(forms.BoundField):
     def build_widget_attrs(self, attrs: Any, widget: forms.Widget | None = None) -> dict[str, Any]:
-        attrs = dict(super().build_widget_attrs(attrs, widget))
-        attrs.pop("required", None)  # the server's messages are clearer, and a draft may be incomplete
-        styles = {"select": "form-select", "checkbox": "form-check-input", "radio": "form-check-input"}
-        return {**attrs, "class": styles.get(getattr(self.field.widget, "input_type", ""), "form-control")}
+        styled = dict(super().build_widget_attrs(attrs, widget))
+        # The server's messages are clearer than the browser's, and an unchecked form may be incomplete.
+        styled.pop("required", None)
+        input_type = getattr(self.field.widget, "input_type", "")
+        styled["class"] = _CLASS_BY_INPUT_TYPE.get(input_type, "form-control")
+        return styled
+
+    def errors_for_summary(self) -> list[str]:
+        """Away from its field, "This field" would not say which."""
+        is_required = forms.Field.default_error_messages["required"]
+        return [f"Fill in “{self.label}”." if error == is_required else str(error) for error in self.errors]
 
 
 class Renderer(TemplatesSetting):
@@ -55,17 +67,17 @@ class Form(BoundedForm):
         """Stands for what was typed and for the button that was pressed."""
         left_out = NOT_ANSWERS | {field.html_name for field in self.hidden_fields()}
         sent = self.data if isinstance(self.data, MultiValueDict) else MultiValueDict()
-        answers = [
-            (name, value.split())
-            for name, values in sent.lists()
-            for value in values
-            if name not in left_out and value.strip()
-        ]
+        answers = []
+        for name, values in sent.lists():
+            if name not in left_out:
+                # Words are compared, since a browser may change the white space between them.
+                answers += [(name, value.split()) for value in values if value.strip()]
         return salted_hmac("check step", repr(sorted(answers)), algorithm="sha256").hexdigest()
 
     def full_clean(self) -> None:
         if self.is_unchecked:
-            self._errors, self.cleaned_data = ErrorDict(), {}
+            self._errors = ErrorDict()
+            self.cleaned_data = {}
         else:
             super().full_clean()
 
@@ -87,11 +99,15 @@ class Form(BoundedForm):
         except ConfirmationNeededError as error:
             self.warning = error.messages[0]
         except TableError as error:
-            self.add_error(None, ValidationError([str(problem) for problem in error.problems[:50]]))
+            problems = [str(problem) for problem in error.problems[:_MOST_PROBLEMS_SHOWN]]
+            self.add_error(None, ValidationError(problems))
         except ValidationError as error:
-            by_field = error.error_dict if hasattr(error, "error_dict") else {"": error.error_list}
-            for name, errors in by_field.items():
-                self.add_error(name if name in self.fields else None, ValidationError(errors))
+            self._add_refusal(error)
+
+    def _add_refusal(self, refusal: ValidationError) -> None:
+        """An error about a field that this form lacks is shown at the top."""
+        for name, errors in refusal.update_error_dict({}).items():
+            self.add_error(name if name in self.fields else None, ValidationError(errors))
 
 
 class ModelForm(Form, forms.ModelForm):  # type: ignore[type-arg]
@@ -113,6 +129,7 @@ class ModelForm(Form, forms.ModelForm):  # type: ignore[type-arg]
 
 
 def as_uuid(text: str | None) -> UUID:
+    """The UUID in a text, or else a new one."""
     try:
         return UUID(text or "")
     except ValueError:
@@ -123,18 +140,29 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def posted_fields(request: HttpRequest) -> list[tuple[str, str]]:
+    """Each name and value that was posted, for a page that carries them in hidden fields."""
+    fields = []
+    for name, values in request.POST.lists():
+        fields += [(name, value) for value in values]
+    return fields
+
+
 def typed_search(request: HttpRequest) -> str:
     return request.GET.get("q", "").replace("\0", "").strip()[:NAME_LENGTH]
 
 
 def pressed_verdict(request: HttpRequest) -> tuple[str, bool | None] | None:
     """The value of a Confirm, Reject or Undo button, and what it says."""
-    verdicts = {"confirm": True, "reject": False, "undo": None}
-    return next(
-        (
-            (request.POST[name].replace("\0", ""), said)
-            for name, said in verdicts.items()
-            if name in request.POST
-        ),
-        None,
-    )
+    for button, verdict in _VERDICT_BY_BUTTON.items():
+        if button in request.POST:
+            return request.POST[button].replace("\0", ""), verdict
+    return None
+
+
+def verdict_in(request: HttpRequest) -> bool | None:
+    """Whether a vote agrees that two things are similar. None withdraws the vote."""
+    verdict = request.POST.get("verdict", "")
+    if verdict not in _AGREEMENT_BY_VERDICT:
+        raise BadRequest
+    return _AGREEMENT_BY_VERDICT[verdict]

@@ -1,4 +1,4 @@
-"""Signing in, and the guard on every page that needs it."""
+"""The guard on every page that needs a signed-in user."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -11,33 +11,29 @@ from django.urls import reverse
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, must_enrol, require
-from pse_reporting.web.shared.requests import address_of, go_to, is_htmx, user_of  # noqa: F401
+from pse_reporting.web.shared.requests import go_to, is_htmx, user_of
 from pse_reporting.web.shared.shared_computers import locks
-from pse_reporting.web.shared.shared_computers.resuming import drop_left_form, offer_to_resume
-from pse_reporting.web.shared.shared_computers.visits import Page, author_has_signed_out
-from pse_reporting.web.shared.sign_in_form import SignInForm
+from pse_reporting.web.shared.shared_computers.resuming import (
+    sign_in_and_resume,
+)
+from pse_reporting.web.shared.shared_computers.visits import Page
+
+GuardedPage = Callable[Concatenate[HttpRequest, User, ...], HttpResponseBase]
 
 
-def needs(
-    permission: Permission,
-) -> Callable[[Callable[Concatenate[HttpRequest, User, ...], HttpResponseBase]], Page]:
+def needs(permission: Permission) -> Callable[[GuardedPage], Page]:
     """Guard a page, and pass it the signed-in user."""
 
-    def guard(view: Callable[Concatenate[HttpRequest, User, ...], HttpResponseBase]) -> Page:
+    def guard(view: GuardedPage) -> Page:
         @wraps(view)
         def guarded(request: HttpRequest, /, **kwargs: Any) -> HttpResponseBase:
-            if user_of(request) is None and request.method == "POST" and not is_htmx(request):
-                if author_has_signed_out(request):
-                    return drop_left_form(request)
-                form = SignInForm(
-                    request.POST if "resume-username" in request.POST else None, prefix="resume"
-                )
-                form.is_unchecked = False
-                if not form.sign_in(request):
-                    return offer_to_resume(request, form)
+            if _is_a_form_with_no_session(request):
+                interruption = sign_in_and_resume(request)
+                if interruption is not None:
+                    return interruption
             user = user_of(request)
             if user is None:
-                return locks.out_of_date() if is_htmx(request) else redirect_to_login(request.get_full_path())
+                return _ask_to_sign_in(request)
             if must_enrol(user) and request.path != reverse("two-step"):
                 return go_to(request, "two-step")
             require(user, permission)
@@ -46,3 +42,14 @@ def needs(
         return guarded
 
     return guard
+
+
+def _is_a_form_with_no_session(request: HttpRequest) -> bool:
+    """A form that htmx sends is still on its page, so it needs no carrying."""
+    return request.method == "POST" and not is_htmx(request) and user_of(request) is None
+
+
+def _ask_to_sign_in(request: HttpRequest) -> HttpResponseBase:
+    if is_htmx(request):
+        return locks.out_of_date()
+    return redirect_to_login(request.get_full_path())

@@ -25,14 +25,17 @@ def history_of(subject: Model) -> list[Happening]:
 
 
 def event_history(user: User, event: Event) -> list[Happening]:
+    """Only what this user may read of it."""
     oversees = scope_of(user).oversees(event)
     details = details_of(event)
-    return _happenings([each for each in details if may_read_in_history(each.entry, as_officer=oversees)])
+    readable = [detail for detail in details if may_read_in_history(detail.entry, as_officer=oversees)]
+    return _happenings(readable)
 
 
 def _happenings(details: list[Detail]) -> list[Happening]:
-    names = User.objects.in_bulk({detail.entry.actor_id for detail in details})
-    return [
-        Happening(detail.entry.at, str(names.get(detail.entry.actor_id, "The system")), detail.text)
-        for detail in details
-    ]
+    actors = User.objects.in_bulk({detail.entry.actor_id for detail in details})
+    happenings = []
+    for detail in details:
+        who = actors.get(detail.entry.actor_id, "The system")
+        happenings.append(Happening(detail.entry.at, str(who), detail.text))
+    return happenings

@@ -1,3 +1,6 @@
+"""The menus, and what else the frame of every page needs."""
+
+from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
@@ -10,96 +13,154 @@ from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.studies.queries import invitations
 
-# Each section's pages: a label, a route, and what it takes to be offered.
-_SECTIONS: dict[str, list[tuple[str, str, str]]] = {
+# Besides a permission, one of these can be what it takes to be offered a page.
+_ANYONE = "anyone"
+_HAS_ACTIONS = "has actions"
+_RATES = "rates"
+
+
+@dataclass(frozen=True)
+class _Offer:
+    label: str
+    route: str
+    needs: str
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    label: str
+    url: str
+    is_here: bool = False
+
+
+_SECTIONS = {
     "Inbox": [
-        ("Inbox", "inbox", Permission.READ_EVENTS),
-        ("Duties", "duties", Permission.READ_EVENTS),
-        ("Phoned-in report", "phoned-in", Permission.REVIEW),
+        _Offer("Inbox", "inbox", Permission.READ_EVENTS),
+        _Offer("Duties", "duties", Permission.READ_EVENTS),
+        _Offer("Phoned-in report", "phoned-in", Permission.REVIEW),
     ],
     "Events": [
-        ("All events", "events", Permission.READ_EVENTS),
-        ("Search", "term-search", Permission.READ_EVENTS),
-        ("Tag the untagged", "suggested", Permission.REVIEW),
-        ("Import", "imports", Permission.IMPORT),
-        ("Audit", "audit", Permission.AUDIT),
+        _Offer("All events", "events", Permission.READ_EVENTS),
+        _Offer("Search", "term-search", Permission.READ_EVENTS),
+        _Offer("Tag the untagged", "suggested", Permission.REVIEW),
+        _Offer("Import", "imports", Permission.IMPORT),
+        _Offer("Audit", "audit", Permission.AUDIT),
     ],
     "Patterns": [
-        ("Trends", "trends", Permission.READ_EVENTS),
-        ("Clusters", "clusters", Permission.REVIEW),
-        ("Factors", "factors", Permission.READ_EVENTS),
-        ("Compare", "compare", Permission.READ_EVENTS),
-        ("“Other”", "other", Permission.REVIEW),
-        ("Board pack", "board-pack", Permission.REVIEW),
-        ("Bed-days", "bed-days", Permission.IMPORT),
+        _Offer("Trends", "trends", Permission.READ_EVENTS),
+        _Offer("Clusters", "clusters", Permission.REVIEW),
+        _Offer("Factors", "factors", Permission.READ_EVENTS),
+        _Offer("Compare", "compare", Permission.READ_EVENTS),
+        _Offer("“Other”", "other", Permission.REVIEW),
+        _Offer("Board pack", "board-pack", Permission.REVIEW),
+        _Offer("Bed-days", "bed-days", Permission.IMPORT),
     ],
-    "Reviews": [("Reviews", "reviews", Permission.READ_EVENTS), ("Actions", "actions", "has actions")],
+    "Reviews": [
+        _Offer("Reviews", "reviews", Permission.READ_EVENTS),
+        _Offer("Actions", "actions", _HAS_ACTIONS),
+    ],
     "Report": [
-        ("Report", "report", "anyone"),
-        ("My reports", "my-reports", Permission.SIGNED_IN),
-        ("Find my report", "find-receipt", "anyone"),
-        ("Propose a term", "propose-term", Permission.SIGNED_IN),
+        _Offer("Report", "report", _ANYONE),
+        _Offer("My reports", "my-reports", Permission.SIGNED_IN),
+        _Offer("Find my report", "find-receipt", _ANYONE),
+        _Offer("Propose a term", "propose-term", Permission.SIGNED_IN),
     ],
     "Lessons": [
-        ("Lessons", "lessons", Permission.SIGNED_IN),
-        ("Huddle", "huddles", Permission.SIGNED_IN),
-        ("To write", "lesson-queue", Permission.REVIEW),
+        _Offer("Lessons", "lessons", Permission.SIGNED_IN),
+        _Offer("Huddle", "huddles", Permission.SIGNED_IN),
+        _Offer("To write", "lesson-queue", Permission.REVIEW),
     ],
-    "Research": [("Research", "studies", "rates"), ("Weights", "weights", Permission.REVIEW)],
+    "Research": [_Offer("Research", "studies", _RATES), _Offer("Weights", "weights", Permission.REVIEW)],
     "Terms": [
-        ("Terms", "terms", Permission.CURATE),
-        ("Draft and releases", "releases", Permission.CURATE),
-        ("Crosswalks", "crosswalks", Permission.CURATE),
-        ("Dictionary", "dictionary", Permission.CURATE),
+        _Offer("Terms", "terms", Permission.CURATE),
+        _Offer("Draft and releases", "releases", Permission.CURATE),
+        _Offer("Crosswalks", "crosswalks", Permission.CURATE),
+        _Offer("Dictionary", "dictionary", Permission.CURATE),
     ],
     "Set-up": [
-        ("Checklist", "checklist", Permission.ADMINISTER),
-        ("People", "users", Permission.ADMINISTER),
-        ("Units", "units", Permission.ADMINISTER),
-        ("From imports", "import-additions", Permission.ADMINISTER),
-        ("Alerts and deadlines", "rules", Permission.ADMINISTER),
-        ("Retention", "retention", Permission.ADMINISTER),
-        ("Status", "status", Permission.ADMINISTER),
+        _Offer("Checklist", "checklist", Permission.ADMINISTER),
+        _Offer("People", "users", Permission.ADMINISTER),
+        _Offer("Units", "units", Permission.ADMINISTER),
+        _Offer("From imports", "import-additions", Permission.ADMINISTER),
+        _Offer("Alerts and deadlines", "rules", Permission.ADMINISTER),
+        _Offer("Retention", "retention", Permission.ADMINISTER),
+        _Offer("Status", "status", Permission.ADMINISTER),
     ],
 }
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
+    """The context processor. An error page can be drawn before the request has a user."""
     user = getattr(request, "user", AnonymousUser())
-    held: set[str] = {"anyone", *permissions_of(user)}
-    if isinstance(user, User):
-        held |= {"has actions"} if Permission.READ_EVENTS in held or user.owned_actions.exists() else set()
-        held |= {"rates"} if Permission.REVIEW in held or invitations(user) else set()
-    sections = {
-        name: pages
-        for name, all_pages in _SECTIONS.items()
-        if (pages := [(label, reverse(route)) for label, route, needed in all_pages if needed in held])
-    }
-    urls = (url for pages in sections.values() for _, url in pages)
-    here = max((url for url in urls if request.path.startswith(url)), key=len, default="")
-    current = next((pages for pages in sections.values() if here in dict(pages).values()), [])
+    held = _needs_met_by(user)
+    sections = _sections_offered(held, request.path)
     return {
         "installation": Installation.current(),
         "is_demo": settings.DEMO,
         "has_directory": bool(settings.OIDC_URL),
         "locks": not request.path.startswith(reverse("report")),
         "may": dict.fromkeys(held, True),
-        "navigation": [
-            (_title(name, pages, held), pages[0][1], pages is current) for name, pages in sections.items()
-        ],
-        "siblings": [(label, url, url == here) for label, url in current] if len(current) > 1 else [],
+        "navigation": [_section_item(name, pages, held) for name, pages in sections.items()],
+        "siblings": _siblings(sections),
         "unread_notices": user.notices.filter(read=False).count() if isinstance(user, User) else 0,
     }
-
-
-def _title(section: str, pages: list[tuple[str, str]], held: set[str]) -> str:
-    if section == "Events" and Permission.READ_EVENTS not in held:
-        return "Records"
-    return section if len(pages) > 1 else pages[0][0]
 
 
 def home(request: HttpRequest) -> HttpResponse:
     held = permissions_of(request.user)
     if Permission.READ_EVENTS in held:
         return redirect("inbox")
-    return redirect("checklist" if Permission.ADMINISTER in held else "report")
+    if Permission.ADMINISTER in held:
+        return redirect("checklist")
+    return redirect("report")
+
+
+def _needs_met_by(user: User | AnonymousUser) -> set[str]:
+    held: set[str] = {_ANYONE, *permissions_of(user)}
+    if not isinstance(user, User):
+        return held
+    if Permission.READ_EVENTS in held or user.owned_actions.exists():
+        held.add(_HAS_ACTIONS)
+    if Permission.REVIEW in held or invitations(user):
+        held.add(_RATES)
+    return held
+
+
+def _sections_offered(held: set[str], path: str) -> dict[str, list[MenuItem]]:
+    """The pages of each section that has any. The one that is here has the longest match with the path."""
+    urls = {}
+    for offers in _SECTIONS.values():
+        urls.update({offer: reverse(offer.route) for offer in offers if offer.needs in held})
+    matching_urls = [url for url in urls.values() if path.startswith(url)]
+    here = max(matching_urls, key=len, default="")
+
+    sections = {}
+    for name, offers in _SECTIONS.items():
+        pages = [MenuItem(offer.label, urls[offer], urls[offer] == here) for offer in offers if offer in urls]
+        if pages:
+            sections[name] = pages
+    return sections
+
+
+def _section_item(name: str, pages: list[MenuItem], held: set[str]) -> MenuItem:
+    return MenuItem(_section_label(name, pages, held), pages[0].url, _is_here(pages))
+
+
+def _section_label(name: str, pages: list[MenuItem], held: set[str]) -> str:
+    if name == "Events" and Permission.READ_EVENTS not in held:
+        return "Records"
+    if len(pages) == 1:
+        return pages[0].label
+    return name
+
+
+def _siblings(sections: dict[str, list[MenuItem]]) -> list[MenuItem]:
+    """The second menu: the pages of this section, if it has more than one."""
+    for pages in sections.values():
+        if _is_here(pages) and len(pages) > 1:
+            return pages
+    return []
+
+
+def _is_here(pages: list[MenuItem]) -> bool:
+    return any(page.is_here for page in pages)

@@ -1,3 +1,5 @@
+"""Telling someone what their form did."""
+
 from django.contrib import messages
 from django.http import HttpRequest
 

@@ -1,6 +1,7 @@
 """Choosing terms by typing or browsing. Its buttons submit the form; htmx only makes that quicker."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -18,16 +19,34 @@ from pse_reporting.taxonomy.models import Axis, Question, Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue, questions_for
 
 MOST_TERMS_BROWSED = 300
-_NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")
+_MOST_DIGITS = 17  # Any more could overflow the database's integers.
+_FIELD_NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")
 
 
 def as_id(text: object) -> int:
     """The number in a parameter, or 0, which no row has."""
-    text = str(text)
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else 0
+    digits = str(text)
+    if digits.isascii() and digits.isdigit() and len(digits) <= _MOST_DIGITS:
+        return int(digits)
+    return 0
+
+
+@dataclass(frozen=True)
+class Branch:
+    """One level of an axis that is being browsed."""
+
+    axis: Axis
+    path: list[Term]
+    children: list[tuple[Term, int]]  # Each comes with the number of its own children.
+    left_out: int
 
 
 class TermPicker(forms.Widget):
+    """Each of its buttons posts a verb and a target, as in "add:12", under the name "FIELD-do".
+
+    `hints` is for the report form, and adds advice and follow-up questions. `drafted` offers the draft.
+    """
+
     template_name = "shared/picker/picker.html"
     use_fieldset = True
 
@@ -38,8 +57,10 @@ class TermPicker(forms.Widget):
         self.drafted = drafted
         self.axes = axes
         self.hints = hints
-        self.is_public = hints  # the report form's
-        self.typed, self.verb, self.target = "", "", 0
+        self.is_public = hints
+        self.typed = ""
+        self.verb = ""
+        self.target = 0
         self._posted: Any = {}
 
     def catalogue(self) -> Catalogue:
@@ -54,15 +75,16 @@ class TermPicker(forms.Widget):
         self._posted = data
         self.verb, _, target = data.get(f"{name}-do", "").partition(":")
         self.target = as_id(target)
-        self.typed = (
-            "" if self.verb in ("add", "browse", "axis") else data.get(f"{name}-find", "")[:NAME_LENGTH]
-        )
-        sent = data.getlist(name)[:CHOICES_A_FIELD]
-        chosen = [*map(as_id, sent), *([self.target] if self.verb == "add" else [])]
+        starts_afresh = self.verb in ("add", "browse", "axis")
+        self.typed = "" if starts_afresh else data.get(f"{name}-find", "")[:NAME_LENGTH]
+
+        chosen_ids = [as_id(sent) for sent in data.getlist(name)[:CHOICES_A_FIELD]]
+        if self.verb == "add":
+            chosen_ids.append(self.target)
+        if self.verb == "remove":
+            chosen_ids = [term_id for term_id in chosen_ids if term_id != self.target]
         known = self.catalogue().terms
-        return [
-            pk for pk in dict.fromkeys(chosen) if pk in known and (self.verb, self.target) != ("remove", pk)
-        ]
+        return [term_id for term_id in dict.fromkeys(chosen_ids) if term_id in known]
 
     def answer_to(self, question: Question) -> str:
         return str(self._posted.get(f"answer-{question.pk}", "")).strip()
@@ -82,41 +104,51 @@ class TermPicker(forms.Widget):
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         terms = self.catalogue()
         axes = self._axes()
-        chosen = [terms.terms[getattr(term, "pk", term)] for term in value or ()]
+        chosen = [terms.terms[_id_of(term)] for term in value or ()]
         found = terms.lookup.find(self.typed, [axis.name for axis in axes])
+        questions = questions_for(chosen) if self.hints else []
         return {
             "name": name,
             "url": self.url(name),
             "axes": axes,
             "hints": self.hints,
             "typed": self.typed,
-            "verb": self.verb,
-            "target": self.target,
+            "just_added": self.target if self.verb == "add" else None,
+            "focuses_search": self.verb in ("find", "remove"),
             "chosen": [(term, terms.solutions(term) if self.hints else []) for term in chosen],
-            "questions": [
-                (each, self.answer_to(each)) for each in questions_for(chosen if self.hints else [])
-            ],
-            "found": [(terms.term(each.axis, each.term.code), each.synonym) for each in found],
-            "branch": self._branch(terms, axes),
+            "questions": [(question, self.answer_to(question)) for question in questions],
+            "found": [(terms.term(match.axis, match.term.code), match.synonym) for match in found],
+            "branch": self._browsed_branch(terms, axes),
         }
 
-    def _branch(self, terms: Catalogue, axes: Sequence[Axis]) -> Mapping[str, Any] | None:
-        under = terms.terms.get(self.target) if self.verb == "browse" else None
-        wanted = under.axis_id if under else self.target if self.verb == "axis" else 0
-        axis = next((axis for axis in axes if axis.pk == wanted), None)
-        if axis is None:
-            return None
-        graph = terms.graph[axis.name]
-        children = graph.offered_children(under.code if under else None)
-        return {
-            "axis": axis,
-            "path": [terms.term(axis.name, step.code) for step in graph.path(under.code)] if under else [],
-            "children": [
-                (terms.term(axis.name, child.code), len(graph.offered_children(child.code)))
-                for child in children[:MOST_TERMS_BROWSED]
-            ],
-            "more": len(children[MOST_TERMS_BROWSED:]),
-        }
+    def _browsed_branch(self, terms: Catalogue, axes: Sequence[Axis]) -> Branch | None:
+        axes_by_id = {axis.pk: axis for axis in axes}
+        if self.verb == "axis" and self.target in axes_by_id:
+            return _branch(terms, axes_by_id[self.target], parent=None)
+        parent = terms.terms.get(self.target)
+        if self.verb == "browse" and parent and parent.axis_id in axes_by_id:
+            return _branch(terms, axes_by_id[parent.axis_id], parent)
+        return None
+
+
+def _id_of(term: Term | int) -> int:
+    """A field's initial value may hold terms, and what was posted holds ids."""
+    return term.pk if isinstance(term, Term) else term
+
+
+def _branch(terms: Catalogue, axis: Axis, parent: Term | None) -> Branch:
+    graph = terms.graph[axis.name]
+    steps = graph.path(parent.code) if parent else []
+    children = graph.offered_children(parent.code if parent else None)
+    shown = children[:MOST_TERMS_BROWSED]
+    return Branch(
+        axis=axis,
+        path=[terms.term(axis.name, step.code) for step in steps],
+        children=[
+            (terms.term(axis.name, child.code), len(graph.offered_children(child.code))) for child in shown
+        ],
+        left_out=len(children) - len(shown),
+    )
 
 
 class TermsField(forms.Field):
@@ -133,20 +165,27 @@ class TermsField(forms.Field):
         return [terms[pk] for pk in value]
 
 
-@csrf_exempt  # it changes nothing; POST only keeps the typed words out of addresses and logs
+@csrf_exempt  # It changes nothing. POST only keeps the typed words out of addresses and logs.
 @require_POST
 def picker(request: HttpRequest) -> HttpResponse:
     name = request.GET.get("name", "")
-    if name not in _NAMES:
+    if name not in _FIELD_NAMES:
         raise Http404
-    wanted = set(map(as_id, request.GET.getlist("axis")))
+    widget = _picker_asked_for(request)
+    chosen_ids = widget.value_from_datadict(request.POST, None, name)
+    response = HttpResponse(widget.render(name, chosen_ids))
+    if widget.verb in ("add", "remove"):
+        trigger_client_event(response, "picked", after="settle")
+    return response
+
+
+def _picker_asked_for(request: HttpRequest) -> TermPicker:
+    """The picker that `TermPicker.url` describes, with no more terms than this visitor may see."""
     held = permissions_of(request.user)
     drafted = bool(request.GET.get("drafted")) and Permission.CURATE in held
     widget = TermPicker(hints=bool(request.GET.get("hints")), drafted=drafted)
     if held.isdisjoint({Permission.READ_EVENTS, Permission.CURATE}):
         widget.is_public = True
-    widget.axes = [axis for axis in widget.catalogue().axes.values() if axis.pk in wanted]
-    response = HttpResponse(widget.render(name, widget.value_from_datadict(request.POST, None, name)))
-    if widget.verb in ("add", "remove"):
-        trigger_client_event(response, "picked", after="settle")
-    return response
+    axis_ids = {as_id(sent) for sent in request.GET.getlist("axis")}
+    widget.axes = [axis for axis in widget.catalogue().axes.values() if axis.pk in axis_ids]
+    return widget

@@ -1,4 +1,4 @@
-"""Signing in, and the guard on every page that needs it."""
+"""Who sent a request, and how."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -13,6 +13,7 @@ def is_htmx(request: HttpRequest) -> bool:
 
 
 def address_of(request: HttpRequest) -> str:
+    """The network address that it came from. It is for throttles only, and is never stored."""
     return str(request.META.get("REMOTE_ADDR", ""))
 
 
@@ -21,4 +22,7 @@ def user_of(request: HttpRequest) -> User | None:
 
 
 def go_to(request: HttpRequest, name: str) -> HttpResponse:
-    return HttpResponseClientRedirect(reverse(name)) if is_htmx(request) else redirect(name)
+    """Redirect to a route. htmx must be told to load the whole page."""
+    if is_htmx(request):
+        return HttpResponseClientRedirect(reverse(name))
+    return redirect(name)

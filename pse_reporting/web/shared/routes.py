@@ -1,4 +1,4 @@
-"""Routes that declare what they show, and the audit of reads that follows from it."""
+"""Routes that declare what they show, and the audit of views that follows from it."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -37,7 +37,8 @@ def resource(
     patterns = cast(list[URLPattern], router.urls)
     for pattern in patterns:
         has_id = "pk" in pattern.pattern.converters
-        pattern.callback = _declared(pattern.callback, item_shows if item_shows and has_id else shows)
+        shown = item_shows if item_shows and has_id else shows
+        pattern.callback = _declared(pattern.callback, shown)
     return patterns
 
 
@@ -56,26 +57,27 @@ def _declared(view: View, shows: Shows) -> View:
     def declared_view(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         response = view(request, **kwargs)
         if shows.is_audited and response.status_code == 200:
-            _record_read(request, shows, kwargs.get("pk"))
+            _record_view(request, shows, kwargs.get("pk"))
         return response
 
     declared_view.shows = shows  # type: ignore[attr-defined]
     return declared_view
 
 
-def _record_read(request: HttpRequest, shows: Shows, pk: int | str | None) -> None:
+def _record_view(request: HttpRequest, shows: Shows, pk: int | str | None) -> None:
     reader = request.user
     if not isinstance(reader, User):
         return
     if shows.only_to_readers and Permission.READ_EVENTS not in permissions_of(reader):
         return
     if shows.subject and pk is not None:
-        if request.method != "OPTIONS":  # the API answers that for any id, and shows nothing of the row
+        if request.method != "OPTIONS":  # The API answers that for any id, and shows nothing of the row.
             # The API's ids arrive as text, and "007" must be logged as the row that "7" is.
             audit.record(reader, audit.VIEWED, shows.subject(pk=int(pk)))
         return
     words = _search_words(request)
-    audit.record_page(reader, audit.SEARCHED if words else audit.VIEWED, request.path, words)
+    verb = audit.SEARCHED if words else audit.VIEWED
+    audit.record_page(reader, verb, request.path, words)
 
 
 def _search_words(request: HttpRequest) -> str:

@@ -1,4 +1,4 @@
-"""What a route can show. Each route declares one of these, and the audit of reads follows from it."""
+"""What a route can show. Each route declares one of these, and the audit of views follows from it."""
 
 from dataclasses import dataclass
 

@@ -1,20 +1,15 @@
-"""Signing in, and the guard on every page that needs it."""
+"""The sign-in form, which several pages draw."""
 
 from django import forms
-from django.contrib import auth
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.http import HttpRequest
 
-from pse_reporting.accounts.actions import (
-    WRONG_CODE,
-    ThrottledError,
-    note_failed_sign_in,
-    sign_in_throttles,
-    spend_code,
-)
+from pse_reporting.accounts.actions import ThrottledError, check_credentials
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.requests import address_of
 from pse_reporting.web.shared.sessions import start_session
+
+_THROTTLED = "throttled"
 
 
 def code_field(label: str, *, required: bool = True) -> forms.CharField:
@@ -35,26 +30,18 @@ class SignInForm(Form):
     )
     code = code_field("Code from your authenticator app, if you use one", required=False)
 
+    @property
+    def is_throttled(self) -> bool:
+        return self.has_error(NON_FIELD_ERRORS, _THROTTLED)
+
     def sign_in(self, request: HttpRequest) -> bool:
+        """Whether they are now signed in. If not, the form says why."""
         if not self.is_valid():
             return False
-        throttles = sign_in_throttles(self.cleaned_data["username"], address_of(request))
         with self.showing_errors():
             try:
-                for throttle in throttles:  # paid for first, so that parallel guesses count too
-                    throttle.spend("Too many wrong passwords for this username. Wait 15 minutes.")
+                user = check_credentials(address=address_of(request), **self.cleaned_data)
             except ThrottledError as refusal:
-                raise ValidationError(str(refusal), code="throttled") from None
-            user = auth.authenticate(request, **self.cleaned_data)
-            if user is None:
-                raise ValidationError("That username and password do not match. Check both and try again.")
-            if user.totp_secret and not spend_code(user, code := self.cleaned_data["code"]):
-                raise ValidationError(
-                    {"code": WRONG_CODE if code else "Enter your password again, with the code."}
-                )
-            for throttle in throttles:
-                throttle.refund()
+                raise ValidationError(str(refusal), code=_THROTTLED) from None
             start_session(request, user)
-        if self.errors and not self.has_error("__all__", "throttled"):
-            note_failed_sign_in(self.cleaned_data["username"])
         return not self.errors

@@ -13,10 +13,11 @@ from django.forms.models import model_to_dict
 from django.utils.choices import flatten_choices
 
 from pse_reporting.audit.actions import EditConflictError
-from pse_reporting.jobs.queries import lock
+from pse_reporting.jobs.actions import lock
 from pse_reporting.web.shared.forms import Form, ModelForm
 
-_OVERWRITING = "overwriting"
+_OVERWRITING_LOCK = "overwriting"
+_DIGEST_LENGTH = 10
 
 
 class OverwritingForm(Form):
@@ -25,7 +26,8 @@ class OverwritingForm(Form):
     `stored` reads those values afresh, by field name.
     """
 
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)  # a digest of each field as first shown
+    # This holds a digest of each field, as it was first shown.
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, stored: Callable[[], Mapping[str, Any]] = dict, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -34,7 +36,7 @@ class OverwritingForm(Form):
 
     def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
         if field_name == "seen":
-            return " ".join(f"{each.name}:{self._stored_digest(each)}" for each in self.visible_fields())
+            return " ".join(f"{shown.name}:{self._stored_digest(shown)}" for shown in self.visible_fields())
         return super().get_initial_for_field(field, field_name)
 
     def clean(self) -> None:
@@ -44,7 +46,7 @@ class OverwritingForm(Form):
     def overwriting(self) -> Iterator[None]:
         """Save in one transaction, unless that would undo a change which this form never showed."""
         with transaction.atomic():
-            lock(_OVERWRITING)
+            lock(_OVERWRITING_LOCK)
             stored = self._stored()
             self.initial = {**self.initial, **stored}
             if any(field.name in stored for field in self._overtaken_fields()):
@@ -55,13 +57,14 @@ class OverwritingForm(Form):
     def _overtaken_fields(self) -> list[forms.BoundField]:
         """Those whose stored value has changed since it was shown, and is not what was typed."""
         seen = self._seen_digests()
-        return [
-            field
-            for field in self.visible_fields()
-            if field.name in seen
-            and not field.field.disabled
-            and self._stored_digest(field) not in (seen[field.name], _digest(field, field.data))
-        ]
+        overtaken = []
+        for field in self.visible_fields():
+            if field.name not in seen or field.field.disabled:
+                continue
+            stored = self._stored_digest(field)
+            if stored != seen[field.name] and stored != _digest(field, field.data):
+                overtaken.append(field)
+        return overtaken
 
     def _take_in_their_changes(self) -> None:
         """Untouched fields get the other person's values, and saving again is a choice."""
@@ -80,8 +83,11 @@ class OverwritingForm(Form):
         self.data = merged
 
     def _seen_digests(self) -> dict[str, str]:
-        pairs = (pair.partition(":") for pair in (self["seen"].data or "").split())
-        return {name: digest for name, _, digest in pairs}
+        digests = {}
+        for pair in (self["seen"].data or "").split():
+            name, _, digest = pair.partition(":")
+            digests[name] = digest
+        return digests
 
     def _stored_value(self, field: forms.BoundField) -> Any:
         return self.get_initial_for_field(field.field, field.name)
@@ -133,12 +139,14 @@ class VersionedForm(OverwritingForm):
 
     @contextmanager
     def editing(self, row: Any) -> Iterator[None]:
+        """If the action finds a conflict, the form takes in the other changes and the newest version."""
         try:
             yield
         except EditConflictError:
             self._take_in_their_changes()
             merged: Any = self.data
-            merged[self.add_prefix("version")] = str(type(row).objects.get(pk=row.pk).version)
+            newest = type(row).objects.get(pk=row.pk)
+            merged[self.add_prefix("version")] = str(newest.version)
             raise
 
 
@@ -163,6 +171,7 @@ class VersionedRowForm(VersionedForm, ModelForm):
 
 
 def _items(field: forms.BoundField, value: Any) -> list[Any]:
+    """Any field's value as a list, with nothing for what a browser would not send."""
     value = field.field.prepare_value(value)
     if isinstance(value, date | time):
         value = field.field.widget.format_value(value)
@@ -171,15 +180,21 @@ def _items(field: forms.BoundField, value: Any) -> list[Any]:
 
 
 def _as_posted(field: forms.BoundField, value: Any) -> list[str]:
-    return [str(getattr(item, "pk", item)).replace("\r\n", "\n").strip() for item in _items(field, value)]
+    texts = []
+    for item in _items(field, value):
+        text = str(item.pk if isinstance(item, Model) else item)
+        texts.append(text.replace("\r\n", "\n").strip())
+    return texts
 
 
 def _in_words(field: forms.BoundField, value: Any) -> str:
     choices: Any = getattr(field.field, "choices", ())
     pairs: Iterable[tuple[Any, Any]] = flatten_choices(choices)
     labels = {str(key): label for key, label in pairs}
-    return ", ".join(str(labels.get(str(item), item)) for item in _items(field, value)) or "nothing"
+    words = [str(labels.get(str(item), item)) for item in _items(field, value)]
+    return ", ".join(words) or "nothing"
 
 
 def _digest(field: forms.BoundField, value: Any) -> str:
-    return hashlib.sha256(repr(sorted(_as_posted(field, value))).encode()).hexdigest()[:10]
+    texts = sorted(_as_posted(field, value))
+    return hashlib.sha256(repr(texts).encode()).hexdigest()[:_DIGEST_LENGTH]

@@ -1,3 +1,5 @@
+"""The addresses that belong to no one feature."""
+
 from pse_reporting.web.shared import attachments, navigation, picker, sessions, shows
 from pse_reporting.web.shared.routes import route
 

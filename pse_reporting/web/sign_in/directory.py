@@ -16,7 +16,8 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from pse_reporting.accounts.actions import DirectoryRefusalError, admit, believed_claims
+from pse_reporting.accounts.actions import DirectoryRefusalError, admit
+from pse_reporting.accounts.queries import believed_claims
 from pse_reporting.tls import TrustingAdapter
 from pse_reporting.web.shared.sessions import start_session
 from pse_reporting.web.sign_in import provider_sign_out
@@ -36,10 +37,11 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return session
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
-        told = sociallogin.account.extra_data
+        """This signs the person in itself and stops allauth, so that allauth stores no account."""
+        answer = sociallogin.account.extra_data
         claims = believed_claims(
-            id_token=told.get("id_token"),
-            user_info=told["userinfo"],
+            id_token=answer.get("id_token"),
+            user_info=answer["userinfo"],
             seconds_away=time.time() - request.session[_LEFT_AT],
         )
         sign_out_address = provider_sign_out.address_for(request, sociallogin)
@@ -69,7 +71,7 @@ def _exchange(step: Callable[..., HttpResponse], request: HttpRequest, provider_
         raise Http404
     try:
         return step(request, provider_id)
-    except (OSError, KeyError) as error:  # no answer, or one that lacks a part
+    except (OSError, KeyError) as error:  # There was no answer, or one that lacks a part.
         return _turn_away(request, _refusal_for(error))
 
 
@@ -89,11 +91,11 @@ def _refusal_in_answer(request: HttpRequest) -> DirectoryRefusalError:
 def _refusal_for(error: Exception) -> DirectoryRefusalError:
     if isinstance(error, DirectoryRefusalError):
         return error
-    return DirectoryRefusalError(_kind_of(error))
+    return DirectoryRefusalError(_cause_of(error))
 
 
-def _kind_of(error: Exception) -> str:
-    """Never the error's own message, which can quote a token or a secret."""
+def _cause_of(error: Exception) -> str:
+    """It is never the error's own message, which can quote a token or a secret."""
     match error:
         case requests.exceptions.SSLError():
             return "The provider's certificate is not trusted. PSE_CA_FILE can name its authority."
@@ -109,6 +111,7 @@ def _kind_of(error: Exception) -> str:
             return f"The ID token is not valid ({type(error.__cause__).__name__})."
         case OAuth2Error():
             code = _ERROR_CODE_IN_JSON.search(str(error))
-            return f"The provider gave no usable token ({code[1] if code else 'no reason given'})."
+            reason = code[1] if code else "no reason given"
+            return f"The provider gave no usable token ({reason})."
         case _:
             return f"The provider could not be reached ({type(error).__name__})."

@@ -35,8 +35,8 @@ def remembered(request: HttpRequest) -> str:
 
 
 def page(request: HttpRequest, address: str) -> HttpResponse:
-    """Not a redirect, since the content security policy lets no form lead to another site."""
+    """It is not a redirect, since the content security policy lets no form lead to another site."""
     response = render(request, "sign_in/provider_sign_out.html", {"address": address})
     response["Refresh"] = f"0; url={address}"
-    messages.success(request, "You have signed out.")  # for the page that the provider returns to
+    messages.success(request, "You have signed out.")  # The page that the provider returns to shows it.
     return response

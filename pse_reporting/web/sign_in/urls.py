@@ -1,3 +1,5 @@
+"""The addresses for signing in and out."""
+
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route
 from pse_reporting.web.sign_in import directory, views

@@ -21,11 +21,12 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if form.sign_in(request):
         return after_signing_in(request.GET.get("next", ""))
-    status = 429 if form.has_error("__all__", "throttled") else 200
+    status = 429 if form.is_throttled else 200
     return render(request, "sign_in/sign_in.html", {"form": form}, status=status)
 
 
 def after_signing_in(wanted: str) -> HttpResponse:
+    """Go on to the page that was wanted, unless it is another site's."""
     is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
     return close_receipts(redirect(wanted if is_ours else "home"))
 
@@ -33,6 +34,7 @@ def after_signing_in(wanted: str) -> HttpResponse:
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     """Also "Finish": end everything that this browser could show the next person."""
+    # Ending a visit writes rows for anyone who asks, so it is throttled. Signing out never is.
     with suppress(ThrottledError):
         spend_receipt_try(address_of(request))
         end_visit(request)

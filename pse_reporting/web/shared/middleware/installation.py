@@ -1,3 +1,5 @@
+"""Applying the installation's address and time zone to each request."""
+
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -14,9 +16,7 @@ def installation(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         current = Installation.current()
-        host, _ = split_domain_port(request.get_host())
-        chosen, _ = split_domain_port(urlsplit(current.address).netloc)
-        if not validate_host(host, [*settings.KNOWN_HOSTS, chosen]):
+        if not _is_to_a_known_host(request, current):
             return HttpResponseBadRequest(
                 "PSE Reporting does not answer to this address yet. "
                 "An administrator can enter it under Set-up, on the computer that runs the server.",
@@ -26,3 +26,9 @@ def installation(get_response: Handler) -> Handler:
             return get_response(request)
 
     return middleware
+
+
+def _is_to_a_known_host(request: HttpRequest, current: Installation) -> bool:
+    asked_host, _ = split_domain_port(request.get_host())
+    entered_host, _ = split_domain_port(urlsplit(current.address).netloc)
+    return validate_host(asked_host, [*settings.KNOWN_HOSTS, entered_host])

@@ -15,19 +15,20 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from pse_reporting.jobs import actions as sent_forms
 from pse_reporting.jobs.actions import Sending, UnfinishedError
+from pse_reporting.web.shared.forms import KEY_FIELD, posted_fields
 from pse_reporting.web.shared.middleware import Handler
 from pse_reporting.web.shared.middleware.storage_failures import storage_failure
 from pse_reporting.web.shared.shared_computers.visits import VISIT_COOKIE
 
 logger = logging.getLogger(__name__)
 
-KEY_FIELD = "csrfmiddlewaretoken"
 # A report has a key of its own, and signing out must happen every time that it is asked for.
 _LEFT_TO_THE_VIEW = ("report", "sign-out")
 _REDIRECT_HEADERS = ("Location", "HX-Redirect")
@@ -69,7 +70,7 @@ class SendOnce:
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         if not _is_a_form(request, view):
             return None
-        sending = Sending(form=_form_of(request), answers=_answers_of(request))
+        sending = Sending(form=_identity_of_form(request), answers=_answers_of(request))
         try:
             outcome = sent_forms.claim(sending)
         except UnfinishedError:
@@ -91,8 +92,8 @@ def _is_a_form(request: HttpRequest, view: Any) -> bool:
     return request.resolver_match.view_name not in _LEFT_TO_THE_VIEW and KEY_FIELD in request.POST
 
 
-def _form_of(request: HttpRequest) -> str:
-    """With the browser's cookies, so that no other browser, session or reporter can be given the outcome."""
+def _identity_of_form(request: HttpRequest) -> str:
+    """It includes the cookies, so that no other browser, session or reporter can be given the outcome."""
     return json.dumps(
         [
             request.POST[KEY_FIELD],
@@ -109,15 +110,20 @@ def _answers_of(request: HttpRequest) -> str:
     files = []
     for name, uploads in request.FILES.lists():
         for upload in uploads:
-            digest = hashlib.sha256()
-            for chunk in upload.chunks():
-                digest.update(chunk)
-            upload.seek(0)
-            files.append((name, digest.hexdigest()))
+            files.append((name, _digest_of(upload)))
     return json.dumps([sorted(request.POST.lists()), sorted(files)])
 
 
+def _digest_of(upload: "UploadedFile[bytes]") -> str:
+    digest = hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    upload.seek(0)
+    return digest.hexdigest()
+
+
 def _settle(attempt: _Attempt, request: HttpRequest, response: HttpResponse | None) -> None:
+    """Remember the outcome of a form that was dealt with. Any other may be sent again."""
     attempt.watching.close()
     try:
         if response is not None and attempt.wrote and _reports_success(request, response):
@@ -135,7 +141,7 @@ def _reports_success(request: HttpRequest, response: HttpResponse) -> bool:
 
 
 def _outcome_of(response: HttpResponse) -> str:
-    """With its cookies, because after a double click the browser never reads the first response."""
+    """It includes the cookies, because after a double click the browser never reads the first response."""
     return json.dumps(
         {
             "status": response.status_code,
@@ -154,9 +160,8 @@ def _response_from(outcome: str) -> HttpResponse:
 
 
 def _ask_whether_to_send_again(request: HttpRequest) -> HttpResponse:
-    carried = [(name, value) for name, values in request.POST.lists() for value in values]
-    # A page can carry neither a file nor, safely, a password.
-    needs_the_form = request.FILES or any("password" in name and value for name, value in carried)
-    return render(
-        request, "shared/forms/unfinished.html", {"carried": [] if needs_the_form else carried}, status=409
-    )
+    carried = posted_fields(request)
+    has_a_password = any("password" in name and value for name, value in carried)
+    if request.FILES or has_a_password:
+        carried = []  # A page can carry neither, so the person is asked to reload instead.
+    return render(request, "shared/forms/unfinished.html", {"carried": carried}, status=409)

@@ -1,3 +1,5 @@
+"""The answer when the database or the disk fails."""
+
 import logging
 
 from django.db import InterfaceError, OperationalError

@@ -11,15 +11,16 @@ def opened_by(request: HttpRequest) -> str | None:
 
 
 def is_in_use(request: HttpRequest) -> bool:
+    """Whether someone is typing or tapping on the asking page, which keeps it open."""
     return "typing" in request.GET
 
 
 def stays_open(request: HttpRequest, seconds: float) -> HttpResponse:
-    """With a CSRF token, because signing in again in another tab outdates the page's own."""
+    """The answer has a CSRF token, because signing in again in another tab outdates the page's own."""
     return JsonResponse({"seconds": seconds, "token": get_token(request)})
 
 
-def is_locked() -> HttpResponse:
+def has_ended() -> HttpResponse:
     return JsonResponse({"seconds": 0})
 
 

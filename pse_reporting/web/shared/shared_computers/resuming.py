@@ -1,42 +1,76 @@
-"""Signing in, and the guard on every page that needs it."""
+"""The “Not saved yet” page, which carries a form across a sign-in."""
+
+from dataclasses import dataclass
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from pse_reporting.web.shared.forms import KEY_FIELD, posted_fields
 from pse_reporting.web.shared.requests import user_of
+from pse_reporting.web.shared.shared_computers.visits import author_has_signed_out
 from pse_reporting.web.shared.sign_in_form import SignInForm
 
+# The page's own fields have this prefix, to tell them from those that it carries.
+_PREFIX = "resume"
 
-def drop_left_form(request: HttpRequest) -> HttpResponse:
+
+@dataclass(frozen=True)
+class _PasswordToRetype:
+    name: str
+    label: str
+
+
+def sign_in_and_resume(request: HttpRequest) -> HttpResponse | None:
+    """For a form that came with no session. Returns None once it may go on to its view."""
+    if author_has_signed_out(request):
+        return _drop_left_form(request)
+    has_credentials = f"{_PREFIX}-username" in request.POST
+    form = SignInForm(request.POST if has_credentials else None, prefix=_PREFIX)
+    form.is_unchecked = False  # A button that the carried form was sent with says nothing of this one.
+    if not form.sign_in(request):
+        return offer_to_resume(request, form)
+    return None
+
+
+def resume_stale_form(request: HttpRequest) -> HttpResponse:
+    """For a signed-in person's form whose CSRF token is out of date."""
+    if author_has_signed_out(request):
+        return _drop_left_form(request)
+    if user_of(request) is None:
+        return offer_to_resume(request, SignInForm(prefix=_PREFIX))
+    return offer_to_resume(request)
+
+
+def offer_to_resume(request: HttpRequest, form: SignInForm | None = None) -> HttpResponse:
+    """A page that carries what was posted, and sends it again. No page can carry a file or a password."""
+    context = {
+        "form": form,
+        "carried": [(name, value) for name, value in posted_fields(request) if _is_carried(name)],
+        "file_fields": sorted({*request.FILES, *request.POST.getlist(f"{_PREFIX}-file")}),
+        "password_fields": _passwords_to_retype(request),
+    }
+    return render(request, "shared/resume.html", context, status=403)
+
+
+def _drop_left_form(request: HttpRequest) -> HttpResponse:
     """Back and reload must not show it to the next person, nor send it in their name."""
     messages.error(request, "That form was from before someone signed out, so nothing was sent.")
     return redirect("home" if user_of(request) else "sign-in")
 
 
-def offer_to_resume(request: HttpRequest, form: SignInForm | None) -> HttpResponse:
-    """A page that carries what was posted, to send it again after signing in."""
-    carried = [
-        (name, value)
-        for name, values in request.POST.lists()
-        for value in values
-        if name != "csrfmiddlewaretoken" and "password" not in name and not name.startswith("resume-")
-    ]
-    # No page can carry a file, so it asks for each again.
-    file_fields = sorted({*request.FILES, *request.POST.getlist("resume-file")})
-    context = {
-        "form": form,
-        "carried": carried,
-        "file_fields": file_fields,
-        "password_fields": _passwords_typed(request),
-    }
-    return render(request, "shared/resume.html", context, status=403)
+def _is_carried(name: str) -> bool:
+    return name != KEY_FIELD and "password" not in name and not _is_this_pages_own(name)
 
 
-def _passwords_typed(request: HttpRequest) -> list[tuple[str, str]]:
-    """The name and label of each. They are asked for again, since a form may save without one."""
+def _is_this_pages_own(name: str) -> bool:
+    return name.startswith(f"{_PREFIX}-")
+
+
+def _passwords_to_retype(request: HttpRequest) -> list[_PasswordToRetype]:
+    """They are asked for again, since the form might otherwise save without one."""
     return [
-        (name, name.replace("_", " "))
+        _PasswordToRetype(name, label=name.replace("_", " "))
         for name, value in request.POST.items()
-        if value and "password" in name and not name.startswith("resume-")
+        if value and "password" in name and not _is_this_pages_own(name)
     ]

@@ -19,10 +19,10 @@ from django.shortcuts import redirect
 
 from pse_reporting.events.actions import finish_visit
 from pse_reporting.events.queries import is_finished
-from pse_reporting.web.shared.forms import as_uuid
+from pse_reporting.web.shared.forms import KEY_FIELD, as_uuid
 
 VISIT_COOKIE = "visit"
-_WORKED_OUT = "pse.visit"
+_VISIT_IN_REQUEST = "pse.visit"
 _MASKED_TOKEN = re.compile("[A-Za-z0-9]{64}")
 
 Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
@@ -30,10 +30,10 @@ Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
 
 def visit_of(request: HttpRequest) -> str:
     """The visit that is going on, or a new one."""
-    if _WORKED_OUT not in request.META:
+    if _VISIT_IN_REQUEST not in request.META:
         visit = str(as_uuid(request.COOKIES.get(VISIT_COOKIE) or request.POST.get("visit")))
-        request.META[_WORKED_OUT] = str(uuid4()) if is_finished(visit) else visit
-    return str(request.META[_WORKED_OUT])
+        request.META[_VISIT_IN_REQUEST] = str(uuid4()) if is_finished(visit) else visit
+    return str(request.META[_VISIT_IN_REQUEST])
 
 
 def keep_visit(request: HttpRequest, response: HttpResponseBase) -> None:
@@ -43,8 +43,13 @@ def keep_visit(request: HttpRequest, response: HttpResponseBase) -> None:
 
 
 def end_visit(request: HttpRequest) -> None:
-    csrf_secret = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
-    for visit in {request.COOKIES.get(VISIT_COOKIE), request.POST.get("visit"), csrf_secret}:
+    """Finish it under every name that its forms could carry."""
+    names = {
+        request.COOKIES.get(VISIT_COOKIE),
+        request.POST.get("visit"),
+        request.COOKIES.get(settings.CSRF_COOKIE_NAME),
+    }
+    for visit in names:
         if visit:
             finish_visit(visit)
 
@@ -54,7 +59,7 @@ def forget_visit(response: HttpResponseBase) -> None:
 
 
 def is_replayed(request: HttpRequest) -> bool:
-    """Whether history is resending a form whose author has finished. It keeps no htmx request."""
+    """Whether history is resending a form whose author has finished. History keeps no htmx request."""
     if "HX-Request" in request.headers or "visit" not in request.POST:
         return False
     return is_finished(request.POST["visit"])
@@ -62,7 +67,7 @@ def is_replayed(request: HttpRequest) -> bool:
 
 def author_has_signed_out(request: HttpRequest) -> bool:
     """Whether a signed-in person's form was drawn before they pressed "Sign out" or "Finish"."""
-    token = request.POST.get("csrfmiddlewaretoken", "")
+    token = request.POST.get(KEY_FIELD, "")
     return bool(_MASKED_TOKEN.fullmatch(token)) and is_finished(_unmask_cipher_token(token))
 
 

@@ -13,7 +13,7 @@ from django.urls import resolve, reverse
 import ontology
 from pse_reporting.accounts.models import today
 from pse_reporting.taxonomy.drafting import add_term
-from pse_reporting.web.shared.middleware.resending import KEY_FIELD
+from pse_reporting.web.shared.forms import KEY_FIELD
 from tests.apps.helpers import PASSWORD
 from tests.apps.pages import forms_on
 from tests.apps.web.route_roles import EXPECTED
