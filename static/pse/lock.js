@@ -1,6 +1,10 @@
 // Hides the page once the session or receipt that opened it has ended. When the same one is back, so is
 // the page, with whatever was typed or chosen on it.
 
+const MOST_MS_BETWEEN_CHECKS = 60_000;
+const LEAST_MS_BETWEEN_CHECKS_IN_USE = 20_000;
+const MS_OF_GRACE = 500; // The check must come just after the end, and not just before it.
+
 const lock = document.getElementById("lock");
 const page = () => document.getElementById("page");
 const csrfCookie = () => document.cookie.split("; ").find((cookie) => cookie.startsWith("csrftoken="));
@@ -29,17 +33,26 @@ async function check({ inUse = false } = {}) {
   } catch {
     // With no connection, the last answer stands.
   }
-  if (!page()) return; // it was cleared meanwhile
+  if (!page()) return; // It was cleared meanwhile.
   lock.hidden = Date.now() < endsAt;
   page().hidden = !lock.hidden;
   if (!lock.hidden) lock.focus();
   clearTimeout(timer);
-  timer = setTimeout(check, lock.hidden ? Math.min(endsAt - Date.now() + 500, 60_000) : 60_000);
+  timer = setTimeout(check, msUntilNextCheck());
 }
 
-for (const name of ["input", "pointerdown"]) {
-  addEventListener(name, () => Date.now() - askedAt > 20_000 && check({ inUse: true }));
+function msUntilNextCheck() {
+  const isLocked = !lock.hidden;
+  if (isLocked) return MOST_MS_BETWEEN_CHECKS;
+  return Math.min(endsAt - Date.now() + MS_OF_GRACE, MOST_MS_BETWEEN_CHECKS);
 }
+
+function noteUse() {
+  if (Date.now() - askedAt > LEAST_MS_BETWEEN_CHECKS_IN_USE) check({ inUse: true });
+}
+
+addEventListener("input", noteUse);
+addEventListener("pointerdown", noteUse);
 addEventListener("focus", () => check({ inUse: true }));
 addEventListener("check-lock", () => check());
 check();

@@ -1,22 +1,30 @@
 // Conveniences for every page. Everything works without them.
 
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const hasText = (form) => all("textarea", form).some((field) => field.value.trim());
-let leavingOnPurpose = false;
+function all(selector, root = document) {
+  return [...root.querySelectorAll(selector)];
+}
 
-all("[data-print]").forEach((button) => (button.hidden = false));
+function hasText(form) {
+  return all("textarea", form).some((field) => field.value.trim());
+}
 
+// A "Print" button cannot work without JavaScript, so it starts hidden.
+for (const button of all("[data-print]")) button.hidden = false;
+document.addEventListener("click", (event) => {
+  if (event.target.closest("button[data-print]")) print();
+});
+
+// A button that throws away typed text asks first.
 document.addEventListener(
   "click",
   (event) => {
     const button = event.target.closest("button");
-    if (button?.matches("[data-print]")) print();
     if (button?.dataset.confirm && hasText(button.form) && !confirm(button.dataset.confirm)) {
       event.preventDefault();
       event.stopPropagation();
     }
   },
-  true,
+  { capture: true },
 );
 
 // Enter picks the first term found. It never sends a half-written report.
@@ -27,11 +35,18 @@ document.addEventListener("keydown", (event) => {
   const group = field.closest("[data-enter-presses]");
   if (picker || group || field.form?.querySelector("[name=keep]")) event.preventDefault();
   if (group) document.querySelector(group.dataset.enterPresses).click();
-  if (picker && field.value.trim()) {
-    const found = picker.querySelector("[data-typed]");
-    (found?.dataset.typed === field.value ? found.querySelector(".option") : picker.querySelector("[value=find]")).click();
-  }
+  if (picker && field.value.trim()) pickFirstOrFind(picker, field.value);
 });
+
+// The terms on show may have been found for earlier letters, and must then not be picked.
+function pickFirstOrFind(picker, typed) {
+  const found = picker.querySelector("[data-typed]");
+  if (found?.dataset.typed === typed) {
+    found.querySelector(".option").click();
+  } else {
+    picker.querySelector("[value=find]").click();
+  }
+}
 
 // A browser sends a half-typed date or time as an empty one, so the server could not tell.
 addEventListener(
@@ -44,7 +59,7 @@ addEventListener(
     halfTyped.closest("details")?.setAttribute("open", "");
     halfTyped.reportValidity();
   },
-  true,
+  { capture: true },
 );
 
 // The server acts once on a double click. But a page that is drawn only once, such as what a redaction
@@ -64,10 +79,13 @@ document.addEventListener("change", ({ target }) => {
     target.value = "";
     target.setCustomValidity(target.dataset.tooLarge);
     target.reportValidity();
-  } else target.setCustomValidity("");
+  } else {
+    target.setCustomValidity("");
+  }
 });
 
-// A draft is stored nowhere, so that the next person cannot get it. Ask before leaving one behind.
+// An unsent report is stored nowhere, so that the next person cannot get it. Ask before leaving one behind.
+let leavingOnPurpose = false;
 addEventListener("beforeunload", (event) => {
   if (!leavingOnPurpose && all("[data-guard-text]").some(hasText)) event.preventDefault();
 });
@@ -96,12 +114,14 @@ finishes.addEventListener("message", () => {
   }
 });
 
-const showConnectionProblem = (shown) => (event) => {
-  if (!event.target.matches("[data-optional]")) document.getElementById("connection").hidden = !shown;
-};
-document.addEventListener("htmx:beforeRequest", showConnectionProblem(false));
+// Say when a request gets no answer, unless nobody is waiting for it.
+function showConnectionProblem(event, { isShown }) {
+  if (event.target.matches("[data-optional]")) return;
+  document.getElementById("connection").hidden = !isShown;
+}
+document.addEventListener("htmx:beforeRequest", (event) => showConnectionProblem(event, { isShown: false }));
 for (const name of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
-  document.addEventListener(name, showConnectionProblem(true));
+  document.addEventListener(name, (event) => showConnectionProblem(event, { isShown: true }));
 }
 
 // Hints arrive by themselves. They must not push away a question that someone has moved on to.
@@ -109,9 +129,14 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   const hints = event.detail.target;
   if (hints.id !== "hints") return;
   const focused = document.activeElement;
-  if (!(hints.compareDocumentPosition(focused) & Node.DOCUMENT_POSITION_FOLLOWING)) return;
+  const isBelowTheHints = hints.compareDocumentPosition(focused) & Node.DOCUMENT_POSITION_FOLLOWING;
+  if (!isBelowTheHints) return;
   const top = focused.getBoundingClientRect().top;
-  const keepInPlace = () => focused.isConnected && scrollBy({ top: focused.getBoundingClientRect().top - top, behavior: "instant" });
+  const keepInPlace = () => {
+    if (!focused.isConnected) return;
+    const pushedBy = focused.getBoundingClientRect().top - top;
+    scrollBy({ top: pushedBy, behavior: "instant" });
+  };
   hints.addEventListener("htmx:afterSwap", keepInPlace, { once: true });
 });
 
@@ -119,5 +144,6 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 document.addEventListener("selectionchange", () => {
   const field = document.querySelector("[data-takes-selection]");
   const words = String(getSelection()).trim();
-  if (field && words && getSelection().anchorNode?.parentElement?.closest(".told")) field.value = words;
+  const isInAReport = getSelection().anchorNode?.parentElement?.closest(".told");
+  if (field && words && isInAReport) field.value = words;
 });

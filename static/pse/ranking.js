@@ -12,10 +12,15 @@ function rerankIfClear() {
   if (stale && usingMouse && !isUnderPointer()) htmx.trigger(results, "rerank");
 }
 
-document.addEventListener("pointerdown", (event) => (usingMouse = event.pointerType === "mouse"));
-document.addEventListener("keydown", () => (usingMouse = false));
+document.addEventListener("pointerdown", (event) => {
+  usingMouse = event.pointerType === "mouse";
+});
+document.addEventListener("keydown", () => {
+  usingMouse = false;
+});
 results.addEventListener("pointerleave", rerankIfClear);
 
+// The worker learns from a vote a moment later.
 document.addEventListener("voted", () => {
   for (const delay of WEIGHT_CHECKS_MS) setTimeout(() => htmx.trigger("#weights-status", "check"), delay);
 });

@@ -16,7 +16,7 @@ addEventListener(
     event.stopPropagation();
     if (waiting.at(-1)?.button !== button) waiting.push({ button, form: button.form });
   },
-  true,
+  { capture: true },
 );
 
 addEventListener("input", ({ target }) => {
@@ -52,7 +52,10 @@ function restoreTyping() {
 }
 
 function press({ button, form }) {
-  if (button.isConnected) return button.click();
+  if (button.isConnected) {
+    button.click();
+    return;
+  }
   // The button was redrawn or is gone, so a hidden copy stands in for it.
   const currentForm = form.isConnected ? form : document.getElementById(form.getAttribute("id"));
   if (!currentForm) return;

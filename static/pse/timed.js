@@ -1,25 +1,39 @@
 // One press on the scale answers. When the time is up, the pair is recorded as missed.
 
+const HIGHEST_DIGIT = 9;
+
 const form = document.getElementById("timed");
-if (form) {
+if (form) startTiming();
+
+function startTiming() {
   const scale = form.elements.value;
-  // Remembered, so that reloading does not restart the clock.
-  const key = `shown ${form.dataset.key}`;
-  const shown = Number((sessionStorage[key] ??= Date.now()));
-  let sent = false;
-  const send = (inTime) => {
-    if (sent) return;
-    sent = true;
-    form.elements.latency.value = Math.max(1, Date.now() - shown);
+  const shownAt = firstShownAt();
+  let isSent = false;
+
+  function send({ inTime }) {
+    if (isSent) return;
+    isSent = true;
+    form.elements.latency.value = Math.max(1, Date.now() - shownAt);
     scale.disabled = !inTime;
     form.submit();
-  };
-  setTimeout(() => send(false), shown + 1000 * Number(form.dataset.seconds) - Date.now());
-  scale.addEventListener("pointerup", () => setTimeout(() => send(true)));
+  }
+
+  const endsAt = shownAt + 1000 * Number(form.dataset.seconds);
+  setTimeout(() => send({ inTime: false }), endsAt - Date.now());
+
+  // The scale takes its new value only after the pointer's event.
+  scale.addEventListener("pointerup", () => setTimeout(() => send({ inTime: true })));
   scale.addEventListener("keydown", (event) => {
     const isDigit = /^\d$/.test(event.key);
-    if (isDigit) scale.value = (event.key * scale.max) / 9;
-    if (isDigit || event.key === "Enter") send(true);
+    if (isDigit) scale.value = (event.key * scale.max) / HIGHEST_DIGIT;
+    if (isDigit || event.key === "Enter") send({ inTime: true });
   });
   form.querySelector("button").hidden = true;
+}
+
+// It is remembered, so that reloading does not restart the clock.
+function firstShownAt() {
+  const key = `shown ${form.dataset.key}`;
+  sessionStorage[key] ??= Date.now();
+  return Number(sessionStorage[key]);
 }
