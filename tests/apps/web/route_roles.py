@@ -4,10 +4,11 @@ ANYONE = {"visitor", "nurse", "manager", "officer", "south_officer", "admin"}
 STAFF = ANYONE - {"visitor"}
 READERS = {"manager", "officer", "south_officer"}
 OFFICERS = {"officer", "south_officer"}
+# The walk's event is on Alder, so these are the reviewers who may see it.
 ALDER = {"manager", "officer"}
 ADMIN = {"admin"}
 
-# Who gets past the guard of each route, by method. A route that is missing here fails the test.
+# Who gets past the guard of each route, by method. A key lists routes that have the same rule.
 RULES = {
     "home session sign-in report receipt receipt-lock find-receipt": {"GET": ANYONE},
     "sign-out picker hints api:suggestions": {"POST": ANYONE},
@@ -91,4 +92,31 @@ RULES = {
     "api:weights-list api:weights-current": {"GET": OFFICERS},
     "api:weights-freeze api:weights-resume api:weights-reset api:weights-roll-back": {"POST": OFFICERS},
 }
-EXPECTED = {name: rule for names, rule in RULES.items() for name in names.split()}
+
+# Who may take each step on an event. The steps share one route, but each has a guard of its own.
+ROLES_BY_EVENT_STEP = {
+    "grade": ALDER,
+    "status": ALDER,
+    "message": ALDER,
+    "note": ALDER,
+    "attach": ALDER,
+    "deadline": ALDER,
+    "correct": {"officer"},
+    "set-aside": {"officer"},
+    "link": {"officer"},
+    "exclude": {"officer"},
+    "acknowledge": {"officer"},
+    "accept-grade": {"officer"},
+    "hold": {"officer"},
+}
+
+
+def _rule_by_route():
+    rules = {}
+    for names, rule in RULES.items():
+        for name in names.split():
+            rules[name] = rule
+    return rules
+
+
+EXPECTED = _rule_by_route()

@@ -2,7 +2,7 @@
 
 import re
 
-from django.urls import get_resolver
+from django.urls import get_resolver, reverse
 
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
@@ -21,83 +21,129 @@ from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.helpers import planned
 
+# The walk looks for these in the answers that each role gets.
+SECRET = "SECRET"
+REPORTERS_NAME = "Confidential Name"
+
 
 def routes(resolver=None, prefix=""):
+    """Yields the name of each route, with the names of its address's parameters."""
     for entry in (resolver or get_resolver()).url_patterns:
         if hasattr(entry, "url_patterns"):
-            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix)
+            inner_prefix = f"{entry.namespace}:" if entry.namespace else prefix
+            yield from routes(entry, inner_prefix)
         else:
             yield prefix + entry.name, list(entry.pattern.converters)
 
 
+def address_of(name, parameters, subjects):
+    return reverse(name, kwargs={parameter: subjects(name, parameter) for parameter in parameters})
+
+
+def file_confidential_event(cast, file):
+    """The nurse reports it, on the manager's unit and the officer's site."""
+    event = file("ST13", user=cast.nurse, identity="confidential", narrative=f"{SECRET} words were said")
+    Reporter.objects.update(name=REPORTERS_NAME)
+    return event
+
+
 def make_subjects(cast, units, file, publish, term):
-    event = file("ST13", user=cast.nurse, identity="confidential", narrative="SECRET words were said")
-    other = file("ST13", narrative="SECRET too")
-    vote = vote_on_match(
-        voter=cast.officer, event=event, match=other, agrees=True, ballot=ballot_for(event, other)
-    )
-    issue_token(user=cast.nurse, name="kept")
+    """Store a row of every kind, and return a function that gives the value of a route's parameter."""
+    event = file_confidential_event(cast, file)
+    similar_event = file("ST13", narrative=f"{SECRET} too")
+    ballot = ballot_for(event, similar_event)
+    vote = vote_on_match(voter=cast.officer, event=event, match=similar_event, agrees=True, ballot=ballot)
     freeze_weights(officer=cast.officer)
-    open_one, closed = (
-        open_study(officer=cast.officer, title="A", queries=[event], methods=["vs"], raters=[cast.manager])
-        for _ in range(2)
-    )
-    rate_pair(rater=closed.raters.get(), pair=closed.pairs.get(), value=3)
-    close_study(officer=cast.officer, study=closed, confirmed=True)
-    Reporter.objects.update(name="Confidential Name")
-    action = planned(cast, event, term)
-    entry = action.review.timeline.create(text="SECRET too")
+    issue_token(user=cast.nurse, name="kept")
+    running_study = _running_study(cast, event)
+    closed_study = _closed_study(cast, event)
+
+    corrective_action = planned(cast, event, term)
+    review = corrective_action.review
+    timeline_entry = review.timeline.create(text=f"{SECRET} too")
     draft_timelines()
-    question = term("ST13").questions.create(text="Why?")
+
+    fall = term("ST13")
+    question = fall.questions.create(text="Why?")
     add_starter_rules(OPERATOR)
-    log = b"id,narrative\n1,SECRET\n"
-    cluster = Cluster.objects.create(found_on=today(), growing_on=today())
-    for member in (event, other, file(), file()):
-        cluster.members.create(event=member, role="new")
-    by_word = {
+    cluster = _cluster_of([event, similar_event, file(), file()])
+    retagging = retag_group(officer=cast.officer, events=[similar_event], term=term("ST14"))
+    attachment = event.report.attachments.create(content_type="application/pdf", data=SECRET.encode())
+
+    # A route shows the row of the first pattern that its name matches.
+    row_by_pattern = {
         "cluster": cluster,
-        "retagging": retag_group(officer=cast.officer, events=[other], term=term("ST14")),
+        "retagging": retagging,
         "huddle|noticeboard": units.alder,
-        "import": start_upload(user=cast.officer, name="log.csv", data=log, sheet=open_sheet(log)),
-        "proposal": Proposal.objects.create(user=cast.nurse, axis=term("ST13").axis, label="New"),
+        "import": _upload(cast),
+        "proposal": Proposal.objects.create(user=cast.nurse, axis=fall.axis, label="New"),
         "api:notice": cast.nurse.notices.get(),
         "api:filter": cast.officer.saved_filters.create(name="Mine"),
         "rule": DeadlineRule.objects.first(),
         "api:question": question,
-        "question": term("ST13"),
-        "review|new-action|^sign-off": action.review,
-        "action": action,
-        "^(receipt-|api:)?attachment$": event.report.attachments.create(
-            content_type="application/pdf", data=b"SECRET"
-        ),
-        "^rate$": open_one,
-        "study|consensus": closed,
+        "question": fall,
+        "review|new-action|^sign-off": review,
+        "action": corrective_action,
+        "^(receipt-|api:)?attachment$": attachment,
+        "^rate$": running_study,
+        "study|consensus": closed_study,
         "token": cast.nurse.tokens.get(),
         "report": event.report,
         "lesson": publish("ST13", events=[event]),
         "api:vote": vote,
         "event|similar|vote|triage|redact": event,
         "weights": current_weights(),
-        "axis|new-term": term("ST13").axis,
-        "term|branch": term("ST13"),
+        "axis|new-term": fall.axis,
+        "term|branch": fall,
         "unit": units.alder,
         "site": units.alder.site,
         "user": cast.nurse,
     }
+    value_by_parameter = {
+        "other": similar_event.pk,
+        "token": "wrong",
+        "provider_id": "directory",
+        "rest": "reports",
+        "step": "note",
+        "entry": timeline_entry.pk,
+        "question": question.pk,
+    }
 
-    def value(route, parameter):
+    def value_of(route, parameter):
         if parameter == "pk":
-            return next(row.pk for word, row in by_word.items() if re.search(word, route))
-        if (route, parameter) == ("review-step", "entry"):
+            return _row_shown_by(route, row_by_pattern).pk
+        if route == "review-step" and parameter == "entry":
             return DraftStep.objects.get().pk
-        return {
-            "other": other.pk,
-            "token": "wrong",
-            "provider_id": "directory",
-            "rest": "reports",
-            "step": "note",
-            "entry": entry.pk,
-            "question": question.pk,
-        }[parameter]
+        return value_by_parameter[parameter]
 
-    return value
+    return value_of
+
+
+def _row_shown_by(route, row_by_pattern):
+    for pattern, row in row_by_pattern.items():
+        if re.search(pattern, route):
+            return row
+    raise LookupError(f"No row is stored for the route {route}.")
+
+
+def _running_study(cast, event):
+    return open_study(officer=cast.officer, title="A", queries=[event], methods=["vs"], raters=[cast.manager])
+
+
+def _closed_study(cast, event):
+    study = _running_study(cast, event)
+    rate_pair(rater=study.raters.get(), pair=study.pairs.get(), value=3)
+    close_study(officer=cast.officer, study=study, confirmed=True)
+    return study
+
+
+def _cluster_of(events):
+    cluster = Cluster.objects.create(found_on=today(), growing_on=today())
+    for event in events:
+        cluster.members.create(event=event, role="new")
+    return cluster
+
+
+def _upload(cast):
+    log = f"id,narrative\n1,{SECRET}\n".encode()
+    return start_upload(user=cast.officer, name="log.csv", data=log, sheet=open_sheet(log))
