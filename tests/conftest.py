@@ -1,3 +1,5 @@
+"""Seeded property tests, and a real browser, for every suite."""
+
 import os
 
 import pytest
@@ -12,6 +14,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+PHONE_WIDTH = 375
+DESKTOP_WIDTH = 1280
 WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 
 
@@ -35,19 +39,24 @@ def chromium():
 @pytest.fixture
 def open_browser(chromium):
     """Opens a page in a fresh profile. A script error or a blocked resource fails the test."""
-    contexts, errors = [], []
+    contexts = []
+    errors = []
+
+    def note_blocked_resource(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
 
     def open_page(server, *, phone=False, scripts=True):
         context = chromium.new_context(
             base_url=server.address,
-            viewport={"width": 375 if phone else 1280, "height": 800},
+            viewport={"width": PHONE_WIDTH if phone else DESKTOP_WIDTH, "height": 800},
             has_touch=phone,
             java_script_enabled=scripts,
         )
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        page.on("console", note_blocked_resource)
         return page
 
     yield open_page
@@ -58,11 +67,12 @@ def open_browser(chromium):
 
 @pytest.fixture
 def accessible():
+    """Checks that a page meets WCAG 2.2 AA, as far as axe can tell, and fits its window."""
+
     def check(page):
         violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
         assert not [(violation["id"], violation["nodes"][0]["html"]) for violation in violations]
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), (
-            "the page scrolls sideways"
-        )
+        fits_the_window = page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert fits_the_window, "the page scrolls sideways"
 
     return check

@@ -10,6 +10,8 @@ import jwt
 
 CLIENT_ID = "pse"
 LEFT_OUT = object()
+_TOKEN_SECONDS = 600
+_SIGNING_KEY = "k" * 32
 
 
 class Provider:
@@ -28,19 +30,31 @@ class Provider:
         }
 
     def answer(self, path):
+        """The status and the JSON with which it answers a request."""
         if path == "/userinfo":
             return 200, self.user_info
-        if path != "/token":
-            return 200, self.configuration
+        if path == "/token":
+            return self._answer_token_request()
+        return 200, self.configuration
+
+    def _answer_token_request(self):
         if self.token_error:
             return 401, {"error": self.token_error, "error_description": "Wrong secret TopSecret"}
         return 200, {"access_token": "access", "id_token": self._signed_id_token()}
 
     def _signed_id_token(self):
         now = int(time.time())
-        usual = {"iss": self.address, "aud": CLIENT_ID, "sub": "d1", "iat": now, "auth_time": now}
-        claims = usual | {"exp": now + 600} | self.id_token
-        return jwt.encode({name: value for name, value in claims.items() if value is not LEFT_OUT}, "k" * 32)
+        claims = {
+            "iss": self.address,
+            "aud": CLIENT_ID,
+            "sub": "d1",
+            "iat": now,
+            "auth_time": now,
+            "exp": now + _TOKEN_SECONDS,
+        }
+        claims.update(self.id_token)
+        sent_claims = {name: value for name, value in claims.items() if value is not LEFT_OUT}
+        return jwt.encode(sent_claims, _SIGNING_KEY)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -65,7 +79,7 @@ def running_provider(certificate=None):
             server.socket = certificate.server_context().wrap_socket(server.socket, server_side=True)
         scheme = "https" if certificate else "http"
         server.provider = Provider(f"{scheme}://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
         try:
             yield server.provider
         finally:

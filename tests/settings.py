@@ -1,3 +1,5 @@
+"""The product's settings, made quick and kept apart from any real installation."""
+
 import os
 import tempfile
 from pathlib import Path

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -16,9 +15,12 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def need(thing, reason):
-    if not thing:
-        (pytest.fail if os.environ.get("PSE_TEST_NO_SKIPS") else pytest.skip)(f"needs {reason}")
-    return thing
+    """Return the thing. Without it the test is skipped, or fails where nothing may skip."""
+    if thing:
+        return thing
+    if os.environ.get("PSE_TEST_NO_SKIPS"):
+        pytest.fail(f"needs {reason}")
+    pytest.skip(f"needs {reason}")
 
 
 def reference_data(name):
@@ -32,16 +34,20 @@ def program(name):
 
 
 @cache
-def _has_model():
-    with suppress(ModelUnavailableError):
+def _model_if_available():
+    try:
         return Embedder(MODEL, download=True)
-    return None
+    except ModelUnavailableError:
+        return None
 
 
 def embedding_model():
-    return need(_has_model(), f"the model {MODEL}, from Hugging Face")
+    return need(_model_if_available(), f"the model {MODEL}, from Hugging Face")
 
 
 def files_with(text, *folders):
-    paths = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
-    return [path for path in paths if path.exists() and text.encode() in path.read_bytes()]
+    """The files under these folders that hold the text."""
+    paths = []
+    for folder in folders:
+        paths.extend(folder.rglob("*"))
+    return [path for path in paths if path.is_file() and text.encode() in path.read_bytes()]

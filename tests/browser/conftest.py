@@ -1,6 +1,9 @@
+"""One running demo, which the tests in a real browser share."""
+
 import pytest
 
 from benchmarks.harness.installation import Installation
+from tests.browser.steps import fill_in_sign_in
 from tests.support import embedding_model
 
 
@@ -17,8 +20,7 @@ def signed_in(open_browser, demo):
     def sign_in(username, **options):
         page = open_browser(demo, **options)
         page.goto("/sign-in/")
-        page.get_by_label("Username").fill(username)
-        page.get_by_label("Password").fill("demo")
+        fill_in_sign_in(page, username)
         page.get_by_role("button", name="Sign in").click()
         return page
 

@@ -1,14 +1,30 @@
+"""Filing a report, as a nurse does on a phone or a shared computer."""
+
 from contextlib import suppress
 
 import pytest
 from playwright.sync_api import Error, expect
 
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+from tests.browser.steps import fill_in_sign_in, press
 
 
-def test_a_nurse_on_a_phone_files_tags_and_learns(open_browser, demo, accessible):
+def go_back(page):
+    try:
+        page.go_back()
+    except Error:
+        # The browser asks whether to send a form again, and its page for that may still be loading.
+        page.wait_for_timeout(500)
+        with suppress(Error):
+            page.reload()
+    page.wait_for_load_state()
+
+
+def shown_and_typed_text(page):
+    typed = [field.input_value() for field in page.locator("textarea").all()]
+    return page.content() + "".join(typed)
+
+
+def test_a_report_tagged_on_a_phone_ends_in_a_receipt_with_lessons(open_browser, demo, accessible):
     page = open_browser(demo, phone=True)
     page.goto("/report/")
     press(page, "Send report")
@@ -26,6 +42,7 @@ def test_a_nurse_on_a_phone_files_tags_and_learns(open_browser, demo, accessible
     accessible(page)
     press(page, "Night")
     expect(page.locator(".chosen li")).to_have_count(2)
+
     page.get_by_label("Where?").select_option(label="Elm ward")
     page.get_by_label("Near miss").check()
     page.get_by_label("Anonymous.").check()
@@ -38,6 +55,7 @@ def test_a_nurse_on_a_phone_files_tags_and_learns(open_browser, demo, accessible
     page.reload()
     expect(page.locator("#receipt-code")).to_have_text(code)
     accessible(page)
+
     page.emulate_media(media="print")
     expect(page.locator("#receipt-code")).to_be_visible()
     expect(page.get_by_role("button", name="Finish")).to_be_hidden()
@@ -45,14 +63,15 @@ def test_a_nurse_on_a_phone_files_tags_and_learns(open_browser, demo, accessible
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_shared_computer_keeps_the_text_for_its_author_alone(signed_in, scripts):
-    page, words = signed_in("manager", scripts=scripts), f"Bed rail jammed {scripts}"
+    page = signed_in("manager", scripts=scripts)
+    words = f"Bed rail jammed {scripts}"
     page.goto("/report/")
     page.get_by_label("What happened?").fill(words)
     press(page, "Not you?")
-    page.get_by_label("Username").fill("nurse")
-    page.get_by_label("Password").fill("demo")
+    fill_in_sign_in(page, "nurse")
     press(page, "Sign in")
     expect(page.locator(".reporting-as")).to_contain_text("Reporting as Demo Nurse")
+
     page.get_by_label("Type a few letters").fill("from bed")
     press(page, "Find")
     press(page, "Fall from bed")
@@ -63,16 +82,10 @@ def test_a_shared_computer_keeps_the_text_for_its_author_alone(signed_in, script
 
     press(page, "Finish")
     expect(page.locator("main")).to_contain_text("Nothing of yours is left")
-    for _ in range(7):
-        try:
-            page.go_back()
-        except Error:  # the browser asks whether to send a form again
-            page.wait_for_timeout(500)
-            with suppress(Error):  # its error page may still be loading
-                page.reload()
-        page.wait_for_load_state()
-        typed = [field.input_value() for field in page.locator("textarea").all()]
-        assert words not in page.content() + "".join(typed)
+    pages_visited = 7
+    for _ in range(pages_visited):
+        go_back(page)
+        assert words not in shown_and_typed_text(page)
     assert {cookie["name"] for cookie in page.context.cookies()} <= {"csrftoken", "visit"}
 
 

@@ -1,18 +1,24 @@
+"""Trends, clusters, the factor map and timelines, in a real browser."""
+
 import io
 
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 
-def test_an_officer_follows_a_mark_watches_the_cluster_and_prints_the_pack(signed_in, accessible):
+def test_a_mark_on_a_chart_leads_to_the_events_that_it_counts(signed_in, accessible):
     page = signed_in("officer")
     page.get_by_role("link", name="Patterns").click()
     accessible(page)
     mark = page.locator("svg.chart a").nth(5)
-    count = mark.locator("title").text_content().split(": ")[1].split(",")[0]
+    _period, figures = mark.locator("title").text_content().split(": ", 1)
+    count = figures.split(",")[0]
     mark.click()
     expect(page.locator("#count")).to_have_text(f"{count} events")
 
+
+def test_an_officer_watches_a_cluster(signed_in, accessible):
+    page = signed_in("officer")
     page.goto("/clusters/")
     page.get_by_role("link", name="Insulin").click()
     expect(page.locator("#explanation")).to_contain_text("Insulin")
@@ -20,13 +26,17 @@ def test_an_officer_follows_a_mark_watches_the_cluster_and_prints_the_pack(signe
     page.get_by_role("button", name="Watch it").click()
     expect(page.locator("#state")).to_have_text("Watched")
 
+
+def test_the_board_pack_prints_without_the_menu(signed_in):
+    page = signed_in("officer")
     page.goto("/board-pack/")
-    printed = " ".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
+    pdf = PdfReader(io.BytesIO(page.pdf()))
+    printed = " ".join(sheet.extract_text() for sheet in pdf.pages)
     assert "Fewer events since" in printed
     assert "Sign out" not in printed
 
 
-def test_an_officer_retags_a_group_and_undoes_it(signed_in, accessible):
+def test_retagging_a_group_can_be_undone(signed_in, accessible):
     page = signed_in("officer", phone=True)
     page.goto("/other/")
     groups = page.locator("section", has_text="dentures")
@@ -39,7 +49,7 @@ def test_an_officer_retags_a_group_and_undoes_it(signed_in, accessible):
     expect(groups).to_have_count(before)
 
 
-def test_an_officer_asks_follows_a_link_and_drafts_a_timeline(signed_in, accessible):
+def test_the_answer_to_a_question_leads_to_the_events_behind_it(signed_in, accessible):
     page = signed_in("officer")
     page.goto("/search/")
     page.get_by_label("What are you looking for?").fill("What goes with falls?")
@@ -48,11 +58,14 @@ def test_an_officer_asks_follows_a_link_and_drafts_a_timeline(signed_in, accessi
     accessible(page)
     page.locator("#edges").get_by_role("link", name="Night").first.click()
     accessible(page)
-    count = page.locator("#edges td:nth-child(2) a").first
-    events = count.inner_text().split()[0]
-    count.click()
-    expect(page.locator("#count")).to_have_text(f"{events} events")
+    link_to_events = page.locator("#edges td:nth-child(2) a").first
+    count = link_to_events.inner_text().split()[0]
+    link_to_events.click()
+    expect(page.locator("#count")).to_have_text(f"{count} events")
 
+
+def test_a_review_takes_up_the_proposed_timeline_and_a_recommendation(signed_in, accessible):
+    page = signed_in("officer")
     page.goto("/reviews/")
     page.get_by_role("link", name="A fall with a fracture").click()
     page.get_by_role("link", name="Draft it from the reports").click()

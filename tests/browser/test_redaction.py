@@ -1,3 +1,5 @@
+"""Removing a name, in a real browser."""
+
 from playwright.sync_api import expect
 
 
@@ -9,7 +11,9 @@ def test_an_officer_ticks_what_must_go_and_is_told_what_is_left(demo, signed_in,
     page = signed_in("officer", phone=True)
     page.goto("/events/?q=Quillon+spilt")
     page.locator(".listing a").first.click()
-    page.goto(f"{page.url.partition('?')[0]}redact/")
+    event_address = page.url.partition("?")[0]
+    page.goto(f"{event_address}redact/")
+
     page.get_by_label("Names or numbers to look for").fill("Mark Quillon")
     page.get_by_role("button", name="Look for them").click()
     expect(page.locator("#remove :checked")).to_have_count(3)

@@ -1,41 +1,48 @@
+"""Signing in through a hospital's directory, and again after being idle."""
+
 import json
 import sys
 import urllib.request
-from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.processes import QUIET, eventually, free_port, running
+from tests.browser.steps import fill_in_sign_in
+
+PROVIDER_PROGRAM = Path(sys.executable).with_name("oidc-provider-mock")
+
+
+def put_in_groups(provider, *groups):
+    """Set Dee's groups at the provider. Returns whether it answered, as it does once it has started."""
+    claims = {"preferred_username": "dee", "name": "Dee Directory", "groups": groups}
+    request = urllib.request.Request(
+        f"{provider}/users/d1",
+        data=json.dumps(claims).encode(),
+        headers={"Content-Type": "application/json"},
+        method="PUT",
+    )
+    try:
+        urllib.request.urlopen(request)
+    except OSError:
+        return False
+    return True
+
+
+def sign_in_through_the_directory(page, accessible):
+    # The provider's page names a style sheet elsewhere, which must not be fetched.
+    page.route("https://**", lambda route: route.abort())
+    page.goto("/events/")
+    accessible(page)
+    page.get_by_role("link", name="Use your hospital account").click()
+    page.get_by_placeholder("sub").fill("d1")
+    page.get_by_role("button", name="Authorize").click()
 
 
 def test_a_role_comes_and_goes_with_the_directory_group(open_browser, accessible, tmp_path):
     port = free_port()
     provider = f"http://127.0.0.1:{port}"
-
-    def put_in(*groups):
-        claims = {"preferred_username": "dee", "name": "Dee Directory", "groups": groups}
-        headers = {"Content-Type": "application/json"}
-        with suppress(OSError):
-            return urllib.request.urlopen(
-                urllib.request.Request(
-                    f"{provider}/users/d1", json.dumps(claims).encode(), headers, method="PUT"
-                )
-            )
-
-    def sign_in():
-        page = open_browser(server)
-        page.route(
-            "https://**", lambda route: route.abort()
-        )  # the provider's page names a style sheet elsewhere
-        page.goto("/events/")
-        accessible(page)
-        page.get_by_role("link", name="Use your hospital account").click()
-        page.get_by_placeholder("sub").fill("d1")
-        page.get_by_role("button", name="Authorize").click()
-        return page
-
     installation = Installation(
         tmp_path,
         PSE_EMBEDDING_MODEL="none",
@@ -47,14 +54,19 @@ def test_a_role_comes_and_goes_with_the_directory_group(open_browser, accessible
         server.become_officer()
         assert "did not let you in" in server.get("/sign-in/directory/")
         assert "Safety officer, all sites" in server.submit("/people/group/", group="Safety", officer="all")
-        with running([Path(sys.executable).with_name("oidc-provider-mock"), "--port", str(port)], **QUIET):
-            eventually(lambda: put_in("nurses", "safety"))
-            first = sign_in()
+
+        with running([PROVIDER_PROGRAM, "--port", str(port)], **QUIET):
+            eventually(lambda: put_in_groups(provider, "nurses", "safety"))
+            first = open_browser(server)
+            sign_in_through_the_directory(first, accessible)
             expect(first.locator("h1").first).to_have_text("Events")
-            put_in("nurses")
-            second = sign_in()
+
+            put_in_groups(provider, "nurses")
+            second = open_browser(server)
+            sign_in_through_the_directory(second, accessible)
             expect(second.locator("header")).to_contain_text("Dee Directory")
-            assert [page.goto("/events/").status for page in (first, second)] == [403, 403]
+            assert first.goto("/events/").status == 403
+            assert second.goto("/events/").status == 403
 
             second.get_by_role("button", name="Sign out").click()
             second.get_by_role("button", name="End session").click()  # on the provider's page
@@ -65,16 +77,17 @@ def test_a_page_left_alone_is_hidden_and_comes_back_with_its_text(signed_in, acc
     page = signed_in("officer")
     page.goto("/audit/")
     accessible(page)
+
     page.clock.install()
     page.goto("/events/5/note/")
     page.get_by_label("Note").fill("Half a thought")
     page.context.clear_cookies(name="sessionid")
     page.clock.run_for("16:00")
     expect(page.get_by_label("Note")).to_be_hidden()
+
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Sign in again").click()
-    opened.value.get_by_label("Username").fill("officer")
-    opened.value.get_by_label("Password").fill("demo")
+    fill_in_sign_in(opened.value, "officer")
     opened.value.get_by_role("button", name="Sign in").click()
     page.clock.run_for("02:00")
     page.get_by_role("button", name="Add the note").click()

@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.apps.web.receipt.test_attachments import photo
+from tests.browser.steps import choose_photo, fill_in_sign_in
 
 FALL = "Pt slipped on way to the loo at 3am, found on bathroom floor"
-ANSWER = "Answer a question"
 
 
 class SlowLink:
@@ -36,12 +35,7 @@ def file_report(page, text=FALL):
 
 def start_answer(page, text):
     page.get_by_text("Add words, a photo or a PDF").click()
-    page.get_by_label(ANSWER).fill(text)
-
-
-def choose_photo(page):
-    file = {"name": "bed.jpg", "mimeType": "image/jpeg", "buffer": photo()}
-    page.get_by_label("A photo or PDF").set_input_files(file)
+    page.get_by_label("Answer a question").fill(text)
 
 
 @pytest.fixture
@@ -64,7 +58,8 @@ def test_the_last_vote_on_a_receipt_wins(page):
 def test_the_last_vote_on_a_similar_event_wins(signed_in):
     page = signed_in("officer")
     page.goto("/events/31/")
-    card = page.locator("#" + page.locator("form.verdict").first.get_attribute("id"))
+    card_id = page.locator("form.verdict").first.get_attribute("id")
+    card = page.locator(f"#{card_id}")
     link = SlowLink(page, "**" + card.get_attribute("hx-post"))
     button(card, "Agree").click()
     button(card, "Disagree").click()
@@ -86,7 +81,8 @@ def test_suggestions_tapped_just_before_send_are_all_filed(page):
     button(page, "Send report").click()
     link.release()
     expect(page.locator("#receipt-code")).to_be_visible()
-    assert set(page.locator("p.tags").last.locator("span").all_inner_texts()) == set(labels)
+    filed_labels = page.locator("p.tags").last.locator("span").all_inner_texts()
+    assert set(filed_labels) == set(labels)
 
 
 def test_typing_on_while_a_term_is_added_loses_neither(page):
@@ -159,8 +155,7 @@ def test_a_reviewers_photo_outlasts_the_idle_lock(signed_in):
     page.clock.run_for("02:00")
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Sign in again").click()
-    opened.value.get_by_label("Username").fill("officer")
-    opened.value.get_by_label("Password").fill("demo")
+    fill_in_sign_in(opened.value, "officer")
     button(opened.value, "Sign in").click()
     expect(button(opened.value, "Sign out")).to_be_visible()
     page.clock.run_for("02:00")

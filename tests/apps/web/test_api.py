@@ -1,3 +1,5 @@
+"""The API's main calls, as a program would make them."""
+
 import io
 import uuid
 
@@ -9,20 +11,35 @@ from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Report
 
 
+@pytest.fixture
+def officer(api, cast):
+    return api(cast.officer)
+
+
+@pytest.fixture
+def admin(api, cast):
+    return api(cast.admin)
+
+
 def test_the_schema_is_valid_and_complete():
-    out = io.StringIO()
-    call_command("spectacular", "--validate", "--fail-on-warn", stdout=out)
-    assert all(
-        f"/api/v1/{path}/:" in out.getvalue() for path in ("reports", "events", "terms", "votes", "weights")
-    )
+    schema = io.StringIO()
+    call_command("spectacular", "--validate", "--fail-on-warn", stdout=schema)
+    for resource in ("reports", "events", "terms", "votes", "weights"):
+        assert f"/api/v1/{resource}/:" in schema.getvalue()
 
 
-def test_file_then_read_and_vote_by_receipt(api, term, publish):
-    lesson, client = publish("ST12"), api()
+def test_a_report_sent_twice_with_one_key_is_filed_once(api, term):
+    client = api()
     report = {"narrative": "Fell", "terms": [term("ST12").pk], "key": str(uuid.uuid4())}
     receipt = client.post("/api/v1/reports/", report).json()
     assert client.post("/api/v1/reports/", report).json()["code"] == receipt["code"]
     assert Report.objects.count() == 1
+
+
+def test_a_reporter_votes_on_a_lesson_with_their_receipt(api, term, publish):
+    lesson = publish("ST12")
+    client = api()
+    receipt = client.post("/api/v1/reports/", {"narrative": "Fell", "terms": [term("ST12").pk]}).json()
     vote = {
         "code": receipt["code"],
         "lesson": lesson.pk,
@@ -30,7 +47,11 @@ def test_file_then_read_and_vote_by_receipt(api, term, publish):
         "ballot": receipt["lessons"][0]["ballot"],
     }
     assert client.post("/api/v1/receipt/votes/", vote).json()["lessons"][0]["agrees"] is False
-    assert client.post("/api/v1/receipt/", {"code": "nonsense"}).status_code == 404
+
+
+def test_a_wrong_receipt_code_finds_nothing(api, file):
+    file()
+    assert api().post("/api/v1/receipt/", {"code": "nonsense"}).status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -46,42 +67,84 @@ def test_file_then_read_and_vote_by_receipt(api, term, publish):
 )
 def test_a_bad_report_names_its_field(api, fault):
     response = api().post("/api/v1/reports/", {"narrative": "Fell"} | fault)
-    assert (response.status_code, list(response.json())) == (400, list(fault))
+    assert response.status_code == 400
+    assert list(response.json()) == list(fault)
 
 
 def test_deep_json_is_refused(api):
     assert api().generic("POST", "/api/v1/reports/", "[" * 100_000, "application/json").status_code == 400
 
 
-def test_an_officer_retags_compares_and_votes(api, cast, file, term):
-    officer, event, other = api(cast.officer), file(), file("ST13")
+def test_a_term_that_an_officer_adds_is_compared_by_the_chosen_measure(officer, file, term):
+    event = file()
+    match = file("ST13")
     officer.post(f"/api/v1/events/{event.pk}/terms/", {"add": [term("ST14").pk]})
-    similar = f"/api/v1/events/{event.pk}/similar/"
-    (case,) = officer.get(similar, {"measure": "nto", "axis": "Safety target"}).json()["ranked"]
-    assert (case["event"]["id"], case["score"]) == (other.pk, 0.5)
+
+    similar = officer.get(f"/api/v1/events/{event.pk}/similar/", {"measure": "nto", "axis": "Safety target"})
+
+    (case,) = similar.json()["ranked"]
+    assert case["event"]["id"] == match.pk
+    assert case["score"] == 0.5
     assert case["reasons"][0]["shared_ancestors"] == ["Patient falls"]
-    vote = officer.post("/api/v1/votes/", {"event": event.pk, "match": other.pk, "agrees": False}).json()
+
+
+def test_a_match_is_ruled_out_until_the_vote_against_it_is_withdrawn(officer, file):
+    event = file("ST14")
+    match = file("ST13")
+    similar = f"/api/v1/events/{event.pk}/similar/"
+
+    vote = officer.post("/api/v1/votes/", {"event": event.pk, "match": match.pk, "agrees": False}).json()
     assert officer.get(similar).json()["ranked"] == []
+
     officer.delete(f"/api/v1/votes/{vote['id']}/")
     assert len(officer.get(similar).json()["ranked"]) == 1
+
+
+def test_events_are_filtered_by_term(officer, file, term):
+    file("ST14")
+    file("ST13")
     assert officer.get("/api/v1/events/", {"terms": term("ST13").pk}).json()["count"] == 1
+
+
+def test_an_officer_freezes_the_weights(officer):
     assert officer.post("/api/v1/weights/freeze/").json()["frozen"]
 
 
-def test_an_administrator_curates(api, cast, term):
-    admin = api(cast.admin)
-    new = {"axis": "Safety target", "label": "Trolley fall", "parents": ["ST12"]}
-    path = f"/api/v1/terms/{admin.post('/api/v1/terms/', new).json()['id']}/"
-    assert admin.patch(path, {"synonyms": ["gurney"]}).json()["parents"] == ["ST12"]
+@pytest.fixture
+def new_term_path(admin):
+    new_term = {"axis": "Safety target", "label": "Trolley fall", "parents": ["ST12"]}
+    term_id = admin.post("/api/v1/terms/", new_term).json()["id"]
+    return f"/api/v1/terms/{term_id}/"
+
+
+def test_changing_a_terms_synonyms_keeps_its_parents(admin, new_term_path):
+    assert admin.patch(new_term_path, {"synonyms": ["gurney"]}).json()["parents"] == ["ST12"]
+
+
+def test_anyone_finds_a_term_by_its_new_synonym(api, admin, new_term_path):
+    admin.patch(new_term_path, {"synonyms": ["gurney"]})
     assert api().get("/api/v1/terms/", {"q": "gurn"}).json()["results"][0]["label"] == "Trolley fall"
-    assert admin.patch(path, {"parents": ["nowhere"]}).status_code == 400
-    assert admin.post(f"{path}retire/", {"replaced_by": term("ST13").pk}).json()["replaced_by"] == "ST13"
 
 
-def test_tokens_are_stored_hashed_and_can_be_revoked(api, cast, browser):
-    secret, client = issue_token(user=cast.nurse, name="mine"), api()
+def test_an_unknown_parent_is_refused(admin, new_term_path):
+    assert admin.patch(new_term_path, {"parents": ["nowhere"]}).status_code == 400
+
+
+def test_a_retired_term_names_its_replacement(admin, new_term_path, term):
+    retired = admin.post(f"{new_term_path}retire/", {"replaced_by": term("ST13").pk}).json()
+    assert retired["replaced_by"] == "ST13"
+
+
+def test_a_token_is_stored_hashed(cast):
+    secret = issue_token(user=cast.nurse, name="mine")
+    assert secret not in str(list(Token.objects.values()))
+
+
+def test_a_token_works_until_it_is_revoked(api, cast, browser):
+    secret = issue_token(user=cast.nurse, name="mine")
+    client = api()
     client.credentials(HTTP_AUTHORIZATION=f"Bearer {secret}")
     assert client.get("/api/v1/reports/").status_code == 200
-    assert secret not in str(list(Token.objects.values()))
+
     browser(cast.nurse).post(f"/account/tokens/{Token.objects.get().pk}/revoke/")
     assert client.get("/api/v1/reports/").status_code == 401
