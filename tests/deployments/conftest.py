@@ -1,23 +1,16 @@
+"""Both deployments, as real processes on loopback."""
+
 import shlex
-import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 
 import pytest
-import yaml
 
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import postgres, postgres_programs
 from benchmarks.harness.processes import QUIET, free_port, running
-from tests.support import ROOT, need, program
-
-SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-
-
-def compose_command():
-    if shutil.which("docker") and subprocess.run(["docker", "compose", "version"], **QUIET).returncode == 0:
-        return ["docker", "compose"]
-    return [program("docker-compose")]
+from tests.deployments.compose import SERVICES
+from tests.support import need, program
 
 
 @pytest.fixture
@@ -32,12 +25,10 @@ class Hospital(Installation):
 
     def __init__(self, folder, socket_folder):
         self.redis_port = free_port()
-        database = SERVICES["web"]["environment"]["DATABASE_URL"].replace(
-            "/var/run/postgresql", socket_folder
-        )
+        url_in_compose = SERVICES["web"]["environment"]["DATABASE_URL"]
         super().__init__(
             folder,
-            DATABASE_URL=database,
+            DATABASE_URL=url_in_compose.replace("/var/run/postgresql", socket_folder),
             REDIS_URL=f"redis://127.0.0.1:{self.redis_port}/0",
             PSE_EMBEDDING_MODEL="none",
         )
@@ -45,21 +36,18 @@ class Hospital(Installation):
     def service(self, name):
         command = shlex.split(SERVICES[name]["command"])
         if name == "redis":
-            command = [
-                program("redis-server"),
-                *command[1:],
-                "--bind",
-                "127.0.0.1",
-                "--port",
-                str(self.redis_port),
-            ]
+            _program_in_image, *flags = command
+            command = [program("redis-server"), *flags, "--bind", "127.0.0.1", "--port", str(self.redis_port)]
         return running(command, **self.options, **QUIET)
 
     def web(self):
-        return self.serving(*shlex.split(SERVICES["web"]["command"].replace("0.0.0.0", "127.0.0.1")))
+        command = SERVICES["web"]["command"].replace("0.0.0.0", "127.0.0.1")
+        return self.serving(*shlex.split(command))
 
     def is_healthy(self, name, port=8000):
-        check = SERVICES[name]["healthcheck"]["test"].replace("$$", "$").replace("8000", str(port))
+        check = SERVICES[name]["healthcheck"]["test"]
+        check = check.replace("$$", "$")  # Compose writes a dollar sign twice
+        check = check.replace("8000", str(port))
         return subprocess.run(check, shell=True, **self.options, **QUIET).returncode == 0
 
     @contextmanager

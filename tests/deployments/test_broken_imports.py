@@ -11,16 +11,26 @@ import pytest
 
 TRACES = (b"Hiddenword", b"Quince", b"Zamboni", b"Trouble", b"Eastgate")
 ROWS = 6_000
+SMALL_DISK_BYTES = 4_000_000
 
 
 @pytest.fixture
 def import_command(embedded, tmp_path):
     embedded.pse("init", "--empty")
-    rows = [f"{n},Hiddenword {n} {'fell ' * 100},Eastgate,Quince,Zamboni" for n in range(ROWS)]
-    (tmp_path / "log.csv").write_text("\n".join(["id,narrative,site,unit,Trouble", *rows]))
-    columns = {name: name for name in ("id", "narrative", "site", "unit")} | {"Trouble": "axis:Trouble"}
-    (tmp_path / "mapping.json").write_text(json.dumps({"columns": columns, "growing": ["Trouble"]}))
-    return ["pse", "import_reports", tmp_path / "log.csv", "--mapping", tmp_path / "mapping.json"]
+    log = tmp_path / "log.csv"
+    rows = [f"{number},Hiddenword {number} {'fell ' * 100},Eastgate,Quince,Zamboni" for number in range(ROWS)]
+    log.write_text("\n".join(["id,narrative,site,unit,Trouble", *rows]))
+
+    mapping = tmp_path / "mapping.json"
+    columns = {
+        "id": "id",
+        "narrative": "narrative",
+        "site": "site",
+        "unit": "unit",
+        "Trouble": "axis:Trouble",
+    }
+    mapping.write_text(json.dumps({"columns": columns, "growing": ["Trouble"]}))
+    return ["pse", "import_reports", log, "--mapping", mapping]
 
 
 def query(installation, sql):
@@ -46,11 +56,19 @@ def traces_on_disk(installation):
     return traces_in(b"".join(path.read_bytes() for path in installation.folder.glob("pse.sqlite3*")))
 
 
+def await_first_rows(process):
+    for line in process.stderr:
+        if "rows written" in line:
+            return
+    pytest.fail("The import ended before it wrote a row.")
+
+
 def test_a_killed_import_is_never_offered_and_leaves_no_trace(embedded, import_command, tmp_path):
     with subprocess.Popen(import_command, stderr=subprocess.PIPE, text=True, **embedded.options) as process:
-        next(line for line in process.stderr if "rows written" in line)
+        await_first_rows(process)
         process.kill()
-    assert 0 < query(embedded, "SELECT COUNT(*) FROM events_report")[0][0] < ROWS
+    written_reports = query(embedded, "SELECT id FROM events_report")
+    assert 0 < len(written_reports) < ROWS
     assert query(embedded, "SELECT is_open FROM accounts_unit") == [(0,)]
     assert query(embedded, "SELECT accepted FROM taxonomy_term") == [(0,)]
 
@@ -61,7 +79,7 @@ def test_a_killed_import_is_never_offered_and_leaves_no_trace(embedded, import_c
 
 def test_an_import_that_fills_the_disk_leaves_no_trace(embedded, import_command, tmp_path):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4_000_000, 4_000_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (SMALL_DISK_BYTES, SMALL_DISK_BYTES))
 
     failed = subprocess.run(
         import_command, capture_output=True, text=True, preexec_fn=small_disk, **embedded.options

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import tomllib
 from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
 
 import psycopg2
 import pytest
@@ -16,8 +17,9 @@ import yaml
 
 from benchmarks.harness.postgres import await_postgres, new_cluster, postgres_programs
 from benchmarks.harness.processes import QUIET, eventually, extract, free_port, running
+from benchmarks.harness.server import csrf_token_in
 from tests.certificates import private_certificate
-from tests.deployments.conftest import SERVICES, compose_command
+from tests.deployments.compose import SERVICES, compose_command
 from tests.support import ROOT, need, program
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
@@ -35,7 +37,9 @@ def container_environments(**settings):
 
 
 def as_web_container(installation, **settings):
-    for name, value in container_environments(PSE_EMBEDDING_MODEL="none", **settings)["web"].items():
+    """Give the installation the settings that Compose would give the web server."""
+    environments = container_environments(PSE_EMBEDDING_MODEL="none", **settings)
+    for name, value in environments["web"].items():
         if name.startswith("PSE_"):
             installation.env[name] = str(value)
 
@@ -72,8 +76,10 @@ def test_every_documented_setting_reaches_the_containers():
     documented.remove("PSE_DATA_DIR")  # the image sets it
     assert "PSE_SECRET_KEY" in documented
 
-    for service, environment in container_environments(**dict.fromkeys(documented, "8123")).items():
-        assert {name for name in documented if str(environment.get(name)) != "8123"} == set(), service
+    every_setting = dict.fromkeys(documented, "8123")
+    for service, environment in container_environments(**every_setting).items():
+        missing = {name for name in documented if str(environment.get(name)) != "8123"}
+        assert missing == set(), service
 
 
 def test_a_report_is_filed_through_the_documented_nginx_in_front_of_compose(embedded, tmp_path):
@@ -90,7 +96,7 @@ def test_a_report_is_filed_through_the_documented_nginx_in_front_of_compose(embe
         assert form.status_code == 200
 
         answers = {
-            "csrfmiddlewaretoken": extract(r'csrfmiddlewaretoken" value="(\w+)', form.text),
+            "csrfmiddlewaretoken": csrf_token_in(form.text),
             "narrative": "A fall",
             "identity": "anonymous",
         }
@@ -110,15 +116,15 @@ def test_a_port_open_to_others_believes_only_the_named_proxy(embedded, tmp_path)
     assert answer.status_code == 301
 
 
-def test_a_local_proxy_with_a_port_open_to_others_is_refused_and_does_not_redirect_for_ever(embedded):
+def test_a_local_proxy_with_a_port_open_to_others_is_refused_at_the_start(embedded):
     as_web_container(embedded, PSE_TLS_PROXY="127.0.0.1", PSE_PUBLISH="0.0.0.0:8000")
     assert "Set PSE_PUBLISH=127.0.0.1:8000" in embedded.pse("serve", "--port", 0, succeeds=False).stderr
 
 
 def test_the_health_check_passes_behind_an_outbound_proxy(embedded):
     with embedded.up() as server:
-        port = server.address.rpartition(":")[2]
-        check = SERVICES["web"]["healthcheck"]["test"].replace("8000", port)
+        port = urlsplit(server.address).port
+        check = SERVICES["web"]["healthcheck"]["test"].replace("8000", str(port))
         behind_proxy = {"PATH": embedded.env["PATH"], "http_proxy": f"http://127.0.0.1:{free_port()}"}
         assert subprocess.run(check, shell=True, env=behind_proxy, **QUIET).returncode == 0
 
@@ -126,8 +132,10 @@ def test_the_health_check_passes_behind_an_outbound_proxy(embedded):
 def test_the_image_is_built_from_what_the_wheel_needs_and_nothing_else():
     copied = set()
     for line in re.findall(r"^COPY (.*)", DOCKERFILE, re.MULTILINE):
-        copied |= set(line.split()[:-1])
-    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+        *sources, _destination = line.split()
+        copied.update(sources)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
     assert copied == {
         "requirements.txt",
         "pyproject.toml",
@@ -145,7 +153,7 @@ def test_commands_run_in_a_lasting_folder_that_they_can_write_a_backup_in():
 
 def test_postgresql_logs_neither_a_failed_statement_nor_its_values(tmp_path):
     need(postgres_programs(), "PostgreSQL's server programs")
-    flags = shlex.split(SERVICES["postgres"]["command"])[1:]
+    _program_in_image, *flags = shlex.split(SERVICES["postgres"]["command"])
     log = tmp_path / "postgres.log"
     with (
         new_cluster() as cluster,

@@ -14,7 +14,8 @@ def sign_in(server):
     """Returns the browser's session, and the page that it ended on."""
     browser = requests.Session()
     at_provider = browser.get(f"{server.address}/sign-in/directory/", allow_redirects=False)
-    (state,) = parse_qs(urlsplit(at_provider.headers["Location"]).query)["state"]
+    query = urlsplit(at_provider.headers["Location"]).query
+    (state,) = parse_qs(query)["state"]
     page = browser.get(f"{server.address}/sign-in/directory/callback/", params={"state": state, "code": "1"})
     return browser, page.text
 

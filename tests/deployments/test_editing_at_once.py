@@ -29,11 +29,11 @@ class Office:
         with closing(self._connect()) as holder, ThreadPoolExecutor() as pool:
             holder.cursor().execute("LOCK TABLE events_event IN EXCLUSIVE MODE")
             answers = [
-                pool.submit(self._call, method, token, *call)
-                for token, call in zip(self.tokens, calls, strict=True)
+                pool.submit(self._call, method, token, path, body)
+                for token, (path, body) in zip(self.tokens, calls, strict=True)
             ]
             try:
-                eventually(lambda: self._waiting() == len(calls), 60)
+                eventually(lambda: self._count_waiting_for_locks() == len(calls), 60)
             finally:
                 holder.rollback()
             return [answer.result().status_code for answer in answers]
@@ -46,7 +46,7 @@ class Office:
     def _connect(self):
         return psycopg2.connect(host=self.socket_folder, user="pse")
 
-    def _waiting(self):
+    def _count_waiting_for_locks(self):
         with closing(self._connect()) as database, database.cursor() as cursor:
             cursor.execute("SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'")
             return cursor.fetchone()[0]
@@ -62,22 +62,26 @@ def office(hospital, postgres_socket):
 
 
 def test_of_two_editors_of_one_event_one_saves_and_the_other_is_told(office):
+    path = f"events/{EVENT}/"
     version = office.event(EVENT)["version"]
     edits = [{"harm": harm, "reason": "Seen again", "version": version} for harm in ("moderate", "severe")]
 
-    statuses = office.at_once("PATCH", *((f"events/{EVENT}/", edit) for edit in edits))
+    statuses = office.at_once("PATCH", (path, edits[0]), (path, edits[1]))
 
     assert sorted(statuses) == [200, 409]
-    assert office.event(EVENT)["harm"] == edits[statuses.index(200)]["harm"]
+    winner = statuses.index(200)
+    assert office.event(EVENT)["harm"] == edits[winner]["harm"]
 
 
 def test_of_two_officers_linking_one_report_to_different_events_one_is_refused(office):
+    path = f"events/{EVENT}/link/"
     originals = [2, 3]
 
-    statuses = office.at_once("POST", *((f"events/{EVENT}/link/", {"original": pk}) for pk in originals))
+    statuses = office.at_once("POST", (path, {"original": originals[0]}), (path, {"original": originals[1]}))
 
     assert sorted(statuses) in ([200, 400], [200, 409])
-    assert office.event(EVENT)["duplicate_of"] == originals[statuses.index(200)]
+    winner = statuses.index(200)
+    assert office.event(EVENT)["duplicate_of"] == originals[winner]
 
 
 def test_two_officers_cannot_link_two_events_to_each_other(office):

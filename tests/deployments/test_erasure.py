@@ -8,7 +8,8 @@ from pathlib import Path
 import psycopg2
 import pytest
 
-from benchmarks.harness.processes import eventually, extract
+from benchmarks.harness.processes import eventually
+from benchmarks.harness.server import csrf_token_in
 from tests.support import files_with
 
 NAME = "Zzyzxwitt"
@@ -40,16 +41,17 @@ class Session:
 
 
 @pytest.fixture
-def session(postgres_socket):
+def open_session(postgres_socket):
     opened = []
 
-    def open_session():
-        opened.append(Session(postgres_socket))
-        return opened[-1]
+    def open_one():
+        session = Session(postgres_socket)
+        opened.append(session)
+        return session
 
-    yield open_session
-    for each in opened:
-        each.connection.close()
+    yield open_one
+    for session in opened:
+        session.connection.close()
 
 
 def file_reports(server):
@@ -65,7 +67,7 @@ def redact(server, event_id):
     path = f"/events/{event_id}/redact/"
     page = server.submit(path, phrases=NAME)
     form = {
-        "csrfmiddlewaretoken": extract(r'csrfmiddlewaretoken" value="(\w+)', page),
+        "csrfmiddlewaretoken": csrf_token_in(page),
         "phrases": NAME,
         "ticked": re.findall(r'name="ticked" value="(\w+)"', page),
         "reason": "A name",
@@ -86,10 +88,11 @@ def test_on_sqlite_the_name_leaves_the_files_once_an_older_reader_has_finished(e
         eventually(lambda: not files_with(NAME, embedded.folder))
 
 
-def test_on_postgres_the_purge_outlasts_a_snapshot_gives_way_to_filing_and_clears_statistics(
-    hospital, session, postgres_socket
+def test_on_postgres_the_name_leaves_the_files_without_holding_up_a_reader_or_a_reporter(
+    hospital, open_session, postgres_socket
 ):
-    database, backup = session(), session()
+    database = open_session()
+    backup = open_session()
     # It must work for a user who owns the database and is no superuser.
     database.run("CREATE ROLE keeper LOGIN; ALTER DATABASE pse OWNER TO keeper")
     hospital.env["DATABASE_URL"] = f"postgres://keeper@/pse?host={postgres_socket}"
@@ -102,7 +105,7 @@ def test_on_postgres_the_purge_outlasts_a_snapshot_gives_way_to_filing_and_clear
     def is_purged():
         return database.run("SELECT 1 FROM jobs_job WHERE name = 'purging' AND done > 0")
 
-    def copies():
+    def files_with_the_name():
         database.run("CHECKPOINT")
         return files_with(NAME, hospital.folder, Path(postgres_socket) / "data" / "base")
 
@@ -113,14 +116,17 @@ def test_on_postgres_the_purge_outlasts_a_snapshot_gives_way_to_filing_and_clear
         backup.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
         redact(server, event_id)
 
+        # The purge waits for the older snapshot, which can still see the name.
         eventually(lambda: worker_is_at("pg_replication_slots"))
-        assert not is_purged() and copies()
+        assert not is_purged()
+        assert files_with_the_name()
         backup.run("COMMIT")
 
+        # The rewrite of the table gives way to a report.
         eventually(lambda: worker_is_at('VACUUM FULL "events_report"'))
         assert server.api("reports/", body={"narrative": "Filed during the rewrite"})["code"]
         assert not is_purged()
         database.run("SELECT pg_advisory_unlock(1)")
 
         eventually(is_purged)
-        assert not copies()
+        assert not files_with_the_name()

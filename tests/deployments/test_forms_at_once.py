@@ -28,13 +28,14 @@ def send_at_once(address, cookies, forms, **options):
         return list(pool.map(send, forms))
 
 
-def photo():
+def large_photo():
+    """It takes long enough to clean that the repeats overlap."""
     data = io.BytesIO()
     Image.effect_noise((1500, 1500), 50).save(data, "JPEG")
     return data.getvalue()
 
 
-def repeats_of_a_photo_store_one(server):
+def check_that_repeats_of_a_photo_store_one(server):
     server.submit("/report/", narrative="She fell.", identity="anonymous")
     receipt = server.get("/report/receipt/")
     addition = BeautifulSoup(receipt, "html.parser").select_one("form:has(input[type=file])")
@@ -43,7 +44,7 @@ def repeats_of_a_photo_store_one(server):
         f"{server.address}/report/receipt/",
         server.cookies,
         [fields] * AT_ONCE,
-        files={"file": ("rail.jpg", photo())},
+        files={"file": ("rail.jpg", large_photo())},
     )
     assert {answer.headers.get("Location") for answer in answers} == {"/report/receipt/"}
     assert len({answer.headers["Set-Cookie"] for answer in answers}) == 1
@@ -53,19 +54,25 @@ def repeats_of_a_photo_store_one(server):
     assert "/files/2/" not in receipt
 
 
-def one_of_several_edits_wins(server):
-    forms = [
-        hidden_fields(server.get("/retention/")) | {"years": str(10 + number)} for number in range(AT_ONCE)
-    ]
+def check_that_one_of_several_edits_wins(server):
+    forms = []
+    for number in range(AT_ONCE):
+        form = hidden_fields(server.get("/retention/"))
+        form["years"] = str(10 + number)
+        forms.append(form)
+
     answers = send_at_once(f"{server.address}/retention/", server.cookies, forms)
+
     saved = [form["years"] for form, answer in zip(forms, answers, strict=True) if answer.is_redirect]
-    assert saved == [extract(r'name="years" value="(\d+)', server.get("/retention/"))]
-    assert sum("Someone else changed this" in answer.text for answer in answers) == AT_ONCE - 1
+    stored = extract(r'name="years" value="(\d+)', server.get("/retention/"))
+    assert saved == [stored]
+    refused = [answer for answer in answers if "Someone else changed this" in answer.text]
+    assert len(refused) == AT_ONCE - 1
 
 
 def test_forms_sent_at_once_save_once(deployment):
     with deployment.up() as server:
-        repeats_of_a_photo_store_one(server)
+        check_that_repeats_of_a_photo_store_one(server)
         server.become_officer()
-        one_of_several_edits_wins(server)
+        check_that_one_of_several_edits_wins(server)
         assert "Traceback" not in server.log.read_text()

@@ -17,7 +17,8 @@ A_DEATH = {"narrative": "The zebra rail gave way", "harm": "death"}
 
 def make_digests_due(installation):
     """Move the hospital to where it is noon, and its notices to yesterday."""
-    zone = f"Etc/GMT{datetime.now(UTC).hour - 12:+}"
+    hours_behind_utc = datetime.now(UTC).hour - 12
+    zone = f"Etc/GMT{hours_behind_utc:+}"
     run_in(
         installation,
         "from datetime import timedelta\n"

@@ -1,20 +1,35 @@
+"""The web server, the worker and beat, working together and in each other's absence."""
+
 import shutil
 import socket
+import stat
 import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 from benchmarks.harness.processes import eventually
-from tests.deployments.conftest import compose_command
+from tests.deployments.compose import compose_command
 from tests.support import ROOT
+
+FALLS_FILED_AT_ONCE = 30
+
+
+def id_of_falls_term(server):
+    (falls,) = server.api("terms/?code=ST12")["results"]
+    return falls["id"]
 
 
 def file_and_vote(server, token):
-    (falls,) = server.api("terms/?code=ST12")["results"]
+    """File two falls, and agree that they are alike."""
+    falls = id_of_falls_term(server)
     for text in ("One fall", "Another fall"):
-        server.api("reports/", body={"narrative": text, "terms": [falls["id"]]})
-    first, second = (event["id"] for event in server.api("events/", token)["results"][:2])
-    assert second in [case["event"]["id"] for case in server.api(f"events/{first}/similar/", token)["ranked"]]
+        server.api("reports/", body={"narrative": text, "terms": [falls]})
+    events = server.api("events/", token)["results"]
+    first = events[0]["id"]
+    second = events[1]["id"]
+    ranked = server.api(f"events/{first}/similar/", token)["ranked"]
+    assert second in [case["event"]["id"] for case in ranked]
     server.api("votes/", token, {"event": first, "match": second, "agrees": True})
 
 
@@ -22,25 +37,32 @@ def votes_learned(server, token):
     return server.api("weights/current/", token)["votes"]
 
 
-def test_the_worker_follows_and_concurrent_filing_loses_and_doubles_nothing(deployment):
+def worker_has_caught_up(server, token):
+    """Whether it has learned from the vote, and noticed that the second fall is like the first."""
+    return votes_learned(server, token) == 1 and "Seen before" in server.get("/events/")
+
+
+def test_filing_at_once_beside_a_running_worker_loses_and_doubles_nothing(deployment):
     with deployment.up() as server:
         token = server.become_officer()
         file_and_vote(server, token)
-        eventually(lambda: votes_learned(server, token) == 1 and "Seen before" in server.get("/events/"))
+        eventually(lambda: worker_has_caught_up(server, token))
 
-        (falls,) = server.api("terms/?code=ST12")["results"]
-        reports = [
-            {"narrative": f"Fall {n}", "terms": [falls["id"]], "key": str(uuid.uuid4())} for n in range(30)
-        ]
+        falls = id_of_falls_term(server)
+        each_sent_twice = []
+        for number in range(FALLS_FILED_AT_ONCE):
+            report = {"narrative": f"Fall {number}", "terms": [falls], "key": str(uuid.uuid4())}
+            each_sent_twice += [report, report]
 
-        def file_and_search(report):
-            server.api(f"similar/?terms={falls['id']}", token)
+        def search_and_file(report):
+            server.api(f"similar/?terms={falls}", token)
             return server.api("reports/", body=report)["code"]
 
         with ThreadPoolExecutor(8) as pool:
-            codes = set(pool.map(file_and_search, [report for report in reports for _ in range(2)]))
-        assert len(codes) == 30
-        assert len(server.api(f"similar/?terms={falls['id']}&top=100", token)["ranked"]) == 32
+            codes = set(pool.map(search_and_file, each_sent_twice))
+        assert len(codes) == FALLS_FILED_AT_ONCE
+        ranked = server.api(f"similar/?terms={falls}&top=100", token)["ranked"]
+        assert len(ranked) == FALLS_FILED_AT_ONCE + 2
         assert "Traceback" not in server.log.read_text()
 
 
@@ -53,8 +75,8 @@ def test_with_redis_and_the_worker_down_reports_are_kept_and_the_work_is_done_la
         assert not hospital.is_healthy("beat")
 
         with hospital.service("redis"), hospital.service("worker"), hospital.service("beat"):
-            eventually(lambda: votes_learned(server, token) == 1 and "Seen before" in server.get("/events/"))
-            assert hospital.is_healthy("web", server.address.rpartition(":")[2])
+            eventually(lambda: worker_has_caught_up(server, token))
+            assert hospital.is_healthy("web", urlsplit(server.address).port)
             eventually(lambda: hospital.is_healthy("worker") and hospital.is_healthy("beat"))
 
 
@@ -72,12 +94,14 @@ def test_an_acknowledged_report_survives_a_kill(embedded):
     shutil.rmtree(embedded.folder / "index", ignore_errors=True)
     with embedded.up() as server:
         assert server.api("receipt/", body={"code": code})["report"]["narrative"] == "Kept"
-    assert (embedded.folder / "secret_key").stat().st_mode & 0o077 == 0
+    key_mode = (embedded.folder / "secret_key").stat().st_mode
+    assert key_mode & (stat.S_IRWXG | stat.S_IRWXO) == 0
 
 
 def test_a_command_before_init_says_what_to_do(embedded):
     refusal = embedded.pse("export_reports", succeeds=False)
-    assert (refusal.stdout, "pse init" in refusal.stderr) == ("", True)
+    assert refusal.stdout == ""
+    assert "pse init" in refusal.stderr
 
 
 def test_the_compose_file_is_valid():

@@ -6,14 +6,14 @@ import io
 import json
 import lzma
 import sqlite3
-import zipfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.postgres import postgres, postgres_programs
+from benchmarks.harness.postgres import database_url, postgres, postgres_programs
+from tests.deployments.backups import rows_by_table
 from tests.support import ROOT, need, reference_data
 
 pytestmark = pytest.mark.xdist_group("released")
@@ -62,17 +62,9 @@ def released_backup():
 
 def unpack_released_database(installation):
     path = installation.folder / "pse.sqlite3"
-    path.write_bytes(lzma.decompress(reference_data("released/452e0ec-pse.sqlite3.xz").read_bytes()))
+    compressed = reference_data("released/452e0ec-pse.sqlite3.xz").read_bytes()
+    path.write_bytes(lzma.decompress(compressed))
     return path
-
-
-def rows_by_table(backup):
-    tables = {}
-    with zipfile.ZipFile(backup) as archive:
-        for table, about in json.loads(archive.read("manifest.json"))["tables"].items():
-            lines = archive.read(table).splitlines()
-            tables[table] = [dict(zip(about["columns"], json.loads(line), strict=True)) for line in lines]
-    return tables
 
 
 def lost_values(released_rows, upgraded_rows):
@@ -83,9 +75,12 @@ def lost_values(released_rows, upgraded_rows):
     upgraded = {row[key]: row for row in upgraded_rows}
     lost = set()
     for row in released_rows:
-        if row[key] not in upgraded:
+        upgraded_row = upgraded.get(row[key])
+        if upgraded_row is None:
             return {"whole rows"}
-        lost |= {column for column, value in row.items() if upgraded[row[key]].get(column, ...) != value}
+        for column, value in row.items():
+            if column not in upgraded_row or upgraded_row[column] != value:
+                lost.add(column)
     return lost
 
 
@@ -104,7 +99,7 @@ def upgraded(request, tmp_path_factory):
         else:
             need(postgres_programs(), "PostgreSQL's server programs")
             socket_folder = stack.enter_context(postgres())
-            installation.env["DATABASE_URL"] = f"postgres://pse@/pse?host={socket_folder}"
+            installation.env["DATABASE_URL"] = database_url(socket_folder)
             installation.pse("init", "--empty")
             installation.pse("restore", released_backup())
         installation.pse("backup", "upgraded.zip")
@@ -118,7 +113,8 @@ def test_every_released_row_keeps_its_values(upgraded):
 
     lost = {}
     for table in released.keys() - DERIVED_TABLES:
-        if columns := lost_values(released[table], now.get(table, [])):
+        columns = lost_values(released[table], now.get(table, []))
+        if columns:
             lost[table] = columns
     assert lost == {}
 
@@ -153,7 +149,9 @@ def test_a_released_import_mapping_still_works(mapping, tmp_path):
 
     exported = csv.DictReader(io.StringIO(installation.pse("export_reports").stdout))
     (row,) = (row for row in exported if row["id"] == "L-1")
-    assert (row["occurred_on"], row["harm"], row["Safety target"]) == ("2021-03-04", "mild", "ST12")
+    assert row["occurred_on"] == "2021-03-04"
+    assert row["harm"] == "mild"
+    assert row["Safety target"] == "ST12"
 
 
 def test_no_released_migration_has_been_edited():
@@ -162,7 +160,7 @@ def test_no_released_migration_has_been_edited():
         assert hashlib.sha256((ROOT / name).read_bytes()).hexdigest() == digest, name
 
 
-def test_a_released_pdf_is_marked_for_redrawing_and_a_hold_on_everything_stays(tmp_path):
+def test_the_upgrade_converts_released_pdfs_and_a_hold_on_everything(tmp_path):
     installation = Installation(tmp_path / "data", **SETTINGS)
     path = unpack_released_database(installation)
     with closing(sqlite3.connect(path)) as database, database:

@@ -1,3 +1,5 @@
+"""Copies of one report that reach PostgreSQL at the same moment."""
+
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,7 +25,8 @@ def test_copies_of_a_report_sent_at_once_leave_nothing_in_postgresqls_log(tmp_pa
             tmp_path / "data", DATABASE_URL=database_url(cluster.socket_folder), PSE_EMBEDDING_MODEL="none"
         )
         with installation.serving() as server, ThreadPoolExecutor(COPIES) as pool:
-            receipts = list(pool.map(lambda _: server.api("reports/", body=filing), range(COPIES)))
+            answers = [pool.submit(server.api, "reports/", body=filing) for _ in range(COPIES)]
+            receipts = [answer.result() for answer in answers]
     assert len({receipt["report"]["id"] for receipt in receipts}) == 1
     assert "ready to accept connections" in log.read_text()
     assert "quokka" not in log.read_text()

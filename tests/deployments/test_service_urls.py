@@ -1,3 +1,5 @@
+"""The addresses of the mail server, the database and the broker, as an operator types them."""
+
 import kombu
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -12,21 +14,25 @@ def test_a_mail_password_can_be_typed_as_it_is(password):
     mail = mail_settings(f"smtp+tls://pse@example.org:{password}@mail.example.org:587")
     assert mail["EMAIL_HOST_USER"] == "pse@example.org"
     assert mail["EMAIL_HOST_PASSWORD"] == password
-    assert (mail["EMAIL_HOST"], mail["EMAIL_PORT"]) == ("mail.example.org", 587)
+    assert mail["EMAIL_HOST"] == "mail.example.org"
+    assert mail["EMAIL_PORT"] == 587
 
 
 @pytest.mark.parametrize("password", PASSWORDS)
 def test_a_database_password_can_be_typed_as_it_is(password):
     database = database_settings(f"postgres://pse:{password}@db:5432/safety?application_name=a@b")
     assert database["PASSWORD"] == password
-    assert (database["HOST"], database["NAME"]) == ("db", "safety")
+    assert database["HOST"] == "db"
+    assert database["NAME"] == "safety"
     assert database["OPTIONS"] == {"application_name": "a@b"}
 
 
 @pytest.mark.parametrize("password", PASSWORDS)
 def test_a_broker_password_can_be_typed_as_it_is(password):
     broker = kombu.Connection(broker_url(f"redis://:{password}@cache:6380/2"))
-    assert (broker.password, broker.hostname, broker.port) == (password, "cache", 6380)
+    assert broker.password == password
+    assert broker.hostname == "cache"
+    assert broker.port == 6380
 
 
 def test_a_percent_encoded_password_is_decoded_once():
@@ -54,7 +60,7 @@ def test_the_scheme_and_the_port_choose_the_encryption(url, port, encryption):
 
 
 @pytest.mark.parametrize(
-    ("read", "url"),
+    ("parse", "url"),
     [
         (mail_settings, "smtp://pse:TopSecret"),
         (mail_settings, "pse:TopSecret@host"),
@@ -64,8 +70,8 @@ def test_the_scheme_and_the_port_choose_the_encryption(url, port, encryption):
         (database_settings, "://pse:TopSecret@host/pse"),
     ],
 )
-def test_an_unreadable_address_is_refused_without_being_quoted(read, url, recwarn):
+def test_an_unreadable_address_is_refused_without_being_quoted(parse, url, recwarn):
     with pytest.raises(ImproperlyConfigured, match="cannot be read") as refusal:
-        read(url)
+        parse(url)
     assert "Top" not in str(refusal.value)
     assert not recwarn

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from huggingface_hub.constants import HF_HOME
 
 from benchmarks.harness.installation import Installation
+from benchmarks.harness.postgres import database_url
 from tests.support import embedding_model
 
 
@@ -31,14 +32,15 @@ def test_commands_run_under_an_account_with_no_writable_home(embedded, tmp_path)
 
 
 def test_machines_that_start_together_migrate_postgresql_once(postgres_socket, tmp_path):
-    database = f"postgres://pse@/pse?host={postgres_socket}"
+    database = database_url(postgres_socket)
     machines = [
         Installation(tmp_path / name, DATABASE_URL=database, PSE_EMBEDDING_MODEL="none")
         for name in ("first", "second")
     ]
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda machine: machine.pse("init", "--empty"), machines))
-    assert all("The database is ready" in run.stderr for run in runs)
+        runs = [pool.submit(machine.pse, "init", "--empty") for machine in machines]
+    for run in runs:
+        assert "The database is ready" in run.result().stderr
 
 
 def test_loading_the_model_leaves_no_telemetry_behind(tmp_path):
