@@ -1,0 +1,1 @@
+"""The demo: a fictional hospital, which `pse demo` builds and serves."""

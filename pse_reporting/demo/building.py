@@ -1,32 +1,57 @@
 """A fictional hospital, built through the product's own actions from model-written reports."""
 
 import random
-from collections import defaultdict
 
 from django.db import transaction
 
-from pse_reporting.accounts.models import Installation, Unit
+from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.demo.insights import show_insights
-from pse_reporting.demo.people import _create_people
-from pse_reporting.demo.reports import _DATA, _day, _file, _file_a_duplicate, _rows, _terms
-from pse_reporting.demo.reviews import tell_stories
-from pse_reporting.demo.studies import _run_studies
-from pse_reporting.demo.timelines import show_reading
-from pse_reporting.demo.triage import show_handling
-from pse_reporting.demo.votes import _vote
-from pse_reporting.demo.waiting_work import show_exchange
-from pse_reporting.events.models import Lesson
+from pse_reporting.demo import (
+    insights,
+    people,
+    reports,
+    reviews,
+    studies,
+    timelines,
+    triage,
+    votes,
+    waiting_work,
+)
+from pse_reporting.demo.sources import read_file
 from pse_reporting.exchange.lists.units import import_units
 from pse_reporting.matching.text.event_readings import finish_readings
-from pse_reporting.privacy.identifier_check import flagged_in, words_of
-from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.reviews.daily_round import chase_and_judge
 
 
 @transaction.atomic
 def build_demo() -> None:
+    """The steps share one seeded source of chance, so a change in their order changes the whole demo."""
+    chance = random.Random(0)
+    _set_up_hospital()
+    cast = people.create_people()
+
+    events_by_lesson = reports.file_past_reports(cast, chance)
+    reports.publish_lessons(cast.officer, events_by_lesson)
+    reports.file_two_reports_of_one_fall()
+    triage.handle_recent_events(cast)
+    finish_readings()
+
+    reviews.hold_past_reviews(cast)
+    triage.question_an_anonymous_reporter(cast.officer)
+    chase_and_judge()
+
+    votes.vote_on_similar_events(cast, chance)
+    studies.run_expert_reviews(cast, chance)
+    timelines.start_review_of_a_fracture(cast.officer)
+    waiting_work.leave_an_import_waiting(cast.officer)
+    waiting_work.leave_a_proposal_waiting(cast.nurse)
+    studies.run_term_pair_studies(cast, chance)
+    insights.add_bed_days(chance)
+    insights.run_the_workers_analyses()
+
+
+def _set_up_hospital() -> None:
     installation = Installation(
         pk=1,
         name="Riverside Hospitals",
@@ -35,36 +60,4 @@ def build_demo() -> None:
     )
     Installation.objects.all().delete()
     save_setting(administrator=OPERATOR, row=installation)
-    import_units(administrator=OPERATOR, data=(_DATA / "units.csv").read_bytes())
-    units = {unit.name: unit for unit in Unit.objects.all()}
-    users = _create_people(units)
-    chance = random.Random(0)
-    covered = defaultdict(list)
-    for row in sorted(_rows("reports"), key=lambda row: -int(row["days_ago"])):
-        covered[row["lesson"]].append(_file(row, units[row["unit"]], users, chance))
-    for row in sorted(_rows("lessons"), key=lambda row: -int(row["days_ago"])):
-        lesson = Lesson(
-            title=row["title"],
-            what_happened=row["what_happened"],
-            what_helped=row["what_helped"],
-            links=[{"title": row["link_title"], "url": f"https://policies.example.org/{row['key']}"}],
-            published_on=_day(row),
-        )
-        save_lesson(
-            officer=users["officer"],
-            lesson=lesson,
-            terms=_terms(row),
-            events=covered[row["key"]],
-            publish=True,
-            approved=words_of(flagged_in(lesson)),  # they are fictional
-        )
-    _file_a_duplicate(units)
-    show_handling(users)
-    finish_readings()
-    tell_stories(users)
-    chase_and_judge()
-    _vote([users["officer"], users["manager"]], chance)
-    _run_studies(users, chance)
-    show_reading(users["officer"])
-    show_exchange(users, chance)
-    show_insights(chance)
+    import_units(administrator=OPERATOR, data=read_file("units.csv"))

@@ -10,13 +10,21 @@ from pse_reporting.insights.periods import months_on
 from pse_reporting.insights.recommender.training import update_recommender
 from pse_reporting.insights.trends.bed_days import save_bed_days
 
+_MONTHS = 36
+_FEWEST_BED_DAYS = 700
+_MOST_BED_DAYS = 860
 
-def show_insights(chance: Random) -> None:
-    wards = Unit.objects.filter(name__endswith="ward")
-    counts = {
-        (ward, months_on(today(), -n)): chance.randrange(700, 860) for ward in wards for n in range(1, 37)
-    }
+
+def add_bed_days(chance: Random) -> None:
+    counts = {}
+    for ward in Unit.objects.filter(name__endswith="ward"):
+        for months_ago in range(1, _MONTHS + 1):
+            month = months_on(today(), -months_ago)
+            counts[ward, month] = chance.randrange(_FEWEST_BED_DAYS, _MOST_BED_DAYS)
     save_bed_days(actor=OPERATOR, counts=counts)
+
+
+def run_the_workers_analyses() -> None:
     update_clusters()
     update_factor_maps()
     update_recommender()

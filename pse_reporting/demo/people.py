@@ -29,11 +29,32 @@ PEOPLE = {
 }
 
 
-def _create_people(units: dict[str, Unit]) -> dict[str, User]:
-    users, hashed = {}, make_password(PASSWORD)
+@dataclass(frozen=True)
+class Cast:
+    """The users through whom the demo's work is done. The administrator does none of it."""
+
+    nurse: User
+    manager: User
+    officer: User
+
+    @property
+    def raters(self) -> list[User]:
+        return [self.officer, self.manager, self.nurse]
+
+
+def create_people() -> Cast:
+    hashed_password = make_password(PASSWORD)  # once, since hashing is slow
+    users = {}
     for username, person in PEOPLE.items():
-        users[username] = User(username=username, name=person.name, password=hashed)
-        scopes: list[Unit | None] = [units[name] for name in person.units] or [None]
-        grants = [Grant(role=person.role, unit=unit) for unit in scopes] if person.role else []
-        save_user(administrator=OPERATOR, user=users[username], grants=grants)
-    return users
+        user = User(username=username, name=person.name, password=hashed_password)
+        save_user(administrator=OPERATOR, user=user, grants=_grants_of(person))
+        users[username] = user
+    return Cast(nurse=users["nurse"], manager=users["manager"], officer=users["officer"])
+
+
+def _grants_of(person: Person) -> list[Grant]:
+    if person.role is None:
+        return []
+    if not person.units:
+        return [Grant(role=person.role)]
+    return [Grant(role=person.role, unit=Unit.objects.get(name=name)) for name in person.units]

@@ -2,87 +2,127 @@
 
 import random
 import uuid
-from collections.abc import Iterator
+from collections import defaultdict
 from datetime import date, timedelta
-from importlib.resources import files
 
 from django.utils import timezone
 
-from ontology.tables import Row, read_table
+from ontology.tables import Row
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit.models import Entry
+from pse_reporting.demo.people import Cast
+from pse_reporting.demo.sources import age_in_days, day_of, rows_oldest_first, terms_of
 from pse_reporting.events.changes import CHANGES
 from pse_reporting.events.filing import file_report
-from pse_reporting.events.models import Event, Identity, Report, Status
+from pse_reporting.events.models import Event, Identity, Lesson, Report, Status
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import Job
+from pse_reporting.privacy.identifier_check import flagged_in, words_of
+from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.models import Term
 
+_IDENTITY_WEIGHTS = [5, 2, 3]  # in the order of `Identity`
+_SHARE_FILED_BY_THE_NURSE = 0.03
+_DAYS_THAT_ARE_RECENT = 60
+_SHARE_OF_RECENT_UNTAGGED = 0.2
+_DAYS_TO_REVIEW = 3
 _DAYS_STILL_OPEN = 14
-_DATA = files("pse_reporting.demo") / "data"
+_DAYS_TO_TRIAGE = [0, 1, 1, 2, 3, 6]
+_DAYS_TO_CLOSE = [0, 0, 1, 5, 12, 30]
 
 
-def _file(row: Row, unit: Unit, users: dict[str, User], chance: random.Random) -> Event:
-    identity = chance.choices(Identity.values, weights=[5, 2, 3])[0]
-    answers = ("kind", "affected", "harm", "narrative", "immediate_action", "prevention")
+def file_past_reports(cast: Cast, chance: random.Random) -> dict[str, list[Event]]:
+    """Returns the events by the key of the lesson that will cover them."""
+    units = {unit.name: unit for unit in Unit.objects.all()}
+    events_by_lesson = defaultdict(list)
+    for row in rows_oldest_first("reports"):
+        event = _file(row, units[row["unit"]], cast, chance)
+        if age_in_days(row) > _DAYS_STILL_OPEN:
+            _close_as_if_at_the_time(event, day_of(row), chance)
+        events_by_lesson[row["lesson"]].append(event)
+    return events_by_lesson
+
+
+def _file(row: Row, unit: Unit, cast: Cast, chance: random.Random) -> Event:
     report = Report(
-        occurred_on=_day(row),
-        filed_on=_day(row),
+        occurred_on=day_of(row),
+        filed_on=day_of(row),
         unit=unit,
-        identity=identity,
-        **{a: row[a] for a in answers},
+        identity=chance.choices(Identity.values, weights=_IDENTITY_WEIGHTS)[0],
+        kind=row["kind"],
+        affected=row["affected"],
+        harm=row["harm"],
+        narrative=row["narrative"],
+        immediate_action=row["immediate_action"],
+        prevention=row["prevention"],
     )
-    terms, asked = _terms(row), catalogue().reporter_axes()
-    if int(row["days_ago"]) < 60 and not row["lesson"] and chance.random() < 0.2:
-        terms = []  # busy people do not tag
+    terms = [] if _is_left_untagged(row, chance) else terms_of(row)
+    is_the_nurses = chance.random() < _SHARE_FILED_BY_THE_NURSE
+    reporter_axes = catalogue().reporter_axes()
     file_report(
-        user=users["nurse"] if chance.random() < 0.03 else None,
+        user=cast.nurse if is_the_nurses else None,
         name=f"A colleague on {unit.name}",
         key=uuid.uuid4(),
         report=report,
-        terms=[term for term in terms if term.axis in asked],
+        terms=[term for term in terms if term.axis in reporter_axes],
     )
-    if reviewed := [term for term in terms if term.axis not in asked]:
-        retag_event(user=users["officer"], event=report.event, add=reviewed)
-        reviewed_at = timezone.now() - timedelta(days=max(int(row["days_ago"]) - 3, 0))
-        Entry.objects.filter(subject_type="events.event", subject_id=str(report.event_id)).update(
-            at=reviewed_at
-        )
-    if int(row["days_ago"]) > _DAYS_STILL_OPEN:  # as if the team had dealt with it at the time
-        triaged = _day(row) + timedelta(days=chance.choice([0, 1, 1, 2, 3, 6]))
-        closed = min(today(), triaged + timedelta(days=chance.choice([0, 0, 1, 5, 12, 30])))
-        Event.objects.filter(pk=report.event_id).update(
-            status=Status.CLOSED, triaged_on=triaged, closed_on=closed
-        )
-        Job.objects.update_or_create(name="routing", defaults={"done": counters.value(CHANGES)})
+    reviewers_terms = [term for term in terms if term.axis not in reporter_axes]
+    if reviewers_terms:
+        retag_event(user=cast.officer, event=report.event, add=reviewers_terms)
+        _backdate_history(report.event, days=max(age_in_days(row) - _DAYS_TO_REVIEW, 0))
     return report.event
 
 
-def _file_a_duplicate(units: dict[str, Unit]) -> None:
-    for text in (
+def _is_left_untagged(row: Row, chance: random.Random) -> bool:
+    """Busy people do not tag, and nobody has yet tagged their recent reports for them."""
+    if age_in_days(row) >= _DAYS_THAT_ARE_RECENT or row["lesson"]:
+        return False
+    return chance.random() < _SHARE_OF_RECENT_UNTAGGED
+
+
+def _backdate_history(event: Event, *, days: int) -> None:
+    entries = Entry.objects.filter(subject_type="events.event", subject_id=str(event.pk))
+    entries.update(at=timezone.now() - timedelta(days=days))
+
+
+def _close_as_if_at_the_time(event: Event, filed_on: date, chance: random.Random) -> None:
+    triaged_on = filed_on + timedelta(days=chance.choice(_DAYS_TO_TRIAGE))
+    closed_on = min(today(), triaged_on + timedelta(days=chance.choice(_DAYS_TO_CLOSE)))
+    Event.objects.filter(pk=event.pk).update(status=Status.CLOSED, triaged_on=triaged_on, closed_on=closed_on)
+    # The worker must not route it, and alert people, as if it were new.
+    Job.objects.update_or_create(name="routing", defaults={"done": counters.value(CHANGES)})
+
+
+def publish_lessons(officer: User, events_by_lesson: dict[str, list[Event]]) -> None:
+    for row in rows_oldest_first("lessons"):
+        lesson = Lesson(
+            title=row["title"],
+            what_happened=row["what_happened"],
+            what_helped=row["what_helped"],
+            links=[{"title": row["link_title"], "url": f"https://policies.example.org/{row['key']}"}],
+            published_on=day_of(row),
+        )
+        save_lesson(
+            officer=officer,
+            lesson=lesson,
+            terms=terms_of(row),
+            events=events_by_lesson.get(row["key"], []),
+            publish=True,
+            approved=words_of(flagged_in(lesson)),  # they are fictional
+        )
+
+
+def file_two_reports_of_one_fall() -> None:
+    """The inbox offers the second as a duplicate."""
+    unit = Unit.objects.get(name="Alder ward")
+    terms = list(Term.objects.filter(code="ST13"))
+    answers = {question: question.choices[1] for question in questions_for(terms)}
+    for narrative in (
         "Bed 6 slid off the edge of the bed reaching for her drink. Sore hip, X-ray shows a fracture.",
         "Called to a patient who slid off her bed reaching for a drink. Hip X-ray: fracture. Ortho informed.",
     ):
-        report = Report(
-            narrative=text, unit=units["Alder ward"], occurred_on=today(), patient_reference="DEMO-0412"
-        )
-        terms = list(Term.objects.filter(code="ST13"))
-        answers = {question: question.choices[1] for question in questions_for(terms)}
+        report = Report(narrative=narrative, unit=unit, occurred_on=today(), patient_reference="DEMO-0412")
         file_report(user=None, key=uuid.uuid4(), report=report, terms=terms, answers=answers)
-
-
-def _rows(prefix: str) -> Iterator[Row]:
-    for path in sorted(_DATA.iterdir(), key=lambda path: path.name):
-        if path.name.startswith(prefix):
-            yield from read_table(path.read_bytes(), {"days_ago": ()}, ["days_ago"]).rows
-
-
-def _day(row: Row) -> date:
-    return today() - timedelta(days=int(row["days_ago"]))
-
-
-def _terms(row: Row) -> list[Term]:
-    return [term for term in catalogue().terms.values() if term.code in row.list("terms")]

@@ -1,36 +1,37 @@
 """Events of the demo that are part-way through their life cycle."""
 
 import uuid
-from datetime import timedelta
 
-from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.accounts.models import Unit, User
+from pse_reporting.demo import sources
+from pse_reporting.demo.people import Cast
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.models import Affected, Event, Harm, Identity, Kind, Report, Status
 from pse_reporting.reviews.triage.duplicates import link_duplicate
-from pse_reporting.reviews.triage.messaging import write_to_reporter
+from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.updating import update_event
 from pse_reporting.taxonomy.models import Term
 
 
-def show_handling(users: dict[str, User]) -> None:
-    _grade_down(users)
-    _close_with_disclosure_owed(users["officer"])
-    _link_two_reports(users["officer"])
+def handle_recent_events(cast: Cast) -> None:
+    _grade_down(cast)
+    _close_with_disclosure_owed(cast.officer)
+    _link_two_reports(cast.officer)
 
 
-def _grade_down(users: dict[str, User]) -> None:
+def _grade_down(cast: Cast) -> None:
     """It is confidential too, so its reporter's exchange with the officer is hidden from the manager."""
     event = _file(
         "A hot drink was left on the table's edge and spilled over a patient's forearm, which blistered.",
         Harm.MODERATE,
         days_ago=4,
-        reporter=users["nurse"],
+        reporter=cast.nurse,
     )
-    write_to_reporter(author=users["officer"], event=event, text="Who dressed the arm?", is_question=True)
+    write_to_reporter(author=cast.officer, event=event, text="Who dressed the arm?", is_question=True)
     add_to_report(report=event.report, text="I did, with the nurse in charge.")
     reason = "The blister is small, and needed only a dressing."
-    update_event(user=users["manager"], event=event, changes={"harm": Harm.MILD}, reason=reason)
+    update_event(user=cast.manager, event=event, changes={"harm": Harm.MILD}, reason=reason)
 
 
 def _close_with_disclosure_owed(officer: User) -> None:
@@ -44,7 +45,7 @@ def _close_with_disclosure_owed(officer: User) -> None:
 
 def _link_two_reports(officer: User) -> None:
     first = _file(
-        "The drip stand by the window tipped over while a patient was walking with it.", "", days_ago=2
+        "The drip stand by the window tipped over while a patient was walking with it.", harm="", days_ago=2
     )
     second = _file(
         "A wheel came off a drip stand, which fell against the patient and bruised his shoulder.",
@@ -55,10 +56,24 @@ def _link_two_reports(officer: User) -> None:
     link_duplicate(officer=officer, duplicate=second, original=first)
 
 
+def question_an_anonymous_reporter(officer: User) -> None:
+    event = Event.objects.filter(
+        status=Status.NEW, annotations__term__code="ST19", reports__identity="anonymous"
+    ).earliest("pk")
+    write_to_reporter(
+        author=officer,
+        event=event,
+        text="Was the dose showing on the chart at handover?",
+        is_question=True,
+    )
+    add_to_report(report=event.report, text="Only if you scrolled down. It is on a second page now.")
+    add_note(author=officer, event=event, text="Ask pharmacy when the chart's layout changed.")
+
+
 def _file(
     narrative: str, harm: str, *, days_ago: int, reporter: User | None = None, codes: tuple[str, ...] = ()
 ) -> Event:
-    day = today() - timedelta(days=days_ago)
+    day = sources.days_ago(days_ago)
     report = Report(
         narrative=narrative,
         harm=harm,
@@ -70,4 +85,5 @@ def _file(
         identity=Identity.CONFIDENTIAL if reporter else Identity.ANONYMOUS,
     )
     terms = list(Term.objects.filter(code__in=codes))
-    return file_report(user=reporter, key=uuid.uuid4(), report=report, terms=terms).report.event
+    file_report(user=reporter, key=uuid.uuid4(), report=report, terms=terms)
+    return report.event

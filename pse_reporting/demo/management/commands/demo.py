@@ -1,3 +1,5 @@
+"""`pse demo` builds the fictional hospital if it is not there, and serves it."""
+
 from argparse import ArgumentParser
 from typing import Any
 
