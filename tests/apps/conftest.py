@@ -41,6 +41,7 @@ def with_model(settings):
 
 @pytest.fixture
 def term():
+    """Publishes the starter taxonomy, and finds a term by its code."""
     revise_taxonomy(curator=OPERATOR, revise=lambda _: STARTER)
     return lambda code: Term.objects.get(code=code)
 
@@ -48,13 +49,13 @@ def term():
 @pytest.fixture
 def units(term):
     Installation.objects.create(pk=1, time_zone="Europe/London", urgent_contact="the coordinator on 4000")
-    north, south = Site.objects.create(name="North"), Site.objects.create(name="South")
-    made = {
-        name: Unit.objects.create(site=site, name=name.title())
-        for name, site in [("alder", north), ("birch", north), ("larch", south)]
-    }
-    made["alder"].terms.set([term("CA10"), term("SC01")])
-    return SimpleNamespace(**made)
+    north = Site.objects.create(name="North")
+    south = Site.objects.create(name="South")
+    alder = Unit.objects.create(site=north, name="Alder")
+    birch = Unit.objects.create(site=north, name="Birch")
+    larch = Unit.objects.create(site=south, name="Larch")
+    alder.terms.set([term("CA10"), term("SC01")])
+    return SimpleNamespace(alder=alder, birch=birch, larch=larch)
 
 
 @pytest.fixture
@@ -74,11 +75,14 @@ def cast(units):
 
 @pytest.fixture
 def file(term, units):
+    """Files a report with these terms, on Alder unless told otherwise, and returns its event."""
+
     def file_event(*codes, user=None, name="", **answers):
-        report = Report(**{"narrative": f"Text{uuid.uuid4().hex}", "unit": units.alder} | answers)
-        return file_report(
-            user=user, name=name, key=uuid.uuid4(), report=report, terms=[*map(term, codes)]
-        ).report.event
+        answers.setdefault("narrative", f"Text{uuid.uuid4().hex}")
+        answers.setdefault("unit", units.alder)
+        terms = [term(code) for code in codes]
+        filed = file_report(user=user, name=name, key=uuid.uuid4(), report=Report(**answers), terms=terms)
+        return filed.report.event
 
     return file_event
 
@@ -90,7 +94,7 @@ def publish(term, cast):
         save_lesson(
             officer=cast.officer,
             lesson=lesson,
-            terms=[*map(term, codes)],
+            terms=[term(code) for code in codes],
             events=events,
             publish=published,
             approved=words_of(flagged_in(lesson)),
@@ -127,9 +131,8 @@ def api():
         client = APIClient(SERVER_NAME="localhost")
         client.default_format = "json"
         if user:
-            client.credentials(
-                HTTP_AUTHORIZATION=f"Bearer {issue_token(user=user, name='test', scope='write')}"
-            )
+            token = issue_token(user=user, name="test", scope="write")
+            client.credentials(HTTP_AUTHORIZATION=f"Bearer {token}")
         return client
 
     return connect_as
@@ -137,10 +140,15 @@ def api():
 
 @pytest.fixture
 def pse(tmp_path):
+    """Runs a command and returns its output. Any text is written to a file, which is the first argument."""
+
     def run(command, text=None, *arguments):
-        out, path = io.StringIO(), tmp_path / "input.csv"
+        path = tmp_path / "input.csv"
         path.write_text(text or "", encoding="utf-8")
-        call_command(command, *([str(path)] if text else []), *arguments, stdout=out, stderr=io.StringIO())
-        return out.getvalue()
+        if text:
+            arguments = (str(path), *arguments)
+        output = io.StringIO()
+        call_command(command, *arguments, stdout=output, stderr=io.StringIO())
+        return output.getvalue()
 
     return run

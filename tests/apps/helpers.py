@@ -10,19 +10,21 @@ PASSWORD = "a long passphrase"
 
 
 def planned(cast, event, term, *, strength=Action.Strength.WEAKER, title="Posters", **fields):
-    """An action against falls, owned by the nurse, from a review of the event."""
+    """A corrective action against falls, owned by the nurse, from a review of the event."""
     review = start_review(user=cast.officer, title="A review", kind="huddle", events=[event])
-    action = Action(
-        **{"review": review, "title": title, "owner": cast.nurse, "due_on": today(), "strength": strength}
-        | fields
-    )
-    plan_action(user=cast.officer, action=action, terms=[term("ST12")])
-    return action
+    fields.setdefault("review", review)
+    fields.setdefault("owner", cast.nurse)
+    fields.setdefault("due_on", today())
+    corrective_action = Action(title=title, strength=strength, **fields)
+    plan_action(user=cast.officer, action=corrective_action, terms=[term("ST12")])
+    return corrective_action
 
 
 def remove_name(officer, event, *phrases, reason="A name"):
     """Look for the phrases, and remove whatever the page would have ticked."""
     findings = look_for(officer=officer, event=event, phrases=phrases)
-    ticked = [each.key for place in findings.places for each in place.occurrences if each.match.is_likely]
-    ticked += [each.key for each in findings.strays if each.is_likely]
+    ticked = []
+    for place in findings.places:
+        ticked += [occurrence.key for occurrence in place.occurrences if occurrence.match.is_likely]
+    ticked += [stray.key for stray in findings.strays if stray.is_likely]
     return redact(officer=officer, event=event, phrases=phrases, ticked=ticked, reason=reason)
