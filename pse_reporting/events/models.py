@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.jobs.weeks import this_week
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
 
@@ -355,6 +356,7 @@ class FinishedVisit(models.Model):
     """Someone has left a computer. Forms that its history sends again must not show their text."""
 
     digest = declare.neutral(models.CharField(primary_key=True, max_length=64))
+    week = models.DateField(default=this_week)  # Anything finer could date an anonymous report.
 
 
 class Annotation(models.Model):

@@ -3,7 +3,7 @@
 from django.contrib.sessions.backends.db import SessionStore
 
 from pse_reporting.accounts.models import today
-from pse_reporting.events.jobs import prune_changes
+from pse_reporting.events.jobs import prune_changes, prune_finished_visits
 from pse_reporting.exchange.imports.jobs import prune_uploads
 from pse_reporting.jobs.leases import done, work_through
 from pse_reporting.matching.text.jobs import stored_suggester
@@ -21,6 +21,7 @@ def _prune(last_day: int, day: int) -> int:
     SessionStore.clear_expired()
     prune_notices()
     prune_uploads()
+    prune_finished_visits()
     prune_changes(followed_through=_followed_by_all())
     return day
 

@@ -11,12 +11,14 @@ from pse_reporting.accounts.actions import note_sign_in
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.web.shared.middleware import Handler
 from pse_reporting.web.shared.shared_computers import locks
+from pse_reporting.web.shared.shared_computers.authorship import sign_future_forms
 
 _SECONDS_BETWEEN_NOTES = 30  # Noting every request would write the session each time.
 
 
 def start_session(request: HttpRequest, user: User) -> None:
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
+    sign_future_forms(request, user)
     now = int(time.time())
     request.session["started"] = now
     request.session["active"] = now

@@ -1,4 +1,4 @@
-"""The “Not saved yet” page, which carries a form across a sign-in."""
+"""The “Not saved yet” page, which carries a form across a sign-in, for its author alone."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,18 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from pse_reporting.events.queries import is_finished
 from pse_reporting.web.shared.forms import KEY_FIELD, posted_fields
 from pse_reporting.web.shared.requests import user_of
-from pse_reporting.web.shared.shared_computers.visits import author_has_signed_out
+from pse_reporting.web.shared.shared_computers.authorship import secret_behind, was_drawn_for_another
 from pse_reporting.web.shared.sign_in_form import SignInForm
 
 # The page's own fields have this prefix, to tell them from those that it carries.
 _PREFIX = "resume"
+# The page has a CSRF token of its own, so the one that tells whose form it carries goes in this field.
+_FIRST_TOKEN = f"{_PREFIX}-token"
+_AUTHOR_SIGNED_OUT = "That form was from before someone signed out, so nothing was sent."
+_SOMEONE_ELSES = "That form was someone else's, so nothing was sent."
 
 
 @dataclass(frozen=True)
@@ -23,22 +28,27 @@ class _PasswordToRetype:
 
 def sign_in_and_resume(request: HttpRequest) -> HttpResponse | None:
     """For a form that came with no session. Returns None once it may go on to its view."""
-    if author_has_signed_out(request):
-        return _drop_left_form(request)
+    if _author_has_signed_out(request):
+        return _drop_form(request, _AUTHOR_SIGNED_OUT)
     has_credentials = f"{_PREFIX}-username" in request.POST
     form = SignInForm(request.POST if has_credentials else None, prefix=_PREFIX)
     form.is_unchecked = False  # A button that the carried form was sent with says nothing of this one.
     if not form.sign_in(request):
         return offer_to_resume(request, form)
+    if _is_someone_elses(request):
+        return _drop_form(request, _SOMEONE_ELSES)
+    _remove_this_pages_fields(request)
     return None
 
 
 def resume_stale_form(request: HttpRequest) -> HttpResponse:
     """For a signed-in person's form whose CSRF token is out of date."""
-    if author_has_signed_out(request):
-        return _drop_left_form(request)
+    if _author_has_signed_out(request):
+        return _drop_form(request, _AUTHOR_SIGNED_OUT)
     if user_of(request) is None:
         return offer_to_resume(request, SignInForm(prefix=_PREFIX))
+    if _is_someone_elses(request):
+        return _drop_form(request, _SOMEONE_ELSES)
     return offer_to_resume(request)
 
 
@@ -46,6 +56,7 @@ def offer_to_resume(request: HttpRequest, form: SignInForm | None = None) -> Htt
     """A page that carries what was posted, and sends it again. No page can carry a file or a password."""
     context = {
         "form": form,
+        "first_token": _first_token(request),
         "carried": [(name, value) for name, value in posted_fields(request) if _is_carried(name)],
         "file_fields": sorted({*request.FILES, *request.POST.getlist(f"{_PREFIX}-file")}),
         "password_fields": _passwords_to_retype(request),
@@ -53,9 +64,34 @@ def offer_to_resume(request: HttpRequest, form: SignInForm | None = None) -> Htt
     return render(request, "shared/resume.html", context, status=403)
 
 
-def _drop_left_form(request: HttpRequest) -> HttpResponse:
+def _first_token(request: HttpRequest) -> str:
+    """The CSRF token that the form was drawn with, however often it has been carried since."""
+    return request.POST.get(_FIRST_TOKEN) or request.POST.get(KEY_FIELD, "")
+
+
+def _author_has_signed_out(request: HttpRequest) -> bool:
+    """Whether "Sign out" or "Finish" was pressed after the form, or the page that carries it, was drawn."""
+    tokens = {_first_token(request), request.POST.get(KEY_FIELD, "")}
+    return any(is_finished(secret_behind(token)) for token in tokens)
+
+
+def _is_someone_elses(request: HttpRequest) -> bool:
+    user = user_of(request)
+    return user is None or was_drawn_for_another(_first_token(request), user)
+
+
+def _remove_this_pages_fields(request: HttpRequest) -> None:
+    """The view may draw what was posted in hidden fields, and must not draw the password."""
+    carried = request.POST.copy()
+    for name in request.POST:
+        if _is_this_pages_own(name):
+            del carried[name]
+    request.POST = carried  # type: ignore[assignment]
+
+
+def _drop_form(request: HttpRequest, reason: str) -> HttpResponse:
     """Back and reload must not show it to the next person, nor send it in their name."""
-    messages.error(request, "That form was from before someone signed out, so nothing was sent.")
+    messages.error(request, reason)
     return redirect("home" if user_of(request) else "sign-in")
 
 

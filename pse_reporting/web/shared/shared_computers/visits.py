@@ -5,7 +5,6 @@ shows that its author has gone, so that their words are not drawn for the next p
 person's forms, the secret behind their CSRF tokens serves as that name, since each sign-in gets a new one.
 """
 
-import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate
@@ -14,16 +13,14 @@ from uuid import uuid4
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.middleware.csrf import _unmask_cipher_token  # type: ignore[attr-defined]
 from django.shortcuts import redirect
 
 from pse_reporting.events.actions import finish_visit
 from pse_reporting.events.queries import is_finished
-from pse_reporting.web.shared.forms import KEY_FIELD, as_uuid
+from pse_reporting.web.shared.forms import as_uuid
 
 VISIT_COOKIE = "visit"
 _VISIT_IN_REQUEST = "pse.visit"
-_MASKED_TOKEN = re.compile("[A-Za-z0-9]{64}")
 
 Page = Callable[Concatenate[HttpRequest, ...], HttpResponseBase]
 
@@ -63,12 +60,6 @@ def is_replayed(request: HttpRequest) -> bool:
     if "HX-Request" in request.headers or "visit" not in request.POST:
         return False
     return is_finished(request.POST["visit"])
-
-
-def author_has_signed_out(request: HttpRequest) -> bool:
-    """Whether a signed-in person's form was drawn before they pressed "Sign out" or "Finish"."""
-    token = request.POST.get(KEY_FIELD, "")
-    return bool(_MASKED_TOKEN.fullmatch(token)) and is_finished(_unmask_cipher_token(token))
 
 
 def within_visit(view: Page) -> Page:
