@@ -1,5 +1,6 @@
 """The public face of `events`: what can be read."""
 
+from pse_reporting.events.attachments.opening import attachments_visible_to, reporters_own_attachments
 from pse_reporting.events.attachments.storing import file_for_readers
 from pse_reporting.events.filing import default_identity
 from pse_reporting.events.filtering import EventFilter, containing, lessons_containing
@@ -50,6 +51,7 @@ __all__ = [
     "EventFilter",
     "Receipt",
     "Scope",
+    "attachments_visible_to",
     "check_lesson",
     "containing",
     "conversation_for",
@@ -74,6 +76,7 @@ __all__ = [
     "readable_lessons",
     "reply_is_for_officers",
     "reporter_name",
+    "reporters_own_attachments",
     "reports_by",
     "reports_shown_to",
     "scope_of",

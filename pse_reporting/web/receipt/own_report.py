@@ -9,13 +9,12 @@ from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect
 
 from pse_reporting.events.models import Message, Report
-from pse_reporting.events.queries import progress_of, published_lessons
+from pse_reporting.events.queries import progress_of, published_lessons, reporters_own_attachments
 from pse_reporting.matching.feedback.actions import vote_on_lesson
 from pse_reporting.matching.search.queries import answer_to, told_term_ids
 from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.receipt.forms import AdditionForm, is_within_receipt_limit
-from pse_reporting.web.shared.attachments import reporters_own
 from pse_reporting.web.shared.forms import posted, verdict_in
 from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.shared.requests import is_htmx
@@ -55,7 +54,7 @@ def _whole_page_context(report: Report) -> dict[str, Any]:
         "progress": progress_of(report),
         "conversation": [(_heading_of(message), message) for message in conversation],
         "has_an_open_question": bool(conversation) and conversation[-1].kind == Message.Kind.QUESTION,
-        "attachments": reporters_own([report]).defer("data"),
+        "attachments": reporters_own_attachments([report]).defer("data"),
         "terms": [terms[term_id] for term_id in told_term_ids(report)],
         "lessons": answer.lessons,
         "advice": answer.advice,

@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import progress_of, reports_by
+from pse_reporting.events.queries import progress_of, reporters_own_attachments, reports_by
 from pse_reporting.web.receipt.forms import AdditionForm, CodeForm
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
 from pse_reporting.web.receipt.own_report import own_report_page
-from pse_reporting.web.shared.attachments import explains_refusals, reporters_own, serve
+from pse_reporting.web.shared.attachments import explains_refusals, serve
 from pse_reporting.web.shared.forms import posted, verdict_in  # noqa: F401
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import go_to, is_htmx
@@ -87,7 +87,7 @@ def receipt_lock(request: HttpRequest) -> HttpResponse:
 @explains_refusals
 def receipt_attachment(request: HttpRequest, pk: int) -> HttpResponse:
     reports = [opened.report for opened in OpenReceipts(request).all()]
-    return serve(get_object_or_404(reporters_own(reports), pk=pk))
+    return serve(get_object_or_404(reporters_own_attachments(reports), pk=pk))
 
 
 @needs(Permission.SIGNED_IN)

@@ -1,28 +1,19 @@
 """Uploading attachments, and serving them to those who may see them."""
 
-from collections.abc import Iterable
 from functools import wraps
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.audit import actions as audit
-from pse_reporting.events.actions import TOO_LARGE, CleanFile, clean_file
-from pse_reporting.events.models import Attachment, Report
-from pse_reporting.events.queries import (
-    file_for_readers,
-    readable_attachments,
-    reports_by,
-    scope_of,
-    visible_to,
-)
+from pse_reporting.events.actions import TOO_LARGE, CleanFile, clean_file, note_attachment_viewed
+from pse_reporting.events.models import Attachment
+from pse_reporting.events.queries import attachments_visible_to, file_for_readers
 from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.shared_computers.visits import Page
@@ -50,17 +41,6 @@ class AttachmentField(forms.FileField):
         return clean_file(upload) if upload else None
 
 
-def attachments_visible_to(user: User) -> QuerySet[Attachment]:
-    of_events = readable_attachments(scope_of(user)).filter(
-        report__event__in=visible_to(user, uncounted=True)
-    )
-    return of_events | reporters_own(reports_by(user))
-
-
-def reporters_own(reports: Iterable[Report]) -> QuerySet[Attachment]:
-    return Attachment.objects.filter(report__in=reports, added_by=None)
-
-
 def explains_refusals(view: Page) -> Page:
     """For a page that serves a file."""
 
@@ -85,9 +65,7 @@ def serve(attachment: Attachment) -> HttpResponse:
 def open_attachment(user: User, pk: int) -> HttpResponse:
     found = get_object_or_404(attachments_visible_to(user), pk=pk)
     response = serve(found)
-    # A row for a reporter's own file would tell who reported.
-    if not reporters_own(reports_by(user)).filter(pk=pk).exists():
-        audit.record(user, audit.VIEWED, found.report.event, ["attachment"])
+    note_attachment_viewed(user=user, attachment=found)
     return response
 
 
