@@ -26,7 +26,7 @@ from pse_reporting.events.reporters.conversation import (
 )
 from pse_reporting.events.reporters.receipts import Receipt, find_receipt
 from pse_reporting.events.reporters.visits import is_finished
-from pse_reporting.events.sight.report_parts import may_read_in_history, readable_attachments, reporter_name
+from pse_reporting.events.sight.report_parts import may_read_in_history, reporter_name
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.tag_lists import (
     tags_as_filed,
@@ -72,7 +72,6 @@ __all__ = [
     "people_kept_from",
     "progress_of",
     "published_lessons",
-    "readable_attachments",
     "readable_lessons",
     "reply_is_for_officers",
     "reporter_name",

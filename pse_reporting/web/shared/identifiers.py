@@ -7,33 +7,42 @@ from dataclasses import dataclass
 from narrative.identifiers import Identifier, pieces, replaced
 from pse_reporting.matching.text.queries import identifier_finder
 
+_KEY_LENGTH = 12
+
 
 @dataclass(frozen=True)
 class Marked:
+    """A text, with the identifiers that were found in it."""
+
     label: str
     text: str
     identifiers: list[Identifier]
 
     @classmethod
     def each_of(cls, texts: Mapping[str, str]) -> list["Marked"]:
-        """By label."""
+        """`texts` has each text under its label."""
         find = identifier_finder()
         return [cls(label, text, find(text)) for label, text in texts.items()]
 
     def key(self, identifier: Identifier) -> str:
-        """Of the words too, so that a choice never lands on others after an edit."""
-        return hashlib.sha256(f"{self.label} {identifier.span} {identifier.text}".encode()).hexdigest()[:12]
+        """It depends on the words too, so that a choice never lands on others after an edit."""
+        basis = f"{self.label} {identifier.span} {identifier.text}"
+        return hashlib.sha256(basis.encode()).hexdigest()[:_KEY_LENGTH]
 
     @property
     def pieces(self) -> list[tuple[str, Identifier | None, str]]:
         return [
-            (words, each, self.key(each) if each else "")
-            for words, each in pieces(self.text, self.identifiers)
+            (words, identifier, self.key(identifier) if identifier else "")
+            for words, identifier in pieces(self.text, self.identifiers)
         ]
 
     def keeping(self, keys: Container[str]) -> str:
-        return replaced(self.text, [each for each in self.identifiers if self.key(each) not in keys])
+        """The text, with every identifier replaced but those whose keys are given."""
+        return replaced(self.text, [found for found in self.identifiers if self.key(found) not in keys])
 
 
 def keys_of(texts: Iterable[Marked]) -> list[str]:
-    return [marked.key(each) for marked in texts for each in marked.identifiers]
+    keys = []
+    for marked in texts:
+        keys += [marked.key(identifier) for identifier in marked.identifiers]
+    return keys
