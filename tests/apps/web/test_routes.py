@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from pse_reporting.web.events.step_views import STEPS
+from pse_reporting.web.events.steps.views import STEPS
 from tests.apps.web.route_roles import ALDER, ANYONE, EXPECTED, ROLES_BY_EVENT_STEP
 from tests.apps.web.routes import REPORTERS_NAME, SECRET, address_of, file_confidential_event, routes
 
