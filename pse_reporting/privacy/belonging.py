@@ -1,6 +1,7 @@
 """Which rows belong to which events, as their models declare."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from django.apps import apps
@@ -12,6 +13,7 @@ from pse_reporting.audit.models import Detail
 from pse_reporting.declare import Content
 from pse_reporting.events.models import Event
 
+# What a person wrote, and that together with all that is copied or made from it.
 WRITTEN = (Content.PERSONAL, Content.PUBLISHED)
 PRIVATE = (*WRITTEN, Content.COPIED, Content.DERIVED)
 
@@ -19,7 +21,7 @@ PRIVATE = (*WRITTEN, Content.COPIED, Content.DERIVED)
 def models_holding(*contents: Content) -> list[type[Model]]:
     """The lowest app's first, so that an event's reports come before its reviews."""
     lowest_first = reversed(list(apps.get_app_configs()))
-    models = [model for app in lowest_first for model in app.get_models()]
+    models = chain.from_iterable(app.get_models() for app in lowest_first)
     return [model for model in models if declare.fields_holding(model, *contents)]
 
 
@@ -31,7 +33,8 @@ def rows_of(events: Collection[Event], *contents: Content) -> Iterator[QuerySet[
     """The events' own rows, a model at a time."""
     ids = [event.pk for event in events]
     for model in models_holding(*contents):
-        if path := declare.event_path(model):
+        path = declare.event_path(model)
+        if path:
             yield _rows(model, [path.lookup], ids)
 
 
@@ -45,7 +48,7 @@ def rows_about(events: Collection[Event], *contents: Content) -> Iterator[QueryS
 
 def rows_of_no_event(*contents: Content) -> Iterator[QuerySet[Any]]:
     for model in models_holding(*contents):
-        if model is Detail:  # the rest of them are the history of some row, and go with that
+        if model is Detail:  # every other detail is the history of some row, and goes with that row
             yield logged_searches()
         elif not declare.event_path(model):
             yield private_rows(model)
@@ -63,26 +66,35 @@ def history_of(rows: QuerySet[Any]) -> QuerySet[Detail]:
 def events_behind(row: Model) -> list[Event]:
     """All that the row belongs to or tells of. A line of history is about the same events as its subject."""
     if isinstance(row, Detail):
-        return events_behind(apps.get_model(row.entry.subject_type)(pk=row.entry.subject_id))
+        subject_model = apps.get_model(row.entry.subject_type)
+        return events_behind(subject_model(pk=row.entry.subject_id))
     stored = type(row)._base_manager.filter(pk=row.pk)
-    ids = [pk for lookup in _lookups(type(row)) for pk in stored.values_list(lookup, flat=True)]
+    ids: list[int] = []
+    for lookup in _lookups(type(row)):
+        ids += stored.values_list(lookup, flat=True)
     return list(Event.objects.filter(pk__in=ids).order_by("pk"))
 
 
 def _lookups(model: type[Model]) -> list[str]:
     path = declare.event_path(model)
-    return [lookup for lookup in (path.lookup, path.also_about) if lookup] if path else []
+    if path is None:
+        return []
+    if path.also_about is None:
+        return [path.lookup]
+    return [path.lookup, path.also_about]
 
 
 def _rows(model: type[Model], lookups: Iterable[str], event_ids: Collection[int]) -> QuerySet[Any]:
-    # By id, since a join can repeat a row, and cannot always be locked.
+    # The rows are chosen by id, since a join can repeat a row, and cannot always be locked.
     ids: set[Any] = set()
     for lookup in lookups:
-        ids.update(model._base_manager.filter(**{f"{lookup}__in": event_ids}).values_list("pk", flat=True))
+        rows = model._base_manager.filter(**{f"{lookup}__in": event_ids})
+        ids.update(rows.values_list("pk", flat=True))
     return private_rows(model).filter(pk__in=ids)
 
 
 def private_rows(model: type[Model]) -> QuerySet[Any]:
+    """All the model's rows, unless a field is declared personal only in some of them."""
     rows = model._base_manager.order_by("pk")
     for field in declare.text_fields(model):
         declaration = declare.declaration_of(field)

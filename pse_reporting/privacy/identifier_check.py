@@ -13,6 +13,7 @@ from pse_reporting.matching.text.identifiers import identifier_finder
 from pse_reporting.privacy.texts import Text, texts_of
 
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+# The scheme and a host with no user name, the separators, and a file's suffix.
 _NOT_WORDS_OF_AN_ADDRESS = re.compile(
     r"^https?://(?:[^/?#@]*(?=[/?#]|$))?|%20|[/?#&=+_-]|\.\w+$", re.IGNORECASE
 )
@@ -20,6 +21,8 @@ _NOT_WORDS_OF_AN_ADDRESS = re.compile(
 
 @dataclass(frozen=True)
 class Flagged:
+    """A text, and what in it could identify someone."""
+
     text: Text
     identifiers: list[Identifier]
 
@@ -43,7 +46,10 @@ def flagged_in(row: Model) -> list[Flagged]:
 
 
 def words_of(flagged: Collection[Flagged]) -> set[str]:
-    return {identifier.text for each in flagged for identifier in each.identifiers}
+    words: set[str] = set()
+    for flagged_text in flagged:
+        words.update(identifier.text for identifier in flagged_text.identifiers)
+    return words
 
 
 def require_approval(row: Model, approved: Collection[str]) -> None:
@@ -56,5 +62,14 @@ def require_approval(row: Model, approved: Collection[str]) -> None:
 
 def _in_address(address: str, find: Callable[[str], list[Identifier]]) -> list[Identifier]:
     """A link is meant to be an address, so only what its path and its query say can be wrong."""
-    as_words = _NOT_WORDS_OF_AN_ADDRESS.sub(lambda found: " " * len(found[0]), address)
-    return [replace(each, text=address[slice(*each.span)]) for each in find(as_words)]
+    as_words = _NOT_WORDS_OF_AN_ADDRESS.sub(_as_many_spaces, address)
+    identifiers = []
+    for identifier in find(as_words):
+        start, end = identifier.span
+        identifiers.append(replace(identifier, text=address[start:end]))
+    return identifiers
+
+
+def _as_many_spaces(match: re.Match[str]) -> str:
+    """Every other character keeps its place."""
+    return " " * len(match[0])

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F
+from django.forms.models import model_to_dict
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
@@ -36,11 +37,7 @@ def save_lesson(
     `approved` has the flagged words that the officer has found to identify no one.
     """
     require(officer, Permission.REVIEW)
-    scope = scope_of(officer)
-    if not all(scope.oversees(event) for event in events):
-        raise PermissionDenied
-    if lesson.pk and not editable_lessons(officer).filter(pk=lesson.pk).exists():
-        raise PermissionDenied
+    _require_sight(officer, lesson, events)
     check_term_count(terms)
     check_lesson(lesson)
     if publish:
@@ -48,6 +45,14 @@ def save_lesson(
             raise ValidationError("Choose at least one term, so that the lesson reaches those who need it.")
         require_approval(lesson, approved)  # before the transaction, since the first check is slow
     _store(officer, lesson, terms, events, publish)
+
+
+def _require_sight(officer: User, lesson: Lesson, events: Collection[Event]) -> None:
+    scope = scope_of(officer)
+    if not all(scope.oversees(event) for event in events):
+        raise PermissionDenied
+    if lesson.pk and not editable_lessons(officer).filter(pk=lesson.pk).exists():
+        raise PermissionDenied
 
 
 @transaction.atomic
@@ -58,11 +63,15 @@ def _store(
     if lesson.pk and not unchanged.update(version=F("version") + 1):
         raise EditConflictError
     lesson.version += 1
-    lesson.published_on = (lesson.published_on or today()) if publish else None
+    if not publish:
+        lesson.published_on = None
+    elif lesson.published_on is None:
+        lesson.published_on = today()
     lesson.save()
     lesson.terms.set(terms)
-    lesson.events.set([*events, *lesson.events.exclude(pk__in=overseen_by(officer))])
-    text = {name: getattr(lesson, name) for name in PUBLISHED_FIELDS}
+    other_officers_events = lesson.events.exclude(pk__in=overseen_by(officer))
+    lesson.events.set([*events, *other_officers_events])
+    text = model_to_dict(lesson, PUBLISHED_FIELDS)
     lesson.versions.create(author=officer, published=publish, **text)
     counters.advance(LESSONS)
     audit.record(officer, "lesson.published" if publish else "lesson.drafted", lesson)

@@ -1,3 +1,5 @@
+"""The retention rules."""
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 

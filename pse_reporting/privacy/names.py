@@ -17,7 +17,11 @@ _UNSPACED = (
 _SPACED_LETTER = rf"[^\W\d_{_UNSPACED}]"
 _BETWEEN_DIGITS = r"[\s./-]?"
 _BETWEEN_WORDS = r"[\W_]{0,4}"
-_WORD = re.compile(rf"\d(?:{_BETWEEN_DIGITS}\d)*|[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff]|'\b)+")
+_NUMBER = rf"\d(?:{_BETWEEN_DIGITS}\d)*"
+_INDIC_CHARACTER = r"[\u0900-\u0dff]"  # their vowel signs do not count as letters
+_SPACED_WORD = rf"(?:{_SPACED_LETTER}|{_INDIC_CHARACTER}|'\b)+"
+_WORD = re.compile(rf"{_NUMBER}|[{_UNSPACED}]+|{_SPACED_WORD}")
+_NOTHING = "(?!)"  # a pattern that never matches
 _EMAIL = re.compile(r"(?<![a-z\d._%+'-])([a-z\d._%+'-]{1,64})@[a-z\d-]+(?:\.[a-z\d-]+)+")
 _KANJI_NAME = re.compile("[\u3005\u3400-\u9fff]{3,6}")
 _HONORIFIC = re.compile(rf"(?<=[{_UNSPACED}])(?:さん|さま|くん|ちゃん|様|氏|君|殿|先生|女士|小姐|님|씨)$")
@@ -44,6 +48,8 @@ class Match:
 
 @dataclass(frozen=True)
 class _Sought:
+    """A whole name or one part of it, with the patterns that find it in folded text."""
+
     typed: str
     parts: frozenset[str]
     anywhere: re.Pattern[str]
@@ -52,8 +58,24 @@ class _Sought:
     is_distinctive: bool
 
     def match(self, span: tuple[int, int], *, is_likely: bool) -> Match:
-        is_distinctive = is_likely and self.is_distinctive
-        return Match(*span, self.typed, self.parts, self.is_whole, is_distinctive, is_likely)
+        start, end = span
+        return Match(
+            start=start,
+            end=end,
+            sought=self.typed,
+            parts=self.parts,
+            is_whole=self.is_whole,
+            is_distinctive=is_likely and self.is_distinctive,
+            is_likely=is_likely,
+        )
+
+    def is_likely_in(self, local_part: str) -> bool:
+        """For the part of an email address before the @: as in "mhill" and "hill2", but not "planning"."""
+        if len(self.parts) > 1:
+            return True
+        spelling = self.anywhere.pattern
+        at_an_end = re.compile(rf"^(?:{spelling})|(?:{spelling})\d*$")
+        return any(at_an_end.search(piece) for piece in re.split(r"[._%+-]", local_part))
 
 
 class _Folding(dict[int, str]):
@@ -61,17 +83,24 @@ class _Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         decomposed = unicodedata.normalize("NFKD", chr(code))
-        self[code] = "".join(each for each in decomposed if not unicodedata.combining(each)).casefold()
+        unaccented = "".join(character for character in decomposed if not unicodedata.combining(character))
+        self[code] = unaccented.casefold()
         return self[code]
 
 
+# It starts with the curly apostrophe, three kinds of hyphen and the soft hyphen.
 _FOLDING = _Folding(str.maketrans({"\u2019": "'", "\u2010": "-", "\u2011": "-", "\u2013": "-", "\u00ad": ""}))
 
 
 class Names:
+    """The names and numbers that an officer looks for."""
+
     def __init__(self, phrases: Iterable[str]) -> None:
-        self._sought = [each for phrase in phrases for each in _whole_and_parts(phrase)]
-        self._any = re.compile("|".join(each.anywhere.pattern for each in self._sought) or "(?!)")
+        self._sought: list[_Sought] = []
+        for phrase in phrases:
+            self._sought += _whole_and_parts(phrase)
+        # One quick pattern rules out most texts.
+        self._any = re.compile("|".join(sought.anywhere.pattern for sought in self._sought) or _NOTHING)
 
     def find(self, text: str) -> list[Match]:
         """In order, and none overlapping: a whole name or an email address wins over its parts."""
@@ -84,9 +113,11 @@ class Names:
         matches: list[Match] = []
         for match in found:
             start = origins[match.start]
+            # One character can fold to several, and the match takes all of it.
             end = max(origins[match.end], origins[match.end - 1] + 1)
             is_free = not matches or start >= matches[-1].end
-            if is_free and text[start - 1 : end + 1] != MARK:
+            is_the_mark = text[start - 1 : end + 1] == MARK
+            if is_free and not is_the_mark:
                 matches.append(replace(match, start=start, end=end))
         return matches
 
@@ -101,15 +132,10 @@ class Names:
     def _in_addresses(self, folded: str) -> Iterator[Match]:
         """The whole address goes, since its initials and its domain give the person away too."""
         for address in _EMAIL.finditer(folded):
-            pieces = re.split(r"[._%+-]", address[1])
+            local_part = address[1]
             for sought in self._sought:
-                if len(sought.typed) >= _FEWEST_LETTERS_IN_AN_ADDRESS and sought.anywhere.search(address[1]):
-                    # As in "mhill" and "hill2", but not "Ann" in "planning".
-                    at_an_end = re.compile(
-                        rf"^(?:{sought.anywhere.pattern})|(?:{sought.anywhere.pattern})\d*$"
-                    )
-                    is_likely = len(sought.parts) > 1 or any(map(at_an_end.search, pieces))
-                    yield sought.match(address.span(), is_likely=is_likely)
+                if len(sought.typed) >= _FEWEST_LETTERS_IN_AN_ADDRESS and sought.anywhere.search(local_part):
+                    yield sought.match(address.span(), is_likely=sought.is_likely_in(local_part))
                     break
 
 
@@ -118,6 +144,7 @@ def can_be_sought(phrase: str) -> bool:
 
 
 def without(text: str, matches: Iterable[Match]) -> str:
+    """The text with the mark in the place of each match."""
     for match in sorted(matches, key=lambda match: match.start, reverse=True):
         text = text[: match.start] + MARK + text[match.end :]
     return text
@@ -137,7 +164,9 @@ def _whole_and_parts(phrase: str) -> Iterator[_Sought]:
         return
     # The domain of an email address is everybody's.
     own_words = _words_of(phrase.partition("@")[0])
-    parts = [part for word in own_words for part in _parts_of(word)]
+    parts = []
+    for word in own_words:
+        parts += _parts_of(word)
     every_part = frozenset(word.translate(_FOLDING) for word in [*words, *parts])
     typed = words[0] if len(words) == 1 else " ".join(phrase.split())
     yield _sought(typed, words, every_part, is_whole=True)
@@ -174,10 +203,18 @@ def _sought(typed: str, words: list[str], parts: frozenset[str], *, is_whole: bo
     after = _continuation(words[-1][-1])
     as_a_word = re.compile(rf"(?<!{before}){spelling}(?!{after})")
     is_distinctive = len(words) > 1 or not words[0].isalpha() or not is_ordinary(words[0])
-    return _Sought(typed, parts, re.compile(spelling), as_a_word, is_whole, is_distinctive)
+    return _Sought(
+        typed=typed,
+        parts=parts,
+        anywhere=re.compile(spelling),
+        as_a_word=as_a_word,
+        is_whole=is_whole,
+        is_distinctive=is_distinctive,
+    )
 
 
 def _spellings(word: str) -> str:
+    """A pattern for the ways in which the word can stand in folded text."""
     if word[0].isdigit():
         return _BETWEEN_DIGITS.join(re.findall(r"\d", word))
     pattern = ""
@@ -195,7 +232,7 @@ def _continuation(character: str) -> str:
     """What would make it part of something longer. So "Ann" is not in "cannula", but 4471 is in "MRN4471"."""
     if character.isdigit():
         return r"\d"
-    return "(?!)" if _is_unspaced(character) else _SPACED_LETTER
+    return _NOTHING if _is_unspaced(character) else _SPACED_LETTER
 
 
 def _is_unspaced(character: str) -> bool:

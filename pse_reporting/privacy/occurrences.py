@@ -1,13 +1,13 @@
 """Where a name occurs: in all that was written about an event, outside any event, and in other events."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Model, QuerySet
+from django.db.models import Field, Model, QuerySet
 from django.utils.crypto import salted_hmac
 
 from ontology.tables import TableError
@@ -24,13 +24,16 @@ from pse_reporting.limits import OTHER_EVENTS_A_REDACTION
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.privacy.names import Match, Names
-from pse_reporting.privacy.texts import Text, readable_fields, texts_in, texts_of
+from pse_reporting.privacy.texts import Text, binary_fields, readable_fields, texts_in, texts_of
 
 _CHARACTERS_AROUND = 50
+_KEY_LENGTH = 16
 
 
 @dataclass(frozen=True)
 class Occurrence:
+    """One match in one text, which an officer can tick."""
+
     text: Text
     match: Match
 
@@ -78,12 +81,13 @@ class Place:
         return any(overseen) if belonging.is_published(type(self.row)) else all(overseen)
 
     def as_seen_by(self, scope: Scope) -> "SeenPlace":
-        return SeenPlace(self.kind, list(filter(scope.oversees, self.events)), self.is_held, self.occurrences)
+        overseen = [event for event in self.events if scope.oversees(event)]
+        return SeenPlace(self.kind, overseen, self.is_held, self.occurrences)
 
 
 @dataclass(frozen=True)
 class SeenPlace:
-    """What an officer is told of a place. A lesson can also cover events that she must not learn of."""
+    """What an officer is told of a place. A lesson can also cover events that they must not learn of."""
 
     kind: str
     events: list[Event]
@@ -117,18 +121,24 @@ class Strays:
 
 @dataclass(frozen=True)
 class OtherEvent:
+    """Another event that has the name, with one occurrence to show."""
+
     event: Event
     example: Occurrence
 
 
 def occurrences_in(row: Model, names: Names, *contents: declare.Content) -> list[Occurrence]:
-    return [Occurrence(text, match) for text in texts_of(row, *contents) for match in names.find(text.words)]
+    occurrences = []
+    for text in texts_of(row, *contents):
+        occurrences += [Occurrence(text, match) for match in names.find(text.words)]
+    return occurrences
 
 
 def places_about(events: Collection[Event], names: Names, *, lock: bool = False) -> list[Place]:
     written = list(belonging.rows_about(events, *WRITTEN))
+    histories = [belonging.history_of(rows) for rows in written]
     places = []
-    for rows in [*written, *map(belonging.history_of, written)]:
+    for rows in [*written, *histories]:
         for row in _rows_with(rows, names, lock=lock):
             places.append(Place(row, belonging.events_behind(row), occurrences_in(row, names, *WRITTEN)))
     return places
@@ -152,8 +162,9 @@ def other_events(officer: User, besides: Collection[Event], names: Names) -> lis
     with_whole: dict[Event, OtherEvent] = {}
     with_part: dict[Event, OtherEvent] = {}
     for row in _rows_of_every_event(overseen_by(officer, uncounted=True), names):
-        likely = [each for each in occurrences_in(row, names, *WRITTEN) if each.match.is_likely]
-        whole = [each for each in likely if each.match.is_whole]
+        occurrences = occurrences_in(row, names, *WRITTEN)
+        likely = [occurrence for occurrence in occurrences if occurrence.match.is_likely]
+        whole = [occurrence for occurrence in likely if occurrence.match.is_whole]
         found = with_whole if whole else with_part
         if not likely or len(found) >= OTHER_EVENTS_A_REDACTION:
             continue
@@ -169,22 +180,28 @@ def other_events(officer: User, besides: Collection[Event], names: Names) -> lis
 
 def importers_with(names: Names) -> list[User]:
     """Those whose file has the name and is not imported yet. Only they can correct or discard it."""
-    importers = []
-    for upload in Upload.objects.exclude(data=b"").select_related("user").iterator(1):
-        with suppress(TableError):
-            cells = (cell for row in open_sheet(upload.data).rows([]) for cell in row.cells.values())
-            if upload.user not in importers and _has_distinctive(cells, names):
-                importers.append(upload.user)
+    importers: list[User] = []
+    waiting = Upload.objects.exclude(data=b"").select_related("user")
+    for upload in waiting.iterator(chunk_size=1):  # a file can be large
+        if upload.user not in importers and _file_has(upload, names):
+            importers.append(upload.user)
     return importers
 
 
-def _has_distinctive(texts: Iterable[str], names: Names) -> bool:
-    return any(match.is_distinctive for text in texts for match in names.find(text))
+def _file_has(upload: Upload, names: Names) -> bool:
+    """Only a distinctive match counts, since an ordinary word is in almost any file."""
+    with suppress(TableError):
+        for row in open_sheet(upload.data).rows([]):
+            for cell in row.cells.values():
+                if any(match.is_distinctive for match in names.find(cell)):
+                    return True
+    return False
 
 
 def _rows_of_every_event(events: QuerySet[Event], names: Names) -> Iterator[Model]:
     for model in belonging.models_holding(*WRITTEN):
-        if path := declare.event_path(model):
+        path = declare.event_path(model)
+        if path:
             rows = belonging.private_rows(model).filter(**{f"{path.lookup}__in": events.values("pk")})
             yield from _rows_with(rows, names, lock=False)
 
@@ -192,19 +209,21 @@ def _rows_of_every_event(events: QuerySet[Event], names: Names) -> Iterator[Mode
 def _rows_with(rows: QuerySet[Any], names: Names, *, lock: bool) -> Iterator[Model]:
     """The text is searched here, since neither database can match every spelling of a name."""
     fields = readable_fields(rows.model, *WRITTEN)
-    whole_rows = rows.model._base_manager.defer(*_file_fields(rows.model))
+    file_fields = binary_fields(rows.model, *WRITTEN)
+    whole_rows = rows.model._base_manager.defer(*(field.name for field in file_fields))
     if lock:
         whole_rows = whole_rows.select_for_update()
     for pk, *values in rows.values_list("pk", *(field.name for field in fields)).iterator():
-        filled = [(field, value) for field, value in zip(fields, values, strict=True) if value]
-        if any(names.find(words) for field, value in filled for words in texts_in(field, value)):
+        if _values_have(fields, values, names):
             yield from whole_rows.filter(pk=pk)
 
 
-def _file_fields(model: type[Model]) -> list[str]:
-    readable = readable_fields(model, *WRITTEN)
-    return [field.name for field in declare.fields_holding(model, *WRITTEN) if field not in readable]
+def _values_have(fields: list["Field[Any, Any]"], values: list[Any], names: Names) -> bool:
+    for field, value in zip(fields, values, strict=True):
+        if value and any(names.find(words) for words in texts_in(field, value)):
+            return True
+    return False
 
 
 def _key(*parts: object) -> str:
-    return salted_hmac("occurrence", "\0".join(map(str, parts)), algorithm="sha256").hexdigest()[:16]
+    return salted_hmac("occurrence", "\0".join(map(str, parts)), algorithm="sha256").hexdigest()[:_KEY_LENGTH]

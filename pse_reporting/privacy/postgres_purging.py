@@ -19,7 +19,7 @@ from pse_reporting.jobs.models import Job
 from pse_reporting.privacy.belonging import PRIVATE, models_holding
 
 _WORKER = "pse worker"
-_SECONDS_A_LOOK = 0.02
+_SECONDS_BETWEEN_CHECKS = 0.02
 _SECONDS_FOR_SNAPSHOTS = 2
 _SECONDS_FOR_A_LOCK = 2
 _INTERRUPTIONS = ("57014", "55P03", "40P01")  # cancelled, lock not available, deadlock
@@ -33,7 +33,7 @@ _HAS_OLDER_SNAPSHOT = """
         SELECT FROM pg_replication_slots WHERE greatest(age(xmin), age(catalog_xmin)) >= age(%(now)s::xid)
     )
 """
-# Whatever they wait for, since it may be a worker that is itself waiting for the rewrite.
+# Any lock that they wait for counts, since its holder may be a worker that is waiting for the rewrite.
 _SOMEONE_WAITS = """
     SELECT EXISTS (
         SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
@@ -50,7 +50,7 @@ class PostponedError(Exception):
 def introduce_as_worker() -> None:
     """A rewrite does not give way to workers, whose sweeps would never let a large table finish."""
     if connection.vendor == "postgresql":
-        _ask("SELECT set_config('application_name', %(name)s, false)", name=_WORKER)
+        _value_of("SELECT set_config('application_name', %(name)s, false)", name=_WORKER)
 
 
 def rewrite_tables(*, through: int) -> None:
@@ -71,19 +71,19 @@ def rewrite_tables(*, through: int) -> None:
 
 def _outlast_snapshots() -> None:
     """A rewrite keeps every old row that an open transaction, such as a backup, could still see."""
-    now = _ask("SELECT pg_current_xact_id()::xid::text")
+    now = _value_of("SELECT pg_current_xact_id()::xid::text")
     gives_up_at = time.monotonic() + _SECONDS_FOR_SNAPSHOTS
-    while _ask(_HAS_OLDER_SNAPSHOT, now=now):
+    while _value_of(_HAS_OLDER_SNAPSHOT, now=now):
         if time.monotonic() > gives_up_at:
             raise PostponedError
-        time.sleep(_SECONDS_A_LOOK)
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
 
 
 def _rewrite(table: str) -> None:
-    file_before = _ask("SELECT pg_relation_filenode(%(table)s)", table=table)
+    file_before = _value_of("SELECT pg_relation_filenode(%(table)s)", table=table)
     _run(f"VACUUM FULL {connection.ops.quote_name(table)}")
-    # Without the right to, VACUUM only warns.
-    if _ask("SELECT pg_relation_filenode(%(table)s)", table=table) == file_before:
+    # If the user does not own the table, VACUUM only warns, and the table keeps its file.
+    if _value_of("SELECT pg_relation_filenode(%(table)s)", table=table) == file_before:
         raise ImproperlyConfigured(f"The database's user must own it, to rewrite {table}.")
 
 
@@ -99,10 +99,11 @@ def _renew_statistics(model: type[Model]) -> None:
 
 @contextmanager
 def _giving_way() -> Iterator[None]:
+    """The statements inside it are cancelled as soon as anyone but a worker waits for a lock."""
     finished = threading.Event()
     watching = threading.Event()
-    purge = _ask("SELECT pg_backend_pid()")
-    watcher = threading.Thread(target=_cancel_for_others, args=(purge, watching, finished), daemon=True)
+    purge_pid = _value_of("SELECT pg_backend_pid()")
+    watcher = threading.Thread(target=_cancel_for_others, args=(purge_pid, watching, finished), daemon=True)
     _run(f"SET lock_timeout = '{_SECONDS_FOR_A_LOCK}s'")
     watcher.start()
     try:
@@ -119,18 +120,18 @@ def _giving_way() -> Iterator[None]:
         _run("RESET lock_timeout")
 
 
-def _cancel_for_others(purge: int, watching: threading.Event, finished: threading.Event) -> None:
+def _cancel_for_others(purge_pid: int, watching: threading.Event, finished: threading.Event) -> None:
     """It runs in a thread, and so on a connection of its own."""
     with closing(connection):
         introduce_as_worker()
         while not finished.is_set():
-            if _ask(_SOMEONE_WAITS, purge=purge, worker=_WORKER):
-                _ask("SELECT pg_cancel_backend(%(purge)s)", purge=purge)
+            if _value_of(_SOMEONE_WAITS, purge=purge_pid, worker=_WORKER):
+                _value_of("SELECT pg_cancel_backend(%(purge)s)", purge=purge_pid)
             watching.set()
-            finished.wait(_SECONDS_A_LOOK)
+            finished.wait(_SECONDS_BETWEEN_CHECKS)
 
 
-def _ask(query: str, **parameters: Any) -> Any:
+def _value_of(query: str, **parameters: Any) -> Any:
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         return cursor.fetchone()[0]

@@ -24,12 +24,16 @@ def purge_files() -> None:
 
 def _erasures_to_purge() -> int:
     """The newest one that the suggester and the entity finder have been trained without."""
-    through = min(model.through if model else 0 for model in (stored_suggester(), stored_finder()))
-    return int(erasures(0, through).aggregate(newest=Max("number"))["newest"] or 0)
+    suggester = stored_suggester()
+    finder = stored_finder()
+    if suggester is None or finder is None:
+        return 0
+    unlearned = erasures(0, min(suggester.through, finder.through))
+    return int(unlearned.aggregate(newest=Max("number"))["newest"] or 0)
 
 
 def _purge(start: int, end: int) -> int:
-    current_index()
+    current_index()  # catching up takes the erased words out of this machine's index
     if connection.vendor == "sqlite":
         _empty_write_ahead_log()
     else:

@@ -4,9 +4,9 @@ from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.privacy.identifier_check import Flagged, flagged_in
 from pse_reporting.privacy.lessons import PUBLISHED_FIELDS
 from pse_reporting.privacy.names import MARK
-from pse_reporting.privacy.occurrences import Occurrence, SeenPlace
+from pse_reporting.privacy.occurrences import Occurrence, SeenPlace, Strays
 from pse_reporting.privacy.oversight import EVENT, entries_visible_to, sees_every_event
-from pse_reporting.privacy.redaction import Findings, Removal, removable_files, why_nothing_can_go
+from pse_reporting.privacy.redaction import Removal, Whereabouts, removable_files, why_nothing_can_go
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.texts import values_with
 
@@ -15,11 +15,12 @@ __all__ = [
     "MARK",
     "PUBLISHED_FIELDS",
     "WRITTEN",
-    "Findings",
     "Flagged",
     "Occurrence",
     "Removal",
     "SeenPlace",
+    "Strays",
+    "Whereabouts",
     "entries_visible_to",
     "expired",
     "flagged_in",

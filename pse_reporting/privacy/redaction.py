@@ -6,6 +6,7 @@ An officer first looks for it, and then removes the occurrences that they tick.
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -31,7 +32,9 @@ from pse_reporting.privacy.texts import Text, values_with
 
 
 @dataclass(frozen=True)
-class Findings:
+class Whereabouts:
+    """Everywhere that a name occurs, as far as the officer may know."""
+
     places: list[SeenPlace]
     strays: list[Strays]
     other_events: list[OtherEvent]
@@ -44,12 +47,14 @@ class Findings:
 
 @dataclass(frozen=True)
 class Removal:
+    """What a redaction removed."""
+
     places: list[Place]  # each with only the occurrences that went
     strays: list[Strays]
     files: int
 
 
-def look_for(*, officer: User, event: Event, phrases: Collection[str]) -> Findings:
+def look_for(*, officer: User, event: Event, phrases: Collection[str]) -> Whereabouts:
     """The audit log records that the officer looked, but not for what."""
     require_oversight(officer, event)
     names = _names(phrases)
@@ -57,7 +62,7 @@ def look_for(*, officer: User, event: Event, phrases: Collection[str]) -> Findin
     scope = scope_of(officer)
     places = occurrences.places_about(events, names)
     audit.record(officer, "event.checked_for_a_name", event)
-    return Findings(
+    return Whereabouts(
         places=[place.as_seen_by(scope) for place in places if place.is_open_to(scope)],
         strays=occurrences.strays(names),
         other_events=occurrences.other_events(officer, events, names),
@@ -79,7 +84,8 @@ def why_nothing_can_go(event: Event) -> str:
 
 
 def removable_files(officer: User, event: Event) -> QuerySet[Attachment]:
-    overseen = list(filter(scope_of(officer).oversees, counted_together(event)))
+    scope = scope_of(officer)
+    overseen = [linked for linked in counted_together(event) if scope.oversees(linked)]
     return Attachment.objects.filter(report__event__in=overseen).defer("data")
 
 
@@ -100,21 +106,25 @@ def redact(
         raise editing.NothingChangedError("Nothing was removed. Tick the words or the files that must go.")
     names = _names(phrases)  # it may load the tagger, which nobody should wait for
     with transaction.atomic():
-        list(counted_together(event).select_for_update())
-        event.refresh_from_db()
-        refusal = why_nothing_can_go(event)
-        if refusal:
-            raise ValidationError(refusal)
-        events = list(counted_together(event))
+        events = _lock_unless_held(event)
         places, strays = _remove_words(officer, events, names, set(ticked))
-        files = removable_files(officer, event).filter(pk__in=[each.pk for each in attachments])
-        removal = Removal(places, strays, files=files.delete()[0])
-        reason = without(reason, names.find(reason))
-        audit.record(
-            officer, "event.redacted", event, detail=f"Removed words or files for good. Reason: {reason}"
-        )
+        files = removable_files(officer, event).filter(pk__in=[attachment.pk for attachment in attachments])
+        files_deleted, _ = files.delete()
+        nameless_reason = without(reason, names.find(reason))
+        detail = f"Removed words or files for good. Reason: {nameless_reason}"
+        audit.record(officer, "event.redacted", event, detail=detail)
         forget(events)
-    return removal
+    return Removal(places, strays, files=files_deleted)
+
+
+def _lock_unless_held(event: Event) -> list[Event]:
+    """Returns the event and those that are linked to it, as they are once nobody else can change them."""
+    list(counted_together(event).select_for_update())
+    event.refresh_from_db()
+    refusal = why_nothing_can_go(event)
+    if refusal:
+        raise ValidationError(refusal)
+    return list(counted_together(event))
 
 
 def _names(phrases: Collection[str]) -> Names:
@@ -130,29 +140,45 @@ def _names(phrases: Collection[str]) -> Names:
 def _remove_words(
     officer: User, events: list[Event], names: Names, ticked: set[str]
 ) -> tuple[list[Place], list[Strays]]:
+    """Returns what the officer ticked. Its copies, and what they may not see, go with it."""
     scope = scope_of(officer)
     places = [place for place in occurrences.places_about(events, names, lock=True) if not place.is_held]
-    ticked_places = _ticked_in([place for place in places if place.is_open_to(scope)], ticked)
-    ticked_strays = [each for each in occurrences.strays(names, lock=True) if each.key in ticked]
-    chosen = [occurrence for place in ticked_places for occurrence in place.occurrences]
+    open_places = [place for place in places if place.is_open_to(scope)]
+    closed_places = [place for place in places if not place.is_open_to(scope)]
+
+    ticked_places = _ticked_in(open_places, ticked)
+    ticked_strays = [strays for strays in occurrences.strays(names, lock=True) if strays.key in ticked]
+    chosen = _all_occurrences(ticked_places)
     if len(chosen) + len(ticked_strays) != len(ticked):
         raise ValidationError(
             "Some of these words have been removed already, or changed since you looked. "
             "Nothing more was removed. What is there now is listed below."
         )
 
-    unseen = [each for place in places if not place.is_open_to(scope) for each in place.occurrences]
+    unseen = [*_all_occurrences(closed_places), *_copied_occurrences(events, names)]
+    _strike([*chosen, *_like(chosen, unseen), *_all_occurrences(ticked_strays)])
+    _delete_derived_rows(events, names, chosen)
+    return ticked_places, ticked_strays
+
+
+def _all_occurrences(groups: Iterable[Place | Strays]) -> list[Occurrence]:
+    return list(chain.from_iterable(group.occurrences for group in groups))
+
+
+def _copied_occurrences(events: list[Event], names: Names) -> list[Occurrence]:
+    copied = []
     for rows in belonging.rows_about(events, Content.COPIED):
         for row in rows.select_for_update():
-            unseen += occurrences_in(row, names, Content.COPIED)
-    stray = [occurrence for each in ticked_strays for occurrence in each.occurrences]
-    _strike([*chosen, *_like(chosen, unseen), *stray])
+            copied += occurrences_in(row, names, Content.COPIED)
+    return copied
 
+
+def _delete_derived_rows(events: list[Event], names: Names, chosen: list[Occurrence]) -> None:
+    """Those in which the worker has kept the chosen words."""
     for rows in belonging.rows_about(events, Content.DERIVED):
         for row in rows:
             if _like(chosen, occurrences_in(row, names, Content.DERIVED)):
                 row.delete()
-    return ticked_places, ticked_strays
 
 
 def _ticked_in(places: Iterable[Place], ticked: set[str]) -> list[Place]:
@@ -166,24 +192,31 @@ def _ticked_in(places: Iterable[Place], ticked: set[str]) -> list[Place]:
 
 def _like(chosen: Collection[Occurrence], unseen: Iterable[Occurrence]) -> list[Occurrence]:
     """The officer cannot tick what they are not shown, so that follows what they did tick."""
-    parts = {part for occurrence in chosen for part in occurrence.match.parts}
     spellings = {occurrence.words for occurrence in chosen}
-    return [
-        occurrence
-        for occurrence in unseen
-        if occurrence.words in spellings or (occurrence.match.is_likely and occurrence.match.parts <= parts)
-    ]
+    parts: set[str] = set()
+    for occurrence in chosen:
+        parts.update(occurrence.match.parts)
+
+    alike = []
+    for occurrence in unseen:
+        is_the_same_name = occurrence.match.is_likely and occurrence.match.parts <= parts
+        if is_the_same_name or occurrence.words in spellings:
+            alike.append(occurrence)
+    return alike
 
 
 def _strike(going: Iterable[Occurrence]) -> None:
+    """Put the mark in the place of each, with one update for each row."""
     by_row: dict[Model, dict[Text, list[Match]]] = defaultdict(lambda: defaultdict(list))
     for occurrence in going:
         by_row[occurrence.text.row][occurrence.text].append(occurrence.match)
     for row, by_text in by_row.items():
-        values = values_with(row, {text: without(text.words, matches) for text, matches in by_text.items()})
+        new_words = {text: without(text.words, matches) for text, matches in by_text.items()}
+        values = values_with(row, new_words)
         if hasattr(row, "version"):  # a form that is open somewhere must not bring the words back
             values["version"] = F("version") + 1
         type(row)._base_manager.filter(pk=row.pk).update(**values)
     if any(belonging.is_published(type(row)) for row in by_row):
-        TextVector.objects.all().delete()  # they are known only by a hash of their text
+        # A lesson's vector is stored under a hash of its text, so the old one cannot be singled out.
+        TextVector.objects.all().delete()
         counters.advance(LESSONS)

@@ -25,7 +25,7 @@ _EVENTS_A_SLICE = 200
 
 
 class Rules(Protocol):
-    """No years means for ever."""
+    """How long closed events are kept. No years means for ever."""
 
     @property
     def years(self) -> int | None: ...
@@ -39,8 +39,8 @@ def expired(rules: Rules) -> QuerySet[Event]:
     due = _due_by_themselves(rules)
     due_ids = set(due.values_list("pk", flat=True))
     groups = _groups()
-    waiting = [pk for pk in due_ids & groups.keys() if not groups[pk] <= due_ids]
-    return due.exclude(pk__in=waiting)
+    waiting_ids = [pk for pk in due_ids if pk in groups and not groups[pk].issubset(due_ids)]
+    return due.exclude(pk__in=waiting_ids)
 
 
 def delete_some_expired(rules: Rules) -> bool:
@@ -49,7 +49,9 @@ def delete_some_expired(rules: Rules) -> bool:
     if not ids:
         return False
     groups = _groups()
-    whole_groups = {member for pk in ids for member in groups.get(pk, [pk])}
+    whole_groups = set(ids)
+    for pk in ids:
+        whole_groups.update(groups.get(pk, ()))
     with transaction.atomic():
         events = list(Event.objects.filter(pk__in=whole_groups).order_by("pk").select_for_update())
         # One of them may have been held, reopened or linked a moment ago.
@@ -67,9 +69,9 @@ def delete_old_searches(rules: Rules) -> None:
 def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
     ended = Coalesce("closed_on", "filed_on", "occurred_on", TruncDate("batch__created_at"))
     done_with = Q(status=Status.CLOSED) | Q(duplicate_of__isnull=False) | ~Q(set_aside="")
-    unfinished_actions = Action.objects.filter(done_on=None, dropped=False)
+    unfinished_corrective_actions = Action.objects.filter(done_on=None, dropped=False)
     live_reviews = Review.objects.filter(
-        Q(signed_off_on=None) | Q(pk__in=unfinished_actions.values("review"))
+        Q(signed_off_on=None) | Q(pk__in=unfinished_corrective_actions.values("review"))
     )
     return (
         visible_to(OPERATOR, uncounted=True)
@@ -81,7 +83,7 @@ def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
 
 
 def _old_enough(rules: Rules) -> Q:
-    old = Q(pk__in=[])
+    old = Q(pk__in=[])  # no event, until a rule adds some
     if everything_is_held():
         return old
     serious = Q(harm__in=SERIOUS_HARMS) | Q(was_graded_serious=True)
@@ -101,11 +103,20 @@ def _groups() -> dict[int, set[int]]:
     pairs = list(Event.objects.exclude(duplicate_of=None).values_list("duplicate_of", "pk"))
     first_of_review: dict[int, int] = {}
     for review, event in Review.events.through.objects.values_list("review", "event"):
-        pairs.append((first_of_review.setdefault(review, event), event))
-    groups = DisjointSet(pk for pair in pairs for pk in pair)
-    for pair in pairs:
-        groups.merge(*pair)
-    return {pk: group for group in groups.subsets() for pk in group}
+        first = first_of_review.setdefault(review, event)
+        pairs.append((first, event))
+
+    groups = DisjointSet()
+    for first, second in pairs:
+        groups.add(first)
+        groups.add(second)
+        groups.merge(first, second)
+
+    group_by_event = {}
+    for group in groups.subsets():
+        for pk in group:
+            group_by_event[pk] = group
+    return group_by_event
 
 
 def _are_tied_to_others(ids: Collection[int]) -> bool:
@@ -118,6 +129,7 @@ def _are_tied_to_others(ids: Collection[int]) -> bool:
 
 
 def _delete(events: list[Event]) -> None:
+    """All that belongs to them goes too, except what was written to be published."""
     owned = [
         rows
         for rows in belonging.rows_of(events, *belonging.PRIVATE)
@@ -128,7 +140,8 @@ def _delete(events: list[Event]) -> None:
     for event in events:
         audit.record(None, "event.expired", event, [event.reference])
     forget(events)
-    Lesson.objects.filter(events__in=events, versions=None).delete()  # drafts that came with an import
+    # A lesson with no versions came with an import, and nobody has worked on it or published it.
+    Lesson.objects.filter(events__in=events, versions=None).delete()
     Event.objects.filter(duplicate_of__in=events).update(duplicate_of=None)
-    for rows in reversed(owned):
+    for rows in reversed(owned):  # the highest app's first, since its rows point at the others
         rows.delete()

@@ -31,26 +31,34 @@ def save_retention(*, administrator: Actor, rules: Retention, hold_everything: b
     detail = "Hold everything." if hold_everything else _in_words(rules)
     audit.record(administrator, "retention.saved", rules, detail=detail)
     if (rules.years or rules.serious_years) and not hold_everything:
-        text = f"From {rules.starts_on:%d %b %Y}, old events will be deleted unless on legal hold."
-        officers = User.objects.with_role(Role.OFFICER)
-        expiring_events = Link(Page.EVENT_LIST, query={"expiring": "1"})
-        notify(officers, f"retention {rules.starts_on}", text, expiring_events, urgent=True)
+        _warn_officers(rules)
+
+
+def _warn_officers(rules: Retention) -> None:
+    text = f"From {rules.starts_on:%d %b %Y}, old events will be deleted unless on legal hold."
+    officers = User.objects.with_role(Role.OFFICER)
+    expiring_events = Link(Page.EVENT_LIST, query={"expiring": "1"})
+    notify(officers, f"retention {rules.starts_on}", text, expiring_events, urgent=True)
 
 
 def _in_words(rules: Retention) -> str:
-    serious, others = (f"{years} years" if years else "ever" for years in (rules.serious_years, rules.years))
-    return f"Keep serious events for {serious}, and others for {others}."
+    return f"Keep serious events for {_period(rules.serious_years)}, and others for {_period(rules.years)}."
+
+
+def _period(years: int | None) -> str:
+    return f"{years} years" if years else "ever"
 
 
 def apply_retention() -> None:
     work_through("retention", lambda: today().toordinal(), _delete_expired)
 
 
-def _delete_expired(start: int, end: int) -> int:
+def _delete_expired(last_day: int, day: int) -> int:
+    """One slice. It returns the day that is done, which stays the last one while more is due."""
     rules = Retention.current()
     if not rules.starts_on or rules.starts_on > today():
-        return end
+        return day
     if delete_some_expired(rules):
-        return start
+        return last_day
     delete_old_searches(rules)
-    return end
+    return day

@@ -14,6 +14,8 @@ from pse_reporting import declare
 
 @dataclass(frozen=True, eq=False)
 class Text:
+    """One string in a row."""
+
     row: Model
     field: "Field[Any, Any]"
     position: int  # among the field's texts
@@ -24,13 +26,20 @@ def readable_fields(model: type[Model], *contents: declare.Content) -> list["Fie
     return [field for field in declare.fields_holding(model, *contents) if not isinstance(field, BinaryField)]
 
 
+def binary_fields(model: type[Model], *contents: declare.Content) -> list["Field[Any, Any]"]:
+    """Files and vectors, in which no name can be looked for."""
+    return [field for field in declare.fields_holding(model, *contents) if isinstance(field, BinaryField)]
+
+
 def texts_of(row: Model, *contents: declare.Content) -> Iterator[Text]:
     for field in readable_fields(type(row), *contents):
-        for position, words in enumerate(texts_in(field, getattr(row, field.name))):
+        value = field.value_from_object(row)
+        for position, words in enumerate(texts_in(field, value)):
             yield Text(row, field, position, words)
 
 
 def texts_in(field: "Field[Any, Any]", value: Any) -> list[str]:
+    """They are gathered by the walk that rewrites them, so that both count positions alike."""
     found = []
 
     def note(words: str) -> str:
@@ -51,8 +60,12 @@ def values_with(row: Model, new_words: Mapping[Text, str]) -> dict[str, Any]:
 
 def _value_with(row: Model, field: "Field[Any, Any]", by_position: Mapping[int, str]) -> Any:
     positions = count()
-    value = _rewritten(field, getattr(row, field.name), lambda words: by_position.get(next(positions), words))
-    # What stands for a short name is longer than the name.
+
+    def new_or_same(words: str) -> str:
+        return by_position.get(next(positions), words)
+
+    value = _rewritten(field, field.value_from_object(row), new_or_same)
+    # The mark that stands for a short name is longer than the name, and could overflow the field.
     return value[: field.max_length] if field.max_length else value
 
 
@@ -65,7 +78,7 @@ def _rewritten(field: "Field[Any, Any]", value: Any, rewrite: Callable[[str], st
 
 def _each_text_rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {key: _each_text_rewritten(each, rewrite) for key, each in value.items()}
+        return {key: _each_text_rewritten(item, rewrite) for key, item in value.items()}
     if isinstance(value, list):
-        return [_each_text_rewritten(each, rewrite) for each in value]
+        return [_each_text_rewritten(item, rewrite) for item in value]
     return rewrite(value) if isinstance(value, str) else value

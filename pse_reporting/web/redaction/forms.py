@@ -1,3 +1,5 @@
+"""The redaction page's two forms: one looks for a name, and the other removes it."""
+
 from typing import Any
 
 from django import forms
@@ -34,5 +36,6 @@ class RemoveForm(Form):
 
     def __init__(self, officer: User, event: Event, data: QueryDict | None) -> None:
         super().__init__(data)
+        self.files_offered = removable_files(officer, event)
         field: Any = self.fields["attachments"]
-        field.queryset = removable_files(officer, event)
+        field.queryset = self.files_offered

@@ -14,7 +14,7 @@ from pse_reporting.matching.models import Mention
 from pse_reporting.reviews.models import Review, SavedFilter
 from tests.apps.helpers import planned, remove_name
 
-_TICK = re.compile(r'name="ticked" value="(\w+)"\s*(checked)?>(.*?)</label>', re.DOTALL)
+_TICK = re.compile(r'name="ticked"\s+value="(\w+)"\s*(checked)?>(.*?)</label>', re.DOTALL)
 
 
 def words_of(markup):
