@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from narrative.names import Names
 from narrative.suggesting import AxisModel, Examples, Suggester
+from narrative.term_names import Names
 
 FORMAT = 1  # raise it when the parts change, and stored suggesters are trained again
 _PARTS = {part.__name__: part for part in (Suggester, Examples, AxisModel, Names)}

@@ -12,8 +12,8 @@ from scipy.special import expit
 
 from narrative.bags import count_rows
 from narrative.embedding import Vectors, unit
-from narrative.names import Names
 from narrative.passages import Passage
+from narrative.term_names import Names
 from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
 
 SURE_ENOUGH = 0.04  # below this for its best term, an axis gets nothing

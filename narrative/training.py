@@ -17,7 +17,6 @@ from scipy.special import expit
 
 from narrative.bags import in_how_many
 from narrative.embedding import Embed, Vectors, quantise
-from narrative.names import Names
 from narrative.passages import Passage, Reader
 from narrative.suggesting import (
     MEANING_WEIGHT,
@@ -28,6 +27,7 @@ from narrative.suggesting import (
     evidence,
     features,
 )
+from narrative.term_names import Names
 from narrative.words import distinct, everyday_words, hashes
 from ontology import Axis, AxisKind, Tags, Taxonomy, starter_taxonomy
 from ontology.tables import read_table

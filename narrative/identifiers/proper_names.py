@@ -1,91 +1,12 @@
-"""Words that could identify someone. It misses some, so a person always reads the result."""
+"""The names of people and places."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Callable, Iterator
 
+from narrative.identifiers.forms import _MONTH, _TITLE
+from narrative.identifiers.kinds import IdentifierKind
 from narrative.sentences import Span, is_ordinary, is_proper
 
-
-class IdentifierKind(StrEnum):
-    NAME = "name"
-    PLACE = "place"
-    DATE = "date"
-    AGE = "age"
-    CONTACT = "contact"
-    NUMBER = "number"
-    SELF = "yourself"
-
-
-@dataclass(frozen=True)
-class Identifier:
-    kind: IdentifierKind
-    span: Span
-    text: str
-
-
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May|MAY)|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b(?:\.(?= ?\d))?"
-)
-_DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b", r"(?:(?:19|20)\d\d|['\u2019]\d\d)\b"
-_MEASURE = (
-    r"\s?(?:mg|mcg|micrograms?|g|kg|ml|l|units?|iu|mmol|mmhg|mm|cm|%|tablets?|hours?|mins?|minutes"
-    r"|days?|weeks?|copies|cells)\b"
-)
-# Without those that are also clinical abbreviations, such as MI and OR.
-_US_STATES = "AK|AZ|CA|CO|FL|GA|IL|KY|MA|MN|NC|NJ|NV|NY|OH|TN|TX|VA|WA|WI"
-_TITLE = r"(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Professor|Sister|Nurse|Doctor|Matron|Sr|RN|SN|HCA)"
-_PATTERNS = [
-    (kind, re.compile(pattern, re.IGNORECASE))
-    for kind, pattern in (
-        (
-            IdentifierKind.CONTACT,
-            r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)\S*\w"
-            r"|\b\d{1,3}(?:\.\d{1,3}){3}\b",
-        ),
-        (
-            IdentifierKind.CONTACT,
-            r"(?<![\w.])(?:\+\d{1,3}[ -]?)?\(?\d{2,5}\)?[ .-]\d{2,4}[ .-]\d{3,4}\b"
-            r"|\b0\d{4} \d{6}\b|\b(?:ext|extension|bleep|pager)\.? ?\d{3,5}\b",
-        ),
-        (
-            IdentifierKind.DATE,
-            rf"\b(?:{_DAY}(?: of|-)? ?{_MONTH}(?:,?[ -](?:{_YEAR}|\d\d\b(?![:.]\d)))?"
-            rf"|{_MONTH} {_DAY}(?!{_MEASURE})(?:,? {_YEAR})?|{_MONTH},?(?: of)? {_YEAR}"
-            rf"|\d{{1,2}}([/.-])\d{{1,2}}\1(?:\d{{4}}|\d\d)\b|\d{{4}}-\d\d-\d\d\b"
-            rf"|(?<=\bon )[0-3]?\d/[0-3]?\d\b|[01]?\d/(?:19|20)\d\d\b|(?:last|this) {_MONTH})",
-        ),
-        (
-            IdentifierKind.AGE,
-            r"\b(?:9\d|1[01]\d)(?=[ -]?(?:years?[ -]old|yo\b|y/o|yrs?\b)|(?-i:[MF]\b))"
-            r"|(?<=\baged )(?:9\d|1[01]\d)\b",
-        ),
-        (
-            IdentifierKind.NUMBER,
-            rf"(?<![\w.,-])#?(?:[a-z]{{1,5}}-?){{0,2}}(?:\d[\d-]{{0,12}})?\d{{5}}"
-            rf"(?:-?\w){{0,20}}\b(?!{_MEASURE})|\b(?-i:[A-Z]{{2,5}})-\d{{4}}(?:-?\w){{0,20}}\b",
-        ),
-        (
-            IdentifierKind.NUMBER,
-            r"(?:(?<=\bMRN)|(?<=\bID)|(?<=\bnumber)|(?<=\bno\.))[:#]? ?#?(?P<own>[a-z-]{0,6}\d[\w-]{3,20})",
-        ),
-        (
-            IdentifierKind.PLACE,
-            r"(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}(?:Street"
-            r"|St|Road|Rd|Avenue|Ave|Lane|Drive|Close|Way|Boulevard|Blvd)\b)",
-        ),
-        (IdentifierKind.PLACE, r"\bward \d{1,2}[a-z]?\b"),
-        (IdentifierKind.NAME, r"(?-i:\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b\.?)"),
-        (IdentifierKind.PLACE, rf"(?-i:(?<=[a-z], )(?:{_US_STATES})\b(?=[.,?]| on\b))"),
-        (
-            IdentifierKind.NAME,
-            r"\b(?:mr|mrs|mx|dr)\.? (?!(?:on|in|to|was|is|and|who|said|came|had|has|did|for|at"
-            r"|the|of)\b)[^\W\d_][\w'\u2019-]{1,30}",
-        ),
-    )
-]
 _CAPITALISED = r"(?:(?:St|Mt|Med|Dr|Mr|Mrs|Ms|Prof)\.|[A-Z]\.(?!\w\w)|[^\W\d_a-z][\w'\u2019-]{0,40})"
 _RUN = re.compile(
     rf"(?<![\w'\u2019-]){_CAPITALISED}(?:(?: (?:of|&|van|von|de|al|bin))? {_CAPITALISED}){{0,7}}"
@@ -129,67 +50,6 @@ _NO_NAMES = re.compile(
     rf"|\w+(?:ian|ican|ish|ese|anic)|latin[oax]|{_TITLE}\.?",
     re.IGNORECASE,
 )
-_ABOUT_ONESELF = re.compile(
-    r"\b(?:my name is|(?:I(?: am|['\u2019]m| was)|as) (?:the (?:only |night |day "
-    r"|new )*(?:\w+ ){0,2}?(?:in charge|on call|on duty|coordinator|manager|sister|nurse"
-    r"|doctor|registrar|consultant|pharmacist|midwife|porter|student|one)|an? (?:new|student"
-    r"|newly qualified|agency|bank|locum|trainee)(?: \w+)?)"
-    r"|my (?:first|second|last|\w+th) (?:shift|day|night|week)|my (?:own )?(?:mentor|supervisor"
-    r"|manager|pregnancy|patient in (?:bed|room) \w+)"
-    r"|as (?:charge|senior|night|duty) \w+|only \w+ on (?:shift|duty|nights)(?= was me))\b",
-    re.IGNORECASE,
-)
-
-
-def find_identifiers(
-    text: str,
-    is_clinical: Callable[[str], bool] = lambda word: False,
-    *,
-    places: Collection[str] = (),
-    own: bool = False,
-) -> list[Identifier]:
-    """In order, and none overlapping. `places` are local names. `own` adds what a writer says of themself."""
-    found = [
-        (kind, each.span("own" if "own" in pattern.groupindex else 0))
-        for kind, pattern in _PATTERNS
-        for each in pattern.finditer(text)
-    ]
-    found = [
-        (IdentifierKind.PLACE, each.span())
-        for each in re.finditer(r"\b[A-Z]\w+", text)
-        if each[0].lower() in places
-    ] + found
-    found += _proper_names(text, is_clinical)
-    found += [
-        (IdentifierKind.NAME, each.span()) for each in _SURNAME_FIRST.finditer(text) if is_proper(each[1])
-    ]
-    found += [
-        (IdentifierKind.NAME, each.span(1))
-        for each in _SPOKEN_TO.finditer(text)
-        if is_proper(each[1])
-        and not (is_clinical(each[1]) or _NO_NAMES.fullmatch(each[1]) or each[1] in _EPONYMS)
-    ]
-    found += [(IdentifierKind.SELF, each.span()) for each in _ABOUT_ONESELF.finditer(text) if own]
-    merged: list[tuple[IdentifierKind, Span]] = []
-    for kind, (start, end) in sorted(found, key=lambda each: (each[1][0], -each[1][1])):
-        if merged and start < merged[-1][1][1]:
-            merged[-1] = merged[-1][0], (merged[-1][1][0], max(end, merged[-1][1][1]))
-        else:
-            merged.append((kind, (start, end)))
-    return [Identifier(kind, span, text[slice(*span)]) for kind, span in merged]
-
-
-def replaced(text: str, identifiers: Iterable[Identifier]) -> str:
-    return "".join(f"[{each.kind}]" if each else words for words, each in pieces(text, identifiers))
-
-
-def pieces(text: str, identifiers: Iterable[Identifier]) -> Iterator[tuple[str, Identifier | None]]:
-    position = 0
-    for each in identifiers:
-        yield text[position : each.span[0]], None
-        yield each.text, each
-        position = each.span[1]
-    yield text[position:], None
 
 
 def _proper_names(text: str, is_clinical: Callable[[str], bool]) -> Iterator[tuple[IdentifierKind, Span]]:
