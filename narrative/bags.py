@@ -1,4 +1,4 @@
-"""Sparse rows over a fixed, sorted list of hashes."""
+"""Counting the word hashes of many texts."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -10,19 +10,24 @@ from narrative.words import Hashes
 
 
 def count_rows(vocabulary: Hashes, rows: Sequence[Sequence[int]]) -> csr_array:
-    """How often each row has each hash of the vocabulary. Other hashes are dropped."""
-    numbers = np.fromiter(chain.from_iterable(rows), np.uint32)
+    """Take a sorted vocabulary and each text's hashes, and return how often each text has each hash.
+
+    The result is sparse, shape (rows, vocabulary). Hashes that are not in the vocabulary are dropped.
+    """
+    all_hashes = np.fromiter(chain.from_iterable(rows), np.uint32)
     row_of = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    columns = np.searchsorted(vocabulary, numbers)
-    known = columns < len(vocabulary)
-    known[known] = vocabulary[columns[known]] == numbers[known]
-    entries = np.ones(known.sum(), np.float32), (row_of[known], columns[known])
-    return csr_array(entries, shape=(len(rows), len(vocabulary)))
+    column_of = np.searchsorted(vocabulary, all_hashes)
+
+    # The search gives the place where a hash would go, which may be past the end or hold another hash.
+    is_known = column_of < len(vocabulary)
+    is_known[is_known] = vocabulary[column_of[is_known]] == all_hashes[is_known]
+
+    ones = np.ones(is_known.sum(), np.float32)
+    return csr_array((ones, (row_of[is_known], column_of[is_known])), shape=(len(rows), len(vocabulary)))
 
 
 def in_how_many(rows: Sequence[Sequence[int]]) -> tuple[Hashes, Hashes]:
-    """Every hash, sorted, and the number of rows that have it."""
-    numbers, counts = np.unique(
-        np.fromiter(chain.from_iterable(map(set, rows)), np.uint32), return_counts=True
-    )
-    return numbers, counts.astype(np.uint32)
+    """Take each text's hashes. Return every distinct hash, sorted, and the number of texts that have each."""
+    once_a_row = np.fromiter(chain.from_iterable(set(row) for row in rows), np.uint32)
+    vocabulary, counts = np.unique(once_a_row, return_counts=True)
+    return vocabulary, counts.astype(np.uint32)

@@ -11,12 +11,16 @@ from importlib.resources import files
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from narrative.expressions import one_word_of
 from narrative.words import WORD, everyday_words, word_hash
-from ontology.tables import Problem, TableError, read_table
+from ontology.tables import Problem, Row, TableError, read_table
 from ontology.text import fold
 
 MAX_ENTRY_LENGTH = 200
-_SHORTEST_MISSPELLING = 6
+_SHORTEST_WITH_ONE_SLIP = 6
+_SHORTEST_WITH_TWO_SLIPS = 9
+
+# Each column of an imported file, with the other headings that it may have.
 _COLUMNS = {
     "name": (
         "written",
@@ -33,100 +37,176 @@ _COLUMNS = {
     "brands": ("brand", "brand name", "brand names", "trade name"),
     "kind": (),
 }
-_STRENGTH_OR_FORM = re.compile(
-    r"\s+(\(|\d|(tab|cap|tablet|capsule|injection|infusion|solution|suspension|cream|ointment"
-    r"|inhaler|oral)s?\b).*",
-    re.S,
+_DOSE_FORM = one_word_of(
+    "tab cap tablet capsule injection infusion solution suspension cream ointment inhaler oral"
 )
+_STRENGTH_OR_FORM = re.compile(rf"\s+(?:\(|\d|{_DOSE_FORM}s?\b).*", re.DOTALL)
 
 
 class Kind(StrEnum):
+    """An abbreviation or a spelling is replaced by its meaning.
+
+    A drug is kept, with its meaning beside it, and is recognised when misspelt.
+    """
+
     ABBREVIATION = "abbreviation"
-    DRUG = "drug"  # kept, with its meaning beside it, and recognised when misspelt
+    DRUG = "drug"
     SPELLING = "spelling"
 
 
 @dataclass(frozen=True)
 class Entry:
-    written: str  # in capitals, it counts only when typed in capitals: NEWS, but not news
+    """A word or phrase as it is `written`, and what it `means`.
+
+    If it is written in capitals, it counts only when typed in capitals: "NEWS", but not "news".
+    """
+
+    written: str
     means: str
     kind: Kind
+
+    @property
+    def plain(self) -> str:
+        """The words that stand for this entry in a text."""
+        if self.kind == Kind.DRUG:
+            return f"{self.written} {self.means}".strip()
+        return self.means
 
 
 @dataclass(frozen=True)
 class Word:
+    """A word or known phrase as it was `typed`, its `plain` words, and its `start` in characters."""
+
     typed: str
     plain: str
     start: int
 
+    @property
+    def end(self) -> int:
+        """The position just after its last character."""
+        return self.start + len(self.typed)
+
 
 class Dictionary:
+    """Entries, ready to be looked up in a text."""
+
     def __init__(self, entries: Iterable[Entry]) -> None:
+        """Take entries, such as `starter_entries()`. Of two that are written alike, the later stands."""
         self.entries = list(entries)
         self._by_words: dict[tuple[str, ...], Entry] = {}
-        self._longest: dict[str, int] = {}
-        self._drugs: dict[str, list[str]] = defaultdict(list)
+        self._longest_from: dict[str, int] = {}  # For a first word, the most words in an entry.
+        self._drugs_by_initial: dict[str, list[str]] = defaultdict(list)
         for entry in self.entries:
-            if key := tuple(WORD.findall(fold(entry.written))):
-                self._by_words[key] = entry
-                self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
-                if entry.kind == Kind.DRUG and len(key) == 1:
-                    self._drugs[key[0][0]].append(key[0])
+            self._add(entry)
         self._mended = lru_cache(maxsize=100_000)(self._mend)
 
+    def _add(self, entry: Entry) -> None:
+        words = tuple(WORD.findall(fold(entry.written)))
+        if not words:
+            return
+        first = words[0]
+        self._by_words[words] = entry
+        self._longest_from[first] = max(len(words), self._longest_from.get(first, 0))
+        if entry.kind == Kind.DRUG and len(words) == 1:
+            self._drugs_by_initial[first[0]].append(first)
+
     def read(self, text: str) -> Iterator[Word]:
-        found = list(WORD.finditer(text))
-        folded = [self._mended(match[0]) for match in found]
+        """Take a text, and yield its words in order. A phrase that has an entry is one `Word`."""
+        matches = list(WORD.finditer(text))
+        mended = [self._mended(match[0]) for match in matches]
         position = 0
-        while position < len(found):
-            start, plain, length = found[position].start(), found[position][0], 1
-            for span in range(min(self._longest.get(folded[position], 0), len(found) - position), 0, -1):
-                entry = self._by_words.get(tuple(folded[position : position + span]))
-                if entry and (plain.isupper() or not entry.written.isupper()):
-                    plain = (
-                        f"{entry.written} {entry.means}".strip() if entry.kind == Kind.DRUG else entry.means
-                    )
-                    length = span
-                    break
+        while position < len(matches):
+            first = matches[position]
+            plain, length = self._look_up(mended, position, typed=first[0])
+            last = matches[position + length - 1]
+            yield Word(text[first.start() : last.end()], plain, first.start())
             position += length
-            yield Word(text[start : found[position - 1].end()], plain, start)
+
+    def in_plain_words(self, text: str) -> str:
+        """Take a text, and return its plain words with spaces between them and no punctuation."""
+        return " ".join(word.plain for word in self.read(text))
+
+    def _look_up(self, words: list[str], position: int, *, typed: str) -> tuple[str, int]:
+        """The plain words of the longest entry that starts here, and how many words it covers."""
+        longest = min(self._longest_from.get(words[position], 0), len(words) - position)
+        for length in range(longest, 0, -1):
+            entry = self._by_words.get(tuple(words[position : position + length]))
+            if entry and (typed.isupper() or not entry.written.isupper()):
+                return entry.plain, length
+        return typed, 1
 
     def _mend(self, typed: str) -> str:
         """The word without case or accents, or the medicine that it is a slip or two away from."""
         word = fold(typed)
-        if len(word) < _SHORTEST_MISSPELLING or word in self._longest or word_hash(word) in everyday_words():
+        if len(word) < _SHORTEST_WITH_ONE_SLIP:
             return word
-        slips = 1 if len(word) < 9 else 2
-        near = process.extractOne(word, self._drugs.get(word[0], []), scorer=OSA.distance, score_cutoff=slips)
-        return near[0] if near else word
+        if word in self._longest_from or word_hash(word) in everyday_words():
+            return word
+        slips = 1 if len(word) < _SHORTEST_WITH_TWO_SLIPS else 2
+        drugs = self._drugs_by_initial.get(word[0], [])
+        nearest = process.extractOne(word, drugs, scorer=OSA.distance, score_cutoff=slips)
+        return nearest[0] if nearest else word
 
 
 def read_entries(data: bytes) -> list[Entry]:
-    """A dictionary (written, means, kind) or a formulary (generic name, class, brand names)."""
-    entries, problems = [], []
+    """Take the bytes of a CSV file, and return its entries.
+
+    It is a dictionary (written, means, kind) or a formulary (generic name, class, brand names).
+    Raises `TableError`, which names every row that is wrong.
+    """
+    entries = []
+    problems = []
     for row in read_table(data, _COLUMNS, ["name"]).rows:
-        kind = fold(row["kind"]) or Kind.DRUG
-        means = row.value("means").lower()
-        brands = [
-            brand.strip() for cell in row.list("brands") for brand in cell.split(",") if row.value("brands")
-        ]
-        if kind not in list(Kind):
-            problems.append(Problem(row.number, "kind", f"Write one of {', '.join(Kind)}."))
-        elif not WORD.search(row["name"]) or not (means or kind == Kind.DRUG):
-            problems.append(
-                Problem(row.number, "", "Give what is written and, unless it is a drug, what it means.")
-            )
-        elif max(len(f"{row['name']} {means}"), *map(len, brands), 0) > MAX_ENTRY_LENGTH:
-            problems.append(Problem(row.number, "", f"An entry can have {MAX_ENTRY_LENGTH} characters."))
+        problem = _problem_in(row)
+        if problem:
+            problems.append(problem)
         else:
-            written = _bare(row["name"]) if kind == Kind.DRUG else row["name"]
-            entries.append(Entry(written, means, Kind(kind)))
-            entries += [
-                Entry(_bare(brand), f"{written} {means}".strip(), Kind.DRUG) for brand in brands if brand
-            ]
+            entries += _entries_in(row)
     if problems:
         raise TableError(problems)
     return entries
+
+
+def _problem_in(row: Row) -> Problem | None:
+    kind = _kind_in(row)
+    if kind not in list(Kind):
+        return Problem(row.number, "kind", f"Write one of {', '.join(Kind)}.")
+
+    means = _meaning_in(row)
+    lacks_meaning = not means and kind != Kind.DRUG
+    if lacks_meaning or not WORD.search(row["name"]):
+        return Problem(row.number, "", "Give what is written and, unless it is a drug, what it means.")
+
+    texts = [f"{row['name']} {means}", *_brands_in(row)]
+    if any(len(text) > MAX_ENTRY_LENGTH for text in texts):
+        return Problem(row.number, "", f"An entry can have {MAX_ENTRY_LENGTH} characters.")
+    return None
+
+
+def _entries_in(row: Row) -> list[Entry]:
+    """The row's own entry, and one for each brand."""
+    kind = Kind(_kind_in(row))
+    means = _meaning_in(row)
+    written = _bare(row["name"]) if kind == Kind.DRUG else row["name"]
+    brand_means = f"{written} {means}".strip()
+    brands = [Entry(_bare(brand), brand_means, Kind.DRUG) for brand in _brands_in(row)]
+    return [Entry(written, means, kind), *brands]
+
+
+def _kind_in(row: Row) -> str:
+    """A formulary has no such column, and lists only drugs."""
+    return fold(row["kind"]) or Kind.DRUG
+
+
+def _meaning_in(row: Row) -> str:
+    return row.value("means").lower()
+
+
+def _brands_in(row: Row) -> list[str]:
+    if not row.value("brands"):
+        return []
+    brands = [brand.strip() for listed in row.list("brands") for brand in listed.split(",")]
+    return [brand for brand in brands if brand]
 
 
 def _bare(drug: str) -> str:
@@ -135,4 +215,5 @@ def _bare(drug: str) -> str:
 
 
 def starter_entries() -> list[Entry]:
+    """Return the model-written entries that an installation starts with."""
     return read_entries((files("narrative") / "data" / "dictionary.csv").read_bytes())

@@ -15,16 +15,20 @@ from narrative.sentences import Span
 
 
 class EntityKind(StrEnum):
+    """What sort of thing an entity is."""
+
     DRUG = "drug"
     DEVICE = "device"
     CONDITION = "condition"
 
 
-Named = tuple[EntityKind, str]
+Named = tuple[EntityKind, str]  # An entity's kind, and its usual name.
 
 
 @dataclass(frozen=True)
 class Entity:
+    """One mention: the thing's usual `name`, its `span` in characters, and what the text says of it."""
+
     kind: EntityKind
     name: str
     span: Span
@@ -32,69 +36,98 @@ class Entity:
 
 
 class EntityFinder:
+    """Finds a dictionary's drugs, the starter list's devices and conditions, and whatever it was taught."""
+
     def __init__(
         self,
         dictionary: Dictionary,
         taught: Iterable[tuple[str, Named | None]] = (),
         tagger: Tagger | None = None,
     ) -> None:
-        """A phrase that is taught as None is no entity."""
-        drugs = {
-            entry.written.lower(): entry.means.split()
-            for entry in dictionary.entries
-            if entry.kind == Kind.DRUG
-        }
-        # A brand's entry starts with its drug's name.
-        named = [
-            (name, (EntityKind.DRUG, means[0] if means[1:] and means[0] in drugs else name))
-            for name, means in drugs.items()
-        ]
-        self._known: Gazetteer[Named | None] = Gazetteer([*named, *_starter_entities(), *taught], singular)
-        self._dictionary, self._tagger = dictionary, tagger
+        """Take a dictionary, further phrases with the kind and name of each, and a tagger for the rest.
+
+        What is `taught` overrides the lists, and a phrase that is taught as None is no entity.
+        """
+        phrases = [*_drugs_in(dictionary), *_starter_entities(), *taught]
+        self._known: Gazetteer[Named | None] = Gazetteer(phrases, singular)
+        self._dictionary = dictionary
+        self._tagger = tagger
 
     def known(self, text: str, span: Span | None = None) -> list[tuple[Span, Named]]:
+        """Take a text, and return the span, kind and name of each listed entity. The tagger is not asked.
+
+        With `span`, only that part of the text is searched.
+        """
         return [(where, named) for where, named in self._known.find(text, span) if named]
 
     def is_clinical(self, word: str) -> bool:
-        """Whether the dictionary or the lists explain a capital, as they do "Lantus"."""
-        return bool(self.known(word)) or any(each.plain != each.typed for each in self._dictionary.read(word))
+        """Take a word, and return whether the dictionary or the lists have it, as they do "Lantus"."""
+        if self.known(word):
+            return True
+        return any(part.plain != part.typed for part in self._dictionary.read(word))
 
     def find(self, text: str) -> list[Entity]:
-        found = list(self._known.find(text))
-        taken = {place for span, _ in found for place in range(*span)}
-        for span, kind in self._tagger.find(text) if self._tagger else ():
-            if taken.isdisjoint(range(*span)):
-                found.append((span, (EntityKind(kind), " ".join(text[slice(*span)].lower().split()))))
+        """Take a text, and return its entities in order, with none overlapping."""
+        found = dict(self._known.find(text))
+        found.update(self._tagged(text, listed=list(found)))
+
         assertions = Assertions(text)
-        return [
-            Entity(*named, span, assertions.of(span))
-            for span, named in sorted(found, key=lambda each: each[0])
-            if named
-        ]
+        entities = []
+        for span in sorted(found):
+            named = found[span]
+            if named:
+                kind, name = named
+                entities.append(Entity(kind, name, span, assertions.of(span)))
+        return entities
+
+    def _tagged(self, text: str, *, listed: list[Span]) -> Iterator[tuple[Span, Named]]:
+        """What the tagger finds outside the listed phrases."""
+        if not self._tagger:
+            return
+        taken = {position for start, end in listed for position in range(start, end)}
+        for (start, end), kind in self._tagger.find(text):
+            if taken.isdisjoint(range(start, end)):
+                name = " ".join(text[start:end].lower().split())
+                yield (start, end), (EntityKind(kind), name)
 
 
 def conditions_not_present(text: str) -> Iterator[Span]:
-    """Those denied, or from the past. Anything else that is negated, such as a dose not given, may be the
-    event itself, and what nearly happened is still what a report is about."""
-    if found := [span for span, _ in _conditions().find(text)]:
-        assertions = Assertions(text)
-        yield from (
-            span for span in found if assertions.of(span) in (Assertion.NEGATED, Assertion.HISTORICAL)
-        )
+    """Take a text, and yield the span of each condition that it denies or puts in the past.
+
+    Anything else that is negated, such as a dose not given, may be the event itself. What nearly happened
+    is still what a report is about.
+    """
+    spans = [span for span, _ in _conditions().find(text)]
+    if not spans:
+        return
+    assertions = Assertions(text)
+    for span in spans:
+        if assertions.of(span) in (Assertion.NEGATED, Assertion.HISTORICAL):
+            yield span
+
+
+def _drugs_in(dictionary: Dictionary) -> Iterator[tuple[str, Named]]:
+    """A brand is named for its drug, which is the first of several words in its meaning."""
+    drugs = [entry for entry in dictionary.entries if entry.kind == Kind.DRUG]
+    meanings = {entry.written.lower(): entry.means.split() for entry in drugs}
+    for written, meaning in meanings.items():
+        is_brand = len(meaning) > 1 and meaning[0] in meanings
+        name = meaning[0] if is_brand else written
+        yield written, (EntityKind.DRUG, name)
 
 
 @cache
-def _conditions() -> Gazetteer[Named]:
-    return Gazetteer((each for each in _starter_entities() if each[1][0] == EntityKind.CONDITION), singular)
+def _conditions() -> Gazetteer[str]:
+    phrases = [(phrase, name) for phrase, (kind, name) in _starter_entities() if kind == EntityKind.CONDITION]
+    return Gazetteer(phrases, singular)
 
 
 @cache
 def _starter_entities() -> list[tuple[str, Named]]:
-    rows = csv.DictReader(
-        (files("narrative") / "data" / "entities.csv").read_text(encoding="utf-8").splitlines()
-    )
-    return [
-        (phrase, (EntityKind(row["kind"]), row["name"]))
-        for row in rows
-        for phrase in (row["name"], *row["also written"].split(";"))
-    ]
+    table = (files("narrative") / "data" / "entities.csv").read_text(encoding="utf-8")
+    entities = []
+    for row in csv.DictReader(table.splitlines()):
+        named = (EntityKind(row["kind"]), row["name"])
+        for phrase in (row["name"], *row["also written"].split(";")):
+            entities.append((phrase, named))
+    return entities

@@ -1,4 +1,4 @@
-"""A text as sentences of plain words, with their embeddings."""
+"""Splitting a text into a passage: sentences of plain words, with their embeddings."""
 
 import re
 from collections.abc import Container, Iterator, Sequence
@@ -11,108 +11,149 @@ import numpy as np
 from narrative.dictionary import Dictionary, Word
 from narrative.embedding import Embed, Embedder, Vectors, unit
 from narrative.entities import conditions_not_present
-from narrative.words import Hashes, distinct, hashes, name_words
+from narrative.words import Hashes, distinct, hashes, name_words, word_set
 
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")
-_FEWEST_WORDS, _MOST_WORDS = 6, 80  # a longer run is cut, so that all of a long report counts
-_TITLES = frozenset(["mr", "mrs", "ms", "miss", "mx", "dr", "prof"])
+_FEWEST_WORDS = 6  # A shorter sentence runs on into the next.
+_MOST_WORDS = 80  # A longer one is cut, so that all of a long report counts.
+_LONGEST_GAP = 3  # More characters than this between two words may hold a withheld one.
+_TITLES = word_set("mr mrs ms miss mx dr prof")
+_TITLES_THAT_MEAN_NOTHING_ELSE = word_set("mr mrs")
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """A sentence's `words`, and its `plain` text in lower case, which is what gets embedded."""
+
     words: list[Word]
     plain: str
 
     @cached_property
     def hashes(self) -> list[int]:
+        """The hashes of its plain words, in order."""
         return hashes(self.plain)
 
 
 @dataclass(frozen=True)
 class Passage:
+    """A text, ready for matching and for suggestions.
+
+    - `vectors`, shape (sentences, dimensions), has a unit vector for each sentence. After `with_vector`
+      it has the whole text's alone.
+    - `vector`, shape (dimensions,), is the whole text's. Both are empty until the passage is embedded.
+    - `withheld` has the hashes of words that can be searched for, but suggest nothing.
+    """
+
     sentences: list[Sentence]
-    vectors: Vectors  # one a sentence; or the whole text's alone, when read from storage; or none
-    vector: Vectors  # empty without a model
-    withheld: Sequence[int] = ()  # words that can be searched for, but suggest nothing
+    vectors: Vectors
+    vector: Vectors
+    withheld: Sequence[int] = ()
 
     @cached_property
     def words(self) -> Hashes:
-        return distinct(
-            [*self.withheld, *(number for sentence in self.sentences for number in sentence.hashes)]
-        )
+        """The distinct hashes of all its words, sorted, with the withheld ones."""
+        in_sentences = [number for sentence in self.sentences for number in sentence.hashes]
+        return distinct([*self.withheld, *in_sentences])
 
     def with_vector(self, vector: Vectors) -> "Passage":
+        """Take the whole text's stored vector, shape (dimensions,), and return a copy that has it."""
         return replace(self, vectors=vector[None, :], vector=vector)
 
 
 @dataclass(frozen=True)
 class Reader:
+    """Makes passages, with a `dictionary` for ward writing and, if there is one, an `embedder`."""
+
     dictionary: Dictionary
     embedder: Embedder | None = None
 
     def split(self, text: str, only: Container[int] | None = None) -> Passage:
-        """Without embeddings.
+        """Take a text, and return its passage without embeddings.
 
-        With `only`, every other word is dropped, and so is any that could be a name.
+        `only` holds word hashes, such as `Suggester.guard`. With it, every other word is dropped, and so is
+        any that could be a name.
         """
         words = list(self.dictionary.read(text))
-        # A person's name can be searched for, but is kept out of embeddings and of what is learned.
-        titled = {
-            word
-            for title, name in pairwise(words)
-            if title.typed.lower() in _TITLES
-            and (name.typed.istitle() or title.typed.lower() in ("mr", "mrs"))
-            for word in (title, name)
-        }
-        # "No rash" must not suggest a rash.
-        absent = {place for span in conditions_not_present(text) for place in range(*span)}
-        withheld = titled | {word for word in words if word.start in absent}
-        words = [word for word in words if word not in withheld]
+        withheld = _titled_names(words) | _words_of_absent_conditions(text, words)
+        kept = [word for word in words if word not in withheld]
         if only is not None:
-            words = [
-                w
-                for w in words
-                if w.typed.lower() not in name_words() and all(n in only for n in hashes(w.plain))
-            ]
-        # Between kept words a gap would hold dropped ones, so it becomes a space.
-        sentences = [
-            Sentence(
-                group,
-                _with_punctuation(text, group) if only is None else " ".join(w.plain for w in group).lower(),
-            )
-            for group in _sentences(text, words)
-        ]
-        searchable = [] if only is not None else hashes(" ".join(word.typed for word in withheld))
-        return Passage(sentences, np.zeros((0, 0), np.float32), np.zeros(0, np.float32), searchable)
+            return _guarded_passage(text, kept, only)
+
+        sentences = [Sentence(group, _with_punctuation(text, group)) for group in _sentences(text, kept)]
+        searchable = hashes(" ".join(word.typed for word in withheld))
+        return _without_embeddings(sentences, searchable)
 
     def read(self, text: str, only: Container[int] | None = None) -> Passage:
-        return self.embed([self.split(text, only)])[0]
+        """Take what `split` does, and return the passage with its embeddings, if there is an embedder."""
+        (passage,) = self.embed([self.split(text, only)])
+        return passage
 
     def embed(self, passages: Sequence[Passage], embed: Embed | None = None) -> list[Passage]:
-        """`embed` can put a cache in front of the embedder."""
+        """Take passages, and return them with their vectors. Without an embedder they are unchanged.
+
+        `embed` can put a cache in front of the embedder.
+        """
         if self.embedder is None:
             return list(passages)
-        vectors = iter(
-            (embed or self.embedder.embed)([s.plain for passage in passages for s in passage.sentences])
-        )
+        embed = embed or self.embedder.embed
+        all_sentences = [sentence.plain for passage in passages for sentence in passage.sentences]
+        remaining_vectors = iter(embed(all_sentences))
+
         embedded = []
         for passage in passages:
-            own = np.array([next(vectors) for _ in passage.sentences], np.float32).reshape(
-                -1, self.embedder.dimensions
-            )
-            lengths = np.sqrt([len(sentence.words) for sentence in passage.sentences])
-            embedded.append(replace(passage, vectors=own, vector=unit(lengths @ own)))
+            rows = [next(remaining_vectors) for _ in passage.sentences]
+            vectors = np.array(rows, np.float32).reshape(-1, self.embedder.dimensions)
+            weights = np.sqrt([len(sentence.words) for sentence in passage.sentences])
+            embedded.append(replace(passage, vectors=vectors, vector=unit(weights @ vectors)))
         return embedded
+
+
+def _titled_names(words: list[Word]) -> set[Word]:
+    """A person's name can be searched for, but is kept out of embeddings and of what is learned."""
+    titled = set()
+    for title, name in pairwise(words):
+        typed_title = title.typed.lower()
+        if typed_title in _TITLES_THAT_MEAN_NOTHING_ELSE or (typed_title in _TITLES and name.typed.istitle()):
+            titled.add(title)
+            titled.add(name)
+    return titled
+
+
+def _words_of_absent_conditions(text: str, words: list[Word]) -> set[Word]:
+    """They are withheld because "No rash" must not suggest a rash."""
+    absent = {position for start, end in conditions_not_present(text) for position in range(start, end)}
+    return {word for word in words if word.start in absent}
+
+
+def _guarded_passage(text: str, words: list[Word], allowed: Container[int]) -> Passage:
+    """It has nothing of the text but the allowed words, so it cannot be used to probe for a name."""
+    safe_words = [word for word in words if _is_safe(word, allowed)]
+    sentences = []
+    for group in _sentences(text, safe_words):
+        # The gap between two words could hold dropped ones, so it becomes a space.
+        plain = " ".join(word.plain for word in group).lower()
+        sentences.append(Sentence(group, plain))
+    return _without_embeddings(sentences, withheld=[])
+
+
+def _is_safe(word: Word, allowed: Container[int]) -> bool:
+    if word.typed.lower() in name_words():
+        return False
+    return all(number in allowed for number in hashes(word.plain))
+
+
+def _without_embeddings(sentences: list[Sentence], withheld: list[int]) -> Passage:
+    return Passage(
+        sentences, vectors=np.zeros((0, 0), np.float32), vector=np.zeros(0, np.float32), withheld=withheld
+    )
 
 
 def _sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     for word in words:
         if len(sentence) >= _FEWEST_WORDS:
-            last = sentence[-1]
-            if len(sentence) == _MOST_WORDS or _SENTENCE_END.search(
-                text, last.start + len(last.typed), word.start
-            ):
+            has_ended = _SENTENCE_END.search(text, sentence[-1].end, word.start)
+            if has_ended or len(sentence) == _MOST_WORDS:
                 yield sentence
                 sentence = []
         sentence.append(word)
@@ -121,6 +162,10 @@ def _sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
 
 
 def _with_punctuation(text: str, words: list[Word]) -> str:
-    gaps = [text[word.start + len(word.typed) : after.start] for word, after in pairwise(words)]
-    gaps = [gap if len(gap) < 4 else " " for gap in gaps]  # a longer one held a name
-    return "".join(word.plain + gap for word, gap in zip(words, [*gaps, "."], strict=True)).lower()
+    parts = []
+    for word, following in pairwise(words):
+        gap = text[word.end : following.start]
+        parts.append(word.plain)
+        parts.append(gap if len(gap) <= _LONGEST_GAP else " ")
+    parts.append(f"{words[-1].plain}.")
+    return "".join(parts).lower()

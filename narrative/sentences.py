@@ -7,19 +7,54 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-Span = tuple[int, int]
+from narrative.expressions import APOSTROPHE, one_word_of
+
+Span = tuple[int, int]  # The start and end, in characters, of the part `text[start:end]`.
 
 # Transcripts often have a comma where a line ended.
-_BREAK = re.compile(r"[.!?](?<!\.\.\.)[\"')]?(?:\s*,\s*|\s+)|\n|,\s*(?=[A-Z][A-Z /&-]{3,40}:)")
-_SHORTENED = re.compile(
-    r"(?:\b(?:dr|mr|mrs|ms|prof|st|mt|vs|approx|e\.g|i\.e|etc|inc|co|corp|jr)|(?-i:\b[A-Z])|\w\.\w)\Z", re.I
+_BREAK = re.compile(
+    r"""
+    [.!?] (?<!\.\.\.) ["')]? (?: \s*,\s* | \s+ )  # a stop that is no ellipsis, and what closes with it
+    | \n
+    | ,\s* (?= [A-Z][A-Z /&-]{3,40}: )            # a comma before a heading in capitals
+    """,
+    re.VERBOSE,
 )
-_TOKEN = re.compile(r"\w+(?=n['\u2019]t\b)|n['\u2019]t\b|['\u2019]s\b|#?\w+(?:[-/.:]\w+|,\d{3})*%?|\S")
-_LONGEST_SENTENCE, _LONGEST_WORD = 700, 30
+_ABBREVIATION = one_word_of(r"dr mr mrs ms prof st mt vs approx e\.g i\.e etc inc co corp jr")
+_ENDS_SHORTENED = re.compile(
+    rf"""
+    (?:
+        \b{_ABBREVIATION}
+        | (?-i: \b[A-Z] )  # an initial
+        | \w\.\w           # letters with stops between them, as in "b.d"
+    ) \Z
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_TOKEN = re.compile(
+    rf"""
+    \w+ (?= n{APOSTROPHE}t\b )                # "did" in "didn't"
+    | n{APOSTROPHE}t\b
+    | {APOSTROPHE}s\b
+    | \#? \w+ (?: [-/.:]\w+ | ,\d{{3}} )* %?  # a word or a number, such as "80/40" or "1,000"
+    | \S
+    """,
+    re.VERBOSE,
+)
+_WITHOUT_OUTER_SPACES_OR_COMMAS = re.compile(r"[^\s,](?:.*[^\s,])?", re.DOTALL)
+
+# These are in characters.
+_LONGEST_SENTENCE = 700
+_LONGEST_WORD = 30
+_LONGEST_ABBREVIATION = 10
+
+_PROPER_NOUN = "NP0"
 
 
 @dataclass(frozen=True)
 class Token:
+    """A word or a mark, with its `start` in characters, its `lemma` in lower case, and a `tag` like "NN1"."""
+
     text: str
     start: int
     lemma: str
@@ -27,56 +62,85 @@ class Token:
 
     @property
     def end(self) -> int:
+        """The position just after its last character."""
         return self.start + len(self.text)
 
 
+def text_in(text: str, span: Span) -> str:
+    """Take a text and a span, and return that part of the text."""
+    start, end = span
+    return text[start:end]
+
+
 def sentence_spans(text: str) -> Iterator[Span]:
-    """A run that is far too long is cut, which keeps all later work in proportion to the text."""
+    """Take a text, and yield the span of each sentence, without its closing stop.
+
+    A run that is far too long is cut, which keeps all later work in proportion to the text.
+    """
     start = 0
-    for found in [*_BREAK.finditer(text), None]:
-        end = found.start() if found else len(text)
-        if found and found[0][0] == "." and "\n" not in found[0] and "," not in found[0]:
-            before = text[max(start, end - 10) : end]
-            if _SHORTENED.search(before) and not before[-1].isdigit():
-                continue
-        while start < end:
-            stop = (
-                end
-                if end - start <= _LONGEST_SENTENCE
-                else max(text.rfind(" ", start, start + _LONGEST_SENTENCE), start + _LONGEST_SENTENCE // 2)
-            )
-            if words := re.search(r"[^\s,](?:.*[^\s,])?", text[start:stop], re.S):
-                yield start + words.start(), start + words.end()
-            start = stop
-        start = found.end() if found else end
+    for sentence_break in _BREAK.finditer(text):
+        if not _only_ends_an_abbreviation(text, start, sentence_break):
+            yield from _cut_and_trimmed(text, start, sentence_break.start())
+            start = sentence_break.end()
+    yield from _cut_and_trimmed(text, start, len(text))
+
+
+def _only_ends_an_abbreviation(text: str, sentence_start: int, sentence_break: re.Match[str]) -> bool:
+    marks = sentence_break[0]
+    if not marks.startswith(".") or "\n" in marks or "," in marks:
+        return False
+    end = sentence_break.start()
+    before = text[max(sentence_start, end - _LONGEST_ABBREVIATION) : end]
+    return bool(_ENDS_SHORTENED.search(before)) and not before[-1].isdigit()
+
+
+def _cut_and_trimmed(text: str, start: int, end: int) -> Iterator[Span]:
+    while start < end:
+        stop = end
+        if end - start > _LONGEST_SENTENCE:
+            last_space = text.rfind(" ", start, start + _LONGEST_SENTENCE)
+            stop = max(last_space, start + _LONGEST_SENTENCE // 2)
+        words = _WITHOUT_OUTER_SPACES_OR_COMMAS.search(text, start, stop)
+        if words:
+            yield words.span()
+        start = stop
 
 
 def tagged(text: str, span: Span) -> list[Token]:
-    found = list(_TOKEN.finditer(text, *span))
-    is_shouted = text[slice(*span)].isupper()
-    words = [
-        (each[0].lower() if is_shouted else each[0])[-_LONGEST_WORD:].replace("\u2019", "'") for each in found
-    ]
-    tags = tagger().tag_sent(words) if words else []
+    """Take a text and the span of one sentence in it, and return that sentence's tokens."""
+    matches = list(_TOKEN.finditer(text, *span))
+    if not matches:
+        return []
+    words = [match[0] for match in matches]
+    if text_in(text, span).isupper():
+        # The tagger would take words in capitals for names.
+        words = [word.lower() for word in words]
+    words = [word[-_LONGEST_WORD:].replace("\u2019", "'") for word in words]
+
+    analyses = _tagger().tag_sent(words)
     return [
-        Token(each[0], each.start(), lemma.lower(), tag)
-        for each, (_, lemma, tag) in zip(found, tags, strict=True)
+        Token(text=match[0], start=match.start(), lemma=lemma.lower(), tag=tag)
+        for match, (_, lemma, tag) in zip(matches, analyses, strict=True)
     ]
 
 
 @cache
-def tagger() -> Any:
+def _tagger() -> Any:
     from HanTa.HanoverTagger import HanoverTagger
 
     return HanoverTagger(str(files("HanTa") / "morphmodel_en.pgz"))
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether the corpus has it mostly as something other than a name."""
-    known = [tagger().cache.get(part) for part in word.lower().split("-")]
-    return all(known) and not is_proper(word)
+    """Take a word, and return whether the corpus has it, and mostly as something other than a name."""
+    is_known = all(_tagger().cache.get(part) for part in word.lower().split("-"))
+    return is_known and not is_proper(word)
 
 
 def is_proper(word: str) -> bool:
-    tags = tagger().cache.get(word.lower())
-    return bool(tags) and tagger().int2tag[tags[0][0]] == "NP0"
+    """Take a word, and return whether the corpus has it mostly as a name."""
+    tags = _tagger().cache.get(word.lower())
+    if not tags:
+        return False
+    likeliest = tags[0][0]
+    return bool(_tagger().int2tag[likeliest] == _PROPER_NOUN)

@@ -1,6 +1,6 @@
 """Suggesting terms for a text, with calibrated confidences and the words that prompted them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,18 +13,42 @@ from scipy.special import expit
 from narrative.bags import count_rows
 from narrative.embedding import Vectors, unit
 from narrative.passages import Passage
-from narrative.term_names import Names
+from narrative.term_names import Names, SpeltOut
 from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
 
-SURE_ENOUGH = 0.04  # below this for its best term, an axis gets nothing
+SURE_ENOUGH = 0.04  # An axis gets nothing if its best term is below this.
 LEAST_CONFIDENCE = 0.005
-MEANING_WEIGHT = 0.3  # of embeddings beside words, in how alike two texts are
+MEANING_WEIGHT = 0.3  # This is the weight of embeddings beside words, in how alike two texts are.
+_CONFIDENCE_DECIMALS = 4
+
+# How much say the examples have, against the terms' own names.
 _EXAMPLES_FOR_HALF_THE_SAY = 20
-_PROMPTING_WORDS = 3
+_SAY_IN_THE_SHORTEST_TEXT = 0.4
+_WORDS_TO_ADD_A_FULL_SAY = 20
+_IMAGINED_EXAMPLES_A_TERM = 0.3
+
+# The log odds of a term from its names alone. docs/matching.md says where these come from.
+_ODDS_BY_MEANING = 4.3
+_ODDS_BY_WORDS = 4.4
+_ODDS_BY_WORDS_WITHOUT_A_MODEL = 7
+_ODDS_AGAINST_ANY_TERM = 4.7
+_ODDS_AGAINST_BY_LOG_OF_TERMS = 0.4
+_FEWEST_TERMS_ASSUMED = 10
+_MOST_TERMS_EXPECTED = 2  # Few reports have more on one axis.
+
+# Which words are shown as having prompted a suggestion.
+_MOST_PROMPTS = 3
+_WORTH_OF_A_WHOLE_NAME = 0.05
+_MOST_TIMES_WEAKER_THAN_THE_BEST = 3
+
+_PAIR_MULTIPLIER = 1_000_003
+_PAIR_BUCKETS = 2**32 - BUCKETS
 
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A term, by its axis's name and its code, with the probability that it applies."""
+
     axis: str
     code: str
     confidence: float
@@ -32,19 +56,26 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Examples:
-    """The tagged texts, kept only as hashed words and vectors."""
+    """The tagged texts, kept only as hashed features and vectors.
 
-    vocabulary: Hashes  # words, and pairs of words, that at least two texts have
+    - `vocabulary` has the sorted `features` that at least two texts have, and `rarity` the weight of each.
+    - `words`, sparse with the shape (vocabulary, examples), has each text as a unit column of TF-IDF.
+    - `vectors`, shape (examples, dimensions), are the texts' embeddings less their `centre`, quantised.
+    """
+
+    vocabulary: Hashes
     rarity: Vectors
-    words: csr_array  # feature by text
+    words: csr_array
     centre: Vectors
     vectors: NDArray[np.int8]
 
     @cached_property
     def meanings(self) -> Vectors:
+        """The centred embeddings as unit vectors, shape (examples, dimensions)."""
         return unit(self.vectors.astype(np.float32))
 
     def weigh(self, features: list[list[int]]) -> csr_array:
+        """Take each text's `features`, and return sparse unit rows of TF-IDF, shape (texts, vocabulary)."""
         rows = count_rows(self.vocabulary, features)
         rows.data = (1 + np.log(rows.data)) * self.rarity[rows.indices]
         lengths = np.sqrt(rows.power(2).sum(axis=1))
@@ -52,136 +83,193 @@ class Examples:
         return rows
 
     def likeness(self, weighed: csr_array, vector: Vectors) -> Vectors:
-        alike = (weighed @ self.words).toarray()[0]
+        """Take a text's row from `weigh` and its embedding. Return its likeness to each example.
+
+        The result has the shape (examples,). It is the cosine in words, plus a part of the cosine in meaning.
+        """
+        likeness = (weighed @ self.words).toarray()[0]
         if vector.shape == self.centre.shape and vector.any():
-            alike += MEANING_WEIGHT * (self.meanings @ unit(vector - self.centre))
-        return np.asarray(alike)
+            likeness += MEANING_WEIGHT * (self.meanings @ unit(vector - self.centre))
+        return np.asarray(likeness)
 
 
 @dataclass(frozen=True)
 class AxisModel:
+    """What is known about one axis, whose offered terms are `codes`.
+
+    - `examples` is how many texts it learned from, and `counts`, shape (terms,), how many have each term.
+    - `pull`, shape (all examples, terms with a count), has the coefficients of the kernel ridge regression.
+    - `blend` has a logistic coefficient for each column of `evidence`.
+    """
+
     name: str
     codes: list[str]
     names: Names
     examples: int
-    counts: Vectors  # examples of each term
-    pull: NDArray[np.float16]  # example by used term: kernel ridge coefficients
-    blend: Vectors  # the logistic coefficients of `evidence`
+    counts: Vectors
+    pull: NDArray[np.float16]
+    blend: Vectors
 
     @cached_property
-    def _used(self) -> NDArray[np.intp]:
+    def _used_terms(self) -> NDArray[np.intp]:
         return np.flatnonzero(self.counts)
 
     @cached_property
-    def _pull(self) -> Vectors:
+    def _pull_as_float32(self) -> Vectors:
         return self.pull.astype(np.float32)
 
     def confidences(self, passage: Passage, likeness: Vectors) -> Vectors:
+        """Take a passage and its `Examples.likeness`, and return each term's probability, shape (terms,)."""
         spelt_out = self.names.spelt_out(passage)
-        learned = base_rates(self.counts, self.examples)
-        learned[self._used] += likeness @ self._pull
-        trained = expit(
-            evidence(self.names, passage, spelt_out, learned, self.counts, self.examples) @ self.blend
-        )
-        say = self.examples / (self.examples + _EXAMPLES_FOR_HALF_THE_SAY)
-        # The blend was calibrated on whole reports. In a few words, a term's own name says more.
-        say *= min(1, 0.4 + len(passage.words) / 20)
-        return np.asarray(say * trained + (1 - say) * self._from_names(passage, spelt_out[0]))
+        from_examples = self._from_examples(passage, spelt_out, likeness)
+        from_names = self._from_names(passage, spelt_out)
+        say = self._say_of_examples(passage)
+        return np.asarray(say * from_examples + (1 - say) * from_names)
 
-    def _from_names(self, passage: Passage, share: Vectors) -> Vectors:
-        """With no examples. docs/matching.md says where the coefficients come from."""
+    def _say_of_examples(self, passage: Passage) -> float:
+        by_number = self.examples / (self.examples + _EXAMPLES_FOR_HALF_THE_SAY)
+        # The blend was calibrated on whole reports. In a few words, a term's own name says more.
+        by_length = min(1, _SAY_IN_THE_SHORTEST_TEXT + len(passage.words) / _WORDS_TO_ADD_A_FULL_SAY)
+        return by_number * by_length
+
+    def _from_examples(self, passage: Passage, spelt_out: SpeltOut, likeness: Vectors) -> Vectors:
+        predicted = base_rates(self.counts, self.examples)
+        predicted[self._used_terms] += likeness @ self._pull_as_float32
+        by_term = evidence(self.names, passage, spelt_out, predicted, self.counts, self.examples)
+        return np.asarray(expit(by_term @ self.blend))
+
+    def _from_names(self, passage: Passage, spelt_out: SpeltOut) -> Vectors:
         by_name, by_definition = self.names.alike_in_meaning(passage.vectors)
-        odds = 4.3 * (by_name + by_definition) + (4.4 if by_name.any() else 7) * share
-        chances = expit(odds - 4.7 - 0.4 * np.log(max(len(self.codes), 10)))
-        return np.asarray(chances / max(1, chances.sum() / 2))  # few reports have more than two terms an axis
+        odds_by_words = _ODDS_BY_WORDS if by_name.any() else _ODDS_BY_WORDS_WITHOUT_A_MODEL
+        odds_for = _ODDS_BY_MEANING * (by_name + by_definition) + odds_by_words * spelt_out.share
+        log_of_terms = np.log(max(len(self.codes), _FEWEST_TERMS_ASSUMED))
+        chances = expit(odds_for - _ODDS_AGAINST_ANY_TERM - _ODDS_AGAINST_BY_LOG_OF_TERMS * log_of_terms)
+        return np.asarray(chances / max(1, chances.sum() / _MOST_TERMS_EXPECTED))
 
     def pull_of(self, term: int) -> Vectors:
-        """How much each example speaks for a term."""
+        """Take a term's place in `codes`. Return how much each example speaks for it, shape (examples,)."""
         if not self.counts[term]:
             return np.zeros(len(self.pull), np.float32)
-        return self._pull[:, np.searchsorted(self._used, term)]
+        return self._pull_as_float32[:, np.searchsorted(self._used_terms, term)]
 
 
 @dataclass(frozen=True)
 class Suggester:
+    """A model for each axis, and the examples that they share. `train_suggester` makes one.
+
+    `public_words` has the hashes of the words that come from no report.
+    """
+
     examples: Examples
     axes: list[AxisModel]
     public_words: Hashes
 
     @cached_property
     def guard(self) -> frozenset[int]:
-        """Words that come from no report. A text cut down to these cannot probe for a name."""
+        """The public words, for `Reader.split`. A text cut down to these cannot probe for a name."""
         return frozenset(self.public_words.tolist())
 
     def suggest(
         self, passage: Passage, top: int = 3, axes: Collection[str] | None = None
     ) -> list[Suggestion]:
-        """At most `top` terms an axis, the surest first."""
+        """Take a passage, and return at most `top` terms for each axis, the surest first.
+
+        `axes` limits them to the axes named.
+        """
         weighed = self.examples.weigh([features(passage)])
         if not weighed.nnz and self.guard.isdisjoint(passage.words.tolist()):
-            return []  # with no known word, only the base rates would be speaking
+            return []  # With no known word, only the base rates would be speaking.
         likeness = self.examples.likeness(weighed, passage.vector)
-        suggestions = []
+        suggestions: list[Suggestion] = []
         for axis in self.axes:
             if axes is None or axis.name in axes:
-                confidences = axis.confidences(passage, likeness)
-                suggestions += [
-                    Suggestion(axis.name, axis.codes[term], round(float(confidences[term]), 4))
-                    for term in np.argsort(-confidences, kind="stable")[:top]
-                    if confidences.max() >= SURE_ENOUGH and confidences[term] >= LEAST_CONFIDENCE
-                ]
+                suggestions += _surest(axis, axis.confidences(passage, likeness), top)
         return suggestions
 
     def prompts(self, passage: Passage, suggestion: Suggestion) -> list[str]:
-        """The text's own words that speak most for a term, in the order typed."""
+        """Take a passage and a suggestion for it, and return up to three words that speak most for the term.
+
+        They are the text's own words, in lower case and in the order typed.
+        """
         axis = next((axis for axis in self.axes if axis.name == suggestion.axis), None)
         if axis is None or suggestion.code not in axis.codes:
             return []
-        term = axis.codes.index(suggestion.code)
+        worth = self._worth_of_each_feature(passage, axis, axis.codes.index(suggestion.code))
+        scores = _scores_of_quotable_words(passage, worth)
+        if not scores:
+            return []
+        best = sorted(scores, key=lambda typed: scores[typed], reverse=True)[:_MOST_PROMPTS]
+        bar = max(0, scores[best[0]] / _MOST_TIMES_WEAKER_THAN_THE_BEST)
+        return [typed for typed, score in scores.items() if typed in best and score > bar]
+
+    def _worth_of_each_feature(self, passage: Passage, axis: AxisModel, term: int) -> dict[int, float]:
+        """What each adds to a term, through the examples that have it and through the term's own names."""
         weighed = self.examples.weigh([features(passage)])
+        own_features = self.examples.vocabulary[weighed.indices]
         pulls = weighed.data * (self.examples.words[weighed.indices] @ axis.pull_of(term))
-        worth = dict(zip(self.examples.vocabulary[weighed.indices].tolist(), pulls.tolist(), strict=True))
-        for number, share in axis.names.words_of(term).items():
-            worth[number] = worth.get(number, 0) + 0.05 * share
-        scores: dict[str, float] = {}
-        for sentence in passage.sentences:
-            for word in (word for word in sentence.words if is_worth_quoting(word.typed)):
-                scores.setdefault(word.typed.lower(), sum(worth.get(n, 0) for n in hashes(word.plain)))
-        best = sorted(scores, key=lambda typed: -scores[typed])[:_PROMPTING_WORDS]
-        return [typed for typed in scores if typed in best and scores[typed] > max(0, scores[best[0]] / 3)]
+        worth = dict(zip(own_features.tolist(), pulls.tolist(), strict=True))
+        for word, share in axis.names.words_of(term).items():
+            worth[word] = worth.get(word, 0) + _WORTH_OF_A_WHOLE_NAME * share
+        return worth
+
+
+def _surest(axis: AxisModel, confidences: Vectors, top: int) -> Iterator[Suggestion]:
+    for term in np.argsort(-confidences, kind="stable")[:top]:
+        if confidences.max() >= SURE_ENOUGH and confidences[term] >= LEAST_CONFIDENCE:
+            confidence = round(float(confidences[term]), _CONFIDENCE_DECIMALS)
+            yield Suggestion(axis.name, axis.codes[term], confidence)
+
+
+def _scores_of_quotable_words(passage: Passage, worth: dict[int, float]) -> dict[str, float]:
+    """In the order typed. A word is worth the sum of the plain words that it stands for."""
+    scores: dict[str, float] = {}
+    for sentence in passage.sentences:
+        for word in sentence.words:
+            if is_worth_quoting(word.typed):
+                score = sum(worth.get(number, 0) for number in hashes(word.plain))
+                scores.setdefault(word.typed.lower(), score)
+    return scores
 
 
 def features(passage: Passage) -> list[int]:
-    """Words, and pairs of neighbouring words, which are numbered above them."""
+    """Take a passage, and return the hashes of its words and of its pairs of neighbouring words."""
     found = []
     for sentence in passage.sentences:
         found += sentence.hashes
-        found += [BUCKETS + (a * 1_000_003 + b) % (2**32 - BUCKETS) for a, b in pairwise(sentence.hashes)]
+        for first, second in pairwise(sentence.hashes):
+            # Pairs are numbered above all words, so that the two never collide.
+            found.append(BUCKETS + (first * _PAIR_MULTIPLIER + second) % _PAIR_BUCKETS)
     return found
 
 
 def base_rates(counts: Vectors, examples: int) -> Vectors:
+    """Take each term's `counts` among so many `examples`, and return its share of them, shape (terms,).
+
+    The shares are pulled towards zero while there are few examples.
+    """
     return np.asarray(counts / (examples + _EXAMPLES_FOR_HALF_THE_SAY), np.float32)
 
 
 def evidence(
-    names: Names,
-    passage: Passage,
-    spelt_out: tuple[Vectors, Vectors],
-    learned: Vectors,
-    counts: Vectors,
-    examples: int,
+    names: Names, passage: Passage, spelt_out: SpeltOut, predicted: Vectors, counts: Vectors, examples: int
 ) -> Vectors:
-    """A row for each term. It needs no sentence vectors, which are not stored."""
+    """Return what speaks for each term of an axis, shape (terms, 8), for `AxisModel.blend` to weigh.
+
+    `predicted` is the ridge regression's value for each term, and `counts` are out of so many `examples`.
+    Both have the shape (terms,). The passage needs no sentence vectors, which are not stored.
+    """
+    root_of_predicted = np.sqrt(np.maximum(predicted, 0))
+    log_base_rate = np.log((counts + _IMAGINED_EXAMPLES_A_TERM) / (examples + _EXAMPLES_FOR_HALF_THE_SAY))
     _, by_definition = names.alike_in_meaning(passage.vector[None, :])
-    usual = np.log((counts + 0.3) / (examples + _EXAMPLES_FOR_HALF_THE_SAY))
+    intercept = np.ones(len(counts))
     columns = [
-        np.sqrt(np.maximum(learned, 0)),
-        learned,
-        usual,
+        root_of_predicted,
+        predicted,
+        log_base_rate,
         by_definition,
-        *spelt_out,
-        np.sqrt(np.maximum(learned, 0)) * spelt_out[0],
-        np.ones(len(counts)),
+        spelt_out.share,
+        spelt_out.rare_share,
+        root_of_predicted * spelt_out.share,
+        intercept,
     ]
     return np.stack(columns, axis=1, dtype=np.float32)

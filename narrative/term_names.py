@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,77 +16,124 @@ from narrative.passages import Passage, Reader
 from narrative.words import Hashes, hashes
 from ontology import Term
 
+_IN_BRACKETS = re.compile(r"\((.*?)\)")
+_LONGEST_DEFINITION = 2000  # This is in characters.
+_MOST_RARE_WORDS = 3
+_NEARLY_ZERO = 1e-6
+
+# On an axis of a few terms the mean cosine says little, so some unrelated terms are imagined beside them.
+_IMAGINED_TERMS = 5
+_UNRELATED_COSINE = 0.15
+
+
+@dataclass(frozen=True)
+class SpeltOut:
+    """For each term, the most of one of its names that one sentence holds. Both have the shape (terms,).
+
+    `share` runs from 0 to 1. `rare_share` is that times the worth of the words held, in words that only
+    one term has, up to 3.
+    """
+
+    share: Vectors
+    rare_share: Vectors
+
 
 @dataclass(frozen=True)
 class Names:
-    """The names of one axis's terms. A term's names are in consecutive rows, from `starts`."""
+    """The names of one axis's terms. A term's names are in consecutive rows, from its place in `starts`.
+
+    `rarity`, sparse with the shape (names, vocabulary), says in nats how rare each word of a name is on the
+    axis. `name_vectors` has the shape (names, dimensions), and `definition_vectors` (terms, dimensions).
+    """
 
     starts: NDArray[np.int64]
     vocabulary: Hashes
-    rarity: csr_array  # name by word: how rare each of its words is on the axis
+    rarity: csr_array
     name_vectors: NDArray[np.int8]
     definition_vectors: NDArray[np.int8]
 
     @classmethod
     def of(cls, terms: Sequence[Term], reader: Reader, embed: Embed) -> "Names":
-        def plain(text: str) -> str:
-            return " ".join(word.plain for word in reader.dictionary.read(text))
+        """Take an axis's terms, a reader for its dictionary, and a way to embed. Return the terms' names."""
+        names_by_term = []
+        words_by_term = []
+        for term in terms:
+            plain_names = [reader.dictionary.in_plain_words(name) for name in _names_of(term)]
+            distinct_names = list(dict.fromkeys(plain_names))
+            names_by_term.append(distinct_names)
+            words_by_term.append(hashes(" ".join([*distinct_names, term.definition])))
+        names = list(chain.from_iterable(names_by_term))
 
-        by_term = [list(dict.fromkeys(map(plain, _names(term)))) for term in terms]
-        names = [name for own in by_term for name in own]
-        described = [" ".join([*own, term.definition]) for own, term in zip(by_term, terms, strict=True)]
-        vocabulary, counts = in_how_many([hashes(text) for text in described])
-        rarity = (count_rows(vocabulary, [hashes(name) for name in names]) > 0) * np.log(
-            (len(terms) + 1) / counts
-        )
+        vocabulary, terms_with_word = in_how_many(words_by_term)
+        has_word = count_rows(vocabulary, [hashes(name) for name in names]) > 0
+        rarity = has_word * np.log((len(terms) + 1) / terms_with_word)
+        definitions = [f"{term.label}. {term.definition}"[:_LONGEST_DEFINITION] for term in terms]
         return cls(
-            np.cumsum([0, *map(len, by_term[:-1])]),
-            vocabulary,
-            csr_array(rarity, dtype=np.float32),
-            quantise(embed(names)),
-            quantise(embed([f"{term.label}. {term.definition}"[:2000] for term in terms])),
+            starts=np.cumsum([0, *map(len, names_by_term[:-1])]),
+            vocabulary=vocabulary,
+            rarity=csr_array(rarity, dtype=np.float32),
+            name_vectors=quantise(embed(names)),
+            definition_vectors=quantise(embed(definitions)),
         )
 
-    @cached_property
-    def _totals(self) -> Vectors:
-        return np.asarray(np.maximum(self.rarity.sum(axis=1), 1e-6))
+    @property
+    def _term_count(self) -> int:
+        return len(self.starts)
 
     @cached_property
-    def _meanings(self) -> tuple[Vectors, Vectors]:
-        return unit(self.name_vectors.astype(np.float32)), unit(self.definition_vectors.astype(np.float32))
+    def _rarity_of_each_name(self) -> Vectors:
+        return np.asarray(np.maximum(self.rarity.sum(axis=1), _NEARLY_ZERO))
 
-    def spelt_out(self, passage: Passage) -> tuple[Vectors, Vectors]:
-        """For each term, the most of one name that one sentence holds: as a share, and weighted by rarity."""
-        present = count_rows(self.vocabulary, [sentence.hashes for sentence in passage.sentences]) > 0
-        held = (self.rarity @ present.T).toarray().max(axis=1, initial=0)
-        share = held / self._totals
-        rare = share * np.minimum(held / np.log(len(self.starts) + 1), 3)
-        return np.maximum.reduceat(share, self.starts), np.maximum.reduceat(rare, self.starts)
+    @cached_property
+    def _name_meanings(self) -> Vectors:
+        return unit(self.name_vectors.astype(np.float32))
+
+    @cached_property
+    def _definition_meanings(self) -> Vectors:
+        return unit(self.definition_vectors.astype(np.float32))
+
+    def spelt_out(self, passage: Passage) -> SpeltOut:
+        """Take a passage, and return how much of each term's name it spells out."""
+        has_word = count_rows(self.vocabulary, [sentence.hashes for sentence in passage.sentences]) > 0
+        by_name_and_sentence = (self.rarity @ has_word.T).toarray()
+        rarity_held = by_name_and_sentence.max(axis=1, initial=0)
+        share = rarity_held / self._rarity_of_each_name
+
+        greatest_rarity = np.log(self._term_count + 1)
+        rare_share = share * np.minimum(rarity_held / greatest_rarity, _MOST_RARE_WORDS)
+        return SpeltOut(share=self._best_by_term(share), rare_share=self._best_by_term(rare_share))
 
     def alike_in_meaning(self, vectors: Vectors) -> tuple[Vectors, Vectors]:
-        """How far each term's names, and its definition, stand out for the closest of these vectors."""
-        names, definitions = self._meanings
-        if not vectors.size or vectors.shape[1] != names.shape[1]:
-            return np.zeros(len(self.starts), np.float32), np.zeros(len(self.starts), np.float32)
-        by_name = np.maximum.reduceat((names @ vectors.T).max(axis=1), self.starts)
-        by_definition = (definitions @ vectors.T).max(axis=1)
+        """Take unit vectors, shape (sentences, dimensions), and compare each term with the closest of them.
+
+        Returns two arrays of shape (terms,): how far the cosine of its best name, and that of its definition,
+        is above the usual one on this axis. Both are zeros unless the vectors are as wide as the names'.
+        """
+        if not vectors.size or vectors.shape[1] != self.name_vectors.shape[1]:
+            return np.zeros(self._term_count, np.float32), np.zeros(self._term_count, np.float32)
+        by_name = self._best_by_term((self._name_meanings @ vectors.T).max(axis=1))
+        by_definition = (self._definition_meanings @ vectors.T).max(axis=1)
         return _above_usual(by_name), _above_usual(by_definition)
 
     def words_of(self, term: int) -> dict[int, float]:
-        """The words in a term's names, each with its greatest share of one name."""
-        stop = self.starts[term + 1] if term + 1 < len(self.starts) else len(self._totals)
-        rows = slice(self.starts[term], stop)
-        shares = (self.rarity[rows].toarray() / self._totals[rows, None]).max(axis=0)
+        """Take a term's place on the axis. Return its names' word hashes, each with its greatest share."""
+        is_last = term + 1 == self._term_count
+        rows = slice(self.starts[term], None if is_last else self.starts[term + 1])
+        shares = (self.rarity[rows].toarray() / self._rarity_of_each_name[rows, None]).max(axis=0)
         return {int(self.vocabulary[column]): float(shares[column]) for column in np.flatnonzero(shares)}
+
+    def _best_by_term(self, by_name: Vectors) -> Vectors:
+        return np.maximum.reduceat(by_name, self.starts)
 
 
 def _above_usual(cosines: Vectors) -> Vectors:
-    # On an axis of a few terms the mean says little, so it is pulled towards that of unrelated texts.
-    return np.asarray(cosines - (cosines.sum() + 5 * 0.15) / (len(cosines) + 5))
+    usual = (cosines.sum() + _IMAGINED_TERMS * _UNRELATED_COSINE) / (len(cosines) + _IMAGINED_TERMS)
+    return np.asarray(cosines - usual)
 
 
-def _names(term: Term) -> list[str]:
-    """ "Hemorrhage/Bleeding (Major)" is also known by each of its parts."""
-    label = re.sub(r"\(.*?\)", "", term.label)
-    parts = [label, *label.split("/"), *re.findall(r"\((.*?)\)", term.label)]
-    return [*([part for part in parts if len(part.strip()) > 1] or [term.label]), *term.synonyms]
+def _names_of(term: Term) -> list[str]:
+    """A label such as "Hemorrhage/Bleeding (Major)" is also known by each of its parts."""
+    without_brackets = _IN_BRACKETS.sub("", term.label)
+    parts = [without_brackets, *without_brackets.split("/"), *_IN_BRACKETS.findall(term.label)]
+    names = [part for part in parts if len(part.strip()) > 1] or [term.label]
+    return [*names, *term.synonyms]

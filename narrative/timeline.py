@@ -1,92 +1,86 @@
 """A text as steps: what was done and what was seen, in order, with any times stated."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from datetime import time
 from enum import StrEnum
+from itertools import pairwise
 from typing import Any
 
 from narrative.assertions import Assertion, Assertions
 from narrative.entities import EntityFinder, EntityKind
+from narrative.expressions import one_word_of
 from narrative.gazetteer import Gazetteer
 from narrative.relations import Relation, relations_in
-from narrative.sentences import Span, sentence_spans
-from narrative.times import _DAY, _LATER_DAY, _clock
+from narrative.sentences import Span, sentence_spans, text_in
+from narrative.times import spans_days, time_stated
+from narrative.words import word_set
 
 PERSON = "person"
+_MINUTES_A_DAY = 24 * 60
+
+_PERCEIVING = word_set(
+    """see note notice observe find identify discover detect reveal show demonstrate indicate suggest
+    confirm visualize visualise appreciate encounter hear feel smell realise realize think believe know
+    understand report complain state say deny spot read be have appear seem look remain become contain
+    consist occur happen tolerate measure lack persist want wish"""
+)
+# What befalls someone is observed, though they are the subject.
+_BEFALLING = word_set(
+    """fall slip slide trip stumble collapse faint vomit bleed die deteriorate improve worsen develop
+    sustain suffer experience recover wake rise drop increase decrease fail leak break alarm sound expire"""
+)
+_CHANGING_AN_AMOUNT = word_set("increase decrease drop")
+
+_PASSIVE_AUXILIARY = re.compile(r"(?:was|were|is|are|ha\w+ been)\b", re.IGNORECASE)
+_WHAT_IS_DONE = one_word_of("procedure operation an(?:a)?esthe action treatment plan intervention")
+_HEADING_OF_AN_ACTIVITY = re.compile(f"(?:(?:title|name) of )?{_WHAT_IS_DONE}", re.IGNORECASE)
+_WORDS_FOR_PEOPLE = one_word_of(
+    r"""I we he she they patient pt nurse doctor dr surgeon staff team hca porter pharmacist midwife
+    registrar consultant colleague relative visitor daughter son wife husband mother baby child lady
+    gentleman man woman an(?:a)?esthe\w+ist"""
+)
+_PEOPLE = re.compile(rf"\b{_WORDS_FOR_PEOPLE}s?\b", re.IGNORECASE)
+_ANY_LETTER = re.compile(r"[^\W\d]")
 
 
 class StepKind(StrEnum):
+    """Whether a step is something that was done, or something that was seen."""
+
     ACTIVITY = "activity"
     OBSERVATION = "observation"
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_PERCEIVING = _words(
-    """see note notice observe find identify discover detect reveal show demonstrate indicate suggest
-    confirm visualize visualise
-    appreciate encounter hear feel smell realise realize think believe know understand report complain
-    state say deny spot read
-    be have appear seem look remain become contain consist occur happen tolerate measure lack persist
-    want wish"""
-)
-# What befalls someone is observed, though they are the subject.
-_BEFALLING = _words(
-    """fall slip slide trip stumble collapse faint vomit bleed die deteriorate improve worsen develop
-    sustain suffer experience
-    recover wake rise drop increase decrease fail leak break alarm sound expire"""
-)
-_DOING_HEADING = re.compile(
-    r"(?:(?:title|name) of )?(?:procedure|operation|an(?:a)?esthe|action|treatment|plan|intervention)",
-    re.IGNORECASE,
-)
-_PEOPLE = re.compile(
-    r"\b(?:I|we|he|she|they|patient|pt|nurse|doctor|dr|surgeon|staff|team|hca|porter|pharmacist"
-    r"|midwife|registrar|consultant|colleague"
-    r"|relative|visitor|daughter|son|wife|husband|mother|baby|child|lady|gentleman|man|woman"
-    r"|an(?:a)?esthe\w+ist)s?\b",
-    re.IGNORECASE,
-)
-
-
 @dataclass(frozen=True)
 class Step:
+    """One relation as a step, with its `span` in characters.
+
+    `types` has each `EntityKind` in its arguments, and `PERSON` if one is a person. `about` names the terms
+    and entities that it mentions. `clock` is the time of day that it states, if any.
+    """
+
     span: Span
     kind: StepKind
     relation: Relation
-    types: frozenset[str]  # of the arguments
-    about: tuple[str, ...]  # the entities and terms that they name
+    types: frozenset[str]
+    about: tuple[str, ...]
     assertion: Assertion
     clock: time | None
 
 
-def classify(relation: Relation, text: str, types: Mapping[str, Collection[str]]) -> StepKind:
-    """`types` has those of the "subject" and of the "object"."""
-    is_passive = relation.normalised.startswith("be ") and relation.verb != "be"
-    if ":" in text[slice(*relation.phrase)] and relation.subject:
-        is_activity = bool(_DOING_HEADING.match(text, *relation.subject))
-    elif relation.verb == "have":
-        is_activity = EntityKind.DRUG in types["object"]  # "had her insulin"
-    elif relation.verb in _PERCEIVING:
-        is_activity = False
-    elif relation.verb in _BEFALLING:
-        is_activity = bool(
-            re.match(r"(?i)(?:was|were|is|are|ha\w+ been)\b", text[slice(*relation.phrase)])
-        ) or (
-            relation.verb in ("increase", "decrease", "drop")
-            and EntityKind.DRUG in {*types["subject"], *types["object"]}
-        )
-    else:
-        is_activity = (
-            is_passive
-            or PERSON in types["subject"]
-            or not {EntityKind.CONDITION, EntityKind.DEVICE} & set(types["subject"])
-        )
-    return StepKind.ACTIVITY if is_activity else StepKind.OBSERVATION
+def timeline(text: str, entities: EntityFinder, terms: Gazetteer[Any] | None = None) -> list[Step]:
+    """Take a text, an entity finder and any further `terms` to look for, and return the text's steps.
+
+    They are in the order told, except that within one day and night, steps with times follow the clock.
+    If the text names several days, no step has a time.
+    """
+    steps: list[Step] = []
+    for span in sentence_spans(text):
+        steps += steps_in(text, span, entities, terms, fragments=True)
+    if spans_days(text):
+        return [replace(step, clock=None) for step in steps]
+    return _in_clock_order(steps)
 
 
 def steps_in(
@@ -97,67 +91,127 @@ def steps_in(
     *,
     fragments: bool = False,
 ) -> Iterator[Step]:
-    """Of one sentence, as written."""
-    assertions, found = Assertions(text[slice(*span)]), relations_in(text, span)
-    if fragments and not found and re.search(r"[^\W\d]", text[slice(*span)]):
-        found = [Relation(None, (span[0], span[0]), span, "be", "be")]  # "BP 80/40" is an observation
-    for n, relation in enumerate(found):
-        types: dict[str, set[str]] = {"subject": set(), "object": set()}
-        about = [str(term) for _, term in terms.find(text, relation.span)] if terms else []
-        for role, argument in (("subject", relation.subject), ("object", relation.object)):
-            for _, (kind, name) in entities.known(text, argument) if argument else ():
-                types[role].add(kind)
-                about.append(name)
-            types[role] |= {PERSON} if argument and _PEOPLE.search(text, *argument) else set()
-        start = max(relation.span[0], found[n - 1].span[1] + 1) if n else span[0]
-        start = min(start if not n or start == relation.span[0] else relation.phrase[0], relation.phrase[0])
-        # What is denied is the object, and a fragment's last word tells whether anything in it is.
-        is_about_object = relation.object and (
-            relation.verb == "deny" or relation.phrase[0] == relation.phrase[1]
-        )
-        last_word = (
-            (relation.object if relation.object and is_about_object else relation.phrase)[1] - 2 - span[0]
-        )
+    """Take what `timeline` does and the `span` of one sentence, and yield that sentence's steps as written.
+
+    With `fragments`, a sentence that has no verb, such as "BP 80/40", is one observation.
+    """
+    sentence = text_in(text, span)
+    sentence_start, _ = span
+    assertions = Assertions(sentence)
+    relations = relations_in(text, span)
+    if fragments and not relations and _ANY_LETTER.search(sentence):
+        no_phrase = (sentence_start, sentence_start)
+        relations = [Relation(subject=None, phrase=no_phrase, object=span, normalised="be", verb="be")]
+
+    previous_end = None
+    for relation in relations:
+        _, end = relation.span
+        subject = _Argument.of(text, relation.subject, entities)
+        object_ = _Argument.of(text, relation.object, entities)
+        term_names = [str(term) for _, term in terms.find(text, relation.span)] if terms else []
+        is_activity = _is_activity(text, relation, subject, object_)
+        telling = _telling_position(relation) - sentence_start
+        start = sentence_start if previous_end is None else _start_of_later_step(relation, previous_end)
         yield Step(
-            (start, relation.span[1]),
-            classify(relation, text, types),
-            relation,
-            frozenset(types["subject"] | types["object"]),
-            tuple({name.lower(): name for name in reversed(about)}.values())[::-1],
-            assertions.of((last_word, last_word + 1)),
-            _clock(text, (found[n - 1].span[1] if n else span[0], relation.span[1])),
+            span=(start, end),
+            kind=StepKind.ACTIVITY if is_activity else StepKind.OBSERVATION,
+            relation=relation,
+            types=frozenset(subject.types | object_.types),
+            about=_without_repeats([*term_names, *subject.names, *object_.names]),
+            assertion=assertions.of((telling, telling + 1)),
+            clock=time_stated(text, (previous_end or sentence_start, end)),
         )
+        previous_end = end
 
 
-def spans_days(text: str) -> bool:
-    """Whether it names several days, so that a time alone places nothing."""
-    return bool(_LATER_DAY.search(text)) or len({each.lower() for each in _DAY.findall(text)}) > 1
+@dataclass(frozen=True)
+class _Argument:
+    """What a relation's subject or object mentions."""
+
+    types: set[str] = field(default_factory=set)
+    names: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, text: str, span: Span | None, entities: EntityFinder) -> "_Argument":
+        argument = cls()
+        if span is None:
+            return argument
+        for _, (kind, name) in entities.known(text, span):
+            argument.types.add(kind)
+            argument.names.append(name)
+        if _PEOPLE.search(text, *span):
+            argument.types.add(PERSON)
+        return argument
 
 
-def timeline(text: str, entities: EntityFinder, terms: Gazetteer[Any] | None = None) -> list[Step]:
-    """In the order told, except that within one day and night, steps with times follow the clock."""
-    steps = [
-        step
-        for span in sentence_spans(text)
-        for step in steps_in(text, span, entities, terms, fragments=True)
-    ]
-    if spans_days(text):
-        return [replace(step, clock=None) for step in steps]
-    blocks: list[list[Step]] = []
+def _is_activity(text: str, relation: Relation, subject: _Argument, object_: _Argument) -> bool:
+    phrase = text_in(text, relation.phrase)
+    if ":" in phrase and relation.subject:
+        return bool(_HEADING_OF_AN_ACTIVITY.match(text, *relation.subject))
+    if relation.verb == "have":
+        return EntityKind.DRUG in object_.types  # "Had her warfarin" is done, and "had a rash" is seen.
+    if relation.verb in _PERCEIVING:
+        return False
+    if relation.verb in _BEFALLING:
+        is_about_a_drug = EntityKind.DRUG in subject.types or EntityKind.DRUG in object_.types
+        changes_a_dose = is_about_a_drug and relation.verb in _CHANGING_AN_AMOUNT
+        return changes_a_dose or bool(_PASSIVE_AUXILIARY.match(phrase))
+
+    is_passive = relation.normalised.startswith("be ")
+    if is_passive or PERSON in subject.types:
+        return True
+    # What a condition or a device does is observed.
+    return subject.types.isdisjoint({EntityKind.CONDITION, EntityKind.DEVICE})
+
+
+def _start_of_later_step(relation: Relation, previous_end: int) -> int:
+    """A step that shares its subject with an earlier one starts at its own verb."""
+    start, _ = relation.span
+    phrase_start, _ = relation.phrase
+    return start if start > previous_end else phrase_start
+
+
+def _telling_position(relation: Relation) -> int:
+    """A position in the word whose assertion is the whole step's, which is usually its phrase's last word.
+
+    What is denied is the object, and a fragment's last word tells whether anything in it is.
+    """
+    phrase_start, end = relation.phrase
+    is_fragment = phrase_start == end
+    if relation.object and (is_fragment or relation.verb == "deny"):
+        _, end = relation.object
+    return end - 2  # This is the last character but one.
+
+
+def _without_repeats(names: list[str]) -> tuple[str, ...]:
+    """Each name once, whatever its case: spelt as it first came, and placed where it last came."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        first_spelling = spellings.pop(name.lower(), name)
+        spellings[name.lower()] = first_spelling
+    return tuple(spellings.values())
+
+
+def _in_clock_order(steps: list[Step]) -> list[Step]:
+    """A step with no time stays behind the one told before it."""
+    before_any_time: list[Step] = []
+    steps_by_minute: dict[int, list[Step]] = {}
+    current = before_any_time
     for step in steps:
-        if step.clock or not blocks:
-            blocks.append([])
-        blocks[-1].append(step)
-    minutes = sorted(60 * block[0].clock.hour + block[0].clock.minute for block in blocks if block[0].clock)
-    # The story starts after the longest gap on the clock, so that a night shift runs past midnight.
-    first = max(
-        zip(minutes[-1:] + minutes, minutes, strict=False),
-        key=lambda pair: (pair[1] - pair[0]) % 1440,
-        default=(0, 0),
-    )[1]
-    blocks.sort(
-        key=lambda block: (
-            (60 * block[0].clock.hour + block[0].clock.minute - first) % 1440 if block[0].clock else -1
-        )
-    )
-    return [step for block in blocks for step in block]
+        if step.clock:
+            current = steps_by_minute.setdefault(60 * step.clock.hour + step.clock.minute, [])
+        current.append(step)
+
+    ordered = before_any_time
+    for minute in _from_the_longest_gap(sorted(steps_by_minute)):
+        ordered += steps_by_minute[minute]
+    return ordered
+
+
+def _from_the_longest_gap(minutes: list[int]) -> list[int]:
+    """The story starts after the longest gap on the clock, so that a night shift runs past midnight."""
+    if not minutes:
+        return []
+    gaps = [(later - earlier) % _MINUTES_A_DAY for earlier, later in pairwise([minutes[-1], *minutes])]
+    first = gaps.index(max(gaps))
+    return minutes[first:] + minutes[:first]

@@ -1,4 +1,4 @@
-"""The times and days that a text states."""
+"""The times of day, and the days, that a text states."""
 
 import re
 from datetime import time
@@ -6,35 +6,84 @@ from datetime import time
 from narrative.sentences import Span
 
 _DAY = re.compile(
-    r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day|\b\d{1,2}(?:st|nd|rd|th)? (?:jan|feb|mar|apr"
-    r"|may|jun|jul|aug|sep|oct|nov|dec)|(?<=\bon )\d{1,2}/\d{1,2}|\byesterday|\btoday|\bday \d",
-    re.IGNORECASE,
+    r"""
+    \b (?:mon|tues|wednes|thurs|fri|satur|sun)day
+    | \b \d{1,2} (?:st|nd|rd|th)? [ ] (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
+    | (?<=\bon[ ]) \d{1,2}/\d{1,2}
+    | \b yesterday
+    | \b today
+    | \b day [ ] \d
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_LATER_DAY = re.compile(
-    r"\b(?:(?:next|following|previous) (?:day|week)|days? (?:later|before|earlier))\b", re.IGNORECASE
+_ANOTHER_DAY = re.compile(
+    r"""
+    \b (?:
+        (?:next|following|previous) [ ] (?:day|week)
+        | days? [ ] (?:later|before|earlier)
+    ) \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _CLOCK = re.compile(
-    r"(?<![\w:./])(?:(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b|(\d\d|(?<=\bat )\d):(\d\d)(?![\d:])"
-    r"|(?:(?<=\bat )|(?<=\baround )|(?<=\bby ))(\d\d)\.?(\d\d)(?: ?hrs?\b|\b(?! ?(?:m[glc]|units?"
-    r"|g\b|%|cc)))"
-    r"|(\d\d)(\d\d) ?h(?:ou)?rs\b|(midnight|noon|midday))",
-    re.IGNORECASE,
+    r"""
+    (?<![\w:./])
+    (?:
+        # 7pm, 7.20 p.m.
+        (?P<am_pm_hour> \d{1,2} ) (?: [:.] (?P<am_pm_minute> \d\d ) )? [ ]? (?P<half> [ap] ) \.? m \b
+
+        # 02:10, at 2:10
+        | (?P<colon_hour> \d\d | (?<=\bat[ ]) \d ) : (?P<colon_minute> \d\d ) (?![\d:])
+
+        # at 0230, by 14.30, but not "at 1000 ml"
+        | (?: (?<=\bat[ ]) | (?<=\baround[ ]) | (?<=\bby[ ]) )
+          (?P<bare_hour> \d\d ) \.? (?P<bare_minute> \d\d )
+          (?: [ ]? hrs? \b | \b (?! [ ]? (?: m[glc] | units? | g\b | % | cc ) ) )
+
+        # 0230 hours
+        | (?P<military_hour> \d\d ) (?P<military_minute> \d\d ) [ ]? h(?:ou)?rs \b
+
+        | (?P<name> midnight | noon | midday )
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
-def _clock(text: str, span: Span) -> time | None:
-    # "Due at 08:00 and not given until 11:30" happened at the second.
-    start = (
-        text.rfind("until ", *span)
-        if _CLOCK.search(text, max(text.rfind("until ", *span), span[0]), span[1])
-        else -1
+def spans_days(text: str) -> bool:
+    """Take a text, and return whether it names several days, so that a time alone places nothing."""
+    days = {day.lower() for day in _DAY.findall(text)}
+    return len(days) > 1 or bool(_ANOTHER_DAY.search(text))
+
+
+def time_stated(text: str, span: Span) -> time | None:
+    """Take a text and the span of one step in it, and return the time of day that it states, if any.
+
+    That is the first one, except that "due at 08:00 and not given until 11:30" happened at the second.
+    """
+    start, end = span
+    after_until = max(text.rfind("until ", start, end), start)
+    stated = _CLOCK.search(text, after_until, end) or _CLOCK.search(text, start, end)
+    return _as_time(stated) if stated else None
+
+
+def _as_time(stated: re.Match[str]) -> time | None:
+    """None for a time that no clock shows, such as 25:99."""
+    if stated["name"]:
+        return time(0) if stated["name"].lower() == "midnight" else time(12)
+
+    hour = int(stated["am_pm_hour"] or stated["colon_hour"] or stated["bare_hour"] or stated["military_hour"])
+    minute = int(
+        stated["am_pm_minute"]
+        or stated["colon_minute"]
+        or stated["bare_minute"]
+        or stated["military_minute"]
+        or 0
     )
-    if not (found := _CLOCK.search(text, max(start, span[0]), span[1])):
+    if stated["half"]:
+        hour %= 12
+        if stated["half"].lower() == "p":
+            hour += 12
+    if hour >= 24 or minute >= 60:
         return None
-    if found[10]:
-        return time(0 if found[10].lower() == "midnight" else 12)
-    hour, minute = (
-        int(next(filter(None, found.group(*groups)), 0)) for groups in ((1, 4, 6, 8), (2, 5, 7, 9))
-    )
-    hour = hour % 12 + 12 * (found[3].lower() == "p") if found[3] else hour
-    return time(hour, minute) if hour < 24 and minute < 60 else None
+    return time(hour, minute)

@@ -6,16 +6,17 @@ those, so its confidences are calibrated on predictions that never saw their own
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import cho_factor, lapack
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
 from narrative.bags import in_how_many
+from narrative.dictionary import Dictionary
 from narrative.embedding import Embed, Vectors, quantise
 from narrative.passages import Passage, Reader
 from narrative.suggesting import (
@@ -28,20 +29,29 @@ from narrative.suggesting import (
     features,
 )
 from narrative.term_names import Names
-from narrative.words import distinct, everyday_words, hashes
-from ontology import Axis, AxisKind, Tags, Taxonomy, starter_taxonomy
+from narrative.words import Hashes, distinct, everyday_words, hashes
+from ontology import Axis, AxisKind, Tags, Taxonomy, Term, starter_taxonomy
 from ontology.tables import read_table
 
-MOST_EXAMPLES = 6_000  # time grows with the cube of this, and memory with its square
+MOST_EXAMPLES = 6_000  # Time grows with the cube of this, and memory with its square.
 _RIDGE = 0.7
+_IMAGINED_ZERO_VECTORS = 10  # With few examples, these keep the centre from being one of them.
+
 _ROWS_TO_CALIBRATE_ON = 2_500
-_EASY_NEGATIVES_A_ROW = 30
-_USUAL_BLEND = np.array([11.0, -2.0, 0.0, 3.0, 1.5, 1.0, 0.0, -7.0])
+# A wrong term is easy if both its prediction and its share spelt out are below these. Only some are kept.
+_EASY_PREDICTION = 0.02
+_EASY_SHARE = 0.6
+_EASY_TERMS_A_ROW = 30
+
+_USUAL_BLEND = np.array([11.0, -2.0, 0.0, 3.0, 1.5, 1.0, 0.0, -7.0])  # These follow `evidence`'s columns.
 _TRUST_IN_USUAL_BLEND = 0.5
+_BLEND_TOLERANCE = 1e-2
 
 
 @dataclass(frozen=True)
 class Example:
+    """A text to learn from: its `passage`, and its confirmed term codes by axis name."""
+
     passage: Passage
     tags: Tags
 
@@ -49,137 +59,228 @@ class Example:
 def train_suggester(
     taxonomy: Taxonomy, examples: Sequence[Example], reader: Reader, embed: Embed | None = None
 ) -> Suggester:
-    """Works with no examples too. `embed` can put a cache in front of the reader's embedder."""
-    embed = embed or (
-        reader.embedder.embed if reader.embedder else lambda texts: np.zeros((len(texts), 0), np.float32)
-    )
+    """Take a taxonomy, examples and the reader that made their passages, and return a suggester.
+
+    Only the first `MOST_EXAMPLES` are used. With none, it suggests from the terms' names and definitions.
+    `embed` can put a cache in front of the reader's embedder.
+    """
+    if embed is None:
+        embed = reader.embedder.embed if reader.embedder else _embed_without_a_model
+    dimensions = reader.embedder.dimensions if reader.embedder else 0
     examples = examples[:MOST_EXAMPLES]
-    stored = _store(
-        [example.passage for example in examples], reader.embedder.dimensions if reader.embedder else 0
-    )
-    likeness = (stored.words.T @ stored.words).toarray()
-    likeness += MEANING_WEIGHT * stored.meanings @ stored.meanings.T
+    stored = _store([example.passage for example in examples], dimensions)
+    kernel = _Kernel(stored)
 
-    @cache
-    def inverse(rows: tuple[int, ...]) -> Vectors:
-        matrix = likeness[np.ix_(rows, rows)]
-        matrix[np.diag_indices(len(rows))] += _RIDGE
-        upper, _ = lapack.spotri(cho_factor(matrix, overwrite_a=True)[0], overwrite_c=True)
-        return np.asarray(np.triu(upper) + np.triu(upper, 1).T)
-
-    asked = [name for name, axis in taxonomy.items() if axis.kind.asked_of_reporter]
     models = []
     for axis in taxonomy.values():
-        terms = [term for term in axis.terms.values() if not term.retired]
-        if terms and axis.kind != AxisKind.UNIT:
-            # A reporter who tags has passed over the rest. But a review may not have happened yet.
-            answered = asked if axis.name in asked else [axis.name]
-            rows = tuple(n for n, example in enumerate(examples) if any(map(example.tags.get, answered)))
-            blank = AxisModel(
-                axis.name,
-                [term.code for term in terms],
-                Names.of(terms, reader, embed),
-                0,
-                np.zeros(len(terms), np.float32),
-                np.zeros((len(examples), 0), np.float16),
-                _USUAL_BLEND.astype(np.float32),
-            )
-            is_taught = any(examples[row].tags.get(axis.name) for row in rows)
-            models.append(_fit(blank, axis, examples, rows, inverse(rows)) if is_taught else blank)
-    public = [entry.written + " " + entry.means for entry in reader.dictionary.entries]
-    public += [
-        " ".join([t.label, t.definition, t.hint, *t.synonyms])
-        for a in taxonomy.values()
-        for t in a.terms.values()
-    ]
-    public += [text for text, _ in starter_examples(taxonomy)]
-    return Suggester(stored, models, distinct([*everyday_words(), *hashes(" ".join(public))]))
+        offered = [term for term in axis.terms.values() if not term.retired]
+        if not offered or axis.kind == AxisKind.UNIT:
+            continue
+        model = _untrained(axis, offered, Names.of(offered, reader, embed), len(examples))
+        rows = _rows_that_answer(axis, taxonomy, examples)
+        if any(examples[row].tags.get(axis.name) for row in rows):
+            model = _fit(model, axis, examples, rows, kernel.inverse(rows))
+        models.append(model)
+    return Suggester(stored, models, _words_from_no_report(taxonomy, reader.dictionary))
+
+
+def _embed_without_a_model(texts: Sequence[str]) -> Vectors:
+    return np.zeros((len(texts), 0), np.float32)
 
 
 def _store(passages: list[Passage], dimensions: int) -> Examples:
-    found = [features(passage) for passage in passages]
-    vocabulary, counts = in_how_many(found)
+    features_by_text = [features(passage) for passage in passages]
+    vocabulary, texts_with_feature = in_how_many(features_by_text)
+    is_shared = texts_with_feature > 1
+
     vectors = np.zeros((len(passages), dimensions), np.float32)
     for row, passage in zip(vectors, passages, strict=True):
-        row[:] = passage.vector if passage.vector.size else 0
-    centre = vectors.sum(axis=0) / (len(passages) + 10)
-    shared = counts > 1
-    stored = Examples(
-        vocabulary[shared],
-        np.log(1 + len(passages) / counts[shared]).astype(np.float32),
-        csr_array((0, 0)),
-        centre,
-        quantise((vectors - centre) * vectors.any(axis=1, keepdims=True)),
+        if passage.vector.size:
+            row[:] = passage.vector
+    centre = vectors.sum(axis=0) / (len(passages) + _IMAGINED_ZERO_VECTORS)
+    has_vector = vectors.any(axis=1, keepdims=True)
+
+    without_words = Examples(
+        vocabulary=vocabulary[is_shared],
+        rarity=np.log(1 + len(passages) / texts_with_feature[is_shared]).astype(np.float32),
+        words=csr_array((0, 0)),
+        centre=centre,
+        vectors=quantise((vectors - centre) * has_vector),
     )
-    return replace(stored, words=stored.weigh(found).T.tocsr())
+    return replace(without_words, words=without_words.weigh(features_by_text).T.tocsr())
+
+
+class _Kernel:
+    """How alike every two examples are. Axes that learn from the same examples share one inversion."""
+
+    def __init__(self, stored: Examples) -> None:
+        self._likeness = (stored.words.T @ stored.words).toarray()
+        self._likeness += MEANING_WEIGHT * stored.meanings @ stored.meanings.T
+        self._inverses: dict[tuple[int, ...], Vectors] = {}
+
+    def inverse(self, rows: tuple[int, ...]) -> Vectors:
+        if rows not in self._inverses:
+            self._inverses[rows] = self._invert(rows)
+        return self._inverses[rows]
+
+    def _invert(self, rows: tuple[int, ...]) -> Vectors:
+        matrix = self._likeness[np.ix_(rows, rows)]
+        matrix[np.diag_indices(len(rows))] += _RIDGE
+        factor, _ = cho_factor(matrix, overwrite_a=True)
+        # LAPACK fills only the upper half of the symmetric inverse.
+        upper, _ = lapack.spotri(factor, overwrite_c=True)
+        return np.asarray(np.triu(upper) + np.triu(upper, 1).T)
+
+
+def _untrained(axis: Axis, terms: Sequence[Term], names: Names, example_count: int) -> AxisModel:
+    return AxisModel(
+        name=axis.name,
+        codes=[term.code for term in terms],
+        names=names,
+        examples=0,
+        counts=np.zeros(len(terms), np.float32),
+        pull=np.zeros((example_count, 0), np.float16),
+        blend=_USUAL_BLEND.astype(np.float32),
+    )
+
+
+def _rows_that_answer(axis: Axis, taxonomy: Taxonomy, examples: Sequence[Example]) -> tuple[int, ...]:
+    """The examples in which the lack of a term on this axis means that it does not apply.
+
+    A reporter who tagged any axis has passed over the rest. A reviewer's axis may just not be filled in yet.
+    """
+    asked_of_reporter = [name for name in taxonomy if taxonomy[name].kind.asked_of_reporter]
+    telling_axes = asked_of_reporter if axis.name in asked_of_reporter else [axis.name]
+    rows = []
+    for row, example in enumerate(examples):
+        if any(example.tags.get(name) for name in telling_axes):
+            rows.append(row)
+    return tuple(rows)
+
+
+@dataclass(frozen=True)
+class _Answers:
+    """The terms that an axis's examples have. Only the terms that some example has get a column."""
+
+    counts: Vectors  # (terms,)
+    used_terms: NDArray[np.intp]  # (used terms,)
+    has_term: Vectors  # (examples, used terms)
+
+    @classmethod
+    def of(cls, axis: Axis, codes: Sequence[str], examples: Sequence[Example]) -> "_Answers":
+        number_of = {code: number for number, code in enumerate(codes)}
+        counts = np.zeros(len(codes), np.float32)
+        terms_by_example = []
+        for example in examples:
+            current = {axis.current(code) for code in example.tags.get(axis.name, ())}
+            terms = [number_of[code] for code in current if code in number_of]
+            counts[terms] += 1
+            terms_by_example.append(terms)
+
+        used_terms = np.flatnonzero(counts)
+        has_term = np.zeros((len(examples), len(used_terms)), np.float32)
+        for row, terms in zip(has_term, terms_by_example, strict=True):
+            row[np.searchsorted(used_terms, terms)] = 1
+        return cls(counts, used_terms, has_term)
+
+    def for_every_term(self, by_used_term: Vectors) -> Vectors:
+        by_term = np.zeros_like(self.counts)
+        by_term[self.used_terms] = by_used_term
+        return by_term
 
 
 def _fit(
-    blank: AxisModel, axis: Axis, examples: Sequence[Example], rows: Sequence[int], inverse: Vectors
+    untrained: AxisModel, axis: Axis, all_examples: Sequence[Example], rows: Sequence[int], inverse: Vectors
 ) -> AxisModel:
-    position = {code: number for number, code in enumerate(blank.codes)}
-    tagged = [
-        list(
-            {
-                position[code]
-                for code in map(axis.current, examples[row].tags.get(axis.name, ()))
-                if code in position
-            }
-        )
-        for row in rows
-    ]
-    counts = np.bincount([term for terms in tagged for term in terms], minlength=len(position)).astype(
-        np.float32
-    )
-    used = np.flatnonzero(counts)
-    truth = np.zeros((len(rows), len(used)), np.float32)
-    for row, terms in zip(truth, tagged, strict=True):
-        row[np.searchsorted(used, terms)] = 1
-    pull = inverse @ (truth - base_rates(counts, len(rows))[used])
-    left_out = truth - pull / np.diag(inverse)[:, None]
+    examples = [all_examples[row] for row in rows]
+    answers = _Answers.of(axis, untrained.codes, examples)
+    above_base_rate = answers.has_term - base_rates(answers.counts, len(examples))[answers.used_terms]
+    pull = inverse @ above_base_rate
+    predicted_when_left_out = answers.has_term - pull / np.diag(inverse)[:, None]
+    blend = _calibrate(untrained.names, examples, answers, predicted_when_left_out)
 
+    pull_of_all = np.zeros((len(all_examples), len(answers.used_terms)), np.float16)
+    pull_of_all[list(rows)] = pull
+    return replace(untrained, examples=len(examples), counts=answers.counts, pull=pull_of_all, blend=blend)
+
+
+def _calibrate(
+    names: Names, examples: Sequence[Example], answers: _Answers, predicted_when_left_out: Vectors
+) -> Vectors:
+    """The blend, from a sample of pairs of an example and a term. Each stands for those like it left out."""
     random = np.random.default_rng(0)
-    sampled = []
-    for n in random.permutation(len(rows))[:_ROWS_TO_CALIBRATE_ON]:
-        passage, learned, answer = examples[rows[n]].passage, np.zeros_like(counts), np.zeros_like(counts)
-        learned[used], answer[used] = left_out[n], truth[n]
-        spelt_out = blank.names.spelt_out(passage)
-        found = evidence(blank.names, passage, spelt_out, learned, counts - answer, len(rows))
-        is_easy = (answer == 0) & (learned < 0.02) & (spelt_out[0] < 0.6)
-        chance = np.where(is_easy, min(1, _EASY_NEGATIVES_A_ROW / len(counts)), 1)
-        kept = random.random(len(counts)) < chance
-        sampled.append((found[kept], answer[kept], 1 / chance[kept]))
-    everyone = np.zeros((len(examples), len(used)), np.float16)
-    everyone[list(rows)] = pull
-    blend = _logistic(*(np.concatenate(part) for part in zip(*sampled, strict=True)))
-    return replace(blank, examples=len(rows), counts=counts, pull=everyone, blend=blend)
+    term_count = len(answers.counts)
+    sampled_evidence = []
+    sampled_answers = []
+    sample_weights = []
+    for row in random.permutation(len(examples))[:_ROWS_TO_CALIBRATE_ON]:
+        passage = examples[row].passage
+        predicted = answers.for_every_term(predicted_when_left_out[row])
+        has_term = answers.for_every_term(answers.has_term[row])
+        spelt_out = names.spelt_out(passage)
+        by_term = evidence(names, passage, spelt_out, predicted, answers.counts - has_term, len(examples))
+
+        is_easy = (has_term == 0) & (predicted < _EASY_PREDICTION) & (spelt_out.share < _EASY_SHARE)
+        chance_kept = np.where(is_easy, min(1, _EASY_TERMS_A_ROW / term_count), 1)
+        is_kept = random.random(term_count) < chance_kept
+        sampled_evidence.append(by_term[is_kept])
+        sampled_answers.append(has_term[is_kept])
+        sample_weights.append(1 / chance_kept[is_kept])
+    return _logistic_regression(
+        np.concatenate(sampled_evidence), np.concatenate(sampled_answers), np.concatenate(sample_weights)
+    )
 
 
-def _logistic(found: Vectors, answers: Vectors, weights: Vectors) -> Vectors:
-    """Pulled towards the usual blend, which is all that a handful of examples can support."""
-    found64 = found.astype(np.float64)
+def _logistic_regression(samples: Vectors, answers: Vectors, weights: Vectors) -> Vectors:
+    """It is pulled towards the usual blend, which is all that a handful of examples can support."""
+    precise_samples = samples.astype(np.float64)
 
-    def loss(blend: Vectors) -> tuple[float, Vectors]:
-        odds, away = found64 @ blend, blend - _USUAL_BLEND
-        value = weights @ (np.logaddexp(0, odds) - answers * odds) + _TRUST_IN_USUAL_BLEND * (away @ away) / 2
-        return value, found64.T @ (weights * (expit(odds) - answers)) + _TRUST_IN_USUAL_BLEND * away
+    def loss_and_gradient(blend: Vectors) -> tuple[float, Vectors]:
+        log_odds = precise_samples @ blend
+        misfit = weights @ (np.logaddexp(0, log_odds) - answers * log_odds)
+        misfit_gradient = precise_samples.T @ (weights * (expit(log_odds) - answers))
+        from_usual = blend - _USUAL_BLEND
+        penalty = _TRUST_IN_USUAL_BLEND * (from_usual @ from_usual) / 2
+        return misfit + penalty, misfit_gradient + _TRUST_IN_USUAL_BLEND * from_usual
 
-    return np.asarray(minimize(loss, _USUAL_BLEND, jac=True, method="BFGS", tol=1e-2).x, np.float32)
+    fitted = minimize(loss_and_gradient, _USUAL_BLEND, jac=True, method="BFGS", tol=_BLEND_TOLERANCE)
+    return np.asarray(fitted.x, np.float32)
+
+
+def _words_from_no_report(taxonomy: Taxonomy, dictionary: Dictionary) -> Hashes:
+    """Everyday words, and those of the dictionary, the taxonomy and the starter examples."""
+    texts = []
+    for entry in dictionary.entries:
+        texts += [entry.written, entry.means]
+    for axis in taxonomy.values():
+        for term in axis.terms.values():
+            texts += [term.label, term.definition, term.hint, *term.synonyms]
+    texts += [text for text, _ in starter_examples(taxonomy)]
+    return distinct([*everyday_words(), *hashes(" ".join(texts))])
 
 
 def starter_examples(taxonomy: Taxonomy) -> list[tuple[str, Tags]]:
-    """The model-written examples, if this is the starter taxonomy or has grown from it."""
+    """Take a taxonomy, and return the model-written examples as (text, tags) pairs.
+
+    There are none unless it is the starter taxonomy or has grown from it: it must still have at least half
+    of the starter terms that reporters are asked for.
+    """
     starter = {name: axis for name, axis in starter_taxonomy().items() if axis.kind.asked_of_reporter}
-    ours = {(name, t.code, t.label) for name, axis in taxonomy.items() for t in axis.terms.values()}
-    theirs = {(name, t.code, t.label) for name, axis in starter.items() for t in axis.terms.values()}
-    if 2 * len(ours & theirs) < len(theirs):
+    starter_terms = _labelled_terms(starter)
+    still_there = starter_terms & _labelled_terms(taxonomy)
+    if 2 * len(still_there) < len(starter_terms):
         return []
+
+    shared_axes = starter.keys() & taxonomy.keys()
     data = (files("narrative") / "data" / "starter_examples.csv").read_bytes()
-    shared = starter.keys() & taxonomy.keys()
-    return [
-        (
-            row["narrative"],
-            {name: [c for c in row.list("terms") if c in taxonomy[name].terms] for name in shared},
-        )
-        for row in read_table(data, {"narrative": (), "terms": ()}, ["terms"]).rows
-    ]
+    examples: list[tuple[str, Tags]] = []
+    for row in read_table(data, {"narrative": (), "terms": ()}, ["terms"]).rows:
+        tags = {}
+        for name in shared_axes:
+            tags[name] = [code for code in row.list("terms") if code in taxonomy[name].terms]
+        examples.append((row["narrative"], tags))
+    return examples
+
+
+def _labelled_terms(taxonomy: Taxonomy) -> set[tuple[str, str, str]]:
+    return {(name, term.code, term.label) for name, axis in taxonomy.items() for term in axis.terms.values()}

@@ -12,56 +12,84 @@ from numpy.typing import NDArray
 
 from ontology.text import fold
 
-BUCKETS = 1 << 20
+BUCKETS = 1 << 20  # Every word's hash is below this.
 Hashes = NDArray[np.uint32]
 
-# Chinese and Japanese have no spaces, so each character is a word. "U&E" is one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:&[^\W_]+)?")
-_FILLERS = frozenset(
-    """a an the of to in on at for and or with by from as is was were be been it its this that these those
-    has had have are i we he she they his her their our my me him them which who s""".split()  # noqa: SIM905
+WORD = re.compile(
+    rf"""
+    [{_UNSPACED}]         # Chinese and Japanese have no spaces, so each character is a word.
+    | [^\W_{_UNSPACED}]+  # Any other word is a run of letters and digits.
+      (?: &[^\W_]+ )?     # "U&E" is one word.
+    """,
+    re.VERBOSE,
 )
-_VAGUE = frozenset(
+_MOST_LETTERS_STEMMED = 50
+_SHORTEST_WORTH_QUOTING = 3
+
+
+def word_set(words: str) -> frozenset[str]:
+    """Take words with white space between them, and return them as a set."""
+    return frozenset(words.split())
+
+
+_FILLERS = word_set(
+    """a an the of to in on at for and or with by from as is was were be been it its this that these those
+    has had have are i we he she they his her their our my me him them which who s"""
+)
+_VAGUE = word_set(
     """not but all any can could would should did does done had got get went came said told then than when
     while after before about into over out off only just still also very some more much other another there
     here what why how one two three nobody someone anyone able unable because until since again today
-    yesterday""".split()  # noqa: SIM905
+    yesterday"""
 )
+
+
+def stem_of_folded(word: str) -> str:
+    """Take a word that has no capitals or accents, and return its English stem."""
+    # A stemmer must not be shared between threads, and is quick to make without its cache.
+    stemmer = Stemmer.Stemmer("english", 0)
+    return str(stemmer.stemWord(word[:_MOST_LETTERS_STEMMED]))
 
 
 @lru_cache(maxsize=200_000)
 def word_hash(word: str) -> int | None:
-    """None for a filler such as "the"."""
+    """Take a word, and return the hash of its stem, or None for a filler such as "the"."""
     folded = fold(word)
     if folded in _FILLERS:
         return None
-    # A stemmer must not be shared between threads, and is quick to make.
-    return zlib.crc32(Stemmer.Stemmer("english", 0).stemWord(folded[:50]).encode()) % BUCKETS
+    return zlib.crc32(stem_of_folded(folded).encode()) % BUCKETS
 
 
 def hashes(text: str) -> list[int]:
-    return [number for word in WORD.findall(text) if (number := word_hash(word)) is not None]
+    """Take a text, and return its words' hashes in order, with repeats and without fillers."""
+    return [number for number in map(word_hash, WORD.findall(text)) if number is not None]
 
 
 def distinct(numbers: Iterable[int]) -> Hashes:
+    """Take hashes, and return them as a sorted array with no repeats."""
     return np.unique(np.fromiter(numbers, np.uint32))
 
 
 @cache
 def everyday_words() -> frozenset[int]:
-    return frozenset(hashes(_listed("everyday_words")))
+    """Return the hashes of ordinary words that are not names."""
+    return frozenset(hashes(_word_list("everyday_words")))
 
 
 @cache
 def name_words() -> frozenset[str]:
-    return frozenset(_listed("name_words").split())
+    """Return the ordinary words that are also common names, in lower case."""
+    return word_set(_word_list("name_words"))
 
 
-def _listed(name: str) -> str:
+def _word_list(name: str) -> str:
     return (files("narrative") / "data" / f"{name}.txt").read_text(encoding="utf-8")
 
 
 def is_worth_quoting(typed: str) -> bool:
-    """As a reason. A number or a word such as "nobody" may count, but explains nothing."""
-    return len(typed) > 2 and not typed[0].isdigit() and typed.lower() not in _VAGUE
+    """Take a word as it was typed, and return whether to show it as the reason for a match or a suggestion.
+
+    A number or a word such as "nobody" may count towards one, but explains nothing.
+    """
+    return len(typed) >= _SHORTEST_WORTH_QUOTING and not typed[0].isdigit() and typed.lower() not in _VAGUE

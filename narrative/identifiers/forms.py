@@ -1,77 +1,129 @@
-"""Identifiers that have a fixed form."""
+"""Identifiers that have a fixed form, such as dates, phone numbers and "I was the only nurse"."""
 
 import re
+from collections.abc import Iterator
 
-from narrative.identifiers.kinds import IdentifierKind
+from narrative.expressions import APOSTROPHE, one_of, one_word_of
+from narrative.identifiers.kinds import Candidate, IdentifierKind
 
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|(?-i:May|MAY)|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b(?:\.(?= ?\d))?"
+
+def _any_form(*forms: str) -> re.Pattern[str]:
+    return re.compile(one_of(*forms), re.IGNORECASE)
+
+
+def _in_this_case(form: str) -> str:
+    """All else in this module ignores case."""
+    return f"(?-i:{form})"
+
+
+# An amount is neither a date nor a record number.
+_UNIT = one_word_of(
+    """mg mcg micrograms? g kg ml l units? iu mmol mmhg mm cm % tablets? hours? mins? minutes days? weeks?
+    copies cells"""
 )
-_DAY, _YEAR = r"[0-3]?\d(?:st|nd|rd|th)?\b", r"(?:(?:19|20)\d\d|['\u2019]\d\d)\b"
-_MEASURE = (
-    r"\s?(?:mg|mcg|micrograms?|g|kg|ml|l|units?|iu|mmol|mmhg|mm|cm|%|tablets?|hours?|mins?|minutes"
-    r"|days?|weeks?|copies|cells)\b"
+_NOT_AN_AMOUNT = rf"(?!\s?{_UNIT}\b)"
+
+_EMAIL_ADDRESS = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+_WEB_ADDRESS = r"\b(?:https?://|www\.)\S*\w"
+_IP_ADDRESS = r"\b\d{1,3}(?:\.\d{1,3}){3}\b"
+
+_COUNTRY_CODE = r"\+\d{1,3}[ -]?"
+_PHONE_IN_THREE_GROUPS = rf"(?<![\w.])(?:{_COUNTRY_CODE})?" + r"\(?\d{2,5}\)?[ .-]\d{2,4}[ .-]\d{3,4}\b"
+_PHONE_IN_TWO_GROUPS = r"\b0\d{4} \d{6}\b"
+_EXTENSION = r"\b(?:ext|extension|bleep|pager)\.? ?\d{3,5}\b"
+
+# "May" needs its capital, since it is also a verb.
+_MONTH_NAME = one_word_of(
+    """Jan(?:uary)? Feb(?:ruary)? Mar(?:ch)? Apr(?:il)? (?-i:May|MAY) June? July? Aug(?:ust)?
+    Sep(?:t(?:ember)?)? Oct(?:ober)? Nov(?:ember)? Dec(?:ember)?"""
 )
-# Without those that are also clinical abbreviations, such as MI and OR.
-_US_STATES = "AK|AZ|CA|CO|FL|GA|IL|KY|MA|MN|NC|NJ|NV|NY|OH|TN|TX|VA|WA|WI"
-_TITLE = r"(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Professor|Sister|Nurse|Doctor|Matron|Sr|RN|SN|HCA)"
-_PATTERNS = [
-    (kind, re.compile(pattern, re.IGNORECASE))
-    for kind, pattern in (
-        (
-            IdentifierKind.CONTACT,
-            r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:https?://|www\.)\S*\w"
-            r"|\b\d{1,3}(?:\.\d{1,3}){3}\b",
-        ),
-        (
-            IdentifierKind.CONTACT,
-            r"(?<![\w.])(?:\+\d{1,3}[ -]?)?\(?\d{2,5}\)?[ .-]\d{2,4}[ .-]\d{3,4}\b"
-            r"|\b0\d{4} \d{6}\b|\b(?:ext|extension|bleep|pager)\.? ?\d{3,5}\b",
-        ),
-        (
-            IdentifierKind.DATE,
-            rf"\b(?:{_DAY}(?: of|-)? ?{_MONTH}(?:,?[ -](?:{_YEAR}|\d\d\b(?![:.]\d)))?"
-            rf"|{_MONTH} {_DAY}(?!{_MEASURE})(?:,? {_YEAR})?|{_MONTH},?(?: of)? {_YEAR}"
-            rf"|\d{{1,2}}([/.-])\d{{1,2}}\1(?:\d{{4}}|\d\d)\b|\d{{4}}-\d\d-\d\d\b"
-            rf"|(?<=\bon )[0-3]?\d/[0-3]?\d\b|[01]?\d/(?:19|20)\d\d\b|(?:last|this) {_MONTH})",
-        ),
-        (
-            IdentifierKind.AGE,
-            r"\b(?:9\d|1[01]\d)(?=[ -]?(?:years?[ -]old|yo\b|y/o|yrs?\b)|(?-i:[MF]\b))"
-            r"|(?<=\baged )(?:9\d|1[01]\d)\b",
-        ),
-        (
-            IdentifierKind.NUMBER,
-            rf"(?<![\w.,-])#?(?:[a-z]{{1,5}}-?){{0,2}}(?:\d[\d-]{{0,12}})?\d{{5}}"
-            rf"(?:-?\w){{0,20}}\b(?!{_MEASURE})|\b(?-i:[A-Z]{{2,5}})-\d{{4}}(?:-?\w){{0,20}}\b",
-        ),
-        (
-            IdentifierKind.NUMBER,
-            r"(?:(?<=\bMRN)|(?<=\bID)|(?<=\bnumber)|(?<=\bno\.))[:#]? ?#?(?P<own>[a-z-]{0,6}\d[\w-]{3,20})",
-        ),
-        (
-            IdentifierKind.PLACE,
-            r"(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}(?:Street"
-            r"|St|Road|Rd|Avenue|Ave|Lane|Drive|Close|Way|Boulevard|Blvd)\b)",
-        ),
-        (IdentifierKind.PLACE, r"\bward \d{1,2}[a-z]?\b"),
-        (IdentifierKind.NAME, r"(?-i:\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b\.?)"),
-        (IdentifierKind.PLACE, rf"(?-i:(?<=[a-z], )(?:{_US_STATES})\b(?=[.,?]| on\b))"),
-        (
-            IdentifierKind.NAME,
-            r"\b(?:mr|mrs|mx|dr)\.? (?!(?:on|in|to|was|is|and|who|said|came|had|has|did|for|at"
-            r"|the|of)\b)[^\W\d_][\w'\u2019-]{1,30}",
-        ),
-    )
-]
-_ABOUT_ONESELF = re.compile(
-    r"\b(?:my name is|(?:I(?: am|['\u2019]m| was)|as) (?:the (?:only |night |day "
-    r"|new )*(?:\w+ ){0,2}?(?:in charge|on call|on duty|coordinator|manager|sister|nurse"
-    r"|doctor|registrar|consultant|pharmacist|midwife|porter|student|one)|an? (?:new|student"
-    r"|newly qualified|agency|bank|locum|trainee)(?: \w+)?)"
-    r"|my (?:first|second|last|\w+th) (?:shift|day|night|week)|my (?:own )?(?:mentor|supervisor"
-    r"|manager|pregnancy|patient in (?:bed|room) \w+)"
-    r"|as (?:charge|senior|night|duty) \w+|only \w+ on (?:shift|duty|nights)(?= was me))\b",
-    re.IGNORECASE,
+MONTH = rf"{_MONTH_NAME}\b(?:\.(?= ?\d))?"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_YEAR = rf"(?:(?:19|20)\d\d|{APOSTROPHE}\d\d)\b"
+_SHORT_YEAR = r"\d\d\b(?![:.]\d)"
+_DATES = (
+    rf"{_DAY}(?: of|-)? ?{MONTH}(?:,?[ -](?:{_YEAR}|{_SHORT_YEAR}))?",  # 3rd of March 2025
+    rf"{MONTH} {_DAY}{_NOT_AN_AMOUNT}(?:,? {_YEAR})?",  # March 3, 2025
+    rf"{MONTH},?(?: of)? {_YEAR}",  # March 2025
+    r"\d{1,2}(?P<separator>[/.-])\d{1,2}(?P=separator)(?:\d{4}|\d\d)\b",  # 3/3/25
+    r"\d{4}-\d\d-\d\d\b",  # 2025-03-03
+    r"(?<=\bon )[0-3]?\d/[0-3]?\d\b",  # on 3/3
+    r"[01]?\d/(?:19|20)\d\d\b",  # 03/2025
+    f"(?:last|this) {MONTH}",
 )
+
+# Only an age of 90 or more is rare enough to point to someone.
+_GREAT_AGE = r"(?:9\d|1[01]\d)"
+_YEARS_OLD = r"[ -]?(?:years?[ -]old|yo\b|y/o|yrs?\b)"
+_SEX = _in_this_case(r"[MF]\b")
+
+_LETTERS_BEFORE = r"(?:[a-z]{1,5}-?){0,2}"
+_FIVE_OR_MORE_DIGITS = r"(?:\d[\d-]{0,12})?\d{5}"
+_REST_OF_CODE = r"(?:-?\w){0,20}\b"
+_LONG_NUMBER = rf"(?<![\w.,-])#?{_LETTERS_BEFORE}{_FIVE_OR_MORE_DIGITS}{_REST_OF_CODE}{_NOT_AN_AMOUNT}"
+_PREFIXED_NUMBER = r"\b" + _in_this_case("[A-Z]{2,5}") + r"-\d{4}" + _REST_OF_CODE
+_AFTER_A_LABEL = one_of(r"(?<=\bMRN)", r"(?<=\bID)", r"(?<=\bnumber)", r"(?<=\bno\.)")
+_LABELLED_NUMBER = _AFTER_A_LABEL + r"[:#]? ?#?(?P<identifier>[a-z-]{0,6}\d[\w-]{3,20})"
+
+_POSTCODE = r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
+_STREET = one_word_of("Street St Road Rd Avenue Ave Lane Drive Close Way Boulevard Blvd")
+_STREET_ADDRESS = r"\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}" + _STREET + r"\b"
+_NUMBERED_WARD = r"\bward \d{1,2}[a-z]?\b"
+# The states that are also clinical abbreviations, such as MI and OR, are left out.
+_US_STATE = one_word_of("AK AZ CA CO FL GA IL KY MA MN NC NJ NV NY OH TN TX VA WA WI")
+_STATE_AFTER_A_TOWN = rf"(?<=[a-z], ){_US_STATE}\b(?=[.,?]| on\b)"
+
+_PATIENTS_INITIALS = r"\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b\.?"
+_NO_SURNAME = one_word_of("on in to was is and who said came had has did for at the of")
+_TITLED_NAME = rf"\b(?:mr|mrs|mx|dr)\.? (?!{_NO_SURNAME}\b)" + r"[^\W\d_][\w'\u2019-]{1,30}"
+
+# Where a pattern has a group named "identifier", only that part of its match is one.
+_PATTERNS = (
+    (IdentifierKind.CONTACT, _any_form(_EMAIL_ADDRESS, _WEB_ADDRESS, _IP_ADDRESS)),
+    (IdentifierKind.CONTACT, _any_form(_PHONE_IN_THREE_GROUPS, _PHONE_IN_TWO_GROUPS, _EXTENSION)),
+    (IdentifierKind.DATE, _any_form(r"\b" + one_of(*_DATES))),
+    (
+        IdentifierKind.AGE,
+        _any_form(rf"\b{_GREAT_AGE}(?={_YEARS_OLD}|{_SEX})", rf"(?<=\baged ){_GREAT_AGE}\b"),
+    ),
+    (IdentifierKind.NUMBER, _any_form(_LONG_NUMBER, _PREFIXED_NUMBER)),
+    (IdentifierKind.NUMBER, _any_form(_LABELLED_NUMBER)),
+    (IdentifierKind.PLACE, _any_form(_in_this_case(one_of(_POSTCODE, _STREET_ADDRESS)))),
+    (IdentifierKind.PLACE, _any_form(_NUMBERED_WARD)),
+    (IdentifierKind.NAME, _any_form(_in_this_case(_PATIENTS_INITIALS))),
+    (IdentifierKind.PLACE, _any_form(_in_this_case(_STATE_AFTER_A_TOWN))),
+    (IdentifierKind.NAME, _any_form(_TITLED_NAME)),
+)
+
+_POST = one_of(
+    "in charge",
+    "on call",
+    "on duty",
+    one_word_of("coordinator manager sister nurse doctor registrar consultant pharmacist midwife"),
+    one_word_of("porter student one"),
+)
+_THE_ONE_IN_A_POST = r"the (?:only |night |day |new )*(?:\w+ ){0,2}?" + _POST
+_A_NEWCOMER = r"an? (?:new|student|newly qualified|agency|bank|locum|trainee)(?: \w+)?"
+_SELF_DESCRIPTION = one_of(
+    "my name is",
+    f"(?:I(?: am|{APOSTROPHE}m| was)|as) {one_of(_THE_ONE_IN_A_POST, _A_NEWCOMER)}",
+    r"my (?:first|second|last|\w+th) (?:shift|day|night|week)",
+    r"my (?:own )?(?:mentor|supervisor|manager|pregnancy|patient in (?:bed|room) \w+)",
+    r"as (?:charge|senior|night|duty) \w+",
+    r"only \w+ on (?:shift|duty|nights)(?= was me)",
+)
+_ABOUT_ONESELF = _any_form(rf"\b{_SELF_DESCRIPTION}\b")
+
+
+def fixed_forms(text: str) -> Iterator[Candidate]:
+    """Take a text, and yield the kind and span of each contact, date, great age, number and the like."""
+    for kind, pattern in _PATTERNS:
+        group = pattern.groupindex.get("identifier", 0)
+        for match in pattern.finditer(text):
+            yield kind, match.span(group)
+
+
+def self_descriptions(text: str) -> Iterator[Candidate]:
+    """Take a text, and yield the kind and span of each phrase that could give its writer away."""
+    for match in _ABOUT_ONESELF.finditer(text):
+        yield IdentifierKind.SELF, match.span()

@@ -7,6 +7,8 @@ from narrative.sentences import Span
 
 
 class IdentifierKind(StrEnum):
+    """How words could identify someone. The value is what stands in for them once they are replaced."""
+
     NAME = "name"
     PLACE = "place"
     DATE = "date"
@@ -18,6 +20,11 @@ class IdentifierKind(StrEnum):
 
 @dataclass(frozen=True)
 class Identifier:
+    """Words that could identify someone: their `kind`, their `span` in characters, and their `text`."""
+
     kind: IdentifierKind
     span: Span
     text: str
+
+
+Candidate = tuple[IdentifierKind, Span]  # What one rule found, before overlaps are joined.

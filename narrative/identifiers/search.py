@@ -1,66 +1,65 @@
-"""Words that could identify someone. It misses some, so a person always reads the result."""
+"""Finding all the identifiers in a text, and replacing them."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from narrative.identifiers.forms import _ABOUT_ONESELF, _PATTERNS
-from narrative.identifiers.kinds import Identifier, IdentifierKind
-from narrative.identifiers.proper_names import (
-    _EPONYMS,
-    _NO_NAMES,
-    _SPOKEN_TO,
-    _SURNAME_FIRST,
-    _proper_names,
-)
-from narrative.sentences import Span, is_proper
+from narrative.identifiers.forms import fixed_forms, self_descriptions
+from narrative.identifiers.kinds import Candidate, Identifier
+from narrative.identifiers.proper_names import IsClinical, local_places, proper_names
 
 
 def find_identifiers(
     text: str,
-    is_clinical: Callable[[str], bool] = lambda word: False,
+    is_clinical: IsClinical = lambda word: False,
     *,
     places: Collection[str] = (),
     own: bool = False,
 ) -> list[Identifier]:
-    """In order, and none overlapping. `places` are local names. `own` adds what a writer says of themself."""
-    found = [
-        (kind, each.span("own" if "own" in pattern.groupindex else 0))
-        for kind, pattern in _PATTERNS
-        for each in pattern.finditer(text)
-    ]
-    found = [
-        (IdentifierKind.PLACE, each.span())
-        for each in re.finditer(r"\b[A-Z]\w+", text)
-        if each[0].lower() in places
-    ] + found
-    found += _proper_names(text, is_clinical)
-    found += [
-        (IdentifierKind.NAME, each.span()) for each in _SURNAME_FIRST.finditer(text) if is_proper(each[1])
-    ]
-    found += [
-        (IdentifierKind.NAME, each.span(1))
-        for each in _SPOKEN_TO.finditer(text)
-        if is_proper(each[1])
-        and not (is_clinical(each[1]) or _NO_NAMES.fullmatch(each[1]) or each[1] in _EPONYMS)
-    ]
-    found += [(IdentifierKind.SELF, each.span()) for each in _ABOUT_ONESELF.finditer(text) if own]
-    merged: list[tuple[IdentifierKind, Span]] = []
-    for kind, (start, end) in sorted(found, key=lambda each: (each[1][0], -each[1][1])):
-        if merged and start < merged[-1][1][1]:
-            merged[-1] = merged[-1][0], (merged[-1][1][0], max(end, merged[-1][1][1]))
-        else:
-            merged.append((kind, (start, end)))
-    return [Identifier(kind, span, text[slice(*span)]) for kind, span in merged]
+    """Take a text, and return its identifiers in order, with none overlapping.
+
+    `is_clinical`, such as `EntityFinder.is_clinical`, tells a word like "Lantus" from a name. `places` are
+    local names of one word, in lower case. `own` adds what the writer says of themself.
+    """
+    candidates = [*local_places(text, places), *fixed_forms(text), *proper_names(text, is_clinical)]
+    if own:
+        candidates += self_descriptions(text)
+    return [Identifier(kind, (start, end), text[start:end]) for kind, (start, end) in _joined(candidates)]
+
+
+def _joined(candidates: list[Candidate]) -> list[Candidate]:
+    """Those that overlap become one, with the kind of the first."""
+    joined: list[Candidate] = []
+    for kind, (start, end) in sorted(candidates, key=_earliest_then_longest):
+        if joined:
+            last_kind, (last_start, last_end) = joined[-1]
+            if start < last_end:
+                joined[-1] = (last_kind, (last_start, max(end, last_end)))
+                continue
+        joined.append((kind, (start, end)))
+    return joined
+
+
+def _earliest_then_longest(candidate: Candidate) -> tuple[int, int]:
+    _, (start, end) = candidate
+    return start, -end
 
 
 def replaced(text: str, identifiers: Iterable[Identifier]) -> str:
-    return "".join(f"[{each.kind}]" if each else words for words, each in pieces(text, identifiers))
+    """Take a text and its identifiers in order, and return it with each one's kind instead, as "[name]"."""
+    parts = []
+    for words, identifier in pieces(text, identifiers):
+        parts.append(f"[{identifier.kind}]" if identifier else words)
+    return "".join(parts)
 
 
 def pieces(text: str, identifiers: Iterable[Identifier]) -> Iterator[tuple[str, Identifier | None]]:
+    """Take a text and its identifiers in order, and yield the whole text piece by piece.
+
+    Each piece comes with its identifier, or with None if it lies between them.
+    """
     position = 0
-    for each in identifiers:
-        yield text[position : each.span[0]], None
-        yield each.text, each
-        position = each.span[1]
+    for identifier in identifiers:
+        start, end = identifier.span
+        yield text[position:start], None
+        yield identifier.text, identifier
+        position = end
     yield text[position:], None
