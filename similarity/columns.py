@@ -19,134 +19,174 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import DTypeLike, NDArray
 
-_STATE = ("generation", "position", "lengths", "checksums")
+# What a missing, cut-off or garbled file can raise.
+_DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    generation: str  # arrays of one generation only ever grow
-    position: str  # the writer's bookmark
+    """The store at one moment: a read-only array and a CRC-32 for each column, by name.
+
+    The arrays of one `generation` only ever grow. `position` is the writer's bookmark.
+    """
+
+    generation: str
+    position: str
     arrays: Mapping[str, NDArray[Any]]
     checksums: Mapping[str, int]
 
-    def same_as(self, other: "Snapshot") -> bool:
-        return (self.generation, self.position) == (other.generation, other.position)
+    def same_as(self, snapshot: "Snapshot") -> bool:
+        """Return whether the given snapshot is of the same published state."""
+        return self.generation == snapshot.generation and self.position == snapshot.position
 
-    def continues(self, other: "Snapshot") -> bool:
-        grown = all(len(array) >= len(other.arrays[name]) for name, array in self.arrays.items())
-        return self.generation == other.generation and grown
+    def continues(self, earlier: "Snapshot") -> bool:
+        """Return whether this is the `earlier` snapshot with nothing changed but rows appended."""
+        has_grown = all(len(array) >= len(earlier.arrays[name]) for name, array in self.arrays.items())
+        return self.generation == earlier.generation and has_grown
+
+    def lengths(self) -> dict[str, int]:
+        """Return the number of rows in each column."""
+        return {name: len(array) for name, array in self.arrays.items()}
 
 
 class ColumnStore:
+    """A folder of named columns. A writer holds `write_lock`, and calls `extend` and then `publish`."""
+
     def __init__(self, folder: Path, columns: Mapping[str, DTypeLike], layout: str = "") -> None:
-        """What was stored with other columns or another `layout` reads as missing."""
+        """Take the folder, the type of each column's rows, and any further label for their meaning.
+
+        What was stored with other columns or another `layout` reads as missing.
+        """
         self._folder = folder
         self._types = {name: np.dtype(kind) for name, kind in columns.items()}
         self._layout = f"{layout} {self._types}"
-        self._manifest = folder / "manifest.json"
+        self._manifest_path = folder / "manifest.json"
 
     def write_lock(self) -> FileLock:
+        """Return the lock that writers in every process share. A thread that holds it may take it again."""
         self._folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self._folder / "lock", is_singleton=True)
 
     def exists(self) -> bool:
-        return bool(self._stored())
+        """Return whether a state with this layout has been published, whole or not."""
+        return bool(self._manifest())
 
     def discard(self) -> None:
-        self._manifest.unlink(missing_ok=True)
+        """Forget the published state, so that the store reads as missing."""
+        self._manifest_path.unlink(missing_ok=True)
 
     def read(self, known: Snapshot | None = None) -> Snapshot | None:
-        """The last published state, or None if it is missing or its files have been touched since."""
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            manifest = self._stored()
-            if manifest["written"] == self._written(manifest["generation"]):
-                if known and (known.generation, known.position) == (
-                    manifest["generation"],
-                    manifest["position"],
-                ):
-                    return known
-                return self._open(*(manifest[key] for key in _STATE))
+        """Return the last published state, or None if it is missing or its files have been touched since.
+
+        If the `known` snapshot is still that state, it is returned and no file is mapped again.
+        """
+        with suppress(*_DAMAGE):
+            manifest = self._manifest()
+            generation = manifest["generation"]
+            if manifest["written"] != self._times_written(generation):
+                return None
+            if known and known.generation == generation and known.position == manifest["position"]:
+                return known
+            return self._open_published(manifest)
         return None
 
     def read_checked(self) -> Snapshot | None:
-        """The same, going by every byte. What is damaged is discarded."""
+        """Return the last published state if every byte is right. Otherwise discard it and return None."""
         with self.write_lock():
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                manifest = self._stored()
-                snapshot = self._open(*(manifest[key] for key in _STATE))
-                if all(
-                    zlib.crc32(array.data) == snapshot.checksums[name]
-                    for name, array in snapshot.arrays.items()
-                ):
+            with suppress(*_DAMAGE):
+                snapshot = self._open_published(self._manifest())
+                if _matches_its_checksums(snapshot):
                     return snapshot
             self.discard()
             return None
 
-    def _stored(self) -> dict[str, Any]:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            if (manifest := json.loads(self._manifest.read_bytes()))["layout"] == self._layout:
-                return dict(manifest)
-        return {}
-
-    def _written(self, generation: str) -> list[int]:
-        paths = (self._path(generation, name) for name in self._types)
-        return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
-
     def blank(self) -> Snapshot:
+        """Return an empty, unpublished snapshot of a new generation."""
         zeros = dict.fromkeys(self._types, 0)
-        return self._open(secrets.token_hex(8), "", zeros, zeros)
+        return self._open(generation=secrets.token_hex(8), position="", lengths=zeros, checksums=zeros)
 
     def extend(self, snapshot: Snapshot, additions: Mapping[str, Any]) -> Snapshot:
-        """Write past the end of the arrays. Readers see nothing until `publish`."""
-        lengths = {name: len(array) for name, array in snapshot.arrays.items()}
+        """Write `additions`, rows by column name, past the end of a snapshot. Return the longer snapshot.
+
+        Readers see nothing until `publish`.
+        """
+        lengths = snapshot.lengths()
         checksums = dict(snapshot.checksums)
         for name, values in additions.items():
-            array = np.asarray(values, self._types[name].base)
-            if not len(array):
+            row_type = self._types[name]
+            rows = np.asarray(values, row_type.base)
+            if not len(rows):
                 continue
-            path = self._path(snapshot.generation, name)
-            path.touch()
-            with path.open("r+b") as file:
-                file.seek(lengths[name] * self._types[name].itemsize)
-                file.write(array.tobytes())
-                file.flush()
-                os.fsync(file.fileno())
-            lengths[name] += len(array)
-            checksums[name] = zlib.crc32(array.tobytes(), checksums[name])
+            data = rows.tobytes()
+            _write_at(self._path(snapshot.generation, name), lengths[name] * row_type.itemsize, data)
+            lengths[name] += len(rows)
+            checksums[name] = zlib.crc32(data, checksums[name])
         return self._open(snapshot.generation, snapshot.position, lengths, checksums)
 
     def publish(self, snapshot: Snapshot, position: str) -> Snapshot:
-        lengths = {name: len(array) for name, array in snapshot.arrays.items()}
-        draft = self._folder / "manifest.new"
-        draft.write_text(
-            json.dumps(
-                {
-                    "generation": snapshot.generation,
-                    "position": position,
-                    "lengths": lengths,
-                    "checksums": snapshot.checksums,
-                    "written": self._written(snapshot.generation),
-                    "layout": self._layout,
-                }
-            )
-        )
-        draft.replace(self._manifest)
-        for path in self._folder.glob("*.bin"):
-            if not path.name.startswith(snapshot.generation):
-                with suppress(PermissionError):  # Windows keeps a file that is still mapped
-                    path.unlink()
+        """Make a snapshot the state that readers see, and return it with `position` as its bookmark."""
+        manifest = {
+            "generation": snapshot.generation,
+            "position": position,
+            "lengths": snapshot.lengths(),
+            "checksums": snapshot.checksums,
+            "written": self._times_written(snapshot.generation),
+            "layout": self._layout,
+        }
+        partial = self._folder / "manifest.new"
+        partial.write_text(json.dumps(manifest))
+        partial.replace(self._manifest_path)
+        self._delete_generations_except(snapshot.generation)
         return Snapshot(snapshot.generation, position, snapshot.arrays, snapshot.checksums)
+
+    def _delete_generations_except(self, generation: str) -> None:
+        for path in self._folder.glob("*.bin"):
+            if not path.name.startswith(generation):
+                with suppress(PermissionError):  # Windows keeps a file that is still mapped.
+                    path.unlink()
+
+    def _manifest(self) -> dict[str, Any]:
+        """Empty if it is missing, damaged or of another layout."""
+        with suppress(*_DAMAGE):
+            manifest = json.loads(self._manifest_path.read_bytes())
+            if manifest["layout"] == self._layout:
+                return dict(manifest)
+        return {}
+
+    def _times_written(self, generation: str) -> list[int]:
+        paths = [self._path(generation, name) for name in self._types]
+        return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
+
+    def _open_published(self, manifest: Mapping[str, Any]) -> Snapshot:
+        return self._open(
+            manifest["generation"], manifest["position"], manifest["lengths"], manifest["checksums"]
+        )
 
     def _open(
         self, generation: str, position: str, lengths: Mapping[str, int], checksums: Mapping[str, int]
     ) -> Snapshot:
-        arrays = {
-            name: np.asarray(np.memmap(self._path(generation, name), kind, "r", shape=lengths[name]))
-            if lengths[name]
-            else np.empty(0, kind)
-            for name, kind in self._types.items()
-        }
+        arrays = {name: self._map_column(generation, name, lengths[name]) for name in self._types}
         return Snapshot(generation, position, arrays, checksums)
+
+    def _map_column(self, generation: str, name: str, length: int) -> NDArray[Any]:
+        row_type = self._types[name]
+        if not length:  # An empty file cannot be mapped.
+            return np.empty(0, row_type)
+        return np.asarray(np.memmap(self._path(generation, name), row_type, "r", shape=length))
 
     def _path(self, generation: str, name: str) -> Path:
         return self._folder / f"{generation}.{name}.bin"
+
+
+def _matches_its_checksums(snapshot: Snapshot) -> bool:
+    return all(zlib.crc32(array.data) == snapshot.checksums[name] for name, array in snapshot.arrays.items())
+
+
+def _write_at(path: Path, offset: int, data: bytes) -> None:
+    """The bytes are on the disk when this returns, so a manifest never counts what a crash could lose."""
+    path.touch()
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

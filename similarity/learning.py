@@ -13,114 +13,218 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import rankdata
 
-from similarity.space import Floats
+from similarity.space import Floats, Mask
 
 SLIP_RATE = 0.1
 MOST_VOTES_A_PERSON = 50
 MOST_UNSIGNED_VOTES = 20
 VOTES_FOR_A_FULL_VOICE = 10
-RATIO_PER_VOICE = 2.0  # with one voter no axis can weigh more than twice another; with two, four times
+RATIO_PER_VOICE = 2.0  # With one voter no axis can weigh more than twice another; with two, four times.
 FEWEST_VOTES_TO_CHECK = 20
-_FOLDS = 5
 
-# Priors, as spreads: of log weights, of the log slope, of shared leniency and of each voter's own.
-_WEIGHT_SPREAD, _SLOPE_SPREAD, _LENIENCY_SPREAD, _VOTER_SPREAD = 1.0, 1.0, 5.0, 0.25
+_MOST_VOICES = 20
+_FOLDS = 5
+_NEARLY_ZERO = 1e-12
 _USUAL_SLOPE = 30.0
+
+# The priors are normal and centred on zero. These are their standard deviations.
+_LOG_WEIGHT_SPREAD = 1.0
+_LOG_SLOPE_SPREAD = 1.0
+_SHARED_LENIENCY_SPREAD = 5.0
+_VOTER_LENIENCY_SPREAD = 0.25
+
+_LOG_SLOPE_BOUNDS = (-5, 5)
+_LENIENCY_BOUNDS = (-100, 100)
+
+Voter = Hashable | None
 
 
 @dataclass(frozen=True)
 class Judgement:
-    voter: Hashable | None  # None for every unsigned vote: together they count as less than one person
+    """One vote: who cast it, the match's score from 0 to 1 on each axis compared, and whether they agreed.
+
+    `voter` is None for every unsigned vote. Together those count as less than one person.
+    """
+
+    voter: Voter
     scores: Mapping[str, float]
     agrees: bool
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """How often an agreed match outscores a rejected one, on votes that the weights did not learn from."""
+    """How often an agreed match outscores a rejected one, on votes that the weights did not learn from.
+
+    Each is an area under the ROC curve, where 0.5 is chance: with `learned` weights, and with `equal` ones.
+    """
 
     learned: float
     equal: float
 
 
 def learn_weights(axes: Sequence[str], judgements: Sequence[Judgement]) -> dict[str, float]:
-    """Positive weights with a geometric mean of 1, which is also the weight of an axis nobody voted on."""
-    return dict(zip(axes, _fit(axes, judgements).tolist(), strict=True))
+    """Take the axes' names and the votes, and return a weight for each axis.
+
+    The weights are positive with a geometric mean of 1, which is also the weight of an axis nobody voted on.
+    """
+    weights = _fit(axes, judgements)
+    return dict(zip(axes, weights.tolist(), strict=True))
 
 
 def check_on_held_out(axes: Sequence[str], judgements: Sequence[Judgement]) -> HeldOut | None:
-    """Five-fold cross-validation. None until there are enough votes, of both kinds."""
+    """Take the axes' names and the votes, and return the result of five-fold cross-validation.
+
+    Returns None until there are enough votes, of both kinds.
+    """
     agrees = np.array([judgement.agrees for judgement in judgements])
     if len(judgements) < FEWEST_VOTES_TO_CHECK or min(agrees.sum(), (~agrees).sum()) < _FOLDS:
         return None
-    scores, asked = _matrices(axes, judgements)
-    fold = np.random.default_rng(0).permutation(len(judgements)) % _FOLDS
+
+    table = _ScoreTable.of(axes, judgements)
+    fold_of = np.random.default_rng(0).permutation(len(judgements)) % _FOLDS
     predicted = np.zeros(len(judgements))
-    for held in range(_FOLDS):
-        weights = _fit(axes, [j for j, its in zip(judgements, fold, strict=True) if its != held])
-        predicted[fold == held] = _mean(scores, asked, weights)[fold == held]
+    for fold in range(_FOLDS):
+        is_held_out = fold_of == fold
+        weights = _fit(axes, [judgements[row] for row in np.flatnonzero(~is_held_out)])
+        predicted[is_held_out] = table.weighted_means(weights)[is_held_out]
 
-    def ordered_right(values: Floats) -> float:
-        return float((rankdata(values)[agrees].mean() - (agrees.sum() + 1) / 2) / (~agrees).sum())
-
-    return HeldOut(ordered_right(predicted), ordered_right(_mean(scores, asked, np.ones(len(axes)))))
-
-
-def _matrices(axes: Sequence[str], judgements: Sequence[Judgement]) -> tuple[Floats, Floats]:
-    scores = np.array([[j.scores.get(axis, np.nan) for axis in axes] for j in judgements], dtype=np.float64)
-    return np.nan_to_num(scores), np.isfinite(scores).astype(np.float64)
+    at_equal_weights = table.weighted_means(np.ones(len(axes)))
+    return HeldOut(
+        learned=_share_ordered_right(predicted, agrees), equal=_share_ordered_right(at_equal_weights, agrees)
+    )
 
 
-def _mean(scores: Floats, asked: Floats, weights: Floats) -> Floats:
-    return np.asarray(scores @ weights / np.maximum(asked @ weights, 1e-12))
+def _share_ordered_right(scores: Floats, agrees: Mask) -> float:
+    """Of all pairs of an agreed and a rejected match, by the rank sum of Mann and Whitney."""
+    mean_rank = rankdata(scores)[agrees].mean()
+    lowest_mean_rank = (agrees.sum() + 1) / 2
+    return float((mean_rank - lowest_mean_rank) / (~agrees).sum())
 
 
-def _influence(cast: Counter[Hashable | None]) -> dict[Hashable | None, float]:
-    """How many votes' worth each voter counts for, however many they cast."""
-    capped = {v: min(n, MOST_UNSIGNED_VOTES if v is None else MOST_VOTES_A_PERSON) for v, n in cast.items()}
-    total = sum(capped.values())
-    return {v: min(n, max(VOTES_FOR_A_FULL_VOICE, (total - n) / 2)) for v, n in capped.items()}
+@dataclass(frozen=True)
+class _ScoreTable:
+    """Both have the shape (votes, axes), and are 0 where a vote's match was not compared on an axis."""
+
+    scores: Floats
+    compared: Floats
+
+    @classmethod
+    def of(cls, axes: Sequence[str], judgements: Sequence[Judgement]) -> "_ScoreTable":
+        rows = [[judgement.scores.get(axis, np.nan) for axis in axes] for judgement in judgements]
+        scores = np.array(rows, dtype=np.float64)
+        return cls(scores=np.nan_to_num(scores), compared=np.isfinite(scores).astype(np.float64))
+
+    def total_weights(self, weights: Floats) -> Floats:
+        return np.asarray(np.maximum(self.compared @ weights, _NEARLY_ZERO))
+
+    def weighted_means(self, weights: Floats) -> Floats:
+        return np.asarray(self.scores @ weights / self.total_weights(weights))
 
 
 def _fit(axes: Sequence[str], judgements: Sequence[Judgement]) -> Floats:
+    equal_weights = np.ones(len(axes))
     if not judgements or not axes:
-        return np.ones(len(axes))
-    scores, asked = _matrices(axes, judgements)
-    sign = np.array([1.0 if judgement.agrees else -1.0 for judgement in judgements])
-    cast = Counter(judgement.voter for judgement in judgements)
-    influence = _influence(cast)
-    mass = np.array([influence[j.voter] / cast[j.voter] for j in judgements])
-    place = {voter: number for number, voter in enumerate(cast)}
-    voter_of = np.array([place[judgement.voter] for judgement in judgements])
-    centre = _mean(scores, asked, np.ones(len(axes))).mean()
-    spreads = np.array(
-        [_WEIGHT_SPREAD] * len(axes) + [_SLOPE_SPREAD, _LENIENCY_SPREAD] + [_VOTER_SPREAD] * len(cast)
-    )
+        return equal_weights
+    table = _ScoreTable.of(axes, judgements)
+    is_voted_on = table.compared.any(axis=0)
+    if not is_voted_on.any():
+        return equal_weights
 
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        weights = np.exp(parameters[: len(axes)])
-        log_slope, leniency, *own = parameters[len(axes) :]
-        slope = _USUAL_SLOPE * np.exp(log_slope)
-        score = _mean(scores, asked, weights)
-        meant = expit(sign * (leniency + np.array(own)[voter_of] + slope * (score - centre)))
-        likelihood = SLIP_RATE + (1 - 2 * SLIP_RATE) * meant
-        pull = -mass * sign * (1 - 2 * SLIP_RATE) * meant * (1 - meant) / likelihood
-        per_weight = (scores - score[:, None] * asked) * weights / np.maximum(asked @ weights, 1e-12)[:, None]
-        gradient = np.concatenate(
-            [
-                slope * pull @ per_weight,
-                [slope * pull @ (score - centre), pull.sum()],
-                np.bincount(voter_of, pull),
-            ]
+    log_weights = _VoteModel(table, judgements).most_probable_log_weights()
+    centred = log_weights - log_weights[is_voted_on].mean()
+    return np.asarray(np.exp(np.where(is_voted_on, centred, 0)))
+
+
+class _VoteModel:
+    """The probability of the votes.
+
+    Its parameters are, in order: a log weight for each axis, the log of the slope over the usual one,
+    the leniency that all voters share, and each voter's own leniency.
+    """
+
+    def __init__(self, table: _ScoreTable, judgements: Sequence[Judgement]) -> None:
+        voters = [judgement.voter for judgement in judgements]
+        votes_cast = Counter(voters)
+        influence = _influence(votes_cast)
+        number_of = {voter: number for number, voter in enumerate(votes_cast)}
+
+        self._table = table
+        self._votes_cast = votes_cast
+        self._axis_count = table.scores.shape[1]
+        self._signs = np.array([1.0 if judgement.agrees else -1.0 for judgement in judgements])
+        self._vote_weights = np.array([influence[voter] / votes_cast[voter] for voter in voters])
+        self._voter_numbers = np.array([number_of[voter] for voter in voters])
+        self._usual_score = table.weighted_means(np.ones(self._axis_count)).mean()
+        self._prior_spreads = np.array(
+            [_LOG_WEIGHT_SPREAD] * self._axis_count
+            + [_LOG_SLOPE_SPREAD, _SHARED_LENIENCY_SPREAD]
+            + [_VOTER_LENIENCY_SPREAD] * len(votes_cast)
         )
-        prior = ((parameters / spreads) ** 2).sum() / 2
-        return float(prior - mass @ np.log(likelihood)), gradient + parameters / spreads**2
 
-    voices = sum(min(1, n / VOTES_FOR_A_FULL_VOICE) / (2 if v is None else 1) for v, n in cast.items())
-    reach = min(voices, 20) * np.log(RATIO_PER_VOICE) / 2
-    bounds = [(-reach, reach)] * len(axes) + [(-5, 5)] + [(-100, 100)] * (1 + len(cast))
-    fitted = minimize(loss, np.zeros(len(spreads)), jac=True, method="L-BFGS-B", bounds=bounds).x[: len(axes)]
-    voted_on = asked.any(axis=0)
-    if not voted_on.any():
-        return np.ones(len(axes))
-    return np.asarray(np.exp(np.where(voted_on, fitted - fitted[voted_on].mean(), 0)))
+    def most_probable_log_weights(self) -> Floats:
+        furthest = _furthest_log_weight(self._votes_cast)
+        bounds = (
+            [(-furthest, furthest)] * self._axis_count
+            + [_LOG_SLOPE_BOUNDS, _LENIENCY_BOUNDS]
+            + [_LENIENCY_BOUNDS] * len(self._votes_cast)
+        )
+        start = np.zeros(len(bounds))
+        fitted = minimize(self._loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds)
+        return np.asarray(fitted.x[: self._axis_count])
+
+    def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
+        """The loss is the negative logarithm of the posterior probability."""
+        table = self._table
+        weights = np.exp(parameters[: self._axis_count])
+        log_slope, shared_leniency, *voter_leniencies = parameters[self._axis_count :]
+        slope = _USUAL_SLOPE * np.exp(log_slope)
+        leniency = shared_leniency + np.array(voter_leniencies)[self._voter_numbers]
+
+        score = table.weighted_means(weights)
+        above_usual = score - self._usual_score
+        chance_meant = expit(self._signs * (leniency + slope * above_usual))
+        span = 1 - 2 * SLIP_RATE  # Slips narrow the range of a vote's probability at both ends.
+        likelihood = SLIP_RATE + span * chance_meant
+        prior_loss = ((parameters / self._prior_spreads) ** 2).sum() / 2
+        loss = prior_loss - self._vote_weights @ np.log(likelihood)
+
+        # By the chain rule: the loss by each vote's log odds, and each vote's score by each log weight.
+        by_log_odds = (
+            -self._vote_weights * self._signs * span * chance_meant * (1 - chance_meant) / likelihood
+        )
+        above_mean = table.scores - score[:, None] * table.compared
+        score_by_log_weight = above_mean * weights / table.total_weights(weights)[:, None]
+
+        by_log_weights = slope * by_log_odds @ score_by_log_weight
+        by_log_slope = slope * by_log_odds @ above_usual
+        by_shared_leniency = by_log_odds.sum()
+        by_voter_leniencies = np.bincount(self._voter_numbers, by_log_odds)
+        gradient = np.concatenate([by_log_weights, [by_log_slope, by_shared_leniency], by_voter_leniencies])
+        return float(loss), gradient + parameters / self._prior_spreads**2
+
+
+def _influence(votes_cast: Counter[Voter]) -> dict[Voter, float]:
+    """How many votes' worth each voter counts for, however many they cast."""
+    capped = {}
+    for voter, count in votes_cast.items():
+        most = MOST_UNSIGNED_VOTES if voter is None else MOST_VOTES_A_PERSON
+        capped[voter] = min(count, most)
+
+    total = sum(capped.values())
+    influence = {}
+    for voter, count in capped.items():
+        half_of_the_rest = (total - count) / 2
+        influence[voter] = min(count, max(VOTES_FOR_A_FULL_VOICE, half_of_the_rest))
+    return influence
+
+
+def _furthest_log_weight(votes_cast: Counter[Voter]) -> float:
+    """The more people have voted, the further the weights may move from equal."""
+    voices = sum(_voice(voter, count) for voter, count in votes_cast.items())
+    return float(min(voices, _MOST_VOICES) * np.log(RATIO_PER_VOICE) / 2)
+
+
+def _voice(voter: Voter, votes: int) -> float:
+    """At most 1 for a person, and at most a half for all unsigned votes together."""
+    voice = min(1, votes / VOTES_FOR_A_FULL_VOICE)
+    return voice / 2 if voter is None else voice

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -16,55 +17,93 @@ from similarity.text_kernels import narrative_scores, scoring_at_least
 from similarity.texts import Text, TextRows, compare
 
 NARRATIVE = "Narrative"
+THREADS = min(os.cpu_count() or 1, 8)
+
+# A match is close when it scores this much on an axis that can decide.
 CLOSE_TERMS = 0.35
 CLOSE_NARRATIVE = 0.09
-THREADS = min(os.cpu_count() or 1, 8)
-_FIRST_BLOCK, _LARGEST_BLOCK = 512, 131_072
-_DECIMALS = 9  # so that rounding noise breaks no tie
+
+# Cases are scanned in growing blocks. The small first ones set a bar that most later cases cannot reach.
+_FIRST_BLOCK = 512
+_LARGEST_BLOCK = 131_072
+_BLOCK_GROWTH = 4
+
+_DECIMALS = 9  # Scores are rounded, so that noise breaks no tie.
+_TIE_MARGIN = 1e-7  # A case this near to the bar is scored, since it may tie and be newer.
+_LEAST_SCORE = 1e-10
 
 
 @dataclass(frozen=True)
 class Case:
+    """A query, or a case to be found.
+
+    `tags` maps an axis's name to its confirmed term codes. `suggested` maps an axis's name to codes and
+    their confidences, from 0 to 1. `text` is the narrative, if it is to be compared.
+    """
+
     tags: Tags = field(default_factory=dict)
     suggested: Confidences = field(default_factory=dict)
     text: Text | None = None
 
     @classmethod
     def of(cls, given: "Case | Tags") -> "Case":
+        """Take a case or bare tags, and return a case."""
         return given if isinstance(given, Case) else cls(given)
 
     def terms(self) -> Confidences:
-        """The confirmed terms, and the suggested ones on the axes that have none."""
-        confirmed = {axis: dict.fromkeys(codes, 1.0) for axis, codes in self.tags.items() if codes}
-        return {axis: own for axis, own in self.suggested.items() if own} | confirmed
+        """Return the confirmed terms at a confidence of 1, and the suggested ones on axes that have none."""
+        terms = {axis: confidences for axis, confidences in self.suggested.items() if confidences}
+        for axis, codes in self.tags.items():
+            if codes:
+                terms[axis] = dict.fromkeys(codes, 1.0)
+        return terms
 
 
 @dataclass(frozen=True)
 class Match:
-    case: int  # position in the case base
+    """How one case compares with a query.
+
+    `case` is its position in the case base. `axes` has a score from 0 to 1 for every axis that the query
+    has, and `score` is their weighted mean. `close` tells a real precedent from a distant likeness.
+    """
+
+    case: int
     score: float
-    axes: Mapping[str, float]  # every axis that the query has
+    axes: Mapping[str, float]
     close: bool
 
 
 @dataclass(frozen=True)
 class CaseBase:
+    """The cases to search, a row for each. `CaseBase.of` builds one.
+
+    `cases_with_word`, shape (BUCKETS,), counts the cases that have each word's hash, out of `size` cases.
+    `recency`, shape (rows,), breaks ties: of two equal matches, the greater comes first.
+    """
+
     scorer: Scorer
     terms: TermRows
     texts: TextRows
     cases_with_word: Integers
-    size: int  # how many cases the counts are of
-    recency: Integers  # of two equal matches, the greater comes first
+    size: int
+    recency: Integers
 
     @classmethod
     def of(cls, taxonomy: Taxonomy | TermSpace, cases: Iterable[Case | Tags]) -> "CaseBase":
-        """Cases held in memory, oldest first."""
+        """Take a taxonomy and the cases, oldest first, and return a case base held in memory."""
         space = taxonomy if isinstance(taxonomy, TermSpace) else TermSpace(taxonomy)
-        held = [Case.of(case) for case in cases]
-        terms, texts = space.rows(case.terms() for case in held), TextRows.of([case.text for case in held])
-        rows = np.arange(len(held))
-        scorer = Scorer(space, TermCounts.of(space, terms, rows))
-        return cls(scorer, terms, texts, np.bincount(texts.words, minlength=BUCKETS), len(held), rows)
+        all_cases = [Case.of(case) for case in cases]
+        terms = space.rows(case.terms() for case in all_cases)
+        texts = TextRows.of([case.text for case in all_cases])
+        rows = np.arange(len(all_cases))
+        return cls(
+            scorer=Scorer(space, TermCounts.of(space, terms, rows)),
+            terms=terms,
+            texts=texts,
+            cases_with_word=np.bincount(texts.words, minlength=BUCKETS),
+            size=len(all_cases),
+            recency=rows,
+        )
 
     def search(
         self,
@@ -75,8 +114,10 @@ class CaseBase:
         axes: Collection[str] = (),
         terms_only: bool = False,
     ) -> "Search":
-        """An axis that `weights` leaves out weighs 1. `axes` limits the score to those named.
+        """Take a query, as a case or bare tags, and return a search whose `top` gives the best matches.
 
+        `measure` is a `Measure` or its name. `weights` are positive, by axis name, and an axis that they
+        leave out weighs 1. `axes` limits the score to those named. The text's axis is named `NARRATIVE`.
         `terms_only` is the paper's method: confirmed terms on both sides, at equal weights.
         """
         query = Case.of(query)
@@ -85,110 +126,157 @@ class CaseBase:
         return Search(self, query, Measure(measure), weights or {}, axes)
 
 
+@dataclass(frozen=True)
+class _Ranked:
+    """Rows and their scores, the best first."""
+
+    rows: Integers
+    scores: Floats
+
+
 class Search:
+    """One query, ready to be scored against a case base. `axes` names the axes that it is scored on."""
+
     def __init__(
         self,
         base: CaseBase,
         query: Case,
         measure: Measure,
         weights: Mapping[str, float],
-        only: Collection[str],
+        chosen_axes: Collection[str],
         *,
         confirmed_only: bool = False,
     ) -> None:
-        space, terms = base.scorer.space, query.terms()
-        self.axes = [name for name in space.axes if name in terms and (not only or name in only)]
+        """`CaseBase.search` makes one, and describes what it takes."""
+
+        def is_wanted(axis: str) -> bool:
+            return not chosen_axes or axis in chosen_axes
+
         self._base = base
-        self._terms = TermQuery(
-            base.scorer,
-            measure,
-            space.rows([{name: terms[name] for name in self.axes}]),
-            self.axes,
-            confirmed_only,
-        )
-        self._term_axes = len(self.axes)
+        space = base.scorer.space
+        terms = query.terms()
+
+        self.axes = [name for name in space.axes if name in terms and is_wanted(name)]
         kinds = [space.taxonomy[name].kind for name in self.axes]
-        self._places = [column for column, kind in enumerate(kinds) if kind == AxisKind.UNIT]
+        query_row = space.rows([{name: terms[name] for name in self.axes}])
+        self._terms = TermQuery(base.scorer, measure, query_row, self.axes, confirmed_only)
+        self._term_axis_count = len(self.axes)
+
         self._text = None
-        if query.text and len(query.text.words) and (not only or NARRATIVE in only):
+        if query.text and len(query.text.words) and is_wanted(NARRATIVE):
             self._text = compare(query.text, base.texts, base.cases_with_word, base.size)
             self.axes.append(NARRATIVE)
             kinds.append(AxisKind.SUBJECT)
-        self._decisive = _decisive(kinds, chosen=bool(only))
+
+        self._unit_columns = [column for column, kind in enumerate(kinds) if kind == AxisKind.UNIT]
+        self._decisive_columns = _decisive_columns(kinds, chosen_by_name=bool(chosen_axes))
         self._weights = np.array([weights.get(name, 1.0) for name in self.axes], np.float64)
         self._weights /= self._weights.sum()
 
     def top(self, count: int = 10, allowed: Mask | None = None) -> list[Match]:
-        """Exact. A case is passed over only when the most that it could score is too little."""
-        total = len(self._base.terms)
-        threads = THREADS if total > _LARGEST_BLOCK else 1
-        mask = np.ones(total, dtype=bool) if allowed is None else allowed
-        if not self._decisive:
+        """Return up to `count` matches that score above zero, the best first.
+
+        `allowed`, shape (rows,), says which cases may be returned. The result is exact: a case is passed
+        over only when the most that it could score is too little.
+        """
+        if not self._decisive_columns:
             return []
-        if threads == 1:
-            return self.matches(self._best_between(0, total, count, mask))
-        edges = np.linspace(0, total, threads + 1, dtype=int)
-        with ThreadPoolExecutor(threads) as pool:
-            parts = pool.map(
-                lambda start, stop: self._best_between(start, stop, count, mask), edges, edges[1:]
-            )
-            rows = np.concatenate(list(parts))
-        return self.matches(self._best(rows, self.scores(rows), count)[0])
+        total = len(self._base.terms)
+        if allowed is None:
+            allowed = np.ones(total, dtype=bool)
+        if THREADS == 1 or total <= _LARGEST_BLOCK:
+            return self.matches(self._best_between(0, total, count, allowed))
+        return self.matches(self._best_in_threads(count, allowed))
 
     def scores(self, rows: Integers) -> Floats:
+        """Take an array of positions in the case base, and return their scores from 0 to 1, shape (rows,)."""
         return self._combine(self._by_axis(rows))
 
     def matches(self, rows: Integers) -> list[Match]:
-        """These cases in this order, whatever they score."""
+        """Take an array of positions in the case base, and return a match for each, whatever it scores."""
         by_axis = self._by_axis(rows)
+        scores = self._combine(by_axis)
         bars = np.array([CLOSE_NARRATIVE if name == NARRATIVE else CLOSE_TERMS for name in self.axes])
-        close = (by_axis >= bars)[:, self._decisive].max(axis=1, initial=False)
-        shown = by_axis.round(_DECIMALS).tolist()
+        is_close = (by_axis >= bars)[:, self._decisive_columns].max(axis=1, initial=False)
+        rounded = by_axis.round(_DECIMALS).tolist()
         return [
-            Match(int(row), float(score), dict(zip(self.axes, own, strict=True)), bool(is_close))
-            for row, score, own, is_close in zip(rows, self._combine(by_axis), shown, close, strict=True)
+            Match(
+                case=int(row),
+                score=float(scores[place]),
+                axes=dict(zip(self.axes, rounded[place], strict=True)),
+                close=bool(is_close[place]),
+            )
+            for place, row in enumerate(rows)
         ]
 
-    def _best_between(self, start: int, stop: int, count: int, allowed: Mask) -> Integers:
-        best: tuple[Integers, Floats] = np.zeros(0, np.int64), np.zeros(0)
-        reach, size = self._terms.reach(self._weights[: self._term_axes]), _FIRST_BLOCK
-        terms, text_weight = self._base.terms, float(self._weights[-1]) if self._text else 0.0
-        while start < stop:
-            needed = best[1][-1] - 1e-7 if len(best[1]) == count else 1e-10
-            block = allowed[start : min(start + size, stop)]
-            rows, lacking = within_reach(
-                start, block, terms.starts, terms.terms, terms.confidences, reach, needed, text_weight
-            )
-            if self._text:
-                rows = scoring_at_least(rows, lacking / text_weight, self._text)
-            if len(rows):
-                best = self._best(np.append(best[0], rows), np.append(best[1], self.scores(rows)), count)
-            start, size = start + size, min(4 * size, _LARGEST_BLOCK)
-        return best[0]
+    def _best_in_threads(self, count: int, allowed: Mask) -> Integers:
+        """Each thread finds the best of its own stretch of rows, and the best of those are kept."""
+        edges = np.linspace(0, len(self._base.terms), THREADS + 1, dtype=int)
+        best_of_stretch = partial(self._best_between, count=count, allowed=allowed)
+        with ThreadPoolExecutor(THREADS) as pool:
+            finalists = np.concatenate(list(pool.map(best_of_stretch, edges[:-1], edges[1:])))
+        return self._rank(finalists, self.scores(finalists), count).rows
 
-    def _best(self, rows: Integers, scores: Floats, count: int) -> tuple[Integers, Floats]:
+    def _best_between(self, start: int, stop: int, count: int, allowed: Mask) -> Integers:
+        best = _Ranked(rows=np.zeros(0, np.int64), scores=np.zeros(0))
+        reach = self._terms.reach(self._weights[: self._term_axis_count])
+        block_size = _FIRST_BLOCK
+        while start < stop:
+            needed = best.scores[-1] - _TIE_MARGIN if len(best.scores) == count else _LEAST_SCORE
+            block = allowed[start : min(start + block_size, stop)]
+            rows = self._rows_that_could_score(needed, start, block, reach)
+            if len(rows):
+                best = self._rank(
+                    np.append(best.rows, rows), np.append(best.scores, self.scores(rows)), count
+                )
+            start += block_size
+            block_size = min(_BLOCK_GROWTH * block_size, _LARGEST_BLOCK)
+        return best.rows
+
+    def _rows_that_could_score(self, needed: float, start: int, block: Mask, reach: Floats) -> Integers:
+        """The allowed rows of a block whose narrative makes up all that their terms must fall short by."""
+        terms = self._base.terms
+        text_weight = float(self._weights[-1]) if self._text else 0.0
+        rows, shortfalls = within_reach(
+            start, block, terms.starts, terms.terms, terms.confidences, reach, needed, text_weight
+        )
+        if self._text:
+            return scoring_at_least(rows, shortfalls / text_weight, self._text)
+        return rows
+
+    def _rank(self, rows: Integers, scores: Floats, count: int) -> _Ranked:
         bar = np.partition(scores, -count)[-count] if len(scores) > count else 0
         kept = np.flatnonzero((scores > 0) & (scores >= bar))
-        order = kept[np.lexsort((-self._base.recency[rows[kept]], -scores[kept]))[:count]]
-        return rows[order], scores[order]
+        recency = self._base.recency[rows[kept]]
+        by_score_then_recency = np.lexsort((-recency, -scores[kept]))
+        order = kept[by_score_then_recency[:count]]
+        return _Ranked(rows[order], scores[order])
 
     def _by_axis(self, rows: Integers) -> Floats:
         by_axis = self._terms.scores(self._base.terms, rows)
         if self._text:
             by_axis = np.column_stack([by_axis, narrative_scores(rows, self._text)])
-        if self._places:  # the place counts only as far as what happened is alike, or it would outrank that
-            likeness = by_axis[:, self._decisive].max(axis=1, initial=0, keepdims=True)
-            by_axis[:, self._places] = np.minimum(by_axis[:, self._places], likeness)
+        if self._unit_columns:
+            # The place counts only as far as what happened is alike, or it would outrank what happened.
+            likeness = by_axis[:, self._decisive_columns].max(axis=1, initial=0, keepdims=True)
+            by_axis[:, self._unit_columns] = np.minimum(by_axis[:, self._unit_columns], likeness)
         return by_axis
 
     def _combine(self, by_axis: Floats) -> Floats:
-        is_match = by_axis[:, self._decisive].max(axis=1, initial=0) > 0
+        is_match = by_axis[:, self._decisive_columns].max(axis=1, initial=0) > 0
         return np.asarray((by_axis @ self._weights * is_match).round(_DECIMALS))
 
 
-def _decisive(kinds: list[AxisKind], *, chosen: bool) -> list[int]:
-    """The axes on which a match must share something. A fall is no precedent for an overdose, even on the
-    same ward and the same short-staffed night. Unit axes decide only when they were chosen by name."""
+def _decisive_columns(kinds: list[AxisKind], *, chosen_by_name: bool) -> list[int]:
+    """The axes on which a match must share something.
+
+    A fall is no precedent for an overdose, even on the same ward and the same short-staffed night.
+    Unit axes decide only when they were chosen by name.
+    """
     subjects = [column for column, kind in enumerate(kinds) if kind == AxisKind.SUBJECT]
-    others = [column for column, kind in enumerate(kinds) if kind != AxisKind.UNIT]
-    return subjects or others or (list(range(len(kinds))) if chosen else [])
+    if subjects:
+        return subjects
+    all_but_units = [column for column, kind in enumerate(kinds) if kind != AxisKind.UNIT]
+    if all_but_units:
+        return all_but_units
+    return list(range(len(kinds))) if chosen_by_name else []

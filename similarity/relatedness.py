@@ -3,10 +3,11 @@
 import io
 import json
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from narrative.passages import Reader
 from narrative.words import hashes
 from ontology import Axis, Taxonomy, Term
 from similarity.space import Floats, Mask
-from similarity.word_vectors import WordVectors
+from similarity.word_vectors import Words, WordVectors
 
 Key = tuple[str, str]  # axis name, term code
 
@@ -27,13 +28,18 @@ NEAR_DUPLICATE = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Relatedness:
-    """Every score is between 0 and 1. A retired term is scored as its replacement."""
+    """Scores from 0 to 1 for any two terms. `Relatedness.build` makes one.
+
+    Each array has a row for each of `keys`. `information` is in nats. `second_order` and `embeddings` hold
+    unit vectors, and the embeddings have no width without a model. A retired term is scored as its
+    replacement.
+    """
 
     keys: Sequence[Key]
     retired: Mask
     information: Floats
     second_order: Vectors
-    embeddings: Vectors  # of no width without a model
+    embeddings: Vectors
     words: WordVectors
 
     @classmethod
@@ -45,63 +51,88 @@ class Relatedness:
         embed: Embed | None = None,
         counts: Mapping[Key, float] | None = None,
     ) -> "Relatedness":
-        """`embed` is a cache in front of the reader's model. `counts` include each term's descendants."""
-        keys = [(name, code) for name, axis in taxonomy.items() for code in axis.terms]
-        terms = [(axis, axis.terms[axis.current(code)]) for axis in taxonomy.values() for code in axis.terms]
-        glosses = [[hashes(_plain(text, reader)) for text in _gloss(axis, term)] for axis, term in terms]
-        words = WordVectors.learn(
-            [[word for part in gloss for word in part] for gloss in glosses],
-            ([sentence.hashes for sentence in reader.split(report).sentences] for report in corpus),
-        )
-        names = [[_plain(name, reader) for name in (term.label, *term.synonyms)] for _, term in terms]
+        """Take a taxonomy, texts that show how words are used, and a reader. Return the terms' relatedness.
+
+        `embed` is a cache in front of the reader's model. `counts` are the events under each term, with its
+        descendants. On an axis with no counts, Lin's measure goes by the number of descendants.
+        """
+        keys = []
+        retired = []
+        information = []
+        glosses = []
+        names = []
+        for axis_name, axis in taxonomy.items():
+            information += _information(axis_name, axis, counts or {})
+            for code, term in axis.terms.items():
+                current = axis.terms[axis.current(code)]
+                keys.append((axis_name, code))
+                retired.append(term.retired)
+                glosses.append([hashes(_plain(part, reader)) for part in _gloss(axis, current)])
+                names.append([_plain(name, reader) for name in (current.label, *current.synonyms)])
+
+        definitions = [list(chain.from_iterable(gloss)) for gloss in glosses]
+        words = WordVectors.learn(definitions, _sentences_of_each(corpus, reader))
+        gloss_vectors = words.of(list(chain.from_iterable(glosses)))
+        name_vectors = _embedded(list(chain.from_iterable(names)), reader, embed)
         return cls(
-            keys,
-            np.array([taxonomy[name].terms[code].retired for name, code in keys], np.bool_),
-            np.array(
-                [value for name, axis in taxonomy.items() for value in _information(name, axis, counts)]
-            ),
-            _summed(words.of([part for gloss in glosses for part in gloss]), glosses),
-            _summed(_embedded([name for own in names for name in own], reader, embed), names),
-            words,
+            keys=keys,
+            retired=np.array(retired, np.bool_),
+            information=np.array(information),
+            second_order=_summed(gloss_vectors, glosses),
+            embeddings=_summed(name_vectors, names),
+            words=words,
         )
 
     def between(self, taxonomy: Taxonomy, first: Key, second: Key) -> dict[str, float]:
-        """A score for each of METHODS. Path and Lin are 0 across axes.
+        """Take today's taxonomy and two (axis name, term code) keys. Return a score for each of `METHODS`.
 
-        A term that was added after the build has only its path.
+        Path and Lin are 0 across axes. A term that was added after the build has only its path.
         """
-        first, second = ((name, taxonomy[name].current(code)) for name, code in (first, second))
-        if first == second:
-            return dict.fromkeys(METHODS, 1.0) | {"embedding": float(self.embeddings.shape[1] > 0)}
+        first_axis, first_code = _current_key(taxonomy, first)
+        second_axis, second_code = _current_key(taxonomy, second)
+        on_one_axis = first_axis == second_axis
+        if on_one_axis and first_code == second_code:
+            return self._scores_against_itself()
+
         scores = dict.fromkeys(METHODS, 0.0)
-        axis = taxonomy[first[0]] if first[0] == second[0] else None
-        if axis:
-            scores["path"] = _path(axis, first[1], second[1])
-        if first in self._rows and second in self._rows:
-            row, other = self._rows[first], self._rows[second]
-            compared = self._compare(self.second_order[row], self.embeddings[row], np.array([other]))
-            scores |= {method: float(values[0]) for method, values in compared.items()}
-            if axis:
-                scores["lin"] = self._lin(axis, first, second)
+        if on_one_axis:
+            scores["path"] = _path(taxonomy[first_axis], first_code, second_code)
+
+        first_row = self._rows.get((first_axis, first_code))
+        second_row = self._rows.get((second_axis, second_code))
+        if first_row is None or second_row is None:
+            return scores
+
+        cosines = self._compare(
+            self.second_order[first_row], self.embeddings[first_row], np.array([second_row])
+        )
+        for method, values in cosines.items():
+            scores[method] = float(values[0])
+        if on_one_axis:
+            scores["lin"] = self._lin(first_axis, taxonomy[first_axis], first_code, second_code)
         return scores
 
     def like_term(self, axis: str, code: str, top: int) -> list[tuple[str, float]]:
-        """The other offered terms of the axis, best first. Empty for a term added after the build."""
+        """Take an axis's name and a term's code, and return up to `top` (code, score) pairs, best first.
+
+        They are the other offered terms of the axis. There are none for a term added after the build.
+        """
         row = self._rows.get((axis, code))
         if row is None:
             return []
-        return self._nearest(axis, self.second_order[row], self.embeddings[row], top, but=row)
+        return self._nearest(axis, self.second_order[row], self.embeddings[row], top, except_row=row)
 
     def like_text(self, axis: str, text: str, reader: Reader, top: int) -> list[tuple[str, float]]:
-        """The same for a label that is not in the taxonomy yet."""
+        """Take an axis's name and a label that is not in it yet, and return what `like_term` would."""
         plain = _plain(text, reader)
         words = hashes(plain)
         # Unknown words count against a match, or "Fall from a helicopter" would be the same as "Fall".
         second_order = self.words.of([words])[0] * math.sqrt(self.words.known_share(words))
-        return self._nearest(axis, second_order, _embedded([plain], reader)[0], top)
+        embedding = _embedded([plain], reader)[0]
+        return self._nearest(axis, second_order, embedding, top)
 
     def to_bytes(self) -> bytes:
-        """Words are kept only as hashes."""
+        """Return a NumPy archive that `from_bytes` reads. Words are kept only as hashes."""
         file = io.BytesIO()
         np.savez(
             file,
@@ -117,62 +148,102 @@ class Relatedness:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Relatedness":
+        """Take what `to_bytes` wrote, and return the same relatedness."""
         with np.load(io.BytesIO(data), allow_pickle=False) as stored:
             return cls(
-                [(name, code) for name, code in json.loads(stored["keys"].tobytes())],
-                stored["retired"],
-                stored["information"],
-                stored["second_order"],
-                stored["embeddings"],
-                WordVectors(stored["words"], stored["word_vectors"]),
+                keys=[(axis_name, code) for axis_name, code in json.loads(stored["keys"].tobytes())],
+                retired=stored["retired"],
+                information=stored["information"],
+                second_order=stored["second_order"],
+                embeddings=stored["embeddings"],
+                words=WordVectors(stored["words"], stored["word_vectors"]),
             )
 
     @cached_property
     def _rows(self) -> dict[Key, int]:
         return {key: row for row, key in enumerate(self.keys)}
 
-    def _lin(self, axis: Axis, first: Key, second: Key) -> float:
-        """Lin 1998. 0 when neither term carries any information."""
-        shared = [(first[0], code) for code in axis.ancestors(first[1]) & axis.ancestors(second[1])]
-        common = max((self.information[self._rows[key]] for key in shared if key in self._rows), default=0.0)
-        own = self.information[self._rows[first]] + self.information[self._rows[second]]
-        return min(1.0, float(2 * common / own)) if own else 0.0
+    def _scores_against_itself(self) -> dict[str, float]:
+        scores = dict.fromkeys(METHODS, 1.0)
+        has_model = self.embeddings.shape[1] > 0
+        if not has_model:
+            scores["embedding"] = 0.0
+        return scores
+
+    def _lin(self, axis_name: str, axis: Axis, first: str, second: str) -> float:
+        """Lin's similarity (1998). It is 0 when neither term carries any information."""
+
+        def information(code: str) -> float:
+            return float(self.information[self._rows[axis_name, code]])
+
+        total = information(first) + information(second)
+        if not total:
+            return 0.0
+        shared = axis.ancestors(first) & axis.ancestors(second)
+        most_shared = max(
+            (information(code) for code in shared if (axis_name, code) in self._rows), default=0
+        )
+        return min(1.0, 2 * most_shared / total)
 
     def _compare(
         self, second_order: Vectors, embedding: Vectors, rows: NDArray[np.int64]
     ) -> dict[str, Floats]:
         """The default is the mean of the two cosines, or the first alone where the model has no say."""
         by_words = np.clip(self.second_order[rows] @ second_order, 0, 1)
-        by_model, modelled = np.zeros(len(rows)), np.zeros(len(rows), np.bool_)
+        by_model = np.zeros(len(rows))
+        model_has_say = np.zeros(len(rows), np.bool_)
         if len(embedding) == self.embeddings.shape[1] and embedding.any():
-            others = self.embeddings[rows]
-            by_model, modelled = np.clip(others @ embedding, 0, 1), np.count_nonzero(others, axis=1) > 0
-        default = (by_words + by_model) / (1 + modelled)
+            embeddings = self.embeddings[rows]
+            by_model = np.clip(embeddings @ embedding, 0, 1)
+            model_has_say = np.count_nonzero(embeddings, axis=1) > 0
+        default = (by_words + by_model) / (1 + model_has_say)
         return {"default": default, "second-order": by_words, "embedding": by_model}
 
     def _nearest(
-        self, axis: str, second_order: Vectors, embedding: Vectors, top: int, but: int | None = None
+        self, axis: str, second_order: Vectors, embedding: Vectors, top: int, except_row: int | None = None
     ) -> list[tuple[str, float]]:
-        on_axis = np.array([name == axis and row != but for row, (name, _) in enumerate(self.keys)], np.bool_)
-        rows = np.flatnonzero(on_axis & ~self.retired)
+        is_on_axis = np.array([axis_name == axis for axis_name, _ in self.keys], np.bool_)
+        is_offered = is_on_axis & ~self.retired
+        if except_row is not None:
+            is_offered[except_row] = False
+        rows = np.flatnonzero(is_offered)
         scores = self._compare(second_order, embedding, rows)["default"]
-        best = np.argsort(-scores, kind="stable")[:top]
-        return [(self.keys[rows[place]][1], float(scores[place])) for place in best if scores[place] > 0]
+
+        nearest = []
+        for place in np.argsort(-scores, kind="stable")[:top]:
+            if scores[place] > 0:
+                _, code = self.keys[rows[place]]
+                nearest.append((code, float(scores[place])))
+        return nearest
+
+
+def _current_key(taxonomy: Taxonomy, key: Key) -> Key:
+    axis_name, code = key
+    return axis_name, taxonomy[axis_name].current(code)
 
 
 def _plain(text: str, reader: Reader) -> str:
-    return " ".join(word.plain for word in reader.dictionary.read(text)).lower()
+    return reader.dictionary.in_plain_words(text).lower()
+
+
+def _sentences_of_each(corpus: Iterable[str], reader: Reader) -> Iterator[list[Words]]:
+    for text in corpus:
+        yield [sentence.hashes for sentence in reader.split(text).sentences]
 
 
 def _gloss(axis: Axis, term: Term) -> list[str]:
-    """The parents are one part, so that having many does not drown the term's own name."""
+    """The texts that describe a term. The parents are one, so that many do not drown the term's own name."""
     parents = ", ".join(axis.terms[code].label for code in term.parents)
     return [term.label, *term.synonyms, term.definition, parents]
 
 
 def _embedded(texts: Sequence[str], reader: Reader, embed: Embed | None = None) -> Vectors:
-    embed = embed or (reader.embedder.embed if reader.embedder else None)
-    return embed(texts) if embed and texts else np.zeros((len(texts), 0), np.float32)
+    """The vectors have no width without a model."""
+    if embed is None and reader.embedder:
+        embed = reader.embedder.embed
+    if embed is None or not texts:
+        return np.zeros((len(texts), 0), np.float32)
+    return embed(texts)
 
 
 def _summed(vectors: Vectors, groups: Sequence[Sequence[object]]) -> Vectors:
@@ -183,34 +254,48 @@ def _summed(vectors: Vectors, groups: Sequence[Sequence[object]]) -> Vectors:
     return unit(np.add.reduceat(vectors, starts))
 
 
-def _information(name: str, axis: Axis, counts: Mapping[Key, float] | None) -> list[float]:
-    """From events, or from the number of descendants (Seco, Veale and Hayes 2004) on an axis with none."""
-    seen = {code: (counts or {}).get((name, code), 0.0) for code in axis.terms}
-    if any(seen.values()):
-        # The events on the axis are not given. Those under its top terms stand in for them.
-        total = max(sum(seen[term.code] for term in axis.children(None)), *seen.values())
-        return [math.log((total + 1) / (seen[axis.current(code)] + 1)) for code in axis.terms]
+def _information(axis_name: str, axis: Axis, counts: Mapping[Key, float]) -> list[float]:
+    """The information content of each term of an axis, in order."""
+    events = {code: counts.get((axis_name, code), 0.0) for code in axis.terms}
+    if any(events.values()):
+        return _information_from_events(axis, events)
+    return _information_from_descendants(axis)
+
+
+def _information_from_events(axis: Axis, events: Mapping[str, float]) -> list[float]:
+    # The events on the axis are not given. Those under its top terms stand in for them.
+    under_top_terms = sum(events[term.code] for term in axis.children(None))
+    total = max(under_top_terms, *events.values())
+    return [math.log((total + 1) / (events[axis.current(code)] + 1)) for code in axis.terms]
+
+
+def _information_from_descendants(axis: Axis) -> list[float]:
+    """A term with fewer terms under it says more (Seco, Veale and Hayes 2004)."""
     current = {axis.current(code) for code in axis.terms}
-    below = Counter(above for code in current for above in axis.ancestors(code))
-    return [math.log(len(current) / below[axis.current(code)]) for code in axis.terms]
+    terms_under = Counter(ancestor for code in current for ancestor in axis.ancestors(code))
+    return [math.log(len(current) / terms_under[axis.current(code)]) for code in axis.terms]
 
 
 def _path(axis: Axis, first: str, second: str) -> float:
     """One over the nodes on the shortest way through a shared ancestor (Rada and others 1989)."""
-    up, down = _steps_up(axis, first), _steps_up(axis, second)
-    return 1 / (1 + min(up[code] + down[code] for code in up.keys() & down.keys()))
+    from_first = _steps_up(axis, first)
+    from_second = _steps_up(axis, second)
+    shared = from_first.keys() & from_second.keys()
+    fewest_steps = min(from_first[code] + from_second[code] for code in shared)
+    return 1 / (1 + fewest_steps)
 
 
 def _steps_up(axis: Axis, code: str) -> dict[str | None, int]:
-    """None stands for the axis, which joins its top terms."""
+    """The fewest steps from a term to each ancestor. None stands for the axis, which joins its top terms."""
     steps: dict[str | None, int] = {code: 0}
-    waiting = [code]
-    for below in waiting:
-        parents = axis.terms[below].parents
+    waiting = deque([code])
+    while waiting:
+        child = waiting.popleft()
+        parents = axis.terms[child].parents
         if not parents:
-            steps.setdefault(None, steps[below] + 1)
+            steps.setdefault(None, steps[child] + 1)
         for parent in parents:
             if parent not in steps:
-                steps[parent] = steps[below] + 1
+                steps[parent] = steps[child] + 1
                 waiting.append(parent)
     return steps

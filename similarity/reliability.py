@@ -5,50 +5,63 @@ import numpy as np
 from similarity.space import Floats, Mask
 
 _FORMS = ("ICC(1,1)", "ICC(2,1)", "ICC(3,1)", "ICC(1,k)", "ICC(2,k)", "ICC(3,k)")
+_ROUNDING_ERROR = 1e-12
 
 
 def intraclass_correlations(ratings: Floats) -> dict[str, float | None]:
-    """For a row a target and a column a rater.
+    """Take ratings of shape (targets, raters), and return the six forms by name, such as "ICC(2,1)".
 
-    None with fewer than two of either, with a missing rating, or with no variance to share out.
+    A form is None with fewer than two targets or raters, with a missing (NaN) rating, or with no variance
+    to share out.
     """
-    if ratings.ndim != 2 or min(ratings.shape) < 2 or not np.isfinite(ratings).all():
+    if not _has_two_of_each(ratings) or not np.isfinite(ratings).all():
         return dict.fromkeys(_FORMS)
-    n, k = ratings.shape
-    shifted = ratings - ratings[0, 0]  # so that equal ratings leave exact zeros
-    spread = shifted - shifted.mean(axis=1, keepdims=True)
-    targets = k * shifted.mean(axis=1).var(ddof=1)
-    raters = n * shifted.mean(axis=0).var(ddof=1)
-    within = (spread**2).sum() / (n * (k - 1))
-    error = ((spread - spread.mean(axis=0)) ** 2).sum() / ((n - 1) * (k - 1))
-    fractions = [
-        (targets - within, targets + (k - 1) * within),
-        (targets - error, targets + (k - 1) * error + k * (raters - error) / n),
-        (targets - error, targets + (k - 1) * error),
-        (targets - within, targets),
-        (targets - error, targets + (raters - error) / n),
-        (targets - error, targets),
-    ]
-    rounding = 1e-12 * shifted.var()
+    targets, raters = ratings.shape
+    shifted = ratings - ratings[0, 0]  # Equal ratings then leave exact zeros.
+    from_target_mean = shifted - shifted.mean(axis=1, keepdims=True)
+    residuals = from_target_mean - from_target_mean.mean(axis=0)
+
+    # These are the paper's mean squares: BMS, JMS, WMS and EMS.
+    between = raters * shifted.mean(axis=1).var(ddof=1)
+    between_raters = targets * shifted.mean(axis=0).var(ddof=1)
+    within = (from_target_mean**2).sum() / (targets * (raters - 1))
+    error = (residuals**2).sum() / ((targets - 1) * (raters - 1))
+    rater_effect = between_raters - error
+
+    least_denominator = _ROUNDING_ERROR * shifted.var()
+
+    def ratio(numerator: float, denominator: float) -> float | None:
+        return float(numerator / denominator) if denominator > least_denominator else None
+
     return {
-        form: float(above / below) if below > rounding else None
-        for form, (above, below) in zip(_FORMS, fractions, strict=True)
+        "ICC(1,1)": ratio(between - within, between + (raters - 1) * within),
+        "ICC(2,1)": ratio(between - error, between + (raters - 1) * error + raters * rater_effect / targets),
+        "ICC(3,1)": ratio(between - error, between + (raters - 1) * error),
+        "ICC(1,k)": ratio(between - within, between),
+        "ICC(2,k)": ratio(between - error, between + rater_effect / targets),
+        "ICC(3,k)": ratio(between - error, between),
     }
 
 
 def well_agreed(ratings: Floats, least: float = 0.7) -> Mask:
-    """The targets left once the most disputed are dropped and ICC(2,1) reaches `least` (Pakhomov 2010).
+    """Drop the most disputed targets until ICC(2,1) reaches `least` (Pakhomov 2010).
 
-    None are left if it never does. A target with a missing rating is always dropped.
+    Takes ratings of shape (targets, raters). Returns which targets are left, shape (targets,). None are left
+    if it is never reached. A target with a missing (NaN) rating is always dropped.
     """
-    kept = np.zeros(len(ratings), np.bool_)
-    if ratings.ndim != 2 or min(ratings.shape) < 2:
-        return kept
-    complete = np.flatnonzero(np.isfinite(ratings).all(axis=1))
-    order = complete[np.argsort(ratings[complete].std(axis=1), kind="stable")]
-    for size in range(len(order), 1, -1):
-        agreement = intraclass_correlations(ratings[order[:size]])["ICC(2,1)"]
+    is_kept = np.zeros(len(ratings), np.bool_)
+    if not _has_two_of_each(ratings):
+        return is_kept
+    fully_rated = np.flatnonzero(np.isfinite(ratings).all(axis=1))
+    least_disputed_first = fully_rated[np.argsort(ratings[fully_rated].std(axis=1), kind="stable")]
+    for count in range(len(fully_rated), 1, -1):
+        targets = least_disputed_first[:count]
+        agreement = intraclass_correlations(ratings[targets])["ICC(2,1)"]
         if agreement is not None and agreement >= least:
-            kept[order[:size]] = True
+            is_kept[targets] = True
             break
-    return kept
+    return is_kept
+
+
+def _has_two_of_each(ratings: Floats) -> bool:
+    return ratings.ndim == 2 and min(ratings.shape) >= 2

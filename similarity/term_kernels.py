@@ -1,12 +1,16 @@
-"""The compiled loops over cases' terms."""
+"""The compiled loops over cases' terms.
+
+Each takes the `starts`, `terms` and `confidences` of a `TermRows` as separate arrays. `strengths`,
+shape (256,), says how much a term counts at each confidence.
+"""
 
 import numpy as np
 from numpy import uint64
 
 from similarity.compiling import compiled
-from similarity.space import Floats, Integers, Mask
+from similarity.space import CONFIRMED, Floats, Integers, Mask
 
-LANES = 4  # query terms that `best_matches` takes at once
+LANES = 4  # `best_matches` takes this many query terms at once.
 
 
 @compiled
@@ -18,18 +22,28 @@ def within_reach(
     confidences: Integers,
     reach: Floats,
     needed: float,
-    rest: float,
+    most_shortfall: float,
 ) -> tuple[Integers, Floats]:
-    """The rows whose terms' reach is short of `needed` by at most `rest`, and by how much."""
-    rows, lacking, kept = np.empty(len(allowed), np.int64), np.empty(len(allowed)), uint64(0)
-    for n in range(len(allowed)):
-        if allowed[n]:
+    """Find the rows whose terms could bring them within `most_shortfall` of the `needed` score.
+
+    `allowed` covers a block of rows from row `start`. `reach`, shape (terms,), is the most that each term
+    can add. Returns the numbers of those rows, and how far at least each falls short.
+    """
+    rows = np.empty(len(allowed), np.int64)
+    shortfalls = np.empty(len(allowed))
+    kept = uint64(0)
+    for offset in range(len(allowed)):
+        if allowed[offset]:
+            first = uint64(starts[uint64(start + offset)])
+            stop = uint64(starts[uint64(start + offset + 1)])
             total = 0.0
-            for entry in range(uint64(starts[uint64(start + n)]), uint64(starts[uint64(start + n + 1)])):
+            for entry in range(first, stop):
                 total += reach[np.uint32(terms[entry])] * confidences[entry]
-            rows[kept], lacking[kept] = start + n, needed - total * (1 / 255)
-            kept += uint64(lacking[kept] <= rest)
-    return rows[:kept], lacking[:kept]
+            # Every row is written, and overwritten by the next unless it is kept. That spares a branch.
+            rows[kept] = start + offset
+            shortfalls[kept] = needed - total * (1 / CONFIRMED)
+            kept += uint64(shortfalls[kept] <= most_shortfall)
+    return rows[:kept], shortfalls[:kept]
 
 
 @compiled
@@ -45,33 +59,47 @@ def sums_by_axis(
     expansion: Integers,
     values: Floats,
 ) -> Floats:
-    """Expand each term (to itself, or with its ancestors) and sum two `values` of each, once a row.
+    """Expand each term of these `rows`, to itself or with its ancestors, and sum the members' `values`.
 
-    Each counts at its strength. The result is three row-by-axis matrices: the sums and the greatest strength.
+    Term t expands to `expansion[expansion_starts[t]:expansion_starts[t + 1]]`. A member counts once a row,
+    at its greatest strength. `values` has the shape (terms, 2). `column_of`, shape (terms,), is the column
+    of each term's axis, or -1 to leave it out.
+
+    Returns the shape (3, rows, columns): the sum of each of the two values, and the greatest strength.
     """
     sums = np.zeros((3, len(rows), columns))
-    counted, counted_in = np.zeros(len(values)), np.full(len(values), -1)
-    for n in range(len(rows)):
-        entry, stop = uint64(starts[rows[n]]), uint64(starts[rows[n] + 1])
+    # The strength at which each member has been counted, and for which row. Nothing then needs clearing.
+    counted = np.zeros(len(values))
+    counted_for = np.full(len(values), -1)
+    for place in range(len(rows)):
+        entry = uint64(starts[rows[place]])
+        stop = uint64(starts[rows[place] + 1])
         while entry < stop:
-            column, first, second, strongest = column_of[np.uint32(terms[entry])], 0.0, 0.0, 0.0
+            # A run of terms on one axis is summed in registers, and stored once.
+            column = column_of[np.uint32(terms[entry])]
+            shared = 0.0
+            size = 0.0
+            strongest = 0.0
             while entry < stop and column_of[np.uint32(terms[entry])] == column:
-                term, strength = np.uint32(terms[entry]), strengths[confidences[entry]]
-                position, end = uint64(expansion_starts[term]), uint64(expansion_starts[term + uint64(1)])
+                term = np.uint32(terms[entry])
+                strength = strengths[confidences[entry]]
+                position = uint64(expansion_starts[term])
+                end = uint64(expansion_starts[term + uint64(1)])
                 while position < end:
                     member = uint64(expansion[position])
-                    before = counted[member] * (counted_in[member] == n)
+                    before = counted[member] * (counted_for[member] == place)
                     gain = max(strength - before, 0.0)
-                    counted[member], counted_in[member] = before + gain, n
-                    first += gain * values[member, 0]
-                    second += gain * values[member, 1]
+                    counted[member] = before + gain
+                    counted_for[member] = place
+                    shared += gain * values[member, 0]
+                    size += gain * values[member, 1]
                     position += uint64(1)
                 strongest = max(strongest, strength)
                 entry += uint64(1)
             if column >= 0:
-                sums[0, n, column] += first
-                sums[1, n, column] += second
-                sums[2, n, column] = max(sums[2, n, column], strongest)
+                sums[0, place, column] += shared
+                sums[1, place, column] += size
+                sums[2, place, column] = max(sums[2, place, column], strongest)
     return sums
 
 
@@ -79,15 +107,31 @@ def sums_by_axis(
 def best_matches(
     rows: Integers, starts: Integers, terms: Integers, confidences: Integers, strengths: Floats, lin: Floats
 ) -> Floats:
-    """For each row and column of `lin` (a query term), the best among the row's terms."""
+    """Find each query term's best match among the terms of each of these `rows`.
+
+    `lin` has the shape (terms, query terms), padded to a multiple of `LANES` columns. Returns the greatest
+    similarity times strength, shape (rows, query terms).
+    """
     best = np.empty((len(rows), lin.shape[1]))
-    for n in range(len(rows)):
-        start, stop = uint64(starts[rows[n]]), uint64(starts[rows[n] + 1])
+    for place in range(len(rows)):
+        start = uint64(starts[rows[place]])
+        stop = uint64(starts[rows[place] + 1])
         for block in range(lin.shape[1] // LANES):
-            at, a, b, c, d = block * LANES, 0.0, 0.0, 0.0, 0.0  # these stay in registers
+            column = block * LANES
+            # Four separate variables stay in registers, where an array would not.
+            best_0 = 0.0
+            best_1 = 0.0
+            best_2 = 0.0
+            best_3 = 0.0
             for entry in range(start, stop):
-                term, strength = np.uint32(terms[entry]), strengths[confidences[entry]]
-                a, b = max(a, strength * lin[term, at]), max(b, strength * lin[term, at + 1])
-                c, d = max(c, strength * lin[term, at + 2]), max(d, strength * lin[term, at + 3])
-            best[n, at], best[n, at + 1], best[n, at + 2], best[n, at + 3] = a, b, c, d
+                term = np.uint32(terms[entry])
+                strength = strengths[confidences[entry]]
+                best_0 = max(best_0, strength * lin[term, column])
+                best_1 = max(best_1, strength * lin[term, column + 1])
+                best_2 = max(best_2, strength * lin[term, column + 2])
+                best_3 = max(best_3, strength * lin[term, column + 3])
+            best[place, column] = best_0
+            best[place, column + 1] = best_1
+            best[place, column + 2] = best_2
+            best[place, column + 3] = best_3
     return best

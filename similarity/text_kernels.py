@@ -9,16 +9,22 @@ from numpy.typing import NDArray
 from similarity.compiling import compiled, prefetch
 from similarity.space import Floats, Integers
 
-UNRELATED = 0.2  # the likeness of two reports that share nothing but their setting
-_NO_MEANING = -2.0  # in place of a cosine, where either side has no embedding
-_AHEAD = 12  # rows
-_CACHE_LINE = 64
+UNRELATED = 0.2  # This is the likeness of two reports that share nothing but their setting.
+_NO_MEANING = -2.0  # This stands in for a cosine where either side has no embedding.
+_ROWS_AHEAD = 12
+_CACHE_LINE_BYTES = 64
+_CACHE_LINES_OF_WORDS = 6
 
 
 class Comparison(NamedTuple):
-    """A query's text beside the cases' texts."""
+    """A query's text beside the cases' texts. `similarity.texts.compare` makes one.
 
-    worth: NDArray[np.uint16]  # of each word, by its rarity; 0 unless the query has it
+    The query has the first five fields. `worth`, shape (BUCKETS,), is the rarity of each of its words,
+    and 0 for any other. `length` is in distinct words, and `scale` is one over the length of `vector`.
+    The last four fields are those of the cases' `TextRows`.
+    """
+
+    worth: NDArray[np.uint16]
     total_worth: float
     length: int
     vector: NDArray[np.int8]
@@ -31,66 +37,84 @@ class Comparison(NamedTuple):
 
 @compiled
 def _score(share: float, brevity: float, meaning: float) -> float:
-    """A loose resemblance counts for little beside a shared term. Nearly all the words count for much."""
+    """One case's score, from its `share` of the query's words and its cosine in `meaning`.
+
+    A loose resemblance counts for little beside a shared term. Having nearly all the words counts for much.
+    """
     likeness = np.sqrt(share * brevity) if meaning == _NO_MEANING else (share * brevity + meaning) / 2
-    above = min(max((likeness - UNRELATED) * (1 / (1 - UNRELATED)), 0.0), 1.0)
-    score: float = above * np.sqrt(above)
+    above_unrelated = min(max((likeness - UNRELATED) * (1 / (1 - UNRELATED)), 0.0), 1.0)
+    score: float = above_unrelated * np.sqrt(above_unrelated)
     return score + (1 - score) * share**8 / 2
 
 
 @compiled
 def _meanings(rows: Integers, texts: Comparison) -> Floats:
-    meanings, query, vectors, scales = (
-        np.full(len(rows), _NO_MEANING),
-        texts.vector,
-        texts.vectors,
-        texts.scales,
-    )
-    for n in range(len(rows) if texts.scale else 0):
-        coming = np.int64(vectors.ctypes.data) + len(query) * rows[min(n + _AHEAD, len(rows) - 1)]
-        for offset in range(0, len(query), _CACHE_LINE):
-            prefetch(coming + offset)
-        row, total = uint64(rows[n]), np.int32(0)
+    """The cosine of each row's embedding with the query's."""
+    meanings = np.full(len(rows), _NO_MEANING)
+    query = texts.vector
+    vectors = texts.vectors
+    scales = texts.scales
+    for place in range(len(rows) if texts.scale else 0):
+        coming_row = rows[min(place + _ROWS_AHEAD, len(rows) - 1)]
+        coming_address = np.int64(vectors.ctypes.data) + len(query) * coming_row
+        for offset in range(0, len(query), _CACHE_LINE_BYTES):
+            prefetch(coming_address + offset)
+
+        row = uint64(rows[place])
+        total = np.int32(0)
         for column in range(len(query)):
-            # Kept at 32 bits, or the loop is not vectorised well.
+            # The total is kept at 32 bits, or the loop is not vectorised well.
             total = np.int32(total + np.int32(vectors[row, column]) * np.int32(query[column]))
         if scales[row]:
-            meanings[n] = total * texts.scale * scales[row]
+            meanings[place] = total * texts.scale * scales[row]
     return meanings
 
 
 @compiled
 def _scores(rows: Integers, meanings: Floats, texts: Comparison) -> Floats:
-    scores, starts, words, worth = np.empty(len(rows)), texts.starts, texts.words, texts.worth
-    for n in range(len(rows)):
-        coming = np.int64(words.ctypes.data) + words.itemsize * starts[rows[min(n + _AHEAD, len(rows) - 1)]]
-        for line in range(6):
-            prefetch(coming + line * _CACHE_LINE)
-        entry, stop, total = uint64(starts[rows[n]]), uint64(starts[rows[n] + 1]), 0
-        brevity = np.sqrt(
-            np.sqrt(texts.length / max(float(stop - entry), texts.length))
-        )  # a long case has more by chance
-        while entry < stop:  # a `for` loop would be vectorised with gathers, which are slower
+    scores = np.empty(len(rows))
+    starts = texts.starts
+    words = texts.words
+    worth = texts.worth
+    for place in range(len(rows)):
+        coming_row = rows[min(place + _ROWS_AHEAD, len(rows) - 1)]
+        coming_address = np.int64(words.ctypes.data) + words.itemsize * starts[coming_row]
+        for line in range(_CACHE_LINES_OF_WORDS):
+            prefetch(coming_address + line * _CACHE_LINE_BYTES)
+
+        entry = uint64(starts[rows[place]])
+        stop = uint64(starts[rows[place] + 1])
+        total = 0
+        # A long case has more of the query's words by chance, so they count for less.
+        brevity = np.sqrt(np.sqrt(texts.length / max(float(stop - entry), texts.length)))
+        # This takes two words a turn. A `for` loop would be vectorised with gathers, which are slower.
+        while entry < stop:
             total += worth[words[entry]]
             entry += uint64(1)
             if entry < stop:
                 total += worth[words[entry]]
                 entry += uint64(1)
-        scores[n] = _score(total / texts.total_worth, brevity, meanings[n])
+        scores[place] = _score(total / texts.total_worth, brevity, meanings[place])
     return scores
 
 
 @compiled
 def narrative_scores(rows: Integers, texts: Comparison) -> Floats:
+    """Take row numbers and a comparison, and return the rows' scores from 0 to 1, shape (rows,)."""
     return _scores(rows, _meanings(rows, texts), texts)
 
 
 @compiled
 def scoring_at_least(rows: Integers, least: Floats, texts: Comparison) -> Integers:
-    """Words are read only for the rows whose meaning leaves them a chance."""
-    meanings, kept, count = _meanings(rows, texts), np.empty(len(rows), np.int64), 0
-    for n in range(len(rows)):
-        kept[count] = n
-        count += least[n] <= _score(1.0, 1.0, meanings[n])
-    kept = kept[:count]
-    return rows[kept][least[kept] <= _scores(rows[kept], meanings[kept], texts)]
+    """Take row numbers and the `least` score that each needs, and return the rows that reach it.
+
+    Words are read only for the rows whose meaning leaves them a chance.
+    """
+    meanings = _meanings(rows, texts)
+    hopeful = np.empty(len(rows), np.int64)
+    count = 0
+    for place in range(len(rows)):
+        hopeful[count] = place
+        count += least[place] <= _score(1.0, 1.0, meanings[place])
+    hopeful = hopeful[:count]
+    return rows[hopeful][least[hopeful] <= _scores(rows[hopeful], meanings[hopeful], texts)]
