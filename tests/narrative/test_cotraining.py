@@ -5,9 +5,7 @@ from tests.support import reference_data
 
 def test_unlabelled_sentences_help():
     sentences = tagged_sentences(reference_data("narrative/bc5cdr_train.tsv"))
-    labelled, unlabelled, held_out = (
-        sentences[:200],
-        [words for words, _ in sentences[200:1000]],
-        sentences[-600:],
-    )
+    labelled = sentences[:200]
+    unlabelled = [words for words, _ in sentences[200:1000]]
+    held_out = sentences[-600:]
     assert entity_f1(cotrain(labelled, unlabelled), held_out) > entity_f1(train(labelled), held_out)

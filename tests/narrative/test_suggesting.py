@@ -3,7 +3,8 @@ import pytest
 
 from narrative import Dictionary, Example, Reader, train_suggester
 from narrative.storing import from_bytes, to_bytes
-from ontology import Axis, Term
+from narrative.training import starter_examples
+from ontology import Axis, Term, starter_taxonomy
 from tests.support import embedding_model
 
 TERMS = [
@@ -13,60 +14,91 @@ TERMS = [
     Term("old", "Bleeding gums", retired=True),
 ]
 TAXONOMY = {"X": Axis("X", TERMS)}
-WORDS = Reader(Dictionary([]))
+READER = Reader(Dictionary([]))
 
 
-def codes(suggester, text, reader=WORDS):
+def codes(suggester, text, reader=READER):
     return [suggestion.code for suggestion in suggester.suggest(reader.read(text))]
 
 
-def test_on_the_first_day_names_and_synonyms_suggest_and_say_why():
-    suggester = train_suggester(TAXONOMY, [], WORDS)
-    passage = WORDS.read("She SLIPPED in the corridor")
-    best = suggester.suggest(passage)[0]
-    assert (best.code, suggester.prompts(passage, best)) == ("fall", ["slipped"])
-    assert codes(suggester, "bleeding gums") == ["bleed"]
+def example(text, code):
+    return Example(READER.read(text), {"X": [code]})
+
+
+@pytest.fixture(scope="module")
+def on_the_first_day():
+    return train_suggester(TAXONOMY, [], READER)
+
+
+@pytest.fixture(scope="module")
+def taught():
+    pumps = [example("the zorblax stopped", "pump")] * 6
+    falls = [example("the visitor toppled", "fall")] * 6
+    return train_suggester(TAXONOMY, pumps + falls, READER)
+
+
+def test_on_the_first_day_a_synonym_suggests_its_term(on_the_first_day):
+    assert codes(on_the_first_day, "She SLIPPED in the corridor")[0] == "fall"
+
+
+def test_a_suggestion_says_which_words_prompted_it(on_the_first_day):
+    passage = READER.read("She SLIPPED in the corridor")
+    best = on_the_first_day.suggest(passage)[0]
+    assert on_the_first_day.prompts(passage, best) == ["slipped"]
+
+
+def test_a_retired_term_is_never_suggested(on_the_first_day):
+    assert codes(on_the_first_day, "bleeding gums") == ["bleed"]
 
 
 def test_with_the_model_other_words_for_the_same_thing_suggest_too():
-    reader = Reader(WORDS.dictionary, embedding_model())
+    reader = Reader(READER.dictionary, embedding_model())
     assert codes(train_suggester(TAXONOMY, [], reader), "The wound bled heavily", reader)[0] == "bleed"
-    assert codes(train_suggester(TAXONOMY, [], WORDS), "The wound bled heavily") == []
+
+
+def test_without_the_model_other_words_suggest_nothing(on_the_first_day):
+    assert codes(on_the_first_day, "The wound bled heavily") == []
 
 
 @pytest.mark.parametrize("text", ["", "qwzx vbnm", "患者从床上摔下来"])
 def test_when_unsure_it_offers_nothing(text):
-    examples = [Example(WORDS.read("fell over"), {"X": ["fall"]})] * 50
-    assert codes(train_suggester(TAXONOMY, examples, WORDS), text) == []
+    examples = [example("fell over", "fall")] * 50
+    assert codes(train_suggester(TAXONOMY, examples, READER), text) == []
 
 
-def test_it_learns_a_word_and_survives_storage():
-    texts = {"pump": "the zorblax stopped", "fall": "the visitor toppled"}
-    examples = [Example(WORDS.read(text), {"X": [code]}) for code, text in texts.items() for _ in range(6)]
-    suggester = train_suggester(TAXONOMY, examples, WORDS)
-    assert codes(suggester, "a zorblax")[0] == "pump"
-    passage = WORDS.read("zorblax toppled")
-    assert from_bytes(to_bytes(suggester)).suggest(passage) == suggester.suggest(passage)
+def test_it_learns_a_word_from_examples(taught):
+    assert codes(taught, "a zorblax")[0] == "pump"
+
+
+def test_it_suggests_the_same_after_storage(taught):
+    passage = READER.read("zorblax toppled")
+    assert from_bytes(to_bytes(taught)).suggest(passage) == taught.suggest(passage)
 
 
 def test_confidences_follow_how_often_a_tag_is_right():
     random = np.random.default_rng(0)
-    rest = " ".join(f"filler{n}" for n in range(12))  # calibration is promised for whole reports
-    odds = {"alpha": 0.9, "bravo": 0.6, "delta": 0.2}
-    examples = [
-        Example(
-            WORDS.read(f"{word} w{random.integers(9)} {rest}"),
-            {"X": ["fall" if random.random() < chance else "pump"]},
-        )
-        for word, chance in odds.items()
-        for _ in range(300)
-    ]
-    suggester = train_suggester(TAXONOMY, examples, WORDS)
-    for word, chance in odds.items():
-        said = [
-            s.confidence
-            for n in range(9)
-            for s in suggester.suggest(WORDS.read(f"{word} w{n} {rest}"))
-            if s.code == "fall"
-        ]
-        assert np.mean(said) == pytest.approx(chance, abs=0.12)
+    filler = " ".join(f"filler{number}" for number in range(12))  # Calibration is promised for whole reports.
+    chance_of_fall = {"alpha": 0.9, "bravo": 0.6, "delta": 0.2}
+    examples = []
+    for word, chance in chance_of_fall.items():
+        for _ in range(300):
+            text = f"{word} w{random.integers(9)} {filler}"
+            examples.append(example(text, "fall" if random.random() < chance else "pump"))
+
+    suggester = train_suggester(TAXONOMY, examples, READER)
+
+    for word, chance in chance_of_fall.items():
+        suggestions = []
+        for variant in range(9):
+            suggestions += suggester.suggest(READER.read(f"{word} w{variant} {filler}"))
+        confidences = [suggestion.confidence for suggestion in suggestions if suggestion.code == "fall"]
+        assert np.mean(confidences) == pytest.approx(chance, abs=0.12)
+
+
+def test_the_starter_taxonomy_comes_with_tagged_examples():
+    _, tags = starter_examples(starter_taxonomy())[0]
+    assert tags["Safety target"]
+
+
+def test_another_taxonomy_gets_no_starter_examples():
+    assert starter_examples(TAXONOMY) == []

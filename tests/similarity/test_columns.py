@@ -13,9 +13,13 @@ def store(tmp_path):
     return store
 
 
-def test_an_unpublished_write_is_invisible_and_overwritten(store):
+def test_an_unpublished_write_is_invisible(store):
     store.extend(store.read(), {"n": [9, 9]})
     assert store.read_checked().arrays["n"].tolist() == [1, 2]
+
+
+def test_an_unpublished_write_is_overwritten(store):
+    store.extend(store.read(), {"n": [9, 9]})
     store.publish(store.extend(store.read_checked(), {"n": [3]}), "second")
     assert store.read().arrays["n"].tolist() == [1, 2, 3]
 
@@ -24,7 +28,21 @@ def test_a_reader_keeps_its_arrays_through_a_rebuild(store):
     held = store.read()
     store.publish(store.extend(store.blank(), {"n": [7]}), "rebuilt")
     assert held.arrays["n"].tolist() == [1, 2]
+
+
+def test_a_rebuild_does_not_continue_the_earlier_state(store):
+    held = store.read()
+    store.publish(store.extend(store.blank(), {"n": [7]}), "rebuilt")
     assert not store.read().continues(held)
+
+
+def test_an_unchanged_state_is_not_mapped_again(store):
+    held = store.read()
+    assert store.read(held) is held
+
+
+def test_another_layout_reads_as_missing(store, tmp_path):
+    assert not ColumnStore(tmp_path, {"n": np.int32}, layout="newer").exists()
 
 
 @pytest.mark.parametrize("pattern", ["*.bin", "manifest.json"])

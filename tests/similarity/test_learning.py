@@ -6,14 +6,18 @@ from similarity.learning import Judgement, check_on_held_out, learn_weights
 AXES = ["a", "b", "c"]
 
 
-def votes(voter, count, cares_about, seed=0):
-    random = np.random.default_rng([seed, sum(map(ord, str(voter)))])
+def votes(voter, count, cares_about):
+    voters_own_seed = sum(map(ord, str(voter)))
+    random = np.random.default_rng([0, voters_own_seed])
     rows = [dict(zip(AXES, random.random(3), strict=True)) for _ in range(count)]
     return [Judgement(voter, scores, bool(scores[cares_about] > 0.5)) for scores in rows]
 
 
 def team(count, cares_about, size=4):
-    return [vote for voter in range(size) for vote in votes(voter, count, cares_about)]
+    judgements = []
+    for voter in range(size):
+        judgements += votes(voter, count, cares_about)
+    return judgements
 
 
 def spread(weights):
@@ -24,9 +28,13 @@ def test_weights_start_equal():
     assert learn_weights(AXES, []) == dict.fromkeys(AXES, 1)
 
 
-def test_weights_follow_what_voters_care_about_and_stay_positive():
+def test_weights_follow_what_voters_care_about():
     weights = learn_weights(AXES, team(40, "b"))
     assert weights["b"] > 4 * max(weights["a"], weights["c"])
+
+
+def test_weights_stay_positive():
+    weights = learn_weights(AXES, team(40, "b"))
     assert min(weights.values()) > 0
 
 

@@ -12,7 +12,9 @@ from tests.support import ROOT
 
 STARTER = starter_taxonomy()
 WARD = {"Clinical area": ["CA10"], "Setting of care": ["SC01"]}
-FALL, INSULIN = {"Safety target": ["ST13"]}, {"Safety target": ["ST19"]}
+FALL = {"Safety target": ["ST13"]}
+INSULIN = {"Safety target": ["ST19"]}
+PROBABLY_A_FALL = {"Safety target": {"ST13": 0.6}}
 
 
 def found(cases, query, **options):
@@ -21,11 +23,15 @@ def found(cases, query, **options):
 
 def test_the_first_two_reports_match():
     (match,) = CaseBase.of(STARTER, [FALL]).search(FALL).top()
-    assert (match.score, match.close) == (1, True)
+    assert match.score == 1
+    assert match.close is True
 
 
 def test_sharing_only_a_ward_is_no_match():
     assert found([INSULIN | WARD], FALL | WARD) == []
+
+
+def test_a_query_with_only_a_ward_finds_nothing():
     assert found([INSULIN | WARD], WARD) == []
 
 
@@ -34,8 +40,9 @@ def test_the_ward_orders_real_matches():
 
 
 def test_the_ward_does_not_lift_a_distant_match_over_the_same_event_elsewhere():
-    others = [{"Safety target": [code]} for code in ("ST02", "ST13", "ST27")]
-    assert found([INSULIN, {"Safety target": ["ST11"]} | WARD, *others], INSULIN | WARD)[:2] == [0, 1]
+    distant_on_the_ward = {"Safety target": ["ST11"]} | WARD
+    unrelated = [{"Safety target": [code]} for code in ("ST02", "ST13", "ST27")]
+    assert found([INSULIN, distant_on_the_ward, *unrelated], INSULIN | WARD)[:2] == [0, 1]
 
 
 def test_axes_chosen_by_name_decide_alone():
@@ -60,21 +67,22 @@ def test_the_readme_example_runs_in_ten_lines_without_django():
     assert printed.startswith("0 ")
 
 
-def random_case(random):
-    def some(axis):
-        return random.choice(list(STARTER[axis].terms)[:20], random.integers(0, 3), replace=False).tolist()
+def random_codes(random, axis):
+    return random.choice(list(STARTER[axis].terms)[:20], random.integers(0, 3), replace=False).tolist()
 
-    text = Text(
-        np.unique(random.integers(0, 60, 12)).astype(np.uint32), random.integers(-9, 99, 8).astype(np.int8)
-    )
-    return Case(
-        {axis: some(axis) for axis in ("Safety target", "Contributing factors", "Clinical area")},
-        {
-            axis: {code: random.uniform(0.1, 0.99) for code in some(axis)}
-            for axis in ("Safety target", "Error type")
-        },
-        random.choice([text, text, Text(text.words, np.zeros(0, np.int8)), None]),
-    )
+
+def random_case(random):
+    words = np.unique(random.integers(0, 60, 12)).astype(np.uint32)
+    embedded = Text(words, vector=random.integers(-9, 99, 8).astype(np.int8))
+    not_embedded = Text(words, vector=np.zeros(0, np.int8))
+
+    tags = {}
+    for axis in ("Safety target", "Contributing factors", "Clinical area"):
+        tags[axis] = random_codes(random, axis)
+    suggested = {}
+    for axis in ("Safety target", "Error type"):
+        suggested[axis] = {code: random.uniform(0.1, 0.99) for code in random_codes(random, axis)}
+    return Case(tags, suggested, text=random.choice([embedded, embedded, not_embedded, None]))
 
 
 @pytest.mark.parametrize("measure", Measure)
@@ -85,23 +93,38 @@ def test_passing_over_cases_never_changes_the_top(measure, monkeypatch):
     cases = CaseBase.of(STARTER, [random_case(random) for _ in range(800)])
     for _ in range(25):
         weights = {axis: random.uniform(0.1, 5) for axis in [*STARTER, NARRATIVE]}
-        search, allowed = (
-            cases.search(random_case(random), measure=measure, weights=weights),
-            random.random(800) < 0.8,
-        )
+        search = cases.search(random_case(random), measure=measure, weights=weights)
+        allowed = random.random(800) < 0.8
         scores = search.scores(np.arange(800)) * allowed
         assert 0 <= scores.min() <= scores.max() <= 1
-        expected = [row for row in np.lexsort((-np.arange(800), -scores))[:5] if scores[row]]
+        best_then_newest = np.lexsort((-np.arange(800), -scores))
+        expected = [row for row in best_then_newest[:5] if scores[row]]
         assert [match.case for match in search.top(5, allowed)] == expected
 
 
+@pytest.fixture
+def with_suggestions():
+    """A confirmed fall, a suggested one, and an insulin event on which a fall was also suggested."""
+    return CaseBase.of(STARTER, [FALL, Case(suggested=PROBABLY_A_FALL), Case(INSULIN, PROBABLY_A_FALL)])
+
+
 @pytest.mark.parametrize("measure", Measure)
-def test_a_suggestion_counts_at_its_confidence_on_both_sides_and_only_on_an_untagged_axis(measure):
-    guess = {"Safety target": {"ST13": 0.6}}
-    cases = CaseBase.of(STARTER, [FALL, Case(suggested=guess), Case(INSULIN, guess)])
-    assert cases.search(FALL, measure=measure).scores(np.arange(3)) == pytest.approx([1, 0.6, 0])
-    assert cases.search(Case(suggested=guess), measure=measure).scores(np.arange(3)) == pytest.approx(
-        [0.6, 0.36, 0]
-    )
-    assert cases.search(FALL, measure=measure, terms_only=True).scores(np.arange(3)).tolist() == [1, 0, 0]
-    assert cases.scorer.counts.per_axis[0] == 2
+def test_a_suggestion_counts_at_its_confidence_and_only_on_an_untagged_axis(with_suggestions, measure):
+    search = with_suggestions.search(FALL, measure=measure)
+    assert search.scores(np.arange(3)) == pytest.approx([1, 0.6, 0])
+
+
+@pytest.mark.parametrize("measure", Measure)
+def test_a_suggestion_in_the_query_counts_at_its_confidence_too(with_suggestions, measure):
+    search = with_suggestions.search(Case(suggested=PROBABLY_A_FALL), measure=measure)
+    assert search.scores(np.arange(3)) == pytest.approx([0.6, 0.36, 0])
+
+
+@pytest.mark.parametrize("measure", Measure)
+def test_the_papers_method_ignores_suggestions(with_suggestions, measure):
+    search = with_suggestions.search(FALL, measure=measure, terms_only=True)
+    assert search.scores(np.arange(3)).tolist() == [1, 0, 0]
+
+
+def test_a_suggestion_is_not_counted_as_a_tagged_case(with_suggestions):
+    assert with_suggestions.scorer.counts.per_axis[0] == 2

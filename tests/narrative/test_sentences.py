@@ -1,0 +1,15 @@
+from narrative.sentences import sentence_spans, text_in
+
+
+def sentences(text):
+    return [text_in(text, span) for span in sentence_spans(text)]
+
+
+def test_an_abbreviation_ends_no_sentence():
+    assert sentences("Dr. Ames came. She left") == ["Dr. Ames came", "She left"]
+
+
+def test_a_run_that_is_far_too_long_is_cut_between_words():
+    text = " ".join(["word"] * 200)
+    first, second = sentences(text)
+    assert f"{first} {second}" == text
