@@ -14,7 +14,7 @@ from narrative.expressions import one_word_of
 from narrative.gazetteer import Gazetteer
 from narrative.relations import Relation, relations_in
 from narrative.sentences import Span, sentence_spans, text_in
-from narrative.times import spans_days, time_stated
+from narrative.times import time_stated
 from narrative.words import word_set
 
 PERSON = "person"
@@ -43,6 +43,27 @@ _WORDS_FOR_PEOPLE = one_word_of(
 )
 _PEOPLE = re.compile(rf"\b{_WORDS_FOR_PEOPLE}s?\b", re.IGNORECASE)
 _ANY_LETTER = re.compile(r"[^\W\d]")
+
+_DAY = re.compile(
+    r"""
+    \b (?:mon|tues|wednes|thurs|fri|satur|sun)day
+    | \b \d{1,2} (?:st|nd|rd|th)? [ ] (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
+    | (?<=\bon[ ]) \d{1,2}/\d{1,2}
+    | \b yesterday
+    | \b today
+    | \b day [ ] \d
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ANOTHER_DAY = re.compile(
+    r"""
+    \b (?:
+        (?:next|following|previous) [ ] (?:day|week)
+        | days? [ ] (?:later|before|earlier)
+    ) \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class StepKind(StrEnum):
@@ -81,6 +102,12 @@ def timeline(text: str, entities: EntityFinder, terms: Gazetteer[Any] | None = N
     if spans_days(text):
         return [replace(step, clock=None) for step in steps]
     return _in_clock_order(steps)
+
+
+def spans_days(text: str) -> bool:
+    """Take a text, and return whether it names several days, so that a time alone places nothing."""
+    days = {day.lower() for day in _DAY.findall(text)}
+    return len(days) > 1 or bool(_ANOTHER_DAY.search(text))
 
 
 def steps_in(

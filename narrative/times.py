@@ -1,30 +1,10 @@
-"""The times of day, and the days, that a text states."""
+"""The time of day that some words state."""
 
 import re
 from datetime import time
 
 from narrative.sentences import Span
 
-_DAY = re.compile(
-    r"""
-    \b (?:mon|tues|wednes|thurs|fri|satur|sun)day
-    | \b \d{1,2} (?:st|nd|rd|th)? [ ] (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)
-    | (?<=\bon[ ]) \d{1,2}/\d{1,2}
-    | \b yesterday
-    | \b today
-    | \b day [ ] \d
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_ANOTHER_DAY = re.compile(
-    r"""
-    \b (?:
-        (?:next|following|previous) [ ] (?:day|week)
-        | days? [ ] (?:later|before|earlier)
-    ) \b
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 _CLOCK = re.compile(
     r"""
     (?<![\w:./])
@@ -48,12 +28,6 @@ _CLOCK = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-
-
-def spans_days(text: str) -> bool:
-    """Take a text, and return whether it names several days, so that a time alone places nothing."""
-    days = {day.lower() for day in _DAY.findall(text)}
-    return len(days) > 1 or bool(_ANOTHER_DAY.search(text))
 
 
 def time_stated(text: str, span: Span) -> time | None:

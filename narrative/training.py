@@ -196,7 +196,7 @@ def _fit(
     answers = _Answers.of(axis, untrained.codes, examples)
     above_base_rate = answers.has_term - base_rates(answers.counts, len(examples))[answers.used_terms]
     pull = inverse @ above_base_rate
-    predicted_when_left_out = answers.has_term - pull / np.diag(inverse)[:, None]
+    predicted_when_left_out = np.asarray(answers.has_term - pull / np.diag(inverse)[:, None], np.float32)
     blend = _calibrate(untrained.names, examples, answers, predicted_when_left_out)
 
     pull_of_all = np.zeros((len(all_examples), len(answers.used_terms)), np.float16)

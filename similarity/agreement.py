@@ -61,7 +61,8 @@ def majority(ratings: Sequence[int]) -> int | None:
     irrelevant = [rating for rating in ratings if rating < RELEVANT_FROM]
     if len(relevant) == len(irrelevant):
         return None
-    return median_low(max(relevant, irrelevant, key=len))
+    larger_side = relevant if len(relevant) > len(irrelevant) else irrelevant
+    return median_low(larger_side)
 
 
 def agreement_ratio(scores: Sequence[Sequence[float]], gold: Sequence[Sequence[int]]) -> float:

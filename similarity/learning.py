@@ -7,6 +7,7 @@ The weights are the most probable ones under a prior centred on equal weights.
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import minimize
@@ -85,7 +86,7 @@ def check_on_held_out(axes: Sequence[str], judgements: Sequence[Judgement]) -> H
     predicted = np.zeros(len(judgements))
     for fold in range(_FOLDS):
         is_held_out = fold_of == fold
-        weights = _fit(axes, [judgements[row] for row in np.flatnonzero(~is_held_out)])
+        weights = _fit(axes, list(compress(judgements, ~is_held_out)))
         predicted[is_held_out] = table.weighted_means(weights)[is_held_out]
 
     at_equal_weights = table.weighted_means(np.ones(len(axes)))

@@ -175,7 +175,8 @@ class TermQuery:
         shared = in_query * mass
 
         # The first bin takes the terms that are not scored.
-        query_size = np.bincount(self._column_of + 1, shared, self._axis_count + 1)[1:]
+        size_by_bin = np.bincount(self._column_of + 1, shared, self._axis_count + 1)
+        query_size = size_by_bin[1:].astype(np.float64)
         if self._measure == Measure.NTO:
             reach = space.ancestors @ in_query
         else:
@@ -244,7 +245,7 @@ def _column_of_each_term(space: TermSpace, axes: Sequence[str]) -> Integers:
     """The place of each term's axis among `axes`."""
     column_of_axis = [axes.index(name) if name in axes else _NOT_SCORED for name in space.axes]
     column_of_axis.append(_NOT_SCORED)  # This is for the term numbers that belong to no axis.
-    return np.array(column_of_axis)[space.axis_of]
+    return np.take(column_of_axis, space.axis_of)
 
 
 def _strength_of_each_confidence(confirmed_only: bool) -> Floats:
