@@ -6,7 +6,7 @@ from pse_reporting.audit.actions import SEARCHED, VIEWED
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.models import Event
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.privacy.queries import EVENT
+from pse_reporting.privacy.audit_log.queries import EVENT
 from pse_reporting.web.shared.fields import DateInput
 from pse_reporting.web.shared.forms import Form
 

@@ -9,9 +9,8 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.audit.actions import SEARCHED
 from pse_reporting.audit.models import Entry
 from pse_reporting.audit.queries import latest_seal
-from pse_reporting.privacy.queries import entries_visible_to, sees_every_event
+from pse_reporting.privacy.audit_log.queries import entries_visible_to, sees_every_event, subject_names
 from pse_reporting.web.audit.forms import AuditForm
-from pse_reporting.web.audit.subjects import subject_names
 from pse_reporting.web.shared.guards import needs
 
 

@@ -6,7 +6,7 @@ from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.briefings.huddles import huddle
-from pse_reporting.privacy.oversight import EVENT, entries_visible_to
+from pse_reporting.privacy.audit_log.visibility import EVENT, entries_visible_to
 from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.sight import sees_review
 from pse_reporting.reviews.investigations.signing_off import sign_off

@@ -1,63 +1,22 @@
 """Health, readiness, metrics and the status page."""
 
-import time
-
-from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
     Gauge,
-    Histogram,
-    ProcessCollector,
     generate_latest,
 )
 
-from pse_reporting.accounts.models import Installation, User
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, permissions_of, valid_token
 from pse_reporting.matching.text.queries import model_problem
 from pse_reporting.operations.queries import status
+from pse_reporting.web.setup.status.middleware import _process
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.middleware import Handler
-from pse_reporting.web.shared.routes import View, shown_by
 
 _ROUNDED_TO = 10
-
-_process = CollectorRegistry()
-ProcessCollector(registry=_process)
-_seconds = Histogram("pse_request_seconds", "Time to answer", ["route", "status"], registry=_process)
-
-
-def probes(get_response: Handler) -> Handler:
-    """It comes first, since a probe knows neither the host's name nor TLS."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.rstrip("/") in ("/health", "/ready"):
-            is_well = request.path.startswith("/health") or _is_ready()
-            return HttpResponse(
-                "ok" if is_well else "The database does not answer.", "text/plain", 200 if is_well else 503
-            )
-        start, response = time.perf_counter(), get_response(request)
-        if request.resolver_match and _may_be_counted(request.resolver_match.func):
-            _seconds.labels(request.resolver_match.view_name, response.status_code).observe(
-                time.perf_counter() - start
-            )
-        return response
-
-    return middleware
-
-
-def _may_be_counted(view: View) -> bool:
-    shows = shown_by(view)
-    return shows is not None and not shows.leaves_no_trace
-
-
-def _is_ready() -> bool:
-    try:
-        return Installation.objects.exists()
-    except Error:
-        return False
 
 
 def metrics(request: HttpRequest) -> HttpResponse:

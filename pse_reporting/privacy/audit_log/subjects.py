@@ -15,8 +15,8 @@ from pse_reporting.audit.queries import PAGE
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import readable_lessons
 from pse_reporting.exchange.models import Upload
+from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.privacy.models import Retention
-from pse_reporting.privacy.queries import WRITTEN
 from pse_reporting.reviews.corrective_actions.queries import actions_visible_to
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
