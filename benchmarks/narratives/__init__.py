@@ -5,7 +5,6 @@ from pathlib import Path
 from benchmarks.harness.figures import Figures, rounded
 from benchmarks.harness.reference_data import rows_of
 from benchmarks.narratives import entities, identifiers, negation, open_extraction, speed, surgical
-from benchmarks.narratives.entities import entity_f1, tagged_sentences  # noqa: F401
 from narrative.dictionary import Dictionary, starter_entries
 from narrative.entities import EntityFinder
 

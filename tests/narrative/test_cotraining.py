@@ -1,4 +1,4 @@
-from benchmarks.narratives import entity_f1, tagged_sentences
+from benchmarks.narratives.entities import entity_f1, tagged_sentences
 from narrative.cotraining import cotrain, train
 from tests.support import reference_data
 
