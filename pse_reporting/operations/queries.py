@@ -1,5 +1,6 @@
 """The public face of `operations`: what can be read."""
 
-from pse_reporting.operations.status import status
+from pse_reporting.operations.checklist import setup_checklist
+from pse_reporting.operations.status import Status, is_ready, status
 
-__all__ = ["status"]
+__all__ = ["Status", "is_ready", "setup_checklist", "status"]

@@ -4,9 +4,10 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db import Error
 from django.db.models import Sum
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import Installation, User
 from pse_reporting.audit.chain import is_witnessed
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.changes import CHANGES, erasures
@@ -25,6 +26,7 @@ from pse_reporting.privacy.purging import PURGING
 from pse_reporting.scheduler.tasks import FAILING, HEARTBEAT
 
 _SILENT_SECONDS_THAT_WORRY = 300
+_OWED_ROUNDED_TO = 10
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,19 @@ class Status:
     @property
     def worker_silent_minutes(self) -> int:
         return round((self.worker_silent_seconds or 0) / 60)
+
+    @property
+    def rounded_owed(self) -> dict[str, int]:
+        """For the metrics, which are stored with their times: an exact count would date each report."""
+        return {job: count - count % _OWED_ROUNDED_TO for job, count in self.owed.items()}
+
+
+def is_ready() -> bool:
+    """Whether the database answers, and has been set up."""
+    try:
+        return Installation.objects.exists()
+    except Error:
+        return False
 
 
 def status() -> Status:

@@ -1,4 +1,4 @@
-"""Naming what audit entries are about, as far as the reader may know it."""
+"""Naming what audit entries are about, as far as the viewer may know it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -10,8 +10,8 @@ from django.utils.text import capfirst
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Installation, User
+from pse_reporting.audit.log import PAGE
 from pse_reporting.audit.models import Entry
-from pse_reporting.audit.queries import PAGE
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import readable_lessons
 from pse_reporting.exchange.models import Upload
@@ -25,33 +25,33 @@ from pse_reporting.studies.queries import studies_run_by
 
 # A row with a person's words in it is named only to those who may open it, and otherwise by its number.
 _NAMED_TO: dict[type[Model], Callable[[User], QuerySet[Any]]] = {
-    Event: lambda reader: Event.objects.all(),  # by its reference alone
+    Event: lambda user: Event.objects.all(),  # by its reference alone
     Review: reviews_visible_to,
     Action: actions_visible_to,
     Lesson: readable_lessons,
     Study: studies_run_by,
-    Upload: lambda reader: reader.uploads.defer("data"),
+    Upload: lambda user: user.uploads.defer("data"),
 }
 _ONE_OF_A_KIND = {Installation: "", Retention: "The retention rules"}
 
 
-def subject_names(reader: User, entries: Iterable[Entry]) -> dict[tuple[str, str], str]:
+def subject_names(user: User, entries: Iterable[Entry]) -> dict[tuple[str, str], str]:
     """By the type and the id of the subject."""
     keys_by_type = defaultdict(set)
     for entry in entries:
         keys_by_type[entry.subject_type].add(entry.subject_id)
     names = {(PAGE, path): f"Page: {path}" for path in keys_by_type.pop(PAGE, ())}
-    for label, keys in keys_by_type.items():
-        for key, name in _names(reader, apps.get_model(label), keys):
-            names[label, key] = name
+    for subject_type, keys in keys_by_type.items():
+        for key, name in _names(user, apps.get_model(subject_type), keys):
+            names[subject_type, key] = name
     return names
 
 
-def _names(reader: User, model: type[Model], keys: set[str]) -> Iterator[tuple[str, str]]:
+def _names(user: User, model: type[Model], keys: set[str]) -> Iterator[tuple[str, str]]:
     kind = capfirst(str(model._meta.verbose_name))
     ids = [int(key) for key in keys if key.isdigit()]
     stored = {str(pk) for pk in model._base_manager.filter(pk__in=ids).values_list("pk", flat=True)}
-    named = {str(row.pk): row for row in _nameable(reader, model).filter(pk__in=ids)}
+    named = {str(row.pk): row for row in _nameable(user, model).filter(pk__in=ids)}
     for key in keys:
         if model in _ONE_OF_A_KIND:
             yield key, _ONE_OF_A_KIND[model]
@@ -63,9 +63,10 @@ def _names(reader: User, model: type[Model], keys: set[str]) -> Iterator[tuple[s
             yield key, f"{kind} {key}, since deleted"
 
 
-def _nameable(reader: User, model: type[Model]) -> QuerySet[Any]:
+def _nameable(user: User, model: type[Model]) -> QuerySet[Any]:
+    """The rows whose names this user may be told."""
     if model in _NAMED_TO:
-        return _NAMED_TO[model](reader)
+        return _NAMED_TO[model](user)
     has_a_name = model.__str__ is not Model.__str__
     if has_a_name and not declare.fields_holding(model, *WRITTEN):
         return model._base_manager.all()

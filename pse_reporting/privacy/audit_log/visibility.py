@@ -15,15 +15,19 @@ EVENT = Event._meta.label_lower
 
 def entries_visible_to(user: User) -> QuerySet[Entry]:
     """An administrator sees who did what, but not who reported. An officer sees that of their own events."""
-    held, entries = permissions_of(user), Entry.objects.order_by("-pk")
-    if Permission.AUDIT not in held:
+    permissions = permissions_of(user)
+    if Permission.AUDIT not in permissions:
         raise PermissionDenied
     kept_keys = [str(event_id) for event_id in scope_of(user).kept_ids]
-    entries = entries.exclude(subject_type=EVENT, subject_id__in=kept_keys)
-    theirs = Q(subject_id__in=overseen_by(user, uncounted=True).values(key=Cast("pk", CharField())))
-    if Permission.ADMINISTER in held:
-        return entries.filter(~Q(verb="report.filed") | theirs)
-    return entries if sees_every_event(user) else entries.filter(~Q(subject_type=EVENT) | theirs)
+    entries = Entry.objects.exclude(subject_type=EVENT, subject_id__in=kept_keys).order_by("-pk")
+
+    overseen_keys = overseen_by(user, uncounted=True).values(key=Cast("pk", CharField()))
+    about_their_events = Q(subject_id__in=overseen_keys)
+    if Permission.ADMINISTER in permissions:
+        return entries.filter(~Q(verb="report.filed") | about_their_events)
+    if sees_every_event(user):
+        return entries
+    return entries.filter(~Q(subject_type=EVENT) | about_their_events)
 
 
 def sees_every_event(user: User) -> bool:

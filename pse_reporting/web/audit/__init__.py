@@ -1,0 +1,1 @@
+"""Audit: the page that asks who did what."""

@@ -1,3 +1,5 @@
+"""The address of the audit page."""
+
 from pse_reporting.web.audit import views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -1,0 +1,1 @@
+"""Set-up: the administrator's pages."""

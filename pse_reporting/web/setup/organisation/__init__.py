@@ -1,0 +1,1 @@
+"""Set-up's checklist, the organisation's settings, and Sites and units."""

@@ -1,4 +1,4 @@
-"""The hospital's units."""
+"""The call that lists the hospital's units."""
 
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.permissions import AllowAny

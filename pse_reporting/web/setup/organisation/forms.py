@@ -1,30 +1,31 @@
+"""The forms for the organisation's settings, its address, its sites and its units."""
+
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 
+from ontology import AxisKind
 from pse_reporting.accounts.models import Installation, Site, Unit
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import RowForm
 
+# A host with an optional scheme and port. The report form's own link may be pasted whole.
+_ADDRESS = r"^(https?://)?[\w.\-]+(:\d{1,5})?(/|/report/?)?\Z"
+
 
 def _time_zones() -> list[tuple[str, str]]:
-    names = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
-    return [("", "Choose one"), *((name, name.replace("_", " ")) for name in [*names, "UTC"])]
+    places = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
+    choices = [(name, name.replace("_", " ")) for name in [*places, "UTC"]]
+    return [("", "Choose one"), *choices]
 
 
 class SettingsForm(RowForm):
-    name = forms.CharField(label="Name of your organisation", max_length=NAME_LENGTH, required=False)
     time_zone = forms.ChoiceField(choices=_time_zones, error_messages={"required": "Choose the time zone."})
-    urgent_contact = forms.CharField(
-        label="Whom should staff phone when it cannot wait?",
-        help_text="The form says “phone …”. For example: the site coordinator on extension 4000.",
-        max_length=NAME_LENGTH,
-        required=False,
-    )
     idle_minutes = forms.IntegerField(
         label="Sign people out after this many idle minutes", min_value=2, max_value=720
     )
@@ -32,11 +33,18 @@ class SettingsForm(RowForm):
     class Meta:
         model = Installation
         fields = ["name", "time_zone", "urgent_contact", "idle_minutes"]
+        labels = {
+            "name": "Name of your organisation",
+            "urgent_contact": "Whom should staff phone when it cannot wait?",
+        }
+        help_texts = {
+            "urgent_contact": "The form says “phone …”. For example: the site coordinator on extension 4000.",
+        }
 
 
 class AddressForm(RowForm):
     address = forms.RegexField(
-        r"^(https?://)?[\w.\-]+(:\d{1,5})?(/|/report/?)?\Z",
+        _ADDRESS,
         label="Address that ward computers use",
         help_text="For example https://safety.example.org. The server will answer to it.",
         max_length=NAME_LENGTH,
@@ -50,7 +58,8 @@ class AddressForm(RowForm):
 
     def clean_address(self) -> str:
         scheme, _, rest = self.cleaned_data["address"].lower().rpartition("://")
-        return f"{scheme or 'http'}://{rest.split('/')[0]}"
+        host, _, _path = rest.partition("/")
+        return f"{scheme or 'http'}://{host}"
 
 
 class NewUnitsForm(Form):
@@ -64,24 +73,35 @@ class NewUnitsForm(Form):
         required=False,
     )
 
+    def clean(self) -> None:
+        if self.errors:
+            return
+        if bool(self.cleaned_data["file"]) == bool(self.cleaned_data["units"]):
+            self.add_error("units", "Either type the units or choose a file.")
+
 
 class SiteForm(RowForm):
-    name = forms.CharField(max_length=NAME_LENGTH)
-
     class Meta:
         model = Site
         fields = ["name"]
 
 
-class UnitForm(SiteForm):
-    site = forms.ModelChoiceField(Site.objects.all(), empty_label=None)
-    is_open = forms.BooleanField(label="Offered on the report form", required=False)
-    terms = TermsField(label="Terms that its new events get")
+class UnitForm(RowForm):
     row: Unit
+
+    site = forms.ModelChoiceField(Site.objects.all(), empty_label=None)
+    terms = TermsField(label="Terms that its new events get")
 
     class Meta:
         model = Unit
         fields = ["name", "site", "is_open"]
+        labels = {"is_open": "Offered on the report form"}
+
+    def __init__(self, unit: Unit, *args: Any, **kwargs: Any) -> None:
+        super().__init__(unit, *args, **kwargs)
+        self.fields["terms"].widget.axes = catalogue().axes_of_kind(AxisKind.UNIT)
 
     def read_row(self) -> dict[str, Any]:
-        return super().read_row() | {"terms": list(self.row.terms.all())}
+        answers = super().read_row()
+        answers["terms"] = list(self.row.terms.all())
+        return answers

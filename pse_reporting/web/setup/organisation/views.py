@@ -1,63 +1,76 @@
 """The administrator's checklist, settings, sites and units."""
 
+from dataclasses import dataclass
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from ontology import AxisKind
 from ontology.tables import TableError
 from pse_reporting.accounts.actions import remove_site, save_setting
 from pse_reporting.accounts.models import Installation, Site, Unit, User
-from pse_reporting.accounts.queries import Permission, has_an_officer, sites_without_an_officer
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.exchange.lists.actions import add_units, import_units
-from pse_reporting.matching.text.queries import model_problem
-from pse_reporting.reviews.triage.queries import units_with_no_officer_but_their_manager
+from pse_reporting.operations.queries import setup_checklist
 from pse_reporting.taxonomy.actions import save_unit
-from pse_reporting.taxonomy.queries import catalogue
-from pse_reporting.web.setup.organisation.forms import NewUnitsForm, SiteForm, UnitForm
+from pse_reporting.web.setup.organisation.forms import (
+    AddressForm,
+    NewUnitsForm,
+    SettingsForm,
+    SiteForm,
+    UnitForm,
+)
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.stale_forms import RowForm
 
 
+@dataclass(frozen=True)
+class Step:
+    label: str
+    url: str
+    is_done: bool
+
+
 @needs(Permission.ADMINISTER)
 def checklist(request: HttpRequest, user: User) -> HttpResponse:
-    current = Installation.current()
-    uncovered = [site.name for site in sites_without_an_officer()]
+    progress = setup_checklist()
     steps = [
-        ("Set the time zone and whom to phone", reverse("settings"), bool(current.time_zone)),
-        ("Add your sites and units", reverse("units"), Unit.objects.exists()),
-        ("Appoint a safety officer", f"{reverse('new-user')}?officer", has_an_officer() and not uncovered),
-        ("Enter the address that ward computers use", reverse("address"), bool(current.address)),
+        Step("Set the time zone and whom to phone", reverse("settings"), progress.has_time_zone),
+        Step("Add your sites and units", reverse("units"), progress.has_units),
+        Step("Appoint a safety officer", f"{reverse('new-user')}?officer", progress.has_officers),
+        Step("Enter the address that ward computers use", reverse("address"), progress.has_address),
     ]
-    context = {
-        "steps": steps,
-        "all_done": all(done for *_, done in steps),
-        "uncovered": uncovered,
-        "managed_by_their_officer": units_with_no_officer_but_their_manager(),
-        "model_problem": model_problem(),
-    }
-    return render(request, "setup/organisation/checklist.html", context)
+    return render(request, "setup/organisation/checklist.html", {"steps": steps, "checklist": progress})
 
 
 @needs(Permission.ADMINISTER)
-def edit_settings(request: HttpRequest, user: User, form_class: type[RowForm], title: str) -> HttpResponse:
-    return _edit(request, user, Installation.current(), form_class, title, "checklist")
+def edit_settings(request: HttpRequest, user: User) -> HttpResponse:
+    installation = Installation.current()
+    form = SettingsForm(installation, posted(request))
+    return _settings_page(request, user, form, installation, title="Your organisation", then="checklist")
+
+
+@needs(Permission.ADMINISTER)
+def edit_address(request: HttpRequest, user: User) -> HttpResponse:
+    installation = Installation.current()
+    form = AddressForm(installation, posted(request))
+    return _settings_page(request, user, form, installation, title="Reaching the server", then="checklist")
 
 
 @needs(Permission.ADMINISTER)
 def edit_site(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     site = get_object_or_404(Site, pk=pk)
     if "remove" in request.POST:
-        return _remove(request, user, site)
-    return _edit(request, user, site, SiteForm, site.name, "units")
+        return _remove_site(request, user, site)
+    form = SiteForm(site, posted(request))
+    return _settings_page(request, user, form, site, title=site.name, then="units")
 
 
-def _remove(request: HttpRequest, user: User, site: Site) -> HttpResponse:
+def _remove_site(request: HttpRequest, user: User, site: Site) -> HttpResponse:
     form = Form(request.POST)
     with form.showing_errors():
         remove_site(administrator=user, site=site, confirmed=form.confirmed)
@@ -66,15 +79,10 @@ def _remove(request: HttpRequest, user: User, site: Site) -> HttpResponse:
     return ask_again(request, form, f"Remove {site}", back=reverse("units"))
 
 
-def _edit(
-    request: HttpRequest,
-    user: User,
-    row: Installation | Site,
-    form_class: type[RowForm],
-    title: str,
-    then: str,
+def _settings_page(
+    request: HttpRequest, user: User, form: RowForm, row: Installation | Site, *, title: str, then: str
 ) -> HttpResponse:
-    form = form_class(row, posted(request))
+    """Draw the form, or save its row and go on to the page that `then` names."""
     if form.is_valid():
         with form.showing_errors():
             with form.overwriting():
@@ -89,20 +97,19 @@ def unit_list(request: HttpRequest, user: User) -> HttpResponse:
     form = NewUnitsForm(posted(request), request.FILES or None)
     if form.is_valid():
         with form.showing_errors():
-            messages.success(request, f"Units added: {_add_units(user, form)}.")
+            added = _add_units(user, form)
+            messages.success(request, f"Units added: {added}.")
             return redirect("units")
-    sites = Site.objects.prefetch_related(Prefetch("units", Unit.objects.prefetch_related("terms")))
+    sites = Site.objects.prefetch_related("units__terms")
     return render(request, "setup/organisation/units.html", {"form": form, "sites": sites})
 
 
 def _add_units(user: User, form: NewUnitsForm) -> int:
-    chosen = form.cleaned_data
-    if bool(chosen["file"]) == bool(chosen["units"]):
-        raise ValidationError({"units": "Either type the units or choose a file."})
-    if chosen["units"]:
-        return add_units(administrator=user, site=chosen["site"], names=chosen["units"])
+    answers = form.cleaned_data
+    if answers["units"]:
+        return add_units(administrator=user, site=answers["site"], names=answers["units"])
     try:
-        return import_units(administrator=user, data=chosen["file"].read(), site=chosen["site"])
+        return import_units(administrator=user, data=answers["file"].read(), site=answers["site"])
     except TableError as error:
         raise ValidationError({"file": error.lines}) from None
 
@@ -112,7 +119,6 @@ def edit_unit(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     unit = get_object_or_404(Unit, pk=pk)
     title = unit.name
     form = UnitForm(unit, posted(request))
-    form.fields["terms"].widget.axes = catalogue().axes_of_kind(AxisKind.UNIT)
     if form.is_valid():
         with form.showing_errors():
             with form.overwriting():

@@ -1,0 +1,1 @@
+"""People: users, directory groups and their roles."""

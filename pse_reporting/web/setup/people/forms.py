@@ -1,38 +1,52 @@
+"""The forms for a person, for a directory group, and for the roles that either holds."""
+
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.forms.models import model_to_dict
 
-from pse_reporting.accounts.models import Role, ScopedRole, Site, Unit, User
-from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.accounts.models import Grant, GroupRole, Role, ScopedRole, Site, Unit, User
+from pse_reporting.accounts.queries import roles_of_group
 from pse_reporting.web.account.forms import new_password_field
 from pse_reporting.web.shared.fields import offer_units
-from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.forms import ModelForm
 from pse_reporting.web.shared.stale_forms import OverwritingForm
 
 ALL_SITES = "all"
-DETAILS = ("name", "username", "email", "is_active")
+
+_OPEN_FOR_DIRECTORY_USERS = ("is_active", "reset")
+
+HeldRole = TypeVar("HeldRole", Grant, GroupRole)
 
 
-class PersonForm(Form):
-    name = forms.CharField(label="Full name", max_length=NAME_LENGTH)
-    username = forms.CharField(max_length=150, widget=forms.TextInput({"autocapitalize": "none"}))
+class PersonForm(ModelForm):
     password = new_password_field()
 
+    class Meta:
+        model = User
+        fields = ["name", "username"]
+        labels = {"name": "Full name"}
+        widgets = {"username": forms.TextInput({"autocapitalize": "none"})}
 
-def as_ticks(held: Collection[ScopedRole]) -> dict[str, Any]:
+
+def _site_choices() -> list[tuple[int | str, str]]:
+    return [(ALL_SITES, "All sites"), *Site.objects.values_list("pk", "name")]
+
+
+def _answers_for_roles(roles: Collection[ScopedRole]) -> dict[str, Any]:
+    """The boxes of `RolesForm` that stand for these roles."""
     return {
-        "officer": [each.site_id or ALL_SITES for each in held if each.role == Role.OFFICER],
-        "manager": [each.unit_id for each in held if each.role == Role.MANAGER],
-        "administrator": any(each.role == Role.ADMINISTRATOR for each in held),
+        "officer": [held.site_id or ALL_SITES for held in roles if held.role == Role.OFFICER],
+        "manager": [held.unit_id for held in roles if held.role == Role.MANAGER],
+        "administrator": any(held.role == Role.ADMINISTRATOR for held in roles),
     }
 
 
 class RolesForm(OverwritingForm):
     officer = forms.MultipleChoiceField(
         label="Safety officer for",
-        choices=lambda: [(ALL_SITES, "All sites"), *Site.objects.values_list("pk", "name")],
+        choices=_site_choices,
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
@@ -47,14 +61,17 @@ class RolesForm(OverwritingForm):
         super().__init__(*args, **kwargs)
         offer_units(self.fields["manager"], Unit.objects.all())
 
-    def roles(self) -> list[dict[str, Any]]:
-        chosen = self.cleaned_data
-        sites = [None] if ALL_SITES in chosen["officer"] else [int(site) for site in chosen["officer"]]
-        return [
-            *({"role": Role.OFFICER, "site_id": site} for site in sites),
-            *({"role": Role.MANAGER, "unit": unit} for unit in chosen["manager"]),
-            *([{"role": Role.ADMINISTRATOR}] if chosen["administrator"] else []),
-        ]
+    def roles(self, model: type[HeldRole]) -> list[HeldRole]:
+        """An unsaved row for each role that is ticked."""
+        answers = self.cleaned_data
+        if ALL_SITES in answers["officer"]:
+            roles = [model(role=Role.OFFICER)]
+        else:
+            roles = [model(role=Role.OFFICER, site_id=int(site_id)) for site_id in answers["officer"]]
+        roles += [model(role=Role.MANAGER, unit=unit) for unit in answers["manager"]]
+        if answers["administrator"]:
+            roles.append(model(role=Role.ADMINISTRATOR))
+        return roles
 
 
 class GroupForm(RolesForm):
@@ -65,10 +82,13 @@ class GroupForm(RolesForm):
     )
     field_order = ["group"]
 
+    def __init__(self, group: str, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, stored=lambda: _stored_group(group), **kwargs)
+
 
 class UserForm(RolesForm, PersonForm):
-    email = forms.EmailField(required=False)
-    is_active = forms.BooleanField(label="Can sign in", required=False)
+    """It is no `RowForm`, since its `password` is what was typed, and the row's is a hash."""
+
     reset = forms.BooleanField(
         label="Reset their two-step sign-in, end their sessions and revoke their tokens",
         help_text="For a lost phone. The safety officers are told if the person reads reports.",
@@ -76,22 +96,43 @@ class UserForm(RolesForm, PersonForm):
     )
     field_order = ["name", "username", "password", "email", "is_active", "reset"]
 
+    class Meta(PersonForm.Meta):
+        fields = ["name", "username", "email", "is_active"]
+        labels = {"name": "Full name", "is_active": "Can sign in"}
+
     def __init__(self, person: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, stored=lambda: _stored_person(person), **kwargs)
-        if not person.pk:
+        super().__init__(*args, instance=person, stored=lambda: _stored_person(person), **kwargs)
+        if person.pk:
+            self._make_password_optional()
+        else:
             del self.fields["reset"]
-            return
+        if person.directory_id:
+            self._disable_what_the_directory_decides()
+
+    def _make_password_optional(self) -> None:
         self.fields["password"] = new_password_field(
             "New password", required=False, more_help="Leave it empty to keep the current one."
         )
         # Otherwise a warning would empty it, and saving again would keep the old password without a word.
         self.fields["password"].widget.render_value = True
+
+    def _disable_what_the_directory_decides(self) -> None:
         for name, field in self.fields.items():
-            field.disabled = bool(person.directory_id) and name not in ("is_active", "reset")
+            field.disabled = name not in _OPEN_FOR_DIRECTORY_USERS
+
+    def put_details_on(self, person: User) -> None:
+        person.name = self.cleaned_data["name"]
+        person.username = self.cleaned_data["username"]
+        person.email = self.cleaned_data["email"]
+        person.is_active = self.cleaned_data["is_active"]
+
+
+def _stored_group(group: str) -> dict[str, Any]:
+    return {"group": group, **_answers_for_roles(roles_of_group(group))}
 
 
 def _stored_person(person: User) -> dict[str, Any]:
     if not person.pk:
         return {}
     person.refresh_from_db()
-    return model_to_dict(person, DETAILS) | as_ticks(person.grants.all())
+    return {**model_to_dict(person, UserForm.Meta.fields), **_answers_for_roles(person.grants.all())}

@@ -1,3 +1,5 @@
+"""The addresses of the pages about people."""
+
 from pse_reporting.web.setup.people import views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

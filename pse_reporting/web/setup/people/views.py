@@ -1,8 +1,7 @@
-"""Users, directory groups and their roles."""
+"""The pages that create the first administrator, and that edit people and directory groups."""
 
 from django.contrib import auth, messages
 from django.core.paginator import Paginator
-from django.forms.models import construct_instance
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
@@ -14,12 +13,14 @@ from pse_reporting.accounts.actions import (
     save_user,
 )
 from pse_reporting.accounts.models import Grant, GroupRole, User
-from pse_reporting.accounts.queries import Permission, roles_of_group, setup_token
+from pse_reporting.accounts.queries import Permission, setup_token
 from pse_reporting.events.queries import containing
-from pse_reporting.web.setup.people.forms import ALL_SITES, DETAILS, GroupForm, PersonForm, UserForm, as_ticks
+from pse_reporting.web.setup.people.forms import ALL_SITES, GroupForm, PersonForm, UserForm
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.sessions import start_session
+
+_PEOPLE_A_PAGE = 50
 
 
 def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
@@ -28,37 +29,34 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = PersonForm(posted(request))
     if form.is_valid():
-        user = User(name=form.cleaned_data["name"], username=form.cleaned_data["username"])
+        user = form.instance
         with form.showing_errors():
             create_first_administrator(user=user, password=form.cleaned_data["password"])
             start_session(request, user)
             return redirect("checklist")
-    return render(
-        request,
-        "shared/forms/page.html",
-        {"form": form, "title": "Create the administrator", "verb": "Create"},
-    )
+    context = {"form": form, "title": "Create the administrator", "verb": "Create"}
+    return render(request, "shared/forms/page.html", context)
 
 
 @needs(Permission.ADMINISTER)
 def user_list(request: HttpRequest, user: User) -> HttpResponse:
     typed = typed_search(request)
-    users = User.objects.filter(containing(typed, ("name", "username")))
-    page = Paginator(users.prefetch_related("grants__site", "grants__unit"), 50).get_page(
-        request.GET.get("page")
-    )
-    return render(
-        request,
-        "setup/people/users.html",
-        {"page": page, "typed": typed, "group_roles": GroupRole.objects.order_by("group")},
-    )
+    people = User.objects.filter(containing(typed, ("name", "username")))
+    people = people.prefetch_related("grants__site", "grants__unit")
+    context = {
+        "page": Paginator(people, _PEOPLE_A_PAGE).get_page(request.GET.get("page")),
+        "typed": typed,
+        "group_roles": GroupRole.objects.order_by("group"),
+    }
+    return render(request, "setup/people/users.html", context)
 
 
 @needs(Permission.ADMINISTER)
 def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpResponse:
     person = get_object_or_404(User, pk=pk) if pk else User()
     title = person.name or "Add a person"
-    initial = {"is_active": True, "officer": [ALL_SITES] if "officer" in request.GET else []}
+    is_from_checklist = "officer" in request.GET
+    initial = {"officer": [ALL_SITES] if is_from_checklist else []}
     form = UserForm(person, posted(request), initial=initial)
     if form.is_valid():
         with form.showing_errors():
@@ -67,18 +65,20 @@ def edit_user(request: HttpRequest, user: User, pk: int | None = None) -> HttpRe
             if person == user:
                 auth.update_session_auth_hash(request, person)
             messages.success(request, f"{person.name} is saved.")
-            return redirect(
-                "checklist" if "officer" in request.GET else "home" if person == user else "users"
-            )
+            if is_from_checklist:
+                return redirect("checklist")
+            if person == user:
+                return redirect("home")  # they may no longer be an administrator
+            return redirect("users")
     return render(request, "shared/forms/page.html", {"form": form, "title": title})
 
 
 def _save_person(administrator: User, person: User, form: UserForm) -> None:
-    construct_instance(form, person, DETAILS)
+    form.put_details_on(person)
     save_user(
         administrator=administrator,
         user=person,
-        grants=[Grant(**role) for role in form.roles()],
+        grants=form.roles(Grant),
         password=form.cleaned_data["password"],
         confirmed=form.confirmed,
     )
@@ -88,12 +88,12 @@ def _save_person(administrator: User, person: User, form: UserForm) -> None:
 
 @needs(Permission.ADMINISTER)
 def edit_group(request: HttpRequest, user: User) -> HttpResponse:
-    opened = request.GET.get("q", "").strip()
-    group = opened or request.POST.get("group", "").strip()
-    form = GroupForm(posted(request), stored=lambda: {"group": group} | as_ticks(roles_of_group(group)))
-    form.fields["group"].disabled = bool(opened)
+    group_in_address = request.GET.get("q", "").strip()
+    group = group_in_address or request.POST.get("group", "").strip()
+    form = GroupForm(group, posted(request))
+    form.fields["group"].disabled = bool(group_in_address)
     if form.is_valid():
-        roles = [GroupRole(**role) for role in form.roles()]
+        roles = form.roles(GroupRole)
         with form.showing_errors():
             with form.overwriting():
                 save_group_roles(administrator=user, group=group, roles=roles, confirmed=form.confirmed)

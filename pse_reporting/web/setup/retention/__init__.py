@@ -1,0 +1,1 @@
+"""Retention: how long closed events are kept."""

@@ -1,3 +1,5 @@
+"""The form for the retention rules."""
+
 from typing import Any
 
 from django import forms
@@ -27,4 +29,4 @@ class RetentionForm(RowForm):
         fields = ["serious_years", "years"]
 
     def read_row(self) -> dict[str, Any]:
-        return super().read_row() | {"hold_everything": everything_is_held()}
+        return {**super().read_row(), "hold_everything": everything_is_held()}

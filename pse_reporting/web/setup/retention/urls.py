@@ -1,3 +1,5 @@
+"""The addresses of the retention page."""
+
 from pse_reporting.web.setup.retention import views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -1,4 +1,4 @@
-"""The retention rules."""
+"""The page that sets the retention rules."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -19,11 +19,10 @@ def retention(request: HttpRequest, user: User) -> HttpResponse:
     rules = Retention.current()
     form = RetentionForm(rules, posted(request))
     if form.is_valid():
+        hold_everything = form.cleaned_data["hold_everything"]
         with form.showing_errors():
             with form.overwriting():
-                save_retention(
-                    administrator=user, rules=rules, hold_everything=form.cleaned_data["hold_everything"]
-                )
+                save_retention(administrator=user, rules=rules, hold_everything=hold_everything)
             messages.success(request, "Saved.")
             return redirect("retention")
     context = {"form": form, "title": "Retention", "rules": rules, "due": expired(rules).count()}

@@ -1,0 +1,1 @@
+"""Alerts and deadlines: the rules that triage follows."""

@@ -1,6 +1,6 @@
-"""Follow-up questions and deadline rules."""
+"""The calls that read and change deadline rules."""
 
-from rest_framework import serializers, viewsets
+from rest_framework import serializers, status, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -24,12 +24,15 @@ class RuleViewSet(viewsets.ReadOnlyModelViewSet[DeadlineRule]):
     def create(self, request: Request) -> Response:
         fields = valid(RuleSerializer(data=request.data))
         terms = fields.pop("terms", [])
-        save_rule(administrator=signed_in(request), rule=(rule := DeadlineRule(**fields)), terms=terms)
-        return Response(RuleSerializer(rule).data, 201)
+        rule = DeadlineRule(**fields)
+        save_rule(administrator=signed_in(request), rule=rule, terms=terms)
+        return Response(RuleSerializer(rule).data, status.HTTP_201_CREATED)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        rule, fields = self.get_object(), valid(RuleSerializer(data=request.data, partial=True))
-        terms = fields.pop("terms", list(rule.terms.all()))
-        vars(rule).update(fields)
+        rule = self.get_object()
+        changes = valid(RuleSerializer(data=request.data, partial=True))
+        terms = changes.pop("terms", list(rule.terms.all()))
+        for name, value in changes.items():
+            setattr(rule, name, value)
         save_rule(administrator=signed_in(request), rule=rule, terms=terms)
         return self.retrieve(request)

@@ -1,3 +1,5 @@
+"""The forms for the alerts' settings and for a deadline rule."""
+
 from calendar import day_name
 from typing import Any
 
@@ -5,11 +7,13 @@ from django import forms
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.events.models import Harm
-from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import RowForm
+
+_LONGEST_LIST = 10_000
+_HARM_CHOICES = [(harm.value, harm.label) for harm in Harm if harm not in (Harm.NONE, Harm.UNKNOWN)]
 
 
 class TriageSettingsForm(RowForm):
@@ -25,7 +29,7 @@ class TriageSettingsForm(RowForm):
     attention_words = LinesField(
         label="Words that flag a report",
         help_text="One a line. “fractur” also finds “fractured”.",
-        max_length=10_000,
+        max_length=_LONGEST_LIST,
         required=False,
     )
     weekend = forms.TypedMultipleChoiceField(
@@ -35,16 +39,17 @@ class TriageSettingsForm(RowForm):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    holidays = LinesField(help_text="One a line, as YYYY-MM-DD.", max_length=10_000, required=False)
+    holidays = LinesField(help_text="One a line, as YYYY-MM-DD.", max_length=_LONGEST_LIST, required=False)
 
     class Meta:
         model = Installation
         fields = ["deputy", "alert_minutes", "attention_words", "weekend", "holidays"]
 
     def clean_weekend(self) -> Any:
-        if len(set(self.cleaned_data["weekend"])) == len(day_name):
+        weekend = self.cleaned_data["weekend"]
+        if len(set(weekend)) == len(day_name):
             raise forms.ValidationError("Leave at least one working day.")
-        return self.cleaned_data["weekend"]
+        return weekend
 
     def clean_holidays(self) -> list[str]:
         field = forms.DateField(
@@ -54,18 +59,16 @@ class TriageSettingsForm(RowForm):
 
 
 class RuleForm(RowForm):
-    name = forms.CharField(max_length=NAME_LENGTH)
     kind = forms.ChoiceField(choices=DeadlineRule.Kind.choices, widget=forms.RadioSelect)
     least_harm = forms.ChoiceField(
-        label="From which harm?", choices=[("", "Every event"), *Harm.choices[1:-1]], required=False
+        label="From which harm?", choices=[("", "Every event"), *_HARM_CHOICES], required=False
     )
     terms = TermsField(label="Only for events about")
     days = forms.IntegerField(
         help_text="From the day that the rule first applies.", min_value=0, max_value=1_000
     )
-    working_days = forms.BooleanField(label="Count working days only", required=False)
-    active = forms.BooleanField(label="In use", required=False)
 
     class Meta:
         model = DeadlineRule
         fields = ["name", "kind", "least_harm", "terms", "days", "working_days", "active"]
+        labels = {"working_days": "Count working days only", "active": "In use"}

@@ -1,3 +1,5 @@
+"""The addresses of the rules for alerts and deadlines."""
+
 from pse_reporting.web.setup.rules import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -1,4 +1,4 @@
-"""The administrator's rules for triage: deadlines, alerts and follow-up questions."""
+"""The pages that set the alerts and the deadline rules."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -16,12 +16,12 @@ from pse_reporting.web.shared.guards import needs
 
 @needs(Permission.ADMINISTER)
 def triage_rules(request: HttpRequest, user: User) -> HttpResponse:
-    current = Installation.current()
-    form = TriageSettingsForm(current, posted(request))
+    installation = Installation.current()
+    form = TriageSettingsForm(installation, posted(request))
     if form.is_valid():
         with form.showing_errors():
             with form.overwriting():
-                save_setting(administrator=user, row=current)
+                save_setting(administrator=user, row=installation)
             messages.success(request, "Saved.")
             return redirect("rules")
     context = {

@@ -1,0 +1,1 @@
+"""Status: how the installation is doing, for people and for monitoring."""

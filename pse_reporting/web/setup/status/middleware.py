@@ -1,8 +1,8 @@
 """Answering the health and readiness probes, and timing every other request."""
 
 import time
+from http import HTTPStatus
 
-from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from prometheus_client import (
     CollectorRegistry,
@@ -10,41 +10,46 @@ from prometheus_client import (
     ProcessCollector,
 )
 
-from pse_reporting.accounts.models import Installation
+from pse_reporting.operations.queries import is_ready
 from pse_reporting.web.shared.middleware import Handler
 from pse_reporting.web.shared.routes import View, shown_by
 
-_process = CollectorRegistry()
-ProcessCollector(registry=_process)
-_seconds = Histogram("pse_request_seconds", "Time to answer", ["route", "status"], registry=_process)
+# What this process has counted since it started. The metrics page adds the installation's own figures.
+PROCESS_METRICS = CollectorRegistry()
+ProcessCollector(registry=PROCESS_METRICS)
+_REQUEST_SECONDS = Histogram(
+    "pse_request_seconds", "Time to answer", ["route", "status"], registry=PROCESS_METRICS
+)
 
 
 def probes(get_response: Handler) -> Handler:
     """It comes first, since a probe knows neither the host's name nor TLS."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.rstrip("/") in ("/health", "/ready"):
-            is_well = request.path.startswith("/health") or _is_ready()
-            return HttpResponse(
-                "ok" if is_well else "The database does not answer.", "text/plain", 200 if is_well else 503
-            )
-        start, response = time.perf_counter(), get_response(request)
-        if request.resolver_match and _may_be_counted(request.resolver_match.func):
-            _seconds.labels(request.resolver_match.view_name, response.status_code).observe(
-                time.perf_counter() - start
-            )
+        path = request.path.rstrip("/")
+        if path == "/health":
+            return _probe_response(is_well=True)
+        if path == "/ready":
+            return _probe_response(is_well=is_ready())
+
+        start = time.perf_counter()
+        response = get_response(request)
+        seconds = time.perf_counter() - start
+        route = request.resolver_match
+        if route and _may_be_counted(route.func):
+            _REQUEST_SECONDS.labels(route.view_name, response.status_code).observe(seconds)
         return response
 
     return middleware
 
 
+def _probe_response(*, is_well: bool) -> HttpResponse:
+    if is_well:
+        return HttpResponse("ok", "text/plain")
+    return HttpResponse("The database does not answer.", "text/plain", HTTPStatus.SERVICE_UNAVAILABLE)
+
+
 def _may_be_counted(view: View) -> bool:
+    """A count that rose at a known moment would date an anonymous reporter's visit."""
     shows = shown_by(view)
     return shows is not None and not shows.leaves_no_trace
-
-
-def _is_ready() -> bool:
-    try:
-        return Installation.objects.exists()
-    except Error:
-        return False

@@ -1,3 +1,5 @@
+"""The addresses of the status page and the metrics."""
+
 from pse_reporting.web.setup.status import views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -1,4 +1,7 @@
-"""Health, readiness, metrics and the status page."""
+"""The status page, and the metrics for Prometheus."""
+
+import math
+from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -12,45 +15,55 @@ from prometheus_client import (
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, permissions_of, valid_token
 from pse_reporting.matching.text.queries import model_problem
-from pse_reporting.operations.queries import status
-from pse_reporting.web.setup.status.middleware import _process
+from pse_reporting.operations.queries import Status, status
+from pse_reporting.web.setup.status.middleware import PROCESS_METRICS
 from pse_reporting.web.shared.guards import needs
 
-_ROUNDED_TO = 10
+_FAILED_ITEMS_LISTED = 20
+
+
+@needs(Permission.ADMINISTER)
+def status_page(request: HttpRequest, user: User) -> HttpResponse:
+    current = status()
+    context = {
+        "status": current,
+        "listed_failures": current.failed_items[:_FAILED_ITEMS_LISTED],
+        "model_problem": model_problem(),
+    }
+    return render(request, "setup/status/status.html", context)
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
     token = valid_token(request.headers.get("Authorization", ""))
     if not token or Permission.ADMINISTER not in permissions_of(token.user):
         return HttpResponse(
-            "Send an administrator's token.", "text/plain", 401, headers={"WWW-Authenticate": "Bearer"}
+            "Send an administrator's token.",
+            content_type="text/plain",
+            status=HTTPStatus.UNAUTHORIZED,
+            headers={"WWW-Authenticate": "Bearer"},
         )
-    now, gauges = status(), CollectorRegistry()
+    text = generate_latest(PROCESS_METRICS) + generate_latest(_gauges_of(status()))
+    return HttpResponse(text, CONTENT_TYPE_LATEST)
+
+
+def _gauges_of(current: Status) -> CollectorRegistry:
+    registry = CollectorRegistry()
     owed = Gauge(
-        "pse_work_owed", "Items that wait for the worker, rounded down to ten", ["job"], registry=gauges
+        "pse_work_owed", "Items that wait for the worker, rounded down to ten", ["job"], registry=registry
     )
-    for job, count in now.owed.items():
-        owed.labels(job).set(count // _ROUNDED_TO * _ROUNDED_TO)
-    for name, meaning, value in (
-        ("jobs_failing", "Jobs whose last try failed", len(now.failing)),
-        (
-            "worker_silent_seconds",
-            "Since the last sweep",
-            float("inf") if now.worker_silent_seconds is None else now.worker_silent_seconds,
-        ),
-        ("index_age_minutes", "Since this machine's index was current", now.index_age_seconds // 60),
-        ("mail_failures", "Failed tries since mail last went through", now.mail_failures),
-        (
-            "last_backup_timestamp_seconds",
-            "0 for never",
-            now.last_backup.timestamp() if now.last_backup else 0,
-        ),
-        ("audit_seal_holds", "0 if the log was cut short or rewritten", now.audit_seal_holds),
-    ):
-        Gauge(f"pse_{name}", meaning, registry=gauges).set(value)
-    return HttpResponse(generate_latest(_process) + generate_latest(gauges), CONTENT_TYPE_LATEST)
+    for job, count in current.rounded_owed.items():
+        owed.labels(job).set(count)
 
+    def add_gauge(name: str, meaning: str, value: float) -> None:
+        Gauge(name, meaning, registry=registry).set(value)
 
-@needs(Permission.ADMINISTER)
-def status_page(request: HttpRequest, user: User) -> HttpResponse:
-    return render(request, "setup/status/status.html", {"status": status(), "model_problem": model_problem()})
+    silent_seconds = math.inf if current.worker_silent_seconds is None else current.worker_silent_seconds
+    index_age_minutes = current.index_age_seconds // 60
+    last_backup = current.last_backup.timestamp() if current.last_backup else 0
+    add_gauge("pse_jobs_failing", "Jobs whose last try failed", len(current.failing))
+    add_gauge("pse_worker_silent_seconds", "Since the last sweep", silent_seconds)
+    add_gauge("pse_index_age_minutes", "Since this machine's index was current", index_age_minutes)
+    add_gauge("pse_mail_failures", "Failed tries since mail last went through", current.mail_failures)
+    add_gauge("pse_last_backup_timestamp_seconds", "0 for never", last_backup)
+    add_gauge("pse_audit_seal_holds", "0 if the log was cut short or rewritten", current.audit_seal_holds)
+    return registry
