@@ -31,12 +31,13 @@ from pse_reporting.scheduler.pruning import prune_old_rows
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT, FAILING = "heartbeat", "failing "
+HEARTBEAT = "heartbeat"
+FAILING = "failing "  # with a job's name after it, it names the row that marks that job as failing
 _SECONDS_A_BEAT = 30
 
 
 def beat() -> None:
-    """On the clock's own marks, so that it does not date whatever woke the worker."""
+    """Show that the worker is alive. The time is rounded, so that it does not date whatever woke it."""
     now = int(time.time()) // _SECONDS_A_BEAT * _SECONDS_A_BEAT
     if not Job.objects.filter(name=HEARTBEAT, done=now).exists():
         Job.objects.update_or_create(name=HEARTBEAT, defaults={"done": now})
@@ -83,11 +84,12 @@ def sweep(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
                 Job.objects.filter(name=mark).delete()
         except Exception:
             logger.exception("%s failed and will be tried again", job.__name__)
-            with suppress(Error):
+            with suppress(Error):  # the database itself may be what failed
                 Job.objects.get_or_create(name=mark)
 
 
 def sweep_as_worker(jobs: Sequence[Callable[[], object]]) -> None:
+    """A sweep for a process that runs for ever, and must outlive a lost connection."""
     try:
         close_old_connections()
         introduce_as_worker()
