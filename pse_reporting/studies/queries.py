@@ -1,16 +1,10 @@
 """The public face of `studies`: what can be read."""
 
-from pse_reporting.studies.results import (
-    Results,
-    gold_standard,
-    invitations,
-    pairs_in_order,
-    ratings_of,
-    results,
-    studies_run_by,
-)
+from pse_reporting.studies.access import invitations, pairs_in_order, studies_run_by
+from pse_reporting.studies.results import Results, gold_standard, ratings_of, results
 from pse_reporting.studies.sampling import METHODS
-from pse_reporting.studies.term_pairs import SCALE, TermPair, sample_term_pairs, term_results
+from pse_reporting.studies.term_pairs import SCALE, TermPair, sample_term_pairs
+from pse_reporting.studies.term_results import term_results
 
 __all__ = [
     "METHODS",

@@ -15,8 +15,8 @@ from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.limits import QUERIES_A_STUDY
 from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.votes import adopt_verdict
+from pse_reporting.studies.access import studies_run_by
 from pse_reporting.studies.models import Pair, Rater, Rating, Study
-from pse_reporting.studies.results import studies_run_by
 from pse_reporting.studies.sampling import sample_pairs
 from similarity.agreement import RELEVANT_FROM
 from similarity.measures import DEFAULT_MEASURE

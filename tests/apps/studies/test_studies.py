@@ -5,8 +5,9 @@ import pytest
 
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.matching.models import Vote
+from pse_reporting.studies.access import pairs_in_order
 from pse_reporting.studies.models import Study
-from pse_reporting.studies.results import pairs_in_order, results
+from pse_reporting.studies.results import results
 from pse_reporting.studies.running import rate_pair
 from tests.apps.pages import go_ahead
 
