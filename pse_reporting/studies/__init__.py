@@ -1,0 +1,1 @@
+"""Research: expert reviews of similar cases, and studies of term pairs."""

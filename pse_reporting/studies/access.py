@@ -2,6 +2,7 @@
 
 from random import Random
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import User
@@ -10,18 +11,26 @@ from pse_reporting.studies.models import Pair, Rater, Study
 
 
 def studies_run_by(officer: User) -> QuerySet[Study]:
-    """Those all of whose cases the officer oversees."""
+    """The studies all of whose cases the officer oversees."""
     scope = scope_of(officer)
     if scope.everything and not scope.kept_ids:
         return Study.objects.all()
     if not scope.is_officer:
         return Study.objects.none()
-    theirs = overseen_by(officer, uncounted=True)
-    return Study.objects.exclude(
-        pk__in=Pair.objects.exclude(query=None)
-        .exclude(Q(query__in=theirs) & Q(match__in=theirs))
-        .values("study")
-    )
+    overseen = overseen_by(officer, uncounted=True)
+    pairs_of_cases = Pair.objects.exclude(query=None)
+    pairs_not_overseen = pairs_of_cases.exclude(Q(query__in=overseen) & Q(match__in=overseen))
+    return Study.objects.exclude(pk__in=pairs_not_overseen.values("study"))
+
+
+def closed_studies_run_by(officer: User) -> QuerySet[Study]:
+    """The studies whose scores the officer may see. An open one hides them, so that officers can rate too."""
+    return studies_run_by(officer).exclude(closed_on=None)
+
+
+def require_running(officer: User, study: Study) -> None:
+    if not studies_run_by(officer).filter(pk=study.pk).exists():
+        raise PermissionDenied
 
 
 def invitations(user: User) -> QuerySet[Rater]:
@@ -30,11 +39,16 @@ def invitations(user: User) -> QuerySet[Rater]:
 
 
 def pairs_in_order(rater: Rater) -> list[Pair]:
-    """In the rater's own random order, practice pairs first and one query case at a time."""
-    kept_from = scope_of(rater.user).kept_ids
-    pairs = list(rater.study.pairs.exclude(query__in=kept_from).exclude(match__in=kept_from))
+    """The pairs in the rater's own random order, with practice first and one query case at a time."""
+    kept_from_rater = scope_of(rater.user).kept_ids
+    pairs = list(rater.study.pairs.exclude(query__in=kept_from_rater).exclude(match__in=kept_from_rater))
     random = Random(rater.seed.int)
     random.shuffle(pairs)
-    queries = sorted({pair.query_id or 0 for pair in pairs})
-    random.shuffle(queries)
-    return sorted(pairs, key=lambda pair: (not pair.practice, queries.index(pair.query_id or 0)))
+    # A pair of terms has no query case, and 0 stands for that.
+    query_ids = sorted({pair.query_id or 0 for pair in pairs})
+    random.shuffle(query_ids)
+
+    def place(pair: Pair) -> tuple[bool, int]:
+        return not pair.practice, query_ids.index(pair.query_id or 0)
+
+    return sorted(pairs, key=place)

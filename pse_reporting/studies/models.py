@@ -1,3 +1,5 @@
+"""The tables of studies, their pairs, their raters and the ratings."""
+
 from django.db import models
 
 from pse_reporting import declare
@@ -15,17 +17,21 @@ class Relevance(models.IntegerChoices):
 
 
 class Study(models.Model):
+    """An expert review of cases, or a study of term pairs."""
+
     class Kind(models.TextChoices):
         CASES = "cases", "Cases: how relevant is one to another?"
         SIMILARITY = "similarity", "Similarity: how alike are two terms?"
         RELATEDNESS = "relatedness", "Relatedness: how closely do two terms go together?"
 
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.CASES)
-    seconds = models.FloatField(null=True)  # to judge a pair of terms
+    # The time that a rater has for each pair of terms.
+    seconds = models.FloatField(null=True)
     title = declare.personal(models.CharField(max_length=NAME_LENGTH))
     owner = models.ForeignKey(User, models.PROTECT)
     methods = declare.neutral(models.JSONField())
-    axes = declare.neutral(models.JSONField(default=list))  # none for all
+    # The axes that cases are compared on. An empty list means all of them.
+    axes = declare.neutral(models.JSONField(default=list))
     opened_on = models.DateField()
     closed_on = models.DateField(null=True)
     counted_as_votes = models.BooleanField(default=False)
@@ -38,6 +44,10 @@ class Study(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def is_of_cases(self) -> bool:
+        return self.kind == self.Kind.CASES
+
 
 class Pair(models.Model):
     """Two cases, or two terms, to be judged, with their scores as they stood when the study opened."""
@@ -48,8 +58,9 @@ class Pair(models.Model):
     first = models.ForeignKey(Term, models.PROTECT, null=True, related_name="+")
     second = models.ForeignKey(Term, models.PROTECT, null=True, related_name="+")
     practice = models.BooleanField(default=False)
-    scores = declare.neutral(models.JSONField(default=dict))  # by method
-    # Those of the usual ranking, for counting as a vote.
+    # The score by each of the study's methods.
+    scores = declare.neutral(models.JSONField(default=dict))
+    # The usual ranking's score on each axis, for counting a rating as a vote.
     axis_scores = declare.neutral(models.JSONField(default=dict))
     consensus = models.PositiveSmallIntegerField(choices=Relevance, null=True)
 
@@ -58,9 +69,12 @@ class Pair(models.Model):
 
 
 class Rater(models.Model):
+    """A person who has been invited to a study."""
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="raters")
     user = models.ForeignKey(User, models.PROTECT)
-    seed = models.UUIDField()  # of the order in which they see the pairs
+    # The seed of the random order in which they see the pairs.
+    seed = models.UUIDField()
 
     class Meta:
         ordering = ["pk"]
@@ -73,9 +87,8 @@ class Rater(models.Model):
 class Rating(models.Model):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="ratings")
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="ratings")
-    value = models.PositiveSmallIntegerField(
-        null=True
-    )  # a relevance, or a place on the scale; None if too slow
+    # The relevance of a case, or a place on the scale for terms. It is None if the time ran out.
+    value = models.PositiveSmallIntegerField(null=True)
     latency_ms = models.PositiveIntegerField(null=True)
 
     class Meta:

@@ -1,22 +1,29 @@
 """The public face of `studies`: what can be read."""
 
-from pse_reporting.studies.access import invitations, pairs_in_order, studies_run_by
-from pse_reporting.studies.results import Results, gold_standard, ratings_of, results
+from pse_reporting.studies.access import closed_studies_run_by, invitations, pairs_in_order, studies_run_by
+from pse_reporting.studies.charts import chance_chart, scatter_points
+from pse_reporting.studies.progress import blind_pair, first_unrated_position, raters_with_progress
+from pse_reporting.studies.results import case_results, disputed_pairs, ratings_of
 from pse_reporting.studies.sampling import METHODS
-from pse_reporting.studies.term_pairs import SCALE, TermPair, sample_term_pairs
+from pse_reporting.studies.term_pairs import FEWEST_PAIRS, SCALE, TermPair
 from pse_reporting.studies.term_results import term_results
 
 __all__ = [
+    "FEWEST_PAIRS",
     "METHODS",
     "SCALE",
-    "Results",
     "TermPair",
-    "gold_standard",
+    "blind_pair",
+    "case_results",
+    "chance_chart",
+    "closed_studies_run_by",
+    "disputed_pairs",
+    "first_unrated_position",
     "invitations",
     "pairs_in_order",
+    "raters_with_progress",
     "ratings_of",
-    "results",
-    "sample_term_pairs",
+    "scatter_points",
     "studies_run_by",
     "term_results",
 ]

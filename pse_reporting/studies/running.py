@@ -1,9 +1,10 @@
+"""The life of a study: opening it, inviting raters, rating, closing, and what follows."""
+
 import uuid
 from collections.abc import Collection, Sequence
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Count
 from django.template.defaultfilters import pluralize
 
 from pse_reporting.accounts.models import User, today
@@ -15,8 +16,9 @@ from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.limits import QUERIES_A_STUDY
 from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.votes import adopt_verdict
-from pse_reporting.studies.access import studies_run_by
+from pse_reporting.studies.access import require_running
 from pse_reporting.studies.models import Pair, Rater, Rating, Study
+from pse_reporting.studies.progress import raters_with_progress
 from pse_reporting.studies.sampling import sample_pairs
 from similarity.agreement import RELEVANT_FROM
 from similarity.measures import DEFAULT_MEASURE
@@ -31,21 +33,22 @@ def open_study(
     axes: Sequence[str] = (),
     raters: Collection[User] = (),
 ) -> Study:
+    """Start an expert review, with a sample of cases for each of the query events."""
     require(officer, Permission.REVIEW)
-    if not all(map(scope_of(officer).oversees, queries)):
+    scope = scope_of(officer)
+    if not all(scope.oversees(query) for query in queries):
         raise PermissionDenied
     if not 1 <= len(queries) <= QUERIES_A_STUDY:
         raise ValidationError({"queries": f"Choose 1 to {QUERIES_A_STUDY} events."})
+
+    # Sampling is slow, so it is done before the transaction.
     pairs: list[Pair] = []
     for query in queries:
-        if kept_from_managers().filter(pk=query.pk).exists():
-            raise ValidationError({"queries": f"{query} is for officers only, so raters cannot be shown it."})
-        pairs += (sampled := sample_pairs(officer, query, methods, axes))
-        if blind := [method for method in methods if not any(pair.scores[method] for pair in sampled)]:
-            message = (
-                f"Nothing matches {query} by {', '.join(blind)}. Tag it, or choose other cases or measures."
-            )
-            raise ValidationError({"queries": message})
+        _require_fit_for_raters(query)
+        sampled = sample_pairs(officer, query, methods, axes)
+        _require_a_match_by_each_method(query, sampled, methods)
+        pairs += sampled
+
     with transaction.atomic():
         study = Study.objects.create(
             title=title, owner=officer, methods=list(methods), axes=list(axes), opened_on=today()
@@ -58,22 +61,37 @@ def open_study(
     return study
 
 
-def _hold(officer: User, study: Study, *, closed: bool) -> Study:
-    if not studies_run_by(officer).filter(pk=study.pk).exists():
-        raise PermissionDenied
-    return _in_state(study, closed=closed)
+def _require_fit_for_raters(query: Event) -> None:
+    if kept_from_managers().filter(pk=query.pk).exists():
+        raise ValidationError({"queries": f"{query} is for officers only, so raters cannot be shown it."})
 
 
-def _in_state(study: Study, *, closed: bool) -> Study:
-    study = Study.objects.select_for_update().get(pk=study.pk)
-    if bool(study.closed_on) != closed:
-        raise ValidationError("Close the study first." if closed else "This study has closed.")
-    return study
+def _require_a_match_by_each_method(query: Event, pairs: Sequence[Pair], methods: Sequence[str]) -> None:
+    without_a_match = [method for method in methods if not any(pair.scores[method] for pair in pairs)]
+    if without_a_match:
+        names = ", ".join(without_a_match)
+        message = f"Nothing matches {query} by {names}. Tag it, or choose other cases or measures."
+        raise ValidationError({"queries": message})
+
+
+def _lock_open(study: Study) -> Study:
+    locked = Study.objects.select_for_update().get(pk=study.pk)
+    if locked.closed_on:
+        raise ValidationError("This study has closed.")
+    return locked
+
+
+def _lock_closed(study: Study) -> Study:
+    locked = Study.objects.select_for_update().get(pk=study.pk)
+    if not locked.closed_on:
+        raise ValidationError("Close the study first.")
+    return locked
 
 
 @transaction.atomic
 def invite_raters(*, officer: User, study: Study, users: Collection[User]) -> None:
-    _hold(officer, study, closed=False)
+    require_running(officer, study)
+    _lock_open(study)
     for user in users:
         rater, is_new = Rater.objects.get_or_create(study=study, user=user, defaults={"seed": uuid.uuid4()})
         if is_new:
@@ -82,7 +100,8 @@ def invite_raters(*, officer: User, study: Study, users: Collection[User]) -> No
 
 @transaction.atomic
 def remove_rater(*, officer: User, rater: Rater, confirmed: bool = False) -> None:
-    _hold(officer, rater.study, closed=False)
+    require_running(officer, rater.study)
+    _lock_open(rater.study)
     ratings = rater.ratings.count()
     confirm(
         f"{rater.user} has given {ratings:,} rating{pluralize(ratings)}. "
@@ -97,7 +116,7 @@ def remove_rater(*, officer: User, rater: Rater, confirmed: bool = False) -> Non
 def rate_pair(*, rater: Rater, pair: Pair, value: int | None, latency_ms: int | None = None) -> None:
     if pair.study_id != rater.study_id:
         raise PermissionDenied
-    _in_state(rater.study, closed=False)
+    _lock_open(rater.study)
     rating, _ = Rating.objects.update_or_create(
         rater=rater, pair=pair, defaults={"value": value, "latency_ms": latency_ms}
     )
@@ -106,14 +125,16 @@ def rate_pair(*, rater: Rater, pair: Pair, value: int | None, latency_ms: int | 
 
 @transaction.atomic
 def close_study(*, officer: User, study: Study, confirmed: bool = False) -> None:
-    study = _hold(officer, study, closed=False)
+    require_running(officer, study)
+    study = _lock_open(study)
     if not Rating.objects.filter(pair__study=study).exists():
         raise ValidationError("Nobody has rated anything yet.")
-    raters = study.raters.annotate(rated=Count("ratings"))
-    finished = raters.filter(rated=study.pairs.count())
+    raters = raters_with_progress(study)
+    pair_count = study.pairs.count()
+    finished = [rater for rater in raters if rater.rated == pair_count]
     confirm(
         "A closed study takes no more ratings and cannot be reopened. "
-        f"Raters who have finished: {finished.count()} of {raters.count()}.",
+        f"Raters who have finished: {len(finished)} of {len(raters)}.",
         confirmed=confirmed,
     )
     study.closed_on = today()
@@ -123,18 +144,20 @@ def close_study(*, officer: User, study: Study, confirmed: bool = False) -> None
 
 @transaction.atomic
 def record_consensus(*, officer: User, study: Study, values: dict[int, int | None]) -> None:
-    """By pair. Where there is none, the majority stands."""
-    _hold(officer, study, closed=True)
-    for pk, value in values.items():
-        study.pairs.filter(pk=pk).update(consensus=value)
+    """Record the agreed relevance of each pair, by its id. Where it is None, the majority stands."""
+    require_running(officer, study)
+    _lock_closed(study)
+    for pair_id, value in values.items():
+        study.pairs.filter(pk=pair_id).update(consensus=value)
     audit.record(officer, "study.agreed", study)
 
 
 @transaction.atomic
 def count_as_votes(*, officer: User, study: Study, confirmed: bool = False) -> None:
     """Each rating becomes its rater's vote, unless they have voted on that pair already."""
-    study = _hold(officer, study, closed=True)
-    if study.kind != Study.Kind.CASES:
+    require_running(officer, study)
+    study = _lock_closed(study)
+    if not study.is_of_cases:
         raise ValidationError("Only ratings of cases can count as votes.")
     if study.counted_as_votes:
         raise NothingChangedError("The ratings count as votes already.")
@@ -142,13 +165,21 @@ def count_as_votes(*, officer: User, study: Study, confirmed: bool = False) -> N
         "Each rating becomes its rater's vote and teaches the weights. This step cannot be undone.",
         confirmed=confirmed,
     )
-    for rating in Rating.objects.filter(pair__study=study).select_related(
-        "pair__query", "pair__match", "rater__user"
-    ):
-        pair, agrees = rating.pair, (rating.value or 0) >= RELEVANT_FROM
-        assert pair.query and pair.match
-        shown = Ballot(DEFAULT_MEASURE, pair.axis_scores)
-        adopt_verdict(voter=rating.rater.user, event=pair.query, match=pair.match, agrees=agrees, shown=shown)
+    ratings = Rating.objects.filter(pair__study=study)
+    for rating in ratings.select_related("pair__query", "pair__match", "rater__user"):
+        _count_as_vote(rating)
     study.counted_as_votes = True
     study.save()
     audit.record(officer, "study.counted", study)
+
+
+def _count_as_vote(rating: Rating) -> None:
+    pair = rating.pair
+    assert pair.query and pair.match
+    adopt_verdict(
+        voter=rating.rater.user,
+        event=pair.query,
+        match=pair.match,
+        agrees=rating.value is not None and rating.value >= RELEVANT_FROM,
+        shown=Ballot(DEFAULT_MEASURE, pair.axis_scores),
+    )

@@ -1,6 +1,7 @@
 """The rating study of Pakhomov et al. (2010): pairs of terms, a continuous scale and a time limit."""
 
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 from random import Random
 
 from django.core.exceptions import ValidationError
@@ -10,34 +11,91 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.matching.text.related_terms import relatedness
-from pse_reporting.studies.models import Pair, Study
-from pse_reporting.studies.running import invite_raters
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.studies.access import pairs_in_order
+from pse_reporting.studies.models import Pair, Rater, Study
+from pse_reporting.studies.progress import first_unrated_position
+from pse_reporting.studies.running import invite_raters, rate_pair
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Axis, Term
 from similarity.relatedness import METHODS
 
+# A rating is a place on a scale from 0 to this.
 SCALE = 1_000
+FEWEST_PAIRS = 3
+# A small axis may not have as many pairs as are wanted, so the sampling gives up in the end.
+_DRAWS_A_PAIR = 50
+_LONGEST_LATENCY_MS = 10**8
+_WORKER_IS_BEHIND = "The worker has not caught up with the taxonomy yet. Try again in a minute."
+
 TermPair = tuple[Term, Term]
+
+
+class Timing(Enum):
+    """What became of an answer that was given against the clock."""
+
+    IN_TIME = auto()
+    MISSED = auto()
+    OUT_OF_TURN = auto()
 
 
 def sample_term_pairs(axis: Axis, wanted: int, apart_from: Collection[TermPair] = ()) -> list[TermPair]:
     """Half are near each other in the tree, or nearly all would be unrelated. No measure's score is used."""
-    terms, random = catalogue(), Random()
-    graph = terms.graph[axis.name]
-    codes = [code for code, term in graph.terms.items() if not term.retired]
-    taken, pairs = {frozenset(pair) for pair in apart_from}, list[TermPair]()
-    for _ in range(50 * wanted if codes else 0):
-        first = random.choice(codes)
-        parents = graph.terms[first].parents
-        near = [*parents, *(each.code for parent in parents for each in graph.offered_children(parent))]
-        pair = (
-            terms.term(axis.name, first),
-            terms.term(axis.name, random.choice(near if near and len(pairs) % 2 else codes)),
-        )
-        if len(pairs) < wanted and pair[0] != pair[1] and frozenset(pair) not in taken:
-            taken.add(frozenset(pair))
-            pairs.append(pair)
+    terms = catalogue()
+    codes = [code for code, term in terms.graph[axis.name].terms.items() if not term.retired]
+    if not codes:
+        return []
+    random = Random()
+    taken = {frozenset(pair) for pair in apart_from}
+    pairs: list[TermPair] = []
+    for _ in range(_DRAWS_A_PAIR * wanted):
+        first_code = random.choice(codes)
+        partner_codes = codes
+        if len(pairs) % 2 == 1:
+            partner_codes = _parents_and_siblings(terms, axis, first_code) or codes
+        first = terms.term(axis.name, first_code)
+        second = terms.term(axis.name, random.choice(partner_codes))
+        in_any_order = frozenset([first, second])
+        if first != second and in_any_order not in taken:
+            taken.add(in_any_order)
+            pairs.append((first, second))
+        if len(pairs) == wanted:
+            break
     return pairs
+
+
+def _parents_and_siblings(terms: Catalogue, axis: Axis, code: str) -> list[str]:
+    graph = terms.graph[axis.name]
+    parents = graph.terms[code].parents
+    near = list(parents)
+    for parent in parents:
+        near += [sibling.code for sibling in graph.offered_children(parent)]
+    return near
+
+
+def open_sampled_term_study(
+    *,
+    officer: User,
+    title: str,
+    kind: str,
+    axis: Axis,
+    count: int,
+    given_pairs: Sequence[TermPair],
+    practice_count: int,
+    seconds: float,
+    raters: Collection[User],
+) -> Study:
+    """Start a study of the given pairs, or else of a sample from the axis. Practice pairs are sampled."""
+    pairs = given_pairs or sample_term_pairs(axis, count)
+    practice = sample_term_pairs(axis, practice_count, apart_from=pairs)
+    return open_term_study(
+        officer=officer,
+        title=title,
+        kind=kind,
+        pairs=pairs,
+        practice=practice,
+        seconds=seconds,
+        raters=raters,
+    )
 
 
 @transaction.atomic
@@ -51,27 +109,54 @@ def open_term_study(
     seconds: float,
     raters: Collection[User],
 ) -> Study:
+    """Start a study of these pairs, and freeze each measure's score for them."""
     require(officer, Permission.REVIEW)
-    model, graph = relatedness(), catalogue().graph
-    if len(pairs) < 3:
+    if len(pairs) < FEWEST_PAIRS:
         raise ValidationError("A study needs at least three pairs.")
-    try:
-        scores = (
-            [model.between(graph, *((term.axis.name, term.code) for term in pair)) for pair in pairs]
-            if model
-            else []
-        )
-    except KeyError:
-        scores = []
-    if not scores:
-        raise ValidationError("The worker has not caught up with the taxonomy yet. Try again in a minute.")
+    scores = _scores_of(pairs)
     study = Study.objects.create(
         title=title, kind=kind, owner=officer, methods=list(METHODS), seconds=seconds, opened_on=today()
     )
-    Pair.objects.bulk_create(
-        [Pair(study=study, first=a, second=b, scores=own) for (a, b), own in zip(pairs, scores, strict=True)]
-        + [Pair(study=study, first=a, second=b, practice=True) for a, b in practice]
-    )
+    rows = []
+    for (first, second), own_scores in zip(pairs, scores, strict=True):
+        rows.append(Pair(study=study, first=first, second=second, scores=own_scores))
+    for first, second in practice:
+        rows.append(Pair(study=study, first=first, second=second, practice=True))
+    Pair.objects.bulk_create(rows)
     audit.record(officer, "study.opened", study)
     invite_raters(officer=officer, study=study, users=raters)
     return study
+
+
+def _scores_of(pairs: Sequence[TermPair]) -> list[dict[str, float]]:
+    model = relatedness()
+    if model is None:
+        raise ValidationError(_WORKER_IS_BEHIND)
+    graph = catalogue().graph
+    try:
+        return [
+            model.between(graph, (first.axis.name, first.code), (second.axis.name, second.code))
+            for first, second in pairs
+        ]
+    except KeyError:
+        # One of the terms is newer than the model.
+        raise ValidationError(_WORKER_IS_BEHIND) from None
+
+
+def rate_against_the_clock(*, rater: Rater, pair_id: int, value: int | None, latency_ms: int) -> Timing:
+    """Record the answer to the rater's next pair, since a pair is judged only once.
+
+    The browser measures the latency, so that the network's time does not count. It is 0 if unknown.
+    """
+    pairs = pairs_in_order(rater)
+    position = first_unrated_position(rater, pairs)
+    if position is None or pairs[position - 1].pk != pair_id:
+        return Timing.OUT_OF_TURN
+    pair = pairs[position - 1]
+    latency_ms = min(latency_ms, _LONGEST_LATENCY_MS)
+    time_limit_ms = 1000 * (rater.study.seconds or 0)
+    if value is None or latency_ms > time_limit_ms:
+        rate_pair(rater=rater, pair=pair, value=None, latency_ms=latency_ms or None)
+        return Timing.MISSED
+    rate_pair(rater=rater, pair=pair, value=min(value, SCALE), latency_ms=latency_ms or None)
+    return Timing.IN_TIME

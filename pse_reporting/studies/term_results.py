@@ -1,4 +1,4 @@
-"""The results of a study of term pairs."""
+"""The results of a study of term pairs: how well the raters agree, and how well each measure follows them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,9 @@ from scipy.stats import spearmanr
 
 from pse_reporting.studies.models import Pair, Study
 from similarity.reliability import intraclass_correlations, well_agreed
+from similarity.space import Floats, Mask
+
+_FEWEST_TO_CORRELATE = 3
 
 
 @dataclass(frozen=True)
@@ -19,58 +22,101 @@ class RatedPair:
 
 
 @dataclass(frozen=True)
+class Statistic:
+    """A figure over all the pairs, and over the well-agreed ones alone. It is None where undefined."""
+
+    name: str
+    all_pairs: float | None
+    well_agreed_pairs: float | None
+
+
+@dataclass(frozen=True)
 class TermResults:
-    rated: list[RatedPair]  # those that every rater judged in time
+    # The pairs that every rater judged in time.
+    rated: list[RatedPair]
     incomplete: int
     raters: int
-    median_latency: float | None
-    iccs: dict[str, tuple[float | None, float | None]]  # over all, and over the well agreed
-    spearman: dict[str, tuple[float | None, float | None]]
+    median_seconds: float | None
+    intraclass_correlations: list[Statistic]
+    spearman_correlations: list[Statistic]
 
 
 def term_results(study: Study) -> TermResults:
-    pairs = list(
-        study.pairs.filter(practice=False).select_related("first", "second").prefetch_related("ratings")
-    )
-    given = [
-        {rating.rater_id: rating.value for rating in pair.ratings.all() if rating.value is not None}
-        for pair in pairs
-    ]
-    raters = sorted({rater for own in given for rater in own})
-    complete = [
-        (pair, own) for pair, own in zip(pairs, given, strict=True) if raters and len(own) == len(raters)
-    ]
-    ratings = np.array([[own[rater] for rater in raters] for _, own in complete], float).reshape(
-        len(complete), len(raters)
-    )
-    can_compare = min(ratings.shape) > 1
-    agreed = well_agreed(ratings) if can_compare else np.zeros(len(complete), dtype=bool)
+    counted = study.pairs.filter(practice=False)
+    pairs = list(counted.select_related("first", "second").prefetch_related("ratings"))
+    rater_ids = _raters_who_answered(pairs)
+    complete = [pair for pair in pairs if rater_ids and len(_values_by_rater(pair)) == len(rater_ids)]
+    ratings = _ratings_matrix(complete, rater_ids)
+    is_well_agreed = well_agreed(ratings) if _can_be_compared(ratings) else np.zeros(len(complete), bool)
     rated = [
-        RatedPair(pair, float(row.mean()), bool(ok))
-        for (pair, _), row, ok in zip(complete, ratings, agreed, strict=True)
-    ]
-    iccs = intraclass_correlations(ratings) if can_compare else {}
-    agreed_iccs = intraclass_correlations(ratings[agreed]) if agreed.sum() > 1 else {}
-    latencies = [
-        r.latency_ms for pair in pairs for r in pair.ratings.all() if r.value is not None and r.latency_ms
+        RatedPair(pair, float(ratings[row].mean()), bool(is_well_agreed[row]))
+        for row, pair in enumerate(complete)
     ]
     return TermResults(
-        rated,
-        len(pairs) - len(complete),
-        len(raters),
-        median(latencies) / 1000 if latencies else None,
-        {name: (value, agreed_iccs.get(name)) for name, value in iccs.items()},
-        {
-            m: (_spearman(rated, m), _spearman([each for each in rated if each.is_well_agreed], m))
-            for m in study.methods
-        },
+        rated=rated,
+        incomplete=len(pairs) - len(complete),
+        raters=len(rater_ids),
+        median_seconds=_median_seconds(pairs),
+        intraclass_correlations=_intraclass_correlations(ratings, is_well_agreed),
+        spearman_correlations=_spearman_correlations(rated, study.methods),
     )
+
+
+def _values_by_rater(pair: Pair) -> dict[int, int]:
+    """The answers that were given in time, by the rater's id."""
+    return {rating.rater_id: rating.value for rating in pair.ratings.all() if rating.value is not None}
+
+
+def _raters_who_answered(pairs: Sequence[Pair]) -> list[int]:
+    rater_ids: set[int] = set()
+    for pair in pairs:
+        rater_ids.update(_values_by_rater(pair))
+    return sorted(rater_ids)
+
+
+def _ratings_matrix(pairs: Sequence[Pair], rater_ids: Sequence[int]) -> Floats:
+    """A row for each pair and a column for each rater."""
+    ratings = np.zeros((len(pairs), len(rater_ids)))
+    for row, pair in enumerate(pairs):
+        values = _values_by_rater(pair)
+        ratings[row] = [values[rater_id] for rater_id in rater_ids]
+    return ratings
+
+
+def _can_be_compared(ratings: Floats) -> bool:
+    pairs, raters = ratings.shape
+    return bool(pairs > 1 and raters > 1)
+
+
+def _median_seconds(pairs: Sequence[Pair]) -> float | None:
+    latencies_ms = []
+    for pair in pairs:
+        for rating in pair.ratings.all():
+            if rating.value is not None and rating.latency_ms:
+                latencies_ms.append(rating.latency_ms)
+    return median(latencies_ms) / 1000 if latencies_ms else None
+
+
+def _intraclass_correlations(ratings: Floats, is_well_agreed: Mask) -> list[Statistic]:
+    if not _can_be_compared(ratings):
+        return []
+    over_all = intraclass_correlations(ratings)
+    well_agreed_ratings = ratings[is_well_agreed]
+    over_well_agreed = {}
+    if _can_be_compared(well_agreed_ratings):
+        over_well_agreed = intraclass_correlations(well_agreed_ratings)
+    return [Statistic(name, value, over_well_agreed.get(name)) for name, value in over_all.items()]
+
+
+def _spearman_correlations(rated: Sequence[RatedPair], methods: Sequence[str]) -> list[Statistic]:
+    agreed = [rated_pair for rated_pair in rated if rated_pair.is_well_agreed]
+    return [Statistic(method, _spearman(rated, method), _spearman(agreed, method)) for method in methods]
 
 
 def _spearman(rated: Sequence[RatedPair], method: str) -> float | None:
-    means, scores = [each.mean for each in rated], [each.pair.scores[method] for each in rated]
-    return (
-        float(spearmanr(means, scores).statistic)
-        if len(rated) > 2 and min(len(set(means)), len(set(scores))) > 1
-        else None
-    )
+    means = [rated_pair.mean for rated_pair in rated]
+    scores = [rated_pair.pair.scores[method] for rated_pair in rated]
+    both_vary = len(set(means)) > 1 and len(set(scores)) > 1
+    if len(rated) < _FEWEST_TO_CORRELATE or not both_vary:
+        return None
+    return float(spearmanr(means, scores).statistic)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import date
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
@@ -29,6 +30,22 @@ class WeightsStatus:
     @property
     def last_move_id(self) -> int:
         return self.last_move.pk if self.last_move else 0
+
+    @property
+    def is_news(self) -> bool:
+        return self.just_moved and not self.frozen
+
+    @property
+    def sentence(self) -> str:
+        if self.frozen:
+            return "The weights are frozen. Votes still pin and rule out."
+        if self.last_move is None:
+            return "All axes weigh the same until votes move them."
+        if not self.just_moved:
+            return f"The weights last moved on {date(self.last_move.day, 'j M Y')}."
+        if self.last_move.officer_id:
+            return "A safety officer has just changed the weights."
+        return "The weights have just moved with the votes."
 
 
 def current_weights() -> WeightSet:

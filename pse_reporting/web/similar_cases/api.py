@@ -1,11 +1,11 @@
-"""Similar cases, votes and weights."""
+"""The calls for similar cases and for votes."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, views, viewsets
+from rest_framework import mixins, serializers, status, views, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -25,6 +25,9 @@ from pse_reporting.web.shared.routes import note_search
 from pse_reporting.web.taxonomy.terms.api import term_ids
 from similarity.measures import DEFAULT_MEASURE, Measure
 
+# The index keeps a unit's id in 32 bits.
+_LARGEST_UNIT_ID = 2**31 - 1
+
 
 class OptionsSerializer(serializers.Serializer[None]):
     top = serializers.IntegerField(min_value=1, max_value=MATCHES_A_SEARCH, default=Options.top)
@@ -32,12 +35,13 @@ class OptionsSerializer(serializers.Serializer[None]):
     axis = serializers.ListField(child=serializers.CharField(), default=list)
     since = serializers.DateField(default=None)
     until = serializers.DateField(default=None)
-    unit = serializers.IntegerField(min_value=1, max_value=2**31 - 1, default=None)
+    unit = serializers.IntegerField(min_value=1, max_value=_LARGEST_UNIT_ID, default=None)
     harm = serializers.ChoiceField(Harm.choices, required=False)
     terms_only = serializers.BooleanField(default=False, help_text="Confirmed terms at equal weights.")
 
     def validate_axis(self, names: list[str]) -> list[str]:
-        if not set(names) <= set(axes := weighted_axes()):
+        axes = weighted_axes()
+        if not set(names).issubset(axes):
             raise serializers.ValidationError(f"The axes are: {', '.join(axes)}.")
         return names
 
@@ -53,8 +57,16 @@ class TermQueryOptionsSerializer(OptionsSerializer):
 
 
 def _options(chosen: dict[str, Any]) -> Options:
-    filters = Filters(chosen["since"], chosen["until"], chosen["unit"], chosen.get("harm", ""))
-    return Options(chosen["top"], Measure(chosen["measure"]), chosen["axis"], filters, chosen["terms_only"])
+    filters = Filters(
+        since=chosen["since"], until=chosen["until"], unit_id=chosen["unit"], harm=chosen.get("harm", "")
+    )
+    return Options(
+        top=chosen["top"],
+        measure=Measure(chosen["measure"]),
+        axes=chosen["axis"],
+        filters=filters,
+        terms_only=chosen["terms_only"],
+    )
 
 
 class SimilarCaseSerializer(serializers.Serializer[None]):
@@ -101,7 +113,8 @@ class SimilarToTerms(views.APIView):
         chosen = valid(TermQueryOptionsSerializer(data=data))
         tags = catalogue().tags(term.pk for term in chosen["terms"])
         if request.method == "POST":
-            note_search(request, "; ".join([chosen["narrative"], *map(str, chosen["terms"])]))
+            term_names = [str(term) for term in chosen["terms"]]
+            note_search(request, "; ".join([chosen["narrative"], *term_names]))
         cases = similar_to(signed_in(request), chosen["narrative"], tags, _options(chosen))
         return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
 
@@ -130,13 +143,13 @@ class VoteViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gene
         return votes_by(signed_in(self.request))
 
     def create(self, request: Request) -> Response:
-        fields, voter = valid(VoteSerializer(data=request.data)), signed_in(request)
-        event, match = (
-            get_object_or_404(visible_to(voter), pk=fields[name]) for name in ("event_id", "match_id")
-        )
+        fields = valid(VoteSerializer(data=request.data))
+        voter = signed_in(request)
+        event = get_object_or_404(visible_to(voter), pk=fields["event_id"])
+        match = get_object_or_404(visible_to(voter), pk=fields["match_id"])
         ballot = fields.get("ballot") or ballot_for(event, match)
         vote = vote_on_match(voter=voter, event=event, match=match, agrees=fields["agrees"], ballot=ballot)
-        return Response(VoteSerializer(vote).data, 201)
+        return Response(VoteSerializer(vote).data, status.HTTP_201_CREATED)
 
     def perform_destroy(self, instance: Vote) -> None:
         assert instance.event and instance.match

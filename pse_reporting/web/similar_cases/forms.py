@@ -1,3 +1,5 @@
+"""The forms that search for similar cases and narrow the comparison."""
+
 from typing import Any
 
 from django import forms
@@ -13,7 +15,7 @@ from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from similarity.measures import DEFAULT_MEASURE, Measure
 
-_MEASURES = {
+_MEASURE_LABELS = {
     Measure.VS_WEIGHTED: "Shared terms, rare ones counting more (usual)",
     Measure.VS: "Shared terms, all alike (vs)",
     Measure.NTO: "Overlap with the shorter list (nto)",
@@ -22,10 +24,16 @@ _MEASURES = {
 }
 
 
+def _axis_choices() -> list[tuple[str, str]]:
+    return [(name, name) for name in weighted_axes()]
+
+
 class OptionsForm(Form):
+    """The options under "Narrow the comparison"."""
+
     axis = forms.MultipleChoiceField(
         label="Compare only on",
-        choices=lambda: [(name, name) for name in weighted_axes()],
+        choices=_axis_choices,
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
@@ -33,7 +41,9 @@ class OptionsForm(Form):
     until = forms.DateField(label="To", widget=DateInput, required=False)
     unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
     harm = forms.ChoiceField(choices=[("", "Any"), *Harm.choices], required=False)
-    measure = forms.ChoiceField(choices=list(_MEASURES.items()), initial=DEFAULT_MEASURE, required=False)
+    measure = forms.ChoiceField(
+        choices=list(_MEASURE_LABELS.items()), initial=DEFAULT_MEASURE, required=False
+    )
     terms_only = forms.BooleanField(label="Confirmed terms only, at equal weights", required=False)
     top = forms.IntegerField(label="How many", min_value=1, max_value=MATCHES_A_SEARCH, required=False)
 
@@ -43,23 +53,34 @@ class OptionsForm(Form):
         offer_units(self.fields["unit"], units_in_scope(user), "Any")
 
     def clean(self) -> None:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        since = self.cleaned_data.get("since")
+        until = self.cleaned_data.get("until")
         if since and until and since > until:
             self.add_error("until", "The last day must not be before the first.")
 
     def options(self) -> Options:
         chosen = self.cleaned_data
         filters = Filters(
-            chosen["since"], chosen["until"], chosen["unit"] and chosen["unit"].pk, chosen["harm"]
+            since=chosen["since"],
+            until=chosen["until"],
+            unit_id=chosen["unit"].pk if chosen["unit"] else None,
+            harm=chosen["harm"],
         )
-        measure = Measure(chosen["measure"] or DEFAULT_MEASURE)
-        return Options(chosen["top"] or Options.top, measure, chosen["axis"], filters, chosen["terms_only"])
+        return Options(
+            top=chosen["top"] or Options.top,
+            measure=Measure(chosen["measure"] or DEFAULT_MEASURE),
+            axes=chosen["axis"],
+            filters=filters,
+            terms_only=chosen["terms_only"],
+        )
 
     def is_narrowed(self) -> bool:
         return not self.is_valid() or self.options() != Options(axes=[])
 
 
 class TermSearchForm(OptionsForm):
+    """A search by words, by terms or by both."""
+
     q = TextField(
         label="What are you looking for?",
         help_text=(

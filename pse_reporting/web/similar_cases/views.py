@@ -1,4 +1,4 @@
-"""Similar cases, for an event or for terms alone, and the votes on them."""
+"""Similar cases, for an event or for a search, and the votes on them."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.recommender.queries import recommend, terms_of
 from pse_reporting.matching.feedback.actions import vote_on_match
-from pse_reporting.matching.feedback.queries import current_weights, last_move
+from pse_reporting.matching.feedback.queries import weights_status
 from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.text.queries import related_terms
 from pse_reporting.taxonomy.queries import catalogue
@@ -27,27 +27,27 @@ from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.similar_cases.forms import OptionsForm, TermSearchForm
 
 
-def _results(user: User, form: OptionsForm, cases: SimilarCases, terms: dict[int, float]) -> dict[str, Any]:
-    precedents = [case.event for case in cases.precedents]
-    recommendations = recommend(user, terms, precedents) if precedents else []
-    return {"options": form, "cases": cases, "recommendations": recommendations, "today": today()}
-
-
 def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str, Any]:
+    """What an event's page needs to draw "Has this happened before?"."""
     form = OptionsForm(user, request.GET)
-    cases = similar_to_event(user, event, form.options()) if form.is_valid() else SimilarCases([])
-    return _results(user, form, cases, terms_of([event])) | _weights_status(None) | {"event": event}
-
-
-def _weights_status(seen: int | None) -> dict[str, Any]:
-    move = last_move()
-    latest = move.pk if move else 0
+    cases = SimilarCases(ranked=[])
+    if form.is_valid():
+        cases = similar_to_event(user, event, form.options())
+    status = weights_status()
     return {
-        "last_move": move,
-        "frozen": current_weights().frozen,
-        "seen_move": latest if seen is None else seen,
-        "just_moved": seen is not None and latest > seen,
+        **_results_context(user, form, cases, terms_of([event])),
+        "event": event,
+        "weights_status": status,
+        "seen_move": status.last_move_id,
     }
+
+
+def _results_context(
+    user: User, form: OptionsForm, cases: SimilarCases, term_weights: dict[int, float]
+) -> dict[str, Any]:
+    precedents = [case.event for case in cases.precedents]
+    recommendations = recommend(user, term_weights, precedents) if precedents else []
+    return {"options": form, "cases": cases, "recommendations": recommendations, "today": today()}
 
 
 @needs(Permission.READ_EVENTS)
@@ -57,22 +57,32 @@ def similar_list(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 
 @needs(Permission.READ_EVENTS)
-def weights_status(request: HttpRequest, user: User) -> HttpResponse:
-    status = _weights_status(as_id(request.GET.get("seen")))
-    response = render(request, "similar_cases/weights_status.html", status)
-    return trigger_client_event(response, "ranking-changed") if status["just_moved"] else response
+def weights_status_line(request: HttpRequest, user: User) -> HttpResponse:
+    status = weights_status(seen_move_id=as_id(request.GET.get("seen")))
+    response = render(request, "similar_cases/weights_status.html", {"weights_status": status})
+    if status.just_moved:
+        trigger_client_event(response, "ranking-changed")
+    return response
 
 
 @needs(Permission.READ_EVENTS)
 def term_search(request: HttpRequest, user: User) -> HttpResponse:
-    if answer := answer_if_asked(request):
-        return answer
+    answer_page = answer_if_asked(request)
+    if answer_page:
+        return answer_page
+
     form = TermSearchForm(user, request.GET)
-    text, terms = (form.cleaned_data["q"], form.cleaned_data["terms"]) if form.is_valid() else ("", [])
-    tags = catalogue().tags(term.pk for term in terms)
-    cases = similar_to(user, text, tags, form.options()) if text or terms else SimilarCases([])
-    context = _results(user, form, cases, {term.pk: 1 for term in terms}) | {
-        "asked": text or terms,
+    chosen = form.cleaned_data if form.is_valid() else {}
+    text = chosen.get("q", "")
+    terms = chosen.get("terms", [])
+    has_query = bool(text or terms)
+    cases = SimilarCases(ranked=[])
+    if has_query:
+        tags = catalogue().tags(term.pk for term in terms)
+        cases = similar_to(user, text, tags, form.options())
+    context = {
+        **_results_context(user, form, cases, term_weights={term.pk: 1 for term in terms}),
+        "has_query": has_query,
         "related": related_terms(terms),
     }
     return render(request, "similar_cases/search.html", context)
@@ -80,9 +90,12 @@ def term_search(request: HttpRequest, user: User) -> HttpResponse:
 
 @require_POST
 @needs(Permission.READ_EVENTS)
-def vote(request: HttpRequest, user: User, pk: int, other: int) -> HttpResponse:
-    event, match = (get_object_or_404(visible_to(user, uncounted=True), pk=each) for each in (pk, other))
-    agrees, ballot = verdict_in(request), request.POST.get("ballot", "")
+def vote(request: HttpRequest, user: User, pk: int, match_pk: int) -> HttpResponse:
+    visible = visible_to(user, uncounted=True)
+    event = get_object_or_404(visible, pk=pk)
+    match = get_object_or_404(visible, pk=match_pk)
+    agrees = verdict_in(request)
+    ballot = request.POST.get("ballot", "")
     try:
         vote_on_match(voter=user, event=event, match=match, agrees=agrees, ballot=ballot)
     except ValidationError as error:
@@ -90,9 +103,10 @@ def vote(request: HttpRequest, user: User, pk: int, other: int) -> HttpResponse:
         if is_htmx(request):
             return HttpResponseClientRefresh()
     if not is_htmx(request):
-        return redirect(f"{reverse('event', args=[pk])}?{request.GET.urlencode()}#similar")
+        event_page = reverse("event", args=[pk])
+        return redirect(f"{event_page}?{request.GET.urlencode()}#similar")
+
     case = {"event": match, "agrees": agrees, "ballot": ballot}
-    response = render(
-        request, "similar_cases/verdict.html", {"event": event, "case": case, "just_voted": True}
-    )
+    context = {"event": event, "case": case, "just_voted": True}
+    response = render(request, "similar_cases/verdict.html", context)
     return trigger_client_event(response, "voted", after="settle")

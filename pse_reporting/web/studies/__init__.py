@@ -1,0 +1,1 @@
+"""The Research pages: expert reviews and studies of term pairs."""

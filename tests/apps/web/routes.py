@@ -100,7 +100,7 @@ def make_subjects(cast, units, file, publish, term):
         "user": cast.nurse,
     }
     value_by_parameter = {
-        "other": similar_event.pk,
+        "match_pk": similar_event.pk,
         "token": "wrong",
         "provider_id": "directory",
         "rest": "reports",
