@@ -22,7 +22,7 @@ from pse_reporting.privacy.identifier_check import flagged_in, words_of
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.publishing import revise_taxonomy
-from tests.apps.helpers import PASSWORD, planned, remove_name  # noqa: F401
+from tests.apps.helpers import PASSWORD
 from tests.support import embedding_model
 
 STARTER = starter_taxonomy()

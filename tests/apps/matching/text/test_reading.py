@@ -11,7 +11,7 @@ from pse_reporting.matching.text.mentions import add_mention
 from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
 from pse_reporting.reviews.models import DraftStep
-from tests.apps.conftest import remove_name
+from tests.apps.helpers import remove_name
 
 
 def read(*events):
