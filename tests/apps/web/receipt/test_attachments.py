@@ -2,10 +2,11 @@ import io
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import ExifTags, Image
+from PIL import Image
 from pypdf import PdfReader, PdfWriter
 
 from pse_reporting.events.models import Attachment, Report
+from tests.apps.web.receipt.photos import photo
 
 
 @pytest.fixture
@@ -20,14 +21,6 @@ def upload(browser, units):
 
     send.reporter = reporter
     return send
-
-
-def photo():
-    exif = Image.Exif()
-    exif[ExifTags.Base.Artist], exif[ExifTags.Base.Orientation] = "Jane Doe", 6
-    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
-    Image.new("RGB", (40, 20)).save(out := io.BytesIO(), "JPEG", exif=exif, comment="Jane Doe")
-    return out.getvalue()
 
 
 def test_a_photo_loses_its_position_and_author_but_stays_upright(upload):

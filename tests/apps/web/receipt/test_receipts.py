@@ -11,8 +11,8 @@ from pse_reporting.limits import OPEN_RECEIPTS
 from pse_reporting.matching.models import Vote
 from tests.apps.helpers import PASSWORD
 from tests.apps.reviews.triage.test_working_at_once import as_shown
-from tests.apps.web.receipt.test_attachments import photo
-from tests.apps.web.report.test_report_form import send
+from tests.apps.web.receipt.photos import photo
+from tests.apps.web.report.reporting import send
 
 RECEIPT = "/report/receipt/"
 HTMX = {"HX-Request": "true"}

@@ -1,11 +1,15 @@
 """A report is never filed less hidden than its form said."""
 
+from datetime import timedelta
+
 import pytest
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from pse_reporting.audit.models import Entry
-from pse_reporting.events.models import Report
+from pse_reporting.events.models import Event, Report, Reporter
 from tests.apps.helpers import PASSWORD
-from tests.apps.web.report.test_report_form import SHOWN, send
+from tests.apps.web.report.reporting import SHOWN, send
 
 SIGN_IN_BOX = {"sign-in-username": "manager", "sign-in-password": PASSWORD}
 
@@ -60,3 +64,43 @@ def test_refused_forms_count_towards_the_hours_limit(browser, settings):
     settings.FILINGS_AN_HOUR = 2
     statuses = [send(browser(), occurred_on="soon").status_code for _ in range(3)]
     assert statuses == [200, 200, 429]
+
+
+def test_send_uses_a_sign_in_that_was_typed_on_the_form(browser, cast):
+    send(browser(), identity="named", **{"sign-in-username": "nurse", "sign-in-password": PASSWORD})
+    assert Reporter.objects.get().user == cast.nurse
+
+
+def test_an_expired_session_keeps_the_text_and_signing_in_again_files_it(browser, cast):
+    client = browser(cast.nurse)
+    fields = client.hidden_fields("/report/")
+    Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1))
+    page = send(client, fields, identity="named").text
+    assert "You were signed out" in page
+    assert SHOWN in page
+    credentials = {"sign-in-username": "Nurse", "sign-in-password": PASSWORD}
+    assert SHOWN in send(client, fields, step="sign-in", **credentials).text
+    send(client, fields, identity="named")
+    assert Reporter.objects.get().user == cast.nurse
+
+
+def test_not_you_signs_out_and_keeps_the_text(browser, cast):
+    client = browser(cast.nurse)
+    assert "Reporting as <strong>Nurse Person" in client.text("/report/")
+    page = send(client, step="not-you").text
+    assert SHOWN in page
+    assert "Nurse Person" not in page
+    assert client.get("/my-reports/").status_code == 302
+
+
+def test_a_report_never_goes_under_whoever_signed_in_meanwhile(browser, cast):
+    client = browser(cast.nurse)
+    fields = client.hidden_fields("/report/")
+    client.force_login(cast.manager)
+    assert "Manager Person is now signed in" in send(client, fields, identity="named").text
+    assert not Report.objects.exists()
+
+
+def test_a_name_without_an_account_is_marked_unverified(browser, cast):
+    send(browser(), identity="named", name="Sam Porter")
+    assert "Sam Porter (unverified)" in browser(cast.officer).text(f"/events/{Event.objects.get().pk}/")

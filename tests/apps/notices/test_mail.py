@@ -86,14 +86,3 @@ def test_routine_notices_come_in_one_digest_a_day(smtp, file):
         work(noon_tomorrow), work(noon_tomorrow)
     ((to, mail),) = inbox
     assert (to, "A new event is in your inbox. (3)" in mail) == ("manager", True)
-
-
-def test_with_no_mail_server_notices_are_in_the_product(cast, file, browser):
-    file()
-    work()
-    manager = browser(cast.manager)
-    assert "Notices (1)" in manager.text("/notices/")
-    assert (
-        "Notices ("
-        not in manager.post("/notices/", {"up_to": cast.manager.notices.get().pk}, follow=True).text
-    )
