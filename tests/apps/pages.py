@@ -43,6 +43,15 @@ def press(client, button, response, **answers):
     return form_with(button, response).send(client, button, **answers)
 
 
+def as_shown(response):
+    """What all the page's forms together would send, untouched."""
+    fields = {}
+    for field in BeautifulSoup(response.text, "html.parser").select("main input[name], main textarea"):
+        if field.get("type") not in ("radio", "checkbox", "file") or field.has_attr("checked"):
+            fields.setdefault(field["name"], []).append(field.get("value", field.text.strip()))
+    return fields
+
+
 def go_ahead(client, address, answers, **options):
     """Send the answers, and then again from the check step."""
     asked = BeautifulSoup(client.post(address, answers).text, "html.parser")

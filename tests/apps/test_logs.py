@@ -11,4 +11,5 @@ def test_a_logged_error_has_its_place_but_not_its_message():
     line = JsonLines().format(
         logging.makeLogRecord({"msg": "It failed", "exc_info": (ValueError, error, None)})
     )
-    assert json.loads(line)["error"] == "ValueError" and "Okafor" not in line
+    assert json.loads(line)["error"] == "ValueError"
+    assert "Okafor" not in line

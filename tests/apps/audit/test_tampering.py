@@ -1,3 +1,5 @@
+"""`pse verify` finds any change to the sealed log."""
+
 import pytest
 from django.core.management import CommandError
 

@@ -26,7 +26,7 @@ def send_mail_to(settings, url):
 
 @pytest.fixture
 def people(cast):
-    for user in vars(cast).values():
+    for user in [cast.nurse, cast.manager, cast.officer, cast.south_officer, cast.admin]:
         user.email = f"{user.username}@example.org"
         user.save()
     return cast

@@ -1,18 +1,55 @@
 """What each role can ask of the audit log."""
 
+import pytest
 
-def test_views_searches_and_exports_can_be_asked_for_within_each_role(cast, file, browser, api):
-    event, manager = file(user=cast.nurse), browser(cast.manager)
-    for path in (f"/events/{event.pk}/", "/events/?q=Okafor", "/events/export/"):
-        manager.get(path)
+
+@pytest.fixture
+def event(cast, file):
+    return file(user=cast.nurse)
+
+
+@pytest.fixture
+def officer(cast, browser):
+    return browser(cast.officer)
+
+
+@pytest.fixture
+def viewed_event(cast, event, browser, api):
+    browser(cast.manager).get(f"/events/{event.pk}/")
     api(cast.manager).get(f"/api/v1/events/{event.pk}/")
+    return event
+
+
+@pytest.fixture
+def searches(cast, event, browser, api):
+    browser(cast.manager).get("/events/?q=Okafor")
     api(cast.manager).post("/api/v1/similar/", {"narrative": "Adeyemi"})
-    officer, admin = browser(cast.officer), browser(cast.admin)
-    assert "2 entries" in officer.text("/audit/", about=event.reference, did="Viewed", who="manager")
+
+
+def test_an_officer_sees_who_viewed_an_event(officer, viewed_event):
+    assert "2 entries" in officer.text("/audit/", about=viewed_event.reference, did="Viewed", who="manager")
+
+
+def test_another_sites_officer_sees_nothing_of_the_event(cast, browser, viewed_event):
+    assert "0 entries" in browser(cast.south_officer).text("/audit/", about=viewed_event.reference)
+
+
+def test_an_officer_sees_exports(cast, browser, officer, event):
+    browser(cast.manager).get("/events/export/")
     assert "1 entry" in officer.text("/audit/", did="Exported")
-    assert "0 entries" in browser(cast.south_officer).text("/audit/", about=event.reference)
+
+
+def test_an_officer_sees_who_filed_and_an_administrator_does_not(cast, browser, officer, event):
     assert "filed" in officer.text("/audit/", did="Changed")
-    assert "filed" not in admin.text("/audit/", did="Changed")
-    assert "Okafor" not in admin.text("/audit/") + officer.text("/audit/")
+    assert "filed" not in browser(cast.admin).text("/audit/", did="Changed")
+
+
+def test_search_words_are_kept_from_those_who_do_not_see_every_event(cast, browser, officer, searches):
+    assert "Okafor" not in browser(cast.admin).text("/audit/") + officer.text("/audit/")
+
+
+def test_an_officer_of_every_site_reads_search_words(cast, officer, searches):
     cast.officer.grants.update(site=None)
-    assert all(word in officer.text("/audit/", did="Searched") for word in ("Okafor", "Adeyemi"))
+    page = officer.text("/audit/", did="Searched")
+    assert "Okafor" in page
+    assert "Adeyemi" in page

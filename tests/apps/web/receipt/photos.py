@@ -7,7 +7,9 @@ from PIL import ExifTags, Image
 
 def photo():
     exif = Image.Exif()
-    exif[ExifTags.Base.Artist], exif[ExifTags.Base.Orientation] = "Jane Doe", 6
+    exif[ExifTags.Base.Artist] = "Jane Doe"
+    exif[ExifTags.Base.Orientation] = 6  # The camera was on its side.
     exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
-    Image.new("RGB", (40, 20)).save(out := io.BytesIO(), "JPEG", exif=exif, comment="Jane Doe")
+    out = io.BytesIO()
+    Image.new("RGB", (40, 20)).save(out, "JPEG", exif=exif, comment="Jane Doe")
     return out.getvalue()

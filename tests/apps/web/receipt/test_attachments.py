@@ -1,3 +1,5 @@
+"""Photos and PDFs that are added on a receipt."""
+
 import io
 
 import pytest
@@ -10,34 +12,40 @@ from tests.apps.web.receipt.photos import photo
 
 
 @pytest.fixture
-def upload(browser, units):
-    reporter = browser()
-    reporter.post("/report/", {"narrative": "See the photo", "unit": units.alder.pk})
+def reporter(browser, units):
+    client = browser()
+    client.post("/report/", {"narrative": "See the photo", "unit": units.alder.pk})
+    return client
 
+
+@pytest.fixture
+def upload(reporter):
     def send(data):
-        return reporter.post(
-            "/report/receipt/", {"file": SimpleUploadedFile("Jane Doe.jpg", data)}, follow=True
-        )
+        file = SimpleUploadedFile("Jane Doe.jpg", data)
+        return reporter.post("/report/receipt/", {"file": file}, follow=True)
 
-    send.reporter = reporter
     return send
 
 
-def test_a_photo_loses_its_position_and_author_but_stays_upright(upload):
+def test_a_photo_loses_its_position_and_author_but_stays_upright(upload, reporter):
     upload(photo())
-    served = upload.reporter.get(f"/report/receipt/files/{Attachment.objects.get().pk}/")
+    served = reporter.get(f"/report/receipt/files/{Attachment.objects.get().pk}/")
     image = Image.open(io.BytesIO(served.content))
-    assert (image.size, dict(image.getexif())) == ((20, 40), {})
+    assert image.size == (20, 40)
+    assert dict(image.getexif()) == {}
     assert "Jane" not in str(served.content) + str(served.headers)
 
 
 def test_a_pdf_loses_its_author(upload):
     writer = PdfWriter()
-    writer.add_blank_page(100, 100), writer.add_metadata({"/Author": "Jane Doe"})
-    writer.write(out := io.BytesIO())
+    writer.add_blank_page(100, 100)
+    writer.add_metadata({"/Author": "Jane Doe"})
+    out = io.BytesIO()
+    writer.write(out)
     upload(out.getvalue())
     stored = PdfReader(io.BytesIO(Attachment.objects.get().data))
-    assert (len(stored.pages), stored.metadata) == (1, None)
+    assert len(stored.pages) == 1
+    assert stored.metadata is None
 
 
 @pytest.mark.parametrize(
@@ -45,10 +53,11 @@ def test_a_pdf_loses_its_author(upload):
 )
 def test_a_refusal_is_clear_and_keeps_the_report(upload, size, message):
     assert message in upload(b"<svg onload=alert(1)>".ljust(size)).text
-    assert (Report.objects.count(), Attachment.objects.count()) == (1, 0)
+    assert Report.objects.count() == 1
+    assert Attachment.objects.count() == 0
 
 
-def test_a_reviewers_file_is_not_the_reporters_to_see(upload, cast, browser):
+def test_a_reviewers_file_is_not_the_reporters_to_see(reporter, cast, browser):
     file = SimpleUploadedFile("a.jpg", photo())
     browser(cast.manager).post(f"/events/{Report.objects.get().event_id}/attach/", {"file": file})
-    assert upload.reporter.get(f"/report/receipt/files/{Attachment.objects.get().pk}/").status_code == 404
+    assert reporter.get(f"/report/receipt/files/{Attachment.objects.get().pk}/").status_code == 404

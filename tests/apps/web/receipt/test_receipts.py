@@ -10,7 +10,7 @@ from pse_reporting.jobs.models import SentForm
 from pse_reporting.limits import OPEN_RECEIPTS
 from pse_reporting.matching.models import Vote
 from tests.apps.helpers import PASSWORD
-from tests.apps.reviews.triage.test_working_at_once import as_shown
+from tests.apps.pages import as_shown
 from tests.apps.web.receipt.photos import photo
 from tests.apps.web.report.reporting import send
 

@@ -8,6 +8,13 @@ from pse_reporting.matching.models import Vote
 from tests.apps.web.report.reporting import SHOWN, rows_by_model, send
 
 
+def rows_added_since(before):
+    added = []
+    for model, rows in rows_by_model().items():
+        added += [row for row in rows if row not in before[model]]
+    return added
+
+
 def test_finish_leaves_nothing_even_if_the_browser_sends_the_form_again(browser, cast):
     client = browser(cast.nurse)
     fields = client.hidden_fields("/report/")
@@ -34,11 +41,10 @@ def test_an_anonymous_report_and_its_votes_tie_to_no_account_address_or_time(
     before = rows_by_model()
     send(client, identity="anonymous", name="Typed Name", terms=[term("ST12").pk])
     client.post("/report/receipt/", client.hidden_fields("/report/receipt/") | {"verdict": "agree"})
-    new = [row for model, rows in rows_by_model().items() for row in rows if row not in before[model]]
+    new = rows_added_since(before)
     assert Vote.objects.get().lesson == lesson
-    assert not [row for row in new for value in row.values() if isinstance(value, datetime)]
-    assert not [
-        row for row in new if any(row.get(f"{who}_id") for who in ("user", "voter", "actor", "added_by"))
-    ]
+    for row in new:
+        assert not any(isinstance(value, datetime) for value in row.values())
+        assert not any(row.get(f"{who}_id") for who in ("user", "voter", "actor", "added_by"))
     assert not re.search(r"192\.0\.2|Typed Name|Nurse", str(new) + caplog.text)
     assert SHOWN not in client.text("/my-reports/")

@@ -1,3 +1,5 @@
+"""Filling in the report form and sending it."""
+
 import re
 from datetime import UTC, date, datetime
 from unittest import mock
@@ -12,26 +14,40 @@ from tests.apps.web.report.reporting import SHOWN, TEXT, code_in, send
 def test_only_what_happened_is_required(browser):
     assert SHOWN in send(browser()).text
     report = Report.objects.get()
-    assert (report.narrative, report.identity, report.harm, report.event.harm) == (TEXT, "anonymous", "", "")
+    assert report.narrative == TEXT
+    assert report.identity == "anonymous"
+    assert report.harm == ""
+    assert report.event.harm == ""
 
 
-def test_the_form_says_whom_to_phone_and_asks_only_the_reporters_axes(browser, units):
+def test_the_form_says_whom_to_phone(browser, units):
     page = browser().text("/report/")
     assert "Nobody watches this form live" in page
     assert "phone the coordinator on 4000" in page
+
+
+def test_the_form_asks_only_the_reporters_axes(browser, units):
+    page = browser().text("/report/")
     assert "What played a part?" in page
     assert "Who should learn" not in page
 
 
 def test_the_unit_supplies_clinical_area_and_setting(browser, units, term):
-    send(browser(), unit=units.alder.pk, terms=[term("ST13").pk], harm="mild")
+    send(browser(), unit=units.alder.pk, terms=[term("ST13").pk])
     event = Event.objects.get()
-    assert {(a.term.code, a.source) for a in event.annotations.all()} == {
+    assert {(annotation.term.code, annotation.source) for annotation in event.annotations.all()} == {
         ("ST13", "reporter"),
         ("CA10", "unit"),
         ("SC01", "unit"),
     }
-    assert (event.harm, event.harm_scale, event.harm_graded_by) == ("mild", "ahrq-1.2", "reporter")
+
+
+def test_harm_is_stored_with_its_scale_and_its_grader(browser):
+    send(browser(), harm="mild")
+    event = Event.objects.get()
+    assert event.harm == "mild"
+    assert event.harm_scale == "ahrq-1.2"
+    assert event.harm_graded_by == "reporter"
 
 
 @pytest.mark.parametrize(
@@ -50,14 +66,21 @@ def test_an_error_keeps_the_text(browser, answers, message):
     assert not Report.objects.exists()
 
 
-def test_the_picker_works_by_plain_form_posts_and_files_nothing(browser, term):
-    client = browser()
-    found = send(client, **{"terms-find": "wbit", "terms-do": "find"}).text
+def test_the_picker_finds_a_term_by_a_plain_form_post(browser, term):
+    found = send(browser(), **{"terms-find": "wbit", "terms-do": "find"}).text
     assert term("ST41").definition.split(",")[0][:20] in found
-    chosen = send(client, **{"terms-do": f"add:{term('ST12').pk}"}).text
+    assert not Report.objects.exists()
+
+
+def test_the_picker_adds_a_term_by_a_plain_form_post(browser, term):
+    chosen = send(browser(), **{"terms-do": f"add:{term('ST12').pk}"}).text
     assert term("ST12").solutions[0] in chosen
     assert SHOWN in chosen
-    assert "Fall from bed" in send(client, **{"terms-do": f"browse:{term('ST12').pk}"}).text
+    assert not Report.objects.exists()
+
+
+def test_the_picker_browses_by_a_plain_form_post(browser, term):
+    assert "Fall from bed" in send(browser(), **{"terms-do": f"browse:{term('ST12').pk}"}).text
     assert not Report.objects.exists()
 
 
@@ -85,11 +108,16 @@ def test_a_term_typed_whole_but_not_tapped_is_kept(browser, term):
     assert Event.objects.get().term_ids() == [term("ST19").pk]
 
 
-def test_a_lost_csrf_cookie_keeps_the_text_but_another_site_gets_nothing(browser):
+def test_a_lost_csrf_cookie_keeps_the_text(browser):
     client = browser(enforce_csrf_checks=True)
     fields = client.hidden_fields("/report/")
     client.cookies.clear()
     assert SHOWN in send(client, fields).text
+    assert not Report.objects.exists()
+
+
+def test_another_sites_form_gets_nothing(browser):
+    client = browser(enforce_csrf_checks=True)
     assert SHOWN not in client.post("/report/", {"narrative": TEXT}, HTTP_ORIGIN="http://elsewhere.test").text
     assert not Report.objects.exists()
 

@@ -1,4 +1,4 @@
-"""Each route declares what it shows, and the audit of reads follows."""
+"""Each route declares what it shows, and the audit of views follows."""
 
 from django.urls import get_resolver
 
@@ -16,32 +16,32 @@ def patterns(resolver):
             yield entry
 
 
-def reads_by(user):
+def views_by(user):
     entries = Entry.objects.filter(actor_id=user.pk, verb__in=[VIEWED, SEARCHED]).order_by("pk")
     return list(entries.values_list("subject_type", "subject_id"))
 
 
 def test_every_route_declares_what_it_shows():
     undeclared = [each.name for each in patterns(get_resolver()) if shown_by(each.callback) is None]
-    assert not undeclared, "Use route() or resource() from web/reads.py, with a name from web/shows.py."
+    assert not undeclared, "Use route() or resource() from shared/routes.py, with a name from shows.py."
 
 
 def test_a_managers_huddle_is_audited(cast, units, browser):
     browser(cast.manager).text(f"/huddle/{units.alder.pk}/")
-    assert reads_by(cast.manager) == [("accounts.unit", str(units.alder.pk))]
+    assert views_by(cast.manager) == [("accounts.unit", str(units.alder.pk))]
 
 
 def test_a_lessons_page_is_audited_for_those_who_see_its_events(cast, file, publish, browser):
     lesson = publish("ST13", events=[file("ST13")])
     browser(cast.manager).text(f"/lessons/{lesson.pk}/")
-    assert reads_by(cast.manager) == [("events.lesson", str(lesson.pk))]
+    assert views_by(cast.manager) == [("events.lesson", str(lesson.pk))]
 
 
 def test_staff_read_published_words_without_being_logged(cast, units, publish, browser):
     nurse = browser(cast.nurse)
     for path in (f"/lessons/{publish('ST13').pk}/", "/lessons/?q=beds", f"/huddle/{units.alder.pk}/"):
         nurse.text(path)
-    assert reads_by(cast.nurse) == []
+    assert views_by(cast.nurse) == []
 
 
 def test_the_rating_page_is_audited(cast, file, browser):
@@ -50,22 +50,22 @@ def test_the_rating_page_is_audited(cast, file, browser):
         officer=cast.officer, title="Falls", queries=[file("ST13")], methods=["vs"], raters=[cast.manager]
     )
     browser(cast.manager).text(f"/research/{study.pk}/rate/")
-    assert reads_by(cast.manager) == [("studies.study", str(study.pk))]
+    assert views_by(cast.manager) == [("studies.study", str(study.pk))]
 
 
 def test_a_padded_id_in_the_api_is_logged_against_its_event(cast, file, api):
     event = file()
     api(cast.manager).get(f"/api/v1/events/00{event.pk}/")
-    assert reads_by(cast.manager) == [("events.event", str(event.pk))]
+    assert views_by(cast.manager) == [("events.event", str(event.pk))]
 
 
 def test_a_refused_read_is_not_logged_as_a_view(cast, file, browser):
     browser(cast.south_officer).get(f"/events/{file().pk}/")
-    assert reads_by(cast.south_officer) == []
+    assert views_by(cast.south_officer) == []
 
 
 def test_a_reader_who_reports_leaves_no_entry(cast, browser):
     manager = browser(cast.manager)
     for path in ("/report/", "/report/find/", "/my-reports/"):
         manager.text(path)
-    assert reads_by(cast.manager) == []
+    assert views_by(cast.manager) == []

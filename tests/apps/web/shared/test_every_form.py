@@ -52,8 +52,9 @@ def pages(cast, subjects, browser, term):
             if name.startswith("api:") or name in FILE_A_REPORT or role not in EXPECTED[name].get("GET", ()):
                 continue
             address = reverse(name, kwargs={each: subjects(name, each) for each in parameters})
-            for each in steps_of(client, subjects(name, "pk")) if name == "event-step" else [address]:
-                response = client.get(each)
+            addresses = steps_of(client, subjects(name, "pk")) if name == "event-step" else [address]
+            for address in addresses:
+                response = client.get(address)
                 if response.status_code == 200 and response["Content-Type"].startswith("text/html"):
                     yield name, client, forms_on(response)
 
@@ -72,7 +73,8 @@ def plausible_answers(form, a_term):
     needs_terms = "terms-find" in form.fields and "terms" not in form.fields
     answers = {"terms": a_term.pk} if needs_terms else {}
     for field in form.element.select("input[name], textarea[name], select[name]"):
-        name, kind = field["name"], field.get("type")
+        name = field["name"]
+        kind = field.get("type")
         if any(form.fields.get(name, ())) or kind in ("hidden", "file", "search", "checkbox"):
             continue
         if kind == "radio":
@@ -110,7 +112,8 @@ def undone_afterwards(client):
 
 def double_click_saves_once(client, form, button, answers):
     """Returns whether the form saved at all."""
-    before, cookies = row_counts(), deepcopy(client.cookies)
+    before = row_counts()
+    cookies = deepcopy(client.cookies)
     first = form.send(client, button, **answers)
     assert first.status_code < 500
     if first.status_code != 302:

@@ -120,7 +120,8 @@ def test_a_double_click_on_a_new_password_keeps_the_session(nurse):
 
 
 def test_another_browser_is_never_given_the_outcome(browser, cast):
-    client, other = browser(enforce_csrf_checks=True), browser(enforce_csrf_checks=True)
+    client = browser(enforce_csrf_checks=True)
+    other = browser(enforce_csrf_checks=True)
     form = form_with("Sign in", client.get("/sign-in/"))
     form.send(client, username="nurse", password=PASSWORD)
     assert form.send(other, username="nurse", password=PASSWORD).status_code == 403

@@ -60,7 +60,9 @@ EDITS = [
 
 @pytest.mark.parametrize(("address", "button", "field", "value"), EDITS, ids=[edit[0] for edit in EDITS])
 def test_a_stale_form_is_refused_and_then_keeps_the_other_change(admin, rows, address, button, field, value):
-    address, field, value = (text.format(**rows) for text in (address, field, value))
+    address = address.format(**rows)
+    field = field.format(**rows)
+    value = value.format(**rows)
     stale = form_with(button, admin.get(address))
     assert press(admin, button, admin.get(address), **{field: value}).status_code == 302
     refused = stale.send(admin, button)

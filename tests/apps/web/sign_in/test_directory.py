@@ -86,7 +86,8 @@ def test_groups_are_read_from_the_named_claim(provider, browser, settings, name,
 
 def test_the_provider_is_asked_to_sign_the_person_in_afresh_and_to_say_when(provider, browser):
     asked = parameters_of(browser().get("/sign-in/directory/").url)
-    assert (asked["prompt"], asked["max_age"]) == ("login", "1")
+    assert asked["prompt"] == "login"
+    assert asked["max_age"] == "1"
 
 
 @pytest.mark.parametrize(

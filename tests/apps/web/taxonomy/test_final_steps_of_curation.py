@@ -1,4 +1,4 @@
-"""Steps that cannot be taken back ask first, and act only on what the person saw."""
+"""A curator's steps that cannot be taken back ask first, and act only on what was seen."""
 
 import pytest
 

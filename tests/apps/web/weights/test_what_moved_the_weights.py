@@ -34,4 +34,4 @@ def test_the_history_marks_the_weights_in_force_after_a_small_vote(officer, lear
     rows = BeautifulSoup(officer.text("/weights/"), "html.parser").select(
         "[aria-labelledby=history] tbody tr"
     )
-    assert [row.select("td")[-1].text for row in rows] == ["In force", "Roll back"]
+    assert [row.select("td")[-1].text.strip() for row in rows] == ["In force", "Roll back"]

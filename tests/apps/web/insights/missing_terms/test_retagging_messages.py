@@ -1,4 +1,4 @@
-"""A page claims success only for what happened."""
+"""Retagging and its Undo claim success only for what happened."""
 
 import pytest
 

@@ -1,27 +1,48 @@
 """Status and the metrics show the work that is owed or failing."""
 
+import pytest
+
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.scheduler.tasks import QUICK, sweep
 
 
-def test_the_status_page_and_metrics_show_owed_and_failing_work(cast, file, browser):
+@pytest.fixture
+def headers(cast):
+    return {"Authorization": f"Bearer {issue_token(user=cast.admin, name='m', scope='metrics')}"}
+
+
+def test_status_says_when_the_worker_has_never_run(cast, browser):
+    assert "It has never run" in browser(cast.admin).text("/status/")
+
+
+def test_status_names_a_failing_job(cast, browser):
     def broken_job():
         raise RuntimeError
 
+    sweep([broken_job, *QUICK])
+    assert "tried again: broken job" in browser(cast.admin).text("/status/")
+
+
+def test_the_metrics_round_owed_work_down_to_ten_until_it_is_done(file, browser, headers):
     for _ in range(12):
         file()
-    admin = browser(cast.admin)
-    headers = {"Authorization": f"Bearer {issue_token(user=cast.admin, name='m', scope='metrics')}"}
-    assert "It has never run" in admin.text("/status/")
     assert 'pse_work_owed{job="routing"} 10.0' in browser().get("/metrics", headers=headers).text
-    sweep([broken_job, *QUICK])
-    assert "tried again: broken job" in admin.text("/status/")
+    sweep(QUICK)
+    assert 'pse_work_owed{job="routing"} 0.0' in browser().get("/metrics", headers=headers).text
+
+
+def test_the_metrics_count_no_visit_to_the_report_form(cast, browser, headers):
+    browser(cast.admin).get("/status/")
     browser().get("/report/")
     metrics = browser().get("/metrics", headers=headers).text
-    assert 'pse_work_owed{job="routing"} 0.0' in metrics
-    assert 'route="status"' in metrics and 'route="report"' not in metrics
+    assert 'route="status"' in metrics
+    assert 'route="report"' not in metrics
+
+
+def test_a_token_for_metrics_reads_nothing_else(browser, headers):
     assert browser().get("/api/v1/notices/", headers=headers).status_code == 403
-    assert [browser().get(path, SERVER_NAME="10.0.0.9").text for path in ("/health/", "/ready/")] == [
-        "ok",
-        "ok",
-    ]
+
+
+@pytest.mark.parametrize("path", ["/health/", "/ready/"])
+def test_the_probes_answer_to_any_host_name(browser, path):
+    assert browser().get(path, SERVER_NAME="10.0.0.9").text == "ok"
