@@ -12,7 +12,7 @@ from pse_reporting.web.receipt.forms import AdditionForm, CodeForm
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
 from pse_reporting.web.receipt.own_report import own_report_page
 from pse_reporting.web.shared.attachments import explains_refusals, serve
-from pse_reporting.web.shared.forms import posted, verdict_in  # noqa: F401
+from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import go_to, is_htmx
 from pse_reporting.web.shared.shared_computers import locks

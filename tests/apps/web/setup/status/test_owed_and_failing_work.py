@@ -44,5 +44,5 @@ def test_a_token_for_metrics_reads_nothing_else(browser, headers):
 
 
 @pytest.mark.parametrize("path", ["/health/", "/ready/"])
-def test_the_probes_answer_to_any_host_name(browser, path):
+def test_the_probes_answer_to_any_host_name(cast, browser, path):
     assert browser().get(path, SERVER_NAME="10.0.0.9").text == "ok"
