@@ -1,13 +1,14 @@
 """Ordering and narrowing lists of events, and fetching what is shown with each."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Annotation, Event, Report, Source
+from pse_reporting.accounts.permissions import Visitor
+from pse_reporting.events.models import Annotation, Event, Lesson, Report, Source
 from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages, reporter_name
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import events_in, overseen_by, published_lessons, scope_of, visible_to
@@ -58,11 +59,6 @@ def untagged_events(officer: User) -> QuerySet[Event]:
     return overseen_by(officer).filter(~is_tagged())
 
 
-def with_conversation(reports: QuerySet[Report], scope: Scope) -> QuerySet[Report]:
-    reports = reports.select_related("reporter", "event")
-    return reports.prefetch_related("answers__question", *conversation_for(scope))
-
-
 def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.order_by(F("day").desc(nulls_last=True), "-pk")
 
@@ -81,3 +77,28 @@ def is_tagged() -> Exists:
     return Exists(
         Annotation.objects.filter(event=OuterRef("pk"), removed_at=None).exclude(source=Source.UNIT)
     )
+
+
+def find_by_reference(events: QuerySet[Event], typed: Collection[str]) -> dict[str, Event]:
+    """By what was typed, those of the events that have it as their reference. It may be in lower case."""
+    in_capitals = [reference.upper() for reference in typed]
+    by_reference = events.in_bulk([*typed, *in_capitals], field_name="reference")
+    found = {}
+    for reference in typed:
+        event = by_reference.get(reference) or by_reference.get(reference.upper())
+        if event:
+            found[reference] = event
+    return found
+
+
+def with_whole_reports(events: QuerySet[Event], reader: Visitor) -> QuerySet[Event]:
+    """As `with_details`, and also the answers, messages and files that this reader may see."""
+    conversation = conversation_for(scope_of(reader), "reports__")
+    return with_details(events).prefetch_related("reports__answers", *conversation)
+
+
+def events_covered_by(officer: User, lesson: Lesson) -> list[Event]:
+    """Those of the lesson's events that the officer oversees. One that is not yet saved has none."""
+    if not lesson.pk:
+        return []
+    return list(with_details(overseen_by(officer)).filter(lessons=lesson))

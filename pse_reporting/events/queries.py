@@ -9,14 +9,17 @@ from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.events.lessons import check_lesson
 from pse_reporting.events.linking import people_kept_from
 from pse_reporting.events.listing import (
+    ShownReport,
     conversation_for,
+    events_covered_by,
+    find_by_reference,
     is_tagged,
     newest_first,
     reports_shown_to,
     uncounted_events,
     untagged_events,
-    with_conversation,
     with_details,
+    with_whole_reports,
 )
 from pse_reporting.events.reporters.conversation import (
     first_thanks,
@@ -42,6 +45,7 @@ from pse_reporting.events.visibility import (
     published_lessons,
     readable_lessons,
     reports_by,
+    require_oversight,
     scope_of,
     units_in_scope,
     visible_to,
@@ -51,6 +55,7 @@ __all__ = [
     "EventFilter",
     "Receipt",
     "Scope",
+    "ShownReport",
     "attachments_visible_to",
     "check_lesson",
     "containing",
@@ -58,8 +63,10 @@ __all__ = [
     "default_identity",
     "draft_changes",
     "editable_lessons",
+    "events_covered_by",
     "everything_is_held",
     "file_for_readers",
+    "find_by_reference",
     "find_receipt",
     "first_thanks",
     "is_finished",
@@ -78,6 +85,7 @@ __all__ = [
     "reporters_own_attachments",
     "reports_by",
     "reports_shown_to",
+    "require_oversight",
     "scope_of",
     "tags_as_filed",
     "tags_by_axis",
@@ -89,6 +97,6 @@ __all__ = [
     "untagged_events",
     "visible_to",
     "who_reads_a_reply",
-    "with_conversation",
     "with_details",
+    "with_whole_reports",
 ]

@@ -13,10 +13,12 @@ from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Term
 
-_VERDICTS_IN_WORDS = {
+STEP_KINDS = [(kind.value, kind.title()) for kind in StepKind]
+VERDICTS_IN_WORDS = {
     Verdict.FEWER: "Fewer events since",
     Verdict.MORE: "More events since",
     Verdict.NO_CLEAR_CHANGE: "No clear change",
+    Verdict.TOO_EARLY: "Too early to tell",
 }
 
 
@@ -134,9 +136,7 @@ class TimelineEntry(models.Model):
     clock = models.TimeField(null=True, blank=True)
     text = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
     # Only an entry that was accepted from a proposed step has these three.
-    kind = models.CharField(
-        max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind], blank=True
-    )
+    kind = models.CharField(max_length=20, choices=STEP_KINDS, blank=True)
     step_number = models.BigIntegerField(null=True, blank=True)
     sorts_at = models.TimeField(null=True, blank=True)  # the last time stated before it
 
@@ -181,7 +181,7 @@ class DraftStep(models.Model):
     start = models.PositiveIntegerField()
     words = declare.copied(models.TextField())
     text = declare.copied(models.TextField())  # the words, with their subject where they share another step's
-    kind = models.CharField(max_length=20, choices=[(kind.value, kind.title()) for kind in StepKind])
+    kind = models.CharField(max_length=20, choices=STEP_KINDS)
     assertion = models.CharField(max_length=20, choices=[(each.value, each.title()) for each in Assertion])
     relation = declare.copied(models.JSONField())  # [argument, normalised phrase, argument]
     about = declare.copied(models.JSONField())
@@ -232,4 +232,4 @@ class Action(models.Model):
 
     @property
     def verdict_in_words(self) -> str:
-        return _VERDICTS_IN_WORDS.get(Verdict(self.verdict), "Too early to tell")
+        return VERDICTS_IN_WORDS[Verdict(self.verdict)]

@@ -40,7 +40,7 @@ class Scope:
     """What one person's roles reach, and what is kept from them."""
 
     everything: bool = False  # They are an officer for every site.
-    # The units of their sites, as an officer. None stands for the events with no unit, which all officers see.
+    # They are an officer for these units. None stands for the events that have no unit.
     overseen: frozenset[int | None] = frozenset()
     managed: frozenset[int] = frozenset()  # They are a manager of these units.
     shared_ids: frozenset[int] = frozenset()  # These single events were given to them.

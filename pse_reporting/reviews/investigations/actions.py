@@ -3,19 +3,21 @@
 from pse_reporting.reviews.investigations.reviewing import add_factor, start_review, update_review
 from pse_reporting.reviews.investigations.signing_off import reopen_review, sign_off
 from pse_reporting.reviews.investigations.timeline import (
+    accept_steps,
+    drop_steps,
     paste_note,
     remove_timeline_entry,
     save_timeline_entry,
-    settle_steps,
 )
 
 __all__ = [
+    "accept_steps",
     "add_factor",
+    "drop_steps",
     "paste_note",
     "remove_timeline_entry",
     "reopen_review",
     "save_timeline_entry",
-    "settle_steps",
     "sign_off",
     "start_review",
     "update_review",

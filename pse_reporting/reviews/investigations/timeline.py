@@ -6,13 +6,15 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.forms.models import model_to_dict
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import NOTES_A_REVIEW
 from pse_reporting.reviews.investigations.reviewing import hold_review
-from pse_reporting.reviews.models import Account, DraftStep, Review, TimelineEntry
+from pse_reporting.reviews.investigations.source_text import proposed_steps_of
+from pse_reporting.reviews.models import Review, TimelineEntry, TimelineSource
 
 
 @transaction.atomic
@@ -31,29 +33,36 @@ def remove_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
 
 
 @transaction.atomic
-def paste_note(*, user: User, review: Review, text: str, day: date | None = None) -> Account:
+def paste_note(*, user: User, review: Review, text: str, day: date | None = None) -> TimelineSource:
+    """The worker then proposes steps from it."""
     hold_review(user, review)
     if review.accounts.filter(event=None).count() >= NOTES_A_REVIEW:
         raise ValidationError(f"A review can have {NOTES_A_REVIEW} pasted notes.")
-    account = Account(review=review, pasted=text, day=day)
-    account.full_clean()
-    account.save()
+    source = TimelineSource(review=review, pasted=text, day=day)
+    source.full_clean()
+    source.save()
     audit.record(user, "note.pasted", review, detail="Pasted a note for the timeline.")
     transaction.on_commit(wake_worker)
-    return account
+    return source
 
 
 @transaction.atomic
-def settle_steps(
-    *, user: User, review: Review, ids: Collection[int], accept: bool, edits: Mapping[str, Any] | None = None
+def accept_steps(
+    *, user: User, review: Review, ids: Collection[int], edits: Mapping[str, Any] | None = None
 ) -> None:
-    """A step that is settled already is passed over, so a double click adds one entry."""
+    """`edits` replace the steps' own values. One that is gone is passed over, so a double click adds one."""
     hold_review(user, review)
-    steps = DraftStep.objects.filter(account__review=review, pk__in=ids)
-    for step in steps if accept else ():
-        drafted = {name: getattr(step, name) for name in ("day", "clock", "sorts_at", "text", "kind")}
-        save_timeline_entry(
-            user=user, entry=TimelineEntry(review=review, step_number=step.pk, **drafted | dict(edits or {}))
-        )
-    if steps.delete()[0] and not accept:
+    steps = proposed_steps_of(review).filter(pk__in=ids)
+    for step in steps:
+        values = model_to_dict(step, fields=["day", "clock", "sorts_at", "text", "kind"])
+        values.update(edits or {})
+        save_timeline_entry(user=user, entry=TimelineEntry(review=review, step_number=step.pk, **values))
+    steps.delete()
+
+
+@transaction.atomic
+def drop_steps(*, user: User, review: Review, ids: Collection[int]) -> None:
+    hold_review(user, review)
+    dropped, _ = proposed_steps_of(review).filter(pk__in=ids).delete()
+    if dropped:
         audit.record(user, "steps.dropped", review)

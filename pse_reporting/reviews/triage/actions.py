@@ -1,6 +1,6 @@
 """The public face of `reviews.triage`: what can be done."""
 
-from pse_reporting.reviews.triage.bulk import BulkStep, step_for_each
+from pse_reporting.reviews.triage.bulk import BulkResult, BulkStep, step_for_each
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.grading import accept_lower_grade
 from pse_reporting.reviews.triage.messaging import add_note, attach_file, write_to_reporter
@@ -17,6 +17,7 @@ from pse_reporting.reviews.triage.updating import (
 )
 
 __all__ = [
+    "BulkResult",
     "BulkStep",
     "FirstLook",
     "Then",

@@ -1,4 +1,4 @@
-"""Several reports of one event: finding them, and linking them so that they count once."""
+"""Linking several reports of one event so that they count once, and undoing that."""
 
 from django.core.exceptions import ValidationError
 

@@ -1,9 +1,10 @@
 """Finding the other reports that may be of the same event."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from operator import attrgetter
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from ontology.text import squash
 from pse_reporting.accounts.models import User
@@ -13,75 +14,103 @@ from pse_reporting.events.visibility import overseen_by
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.text.cases import case_of_event
 from similarity import NARRATIVE
+from similarity.ranking import Match
 
-_DAYS_APART, _DAYS_APART_IF_UNSURE = 1, 3
+_DAYS_APART = 1
+_DAYS_APART_IF_UNSURE = 3
 _HOURS_APART = 3
 _ALIKE_WORDING = 0.15
-_MOST_COMPARED, _MOST_OFFERED = 300, 3
+_MOST_COMPARED = 300
+_MOST_OFFERED = 3
 
 
 @dataclass(frozen=True)
 class LikelyDuplicate:
     event: Event
     reasons: list[str]
-    first: Event  # of the two, the one to keep: the worse harm, or else the first filed
-    later: Event
+    likeness: float
+    to_count: Event  # Of the two, the one with serious harm, or else the first filed.
+    to_link: Event
 
 
 def likely_duplicates(officer: User, event: Event) -> list[LikelyDuplicate]:
     """Close in time, and either about the same patient or alike and on the same unit."""
     if event.day is None or not event.is_counted:
         return []
-    window = timedelta(days=_DAYS_APART_IF_UNSURE)
-    same_patient = (
-        Q(reports__patient_reference__iexact=patient)
-        if (patient := event.report.patient_reference)
-        else Q(pk=0)
-    )
-    nearby = (
-        overseen_by(officer).filter(day__range=(event.day - window, event.day + window)).exclude(pk=event.pk)
-    )
-    nearby = nearby.filter(same_patient | Q(unit=event.unit_id) | Q(unit=None)) if event.unit_id else nearby
-    others = {other.pk: other for other in with_details(nearby)[:_MOST_COMPARED]}
-    if not others:
+    nearby = {other.pk: other for other in _nearby(officer, event, event.day)}
+    if not nearby:
         return []
     index = current_index()
     found = []
-    for match in index.cases.search(case_of_event(event)).matches(index.rows_of(others)):
-        other, wording = others[index.event_id(match.case)], match.axes.get(NARRATIVE, 0)
-        patients = {squash(each.report.patient_reference) for each in (event, other)}
-        is_same_patient = len(patients) == 1 and "" not in patients
-        is_alike = match.close and wording >= _ALIKE_WORDING
-        if (
-            len(patients - {""}) < 2
-            and _could_coincide(event, other)
-            and (is_alike or (is_same_patient and match.score))
-        ):
-            said = {
-                "the same patient": is_same_patient,
-                "the same unit": event.unit_id and event.unit_id == other.unit_id,
-                "the same day": event.day == other.day,
-                "similar wording": wording >= _ALIKE_WORDING,
-            }
-            found.append(
-                (
-                    is_same_patient + match.score,
-                    LikelyDuplicate(
-                        other,
-                        [why for why, holds in said.items() if holds],
-                        *sorted([event, other], key=lambda e: (e.harm not in SERIOUS_HARMS, e.pk)),
-                    ),
-                )
-            )
-    return [each for _, each in sorted(found, key=lambda pair: -pair[0])[:_MOST_OFFERED]]
+    for match in index.cases.search(case_of_event(event)).matches(index.rows_of(nearby)):
+        other = nearby[index.event_id(match.case)]
+        if _may_be_the_same(event, other, match):
+            found.append(_as_likely_duplicate(event, other, match))
+    return sorted(found, key=attrgetter("likeness"), reverse=True)[:_MOST_OFFERED]
+
+
+def _nearby(officer: User, event: Event, day: date) -> QuerySet[Event]:
+    window = timedelta(days=_DAYS_APART_IF_UNSURE)
+    nearby = overseen_by(officer).filter(day__range=(day - window, day + window)).exclude(pk=event.pk)
+    if event.unit_id:
+        could_be_there = Q(unit=event.unit_id) | Q(unit=None)
+        patient = event.report.patient_reference
+        if patient:
+            could_be_there |= Q(reports__patient_reference__iexact=patient)
+        nearby = nearby.filter(could_be_there)
+    return with_details(nearby)[:_MOST_COMPARED]
+
+
+def _may_be_the_same(event: Event, other: Event, match: Match) -> bool:
+    if _are_of_different_patients(event, other) or not _could_coincide(event, other):
+        return False
+    if match.close and _has_similar_wording(match):
+        return True
+    return _are_of_the_same_patient(event, other) and bool(match.score)
+
+
+def _as_likely_duplicate(event: Event, other: Event, match: Match) -> LikelyDuplicate:
+    reasons = []
+    likeness = match.score
+    if _are_of_the_same_patient(event, other):
+        reasons.append("the same patient")
+        likeness += 1  # No score is above 1, so these come first.
+    if event.unit_id and event.unit_id == other.unit_id:
+        reasons.append("the same unit")
+    if event.day == other.day:
+        reasons.append("the same day")
+    if _has_similar_wording(match):
+        reasons.append("similar wording")
+    to_count, to_link = sorted([event, other], key=_serious_then_first_filed)
+    return LikelyDuplicate(other, reasons, likeness, to_count, to_link)
+
+
+def _serious_then_first_filed(event: Event) -> tuple[bool, int]:
+    return event.harm not in SERIOUS_HARMS, event.pk
+
+
+def _has_similar_wording(match: Match) -> bool:
+    return match.axes.get(NARRATIVE, 0) >= _ALIKE_WORDING
+
+
+def _patient_of(event: Event) -> str:
+    return squash(event.report.patient_reference)
+
+
+def _are_of_the_same_patient(one: Event, other: Event) -> bool:
+    return bool(_patient_of(one)) and _patient_of(one) == _patient_of(other)
+
+
+def _are_of_different_patients(one: Event, other: Event) -> bool:
+    both_name_one = bool(_patient_of(one) and _patient_of(other))
+    return both_name_one and _patient_of(one) != _patient_of(other)
 
 
 def _could_coincide(one: Event, other: Event) -> bool:
     if not (one.occurred_on and other.occurred_on) or one.approximate or other.approximate:
         return True
     if one.occurred_at and other.occurred_at:
-        apart = datetime.combine(one.occurred_on, one.occurred_at) - datetime.combine(
-            other.occurred_on, other.occurred_at
-        )
-        return abs(apart) <= timedelta(hours=_HOURS_APART)
+        one_moment = datetime.combine(one.occurred_on, one.occurred_at)
+        other_moment = datetime.combine(other.occurred_on, other.occurred_at)
+        return abs(one_moment - other_moment) <= timedelta(hours=_HOURS_APART)
     return abs((one.occurred_on - other.occurred_on).days) <= _DAYS_APART

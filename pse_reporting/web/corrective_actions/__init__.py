@@ -1,0 +1,1 @@
+"""Actions: planning them, recording progress, and seeing whether each fix held."""

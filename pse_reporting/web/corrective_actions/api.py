@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, serializers, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,6 +18,7 @@ from pse_reporting.reviews.corrective_actions.queries import (
     actions_visible_to,
     is_reviewer_of,
     outcome_of,
+    require_reviewer_of,
 )
 from pse_reporting.reviews.models import Action
 from pse_reporting.web.events.serializers import HappeningSerializer
@@ -44,7 +45,8 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
         ]
 
     def to_representation(self, instance: Action) -> dict[str, Any]:
-        shown, request = super().to_representation(instance), self.context.get("request")
+        shown = super().to_representation(instance)
+        request = self.context.get("request")
         if request and not is_reviewer_of(request.user, instance):
             del shown["check_result"]
         return shown
@@ -86,10 +88,14 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
         )
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        planned, changes = self.get_object(), valid(ActionSerializer(data=request.data, partial=True))
-        version, news = changes.pop("version", None), changes.pop("news", "")
-        update_action(user=signed_in(request), action=planned, changes=changes, version=version, news=news)
-        return Response(self.get_serializer(planned).data)
+        corrective_action = self.get_object()
+        changes = valid(ActionSerializer(data=request.data, partial=True))
+        version = changes.pop("version", None)
+        news = changes.pop("news", "")
+        update_action(
+            user=signed_in(request), action=corrective_action, changes=changes, version=version, news=news
+        )
+        return Response(self.get_serializer(corrective_action).data)
 
     @extend_schema(responses={200: OutcomeSerializer, 204: None})
     @action(detail=True)
@@ -104,6 +110,6 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
         return Response(HappeningSerializer(history_of(self._reviewed()), many=True).data)
 
     def _reviewed(self) -> Action:
-        if not is_reviewer_of(signed_in(self.request), planned := self.get_object()):
-            raise exceptions.PermissionDenied
-        return planned
+        corrective_action: Action = self.get_object()
+        require_reviewer_of(signed_in(self.request), corrective_action)
+        return corrective_action

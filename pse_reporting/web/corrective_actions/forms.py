@@ -1,12 +1,15 @@
+"""The forms that plan a corrective action, record its progress and record its later check."""
+
 from typing import Any
 
 from django import forms
 
 from pse_reporting.accounts.models import Unit, User
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.corrective_actions.queries import shared_subjects
+from pse_reporting.reviews.models import Action, Review
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.picker import TermsField
-from pse_reporting.web.shared.stale_forms import VersionedForm
+from pse_reporting.web.shared.stale_forms import VersionedRowForm
 
 _STRENGTHS = {
     Action.Strength.STRONGER: (
@@ -19,40 +22,50 @@ _STRENGTHS = {
 }
 
 
-class PlanForm(VersionedForm):
-    title = forms.CharField(
-        label="What will be done?",
-        help_text="Its owner reads this, and may not see the events.",
-        max_length=300,
-    )
+class PlanForm(VersionedRowForm):
     owner = forms.ModelChoiceField(User.objects.filter(is_active=True), empty_label="Choose one person")
-    due_on = forms.DateField(label="Due", widget=DateInput)
     strength = forms.TypedChoiceField(choices=list(_STRENGTHS.items()), coerce=int, widget=forms.RadioSelect)
     measure = TextField(label="How will you know that it worked?", rows=2, required=False)
     terms = TermsField(label="Which events should it prevent?")
-    units = forms.ModelMultipleChoiceField(
-        Unit.objects.all(),
-        label="Where?",
-        help_text="With none ticked, everywhere.",
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
-    )
-    check_on = forms.DateField(
-        label="Check it on",
-        help_text="Otherwise six months after it is done.",
-        widget=DateInput,
-        required=False,
-    )
-    dropped = forms.BooleanField(label="It will not be done after all", required=False)
+
+    class Meta:
+        model = Action
+        fields = ["title", "owner", "due_on", "strength", "measure", "terms", "units", "check_on", "dropped"]
+        labels = {
+            "title": "What will be done?",
+            "due_on": "Due",
+            "units": "Where?",
+            "check_on": "Check it on",
+            "dropped": "It will not be done after all",
+        }
+        help_texts = {
+            "title": "Its owner reads this, and may not see the events.",
+            "units": "With none ticked, everywhere.",
+            "check_on": "Otherwise six months after it is done.",
+        }
+        widgets = {"due_on": DateInput, "units": forms.CheckboxSelectMultiple, "check_on": DateInput}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         offer_units(self.fields["units"], Unit.objects.all())
 
 
-class ProgressForm(VersionedForm):
-    done_on = forms.DateField(label="Done on", widget=DateInput, required=False)
+class NewPlanForm(PlanForm):
+    def __init__(self, review: Review, *args: Any) -> None:
+        super().__init__(Action(review=review), *args)
+        self.initial = {**self.initial, "terms": shared_subjects(review)}
+        del self.fields["dropped"]
+        del self.fields["version"]
+
+
+class ProgressForm(VersionedRowForm):
     evidence = TextField(label="What shows that it was done?", rows=2, required=False)
+
+    class Meta:
+        model = Action
+        fields = ["done_on", "evidence"]
+        labels = {"done_on": "Done on"}
+        widgets = {"done_on": DateInput}
 
 
 class CheckForm(ProgressForm):
@@ -63,3 +76,6 @@ class CheckForm(ProgressForm):
         rows=2,
         required=False,
     )
+
+    class Meta(ProgressForm.Meta):
+        fields = [*ProgressForm.Meta.fields, "check_result"]

@@ -1,3 +1,5 @@
+"""The addresses of the pages and calls for corrective actions."""
+
 from pse_reporting.web.corrective_actions import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -1,0 +1,1 @@
+"""Duties: the disclosures and outside reports that are still owed."""

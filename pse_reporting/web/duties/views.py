@@ -9,8 +9,10 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.reviews.duties.queries import owed_duties
 from pse_reporting.web.shared.guards import needs
 
+_DUTIES_A_PAGE = 50
+
 
 @needs(Permission.READ_EVENTS)
 def duties(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(owed_duties(user), 50).get_page(request.GET.get("page"))
+    page = Paginator(owed_duties(user), _DUTIES_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "duties/duties.html", {"page": page, "today": today()})

@@ -1,4 +1,4 @@
-"""The inbox, and all that can be done to an event."""
+"""The calls for all that can be done to an event."""
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -27,7 +27,7 @@ from pse_reporting.reviews.triage.actions import (
     write_to_reporter,
 )
 from pse_reporting.reviews.triage.queries import awaits_acknowledgement, likely_duplicates, other_reports_of
-from pse_reporting.web.events.listing_api import EventReader
+from pse_reporting.web.events.listing_api import EventListingViewSet
 from pse_reporting.web.events.serializers import (
     DeadlineRecordSerializer,
     EventChangeSerializer,
@@ -46,12 +46,14 @@ from pse_reporting.web.shared.history import event_history
 _OFFICERS = needs(Permission.REVIEW)
 
 
-class EventViewSet(EventReader):
+class EventViewSet(EventListingViewSet):
     @extend_schema(request=EventChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Send the `version` that you read, and a change by someone else since then is a 409."""
-        event, changes = self.get_object(), valid(EventChangeSerializer(data=request.data, partial=True))
-        version, reason = changes.pop("version", None), changes.pop("reason", "")
+        event = self.get_object()
+        changes = valid(EventChangeSerializer(data=request.data, partial=True))
+        version = changes.pop("version", None)
+        reason = changes.pop("reason", "")
         update_event(
             user=signed_in(request),
             event=event,
@@ -67,11 +69,13 @@ class EventViewSet(EventReader):
     def work(self, request: Request, pk: str) -> Response:
         """Its internal notes, deadlines, history, recurrences and alert."""
         event = self.get_object()
+        user = signed_in(request)
+        recurs_despite = recurrences(user, [event])[event.pk]
         work = {
             "notes": event.notes.select_related("author"),
             "deadlines": deadlines_of(event),
-            "history": event_history(signed_in(request), event),
-            "recurs_despite": [each.pk for each in recurrences(signed_in(request), [event])[event.pk]],
+            "history": event_history(user, event),
+            "recurs_despite": [corrective_action.pk for corrective_action in recurs_despite],
             "awaits_acknowledgement": awaits_acknowledgement(event),
         }
         return Response(EventWorkSerializer(work).data)
@@ -85,10 +89,11 @@ class EventViewSet(EventReader):
     @extend_schema(request=OutgoingSerializer)
     @action(detail=True, methods=["post"])
     def messages(self, request: Request, pk: str) -> Response:
-        event, sent = self.get_object(), valid(OutgoingSerializer(data=request.data))
+        event = self.get_object()
+        sent = valid(OutgoingSerializer(data=request.data))
         author = signed_in(request)
         linked = {report.event_id: report for report in other_reports_of(author, event)}
-        if not linked.keys() >= set(sent["also"]):
+        if any(event_id not in linked for event_id in sent["also"]):
             raise serializers.ValidationError({"also": ["Give only events that are linked to this one."]})
         write_to_reporter(
             author=author,
@@ -102,15 +107,16 @@ class EventViewSet(EventReader):
     @extend_schema(request=WordsSerializer, responses=EventWorkSerializer)
     @action(detail=True, methods=["post"])
     def notes(self, request: Request, pk: str) -> Response:
-        add_note(
-            author=signed_in(request), event=self.get_object(), **valid(WordsSerializer(data=request.data))
-        )
+        event = self.get_object()
+        note = valid(WordsSerializer(data=request.data))
+        add_note(author=signed_in(request), event=event, text=note["text"])
         return self.work(request, pk)
 
     @extend_schema(request=DeadlineRecordSerializer, responses=EventWorkSerializer)
     @action(detail=True, methods=["post"])
     def deadlines(self, request: Request, pk: str) -> Response:
-        event, record = self.get_object(), valid(DeadlineRecordSerializer(data=request.data))
+        event = self.get_object()
+        record = valid(DeadlineRecordSerializer(data=request.data))
         deadline = get_object_or_404(event.deadlines, pk=record.pop("deadline"))
         record_deadline(user=signed_in(request), deadline=deadline, **record)
         return self.work(request, pk)
@@ -118,7 +124,8 @@ class EventViewSet(EventReader):
     @extend_schema(request=UploadSerializer, responses=AttachmentSerializer)
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request, pk: str) -> Response:
-        event, upload = self.get_object(), valid(UploadSerializer(data=request.data))["file"]
+        event = self.get_object()
+        upload = valid(UploadSerializer(data=request.data))["file"]
         attachment = attach_file(reviewer=signed_in(request), event=event, upload=upload)
         return Response(AttachmentSerializer(attachment).data)
 
@@ -131,19 +138,20 @@ class EventViewSet(EventReader):
     @extend_schema(request=LinkSerializer)
     @action(detail=True, permission_classes=_OFFICERS, methods=["post"])
     def link(self, request: Request, pk: str) -> Response:
-        event, chosen = self.get_object(), valid(LinkSerializer(data=request.data))["original"]
-        original = None if chosen is None else get_object_or_404(overseen_by(request.user), pk=chosen)
+        event = self.get_object()
+        original_id = valid(LinkSerializer(data=request.data))["original"]
+        original = None
+        if original_id is not None:
+            original = get_object_or_404(overseen_by(request.user), pk=original_id)
         link_duplicate(officer=signed_in(request), duplicate=event, original=original, confirmed=True)
         return self._as_it_stands(event)
 
     @extend_schema(request=SetAsideSerializer)
     @action(detail=True, permission_classes=_OFFICERS, methods=["post"], url_path="set-aside")
     def set_aside(self, request: Request, pk: str) -> Response:
-        set_aside(
-            officer=signed_in(request),
-            event=self.get_object(),
-            **valid(SetAsideSerializer(data=request.data)),
-        )
+        event = self.get_object()
+        reason = valid(SetAsideSerializer(data=request.data))["reason"]
+        set_aside(officer=signed_in(request), event=event, reason=reason)
         return self.retrieve(request)
 
     @extend_schema(request=ExclusionSerializer)
@@ -169,8 +177,6 @@ class EventViewSet(EventReader):
 
     def _as_it_stands(self, event: Event) -> Response:
         """A change can take the event out of the caller's sight."""
-        return (
-            self.retrieve(self.request)
-            if self.get_queryset().filter(pk=event.pk).exists()
-            else Response(status=204)
-        )
+        if self.get_queryset().filter(pk=event.pk).exists():
+            return self.retrieve(self.request)
+        return Response(status=204)

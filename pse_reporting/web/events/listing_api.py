@@ -1,4 +1,4 @@
-"""Listing and reading events."""
+"""The calls that list events, show one, and correct its tags."""
 
 from django.db.models import QuerySet
 from django_filters.rest_framework import DjangoFilterBackend
@@ -8,10 +8,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.queries import Permission, Visitor
+from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import conversation_for, newest_first, scope_of, visible_to, with_details
+from pse_reporting.events.queries import newest_first, visible_to, with_whole_reports
 from pse_reporting.insights.queries import MarkFilter
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
@@ -23,12 +23,7 @@ class RetaggingSerializer(serializers.Serializer[None]):
     remove = term_ids(default=list)
 
 
-def with_everything(events: QuerySet[Event], reader: Visitor) -> QuerySet[Event]:
-    conversation = conversation_for(scope_of(reader), "reports__")
-    return with_details(events).prefetch_related("reports__answers", *conversation)
-
-
-class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
+class EventListingViewSet(viewsets.ReadOnlyModelViewSet[Event]):
     queryset = Event.objects.none()
     serializer_class = EventSerializer
     permission_classes = needs(Permission.READ_EVENTS)
@@ -37,7 +32,7 @@ class EventReader(viewsets.ReadOnlyModelViewSet[Event]):
 
     def get_queryset(self) -> QuerySet[Event]:
         events = visible_to(self.request.user, uncounted=self.action != "list")
-        return with_everything(newest_first(events), self.request.user)
+        return with_whole_reports(newest_first(events), self.request.user)
 
     @extend_schema(request=RetaggingSerializer)
     @action(detail=True, methods=["post"])

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.models import Event
 from pse_reporting.events.queries import overseen_by
 from pse_reporting.matching.text.actions import add_mention, judge_mention
 from pse_reporting.web.events.forms import MentionForm
@@ -19,16 +20,20 @@ from pse_reporting.web.shared.guards import needs
 @needs(Permission.REVIEW)
 def correct(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(overseen_by(user, uncounted=True), pk=pk)
-    if pressed := pressed_verdict(request):
-        judge_mention(
-            officer=user, mention=get_object_or_404(event.mentions, name=pressed[0]), verdict=pressed[1]
-        )
-    else:
-        form = MentionForm(request.POST)
-        if form.is_valid():
-            with form.showing_errors():
-                add_mention(officer=user, event=event, **form.cleaned_data)
-        if form.errors:
-            messages.error(request, "Nothing was added. Give up to eight words, as they stand in the report.")
-            return redirect("event", pk)
-    return redirect(f"{reverse('event', args=[pk])}#mentions")
+    pressed = pressed_verdict(request)
+    if pressed:
+        name, verdict = pressed
+        judge_mention(officer=user, mention=get_object_or_404(event.mentions, name=name), verdict=verdict)
+    elif not _add_typed_mention(request, user, event):
+        messages.error(request, "Nothing was added. Give up to eight words, as they stand in the report.")
+        return redirect("event", pk)
+    return redirect(reverse("event", args=[pk], fragment="mentions"))
+
+
+def _add_typed_mention(request: HttpRequest, user: User, event: Event) -> bool:
+    """Returns whether it was added."""
+    form = MentionForm(request.POST)
+    if form.is_valid():
+        with form.showing_errors():
+            add_mention(officer=user, event=event, **form.cleaned_data)
+    return not form.errors

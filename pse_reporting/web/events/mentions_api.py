@@ -43,14 +43,12 @@ class Mentions(views.APIView):
 
     @extend_schema(request=CorrectionSerializer, responses=MentionSerializer(many=True))
     def post(self, request: Request, pk: int) -> Response:
-        event, officer = get_object_or_404(visible_to(request.user), pk=pk), signed_in(request)
+        event = get_object_or_404(visible_to(request.user), pk=pk)
+        officer = signed_in(request)
         sent = valid(CorrectionSerializer(data=request.data))
         if "entity" in sent:
             add_mention(officer=officer, event=event, words=sent["words"], kind=sent["entity"])
         else:
-            judge_mention(
-                officer=officer,
-                mention=get_object_or_404(event.mentions, name=sent["words"]),
-                verdict=sent["verdict"],
-            )
+            mention = get_object_or_404(event.mentions, name=sent["words"])
+            judge_mention(officer=officer, mention=mention, verdict=sent["verdict"])
         return self.get(request, pk)

@@ -1,3 +1,5 @@
+"""Events, their reports and the steps on them, as the API shows and takes them."""
+
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +14,7 @@ from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.triage.queries import FACTS, GRADES
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
+from pse_reporting.web.events.forms import REASON_LENGTH
 from pse_reporting.web.report.serializers import (
     CIRCUMSTANCES,
     TOLD_FIELDS,
@@ -102,7 +105,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
 
 class EventChangeSerializer(serializers.ModelSerializer[Event]):
     reason = serializers.CharField(
-        max_length=2_000, required=False, help_text="Needed to change the harm. The reporter sees it."
+        max_length=REASON_LENGTH, required=False, help_text="Needed to change the harm. The reporter sees it."
     )
 
     class Meta:

@@ -1,3 +1,5 @@
+"""The addresses of the pages and calls for events."""
+
 from pse_reporting.web.events import api, attachments_api, mentions, mentions_api, suggested_tags, views
 from pse_reporting.web.events.steps import views as step_views
 from pse_reporting.web.shared import shows

@@ -1,22 +1,30 @@
 """The event list, an event's page, and correcting its tags."""
 
-from itertools import groupby
-
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from pse_reporting.accounts.models import User
+from narrative.assertions import Assertion
+from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import retag_event
-from pse_reporting.events.models import Source
-from pse_reporting.events.queries import editable_lessons, newest_first, scope_of, visible_to, with_details
-from pse_reporting.matching.models import Neighbour
+from pse_reporting.events.models import Event
+from pse_reporting.events.queries import (
+    editable_lessons,
+    newest_first,
+    scope_of,
+    tags_as_filed,
+    tags_by_axis,
+    tags_on_reporter_axes,
+    visible_to,
+    with_details,
+)
+from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.queries import offers_for
+from pse_reporting.reviews.corrective_actions.queries import ids_seen_before
 from pse_reporting.reviews.duties.queries import deadlines_of
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.triage.queries import is_kept_from_managers
-from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.filters import listed
 from pse_reporting.web.events.forms import TagsForm
@@ -25,7 +33,6 @@ from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
 from pse_reporting.web.shared.outcomes import say_what_was_done
-from pse_reporting.web.shared.picker import as_id
 from pse_reporting.web.similar_cases.views import similar_context
 
 EVENTS_A_PAGE = 25
@@ -33,61 +40,77 @@ EVENTS_A_PAGE = 25
 
 @needs(Permission.READ_EVENTS)
 def event_list(request: HttpRequest, user: User) -> HttpResponse:
-    if answer := answer_if_asked(request):
+    answer = answer_if_asked(request)
+    if answer:
         return answer
-    events, context = listed(request, user)
+    events, filter_context = listed(request, user)
     page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    precedents = Neighbour.objects.filter(event__in=list(page), other__in=visible_to(user))
-    terms = catalogue()
-    asked = terms.reporter_axes()
-    rows = [
-        (event, [t for t in map(terms.terms.__getitem__, event.term_ids()) if t.axis in asked])
-        for event in page
-    ]
-    context |= {"page": page, "rows": rows, "repeats": set(precedents.values_list("event", flat=True))}
+    context = {
+        **filter_context,
+        "heading": _list_heading(request),
+        "page": page,
+        "tags_by_event": tags_on_reporter_axes(page),
+        "ids_seen_before": ids_seen_before(user, list(page)),
+    }
     return render(request, "events/list.html", context)
+
+
+def _list_heading(request: HttpRequest) -> str:
+    if "uncounted" in request.GET:
+        return "Linked and set-aside reports"
+    if "expiring" in request.GET:
+        return "Due to be deleted"
+    return "Events"
 
 
 @needs(Permission.READ_EVENTS)
 def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     events = with_details(visible_to(user, uncounted=True)).select_related("reading", "assignee", "alert")
-    event, terms = get_object_or_404(events, pk=pk), catalogue().terms
-    current = sorted((terms[term_id] for term_id in event.term_ids()), key=lambda term: term.axis_id)
+    event = get_object_or_404(events, pk=pk)
     context = {
-        "tags": [(axis, list(own)) for axis, own in groupby(current, lambda term: term.axis)],
-        "first_tags": [
-            terms[a.term_id] for a in event.annotations.all() if a.source in (Source.REPORTER, Source.IMPORT)
-        ],
+        "harm_in_words": _harm_in_words(event),
+        "tags_by_axis": tags_by_axis(event),
+        "tags_as_filed": tags_as_filed(event),
         "offers": offers_for(event) if scope_of(user).oversees(event) else [],
-        "drafts": editable_lessons(user).filter(events=event, published_on=None),
+        "mentions": [(mention, _mention_in_words(mention)) for mention in event.mentions.all()],
+        "published_lessons": event.lessons.all(),  # `with_details` has fetched only these.
+        "unpublished_lessons": editable_lessons(user).filter(events=event, published_on=None),
         "deadlines": deadlines_of(event),
+        "today": today(),
         "is_kept_from_managers": is_kept_from_managers(event),
         "notes": event.notes.select_related("author"),
         "reviews": reviews_visible_to(user).filter(events=event),
         "history": event_history(user, event),
+        **reports_context(user, event),
+        **similar_context(request, user, event),
     }
-    return render(
-        request,
-        "events/event.html",
-        context | reports_context(user, event) | similar_context(request, user, event),
-    )
+    return render(request, "events/event.html", context)
+
+
+def _mention_in_words(mention: Mention) -> str:
+    parts = [mention.kind]
+    if mention.assertion != Assertion.AFFIRMED:
+        parts.append(mention.assertion)
+    if mention.verdict:
+        parts.append("confirmed")
+    return ", ".join(parts)
+
+
+def _harm_in_words(event: Event) -> str:
+    if event.own_harm is not None:
+        return f"{event.get_harm_display()}, from a linked report"
+    if event.harm:
+        return f"{event.get_harm_display()}, graded by {event.get_harm_graded_by_display()}"
+    return "Ungraded"
 
 
 @needs(Permission.READ_EVENTS)
 def edit_tags(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(with_details(visible_to(user, uncounted=True)), pk=pk)
-    term_ids = event.term_ids()
-    form = TagsForm(posted(request), initial={"terms": term_ids, "before": " ".join(map(str, term_ids))})
+    form = TagsForm(posted(request), initial=TagsForm.showing(event.term_ids()))
     if form.is_valid():
-        known, after = catalogue().terms, form.cleaned_data["terms"]
-        before = [known[pk] for pk in map(as_id, form.cleaned_data["before"].split()) if pk in known]
         with form.showing_errors():
-            changed = retag_event(
-                user=user,
-                event=event,
-                add=[term for term in after if term not in before],
-                remove=[term for term in before if term not in after],
-            )
+            changed = retag_event(user=user, event=event, add=form.added_terms(), remove=form.removed_terms())
             say_what_was_done(request, "Tags saved." if changed else None)
             return redirect("event", event.pk)
     return render(request, "events/tags.html", {"event": event, "form": form})

@@ -1,0 +1,1 @@
+"""The inbox, the triage screen, and filing a phoned-in report."""

@@ -1,3 +1,5 @@
+"""The form for one step on all the ticked events of the inbox."""
+
 from django import forms
 
 from pse_reporting.web.shared.fields import reviewers

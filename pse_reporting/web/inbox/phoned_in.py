@@ -15,24 +15,23 @@ from pse_reporting.web.shared.forms import as_uuid, posted
 from pse_reporting.web.shared.guards import needs
 
 
-@needs(Permission.REVIEW)
-def phoned_in(request: HttpRequest, user: User) -> HttpResponse:
-    form = PhonedInForm(posted(request))
-    if form.is_valid():
-        with form.showing_errors():
-            receipt = take_by_phone(officer=user, key=as_uuid(form.cleaned_data.pop("key")), **form.filing())
-            return render(request, "inbox/phoned_in.html", {"receipt": receipt})
-    return render(
-        request,
-        "shared/forms/page.html",
-        {"form": form, "title": "File a phoned-in report", "verb": "File the report"},
-    )
-
-
 class PhonedInForm(ReportForm):
     key = forms.CharField(widget=forms.HiddenInput, initial=uuid4, required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["identity"].label = "Who may know the caller's name?"
-        self.fields["name"].label, self.fields["name"].help_text = "The caller's name", ""
+        self.fields["name"].label = "The caller's name"
+        self.fields["name"].help_text = ""
+
+
+@needs(Permission.REVIEW)
+def phoned_in(request: HttpRequest, user: User) -> HttpResponse:
+    form = PhonedInForm(posted(request))
+    if form.is_valid():
+        key = as_uuid(form.cleaned_data.pop("key"))
+        with form.showing_errors():
+            receipt = take_by_phone(officer=user, key=key, **form.filing())
+            return render(request, "inbox/phoned_in.html", {"receipt": receipt})
+    context = {"form": form, "title": "File a phoned-in report", "verb": "File the report"}
+    return render(request, "shared/forms/page.html", context)

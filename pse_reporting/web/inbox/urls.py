@@ -1,3 +1,5 @@
+"""The addresses of the pages and calls for the inbox."""
+
 from pse_reporting.web.inbox import api, phoned_in, triage, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -1,81 +1,99 @@
-"""The inbox, and clearing an event on one screen."""
+"""The inbox, with its saved filters and its steps for many events at once."""
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import with_details
-from pse_reporting.reviews.corrective_actions.queries import recurrences
-from pse_reporting.reviews.duties.queries import owed_duties
-from pse_reporting.reviews.models import Deadline
-from pse_reporting.reviews.triage.actions import BulkStep, forget_filter, save_filter, step_for_each
-from pse_reporting.reviews.triage.queries import awaits_acknowledgement, inbox_of, open_events
+from pse_reporting.reviews.triage.actions import (
+    BulkResult,
+    BulkStep,
+    forget_filter,
+    save_filter,
+    step_for_each,
+)
+from pse_reporting.reviews.triage.queries import inbox_of, inbox_rows, open_events, with_inbox_details
 from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.inbox.forms import BulkForm
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.picker import as_id
 
-_REFUSALS_NAMED = 8  # the messages travel in a cookie
+_EVENTS_A_PAGE = 30
+_REFUSALS_NAMED = 8  # Messages travel in a cookie, which has little room.
 
 
 @needs(Permission.READ_EVENTS)
 def inbox(request: HttpRequest, user: User) -> HttpResponse:
     if request.method == "POST":
-        _act(request, user)
+        _follow_button(request, user)
         return redirect(request.get_full_path())
-    events, context = filtered(request, user, open_events(user) if "all" in request.GET else inbox_of(user))
-    owed = Prefetch("deadlines", Deadline.objects.filter(done_on=None).select_related("rule"))
-    events = with_details(events).select_related("assignee", "alert").prefetch_related(owed)
-    page = Paginator(events, 30).get_page(request.GET.get("page"))
-    again = recurrences(user, page)
-    context |= {
+    unfiltered = open_events(user) if "all" in request.GET else inbox_of(user)
+    events, filter_context = filtered(request, user, unfiltered)
+    page = Paginator(with_inbox_details(events), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        **filter_context,
         "page": page,
-        "rows": [(event, again[event.pk], awaits_acknowledgement(event)) for event in page],
+        "rows": inbox_rows(user, list(page)),
+        "saved_filters": user.saved_filters.all(),
         "bulk": BulkForm(),
         "today": today(),
     }
     return render(request, "inbox/inbox.html", context)
 
 
-def _act(request: HttpRequest, user: User) -> None:
-    verb, _, target = request.POST.get("do", "").partition(":")
+def _follow_button(request: HttpRequest, user: User) -> None:
+    button, _, filter_id = request.POST.get("do", "").partition(":")
+    if button == "save-filter":
+        _save_shown_filter(request, user)
+    elif button == "forget-filter":
+        forget_filter(user=user, filter_id=as_id(filter_id))
+    elif button in set(BulkStep):
+        _take_bulk_step(request, user, BulkStep(button))
+    else:
+        raise BadRequest
+
+
+def _save_shown_filter(request: HttpRequest, user: User) -> None:
+    name = request.POST.get("name", "").replace("\0", "").strip()
+    query = request.GET.copy()
+    query.pop("page", None)
     try:
-        if verb == "save-filter":
-            query = request.GET.copy()
-            query.pop("page", None)
-            save_filter(
-                user=user,
-                name=request.POST.get("name", "").replace("\0", "").strip(),
-                query=query.urlencode(),
-            )
-        elif verb == "forget-filter":
-            forget_filter(user=user, filter_id=as_id(target))
-        else:
-            _act_on_many(request, user, verb)
+        save_filter(user=user, name=name, query=query.urlencode())
     except ValidationError:
         messages.error(request, "Give the filter a name of at most 60 characters.")
 
 
-def _act_on_many(request: HttpRequest, user: User, verb: str) -> None:
+def _take_bulk_step(request: HttpRequest, user: User, step: BulkStep) -> None:
     form = BulkForm(request.POST)
-    if not form.is_valid() or verb not in set(BulkStep):
+    if not form.is_valid():
         raise BadRequest
-    versions = {
-        as_id(pk): as_id(version)
-        for pk, _, version in (v.partition(":") for v in request.POST.getlist("event"))
-    }
+    versions = _ticked_versions(request)
     if not versions:
         messages.error(request, "Nothing was changed. Tick the events first.")
         return
-    result = step_for_each(user=user, versions=versions, step=BulkStep(verb), **form.cleaned_data)
+    result = step_for_each(user=user, versions=versions, step=step, **form.cleaned_data)
+    _say_what_became_of_them(request, result, ticked=len(versions))
+
+
+def _ticked_versions(request: HttpRequest) -> dict[int, int]:
+    """Each tick is sent as an event's id and the version that was shown, with a colon between them."""
+    versions = {}
+    for tick in request.POST.getlist("event"):
+        event_id, _, version = tick.partition(":")
+        versions[as_id(event_id)] = as_id(version)
+    return versions
+
+
+def _say_what_became_of_them(request: HttpRequest, result: BulkResult, *, ticked: int) -> None:
     for event, reason in list(result.refused.items())[:_REFUSALS_NAMED]:
         messages.error(request, f"{event} is unchanged. {reason}")
-    summary = f"Done for {len(result.done)} of {len(versions)} ticked events."
-    if verb == BulkStep.CLOSE and owed_duties(user).filter(event__in=result.done).exists():
+    summary = f"Done for {len(result.done)} of {ticked} ticked events."
+    if result.leaves_duties_owed:
         summary += " Some still owe a disclosure or an outside report, which is listed under Duties."
-    messages.add_message(request, messages.SUCCESS if result.done else messages.ERROR, summary)
+    if result.done:
+        messages.success(request, summary)
+    else:
+        messages.error(request, summary)

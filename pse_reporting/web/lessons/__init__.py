@@ -1,0 +1,1 @@
+"""Lessons: reading them, writing them, and the queue of those to write."""

@@ -1,3 +1,5 @@
+"""The calls for lessons."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -8,14 +10,17 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.models import Lesson
-from pse_reporting.events.queries import lesson_queue, overseen_by, readable_lessons
+from pse_reporting.events.models import Event, Lesson
+from pse_reporting.events.queries import events_covered_by, lesson_queue, overseen_by, readable_lessons
 from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
 from pse_reporting.privacy.actions import save_lesson
 from pse_reporting.privacy.queries import PUBLISHED_FIELDS
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
+
+_LARGEST_ID = 2**62
 
 
 class LinkSerializer(serializers.Serializer[None]):
@@ -36,7 +41,7 @@ class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
     links = LinkSerializer(many=True, default=list)
     terms = term_ids()
     events = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        child=serializers.IntegerField(min_value=1, max_value=_LARGEST_ID),
         max_length=MATCHES_A_SEARCH,
         required=False,
     )
@@ -68,8 +73,9 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
     serializer_class = LessonSerializer
 
     def get_permissions(self) -> list[Any]:
-        reading = self.request.method in SAFE_METHODS and self.action != "queue"
-        return [each() for each in needs(Permission.SIGNED_IN if reading else Permission.REVIEW)]
+        is_for_all_staff = self.request.method in SAFE_METHODS and self.action != "queue"
+        permission_classes = needs(Permission.SIGNED_IN if is_for_all_staff else Permission.REVIEW)
+        return [permission_class() for permission_class in permission_classes]
 
     def get_queryset(self) -> QuerySet[Lesson]:
         return readable_lessons(signed_in(self.request)).prefetch_related("terms__axis")
@@ -89,14 +95,13 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
         return Response(WantedSerializer(lesson_queue(signed_in(request)), many=True).data)
 
     def _save(self, request: Request, lesson: Lesson) -> Any:
-        fields, officer = valid(LessonDraftSerializer(data=request.data)), signed_in(request)
-        events = overseen_by(officer)
-        if "events" not in fields:
-            events = events.filter(lessons=lesson) if lesson.pk else events.none()
-        elif len(events := events.filter(pk__in=fields["events"])) != len(set(fields["events"])):
-            raise serializers.ValidationError({"events": "Not all of these are events of yours."})
-        for name in PUBLISHED_FIELDS:
-            setattr(lesson, name, fields[name])
+        fields = valid(LessonDraftSerializer(data=request.data))
+        officer = signed_in(request)
+        events = _events_to_cover(officer, lesson, fields.get("events"))
+        lesson.title = fields["title"]
+        lesson.what_happened = fields["what_happened"]
+        lesson.what_helped = fields["what_helped"]
+        lesson.links = fields["links"]
         lesson.version = fields.get("version", 0) if lesson.pk else 0
         save_lesson(
             officer=officer,
@@ -107,3 +112,13 @@ class LessonViewSet(viewsets.ReadOnlyModelViewSet[Lesson]):
             approved=fields["approved"],
         )
         return LessonSerializer(lesson).data
+
+
+def _events_to_cover(officer: User, lesson: Lesson, event_ids: list[int] | None) -> list[Event]:
+    """A call that does not list the events leaves them as they are."""
+    if event_ids is None:
+        return events_covered_by(officer, lesson)
+    events = list(overseen_by(officer).filter(pk__in=event_ids))
+    if len(events) != len(set(event_ids)):
+        raise serializers.ValidationError({"events": "Not all of these are events of yours."})
+    return events

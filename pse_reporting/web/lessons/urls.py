@@ -1,3 +1,5 @@
+"""The addresses of the pages and calls for lessons."""
+
 from pse_reporting.web.lessons import api, editing, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -1,4 +1,4 @@
-"""Reading lessons, and writing them."""
+"""The list of lessons, a lesson's page, and the queue of lessons to write."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -17,12 +17,15 @@ from pse_reporting.events.queries import (
 from pse_reporting.web.lessons.forms import SearchForm
 from pse_reporting.web.shared.guards import needs
 
+_LESSONS_A_PAGE = 20
+
 
 @needs(Permission.SIGNED_IN)
 def lesson_list(request: HttpRequest, user: User) -> HttpResponse:
     form = SearchForm(request.GET)
-    lessons = lessons_containing(readable_lessons(user), form.cleaned_data["q"] if form.is_valid() else "")
-    page = Paginator(lessons.prefetch_related("terms"), 20).get_page(request.GET.get("page"))
+    searched = form.cleaned_data["q"] if form.is_valid() else ""
+    lessons = lessons_containing(readable_lessons(user), searched).prefetch_related("terms")
+    page = Paginator(lessons, _LESSONS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "lessons/list.html", {"form": form, "page": page})
 
 

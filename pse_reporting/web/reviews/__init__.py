@@ -1,0 +1,1 @@
+"""Reviews: starting one, its timeline and findings, and signing it off."""

@@ -1,4 +1,4 @@
-"""Reviews and actions."""
+"""The calls for reviews."""
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -78,26 +78,21 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
         )
 
     def create(self, request: Request) -> Response:
-        fields, user = (
-            valid(ReviewSerializer(data=request.data, context={"request": request})),
-            signed_in(request),
-        )
-        review = start_review(user=user, **{name: fields.pop(name) for name in ("title", "kind", "events")})
+        fields = valid(ReviewSerializer(data=request.data, context={"request": request}))
         fields.pop("version", None)
+        user = signed_in(request)
+        review = start_review(
+            user=user, title=fields.pop("title"), kind=fields.pop("kind"), events=fields.pop("events")
+        )
         update_review(user=user, review=review, changes=fields, version=None)
         return Response(self.get_serializer(review).data, 201)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        review, changes = (
-            self.get_object(),
-            valid(ReviewSerializer(data=request.data, partial=True, context={"request": request})),
-        )
+        review = self.get_object()
+        changes = valid(ReviewSerializer(data=request.data, partial=True, context={"request": request}))
+        version = changes.pop("version", None)
         update_review(
-            user=signed_in(request),
-            review=review,
-            version=changes.pop("version", None),
-            changes=changes,
-            confirmed=True,
+            user=signed_in(request), review=review, changes=changes, version=version, confirmed=True
         )
         return self.retrieve(request)
 
@@ -118,10 +113,13 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     @extend_schema(request=PlanSerializer, responses={201: ActionSerializer})
     @action(detail=True, methods=["post"])
     def actions(self, request: Request, pk: str) -> Response:
-        review, fields = self.get_object(), valid(PlanSerializer(data=request.data))
-        scope = {name: fields.pop(name, []) for name in ("terms", "units")}
-        plan_action(user=signed_in(request), action=(planned := Action(review=review, **fields)), **scope)
-        return Response(ActionSerializer(planned).data, 201)
+        review = self.get_object()
+        fields = valid(PlanSerializer(data=request.data))
+        terms = fields.pop("terms", [])
+        units = fields.pop("units", [])
+        corrective_action = Action(review=review, **fields)
+        plan_action(user=signed_in(request), action=corrective_action, terms=terms, units=units)
+        return Response(ActionSerializer(corrective_action).data, 201)
 
     @extend_schema(responses=HappeningSerializer(many=True))
     @action(detail=True, pagination_class=None)
@@ -131,12 +129,9 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
     @extend_schema(request=SignOffSerializer)
     @action(detail=True, methods=["post"], url_path="sign-off", permission_classes=needs(Permission.REVIEW))
     def sign_off(self, request: Request, pk: str) -> Response:
-        sign_off(
-            officer=signed_in(request),
-            review=self.get_object(),
-            confirmed=True,
-            **valid(SignOffSerializer(data=request.data)),
-        )
+        review = self.get_object()
+        sent = valid(SignOffSerializer(data=request.data))
+        sign_off(officer=signed_in(request), review=review, confirmed=True, **sent)
         return self.retrieve(request)
 
     @extend_schema(request=None)

@@ -1,39 +1,54 @@
+"""The forms for a review, its timeline and its sign-off."""
+
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
+from ontology import AxisKind
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
-from pse_reporting.limits import EVENTS_A_REVIEW, NAME_LENGTH
-from pse_reporting.reviews.models import DraftStep, Review
+from pse_reporting.events.queries import find_by_reference, visible_to
+from pse_reporting.limits import EVENTS_A_REVIEW
+from pse_reporting.reviews.models import STEP_KINDS, Review, TimelineEntry
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import DateInput, TextField
-from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.forms import Form, ModelForm
 from pse_reporting.web.shared.picker import TermsField
-from pse_reporting.web.shared.stale_forms import VersionedForm
+from pse_reporting.web.shared.stale_forms import VersionedForm, VersionedRowForm
+
+_LONGEST_LIST_OF_REFERENCES = 50_000
 
 
-class StartForm(VersionedForm):
-    title = forms.CharField(max_length=NAME_LENGTH)
+class StartForm(VersionedRowForm):
     kind = forms.ChoiceField(choices=Review.Kind.choices, widget=forms.RadioSelect)
     team = TextField(help_text="Names and roles. Being listed gives no access.", rows=2, required=False)
-    events = TextField(help_text="Their references, separated by commas.", rows=2, max_length=50_000)
+    events = TextField(
+        help_text="Their references, separated by commas.", rows=2, max_length=_LONGEST_LIST_OF_REFERENCES
+    )
 
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    class Meta:
+        model = Review
+        fields = ["title", "kind", "team", "events"]
+
+    def __init__(self, user: User, review: Review, events: Iterable[Event], *args: Any) -> None:
         self.user = user
+        self.references = ", ".join(event.reference for event in events)
+        super().__init__(review, *args)
+
+    def read_row(self) -> dict[str, Any]:
+        return {**super().read_row(), "events": self.references}
 
     def clean_events(self) -> list[Event]:
-        typed = list(filter(None, map(str.strip, re.split(r"[,\n]", self.cleaned_data["events"]))))[
-            : EVENTS_A_REVIEW + 1
-        ]
-        found = visible_to(self.user, uncounted=True).in_bulk(
-            [*typed, *map(str.upper, typed)], field_name="reference"
-        )
-        if unknown := [each for each in typed if each not in found and each.upper() not in found]:
-            raise forms.ValidationError(f"None of your events has the reference “{unknown[0]}”.")
-        return list({found.get(each) or found[each.upper()] for each in typed})
+        parts = re.split(r"[,\n]", self.cleaned_data["events"])
+        typed = [part.strip() for part in parts if part.strip()]
+        typed = typed[: EVENTS_A_REVIEW + 1]  # One too many is enough for the action to refuse.
+        found = find_by_reference(visible_to(self.user, uncounted=True), typed)
+        for reference in typed:
+            if reference not in found:
+                raise forms.ValidationError(f"None of your events has the reference “{reference}”.")
+        return list(set(found.values()))
 
 
 class EditForm(StartForm):
@@ -41,13 +56,28 @@ class EditForm(StartForm):
     findings = TextField(
         help_text="What in the system made this possible, not who slipped.", rows=6, required=False
     )
-    field_order = ["findings", "factors"]
+
+    class Meta(StartForm.Meta):
+        fields = ["findings", "factors", *StartForm.Meta.fields]
+
+    def __init__(self, user: User, review: Review, *args: Any) -> None:
+        super().__init__(user, review, review.events.all(), *args)
+        factor_axes = catalogue().axes_of_kind(AxisKind.CIRCUMSTANCE, AxisKind.REVIEW)
+        self.fields["factors"].widget.axes = factor_axes or None
 
 
-class TimelineForm(Form):
-    day = forms.DateField(label="Date", widget=DateInput, required=False)
-    clock = forms.TimeField(label="Time", widget=forms.TimeInput({"type": "time"}), required=False)
+class TimelineForm(ModelForm):
     text = TextField(label="What happened then?", rows=2)
+
+    class Meta:
+        model = TimelineEntry
+        fields = ["day", "clock", "text"]
+        labels = {"day": "Date", "clock": "Time"}
+        widgets = {"day": DateInput, "clock": forms.TimeInput({"type": "time"})}
+
+
+class ProposedStepForm(TimelineForm):
+    kind = forms.ChoiceField(choices=STEP_KINDS, widget=forms.RadioSelect)
 
 
 class SignOffForm(VersionedForm):
@@ -64,9 +94,3 @@ class SignOffForm(VersionedForm):
 class PasteForm(Form):
     text = TextField(label="An operation note, or any other account", rows=6)
     day = forms.DateField(label="Its date", widget=DateInput, required=False)
-
-
-class StepForm(TimelineForm):
-    kind = forms.ChoiceField(
-        choices=DraftStep._meta.get_field("kind").choices or (), widget=forms.RadioSelect
-    )

@@ -1,4 +1,4 @@
-"""What is read from narratives: mentions and draft steps."""
+"""The call that lists the steps proposed for a review's timeline, and accepts or drops them."""
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -8,10 +8,13 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import TEXT_LENGTH
-from pse_reporting.reviews.investigations.actions import paste_note, settle_steps
-from pse_reporting.reviews.investigations.queries import reviews_visible_to
+from pse_reporting.reviews.investigations.actions import accept_steps, drop_steps, paste_note
+from pse_reporting.reviews.investigations.queries import proposed_steps_of, reviews_visible_to
 from pse_reporting.reviews.models import DraftStep
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+
+_LARGEST_ID = 2**62
+_MOST_STEPS = 5_000
 
 
 class DraftStepSerializer(serializers.ModelSerializer[DraftStep]):
@@ -35,34 +38,35 @@ class DraftStepSerializer(serializers.ModelSerializer[DraftStep]):
         ]
 
 
+def _step_ids() -> serializers.ListField:
+    step_id = serializers.IntegerField(min_value=1, max_value=_LARGEST_ID)
+    return serializers.ListField(child=step_id, default=list, max_length=_MOST_STEPS)
+
+
 class SettlingSerializer(serializers.Serializer[None]):
-    accept = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62), default=list, max_length=5_000
-    )
-    drop = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**62), default=list, max_length=5_000
-    )
+    accept = _step_ids()
+    drop = _step_ids()
     paste = serializers.CharField(
         max_length=TEXT_LENGTH, default="", help_text="A note for the worker to read."
     )
 
 
-class Draft(views.APIView):
+class ProposedSteps(views.APIView):
     permission_classes = needs(Permission.READ_EVENTS)
 
     @extend_schema(responses=DraftStepSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        steps = DraftStep.objects.filter(
-            account__review=get_object_or_404(reviews_visible_to(request.user), pk=pk)
-        )
-        return Response(DraftStepSerializer(steps.select_related("account"), many=True).data)
+        review = get_object_or_404(reviews_visible_to(request.user), pk=pk)
+        steps = proposed_steps_of(review).select_related("account")
+        return Response(DraftStepSerializer(steps, many=True).data)
 
     @extend_schema(request=SettlingSerializer, responses=DraftStepSerializer(many=True))
     def post(self, request: Request, pk: int) -> Response:
-        review, user = get_object_or_404(reviews_visible_to(request.user), pk=pk), signed_in(request)
+        review = get_object_or_404(reviews_visible_to(request.user), pk=pk)
+        user = signed_in(request)
         sent = valid(SettlingSerializer(data=request.data))
         if sent["paste"]:
             paste_note(user=user, review=review, text=sent["paste"])
-        for name in ("accept", "drop"):
-            settle_steps(user=user, review=review, ids=sent[name], accept=name == "accept")
+        accept_steps(user=user, review=review, ids=sent["accept"])
+        drop_steps(user=user, review=review, ids=sent["drop"])
         return self.get(request, pk)

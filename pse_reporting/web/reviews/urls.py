@@ -1,18 +1,20 @@
+"""The addresses of the pages and calls for reviews."""
+
 from pse_reporting.web.reviews import api, timeline_api, timeline_views, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 
 pages = [
-    route("reviews/<int:pk>/draft/", timeline_views.draft, shows.REVIEW, name="review-draft"),
+    route("reviews/<int:pk>/draft/", timeline_views.proposed_steps, shows.REVIEW, name="review-draft"),
     route("reviews/<int:pk>/draft/<int:entry>/", timeline_views.edit_step, shows.REVIEW, name="review-step"),
     route("reviews/", views.review_list, shows.MANY_EVENTS, name="reviews"),
     route("reviews/new/", views.new_review, shows.MANY_EVENTS, name="new-review"),
     route("reviews/<int:pk>/", views.review_page, shows.REVIEW, name="review"),
     route("reviews/<int:pk>/edit/", views.edit_review, shows.REVIEW, name="edit-review"),
-    route("reviews/<int:pk>/sign-off/", views.sign_off, shows.REVIEW, name="sign-off"),
+    route("reviews/<int:pk>/sign-off/", views.sign_off_page, shows.REVIEW, name="sign-off"),
 ]
 
 calls = [
-    route("reviews/<int:pk>/draft/", timeline_api.Draft.as_view(), shows.REVIEW, name="review-draft"),
+    route("reviews/<int:pk>/draft/", timeline_api.ProposedSteps.as_view(), shows.REVIEW, name="review-draft"),
     *resource("reviews", api.ReviewViewSet, shows.MANY_EVENTS, name="review", item_shows=shows.REVIEW),
 ]

@@ -1,37 +1,47 @@
 """Reviews: starting one, working on it, and signing it off."""
 
+from functools import partial
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
-from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from ontology import AxisKind
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import visible_to, with_details
+from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.factors.queries import unrecorded_factors
 from pse_reporting.insights.recommender.queries import recommend_for_review
 from pse_reporting.reviews.duties.queries import owed_duties
-from pse_reporting.reviews.investigations import actions
 from pse_reporting.reviews.investigations.actions import (
+    add_factor,
     remove_timeline_entry,
     reopen_review,
     save_timeline_entry,
+    sign_off,
     start_review,
     update_review,
 )
-from pse_reporting.reviews.investigations.queries import reviews_visible_to
-from pse_reporting.reviews.models import DraftStep, Review, TimelineEntry
+from pse_reporting.reviews.investigations.queries import (
+    events_of_review,
+    proposed_steps_of,
+    reviews_to_list,
+    reviews_visible_to,
+    suggested_outcome,
+    usual_kind_of_review,
+)
+from pse_reporting.reviews.models import Review, TimelineEntry
 from pse_reporting.taxonomy.models import Term
-from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.reviews.forms import EditForm, SignOffForm, StartForm, TimelineForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import history_of
 from pse_reporting.web.shared.outcomes import say_what_was_done
 from pse_reporting.web.shared.picker import as_id
+
+_REVIEWS_A_PAGE = 25
 
 
 def _review(user: User, pk: int) -> Review:
@@ -40,103 +50,91 @@ def _review(user: User, pk: int) -> Review:
 
 @needs(Permission.READ_EVENTS)
 def review_list(request: HttpRequest, user: User) -> HttpResponse:
-    reviews = (
-        reviews_visible_to(user)
-        .annotate(event_count=Count(Coalesce("events__duplicate_of", "events"), distinct=True))
-        .order_by("-pk")
-        .select_related("lead")
-    )
-    page = Paginator(reviews.prefetch_related("actions"), 25).get_page(request.GET.get("page"))
+    page = Paginator(reviews_to_list(user), _REVIEWS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "reviews/list.html", {"page": page})
 
 
 @needs(Permission.READ_EVENTS)
 def new_review(request: HttpRequest, user: User) -> HttpResponse:
-    events = visible_to(user, uncounted=True).filter(pk__in=list(map(as_id, request.GET.getlist("event"))))
-    kind = Review.Kind.THEMATIC if len(events) > 1 else Review.Kind.HUDDLE
-    form = StartForm(user, posted(request), initial={"events": ", ".join(map(str, events)), "kind": kind})
+    ticked_ids = [as_id(typed) for typed in request.GET.getlist("event")]
+    events = visible_to(user, uncounted=True).filter(pk__in=ticked_ids)
+    form = StartForm(user, Review(kind=usual_kind_of_review(events)), events, posted(request))
     if form.is_valid():
         del form.cleaned_data["version"]
         with form.showing_errors():
-            return redirect("review", start_review(user=user, **form.cleaned_data).pk)
-    return render(
-        request,
-        "shared/forms/page.html",
-        {"form": form, "title": "Start a review", "verb": "Start the review"},
-    )
+            review = start_review(user=user, **form.cleaned_data)
+            return redirect("review", review.pk)
+    context = {"form": form, "title": "Start a review", "verb": "Start the review"}
+    return render(request, "shared/forms/page.html", context)
 
 
 @needs(Permission.READ_EVENTS)
 def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = _review(user, pk)
-    form = TimelineForm(request.POST if "text" in request.POST and "remove" not in request.POST else None)
+    is_adding_an_entry = "text" in request.POST and "remove" not in request.POST
+    form = TimelineForm(request.POST if is_adding_an_entry else None, instance=TimelineEntry(review=review))
     if form.is_valid():
         with form.showing_errors():
-            save_timeline_entry(user=user, entry=TimelineEntry(review=review, **form.cleaned_data))
+            save_timeline_entry(user=user, entry=form.instance)
             return redirect(f"{request.path}#timeline")
     elif "remove" in request.POST and not review.signed_off_on:
-        remove_timeline_entry(
-            user=user, entry=get_object_or_404(review.timeline, pk=as_id(request.POST["remove"]))
-        )
+        entry = get_object_or_404(review.timeline, pk=as_id(request.POST["remove"]))
+        remove_timeline_entry(user=user, entry=entry)
         return redirect(f"{request.path}#timeline")
     elif "factor" in request.POST and not review.signed_off_on:
-        factors = [*review.factors.all(), get_object_or_404(Term, pk=as_id(request.POST["factor"]))]
-        update_review(user=user, review=review, changes={"factors": factors}, version=None)
+        add_factor(user=user, review=review, factor=get_object_or_404(Term, pk=as_id(request.POST["factor"])))
         return redirect(f"{request.path}#actions")
     elif "reopen" in request.POST:
         reopen_review(officer=user, review=review)
         return redirect("review", pk)
-    context = {
+    return render(request, "reviews/review.html", _review_context(user, review, form))
+
+
+def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> dict[str, Any]:
+    return {
         "review": review,
-        "events": with_details(review.events.exclude(duplicate_of__reviews=review).order_by("-day")),
+        "events": events_of_review(review),
+        "timeline": review.timeline.all(),
+        "timeline_form": timeline_form,
+        "waiting_steps": proposed_steps_of(review).count(),
+        "factors": review.factors.all(),
+        "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
         "actions": review.actions.select_related("owner"),
         "recommendations": recommend_for_review(user, review),
-        "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
-        "timeline_form": form,
-        "waiting_steps": DraftStep.objects.filter(account__review=review).count(),
         "history": history_of(review),
         "today": today(),
     }
-    return render(request, "reviews/review.html", context)
 
 
 @needs(Permission.READ_EVENTS)
 def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = _review(user, pk)
-    initial = vars(review) | {
-        "events": ", ".join(map(str, review.events.all())),
-        "factors": list(review.factors.all()),
-    }
-    form = EditForm(user, posted(request), initial=initial)
-    form.fields["factors"].widget.axes = (
-        catalogue().axes_of_kind(AxisKind.CIRCUMSTANCE, AxisKind.REVIEW) or None
-    )
+    form = EditForm(user, review, posted(request))
     if form.is_valid():
         changes = dict(form.cleaned_data)
+        version = changes.pop("version")
         with form.showing_errors(), form.editing(review):
-            version = changes.pop("version")
             changed = update_review(
                 user=user, review=review, version=version, changes=changes, confirmed=form.confirmed
             )
             say_what_was_done(request, "Saved." if changed else None)
             return redirect("review", pk)
-    history = history_of(review)[:3] if form.non_field_errors() else []
-    return render(
-        request, "shared/forms/page.html", {"form": form, "title": "Edit the review", "history": history}
-    )
+    context = {
+        "form": form,
+        "title": "Edit the review",
+        "history": latest_if_refused(form, partial(history_of, review)),
+    }
+    return render(request, "shared/forms/page.html", context)
 
 
 @needs(Permission.REVIEW)
-def sign_off(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+def sign_off_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = _review(user, pk)
-    planned = " ".join(f"{action.title.rstrip('.')}." for action in review.actions.filter(dropped=False))
-    form = SignOffForm(
-        posted(request),
-        initial={"version": review.version, "outcome": planned and f"We have decided: {planned}"},
-    )
+    initial = {"version": review.version, "outcome": suggested_outcome(review)}
+    form = SignOffForm(posted(request), initial=initial)
     if form.is_valid():
         with form.showing_errors(), form.editing(review):
-            actions.sign_off(officer=user, review=review, confirmed=form.confirmed, **form.cleaned_data)
+            sign_off(officer=user, review=review, confirmed=form.confirmed, **form.cleaned_data)
             done = "Signed off. The reporters have been told."
             if owed_duties(user).filter(event__reviews=review).exists():
                 done += " A disclosure or an outside report is still owed, and is listed under Duties."
@@ -147,6 +145,6 @@ def sign_off(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "review": review,
         "title": "Sign off the review",
         "verb": "Sign off",
-        "history": history_of(review)[:3] if form.non_field_errors() else [],
+        "history": latest_if_refused(form, partial(history_of, review)),
     }
     return render(request, "reviews/sign_off.html", context)

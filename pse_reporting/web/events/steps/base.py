@@ -1,27 +1,32 @@
-"""The things that can be done to one event. Each is a small form, with a page of its own."""
+"""What the forms of all the steps share."""
 
 from typing import Any, ClassVar
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.web.shared.stale_forms import VersionedForm
+from pse_reporting.web.shared.stale_forms import VersionedRowForm
 
 
-class Step(VersionedForm):
+class Step(VersionedRowForm):
+    """A step that edits fields of the event lists them in its own `Meta`."""
+
     title: str
     verb = "Save"
     for_officers: ClassVar[bool] = False
 
+    class Meta:
+        model = Event
+        fields: list[str] = []
+
     def __init__(self, user: User, event: Event, *args: Any, **kwargs: Any) -> None:
-        super().__init__(
-            *args, initial=vars(event) | {"unit": event.unit_id, "assignee": event.assignee_id}, **kwargs
-        )
-        self.user, self.event = user, event
+        super().__init__(event, *args, **kwargs)
+        self.user = user
+        self.event = event
         self.prepare()
 
     def prepare(self) -> None:
-        pass
+        """Fit the fields to this user and this event."""
 
     def do(self, chosen: dict[str, Any]) -> str:
-        """Returns what to tell the person."""
+        """Call the step's action, and return what to tell the person."""
         raise NotImplementedError

@@ -6,27 +6,24 @@ from django import forms
 
 from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import overseen_by
-from pse_reporting.reviews.triage import actions
-from pse_reporting.reviews.triage.actions import link_duplicate
+from pse_reporting.events.queries import find_by_reference, overseen_by
+from pse_reporting.reviews.triage.actions import link_duplicate, set_aside
 from pse_reporting.web.events.steps.base import Step
 
 
 class SetAside(Step):
     title = "Set aside a test or a mistake"
     for_officers = True
-    set_aside = forms.CharField(
-        label="Reason",
-        help_text="With a reason it leaves every list and count. With none it counts again.",
-        max_length=500,
-        required=False,
-    )
+
+    class Meta(Step.Meta):
+        fields = ["set_aside"]
+        labels = {"set_aside": "Reason"}
+        help_texts = {"set_aside": "With a reason it leaves every list and count. With none it counts again."}
 
     def do(self, chosen: dict[str, Any]) -> str:
         reason = chosen["set_aside"]
-        if not actions.set_aside(
-            officer=self.user, event=self.event, reason=reason, version=chosen["version"]
-        ):
+        changed = set_aside(officer=self.user, event=self.event, reason=reason, version=chosen["version"])
+        if not changed:
             advice = "Empty the reason to count it again." if reason else "Give a reason to set it aside."
             raise NothingChangedError(f"Nothing was changed. {advice}")
         return "It is set aside." if reason else "It counts again."
@@ -50,10 +47,12 @@ class Link(Step):
 
     def clean_original(self) -> Event | None:
         typed = self.cleaned_data["original"]
-        found = overseen_by(self.user, uncounted=True).filter(reference__in=[typed, typed.upper()]).first()
-        if typed and not found:
+        if not typed:
+            return None
+        found = find_by_reference(overseen_by(self.user, uncounted=True), [typed])
+        if not found:
             raise forms.ValidationError("None of your events has this reference.")
-        return found
+        return found[typed]
 
     def do(self, chosen: dict[str, Any]) -> str:
         original = chosen["original"]

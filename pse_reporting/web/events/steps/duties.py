@@ -3,11 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.db.models import F
 
 from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.reviews.duties.actions import record_deadline
-from pse_reporting.reviews.models import Deadline, DeadlineRule
+from pse_reporting.reviews.duties.queries import duties_of
+from pse_reporting.reviews.models import Deadline
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.shared.fields import DateInput, TextField
 
@@ -27,20 +27,25 @@ class RecordDeadline(Step):
     is_owed = forms.BooleanField(label="It was recorded by mistake, and is still owed", required=False)
 
     def prepare(self) -> None:
-        by_hand = [DeadlineRule.Kind.DISCLOSURE, DeadlineRule.Kind.OUTSIDE]
-        deadlines = self.event.deadlines.filter(rule__kind__in=by_hand)
+        duties = duties_of(self.event)
         field: Any = self.fields["deadline"]
-        field.queryset = deadlines.order_by(F("done_on").asc(nulls_first=True), "pk")
-        field.label_from_instance = lambda deadline: f"{deadline.rule}{' (done)' if deadline.done_on else ''}"
-        if not deadlines.exclude(done_on=None).exists():
+        field.queryset = duties
+        field.label_from_instance = _duty_label
+        if not any(duty.done_on for duty in duties):
             self.fields["is_owed"].widget = forms.HiddenInput()
 
     def do(self, chosen: dict[str, Any]) -> str:
         deadline = chosen["deadline"]
-        done_on = None if chosen["is_owed"] else chosen["done_on"] or deadline.done_on
+        done_on = chosen["done_on"] or deadline.done_on
+        if chosen["is_owed"]:
+            done_on = None
         changed = record_deadline(
             user=self.user, deadline=deadline, done_on=done_on, note=chosen["note"], version=chosen["version"]
         )
         if not changed:
             raise NothingChangedError("Nothing was changed. Give the day that it was done, or a note.")
         return "It is recorded as done." if done_on else "Saved. It is still owed."
+
+
+def _duty_label(duty: Deadline) -> str:
+    return f"{duty.rule} (done)" if duty.done_on else str(duty.rule)

@@ -58,13 +58,15 @@ class Exclude(Step):
 
 
 class Hold(Step):
-    title, for_officers = "Legal hold", True
-    legal_hold = forms.CharField(
-        label="Reason",
-        help_text="With a reason it cannot be deleted or redacted. With none the hold is lifted.",
-        max_length=500,
-        required=False,
-    )
+    title = "Legal hold"
+    for_officers = True
+
+    class Meta(Step.Meta):
+        fields = ["legal_hold"]
+        labels = {"legal_hold": "Reason"}
+        help_texts = {
+            "legal_hold": "With a reason it cannot be deleted or redacted. With none the hold is lifted."
+        }
 
     def do(self, chosen: dict[str, Any]) -> str:
         reason = chosen["legal_hold"]

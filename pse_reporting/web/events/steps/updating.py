@@ -6,13 +6,12 @@ from django import forms
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.audit.actions import NothingChangedError
-from pse_reporting.events.models import Affected, Harm, Kind, Likelihood, Severity, Status
+from pse_reporting.events.models import Affected, Harm, Kind, Likelihood, Severity
 from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.triage.actions import update_event
+from pse_reporting.web.events.forms import regrading_reason_field
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.shared.fields import DateInput, offer_units, reviewers
-
-REASON_HELP = "The reporter sees this, and so does everyone who can open the event."
 
 
 def _optional(label: str, choices: Any, help_text: str = "") -> forms.ChoiceField:
@@ -40,36 +39,40 @@ class Update(Step):
 
 class Grade(Update):
     title = "Grade the event"
+
     harm = _optional("Harm", Harm.choices)
-    reason = forms.CharField(
-        label="If you change the harm, why?",
-        help_text=REASON_HELP,
-        max_length=2_000,
-        required=False,
-    )
+    reason = regrading_reason_field()
     actual_severity = _optional("How severe was it?", Severity.choices)
     potential_severity = _optional(
         "How severe could it have been?", Severity.choices, "The risk uses the worse of the two."
     )
     likelihood = _optional("How often might it happen?", Likelihood.choices)
 
+    class Meta(Step.Meta):
+        fields = ["harm", "reason", "actual_severity", "potential_severity", "likelihood"]
+
 
 class Correct(Update):
-    title, for_officers = "Correct the facts", True
-    occurred_on = forms.DateField(label="Date", widget=DateInput, required=False)
-    occurred_at = forms.TimeField(
-        label="Time", widget=forms.TimeInput({"type": "time"}, "%H:%M"), required=False
-    )
-    approximate = forms.BooleanField(label="The date is a rough guess", required=False)
-    unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
+    title = "Correct the facts"
+    for_officers = True
+
     kind = _optional("Kind", Kind.choices)
     affected = _optional("Who was affected", Affected.choices)
+
+    class Meta(Step.Meta):
+        fields = ["occurred_on", "occurred_at", "approximate", "unit", "kind", "affected"]
+        labels = {"occurred_on": "Date", "occurred_at": "Time", "approximate": "The date is a rough guess"}
+        widgets = {"occurred_on": DateInput, "occurred_at": forms.TimeInput({"type": "time"}, "%H:%M")}
 
     def prepare(self) -> None:
         offer_units(self.fields["unit"], Unit.objects.all(), "Not known")
 
 
-class Move(Update):
+class ChangeStatus(Update):
     title = "Status and assignee"
-    status = forms.ChoiceField(choices=Status.choices, widget=forms.RadioSelect)
+
     assignee = forms.ModelChoiceField(reviewers(), label="Assigned to", empty_label="Nobody", required=False)
+
+    class Meta(Step.Meta):
+        fields = ["status", "assignee"]
+        widgets = {"status": forms.RadioSelect}

@@ -1,20 +1,22 @@
 """The page of one step on an event."""
 
+from functools import partial
+
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import scope_of, visible_to
+from pse_reporting.events.queries import require_oversight, scope_of, visible_to
+from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.events.steps.counting import Link, SetAside
 from pse_reporting.web.events.steps.duties import RecordDeadline
 from pse_reporting.web.events.steps.restricting import Exclude, Hold
 from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
-from pse_reporting.web.events.steps.updating import Correct, Grade, Move
-from pse_reporting.web.events.steps.writing import AddNote, Ask, Attach
+from pse_reporting.web.events.steps.updating import ChangeStatus, Correct, Grade
+from pse_reporting.web.events.steps.writing import AddNote, Attach, WriteToReporter
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
@@ -22,8 +24,8 @@ from pse_reporting.web.shared.history import event_history
 STEPS: dict[str, type[Step]] = {
     "grade": Grade,
     "correct": Correct,
-    "status": Move,
-    "message": Ask,
+    "status": ChangeStatus,
+    "message": WriteToReporter,
     "note": AddNote,
     "attach": Attach,
     "deadline": RecordDeadline,
@@ -41,17 +43,22 @@ def event_step(request: HttpRequest, user: User, pk: int, step: str) -> HttpResp
     if step not in STEPS:
         raise Http404
     event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
-    form = STEPS[step](user, event, posted(request), request.FILES or None)
-    form.initial["deadline"] = request.GET.get("deadline")
-    if form.for_officers and not scope_of(user).oversees(event):
-        raise PermissionDenied
+    form_class = STEPS[step]
+    if form_class.for_officers:
+        require_oversight(user, event)
+    initial = {"deadline": request.GET.get("deadline")}
+    form = form_class(user, event, posted(request), request.FILES or None, initial=initial)
     if form.is_valid():
         with form.showing_errors(), form.editing(event):
             messages.success(request, form.do(dict(form.cleaned_data)))
-            return redirect("event", pk) if scope_of(user).sees(event) else redirect("inbox")
-    context = {"form": form, "title": form.title, "verb": form.verb, "event": event}
-    return render(
-        request,
-        "events/step.html",
-        context | {"history": event_history(user, event)[:3] if form.non_field_errors() else []},
-    )
+            if scope_of(user).sees(event):
+                return redirect("event", pk)
+            return redirect("inbox")  # The step has taken the event out of their sight.
+    context = {
+        "form": form,
+        "title": form.title,
+        "verb": form.verb,
+        "event": event,
+        "history": latest_if_refused(form, partial(event_history, user, event)),
+    }
+    return render(request, "events/step.html", context)

@@ -12,7 +12,7 @@ from pse_reporting.web.shared.attachments import AttachmentField
 from pse_reporting.web.shared.fields import TextField
 
 
-class Ask(Step):
+class WriteToReporter(Step):
     title = "Write to the reporter"
     verb = "Send"
     text = TextField(label="Message")
@@ -29,7 +29,7 @@ class Ask(Step):
         self.fields["text"].help_text = who_reads_a_message(self.user, self.event)
         field: Any = self.fields["also"]
         field.queryset = others
-        field.label_from_instance = lambda report: f"{report.event} ({report.identity})"
+        field.label_from_instance = _linked_report_label
         field.help_text = who_reads_a_copy(self.user, self.event, others)
         if not others:
             field.widget = forms.MultipleHiddenInput()
@@ -66,3 +66,7 @@ class Attach(Step):
     def do(self, chosen: dict[str, Any]) -> str:
         attach_file(reviewer=self.user, event=self.event, upload=chosen["file"])
         return "The file is attached."
+
+
+def _linked_report_label(report: Report) -> str:
+    return f"{report.event} ({report.identity})"
