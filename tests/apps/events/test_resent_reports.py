@@ -1,3 +1,5 @@
+"""A report that is sent twice is filed once."""
+
 import uuid
 
 import pytest

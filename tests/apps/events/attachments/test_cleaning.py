@@ -1,3 +1,5 @@
+"""Photos and PDFs are redrawn, so that nothing in one says who made it."""
+
 import io
 import re
 
@@ -7,13 +9,14 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from PIL import ExifTags, Image
-from pypdf import PdfReader, PdfWriter
+from pypdf import PdfReader
 from pypdf.actions import JavaScript
 from pypdf.annotations import Rectangle, Text
 from pypdf.generic import NameObject, TextStringObject
 
 from pse_reporting import limits
 from pse_reporting.events.attachments.cleaning import clean_file
+from tests.apps.events.attachments.pdfs import blank_pdf, written
 from tests.support import reference_data
 
 
@@ -24,19 +27,6 @@ def cleaned(data):
 def saved(image, kind, **options):
     out = io.BytesIO()
     image.save(out, kind, **options)
-    return out.getvalue()
-
-
-def blank_pdf(pages=1, side=200):
-    writer = PdfWriter()
-    for _ in range(pages):
-        writer.add_blank_page(side, side)
-    return writer
-
-
-def written(writer):
-    out = io.BytesIO()
-    writer.write(out)
     return out.getvalue()
 
 

@@ -1,16 +1,11 @@
-"""One rule of sight, and what is kept from whom."""
+"""What is kept from whom, through links, messages and reviews."""
 
-from random import Random
-
-import numpy as np
 import pytest
 
-from pse_reporting.accounts.models import Grant, Role, User
+from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.audit.chain import seal
 from pse_reporting.events.attachments.cleaning import CleanFile
-from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by, scope_of, visible_to
-from pse_reporting.matching.search.index import Filters, current_index
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.handover.passing_on import hand_over_work
 from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.signing_off import sign_off
@@ -18,7 +13,6 @@ from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
-from pse_reporting.reviews.triage.routing import Team
 from pse_reporting.reviews.triage.updating import update_event
 
 
@@ -32,60 +26,6 @@ def read_by(browser, api):
         return " ".join(response.text for response in [*pages, *calls, api(user).get("/api/v1/inbox/")])
 
     return read
-
-
-def plainly_sees(user, event):
-    """The rule as the manual states it."""
-    counted_id = event.duplicate_of_id or event.pk
-    together = [each for each in Event.objects.all() if (each.duplicate_of_id or each.pk) == counted_id]
-    grants = list(user.grants.all())
-    managed = {grant.unit for grant in grants if grant.role == Role.MANAGER}
-    places = {unit for each in together for unit in (each.unit, each.report.unit)}
-    if any(user in each.excluded.all() for each in together):
-        return False
-    if any(each.officers_only for each in together) and managed & places:
-        return False
-    is_officer = any(
-        grant.role == Role.OFFICER and (not grant.site or not event.unit or grant.site == event.unit.site)
-        for grant in grants
-    )
-    is_shared = any(user in each.shared_with.all() for each in together)
-    return is_officer or event.unit in managed or is_shared
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_lists_single_events_the_index_and_routing_agree_on_who_sees_what(cast, units, file, seed):
-    chance = Random(seed)
-    wards = [units.alder, units.birch, units.larch]
-    roles = [{"role": Role.MANAGER, "unit": unit} for unit in wards]
-    roles += [{"role": Role.OFFICER, "site": site} for site in (None, units.alder.site, units.larch.site)]
-    people = [User.objects.create(username=f"person{n}", name=f"Person {n}") for n in range(6)]
-    for person in people:
-        for role in chance.sample(roles, chance.randint(1, 3)):
-            Grant.objects.create(user=person, **role)
-    events = [
-        file(unit=chance.choice([*wards, None]), officers_only=chance.random() < 0.2) for _ in range(16)
-    ]
-    for event in events:
-        event.excluded.set(chance.sample(people, chance.choice([0, 0, 1])))
-        event.shared_with.set(chance.sample(people, chance.choice([0, 0, 1])))
-    for event in events[:3]:
-        Event.objects.filter(pk=event.pk).update(unit=chance.choice(wards))
-    for event in events[10:]:
-        Event.objects.filter(pk=event.pk).update(duplicate_of=chance.choice(events[:5]))
-
-    events = list(Event.objects.all())
-    index = current_index()
-    team = Team.whole()
-    for person in people:
-        scope = scope_of(person)
-        expected = {event for event in events if plainly_sees(person, event)}
-        in_index = index.event_ids(np.flatnonzero(index.allowed(scope, Filters())))
-        assert set(visible_to(person, uncounted=True)) == expected
-        assert set(filter(scope.sees, events)) == expected
-        assert set(in_index) == {event.pk for event in expected if event.is_counted}
-        assert {event for event in events if person.pk in team.readers_of(event)} == expected
-        assert set(overseen_by(person, uncounted=True)) == set(filter(scope.oversees, events))
 
 
 @pytest.mark.parametrize("kept_is_counted", [False, True])

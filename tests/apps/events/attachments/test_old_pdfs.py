@@ -10,7 +10,7 @@ from pypdf.generic import NameObject, TextStringObject
 
 from pse_reporting import limits
 from pse_reporting.events.models import Attachment, Report
-from tests.apps.events.test_cleaning_files import blank_pdf, written
+from tests.apps.events.attachments.pdfs import blank_pdf, written
 
 
 def with_an_author():

@@ -1,0 +1,69 @@
+"""Listing, filtering and searching events, as each role."""
+
+import io
+import re
+from datetime import date, time
+
+import pytest
+
+from pse_reporting.audit.models import Entry
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.exchange.exports.exporting import write_reports
+from pse_reporting.matching.search.similar import Options, similar_to
+from pse_reporting.reviews.triage.updating import set_aside
+
+
+def listed(client, **filters):
+    return {int(pk) for pk in re.findall(r'href="/events/(\d+)/"', client.text("/events/", **filters))}
+
+
+def test_a_reporter_can_keep_a_report_from_an_involved_manager(cast, file, browser):
+    query, kept = file("ST13"), file("ST13", officers_only=True, narrative="About my manager")
+    manager = browser(cast.manager)
+    assert manager.get(f"/events/{kept.pk}/").status_code == 404
+    assert "About my manager" not in manager.text(f"/events/{query.pk}/") + manager.text("/events/")
+    assert "About my manager" in browser(cast.officer).text(f"/events/{query.pk}/")
+
+
+def test_a_confidential_name_reaches_officers_only(cast, file, browser):
+    event = file("ST13", user=cast.nurse, identity="confidential")
+    export = io.StringIO()
+    write_reports(export, cast.officer, visible_to(cast.officer))
+    assert "Nurse Person, in confidence" in browser(cast.officer).text(f"/events/{event.pk}/")
+    assert "Nurse" not in browser(cast.manager).text(f"/events/{event.pk}/") + export.getvalue()
+    assert not listed(browser(cast.manager), q="Nurse")
+    assert not Entry.objects.filter(actor_id=cast.nurse.pk).exists()
+
+
+def test_filters_and_search(cast, units, file, term, browser):
+    fall = file("ST13", narrative="Rolled out of bed", harm="mild", occurred_on=date(2024, 3, 1))
+    dose = file("ST19", narrative="100% of the dose", unit=units.birch, kind="near_miss")
+    bare = file()
+    officer = browser(cast.officer)
+    assert listed(officer, q="BED rolled") == listed(officer, q=fall.reference.lower()) == {fall.pk}
+    assert listed(officer, terms=term("ST12").pk) == listed(officer, harm="mild") == {fall.pk}
+    assert listed(officer, unit=units.birch.pk) == listed(officer, kind="near_miss") == {dose.pk}
+    assert listed(officer, q="falls") == {fall.pk}
+    assert listed(officer, q="%") == {dose.pk}
+    assert listed(officer, untagged="on") == {bare.pk}
+    assert "Enter a valid date" in officer.text("/events/", since="soon")
+
+
+@pytest.mark.parametrize(
+    ("day", "clock"), [(date(2025, 6, 30), time(23, 30)), (date(2025, 10, 26), time(1, 30))]
+)
+def test_list_and_export_agree_on_the_day(cast, file, browser, day, clock):
+    event, export = file(narrative="Something happened.", occurred_on=day, occurred_at=clock), io.StringIO()
+    write_reports(export, cast.officer, visible_to(cast.officer))
+    assert listed(browser(cast.officer), since=day, until=day) == {event.pk}
+    assert f"{event.reference},{day},Something happened.,{clock}" in export.getvalue()
+
+
+def test_a_test_report_leaves_every_count(cast, file, browser):
+    event, officer = file("ST13", narrative="Testing testing"), browser(cast.officer)
+    set_aside(officer=cast.officer, event=event, reason="A test")
+    assert "Testing testing" not in "".join(
+        map(officer.text, ["/events/", "/events/export/", "/inbox/?all=1"])
+    )
+    assert not similar_to(cast.officer, "testing", {}, Options()).ranked
+    assert "Testing testing" in officer.text("/events/", uncounted=1)
