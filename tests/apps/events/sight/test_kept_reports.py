@@ -30,7 +30,8 @@ def read_by(browser, api):
 
 @pytest.mark.parametrize("kept_is_counted", [False, True])
 def test_a_report_that_is_linked_with_a_kept_one_is_kept_too(cast, file, read_by, kept_is_counted):
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     route_events()
     counted, linked = (kept, ordinary) if kept_is_counted else (ordinary, kept)
     link_duplicate(officer=cast.officer, duplicate=linked, original=counted)
@@ -42,7 +43,8 @@ def test_a_report_that_is_linked_with_a_kept_one_is_kept_too(cast, file, read_by
 
 
 def test_undoing_a_mistaken_link_gives_the_event_back_with_no_hint_of_the_kept_report(cast, file, read_by):
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     link_duplicate(officer=cast.officer, duplicate=kept, original=ordinary)
     link_duplicate(officer=cast.officer, duplicate=kept, original=None)
     shown = read_by(cast.manager, ordinary)
@@ -51,7 +53,8 @@ def test_undoing_a_mistaken_link_gives_the_event_back_with_no_hint_of_the_kept_r
 
 
 def test_an_officer_can_lift_a_restriction_that_outlived_its_link(cast, file, browser):
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     link_duplicate(officer=cast.officer, duplicate=kept, original=ordinary)
     add_note(author=cast.officer, event=ordinary, text="A note")
     link_duplicate(officer=cast.officer, duplicate=kept, original=None)
@@ -61,7 +64,9 @@ def test_an_officer_can_lift_a_restriction_that_outlived_its_link(cast, file, br
 
 
 def test_a_message_goes_only_to_the_reporters_that_were_ticked(cast, file, browser):
-    counted, ticked, unticked = file(), file(), file()
+    counted = file()
+    ticked = file()
+    unticked = file()
     for linked in (ticked, unticked):
         link_duplicate(officer=cast.officer, duplicate=linked, original=counted)
     browser(cast.manager).post(f"/events/{counted.pk}/message/", {"text": "Hello", "also": ticked.report.pk})
@@ -69,16 +74,19 @@ def test_a_message_goes_only_to_the_reporters_that_were_ticked(cast, file, brows
 
 
 def test_adding_a_kept_report_to_a_managers_review_warns_and_then_passes_it_on(cast, file, browser):
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     review = start_review(user=cast.manager, title="A review", kind="huddle", events=[ordinary])
-    officer, path = browser(cast.officer), f"/reviews/{review.pk}/edit/"
+    officer = browser(cast.officer)
+    path = f"/reviews/{review.pk}/edit/"
     fields = {"title": "A review", "kind": "huddle", "events": f"{ordinary}, {kept}"}
     warned = officer.post(path, fields)
     assert "Manager Person leads the review “A review”, and will no longer be able to open it" in warned.text
     assert review.events.count() == 1
     officer.post(path, fields | {"confirmed": warned.context["form"].answers_digest()})
     review.refresh_from_db()
-    assert (review.events.count(), review.lead) == (2, cast.officer)
+    assert review.events.count() == 2
+    assert review.lead == cast.officer
 
 
 def test_keeping_an_event_from_a_reviews_lead_warns_first(cast, file, browser):
@@ -90,7 +98,8 @@ def test_keeping_an_event_from_a_reviews_lead_warns_first(cast, file, browser):
 
 
 def test_an_outcome_that_draws_on_a_kept_report_is_hidden_from_the_manager(cast, file, read_by):
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     review = start_review(user=cast.manager, title="A review", kind="huddle", events=[ordinary])
     changes = {"events": [ordinary, kept], "findings": "Bullying"}
     update_review(user=cast.officer, review=review, changes=changes, version=None, confirmed=True)
@@ -124,7 +133,8 @@ class TestAnOfficerWhoManagesTheUnit:
         route_events()
         assert "no safety officer may read" in cast.admin.notices.get(urgent=True).text
         nurse = {"name": "Nurse Person", "username": "nurse", "is_active": "on", "officer": "all"}
-        admin, path = browser(cast.admin), f"/people/{cast.nurse.pk}/"
+        admin = browser(cast.admin)
+        path = f"/people/{cast.nurse.pk}/"
         admin.post(path, admin.hidden_fields(path) | nurse)
         seal()
         hand_over_work()
@@ -160,7 +170,8 @@ class TestAConfidentialReporter:
     def test_what_her_box_promised_holds_although_a_manager_has_asked_since(
         self, cast, event, read_by, browser
     ):
-        nurse, path = browser(cast.nurse), f"/my-reports/{event.report.pk}/"
+        nurse = browser(cast.nurse)
+        path = f"/my-reports/{event.report.pk}/"
         shown = nurse.hidden_fields(path)
         write_to_reporter(author=cast.manager, event=event, text="Which bed?", is_question=True)
         nurse.post(path, shown | {"text": "From Jane Doe"})

@@ -8,13 +8,15 @@ from tests.apps.helpers import planned
 from tests.apps.reviews.steps import ago
 
 
-def test_a_later_matching_event_is_flagged_as_a_recurrence(cast, file, term, browser):
+def test_only_a_later_matching_event_is_flagged_as_a_recurrence(cast, file, term, browser):
     planned(cast, file("ST13"), term, done_on=ago(10))
-    pages = [
-        browser(cast.officer).text(f"/inbox/{e.pk}/")
-        for e in (file("ST14"), file("ST19"), file("ST14", occurred_on=ago(20)))
-    ]
-    assert ["A recurrence" in page for page in pages] == [True, False, False]
+    later_fall = file("ST14")
+    later_dose = file("ST19")
+    earlier_fall = file("ST14", occurred_on=ago(20))
+    officer = browser(cast.officer)
+    assert "A recurrence" in officer.text(f"/inbox/{later_fall.pk}/")
+    assert "A recurrence" not in officer.text(f"/inbox/{later_dose.pk}/")
+    assert "A recurrence" not in officer.text(f"/inbox/{earlier_fall.pk}/")
 
 
 def test_a_recurrence_tagged_and_closed_at_once_reaches_the_owner_and_the_manager(

@@ -31,7 +31,8 @@ def test_deadlines_follow_the_grade_and_disclosure_is_tracked(cast, file, browse
 
     assert owed() == {"triage"}
     change(cast.officer, event, "Worse than thought", harm="severe", status="in_review")
-    assert (owed(), event.deadlines.count()) == ({"disclosure", "outside"}, 4)
+    assert owed() == {"disclosure", "outside"}
+    assert event.deadlines.count() == 4
     record = {
         "deadline": event.deadlines.get(rule__kind="disclosure").pk,
         "done_on": today(),

@@ -28,7 +28,9 @@ def test_the_work_of_someone_who_leaves_is_handed_over(cast, file, term, loses):
 
     for row in (event, review, action):
         row.refresh_from_db()
-    assert (event.assignee, review.lead, action.owner) == (None, cast.officer, cast.officer)
+    assert event.assignee is None
+    assert review.lead == cast.officer
+    assert action.owner == cast.officer
     assert event in inbox_of(cast.officer)
     told_of = set(cast.officer.notices.values_list("path", flat=True))
     assert told_of == {f"/inbox/{event.pk}/", f"/reviews/{review.pk}/", f"/actions/{action.pk}/", "/inbox/"}

@@ -35,18 +35,22 @@ def test_a_manager_cannot_overwrite_an_officers_findings(cast, file):
 
 
 def test_an_event_that_leaves_its_review_is_no_longer_in_review(cast, file):
-    stays, leaves = file(), file()
+    stays = file()
+    leaves = file()
     edit_review(cast.officer, review_of(stays, leaves, lead=cast.officer), events=[stays])
-    assert [status_of(stays), status_of(leaves)] == ["in_review", "with_manager"]
+    assert status_of(stays) == "in_review"
+    assert status_of(leaves) == "with_manager"
 
 
 def test_reopening_a_review_reopens_its_events_but_not_its_closed_precedents(cast, file):
-    event, precedent = file(), file()
+    event = file()
+    precedent = file()
     update_event(user=cast.officer, event=precedent, changes={"status": "closed"})
     review = review_of(event, precedent, lead=cast.officer)
     finish_review(cast.officer, review)
     reopen_review(officer=cast.officer, review=review)
-    assert [status_of(event), status_of(precedent)] == ["in_review", "closed"]
+    assert status_of(event) == "in_review"
+    assert status_of(precedent) == "closed"
 
 
 def test_a_closed_precedent_gets_no_deadline_from_joining_a_review(cast, file):

@@ -47,7 +47,8 @@ def test_a_set_aside_event_that_is_graded_serious_counts_again(cast, file):
 
 
 def test_grading_a_linked_report_severe_reopens_the_counted_event(cast, file):
-    counted, linked = file(harm="mild"), file(harm="mild")
+    counted = file(harm="mild")
+    linked = file(harm="mild")
     link_duplicate(officer=cast.officer, duplicate=linked, original=counted)
     change(cast.manager, counted, status="closed")
     change(cast.manager, linked, harm="severe")
@@ -116,7 +117,8 @@ def test_grading_a_closed_death_down_puts_it_before_the_officer_again(cast, file
 
 @pytest.mark.parametrize("way", ["triage", "bulk", "status step", "API", "sign-off"])
 def test_every_way_of_closing_tells_the_reporter_once_and_acknowledges(cast, file, browser, api, way):
-    event, officer = file(harm="severe"), browser(cast.officer)
+    event = file(harm="severe")
+    officer = browser(cast.officer)
     route_events()
     if way == "triage":
         officer.post(f"/inbox/{event.pk}/", {"then": "close", "message": THANKS})
@@ -129,13 +131,15 @@ def test_every_way_of_closing_tells_the_reporter_once_and_acknowledges(cast, fil
     else:
         finish_review(cast.officer, review_of(event, lead=cast.officer), outcome=THANKS)
     event.refresh_from_db()
-    assert (event.status, event.closed_on) == ("closed", today())
+    assert event.status == "closed"
+    assert event.closed_on == today()
     assert messages_to(event) == [THANKS]
     assert not unacknowledged_alerts()
 
 
 def test_a_vote_on_a_set_aside_event_stops_teaching_and_can_be_undone(cast, file, browser):
-    event, match = file("ST13"), file("ST13")
+    event = file("ST13")
+    match = file("ST13")
     vote_on_match(voter=cast.officer, event=event, match=match, agrees=True, ballot=ballot_for(event, match))
     update_weights()
     assert current_weights().votes == 1

@@ -51,15 +51,19 @@ class Walk:
         return self.chance.choice(list(Event.objects.order_by("pk")))
 
     def step(self):
-        kind = self.chance.choice(["file", "reply", "review", *["grade", "status", "other"] * 2])
+        kind = self.chance.choice(["file", "reply", "review", *["grade", "status", "officer"] * 2])
         if kind == "file":
             self.file_a_report()
         elif kind == "reply":
             add_to_report(report=self.any_event().report, text=self.chance.choice(["Bed 4", "He has died"]))
         elif kind == "review":
             self.work_on_a_review()
+        elif kind == "grade":
+            self.by_page_and_by_api(*self.draw_grade(self.any_event()))
+        elif kind == "status":
+            self.by_page_and_by_api(*self.draw_status(self.any_event()))
         else:
-            self.by_page_and_by_api(*getattr(self, f"draw_{kind}")(self.any_event()))
+            self.by_page_and_by_api(*self.draw_officers_step(self.any_event()))
         route_events()
 
     def draw_grade(self, event):
@@ -77,7 +81,7 @@ class Walk:
             ("patch", "", {"status": status, "assignee": assignee}),
         )
 
-    def draw_other(self, event):
+    def draw_officers_step(self, event):
         other = self.any_event()
         reason = self.chance.choice(["", "A test"])
         manager = self.cast.manager
@@ -172,7 +176,9 @@ def counts(people):
 def state():
     return [
         list(
-            Event.objects.order_by("pk", "excluded").values(*(f.name for f in Event._meta.fields), "excluded")
+            Event.objects.order_by("pk", "excluded").values(
+                *(field.name for field in Event._meta.fields), "excluded"
+            )
         ),
         list(Message.objects.values_list("report", "kind", "text", "officers_only")),
         list(Alert.objects.order_by("pk").values_list("event", "harm", "acknowledged_by")),

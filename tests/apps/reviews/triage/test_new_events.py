@@ -9,7 +9,8 @@ from pse_reporting.reviews.triage.new_events import route_events
 
 
 def test_an_event_that_cannot_be_routed_holds_up_no_alert_and_is_tried_again(cast, file, browser):
-    faulty, death = file(harm="severe"), file(harm="death")
+    faulty = file(harm="severe")
+    death = file(harm="death")
 
     def fail_for_one(event):
         if event == faulty:

@@ -27,18 +27,23 @@ def test_an_answer_never_lands_on_the_report_opened_in_another_tab(browser, unit
 
 def test_saving_again_after_a_conflict_keeps_the_other_persons_fields(cast, file, term, browser):
     review = planned(cast, file("ST13"), term).review
-    url, officer, manager = f"/reviews/{review.pk}/edit/", browser(cast.officer), browser(cast.manager)
+    url = f"/reviews/{review.pk}/edit/"
+    officer = browser(cast.officer)
+    manager = browser(cast.manager)
     stale = as_shown(manager.get(url))
     officer.post(url, as_shown(officer.get(url)) | {"findings": "No low beds", "factors": term("ST12").pk})
     warned = manager.post(url, stale | {"team": "Ward staff"})
     assert "Someone else changed" in warned.text
     manager.post(url, as_shown(warned))
     review.refresh_from_db()
-    assert (review.findings, review.team, review.factors.count()) == ("No low beds", "Ward staff", 1)
+    assert review.findings == "No low beds"
+    assert review.team == "Ward staff"
+    assert review.factors.count() == 1
 
 
 def test_a_stale_triage_screen_takes_the_grade_that_was_given_meanwhile(cast, file, browser):
-    event, officer = file(harm="mild"), browser(cast.officer)
+    event = file(harm="mild")
+    officer = browser(cast.officer)
     path = f"/inbox/{event.pk}/"
     stale = as_shown(officer.get(path))
     update_event(user=cast.manager, event=event, changes={"harm": "moderate"}, reason="X-ray")
@@ -47,8 +52,11 @@ def test_a_stale_triage_screen_takes_the_grade_that_was_given_meanwhile(cast, fi
 
 
 def test_triage_keeps_the_message_when_the_event_was_linked_meanwhile(cast, file, browser):
-    original, event, manager = file(), file(harm="mild"), browser(cast.manager)
+    original = file()
+    event = file(harm="mild")
+    manager = browser(cast.manager)
     form = as_shown(manager.get(f"/inbox/{event.pk}/"))
     link_duplicate(officer=cast.officer, duplicate=event, original=original)
     page = manager.post(f"/inbox/{event.pk}/", form | {"message": "Typed with care", "then": "close"}).text
-    assert "Typed with care" in page and "Nothing was saved" in page
+    assert "Typed with care" in page
+    assert "Nothing was saved" in page

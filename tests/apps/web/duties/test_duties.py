@@ -8,7 +8,8 @@ from pse_reporting.reviews.triage.new_events import route_events
 
 def test_a_disclosure_is_still_listed_when_its_event_has_closed(cast, file, browser, api):
     add_starter_rules(OPERATOR)
-    event, officer = file(harm="moderate"), browser(cast.officer)
+    event = file(harm="moderate")
+    officer = browser(cast.officer)
     page = officer.post(f"/events/{event.pk}/status/", {"status": "closed"}, follow=True).text
     assert "Still owed, and listed under Duties: Tell the patient or family" in page
     assert event.reference in officer.text("/inbox/duties/")
@@ -17,9 +18,11 @@ def test_a_disclosure_is_still_listed_when_its_event_has_closed(cast, file, brow
 
 def test_saving_the_untouched_disclosure_form_records_nothing(cast, file, browser):
     add_starter_rules(OPERATOR)
-    event, officer = file(harm="moderate"), browser(cast.officer)
+    event = file(harm="moderate")
+    officer = browser(cast.officer)
     route_events()
-    path, duty = f"/events/{event.pk}/deadline/", owed_duties(cast.officer).get()
+    path = f"/events/{event.pk}/deadline/"
+    duty = owed_duties(cast.officer).get()
     assert officer.get(path).context["form"]["done_on"].value() is None
     assert "Nothing was changed" in officer.post(path, {"deadline": duty.pk}).text
     assert owed_duties(cast.officer).get() == duty

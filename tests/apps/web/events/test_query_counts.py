@@ -17,7 +17,8 @@ from tests.apps.helpers import planned
     "path", ["/inbox/", "/inbox/{}/", "/api/v1/inbox/", "/events/", "/events/{}/", "/api/v1/events/"]
 )
 def test_queries_do_not_grow_with_the_rows(cast, file, publish, browser, api, term, path):
-    client, first = (api if "api" in path else browser)(cast.officer), file("ST13")
+    client = (api if "api" in path else browser)(cast.officer)
+    first = file("ST13")
 
     def count_queries(more):
         events = [file("ST13", user=cast.nurse, harm="severe", patient_reference="P1") for _ in range(more)]

@@ -17,7 +17,8 @@ def test_corrections_keep_the_reporters_tags_and_every_step(cast, file, term, br
 
 
 def test_two_officers_correcting_at_once_keep_both_changes(cast, file, term, browser):
-    event, officer = file("ST13", unit=None), browser(cast.officer)
+    event = file("ST13", unit=None)
+    officer = browser(cast.officer)
     fields = officer.hidden_fields(f"/events/{event.pk}/tags/")
     retag_event(user=cast.south_officer, event=event, add=[term("CF30")])
     officer.post(f"/events/{event.pk}/tags/", fields | {"terms": [term("ST14").pk]})

@@ -12,7 +12,8 @@ from tests.apps.reviews.steps import messages_to
     ("role", "progress"), [("manager", "With the unit's manager"), ("officer", "With a safety officer")]
 )
 def test_keeping_an_event_marks_it_as_read_and_thanks_the_reporter_once(cast, file, browser, role, progress):
-    event, reviewer = file(harm="mild"), browser(getattr(cast, role))
+    event = file(harm="mild")
+    reviewer = browser(getattr(cast, role))
     for then in ("keep", "close"):
         offered = reviewer.get(f"/inbox/{event.pk}/").context["form"]["message"].value()
         reviewer.post(f"/inbox/{event.pk}/", {"then": then, "message": offered})
@@ -22,15 +23,15 @@ def test_keeping_an_event_marks_it_as_read_and_thanks_the_reporter_once(cast, fi
 
 
 def test_one_screen_confirms_thanks_closes_and_moves_on(cast, file, term, browser):
-    first, second, manager = file("ST13", user=cast.nurse), file(), browser(cast.manager)
+    first = file("ST13", user=cast.nurse)
+    second = file()
+    manager = browser(cast.manager)
     fields = manager.hidden_fields(f"/inbox/{first.pk}/") | {"terms": term("ST14").pk, "harm": "none"}
     response = manager.post(f"/inbox/{first.pk}/", fields | {"message": "Thank you", "then": "close"})
     first.refresh_from_db()
-    assert (response.url, first.status, first.harm_graded_by) == (
-        f"/inbox/{second.pk}/",
-        "closed",
-        "reviewer",
-    )
+    assert response.url == f"/inbox/{second.pk}/"
+    assert first.status == "closed"
+    assert first.harm_graded_by == "reviewer"
     assert term("ST14").pk in first.term_ids()
     own = browser(cast.nurse).text(f"/my-reports/{first.report.pk}/")
     assert "Thank you" in own

@@ -9,7 +9,9 @@ LESSON = {"title": "Low beds", "what_happened": "Falls", "what_helped": "Lower b
 
 
 def test_a_lesson_is_a_draft_until_published_and_keeps_every_version(cast, file, term, browser):
-    event, officer, nurse = file("ST13"), browser(cast.officer), browser(cast.nurse)
+    event = file("ST13")
+    officer = browser(cast.officer)
+    nurse = browser(cast.nurse)
     fields = LESSON | {"terms": term("ST13").pk, "events": event.pk, "links": "Policy http://intranet/falls"}
     draft = {name: value for name, value in fields.items() if name != "publish"} | {
         "what_helped": "First try"
@@ -41,7 +43,8 @@ def test_a_script_link_is_refused(cast, term, api):
 
 
 def test_an_officers_text_survives_an_expired_session(cast, term, browser):
-    officer, fields = browser(cast.officer), LESSON | {"terms": term("ST13").pk}
+    officer = browser(cast.officer)
+    fields = LESSON | {"terms": term("ST13").pk}
     Session.objects.all().delete()
     assert 'name="what_helped" value="Lower beds"' in officer.post("/lessons/new/", fields).text
     officer.post("/lessons/new/", fields | {"resume-username": "officer", "resume-password": PASSWORD})

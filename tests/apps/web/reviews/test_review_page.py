@@ -15,7 +15,8 @@ def test_a_review_opens_with_what_was_decided_before_and_never_done(cast, file, 
 
 
 def test_a_plan_of_only_weak_actions_is_pointed_out(cast, file, term, browser):
-    action, officer = planned(cast, file("ST13"), term), browser(cast.officer)
+    action = planned(cast, file("ST13"), term)
+    officer = browser(cast.officer)
     assert "Every action in this plan is weak" in officer.text(f"/reviews/{action.review_id}/sign-off/")
     stronger = {"title": "Low beds", "owner": cast.manager.pk, "due_on": today(), "strength": 3}
     page = officer.post(f"/reviews/{action.review_id}/new-action/", stronger, follow=True).text
