@@ -10,6 +10,7 @@ from django.forms.models import model_to_dict
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import NOTES_A_REVIEW
 from pse_reporting.reviews.investigations.reviewing import hold_review
@@ -26,9 +27,12 @@ def save_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
 
 
 @transaction.atomic
-def remove_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
-    hold_review(user, entry.review)
-    audit.record(user, "timeline.removed", entry.review, detail=f"Removed from the timeline: {entry.text}")
+def remove_timeline_entry(*, user: User, review: Review, entry_id: int) -> None:
+    hold_review(user, review)
+    entry = review.timeline.filter(pk=entry_id).first()
+    if entry is None:
+        raise NothingChangedError("That entry has been removed from the timeline already.")
+    audit.record(user, "timeline.removed", review, detail=f"Removed from the timeline: {entry.text}")
     entry.delete()
 
 

@@ -105,9 +105,9 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
 
     @action(detail=True, methods=["delete"], url_path="timeline/<int:entry>")
     def remove_entry(self, request: Request, pk: str, entry: int) -> Response:
-        remove_timeline_entry(
-            user=signed_in(request), entry=get_object_or_404(self.get_object().timeline, pk=entry)
-        )
+        review = self.get_object()
+        stored = get_object_or_404(review.timeline, pk=entry)
+        remove_timeline_entry(user=signed_in(request), review=review, entry_id=stored.pk)
         return Response(status=204)
 
     @extend_schema(request=PlanSerializer, responses={201: ActionSerializer})

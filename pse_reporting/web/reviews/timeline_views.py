@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +14,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.reviews.investigations.actions import accept_steps, drop_steps, paste_note
 from pse_reporting.reviews.investigations.queries import proposed_steps_of, reviews_visible_to, stretches_of
 from pse_reporting.reviews.models import Review, TimelineSource
+from pse_reporting.web.events.refusals import saying_any_refusal
 from pse_reporting.web.reviews.forms import PasteForm, ProposedStepForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -28,11 +30,13 @@ def proposed_steps(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         with form.showing_errors():
             pasted = paste_note(user=user, review=review, **form.cleaned_data)
             return _to_page(review, list(review.accounts.all()).index(pasted) + 1)
-    elif "accept" in request.POST and not review.signed_off_on:
-        accept_steps(user=user, review=review, ids=_step_ids(request.POST["accept"]))
+    elif "accept" in request.POST:
+        with saying_any_refusal(request):
+            accept_steps(user=user, review=review, ids=_step_ids(request.POST["accept"]))
         return redirect(request.get_full_path())
-    elif "drop" in request.POST and not review.signed_off_on:
-        drop_steps(user=user, review=review, ids=_step_ids(request.POST["drop"]))
+    elif "drop" in request.POST:
+        with saying_any_refusal(request):
+            drop_steps(user=user, review=review, ids=_step_ids(request.POST["drop"]))
         return redirect(request.get_full_path())
 
     page = Paginator(review.accounts.all(), 1).get_page(request.GET.get("page"))
@@ -45,12 +49,16 @@ def proposed_steps(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 @needs(Permission.READ_EVENTS)
 def edit_step(request: HttpRequest, user: User, pk: int, entry: int) -> HttpResponse:
     review = get_object_or_404(reviews_visible_to(user), pk=pk)
-    step = get_object_or_404(proposed_steps_of(review), pk=entry)
+    page_number = as_id(request.GET.get("page")) or 1
+    step = proposed_steps_of(review).filter(pk=entry).first()
+    if step is None:
+        messages.error(request, "That step has been accepted or dropped already.")
+        return _to_page(review, page_number)
     form = ProposedStepForm(posted(request), initial=model_to_dict(step))
     if form.is_valid():
         with form.showing_errors():
             accept_steps(user=user, review=review, ids=[step.pk], edits=form.cleaned_data)
-            return _to_page(review, as_id(request.GET.get("page")) or 1)
+            return _to_page(review, page_number)
     context = {"form": form, "title": "Edit the step", "verb": "Add to the timeline"}
     return render(request, "shared/forms/page.html", context)
 

@@ -33,7 +33,7 @@ from pse_reporting.reviews.investigations.queries import (
 )
 from pse_reporting.reviews.models import Review, TimelineEntry
 from pse_reporting.taxonomy.models import Term
-from pse_reporting.web.events.refusals import latest_if_refused
+from pse_reporting.web.events.refusals import latest_if_refused, saying_any_refusal
 from pse_reporting.web.reviews.forms import EditForm, SignOffForm, StartForm, TimelineForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -77,13 +77,17 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         with form.showing_errors():
             save_timeline_entry(user=user, entry=form.instance)
             return redirect(f"{request.path}#timeline")
-    elif "remove" in request.POST and not review.signed_off_on:
-        entry = get_object_or_404(review.timeline, pk=as_id(request.POST["remove"]))
-        remove_timeline_entry(user=user, entry=entry)
-        return redirect(f"{request.path}#timeline")
-    elif "factor" in request.POST and not review.signed_off_on:
-        add_factor(user=user, review=review, factor=get_object_or_404(Term, pk=as_id(request.POST["factor"])))
-        return redirect(f"{request.path}#actions")
+    elif "remove" in request.POST:
+        with saying_any_refusal(request):
+            remove_timeline_entry(user=user, review=review, entry_id=as_id(request.POST["remove"]))
+            return redirect(f"{request.path}#timeline")
+        return redirect("review", pk)  # The refusal is at the top of the page.
+    elif "factor" in request.POST:
+        factor = get_object_or_404(Term, pk=as_id(request.POST["factor"]))
+        with saying_any_refusal(request):
+            add_factor(user=user, review=review, factor=factor)
+            return redirect(f"{request.path}#actions")
+        return redirect("review", pk)
     elif "reopen" in request.POST:
         reopen_review(officer=user, review=review)
         return redirect("review", pk)
