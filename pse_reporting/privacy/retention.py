@@ -20,6 +20,7 @@ from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
 from pse_reporting.reviews.duties.deadlines import owed_duties
 from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.notifying import withdraw_notices_before_deleting
 
 _EVENTS_A_SLICE = 200
 
@@ -139,6 +140,7 @@ def _delete(events: list[Event]) -> None:
         belonging.history_of(rows).delete()
     for event in events:
         audit.record(None, "event.expired", event, [event.reference])
+    withdraw_notices_before_deleting(events)
     forget(events)
     # A lesson with no versions came with an import, and nobody has worked on it or published it.
     Lesson.objects.filter(events__in=events, versions=None).delete()

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import Role, User
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import Event, Report
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.models import Notice
 from pse_reporting.notices.notifying import notify
@@ -41,6 +41,16 @@ def people_told_of(*subjects: Subject) -> QuerySet[User]:
 def withdraw_notices(about: Subject, *, but_for: Collection[int]) -> None:
     """A link that has stopped working would show that something is being kept from its reader."""
     Notice.objects.filter(path__in=_paths_of(about)).exclude(user__in=but_for).delete()
+
+
+def withdraw_notices_before_deleting(events: Collection[Event]) -> None:
+    """Every notice that leads to these events, or to the reports, reviews and actions that go with them."""
+    reviews = Review.objects.filter(events__in=events).distinct()
+    subjects: list[Subject] = [*events, *reviews, *Action.objects.filter(review__in=reviews)]
+    paths = [Link(Page.OWN_REPORT, report.pk).path() for report in Report.objects.filter(event__in=events)]
+    for subject in subjects:
+        paths += _paths_of(subject)
+    Notice.objects.filter(path__in=paths).delete()
 
 
 def _people(user_ids: Collection[int]) -> QuerySet[User]:
