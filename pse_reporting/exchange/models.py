@@ -1,3 +1,5 @@
+"""Uploads, saved mappings, and what imports leave waiting for an administrator or an account."""
+
 import hashlib
 import json
 
@@ -11,7 +13,9 @@ from pse_reporting.taxonomy.models import Term
 
 
 class SavedMapping(models.Model):
-    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None for everyone's
+    """How a file was mapped, for the next one with the same headings. One with no user is everyone's."""
+
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
     # A digest of the headings that it was made for.
     signature = declare.neutral(models.CharField(max_length=64, db_index=True))
@@ -32,17 +36,18 @@ class Upload(models.Model):
         UNDONE = "undone", "Undone"
 
     OWED = (State.CHECKING, State.IMPORTING, State.UNDOING)
+    OPEN = (State.MAPPING, State.REFUSED, State.CHECKED)  # It can still be mapped again or discarded.
 
     user = models.ForeignKey(User, models.PROTECT, related_name="uploads")
     name = declare.personal(models.CharField(max_length=NAME_LENGTH))
-    data = declare.personal(models.BinaryField())  # emptied once it is imported
+    data = declare.personal(models.BinaryField())  # It is emptied once it is imported.
     mapping = declare.neutral(models.JSONField())
     state = models.CharField(max_length=20, choices=State, default=State.MAPPING, db_index=True)
     progress = declare.neutral(models.TextField(blank=True))
     problems = declare.personal(models.JSONField(default=list))
     summary = declare.personal(models.JSONField(default=dict))
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
-    tries = models.PositiveSmallIntegerField(default=0)  # by the worker, at what is owed
+    tries = models.PositiveSmallIntegerField(default=0)  # The worker's tries at what is owed.
     created_at = models.DateTimeField(auto_now_add=True)
 
     belongs_to = declare.NO_EVENT
@@ -55,6 +60,14 @@ class Upload(models.Model):
         return self.state in self.OWED
 
     @property
+    def is_open(self) -> bool:
+        return self.state in self.OPEN
+
+    @property
+    def has_summary(self) -> bool:
+        return self.state in (self.State.CHECKED, self.State.DONE)
+
+    @property
     def mapping_digest(self) -> str:
         """A page sends this back, so that its answers apply only to the mapping which it showed."""
         return hashlib.sha256(json.dumps(self.mapping, sort_keys=True).encode()).hexdigest()
@@ -63,7 +76,7 @@ class Upload(models.Model):
 class Addition(models.Model):
     """A site, a unit or a term that came with an import, and that no administrator has accepted."""
 
-    batch = models.ForeignKey(Batch, models.PROTECT, null=True)  # None once its import is gone
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True)  # It is None once its import is gone.
     site = models.OneToOneField(Site, models.CASCADE, null=True, related_name="+")
     unit = models.OneToOneField(Unit, models.CASCADE, null=True, related_name="+")
     term = models.OneToOneField(Term, models.CASCADE, null=True, related_name="+")

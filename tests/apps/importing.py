@@ -6,25 +6,33 @@ from pse_reporting.exchange.imports.uploads import run_uploads
 from pse_reporting.exchange.models import Upload
 
 
+def typed_values(values_page, meanings):
+    """What the page sends when each text in `meanings` is given its meaning."""
+    typed = {}
+    for group in values_page.context["groups"]:
+        for value in group.values:
+            if value.text in meanings:
+                typed[f"value-{value.number}"] = meanings[value.text]
+    return typed
+
+
+def _chosen_roles(columns_page, new_axes):
+    roles = {}
+    for field, _samples in columns_page.context["previews"]:
+        roles[field.name] = f"new:{field.label}" if field.label in new_axes else field.initial
+    return roles
+
+
 class BrowserImport:
     def __init__(self, client, text, name="log.csv", new_axes=(), meanings=None):
         """Uploads and checks the file. `new_axes` are the headings whose categories become terms."""
         self.client = client
-        page = client.post("/imports/", {"file": SimpleUploadedFile(name, text.encode())}, follow=True)
-        self.pk = page.context["upload"].pk
+        file = SimpleUploadedFile(name, text.encode())
+        columns_page = client.post("/imports/", {"file": file}, follow=True)
+        self.pk = columns_page.context["upload"].pk
         self.url = f"/imports/{self.pk}/"
-        roles = {
-            field.name: f"new:{field.label}" if field.label in new_axes else field.initial
-            for field, _ in page.context["previews"]
-        }
-        page = client.post(self.url + "columns/", roles, follow=True)
-        values = {
-            f"value-{number}": meanings[value.text]
-            for *_, group in page.context["groups"]
-            for number, value in group
-            if value.text in (meanings or {})
-        }
-        client.post(self.url + "values/", values)
+        values_page = client.post(self.url + "columns/", _chosen_roles(columns_page, new_axes), follow=True)
+        client.post(self.url + "values/", typed_values(values_page, meanings or {}))
         run_uploads()
 
     @property

@@ -9,36 +9,45 @@ from ontology.graph import MAX_LABEL_LENGTH
 from ontology.tables import Problem, Row
 from ontology.text import fold
 from pse_reporting.exchange.column_mapping.mapping import AXIS, PATH, UNDER, Mapping
+from pse_reporting.exchange.spreadsheets.term_cells import codes_between_commas, items_in, only_code
 from pse_reporting.limits import NEW_TERMS_AN_IMPORT
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import codes_by_outside_name
 
-Category = tuple[str, ...]  # alone, or with its sub-category
+Category = tuple[str, ...]  # A category alone, or with its sub-category.
+
+_CATEGORIES_REMEMBERED = 100_000
+_DIGITS_OF_A_NEW_CODE = 8
 
 
 class Categories:
+    """The columns that a mapping gives to one axis."""
+
     def __init__(self, mapping: Mapping, axis: str) -> None:
+        role = AXIS + axis
         self.axis = catalogue().graph.get(axis) or ontology.Axis(axis, [])
         self.new_terms: dict[str, ontology.Term] = {}
-        self.headings = [heading for heading, role in mapping.columns.items() if role == AXIS + axis]
-        self.sub_heading = mapping.heading_of(UNDER + axis)
+        self.headings = mapping.headings_of(role)
+        self.sub_heading = mapping.heading_of(UNDER + axis)  # It goes with the first of the headings.
         self._grows = axis in mapping.growing
-        self._mapped = {fold(text): meant for text, meant in mapping.values.get(AXIS + axis, {}).items()}
-        self._outside = codes_by_outside_name(axis)
-        self.codes_of = lru_cache(maxsize=100_000)(self._codes_of)
+        self._meanings = mapping.folded_meanings(role)
+        self._codes_by_crosswalk = codes_by_outside_name(axis)
+        self.codes_of = lru_cache(maxsize=_CATEGORIES_REMEMBERED)(self._codes_of)
 
     def in_row(self, row: Row) -> Iterator[tuple[str, Category]]:
-        if row.value(self.sub_heading) and not row[self.headings[0]]:
-            yield self.sub_heading, (row[self.sub_heading],)
+        """Each category of the row, with the heading that it stands under."""
+        first_heading = self.headings[0]
+        sub_category = row.value(self.sub_heading)
+        if sub_category and not row[first_heading]:
+            yield self.sub_heading, (sub_category,)
         for heading in self.headings:
-            if row[heading] and (sub := row.value(self.sub_heading)) and heading == self.headings[0]:
-                yield heading, (row[heading], sub)
-            elif row[heading] and self.axis.named(row[heading]):  # a label can hold ";" or be "N/A"
-                yield heading, (row[heading],)
-            elif row.value(heading):
-                yield from ((heading, (item,)) for item in row.list(heading))
+            if sub_category and heading == first_heading and row[heading]:
+                yield heading, (row[heading], sub_category)
+            else:
+                for item in items_in(row, heading, self.axis):
+                    yield heading, (item,)
 
-    def read(self, row: Row, problems: list[Problem]) -> list[str]:
+    def codes_in(self, row: Row, problems: list[Problem]) -> list[str]:
         codes: list[str] = []
         for heading, category in self.in_row(row):
             try:
@@ -47,47 +56,62 @@ class Categories:
                 problems.append(row.problem(heading, str(error)))
         return list(dict.fromkeys(codes))
 
-    def is_remapped(self, row: Row) -> bool:
-        """Whether the file's own words would otherwise be lost."""
-        return bool(self._mapped) and any(
-            fold(PATH.join(category)) in self._mapped for _, category in self.in_row(row)
-        )
+    def is_translated(self, row: Row) -> bool:
+        """Whether the mapping gives one of the row's categories another meaning."""
+        if not self._meanings:
+            return False
+        return any(fold(PATH.join(category)) in self._meanings for _heading, category in self.in_row(row))
 
     def _codes_of(self, category: Category) -> list[str]:
         text = PATH.join(category)
-        if (meant := self._mapped.get(fold(text))) is not None:
-            return [self._only(self.axis.named(meant), meant)] if meant else []
+        meant = self._meanings.get(fold(text))
+        if meant == "":
+            return []
+        if meant:
+            return [only_code(self.axis.named(meant), meant)]
         if self._grows:
-            return [self._grow(category)]
+            return [self._find_or_add(category)]
         for name in reversed(category):
-            if found := self.axis.named(name):
-                return [self._only(found, name)]
-            if code := self._outside.get(fold(name)):
+            found = self.axis.named(name)
+            if found:
+                return [only_code(found, name)]
+            code = self._codes_by_crosswalk.get(fold(name))
+            if code:
                 return [code]
-        parts = [self.axis.named(part.strip()) for part in text.split(",")]
-        return (
-            [found[0].code for found in parts]
-            if all(len(found) == 1 for found in parts)
-            else [self._only([], text)]
-        )
+        return codes_between_commas(text, self.axis)
 
-    @staticmethod
-    def _only(found: list[ontology.Term], text: str) -> str:
-        if len(found) != 1:
-            message = "names several terms. Give the code" if found else "is not a code or label on this axis"
-            raise ValueError(f"“{text[:100]}” {message}.")
-        return found[0].code
+    def _find_or_add(self, category: Category) -> str:
+        """A sub-category belongs to its category, so two that are called "Other" stay apart."""
+        above = category[:-1]
+        label = category[-1]
+        parent = self._find_or_add(above) if above else None
+        stored = self._stored_term(label, parent)
+        if stored:
+            return stored.code
 
-    def _grow(self, category: Category) -> str:
-        """A sub-category belongs to its category, so two called "Other" stay apart."""
-        *above, label = category
-        parents = (self._grow(tuple(above)),) if above else ()
-        known = [term for term in self.axis.named(label) if not parents or parents[0] in term.parents]
-        if len(known) == 1 and (parents or not self.sub_heading or not known[0].parents):
-            return known[0].code
-        code = "C-" + hashlib.sha256(fold(PATH.join(category)).encode()).hexdigest()[:8].upper()
-        if code not in self.axis.terms:
-            if len(label) > MAX_LABEL_LENGTH or len(self.new_terms) >= NEW_TERMS_AN_IMPORT:
-                raise ValueError("This looks like free text and not a category. Keep the column as text.")
-            self.new_terms.setdefault(code, ontology.Term(code, " ".join(label.split()), parents))
+        code = _code_for_new(category)
+        if code in self.axis.terms:
+            return code
+        if len(label) > MAX_LABEL_LENGTH or len(self.new_terms) >= NEW_TERMS_AN_IMPORT:
+            raise ValueError("This looks like free text and not a category. Keep the column as text.")
+        parents = (parent,) if parent else ()
+        self.new_terms.setdefault(code, ontology.Term(code, " ".join(label.split()), parents))
         return code
+
+    def _stored_term(self, label: str, parent: str | None) -> ontology.Term | None:
+        found = self.axis.named(label)
+        if parent:
+            found = [term for term in found if parent in term.parents]
+        if len(found) != 1:
+            return None
+        (term,) = found
+        # In a file of two levels, a category is not the same as a stored sub-category of that name.
+        if self.sub_heading and not parent and term.parents:
+            return None
+        return term
+
+
+def _code_for_new(category: Category) -> str:
+    """It comes from the words, so that a later import gives the same category the same code."""
+    digest = hashlib.sha256(fold(PATH.join(category)).encode()).hexdigest()
+    return "C-" + digest[:_DIGITS_OF_A_NEW_CODE].upper()

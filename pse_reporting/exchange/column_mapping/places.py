@@ -22,8 +22,11 @@ class Place:
 
 
 class Places:
+    """For someone who may import into any site. A name that will not do raises ValueError."""
+
     def __init__(self) -> None:
         self._sites = {_key(site.name): site for site in Site.objects.all()}
+        # By the key of the unit's name, and then by that of its site's.
         self._units: dict[str, dict[str, Unit]] = defaultdict(dict)
         for unit in Unit.objects.select_related("site"):
             self._units[_key(unit.name)][_key(unit.site.name)] = unit
@@ -34,34 +37,44 @@ class Places:
         _check_names(site, unit)
         if site:
             return Place(site, unit)
-        possible = [known.site for known in self._units[_key(unit)].values()] or list(self._sites.values())
-        if len(possible) > 1 and self._units[_key(unit)]:
+        sites_with_it = [known.site for known in self._units[_key(unit)].values()]
+        if len(sites_with_it) > 1:
             raise ValueError(f"Which site is “{unit}” at? Name its site.")
+        possible = sites_with_it or list(self._sites.values())
+        if not possible:
+            return Place(FIRST_SITE, unit)
         if len(possible) > 1:
             return Place(UNKNOWN_SITE, unit)
-        return Place(possible[0].name if possible else FIRST_SITE, unit)
+        return Place(possible[0].name, unit)
+
+    def locate_without_unit(self, site: str) -> Place | None:
+        """The place of a row that names no unit, which here needs none."""
+        return None
 
     def count_new(self, places: Iterable[Place]) -> int:
         keys = {(_key(place.unit), _key(place.site)) for place in places}
-        return sum(site not in self._units[unit] for unit, site in keys)
-
-    def locate_without_unit(self, site: str) -> Place | None:
-        return None
+        return sum(site_key not in self._units[unit_key] for unit_key, site_key in keys)
 
     def unit(self, administrator: Actor, place: Place) -> Unit:
-        """The unit, created if it is new."""
-        return self.unit_saved_by(lambda row: save_setting(administrator=administrator, row=row), place)
+        """The place's unit, which the administrator creates if it is new."""
+
+        def save(row: Site | Unit) -> None:
+            save_setting(administrator=administrator, row=row)
+
+        return self.unit_saved_by(save, place)
 
     def unit_saved_by(self, save: Callable[[Site | Unit], None], place: Place) -> Unit:
-        site_key, at_site = _key(place.site), self._units[_key(place.unit)]
+        """The place's unit. If that or its site is new, `save` stores it."""
+        site_key = _key(place.site)
         if site_key not in self._sites:
             self._sites[site_key] = Site(name=place.site)
             save(self._sites[site_key])
-        if site_key not in at_site:
-            at_site[site_key] = Unit(site=self._sites[site_key], name=place.unit)
-            save(at_site[site_key])
+        units_by_site = self._units[_key(place.unit)]
+        if site_key not in units_by_site:
+            units_by_site[site_key] = Unit(site=self._sites[site_key], name=place.unit)
+            save(units_by_site[site_key])
             self.created += 1
-        return at_site[site_key]
+        return units_by_site[site_key]
 
 
 class PlacesAtSites(Places):
@@ -77,7 +90,8 @@ class PlacesAtSites(Places):
             return Place(self._own_site(site).name, unit)
         sites_with_it = self._units[_key(unit)]
         possible = [own for key, own in self._own.items() if key in sites_with_it]
-        if sites_with_it and not possible and _key(unit) != _key(UNKNOWN_UNIT):
+        is_stand_in = _key(unit) == _key(UNKNOWN_UNIT)
+        if sites_with_it and not possible and not is_stand_in:
             raise ValueError(f"“{unit}” is at a site that is not yours. If yours has one too, name the site.")
         possible = possible or list(self._own.values())
         if len(possible) > 1:
@@ -87,8 +101,9 @@ class PlacesAtSites(Places):
     def locate_without_unit(self, site: str) -> Place | None:
         """An event with no unit goes to the officers of every site, so it is given a stand-in."""
         if site:
-            self._own_site(site)
-        if len(self._own) == len(self._sites):
+            self._own_site(site)  # This refuses a site that is someone else's.
+        has_every_site = len(self._own) == len(self._sites)
+        if has_every_site:
             return None
         if not site and len(self._own) > 1:
             raise ValueError("Which of your sites is this at? Name its site or its unit.")

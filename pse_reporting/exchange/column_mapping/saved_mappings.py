@@ -8,7 +8,8 @@ from django.db.models import Q
 from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
-from pse_reporting.exchange.column_mapping.mapping import Mapping, propose_mapping
+from pse_reporting.exchange.column_mapping.mapping import Mapping
+from pse_reporting.exchange.column_mapping.proposals import propose_mapping
 from pse_reporting.exchange.models import SavedMapping, Upload
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -25,18 +26,32 @@ def remember_mapping(upload: Upload) -> None:
 
 
 def remembered_mapping(actor: Actor, sheet: Sheet) -> Mapping | None:
-    """Of someone else's, only the columns: its values are words from their file, and units of their site."""
+    """The newest for these headings that is the person's own or everyone's, or else someone else's."""
     alike = SavedMapping.objects.filter(signature=_signature(sheet.headings)).order_by("pk")
     open_to_them = alike.filter(Q(user=actor) | Q(user=None)) if isinstance(actor, User) else alike
-    saved = open_to_them.last()
-    if saved:
-        return Mapping(**saved.mapping).fitted_to(sheet.headings)
-    saved = alike.last()
-    if saved is None:
-        return None
+    own = open_to_them.last()
+    if own:
+        return Mapping(**own.mapping).fitted_to(sheet.headings)
+    someone_elses = alike.last()
+    if someone_elses:
+        return _without_private_values(Mapping(**someone_elses.mapping), sheet).fitted_to(sheet.headings)
+    return None
+
+
+def remembered_headings() -> set[str]:
+    """The headings of every saved mapping, squashed."""
+    headings: set[str] = set()
+    for saved in SavedMapping.objects.all():
+        headings.update(squash(heading) for heading in saved.mapping["columns"])
+    return headings
+
+
+def _without_private_values(mapping: Mapping, sheet: Sheet) -> Mapping:
+    """Another person's values are words from their file, and units of their site."""
     usual_values = propose_mapping(sheet.headings, catalogue().graph).values
-    return replace(Mapping(**saved.mapping), values=usual_values).fitted_to(sheet.headings)
+    return replace(mapping, values=usual_values)
 
 
 def _signature(headings: list[str]) -> str:
-    return hashlib.sha256(" ".join(sorted(map(squash, headings))).encode()).hexdigest()
+    spellings = sorted(squash(heading) for heading in headings)
+    return hashlib.sha256(" ".join(spellings).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""“Download as CSV”, “Download for Excel”, and an event as FHIR."""

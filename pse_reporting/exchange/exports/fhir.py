@@ -1,24 +1,23 @@
-"""An event as a FHIR R4 AdverseEvent. Who reported it is never read."""
+"""An event as a FHIR R4 AdverseEvent, which never says who reported it."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 from ontology import AxisKind
-from ontology.crosswalks import Correspondence, MatchType, axis_uri
+from ontology.crosswalks import Correspondence, axis_uri
 from pse_reporting.events.models import AHRQ_HARM_SCALE, Affected, Event, Harm, Kind
 from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.crosswalks import IMPLIED
 
 HARM_EXTENSION = "urn:pse-reporting:fhir:ahrq-harm"
 DATA_ABSENT_REASON = "http://hl7.org/fhir/StructureDefinition/data-absent-reason"
 LOINC = "http://loinc.org"
 
-# A narrower or merely related class may be untrue of the event.
-_TRUE_OF_THE_EVENT = (MatchType.EXACT, MatchType.CLOSE, MatchType.BROAD)
-
 # FHIR knows these schemes by another URI than the base of their classes.
 _FHIR_SYSTEMS = {"http://snomed.info/id": "http://snomed.info/sct", "https://loinc.org": LOINC}
 
-# The answers to LOINC 74560-4.
+# The code and the words of each answer to LOINC 74560-4.
 _HARM_ANSWERS: dict[str, tuple[str, str]] = {
     Harm.DEATH: ("LA20747-4", "Death"),
     Harm.SEVERE: ("LA20748-2", "Severe harm"),
@@ -44,40 +43,65 @@ def adverse_event(event: Event, correspondences: Mapping[int, Sequence[Correspon
     resource = {
         "resourceType": "AdverseEvent",
         "identifier": {"value": event.reference},
-        # FHIR requires one of the two, so an event of no stated kind is taken to have happened.
-        "actuality": "potential" if event.kind in (Kind.NEAR_MISS, Kind.UNSAFE_CONDITION) else "actual",
+        "actuality": _actuality(event),
         "category": _categories(event, correspondences),
-        "event": narrative and {"text": narrative},
+        "event": {"text": narrative} if narrative else None,
         "subject": _subject(event),
-        # Days only: FHIR wants a UTC offset with a time, and the hospital's clock has none.
-        "date": event.occurred_on and event.occurred_on.isoformat(),
-        "recordedDate": event.filed_on and event.filed_on.isoformat(),
-        "location": event.unit and {"display": f"{event.unit.name}, {event.unit.site.name}"},
+        "date": _day(event.occurred_on),
+        "recordedDate": _day(event.filed_on),
+        "location": _location(event),
         **_harm(event),
     }
-    return {name: value for name, value in resource.items() if value}  # FHIR forbids empty elements
+    # FHIR forbids empty elements.
+    return {name: value for name, value in resource.items() if value}
+
+
+def _actuality(event: Event) -> str:
+    """FHIR requires one of the two, so an event of no stated kind is taken to have happened."""
+    reached_nobody = event.kind in (Kind.NEAR_MISS, Kind.UNSAFE_CONDITION)
+    return "potential" if reached_nobody else "actual"
+
+
+def _day(day: date | None) -> str | None:
+    """No time is given, since FHIR wants a UTC offset with one, and the hospital's clock has none."""
+    return day.isoformat() if day else None
+
+
+def _location(event: Event) -> dict[str, str] | None:
+    if event.unit is None:
+        return None
+    return {"display": f"{event.unit.name}, {event.unit.site.name}"}
 
 
 def _categories(event: Event, correspondences: Mapping[int, Sequence[Correspondence]]) -> list[object]:
     """One concept for each term, because the codings of a concept must all be about one thing."""
     categories: list[object] = []
-    for term in dict.fromkeys(map(catalogue().current, event.term_ids())):
+    terms = catalogue()
+    current_terms = [terms.current(term_id) for term_id in event.term_ids()]
+    for term in dict.fromkeys(current_terms):
         if term.axis.kind != AxisKind.SUBJECT:
             continue
         codings = [_coding(axis_uri(term.axis.name), term.code, term.label)]
-        for each in correspondences.get(term.pk, ()):
-            if each.match in _TRUE_OF_THE_EVENT:
-                system = each.system.rstrip("/#:")
-                codings.append(_coding(_FHIR_SYSTEMS.get(system, system), each.target, each.target_label))
+        for correspondence in correspondences.get(term.pk, ()):
+            # A narrower or merely related class may be untrue of the event.
+            if correspondence.match in IMPLIED:
+                codings.append(_coding_of_class(correspondence))
         categories.append({"coding": codings, "text": term.label})
     return categories
+
+
+def _coding_of_class(correspondence: Correspondence) -> dict[str, str]:
+    base = correspondence.system.rstrip("/#:")
+    system = _FHIR_SYSTEMS.get(base, base)
+    return _coding(system, correspondence.target, correspondence.target_label)
 
 
 def _subject(event: Event) -> dict[str, Any]:
     # A patient who is named in a report of harm to staff or a visitor is not its subject.
     if event.affected not in (Affected.STAFF, Affected.VISITOR):
         for report in event.reports.all():
-            if reference := report.patient_reference.strip():
+            reference = report.patient_reference.strip()
+            if reference:
                 return {"type": "Patient", "identifier": {"value": reference}}
     reason = "not-applicable" if event.affected == Affected.NOBODY else "unknown"
     return {"extension": [{"url": DATA_ABSENT_REASON, "valueCode": reason}]}
@@ -86,13 +110,18 @@ def _subject(event: Event) -> dict[str, Any]:
 def _harm(event: Event) -> dict[str, Any]:
     if event.harm_scale != AHRQ_HARM_SCALE or not event.harm:
         return {}
-    elements = {
-        name: {"coding": [_coding(f"http://terminology.hl7.org/CodeSystem/adverse-event-{name}", code)]}
-        for name, code in _HARM_IMPLIES.get(event.harm, {}).items()
-    }
-    answer = _coding(LOINC, *_HARM_ANSWERS[event.harm])
-    return {**elements, "extension": [{"url": HARM_EXTENSION, "valueCoding": answer}]}
+    elements: dict[str, Any] = {}
+    for name, code in _HARM_IMPLIES.get(event.harm, {}).items():
+        system = f"http://terminology.hl7.org/CodeSystem/adverse-event-{name}"
+        elements[name] = {"coding": [_coding(system, code)]}
+    answer_code, answer_words = _HARM_ANSWERS[event.harm]
+    answer = _coding(LOINC, answer_code, answer_words)
+    elements["extension"] = [{"url": HARM_EXTENSION, "valueCoding": answer}]
+    return elements
 
 
 def _coding(system: str, code: str, display: str = "") -> dict[str, str]:
-    return {"system": system, "code": code} | ({"display": display} if display else {})
+    coding = {"system": system, "code": code}
+    if display:
+        coding["display"] = display
+    return coding

@@ -19,39 +19,48 @@ from pse_reporting.exchange.models import AwaitedExclusion
 @dataclass
 class Restrictions:
     officers_only: bool = False
-    kept_from: set[str] = field(default_factory=set)  # usernames
+    kept_from: set[str] = field(default_factory=set)  # These are usernames.
     legal_hold: str = ""
     was_serious: bool = False
 
-    def __or__(self, other: "Restrictions") -> "Restrictions":
+    def joined_with(self, more: "Restrictions") -> "Restrictions":
         return Restrictions(
-            officers_only=self.officers_only or other.officers_only,
-            kept_from=self.kept_from | other.kept_from,
-            legal_hold=self.legal_hold or other.legal_hold,
-            was_serious=self.was_serious or other.was_serious,
+            officers_only=self.officers_only or more.officers_only,
+            kept_from=self.kept_from | more.kept_from,
+            legal_hold=self.legal_hold or more.legal_hold,
+            was_serious=self.was_serious or more.was_serious,
         )
 
 
 class ExportedRestrictions:
+    """The restrictions of each event of one export."""
+
     def __init__(self, exported: QuerySet[Event]) -> None:
         self._excluded = _excluded_usernames()
-        self._of_left_out: dict[int, Restrictions] = defaultdict(Restrictions)  # by counted event
-        duplicates = visible_to(OPERATOR, uncounted=True).filter(duplicate_of__isnull=False)
-        left_out = with_linked(duplicates).exclude(Exists(exported.filter(pk=OuterRef("pk"))))
-        for event in left_out.iterator():
-            restrictions = self._own(event)
-            restrictions.was_serious |= event.harm in SERIOUS_HARMS
-            self._of_left_out[event.duplicate_of_id or event.pk] |= restrictions
-        self._other_managers = _managers_of_units_left_out(exported)
+        self._of_left_out = self._of_reports_left_out(exported)
+        self._managers_left_out = _managers_of_units_left_out(exported)
 
     def of(self, event: Event) -> Restrictions:
-        counted_id = event.duplicate_of_id or event.pk
+        counted_id = _counted_id(event)
         of_left_out = self._of_left_out.get(counted_id, Restrictions())
-        of_other_units = Restrictions(kept_from=self._other_managers.get(counted_id, set()))
-        return self._own(event) | of_left_out | of_other_units
+        of_unnamed_units = Restrictions(kept_from=self._managers_left_out.get(counted_id, set()))
+        return self._own(event).joined_with(of_left_out).joined_with(of_unnamed_units)
 
     def leave_out_a_report_of(self, event: Event) -> bool:
         return event.pk in self._of_left_out
+
+    def _of_reports_left_out(self, exported: QuerySet[Event]) -> dict[int, Restrictions]:
+        """By the id of the counted event."""
+        duplicates = visible_to(OPERATOR, uncounted=True).filter(duplicate_of__isnull=False)
+        is_exported = Exists(exported.filter(pk=OuterRef("pk")))
+        by_counted_id: dict[int, Restrictions] = defaultdict(Restrictions)
+        for event in with_linked(duplicates).exclude(is_exported).iterator():
+            restrictions = self._own(event)
+            if event.harm in SERIOUS_HARMS:
+                restrictions.was_serious = True
+            counted_id = _counted_id(event)
+            by_counted_id[counted_id] = by_counted_id[counted_id].joined_with(restrictions)
+        return by_counted_id
 
     def _own(self, event: Event) -> Restrictions:
         return Restrictions(
@@ -62,7 +71,12 @@ class ExportedRestrictions:
         )
 
 
+def _counted_id(event: Event) -> int:
+    return event.duplicate_of_id or event.pk
+
+
 def _excluded_usernames() -> dict[int, set[str]]:
+    """By the id of the event."""
     usernames = defaultdict(set)
     with_account = Event.excluded.through.objects.values_list("event", "user__username")
     awaited = AwaitedExclusion.objects.values_list("event", "username")
@@ -74,7 +88,8 @@ def _excluded_usernames() -> dict[int, set[str]]:
 def _managers_of_units_left_out(exported: QuerySet[Event]) -> dict[int, set[str]]:
     """By counted event. “Kept from the manager” also covers units that no exported row names."""
     kept = kept_from_managers()
-    covered = set(kept.values_list(COUNTED_ID, "unit")) | set(kept.values_list(COUNTED_ID, "reports__unit"))
+    covered = set(kept.values_list(COUNTED_ID, "unit"))
+    covered.update(kept.values_list(COUNTED_ID, "reports__unit"))
     named = set(kept.filter(pk__in=exported.values("pk")).values_list(COUNTED_ID, "unit"))
     managers_of = defaultdict(set)
     for unit_id, username in Grant.objects.exclude(unit=None).values_list("unit", "user__username"):

@@ -1,0 +1,1 @@
+"""“Import past reports”: uploading, checking, importing and undoing, and what an import adds."""

@@ -1,15 +1,17 @@
 """The public face of `exchange.imports`: what can be done."""
 
 from pse_reporting.exchange.imports.additions import accept_additions, decline_additions
-from pse_reporting.exchange.imports.undoing import undo_import
-from pse_reporting.exchange.imports.uploads import advance_upload, discard_upload, open_sheet, start_upload
+from pse_reporting.exchange.imports.choosing import choose_columns, choose_values, start_importing
+from pse_reporting.exchange.imports.undoing import undo_upload
+from pse_reporting.exchange.imports.uploads import discard_upload, start_upload
 
 __all__ = [
     "accept_additions",
-    "advance_upload",
+    "choose_columns",
+    "choose_values",
     "decline_additions",
     "discard_upload",
-    "open_sheet",
+    "start_importing",
     "start_upload",
-    "undo_import",
+    "undo_upload",
 ]

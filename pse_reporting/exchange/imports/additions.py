@@ -16,6 +16,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.events.models import Batch
 from pse_reporting.exchange.column_mapping.categories import Categories
+from pse_reporting.exchange.column_mapping.mapping import PATH
 from pse_reporting.exchange.column_mapping.places import UNKNOWN_UNIT, Place, Places
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.imports.relations import relations_to
@@ -24,23 +25,28 @@ from pse_reporting.insights.models import Edge
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.taxonomy.acceptance import accept_terms, add_unaccepted, remove_unaccepted
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 Row = TypeVar("Row", bound=Model)
 
 _RELEASE_NOTE = "Categories from an import"
+_NONE_WAITING = "None of these is waiting any more."
+_ROWS_AN_INSERT = 500
 _UNACCEPTED = Q(term__accepted=False) | Q(unit__is_open=False)
 
 
-def add_terms(batch: Batch, categories: Iterable[Categories]) -> None:
-    for each in categories:
-        if each.new_terms:
-            terms = add_unaccepted(each.axis.name, each.new_terms.values())
-            Addition.objects.bulk_create((Addition(batch=batch, term=term) for term in terms), batch_size=500)
+def add_terms(batch: Batch, categories_by_axis: Iterable[Categories]) -> None:
+    """Store the terms that the file's categories need. They are not offered yet."""
+    for categories in categories_by_axis:
+        if categories.new_terms:
+            terms = add_unaccepted(categories.axis.name, categories.new_terms.values())
+            additions = [Addition(batch=batch, term=term) for term in terms]
+            Addition.objects.bulk_create(additions, batch_size=_ROWS_AN_INSERT)
 
 
 def add_units(batch: Batch, named: Iterable[Place]) -> dict[Place, Unit]:
-    """The unit of each place. One that is new is not offered."""
+    """Return the unit of each place. One that is new is stored, and is not offered yet."""
 
     def save(row: Site | Unit) -> None:
         if isinstance(row, Site):
@@ -56,7 +62,7 @@ def add_units(batch: Batch, named: Iterable[Place]) -> dict[Place, Unit]:
 
 
 def put_forward(reach: Reach, batch: Batch) -> None:
-    """As the batch is published. An administrator's own import needs nobody else's word."""
+    """Ask the administrators about the batch's additions, or accept those of an administrator's own."""
     waiting = Addition.objects.filter(_UNACCEPTED, batch=batch, declined=False).select_related("unit", "term")
     if reach.administers:
         _accept(reach.actor, list(waiting))
@@ -73,16 +79,31 @@ def put_forward(reach: Reach, batch: Batch) -> None:
 def unaccepted_additions() -> QuerySet[Addition]:
     """Those that wait, and those that were declined."""
     additions = Addition.objects.filter(_UNACCEPTED).exclude(batch__published=False)
-    additions = additions.exclude(unit__name=UNKNOWN_UNIT)  # a stand-in, which is never for the report form
+    # That unit is a stand-in, which is never for the report form.
+    additions = additions.exclude(unit__name=UNKNOWN_UNIT)
     return additions.select_related("unit__site", "term__axis")
+
+
+def describe_addition(addition: Addition) -> str:
+    """What it is, and where it would stand."""
+    if addition.unit:
+        return f"Unit: {addition.unit.site}{PATH}{addition.unit}"
+    assert addition.term
+    axis = addition.term.axis
+    steps = catalogue().graph[axis.name].path(addition.term.code)
+    path = PATH.join(step.label for step in steps)
+    if axis.accepted:
+        return f"Term of {axis}: {path}"
+    return f"Term of the new axis {axis}: {path}"
 
 
 @transaction.atomic
 def accept_additions(*, administrator: Actor, ids: Collection[int]) -> int:
+    """Put them on the report form, and return how many there were."""
     require(administrator, Permission.ADMINISTER)
     additions = list(unaccepted_additions().filter(pk__in=ids))
     if not additions:
-        raise NothingChangedError("None of these is waiting any more.")
+        raise NothingChangedError(_NONE_WAITING)
     _accept(administrator, additions)
     Addition.objects.filter(pk__in=[addition.pk for addition in additions]).delete()
     return len(additions)
@@ -90,11 +111,11 @@ def accept_additions(*, administrator: Actor, ids: Collection[int]) -> int:
 
 @transaction.atomic
 def decline_additions(*, administrator: Actor, ids: Collection[int]) -> int:
-    """They stay on the imported events, and off the report form."""
+    """Keep them off the report form, and return how many there were. They stay on the imported events."""
     require(administrator, Permission.ADMINISTER)
     declined = unaccepted_additions().filter(pk__in=ids, declined=False).update(declined=True)
     if not declined:
-        raise NothingChangedError("None of these is waiting any more.")
+        raise NothingChangedError(_NONE_WAITING)
     audit.record(administrator, "additions.declined", Installation.current())
     return declined
 
@@ -110,7 +131,7 @@ def _accept(administrator: Actor, additions: list[Addition]) -> None:
 
 @transaction.atomic
 def remove_abandoned_additions(batch_ids: Collection[int]) -> None:
-    """Once the events of these batches are gone. What something else has come to use stays, and waits."""
+    """Call this once the batches' events are gone. What something else has come to use stays, and waits."""
     Addition.objects.filter(batch__in=batch_ids).update(batch=None)
     abandoned = Addition.objects.filter(batch=None)
     terms = _unused(Term.everything.filter(pk__in=abandoned.values("term")))
@@ -121,7 +142,9 @@ def remove_abandoned_additions(batch_ids: Collection[int]) -> None:
 
 def _unused(rows: QuerySet[Row]) -> QuerySet[Row]:
     for relation in relations_to(rows.model):
-        if relation.related_model not in (Addition, Edge):  # the worker learns edges from the events
-            users = relation.related_model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
-            rows = rows.exclude(Exists(users))
+        # The worker learns edges from the events, so an edge is no use of its own.
+        if relation.related_model in (Addition, Edge):
+            continue
+        uses = relation.related_model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
+        rows = rows.exclude(Exists(uses))
     return rows

@@ -21,17 +21,19 @@ from pse_reporting.matching.models import Mention, Neighbour, Reading
 from pse_reporting.reviews.models import Alert, Deadline, Review
 from pse_reporting.studies.models import Study
 
+# The import or the worker makes these rows.
 _NOBODYS_WORK: tuple[type[Model], ...] = (
     Report,
     Reporter,
     Answer,
     AwaitedExclusion,
-    Event.excluded.through,  # one that an officer adds is a change to the event's details
-    Retagging.events.through,  # its tags are counted
+    Event.excluded.through,  # One that an officer adds is counted as a change to the event's details.
+    Retagging.events.through,  # Its tags are counted instead.
     Reading,
     Neighbour,
     Member,
 )
+# They make these too, which become someone's work once they no longer meet the condition.
 _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Annotation: Q(added_by=None, removed_by=None),
     Mention: Q(verdict=None),
@@ -39,7 +41,7 @@ _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Deadline: Q(done_on=None, note=""),
     Lesson.events.through: Q(lesson__versions=None),
 }
-# Where a model's own name is not what the pages call it.
+# The pages call these models by other names than their own.
 _CALLED: dict[type[Model], str] = {
     Review: "a review",
     Lesson: "a lesson",
@@ -55,23 +57,27 @@ _CALLED: dict[type[Model], str] = {
 
 @dataclass(frozen=True)
 class Work:
-    reference: str  # of its event
+    """One kind of work on one event."""
+
+    reference: str
     kind: str
-    count: int  # 0 for what is not counted
+    count: int  # It is 0 for a kind that is not counted.
     stands_in_the_way: bool
 
 
 def work_on(batch: Batch) -> list[Work]:
-    found = list(_attached_to(Event, "", batch))
-    for reference in batch.events.filter(version__gt=0).values_list("reference", flat=True):
-        found.append(Work(reference, "changes to its grade, status or details", 0, stands_in_the_way=False))
-    held = held_events()
-    for reference in held.filter(batch=batch).values_list("reference", flat=True):
-        found.append(Work(reference, "a legal hold", 0, stands_in_the_way=True))
-    return found
+    work = list(_attached_to(Event, path_to_event="", batch=batch))
+    edited = batch.events.filter(version__gt=0)
+    for reference in edited.values_list("reference", flat=True):
+        work.append(Work(reference, "changes to its grade, status or details", 0, stands_in_the_way=False))
+    held = held_events().filter(batch=batch)
+    for reference in held.values_list("reference", flat=True):
+        work.append(Work(reference, "a legal hold", 0, stands_in_the_way=True))
+    return work
 
 
 def _attached_to(model: type[Model], path_to_event: str, batch: Batch) -> Iterator[Work]:
+    """The work that points at this model's rows. `path_to_event` is the lookup from those to their event."""
     for relation in relations_to(model):
         path = f"{relation.field.name}__{path_to_event}"
         attached = relation.related_model
@@ -86,16 +92,17 @@ def _attached_to(model: type[Model], path_to_event: str, batch: Batch) -> Iterat
         yield from _counted_by_event(rows, relation, f"{path}reference")
 
 
-def _counted_by_event(rows: QuerySet[Model], relation: ForeignObjectRel, reference: str) -> Iterator[Work]:
-    other_owner = _other_owner(relation)
-    named = other_owner or rows.model
-    kind = _CALLED.get(named, str(named._meta.verbose_name_plural))
-    stands_in_the_way = other_owner is not None or relation.on_delete is models.PROTECT
-    for event_reference, count in rows.order_by().values_list(reference).annotate(Count("pk")):
-        yield Work(event_reference, kind, 0 if other_owner else count, stands_in_the_way)
+def _counted_by_event(rows: QuerySet[Model], relation: ForeignObjectRel, lookup: str) -> Iterator[Work]:
+    """`lookup` leads from a row to the reference of its event."""
+    second_owner = _second_owner(relation)
+    named_model = second_owner or rows.model
+    kind = _CALLED.get(named_model, str(named_model._meta.verbose_name_plural))
+    stands_in_the_way = second_owner is not None or relation.on_delete is models.PROTECT
+    for reference, count in rows.order_by().values_list(lookup).annotate(Count("pk")):
+        yield Work(reference, kind, 0 if second_owner else count, stands_in_the_way)
 
 
-def _other_owner(relation: ForeignObjectRel) -> type[Model] | None:
+def _second_owner(relation: ForeignObjectRel) -> type[Model] | None:
     """What else such a row cannot exist without, apart from events, their reports and people."""
     for field in relation.related_model._meta.concrete_fields:
         if not isinstance(field, models.ForeignKey) or field.null:

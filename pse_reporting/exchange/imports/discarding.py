@@ -25,6 +25,7 @@ def discard_abandoned_imports(*, wait: bool = False) -> None:
 
 
 def discard_hidden(held: Lease) -> None:
+    """The caller holds the lease of IMPORT_JOB."""
     # A batch that is undone while this runs is left to the next run.
     batch_ids = list(Batch.objects.filter(published=False).values_list("pk", flat=True))
     if not _is_anything_hidden():
@@ -35,7 +36,7 @@ def discard_hidden(held: Lease) -> None:
             held.renew()
             _delete_events(ids)
             if not hidden.exists():
-                record_change(erases=True)  # the text must leave the suggester and the disk too
+                record_change(erases=True)  # The text must leave the suggester and the disk too.
     with transaction.atomic():
         held.renew()
         remove_abandoned_additions(batch_ids)
@@ -45,17 +46,21 @@ def discard_hidden(held: Lease) -> None:
 
 def _is_anything_hidden() -> bool:
     hidden = Batch.objects.filter(published=False)
-    return any(model.objects.filter(batch__in=hidden).exists() for model in (Event, Addition)) or (
-        Upload.objects.filter(state=Upload.State.UNDOING, batch__in=hidden).exists()
+    return (
+        Event.objects.filter(batch__in=hidden).exists()
+        or Addition.objects.filter(batch__in=hidden).exists()
+        or Upload.objects.filter(state=Upload.State.UNDOING, batch__in=hidden).exists()
     )
 
 
 def _delete_events(ids: list[int]) -> None:
-    Lesson.objects.filter(events__in=ids, versions=None).delete()  # the drafts that came with them
+    unedited_lessons = Lesson.objects.filter(events__in=ids, versions=None)
+    unedited_lessons.delete()
     history = Detail.objects.filter(entry__subject_type=Event._meta.label_lower)
     history.filter(entry__subject_id__in=[str(pk) for pk in ids]).delete()
-    untouched_history = Q(status=Status.CLOSED, version=0)  # nobody was told of it
-    for event in Event.objects.filter(pk__in=ids).exclude(untouched_history):
+    # Nobody was told of an event that arrived closed and was never changed.
+    never_noticed = Q(status=Status.CLOSED, version=0)
+    for event in Event.objects.filter(pk__in=ids).exclude(never_noticed):
         withdraw_notices(event, but_for=())
     Event.objects.filter(duplicate_of__in=ids).update(duplicate_of=None)
     Event.objects.filter(pk__in=ids).delete()

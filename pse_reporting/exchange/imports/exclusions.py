@@ -13,27 +13,29 @@ from pse_reporting.exchange.models import AwaitedExclusion
 def exclude_by_username(usernames_by_event: Mapping[int, Collection[str]]) -> None:
     named = {username for usernames in usernames_by_event.values() for username in usernames}
     users = User.objects.in_bulk(named, field_name="username")
-    exclusion = Event.excluded.through
+    exclusion_model = Event.excluded.through
     known = []
     awaited = []
     for event_id, usernames in usernames_by_event.items():
         for username in usernames:
             if username in users:
-                known.append(exclusion(event_id=event_id, user=users[username]))
+                known.append(exclusion_model(event_id=event_id, user=users[username]))
             else:
                 awaited.append(AwaitedExclusion(event_id=event_id, username=username))
-    exclusion.objects.bulk_create(known, ignore_conflicts=True)
+    exclusion_model.objects.bulk_create(known, ignore_conflicts=True)
     AwaitedExclusion.objects.bulk_create(awaited)
     # The person may be the unit's manager, under another username.
-    Event.objects.filter(pk__in={each.event_id for each in awaited}).update(officers_only=True)
+    awaiting_ids = {exclusion.event_id for exclusion in awaited}
+    Event.objects.filter(pk__in=awaiting_ids).update(officers_only=True)
 
 
 def without_account(usernames: Collection[str]) -> list[str]:
-    return sorted(set(usernames) - User.objects.in_bulk(usernames, field_name="username").keys())
+    users = User.objects.in_bulk(usernames, field_name="username")
+    return sorted(set(usernames).difference(users))
 
 
 def exclude_new_accounts() -> None:
-    """The worker's part: an exclusion applies once its username has an account."""
+    """Apply each awaited exclusion whose username now has an account."""
     due = AwaitedExclusion.objects.filter(username__in=User.objects.values("username"))
     for awaited in due.filter(event__batch__published=True):
         with transaction.atomic():

@@ -1,5 +1,4 @@
-"""Checking past reports, and writing them in short transactions into a hidden batch that one
-update publishes."""
+"""Checking past reports, and writing them bit by bit into a hidden batch that one update publishes."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -24,22 +23,25 @@ from pse_reporting.exchange.imports.references import References
 from pse_reporting.exchange.imports.writing import write_chunk
 from pse_reporting.jobs.leases import Lease, LeaseLostError, lease
 
-_CHUNK = 500
-Progress = Callable[[str, int], None]  # "checked" or "written", and how many rows so far
+_REPORTS_A_CHUNK = 500
+
+Progress = Callable[[str, int], None]  # It is given "checked" or "written", and how many rows so far.
 
 
 @dataclass
 class Summary:
+    """What an import would add, or has added. An upload stores these fields by name."""
+
     new: int = 0
     already_here: int = 0
     new_terms: int = 0
     new_units: int = 0
     batch: int | None = None
     kept_columns: list[str] = field(default_factory=list)
-    unknown_people: list[str] = field(default_factory=list)  # usernames in `kept_from` with no account
+    unknown_people: list[str] = field(default_factory=list)  # Usernames in `kept_from` with no account.
     hides_exclusions: bool = False
     unmade_links: int = 0
-    additions_wait: bool = False  # for an administrator
+    additions_wait: bool = False  # They wait for an administrator.
 
     def remarks(self) -> list[str]:
         """What the importer must know, beyond the figures."""
@@ -69,24 +71,29 @@ class Summary:
 
 
 def check_reports(*, actor: Actor, reports: PastReports, progress: Progress) -> tuple[Summary, list[Place]]:
-    """The dry run. It raises every problem, by row and column."""
+    """Return what the import would add and the places that it needs, or raise every problem as TableError."""
     reach = Reach.of(actor)
     references = References(reach)
     summary = Summary(kept_columns=reports.kept)
-    places: dict[Place, None] = {}
+    places: dict[Place, None] = {}  # This is a set that keeps the order of the file.
     excluded: set[str] = set()
     reports.look_up_terms()
     for chunk in _chunks(reports.within(reach)):
         new = references.new_among(chunk)
         summary.new += len(new)
         summary.already_here += len(chunk) - len(new)
-        places |= dict.fromkeys(report.place for report in new if report.place)
-        excluded.update(username for report in new for username in report.kept_from)
-        summary.hides_exclusions |= any(report.hides_exclusions for report in new)
+        for report in new:
+            if report.place:
+                places[report.place] = None
+            if report.hides_exclusions:
+                summary.hides_exclusions = True
+            excluded.update(report.kept_from)
         progress("checked", summary.new + summary.already_here)
     if reports.problems or references.problems:
         raise TableError([*reports.problems, *references.problems])
-    summary.new_terms = sum(len(each.new_terms) for each in reports.categories) if summary.new else 0
+
+    if summary.new:
+        summary.new_terms = sum(len(categories.new_terms) for categories in reports.categories)
     summary.new_units = Places().count_new(place for place in places if place.unit != UNKNOWN_UNIT)
     summary.additions_wait = not reach.administers and bool(summary.new_terms or summary.new_units)
     summary.unknown_people = without_account(excluded)
@@ -100,7 +107,7 @@ def import_reports(
     progress: Progress,
     on_finishing: Callable[[Summary], None] = lambda summary: None,
 ) -> Summary:
-    """All or nothing. `on_finishing` is called in the transaction that publishes any batch."""
+    """Import all of the reports or none. `on_finishing` is called in the transaction that publishes them."""
     with lease(IMPORT_JOB, wait=True) as held:
         assert held
         discard_hidden(held)
@@ -120,7 +127,8 @@ def import_reports(
                 on_finishing(summary)
                 publish_batch(actor, batch)
         except Exception:
-            with suppress(DatabaseError, LeaseLostError):  # then the worker's sweep does it
+            # If this fails too, the worker's sweep does it.
+            with suppress(DatabaseError, LeaseLostError):
                 discard_hidden(held)
             raise
         return summary
@@ -157,5 +165,5 @@ def _write_hidden(
 
 def _chunks(reports: Iterable[PastReport]) -> Iterator[list[PastReport]]:
     rest = iter(reports)
-    while chunk := list(islice(rest, _CHUNK)):
+    while chunk := list(islice(rest, _REPORTS_A_CHUNK)):
         yield chunk

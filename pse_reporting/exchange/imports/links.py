@@ -26,11 +26,14 @@ class Links:
         self.unmade = 0
         self._batch = batch
         self._references = references
-        self._wanted: dict[str, list[str]] = defaultdict(list)  # an id in the file, and who links to it
+        # The references of the reports that want a link, by the id that they name in the file.
+        self._wanted: dict[str, list[str]] = defaultdict(list)
+        # The same for events that are not in this batch, by their reference.
+        self._wanted_to_stored: dict[str, list[str]] = {}
         self._own_facts: dict[str, OwnFacts] = {}
-        self._outside: dict[str, list[str]] = {}
 
     def note(self, written: Iterable[PastReport]) -> None:
+        """Remember the links that these reports want. Each counts as unmade until it is made."""
         for report in written:
             if report.duplicate_of:
                 self._wanted[report.duplicate_of].append(report.reference)
@@ -39,39 +42,44 @@ class Links:
                 self._own_facts[report.reference] = report.own_facts
 
     def make_within_batch(self) -> None:
-        """While the batch is hidden."""
+        """Call this while the batch is hidden."""
         for file_id, linked_references in self._wanted.items():
             reference = self._references.stored_as(file_id)
             original = self._batch.events.filter(reference=reference).first()
             if original is None:
-                self._outside[reference] = linked_references
+                self._wanted_to_stored[reference] = linked_references
                 continue
             with transaction.atomic():
-                if original.is_counted and self._link(linked_references, original):
-                    _take_in_linked_reports(original, self._own_facts.get(reference, OwnFacts()))
+                if self._link(linked_references, original):
+                    _take_in_linked_reports(original, self._own_facts_of(original))
 
     def make_to_stored_events(self, reach: Reach) -> None:
-        """In the transaction that publishes the batch, so that a failed import has changed no event."""
-        originals = reach.events().in_bulk(self._outside, field_name="reference")
+        """Call this in the transaction that publishes the batch, so that a failed import changes no event."""
+        originals = reach.events().in_bulk(self._wanted_to_stored, field_name="reference")
         if not originals:
             return
         with changing(*originals.values(), by=None):
             for reference, original in originals.items():
-                if original.is_counted and self._link(self._outside[reference], original):
+                if self._link(self._wanted_to_stored[reference], original):
                     audit.record(reach.actor, "event.linked", original, detail="Linked an imported report.")
 
     def _link(self, references: list[str], original: Event) -> bool:
-        linkable = self._batch.events.filter(reference__in=references, duplicates=None).exclude(
-            pk=original.pk
-        )
+        """Link what can be linked, and return whether there was any."""
+        if not original.is_counted:
+            return False
+        linkable = self._batch.events.filter(reference__in=references, duplicates=None)
+        linkable = linkable.exclude(pk=original.pk)
         ids = list(linkable.values_list("pk", flat=True))
         Event.objects.filter(pk__in=ids).update(duplicate_of=original)
         # A file does not say which terms came from a report's unit. Those stay with their own report.
-        shared = _term_ids(self._own_facts.get(original.reference, OwnFacts()).linked_terms)
+        shared = _term_ids(self._own_facts_of(original).linked_terms)
         of_the_unit = Annotation.objects.filter(event__in=ids, term__axis__kind=AxisKind.UNIT)
         of_the_unit.exclude(term__in=shared).update(source=Source.UNIT)
         self.unmade -= len(ids)
         return bool(ids)
+
+    def _own_facts_of(self, event: Event) -> OwnFacts:
+        return self._own_facts.get(event.reference, OwnFacts())
 
 
 def _take_in_linked_reports(event: Event, own: OwnFacts) -> None:
@@ -80,7 +88,8 @@ def _take_in_linked_reports(event: Event, own: OwnFacts) -> None:
     _restore_own_facts(event, own)
     derive_facts(event)
     has_got_worse = is_serious(event) and is_worse(harm_to_act_on(event), than=harm_in_the_file)
-    if has_got_worse and not event.is_open and event.duplicates.exclude(status=Status.CLOSED).exists():
+    open_reports = event.duplicates.exclude(status=Status.CLOSED)
+    if has_got_worse and not event.is_open and open_reports.exists():
         Event.objects.filter(pk=event.pk).update(status=Status.NEW, closed_on=None)
 
 
@@ -99,4 +108,6 @@ def _restore_own_facts(event: Event, own: OwnFacts) -> None:
 
 
 def _term_ids(keys: tuple[str, ...]) -> list[int]:
-    return [pk for pk, term in catalogue().terms.items() if term_key(term) in keys] if keys else []
+    if not keys:
+        return []
+    return [term_id for term_id, term in catalogue().terms.items() if term_key(term) in keys]

@@ -16,7 +16,7 @@ from pse_reporting.exchange.column_mapping.places import Places, PlacesAtSites
 class Reach:
     actor: Actor
     administers: bool
-    site_ids: frozenset[int] | None  # None for every site, new ones too
+    site_ids: frozenset[int] | None  # None stands for every site, and for new ones too.
 
     @classmethod
     def of(cls, actor: Actor) -> "Reach":
@@ -36,14 +36,14 @@ class Reach:
         return units if self.site_ids is None else units.filter(site__in=self.site_ids)
 
     def events(self) -> QuerySet[Event]:
-        """Those that the import may link to, and that undoing it may delete."""
+        """The events that the import may link to, and that undoing it may delete."""
         if self.administers:
             everything_not_kept = Scope(everything=True, kept_ids=scope_of(self.actor).kept_ids)
             return events_in(everything_not_kept, uncounted=True)
         return overseen_by(self.actor, uncounted=True)
 
     def known_events(self) -> QuerySet[Event]:
-        """Also those that they imported themselves, and so know of, wherever those are now."""
+        """The same events, and those that the person imported and so knows of, wherever they are now."""
         if not isinstance(self.actor, User):
             return self.events()
         own_batches = self.actor.uploads.filter(batch__published=True).values("batch")

@@ -4,7 +4,7 @@ An id that belongs to an event which the importer cannot see is no clash: the ro
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ontology.tables import Problem
 from pse_reporting.events.models import Event, Report, Tombstone
@@ -16,11 +16,20 @@ _NO_SITE = "imported"
 _SITE_LENGTH = 40
 
 
+@dataclass(frozen=True)
+class _Stored:
+    """What the installation holds under the references that a chunk of rows could get."""
+
+    narratives: dict[str, str]  # Of the events that the importer knows of, by reference.
+    unseen: set[str]  # The references of the other events.
+    tombstones: set[str]  # The digests of the events that were removed for good.
+
+
 class References:
     def __init__(self, reach: Reach) -> None:
         self.problems: list[Problem] = []
         self._known_events = reach.known_events()
-        self._changed: dict[str, str] = {}
+        self._changed: dict[str, str] = {}  # The reference of each id that could not be used as it is.
 
     def stored_as(self, file_id: str) -> str:
         """The reference of the row with this id, among the rows that have been read."""
@@ -28,43 +37,52 @@ class References:
 
     def new_among(self, chunk: Sequence[PastReport]) -> list[PastReport]:
         """The rows that are neither stored nor removed for good, each under its reference."""
-        candidates = [reference for report in chunk for reference in _candidates(report)]
-        stored = Event.objects.filter(reference__in=candidates).exclude(batch__published=False)
-        taken = set(stored.values_list("reference", flat=True))
-        known = Report.objects.filter(event__in=self._known_events.filter(reference__in=taken))
-        narratives = dict(known.values_list("event__reference", "narrative"))
-        unseen = taken - narratives.keys()
-        removed = Tombstone.objects.in_bulk(
-            [_tombstone(report, reference) for report in chunk for reference in _candidates(report)]
-        )
-
+        stored = self._look_up(chunk)
         new = []
         for report in chunk:
-            usable = [reference for reference in _candidates(report) if reference not in unseen]
+            usable = [reference for reference in _candidates(report) if reference not in stored.unseen]
             if not usable:
                 self._refuse(report, f"The id “{report.reference}” cannot be used. Give this row another.")
                 continue
-            reference = _choose(report, usable, narratives)
+            reference = _choose(report, usable, stored.narratives)
             if reference != report.reference:
                 self._changed[report.reference] = reference
-            if any(_tombstone(report, each) in removed for each in usable):
+            if any(_tombstone(report, candidate) in stored.tombstones for candidate in usable):
                 continue
-            if reference not in narratives:
+            if reference not in stored.narratives:
                 new.append(replace(report, reference=reference))
-            elif not _tells_the_same(report, narratives[reference]):
-                self._refuse(
-                    report, f"A different report already has the id “{reference}”. Give this one another."
-                )
+            elif not _tells_the_same(report, stored.narratives[reference]):
+                message = f"A different report already has the id “{reference}”. Give this one another."
+                self._refuse(report, message)
         return new
+
+    def _look_up(self, chunk: Sequence[PastReport]) -> _Stored:
+        references = []
+        digests = []
+        for report in chunk:
+            for reference in _candidates(report):
+                references.append(reference)
+                digests.append(_tombstone(report, reference))
+        events = Event.objects.filter(reference__in=references).exclude(batch__published=False)
+        taken = set(events.values_list("reference", flat=True))
+        known = Report.objects.filter(event__in=self._known_events.filter(reference__in=taken))
+        narratives = dict(known.values_list("event__reference", "narrative"))
+        return _Stored(
+            narratives=narratives,
+            unseen=taken.difference(narratives),
+            tombstones=set(Tombstone.objects.in_bulk(digests)),
+        )
 
     def _refuse(self, report: PastReport, message: str) -> None:
         self.problems.append(report.row.problem("id", message))
 
 
 def _candidates(report: PastReport) -> tuple[str, str]:
+    """The row's own id, and the same with its site added."""
     site = report.place.site[:_SITE_LENGTH] if report.place else _NO_SITE
     suffix = f" ({site})"
-    return report.reference, report.reference[: NAME_LENGTH - len(suffix)] + suffix
+    with_site = report.reference[: NAME_LENGTH - len(suffix)] + suffix
+    return report.reference, with_site
 
 
 def _choose(report: PastReport, usable: list[str], narratives: dict[str, str]) -> str:

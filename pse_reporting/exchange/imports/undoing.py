@@ -27,23 +27,23 @@ MOST_EVENTS_NAMED = 200
 @dataclass(frozen=True)
 class Losses:
     reports: int
-    by_event: list[str]  # what people have added since, with a line for each event
+    by_event: list[str]  # What people have added since, with a line for each event.
 
     @property
     def warning(self) -> str:
         opening = f"Undoing deletes the imported reports for good: {self.reports:,} in all."
         if not self.by_event:
             return f"{opening} Nobody has added anything to them."
-        return "\n".join([opening, "This work on them is deleted too:", *_first_of(self.by_event)])
+        return "\n".join([opening, "This work on them is deleted too:", *_at_most_a_page_of(self.by_event)])
 
 
 def digest_of(warning: str) -> str:
-    """Stands for a warning, so that agreeing to it is agreeing to no later loss."""
+    """What stands for a warning, so that agreeing to it is agreeing to no later loss."""
     return hashlib.sha256(warning.encode()).hexdigest()
 
 
 def losses_of_undoing(actor: Actor, batch: Batch) -> Losses:
-    """Raises the reasons, if this person cannot undo the import."""
+    """What undoing would delete. If this person cannot undo the import, the reasons are raised instead."""
     if isinstance(actor, User) and not actor.uploads.filter(batch=batch).exists():
         raise PermissionDenied
     reports = batch.events.count()
@@ -53,11 +53,18 @@ def losses_of_undoing(actor: Actor, batch: Batch) -> Losses:
             f"Whoever runs the server can, with “pse undo_import {batch.pk}”."
         )
     work = work_on(batch)
-    obstacles = _by_event(each for each in work if each.stands_in_the_way)
+    obstacles = _by_event(piece for piece in work if piece.stands_in_the_way)
     if obstacles:
         opening = "It cannot be undone while other things rest on these events:"
-        raise ValidationError([opening, *_first_of(obstacles)])
+        raise ValidationError([opening, *_at_most_a_page_of(obstacles)])
     return Losses(reports, _by_event(work))
+
+
+def undo_upload(*, user: User, upload: Upload, agreed_to: str) -> None:
+    """Undo the import of a file that was uploaded in the browser."""
+    if upload.batch is None:
+        raise NothingChangedError("This import has added nothing, so there is nothing to undo.")
+    undo_import(actor=user, batch=upload.batch, agreed_to=agreed_to)
 
 
 @transaction.atomic
@@ -71,16 +78,16 @@ def undo_import(*, actor: Actor, batch: Batch, agreed_to: str) -> None:
     Batch.objects.filter(pk=batch.pk).update(published=False)
     Upload.objects.filter(batch=batch).update(state=Upload.State.UNDOING)
     audit.record(actor, "batch.undone", batch)
-    counters.advance(VOTES)  # those on its events stop teaching the weights
+    counters.advance(VOTES)  # The votes on its events stop teaching the weights.
     record_change(batch=batch)
 
 
 def _unlink_from_other_events(actor: Actor, batch: Batch) -> None:
-    """So that those events lose the harm and the tags which they had from the import."""
+    """Those events then lose the harm and the tags which they had from the import."""
     originals = list(Event.objects.filter(duplicates__batch=batch).exclude(batch=batch).distinct())
     if not originals:
         return
-    # Before `changing`, which would otherwise follow up each report as an event of its own.
+    # This comes before `changing`, which would otherwise follow up each report as an event of its own.
     batch.events.filter(duplicate_of__in=originals).update(duplicate_of=None)
     with changing(*originals, by=None):
         for original in originals:
@@ -88,18 +95,23 @@ def _unlink_from_other_events(actor: Actor, batch: Batch) -> None:
 
 
 def _by_event(work: Iterable[Work]) -> list[str]:
+    """A line for each event, which lists its work."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for each in work:
-        counts[each.reference][each.kind] += each.count
+    for piece in work:
+        counts[piece.reference][piece.kind] += piece.count
     lines = []
     for reference in sorted(counts):
-        kinds = [
-            f"{kind} ({count:,})" if count else kind for kind, count in sorted(counts[reference].items())
-        ]
+        kinds = [_with_count(kind, count) for kind, count in sorted(counts[reference].items())]
         lines.append(f"Event {reference}: {'; '.join(kinds)}.")
     return lines
 
 
-def _first_of(lines: list[str]) -> list[str]:
-    more = len(lines) - MOST_EVENTS_NAMED
-    return [*lines[:MOST_EVENTS_NAMED], f"And the like on {more:,} more events."] if more > 0 else lines
+def _with_count(kind: str, count: int) -> str:
+    return f"{kind} ({count:,})" if count else kind
+
+
+def _at_most_a_page_of(lines: list[str]) -> list[str]:
+    left_out = len(lines) - MOST_EVENTS_NAMED
+    if left_out <= 0:
+        return lines
+    return [*lines[:MOST_EVENTS_NAMED], f"And the like on {left_out:,} more events."]

@@ -1,4 +1,4 @@
-"""Imports from the browser."""
+"""A file that is uploaded in the browser: the states that it moves through, and the worker's part in them."""
 
 import logging
 from dataclasses import asdict
@@ -9,17 +9,21 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from ontology.tables import TableError
-from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.exchange.column_mapping.mapping import Mapping, familiar_headings, propose_mapping
+from pse_reporting.exchange.column_mapping.mapping import Mapping
 from pse_reporting.exchange.column_mapping.past_reports import PastReports
-from pse_reporting.exchange.column_mapping.saved_mappings import remember_mapping, remembered_mapping
+from pse_reporting.exchange.column_mapping.proposals import familiar_headings, propose_mapping
+from pse_reporting.exchange.column_mapping.saved_mappings import (
+    remember_mapping,
+    remembered_headings,
+    remembered_mapping,
+)
 from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
 from pse_reporting.exchange.imports.importing import Summary, check_reports, import_reports
-from pse_reporting.exchange.models import SavedMapping, Upload
+from pse_reporting.exchange.models import Upload
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.jobs.leases import LeaseLostError, lease
 from pse_reporting.jobs.waking import wake_worker
@@ -28,23 +32,28 @@ from pse_reporting.taxonomy.catalogue import catalogue
 
 State = Upload.State
 logger = logging.getLogger(__name__)
-_MAY_FOLLOW = {
-    State.MAPPING: (State.MAPPING, State.REFUSED, State.CHECKED),
-    State.CHECKING: (State.MAPPING, State.REFUSED, State.CHECKED),
-    State.IMPORTING: (State.CHECKED,),
-}
-_MOST_TRIES = 5
+
 DAYS_A_FILE_WAITS = 30
 MOVED_ON = "The import has moved on since this page was opened."
 
+# The states that a person can ask for, each with those that it may follow.
+_MAY_FOLLOW = {
+    State.MAPPING: Upload.OPEN,
+    State.CHECKING: Upload.OPEN,
+    State.IMPORTING: (State.CHECKED,),
+}
+_MOST_TRIES = 5
+
 
 def open_sheet(data: bytes | memoryview) -> Sheet:
-    remembered = {squash(h) for saved in SavedMapping.objects.all() for h in saved.mapping["columns"]}
-    return Sheet(bytes(data), familiar_headings(catalogue().graph) | remembered)
+    """A file of reports, whose header is found by the headings that this installation knows."""
+    familiar = familiar_headings(catalogue().graph) | remembered_headings()
+    return Sheet(bytes(data), familiar)
 
 
 @transaction.atomic
 def start_upload(*, user: User, name: str, data: bytes, sheet: Sheet) -> Upload:
+    """Store the file, with the mapping that was last used for its headings or else a proposed one."""
     require(user, Permission.IMPORT)
     mapping = remembered_mapping(user, sheet) or propose_mapping(sheet.headings, catalogue().graph)
     upload = Upload.objects.create(user=user, name=name[:NAME_LENGTH], data=data, mapping=asdict(mapping))
@@ -56,7 +65,7 @@ def start_upload(*, user: User, name: str, data: bytes, sheet: Sheet) -> Upload:
 def advance_upload(
     *, user: User, upload: Upload, to: Upload.State, mapping: Mapping | None = None, seen: str | None = None
 ) -> None:
-    """`seen` is the digest of the mapping that the person had before them."""
+    """Move it to another state. `seen` is the digest of the mapping that the person had before them."""
     require(user, Permission.IMPORT)
     if upload.user_id != user.pk:
         raise PermissionDenied
@@ -64,9 +73,9 @@ def advance_upload(
     if stored and seen not in (None, stored.mapping_digest):
         raise ValidationError("The mapping has changed since this page was opened. Look it over again.")
     changes = {"mapping": asdict(mapping)} if mapping else {}
-    if not Upload.objects.filter(pk=upload.pk, state__in=_MAY_FOLLOW[to]).update(
-        state=to, progress="", problems=[], tries=0, **changes
-    ):
+    movable = Upload.objects.filter(pk=upload.pk, state__in=_MAY_FOLLOW[to])
+    moved = movable.update(state=to, progress="", problems=[], tries=0, **changes)
+    if not moved:
         raise ValidationError(MOVED_ON)
     if to == State.IMPORTING:
         remember_mapping(upload)
@@ -75,7 +84,7 @@ def advance_upload(
 
 def discard_upload(*, user: User, upload: Upload) -> None:
     """Forget a file that was never imported."""
-    deleted, _ = user.uploads.filter(pk=upload.pk, state__in=_MAY_FOLLOW[State.MAPPING]).delete()
+    deleted, _by_model = user.uploads.filter(pk=upload.pk, state__in=Upload.OPEN).delete()
     if not deleted:
         raise NothingChangedError(MOVED_ON)
 
@@ -83,23 +92,27 @@ def discard_upload(*, user: User, upload: Upload) -> None:
 def prune_uploads() -> None:
     """A file that was never imported holds reports which neither retention nor redaction reaches."""
     uploaded_before = timezone.now() - timedelta(days=DAYS_A_FILE_WAITS)
-    Upload.objects.filter(state__in=_MAY_FOLLOW[State.MAPPING], created_at__lt=uploaded_before).delete()
+    Upload.objects.filter(state__in=Upload.OPEN, created_at__lt=uploaded_before).delete()
 
 
 def run_uploads() -> None:
+    """Do what is owed: finish undoing, and then check or import each file that waits, the oldest first."""
     discard_abandoned_imports()
     owed = Upload.objects.filter(state__in=(State.CHECKING, State.IMPORTING)).order_by("pk")
     if not owed.exists():
         return
     with lease("uploads") as held:
-        while held and (upload := owed.first()):
-            problems = _problems_running(upload)
+        if not held:
+            return
+        while upload := owed.first():
+            problems = _try_to_run(upload)
             if problems:
                 Upload.objects.filter(pk=upload.pk).update(state=State.REFUSED, problems=problems)
 
 
-def _problems_running(upload: Upload) -> list[str]:
-    # Or a file that fills the disk or the memory would do so again and again.
+def _try_to_run(upload: Upload) -> list[str]:
+    """Return the problems for which the file is refused, if any."""
+    # Without this limit, a file that fills the disk or the memory would do so again and again.
     if upload.tries >= _MOST_TRIES:
         return [
             "The server could not finish this, and may be short of disk or memory. Tell an administrator."
@@ -114,8 +127,8 @@ def _problems_running(upload: Upload) -> list[str]:
     except PermissionDenied:
         return ["You may no longer import reports."]
     except (DatabaseError, LeaseLostError):
-        raise  # still owed
-    except Exception:  # trying again would only fail again
+        raise  # The work is still owed, and the next sweep tries again.
+    except Exception:  # Trying again would only fail again.
         logger.exception("Import %s failed", upload.pk)
         return ["The file could not be read. Save it as CSV and try that."]
     return []

@@ -1,7 +1,7 @@
 """Storing a chunk of past reports as the events of a batch."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.utils.text import Truncator
 
@@ -21,32 +21,38 @@ from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.exchange.column_mapping.past_reports import PastReport
 from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.exchange.imports.exclusions import exclude_by_username
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
 _LESSON_TITLE_LENGTH = 80
-_Written = Sequence[tuple[PastReport, Report]]
+
+_Pairs = Sequence[tuple[PastReport, Report]]  # Each row as it was parsed, with the report that stores it.
 
 
 def write_chunk(batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place, Unit]) -> None:
-    written = [
-        (past, Report(unit=units[past.place] if past.place else None, **past.fields)) for past in chunk
-    ]
-    events = Event.objects.bulk_create(_event_of(past, report, batch) for past, report in written)
-    for (_, report), event in zip(written, events, strict=True):
+    pairs = _write_events_and_reports(batch, chunk, units)
+    Annotation.objects.bulk_create(_annotations(pairs))
+    Answer.objects.bulk_create(_answers(pairs))
+    Reporter.objects.bulk_create(_reporters(pairs))
+    exclude_by_username({report.event_id: past.kept_from for past, report in pairs if past.kept_from})
+    _write_unpublished_lessons([(past, report) for past, report in pairs if report.lesson])
+
+
+def _write_events_and_reports(
+    batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place, Unit]
+) -> _Pairs:
+    reports = []
+    events = []
+    for past in chunk:
+        unit = units[past.place] if past.place else None
+        report = Report(unit=unit, **past.fields)
+        reports.append(report)
+        events.append(_event_of(past, report, batch))
+    Event.objects.bulk_create(events)
+    for report, event in zip(reports, events, strict=True):
         report.event = event
-    Report.objects.bulk_create(report for _, report in written)
-    _tag(written)
-    Answer.objects.bulk_create(
-        Answer(report=report, question=question, value=value)
-        for past, report in written
-        for question, value in past.answers.items()
-    )
-    Reporter.objects.bulk_create(
-        Reporter(report=report, name=past.reporter) for past, report in written if past.reporter
-    )
-    exclude_by_username({report.event_id: past.kept_from for past, report in written if past.kept_from})
-    _draft_lessons([(past, report) for past, report in written if report.lesson])
+    Report.objects.bulk_create(reports)
+    return list(zip(chunk, reports, strict=True))
 
 
 def _event_of(past: PastReport, report: Report, batch: Batch) -> Event:
@@ -59,44 +65,50 @@ def _event_of(past: PastReport, report: Report, batch: Batch) -> Event:
     return event
 
 
-def _tag(written: _Written) -> None:
-    """With the file's terms, and with the unit's on any axis for which the file gives none."""
+def _annotations(pairs: _Pairs) -> Iterator[Annotation]:
+    """The file's terms, and the unit's on any axis for which the file gives none."""
     terms = catalogue()
-    unit_terms: dict[int | None, list[Term]] = defaultdict(list)
+    terms_of_unit: dict[int | None, list[Term]] = defaultdict(list)
     for unit_id, term_id in Unit.objects.exclude(terms=None).values_list("pk", "terms"):
-        unit_terms[unit_id].append(terms.terms[term_id])
-    annotations = []
-    for past, report in written:
-        annotations += [
-            Annotation(event=report.event, term_id=terms.ids[axis, code], source=Source.IMPORT)
-            for axis, codes in past.tags.items()
-            for code in codes
-        ]
-        annotations += [
-            Annotation(event=report.event, term=term, source=Source.UNIT)
-            for term in unit_terms[report.unit_id]
-            if term.axis.name not in past.tags
-        ]
-    Annotation.objects.bulk_create(annotations)
+        terms_of_unit[unit_id].append(terms.terms[term_id])
+    for past, report in pairs:
+        for term_id in _term_ids(past, terms):
+            yield Annotation(event=report.event, term_id=term_id, source=Source.IMPORT)
+        for term in terms_of_unit[report.unit_id]:
+            if term.axis.name not in past.tags:
+                yield Annotation(event=report.event, term=term, source=Source.UNIT)
 
 
-def _draft_lessons(taught: _Written) -> None:
-    """Unpublished. What happened is left for an officer to write, since the report itself may name people."""
-    lessons = Lesson.objects.bulk_create(
-        Lesson(
-            title=Truncator(" ".join(report.lesson.split())).chars(_LESSON_TITLE_LENGTH),
-            what_helped=report.lesson,
-        )
-        for _, report in taught
-    )
-    ids = catalogue().ids
-    pairs = list(zip(lessons, taught, strict=True))
-    covering = Lesson.events.through
-    covering.objects.bulk_create(covering(lesson=lesson, event=report.event) for lesson, (_, report) in pairs)
-    tagged = Lesson.terms.through
-    tagged.objects.bulk_create(
-        tagged(lesson=lesson, term_id=ids[axis, code])
-        for lesson, (past, _) in pairs
-        for axis, codes in past.tags.items()
-        for code in codes
-    )
+def _answers(pairs: _Pairs) -> Iterator[Answer]:
+    for past, report in pairs:
+        for question, value in past.answers.items():
+            yield Answer(report=report, question=question, value=value)
+
+
+def _reporters(pairs: _Pairs) -> Iterator[Reporter]:
+    for past, report in pairs:
+        if past.reporter:
+            yield Reporter(report=report, name=past.reporter)
+
+
+def _write_unpublished_lessons(pairs: _Pairs) -> None:
+    lessons = Lesson.objects.bulk_create(_lesson_of(report) for _past, report in pairs)
+    terms = catalogue()
+    event_links = []
+    term_links = []
+    for lesson, (past, report) in zip(lessons, pairs, strict=True):
+        event_links.append(Lesson.events.through(lesson=lesson, event=report.event))
+        for term_id in _term_ids(past, terms):
+            term_links.append(Lesson.terms.through(lesson=lesson, term_id=term_id))
+    Lesson.events.through.objects.bulk_create(event_links)
+    Lesson.terms.through.objects.bulk_create(term_links)
+
+
+def _lesson_of(report: Report) -> Lesson:
+    """What happened is left for an officer to write, since the report itself may name people."""
+    on_one_line = " ".join(report.lesson.split())
+    return Lesson(title=Truncator(on_one_line).chars(_LESSON_TITLE_LENGTH), what_helped=report.lesson)
+
+
+def _term_ids(past: PastReport, terms: Catalogue) -> list[int]:
+    return [terms.ids[axis, code] for axis, codes in past.tags.items() for code in codes]

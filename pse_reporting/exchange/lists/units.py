@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from ontology import AxisKind
+from ontology import AxisKind, Tags
 from ontology.tables import Problem, TableError, read_table
+from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Actor, Permission, require
-from pse_reporting.exchange.column_mapping.places import Places
-from pse_reporting.exchange.spreadsheets.columns import read_tags
+from pse_reporting.exchange.column_mapping.places import Place, Places
+from pse_reporting.exchange.spreadsheets.term_cells import read_tags
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.unit_terms import save_unit
 
+# Each column, with its other headings.
 _COLUMNS = {
     "site": ("hospital", "site name"),
     "unit": ("ward", "department", "unit name", "ward name", "name"),
@@ -23,34 +25,17 @@ _COLUMNS = {
 def import_units(*, administrator: Actor, data: bytes, site: str = "") -> int:
     """Add the file's units, and return how many were new. Terms in a row replace the unit's on that axis."""
     require(administrator, Permission.ADMINISTER)
-    terms, places = catalogue(), Places()
-    axes = {name: axis for name, axis in terms.graph.items() if axis.kind == AxisKind.UNIT}
-    table = read_table(data, _COLUMNS | dict.fromkeys(axes, ()), ["unit"])
-    problems: list[Problem] = []
-    rows = []
-    for row in table.rows:
-        try:
-            rows.append(
-                (places.locate(row.value("site") or site, row["unit"]), read_tags(row, axes, problems))
-            )
-        except ValueError as error:
-            problems.append(Problem(row.number, "unit", str(error)))
-    if problems:
-        raise TableError(problems)
-    for place, tags in rows:
+    places = Places()
+    for place, tags in _read_units(data, places, default_site=site):
         unit = places.unit(administrator, place)
         if tags:
-            given = [terms.term(axis, code) for axis, codes in tags.items() for code in codes]
-            save_unit(
-                administrator=administrator,
-                unit=unit,
-                terms=[*given, *unit.terms.exclude(axis__name__in=tags)],
-            )
+            _replace_terms(administrator, unit, tags)
     return places.created
 
 
 @transaction.atomic
 def add_units(*, administrator: Actor, site: str, names: Sequence[str]) -> int:
+    """Add units by name to one site, and return how many were new."""
     places = Places()
     for name in names:
         try:
@@ -58,3 +43,28 @@ def add_units(*, administrator: Actor, site: str, names: Sequence[str]) -> int:
         except ValueError as error:
             raise ValidationError(str(error)) from None
     return places.created
+
+
+def _read_units(data: bytes, places: Places, default_site: str) -> list[tuple[Place, Tags]]:
+    axes = {name: axis for name, axis in catalogue().graph.items() if axis.kind == AxisKind.UNIT}
+    known_columns = {**_COLUMNS, **dict.fromkeys(axes, ())}
+    table = read_table(data, known_columns, required=["unit"])
+    problems: list[Problem] = []
+    units: list[tuple[Place, Tags]] = []
+    for row in table.rows:
+        try:
+            place = places.locate(row.value("site") or default_site, row["unit"])
+        except ValueError as error:
+            problems.append(row.problem("unit", str(error)))
+            continue
+        units.append((place, read_tags(row, axes, problems)))
+    if problems:
+        raise TableError(problems)
+    return units
+
+
+def _replace_terms(administrator: Actor, unit: Unit, tags: Tags) -> None:
+    terms = catalogue()
+    given = [terms.term(axis, code) for axis, codes in tags.items() for code in codes]
+    on_untouched_axes = unit.terms.exclude(axis__name__in=tags)
+    save_unit(administrator=administrator, unit=unit, terms=[*given, *on_untouched_axes])

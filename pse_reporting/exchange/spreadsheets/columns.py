@@ -1,13 +1,12 @@
-"""The columns of a report file, and reading the terms in a row."""
+"""The columns of a report file, as an export writes them and an import knows them."""
 
 from collections.abc import Mapping
 
 from ontology import Taxonomy
-from ontology.tables import Problem, Row
 from ontology.text import squash
-from pse_reporting.limits import TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Term
 
+# Each field, with its other headings.
 FIELDS = {
     "id": ("reference", "ref", "report id", "incident id", "incident number", "reference number"),
     "occurred_on": ("date", "event date", "incident date", "date of event"),
@@ -42,8 +41,11 @@ FIELDS = {
     "removed_linked_terms": (),
     "reporter": ("reporter name", "reporter's name", "reported by", "name of reporter"),
 }
-NOT_SHOWN = "(not shown)"  # in `kept_from`, on every row whose reader may not know
-UNGRADED = "ungraded"  # in `own_harm`, where an empty cell means that it is the same as `harm`
+FIELD_PREFIX = "event_"
+# This stands in `kept_from` on every row of which the person who exported it may not know.
+NOT_SHOWN = "(not shown)"
+# This stands in `own_harm`, where an empty cell means that it is the same as `harm`.
+UNGRADED = "ungraded"
 
 
 def term_key(term: Term) -> str:
@@ -51,33 +53,18 @@ def term_key(term: Term) -> str:
     return f"{term.axis.name}: {term.code}".replace(";", ",")
 
 
-def headings(taxonomy: Taxonomy) -> dict[str, str]:
+def field_headings(taxonomy: Taxonomy) -> dict[str, str]:
     """Each field's heading. Where an axis has a field's name, the field takes a prefix."""
-    axes = set(map(squash, taxonomy))
-    return {field: f"event_{field}" if squash(field) in axes else field for field in FIELDS}
+    axes = {squash(name) for name in taxonomy}
+    headings = {}
+    for field in FIELDS:
+        headings[field] = FIELD_PREFIX + field if squash(field) in axes else field
+    return headings
 
 
 def known_columns(taxonomy: Taxonomy) -> Mapping[str, tuple[str, ...]]:
-    return {heading: FIELDS[field] for field, heading in headings(taxonomy).items()} | dict.fromkeys(
-        taxonomy, ()
-    )
-
-
-def read_tags(row: Row, taxonomy: Taxonomy, problems: list[Problem]) -> dict[str, list[str]]:
-    tags: dict[str, list[str]] = {}
-    for name, axis in taxonomy.items():
-        # A whole cell can be a label that contains ";", or "N/A" for no term at all.
-        whole = axis.named(row[name])
-        for item in [row[name]] if whole else row.list(name) if row.value(name) else []:
-            found = axis.named(item)
-            if not found and all(len(axis.named(part.strip())) == 1 for part in item.split(",")):
-                found = [axis.named(part.strip())[0] for part in item.split(",")]
-            elif len(found) != 1:
-                message = (
-                    "names several terms. Give the code" if found else "is not a code or label on this axis"
-                )
-                problems.append(Problem(row.number, name, f"“{item[:100]}” {message}."))
-            tags[name] = list(dict.fromkeys([*tags.get(name, []), *(term.code for term in found)]))
-    if sum(map(len, tags.values())) > TERMS_AN_EVENT:
-        problems.append(Problem(row.number, "", f"A row can have at most {TERMS_AN_EVENT} terms."))
-    return tags
+    """The heading of each field and axis, with its other headings."""
+    known = {heading: FIELDS[field] for field, heading in field_headings(taxonomy).items()}
+    for axis in taxonomy:
+        known[axis] = ()
+    return known

@@ -1,4 +1,4 @@
-"""Dates as people write them. Where day and month could be either way round, nothing is guessed."""
+"""Parsing dates and times as people write them, without guessing which is the day and which the month."""
 
 import re
 import unicodedata
@@ -9,14 +9,33 @@ from enum import StrEnum
 
 from dateutil import parser
 
-_NUMERIC = re.compile(r"(\d{1,2}) ?([/.\- ]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)")
-_WEEKDAY_OR_TIME = re.compile(
-    r"^((?:[a-z]+\.?,? +)?(?:\d{1,2}:[\d:]+ *(?:[ap]\.?m\.?)?,? +)?)(\d\d?[/.\-]\d.*)", re.I
+LONGEST_DATE = 100
+
+_LAST_MONTH = 12
+_LAST_DAY = 31
+_CENTURY = 100
+_SECONDS_A_DAY = 86_400
+# A two-digit year that lies further ahead than this belongs to the last century.
+_YEARS_AHEAD = 10
+
+_NUMERIC_DATE = re.compile(
+    r"(?P<first>\d{1,2}) ?(?P<separator>[/.\- ]) ?(?P<second>\d{1,2}) ?(?P=separator) ?"
+    r"(?P<third>\d{4}|\d{2})(?!\d)"
 )
-_YEAR_AND_MONTH = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])")
+_WEEKDAY_OR_TIME_FIRST = re.compile(
+    r"^((?:[a-z]+\.?,? +)?(?:\d{1,2}:[\d:]+ *(?:[ap]\.?m\.?)?,? +)?)(\d\d?[/.\-]\d.*)", re.IGNORECASE
+)
+_DATE_WITHOUT_SEPARATORS = re.compile(r"^(\d\d)(\d\d)((?:19|20)?\d\d)$")
+_DOTTED_TIME_AFTER_DATE = re.compile(r"(?<=\d )(\d\d?)\.(\d\d)$")
+_YEAR_AND_MONTH = re.compile(r"(?P<year>(?:19|20)(?P<short_year>\d\d))(?P<month>0[1-9]|1[0-2])")
+_YEAR_THEN_NO_MONTH = re.compile(r"\d{4}\D(1[3-9]|[2-9]\d)\D")
+_TIME_WITHOUT_COLON = re.compile(r"^(\d{1,2})[.h]?(\d{2})\b(?!:)")
+_SIGN_OF_A_TIME = re.compile(r":|[ap]\.?m", re.IGNORECASE)
 _SPREADSHEET_DAY = re.compile(r"\d{5}([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
-_DEFAULTS = datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03")
+# They differ in year, month and day, so parsing with both shows which parts a text leaves out.
+_DEFAULT = datetime.fromisoformat("2000-01-01")
+_SECOND_DEFAULT = datetime.fromisoformat("2004-03-03")
 
 
 class DateOrder(StrEnum):
@@ -32,84 +51,128 @@ class Moment:
     approximate: bool = False
 
 
-def _tidy(text: str) -> str:
-    """The date first, with separators, and a colon in its time."""
-    text = _WEEKDAY_OR_TIME.sub(r"\2 \1", unicodedata.normalize("NFKC", text[:100])).strip()
+def order_of(column: Iterable[str], latest: date) -> DateOrder | None:
+    """The order that the column's unambiguous dates agree on."""
+    orders = set()
+    for text in column:
+        numeric = _NUMERIC_DATE.match(_tidied(text))
+        if not numeric or _could_be_year_first(numeric, latest):
+            continue
+        first = int(numeric["first"])
+        second = int(numeric["second"])
+        if first > _LAST_MONTH >= second:
+            orders.add(DateOrder.DAY_FIRST)
+        elif second > _LAST_MONTH >= first:
+            orders.add(DateOrder.MONTH_FIRST)
+    return orders.pop() if len(orders) == 1 else None
+
+
+def parse_moment(text: str, order: DateOrder | None, zone: tzinfo, latest: date) -> Moment:
+    """A date, with its time if it has one. Raises ValueError with a message that says how to write it."""
+    text = _tidied(text)
+    if _SPREADSHEET_DAY.fullmatch(text):
+        return _from_spreadsheet_day(text)
+    year_and_month = _YEAR_AND_MONTH.fullmatch(text)
+    if year_and_month:
+        return _from_year_and_month(year_and_month, order)
+
+    numeric = _NUMERIC_DATE.match(text)
+    if not numeric:
+        return _parse(text, zone, latest, day_first=False)
+    if order == DateOrder.YEAR_FIRST and len(numeric["third"]) == len("YY"):
+        return _parse(_with_full_year_first(numeric), zone, latest, day_first=False)
+    if order in (None, DateOrder.YEAR_FIRST):
+        order = _order_by_itself(numeric, latest)
+    return _parse(text, zone, latest, day_first=order == DateOrder.DAY_FIRST)
+
+
+def parse_clock(text: str) -> time | None:
+    """A time of day. Raises ValueError with a message that says how to write it."""
+    if text.lower() in ("unknown", "not known"):
+        return None
+    text = _TIME_WITHOUT_COLON.sub(r"\1:\2", text[:LONGEST_DATE])
+    not_a_time = ValueError(f"“{text}” is not a time. Write it as 14:30.")
+    if not _SIGN_OF_A_TIME.search(text):
+        raise not_a_time
+    try:
+        return parser.parse(text).time()
+    except (ValueError, OverflowError):
+        raise not_a_time from None
+
+
+def _tidied(text: str) -> str:
+    """The text with its date first, separators in that date, and a colon in its time."""
+    text = unicodedata.normalize("NFKC", text[:LONGEST_DATE])
+    text = _WEEKDAY_OR_TIME_FIRST.sub(r"\2 \1", text).strip()
     if not _YEAR_AND_MONTH.fullmatch(text):
-        text = re.sub(r"^(\d\d)(\d\d)((?:19|20)?\d\d)$", r"\1-\2-\3", text)
-    return re.sub(r"(?<=\d )(\d\d?)\.(\d\d)$", r"\1:\2", text)
+        text = _DATE_WITHOUT_SEPARATORS.sub(r"\1-\2-\3", text)
+    return _DOTTED_TIME_AFTER_DATE.sub(r"\1:\2", text)
 
 
-def _could_be_year_first(found: re.Match[str], latest: date) -> bool:
+def _from_spreadsheet_day(text: str) -> Moment:
+    days = float(text.replace(",", "."))
+    since_epoch = timedelta(seconds=round(days * _SECONDS_A_DAY))
+    return _as_moment(_SPREADSHEET_EPOCH + since_epoch, approximate=False)
+
+
+def _from_year_and_month(found: re.Match[str], order: DateOrder | None) -> Moment:
+    # In a column of whole dates, 201103 could be 20 November 2003.
+    if order and int(found["short_year"]) <= _LAST_MONTH:
+        raise ValueError(f"“{found[0]}” could be a year and month, or a whole date. Write it as YYYY-MM-DD.")
+    first_day = date(int(found["year"]), int(found["month"]), 1)
+    return Moment(first_day, approximate=True)
+
+
+def _with_full_year_first(numeric: re.Match[str]) -> str:
+    rest = numeric.string[numeric.end() :]
+    return f"20{int(numeric['first']):02}-{numeric['second']}-{numeric['third']}{rest}"
+
+
+def _could_be_year_first(numeric: re.Match[str], latest: date) -> bool:
     """As 24-03-15 could."""
     return (
-        found[2] == "-" and int(found[1]) <= latest.year % 100 and int(found[3]) <= 12 and int(found[4]) <= 31
+        numeric["separator"] == "-"
+        and int(numeric["first"]) <= latest.year % _CENTURY
+        and int(numeric["second"]) <= _LAST_MONTH
+        and int(numeric["third"]) <= _LAST_DAY
     )
 
 
-def order_of(column: Iterable[str], latest: date) -> DateOrder | None:
-    """The order that the column's unambiguous dates agree on."""
-    seen = set()
-    for text in column:
-        if (found := _NUMERIC.match(_tidy(text))) and not _could_be_year_first(found, latest):
-            if int(found[1]) > 12 >= int(found[3]):
-                seen.add(DateOrder.DAY_FIRST)
-            elif int(found[3]) > 12 >= int(found[1]):
-                seen.add(DateOrder.MONTH_FIRST)
-    return seen.pop() if len(seen) == 1 else None
+def _order_by_itself(numeric: re.Match[str], latest: date) -> DateOrder | None:
+    """For a date whose column settles nothing. It is None where the numbers allow only one date."""
+    advice = "Write it as YYYY-MM-DD, or give the date order."
+    if _could_be_year_first(numeric, latest):
+        raise ValueError(f"“{numeric.string}” could start or end with its year. {advice}")
+    if numeric["separator"] == ".":
+        return DateOrder.DAY_FIRST  # Nobody puts the month first with dots.
+    first = int(numeric["first"])
+    second = int(numeric["second"])
+    if first != second and max(first, second) <= _LAST_MONTH:
+        raise ValueError(f"“{numeric.string}” could be day/month or month/day. {advice}")
+    return None
 
 
-def read_moment(text: str, order: DateOrder | None, zone: tzinfo, latest: date) -> Moment:
-    text = _tidy(text)
-    if _SPREADSHEET_DAY.fullmatch(text):
-        seconds = round(float(text.replace(",", ".")) * 86400)
-        return _moment(_SPREADSHEET_EPOCH + timedelta(seconds=seconds))
-    if month := _YEAR_AND_MONTH.fullmatch(text):
-        if order and int(text[2:4]) <= 12:
-            raise ValueError(f"“{text}” could be a year and month, or a whole date. Write it as YYYY-MM-DD.")
-        return Moment(date(int(month[1]), int(month[2]), 1), approximate=True)
-    numeric = _NUMERIC.match(text)
-    if numeric and order == DateOrder.YEAR_FIRST and len(numeric[4]) == 2:
-        text, numeric = f"20{int(numeric[1]):02}-{numeric[3]}-{numeric[4]}{text[numeric.end() :]}", None
-    if numeric and order in (None, DateOrder.YEAR_FIRST):
-        if _could_be_year_first(numeric, latest):
-            raise ValueError(
-                f"“{text}” could start or end with its year. Write it as YYYY-MM-DD, or give the date order."
-            )
-        first, second = int(numeric[1]), int(numeric[3])
-        if numeric[2] == ".":  # nobody puts the month first with dots
-            order = DateOrder.DAY_FIRST
-        elif first != second and max(first, second) <= 12:
-            raise ValueError(
-                f"“{text}” could be day/month or month/day. Write it as YYYY-MM-DD, or give the date order."
-            )
-    day_first = bool(numeric) and order == DateOrder.DAY_FIRST
+def _parse(text: str, zone: tzinfo, latest: date, *, day_first: bool) -> Moment:
+    text = text[:LONGEST_DATE]
+    not_a_date = f"“{text}” is not a date. Write it as YYYY-MM-DD."
+    # The parser would swap the day and the month of 2024-13-01.
+    if _YEAR_THEN_NO_MONTH.match(text):
+        raise ValueError(not_a_date)
     try:
-        # Read with two defaults, to see which parts the text leaves out.
-        one, other = (parser.parse(text[:100], dayfirst=day_first, default=default) for default in _DEFAULTS)
-        if one.year != other.year or re.match(r"\d{4}\D(1[3-9]|[2-9]\d)\D", text):
-            raise ValueError
-        if one.tzinfo:
-            one, other = one.astimezone(zone), other.astimezone(zone)
-        if one.date() > latest and one.year > latest.year + 10 and str(one.year) not in text:
-            one, other = one.replace(year=one.year - 100), other.replace(year=other.year - 100)
+        parsed = parser.parse(text, dayfirst=day_first, default=_DEFAULT)
+        parsed_again = parser.parse(text, dayfirst=day_first, default=_SECOND_DEFAULT)
+        local = parsed.astimezone(zone) if parsed.tzinfo else parsed
+        if local.year > latest.year + _YEARS_AHEAD and str(local.year) not in text:
+            local = local.replace(year=local.year - _CENTURY)
     except (ValueError, OverflowError):
-        raise ValueError(f"“{text[:100]}” is not a date. Write it as YYYY-MM-DD.") from None
-    return _moment(one, approximate=one != other)
+        raise ValueError(not_a_date) from None
+    has_year = parsed.year == parsed_again.year
+    if not has_year:
+        raise ValueError(not_a_date)
+    return _as_moment(local, approximate=parsed != parsed_again)
 
 
-def read_clock(text: str) -> time | None:
-    if text.lower() in ("unknown", "not known"):
-        return None
-    text = re.sub(r"^(\d{1,2})[.h]?(\d{2})\b(?!:)", r"\1:\2", text[:100])
-    try:
-        if not re.search(r":|[ap]\.?m", text, re.IGNORECASE):
-            raise ValueError
-        return parser.parse(text).time()
-    except (ValueError, OverflowError):
-        raise ValueError(f"“{text}” is not a time. Write it as 14:30.") from None
-
-
-def _moment(moment: datetime, *, approximate: bool = False) -> Moment:
+def _as_moment(parsed: datetime, *, approximate: bool) -> Moment:
     # Spreadsheets add midnight to a date that had no time.
-    return Moment(moment.date(), moment.time() if moment.time() != time() else None, approximate)
+    is_midnight = parsed.time() == time()
+    return Moment(parsed.date(), None if is_midnight else parsed.time(), approximate)

@@ -1,0 +1,1 @@
+"""The downloads of events, and the page “Export for outside use”."""

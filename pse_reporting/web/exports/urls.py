@@ -1,3 +1,5 @@
+"""The addresses of the downloads."""
+
 from pse_reporting.web.exports import for_outside_use, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -1,45 +1,60 @@
-"""Downloading events."""
+"""Downloading a list of events as CSV or Excel, and one event as FHIR."""
 
 import io
 import tempfile
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.models import Event
 from pse_reporting.events.queries import visible_to
-from pse_reporting.exchange.exports.queries import export_table, fhir_form, write_reports
-from pse_reporting.exchange.spreadsheets.queries import MOST_SHEET_ROWS, write_workbook
+from pse_reporting.exchange.exports.actions import write_reports, write_reports_for_excel
+from pse_reporting.exchange.exports.queries import fhir_form
 from pse_reporting.web.events.filters import listed
 from pse_reporting.web.shared.guards import needs
 
 
 @needs(Permission.READ_EVENTS)
 def export(request: HttpRequest, user: User) -> HttpResponseBase:
-    events, as_excel = listed(request, user)[0], request.GET.get("format") == "xlsx"
-    if as_excel and events.count() > MOST_SHEET_ROWS:
-        messages.error(
-            request, "That is more rows than Excel can hold. Filter the list, or download it as CSV."
-        )
-        return redirect("events")
-    file = tempfile.TemporaryFile()  # noqa: SIM115  the response closes it
-    if as_excel:
-        table = export_table(user, events)
-        write_workbook(file, table.columns, table.rows, may_be_long=table.long_columns)
-    else:
-        write_reports(text := io.TextIOWrapper(file, "utf-8-sig", newline=""), user, events)
-        text.detach()
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename="events.xlsx" if as_excel else "events.csv")
+    events, _filter_context = listed(request, user)
+    if request.GET.get("format") == "xlsx":
+        return _as_workbook(request, user, events)
+    return _as_csv(user, events)
 
 
 @needs(Permission.READ_EVENTS)
 def fhir(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(visible_to(user), pk=pk)
     return JsonResponse(
-        fhir_form(user, get_object_or_404(visible_to(user), pk=pk)),
+        fhir_form(user, event),
         content_type="application/fhir+json",
         headers={"Content-Disposition": f'attachment; filename="event-{pk}.json"'},
     )
+
+
+def _as_csv(user: User, events: QuerySet[Event]) -> FileResponse:
+    file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+    # Excel needs the byte order mark to read it as UTF-8.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    write_reports(text, user, events)
+    text.detach()
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename="events.csv")
+
+
+def _as_workbook(request: HttpRequest, user: User, events: QuerySet[Event]) -> HttpResponseBase:
+    file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+    try:
+        write_reports_for_excel(file, user, events)
+    except ValidationError as error:
+        file.close()
+        messages.error(request, error.messages[0])
+        return redirect("events")
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename="events.xlsx")

@@ -1,0 +1,1 @@
+"""The pages of “Import past reports”, and “Units and terms from imports”."""

@@ -7,11 +7,8 @@ from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.exchange.column_mapping.queries import PATH
 from pse_reporting.exchange.imports.actions import accept_additions, decline_additions
 from pse_reporting.exchange.imports.queries import unaccepted_additions
-from pse_reporting.exchange.models import Addition
-from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.imports.forms import AdditionsForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -27,13 +24,11 @@ def additions(request: HttpRequest, user: User) -> HttpResponse:
     shown = list(listed[:_MOST_SHOWN])
     ticked = [addition.pk for addition in shown] if "all" in request.GET else []
     form = AdditionsForm(posted(request), initial={"chosen": ticked})
-    form.fields["chosen"].label = "Declined" if shows_declined else "Waiting for you"
-    form.fields["chosen"].widget.choices = sorted(
-        ((addition.pk, _in_words(addition)) for addition in shown), key=lambda choice: choice[1]
-    )
+    form.offer(shown, label="Declined" if shows_declined else "Waiting for you")
     if form.is_valid():
         with form.showing_errors():
-            messages.success(request, _decide(user, request.POST.get("do"), form.cleaned_data["chosen"]))
+            outcome = _decide(user, request.POST.get("do"), form.cleaned_data["chosen"])
+            messages.success(request, outcome)
             return redirect("import-additions")
     context = {
         "form": form,
@@ -46,18 +41,11 @@ def additions(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def _decide(administrator: User, verb: str | None, chosen: list[str]) -> str:
-    ids = [as_id(each) for each in chosen]
+    ids = [as_id(text) for text in chosen]
     if verb == "accept":
-        return f"Accepted {accept_additions(administrator=administrator, ids=ids):,}."
+        accepted = accept_additions(administrator=administrator, ids=ids)
+        return f"Accepted {accepted:,}."
     if verb == "decline":
-        return f"Declined {decline_additions(administrator=administrator, ids=ids):,}."
+        declined = decline_additions(administrator=administrator, ids=ids)
+        return f"Declined {declined:,}."
     raise BadRequest
-
-
-def _in_words(addition: Addition) -> str:
-    if addition.unit:
-        return f"Unit: {addition.unit.site}{PATH}{addition.unit}"
-    assert addition.term
-    axis = addition.term.axis
-    path = PATH.join(step.label for step in catalogue().graph[axis.name].path(addition.term.code))
-    return f"Term of {axis}: {path}" if axis.accepted else f"Term of the new axis {axis}: {path}"

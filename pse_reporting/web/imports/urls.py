@@ -1,3 +1,5 @@
+"""The addresses of the import pages."""
+
 from pse_reporting.web.imports import additions, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -7,8 +7,9 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.exchange.column_mapping.mapping import Mapping, propose_mapping, refuse_near_misses
+from pse_reporting.exchange.column_mapping.mapping import Mapping
 from pse_reporting.exchange.column_mapping.past_reports import PastReports
+from pse_reporting.exchange.column_mapping.proposals import propose_mapping, refuse_near_misses
 from pse_reporting.exchange.column_mapping.saved_mappings import remembered_mapping
 from pse_reporting.exchange.imports.importing import Summary, check_reports, import_reports
 from pse_reporting.exchange.imports.uploads import open_sheet

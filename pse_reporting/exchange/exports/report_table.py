@@ -1,0 +1,170 @@
+"""The columns and rows of an export, laid out so that the import reads them back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, time
+from functools import partial
+
+from django.db.models import QuerySet
+
+from ontology.crosswalks import SYSTEMS
+from ontology.text import squash
+from pse_reporting.accounts.permissions import Actor
+from pse_reporting.events.listing import with_details
+from pse_reporting.events.models import Event, Report
+from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.exchange.exports.exported_events import ExportedEvent
+from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
+from pse_reporting.exchange.spreadsheets.columns import field_headings
+from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.crosswalks import IMPLIED, correspondences_by_term
+from pse_reporting.taxonomy.models import Question
+
+_Getter = Callable[[ExportedEvent], object]
+
+_EVENTS_A_QUERY = 1_000
+_LONG_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson")
+# Every field of a report file but the reporter, whom no export names.
+_FIELDS: dict[str, _Getter] = {
+    "id": lambda exported: exported.event.reference,
+    "occurred_on": lambda exported: exported.event.occurred_on,
+    "narrative": lambda exported: exported.event.narrative,
+    "occurred_at": lambda exported: exported.event.occurred_at,
+    "approximate": lambda exported: exported.event.approximate,
+    "filed_on": lambda exported: exported.event.filed_on,
+    "site": ExportedEvent.site,
+    "unit": lambda exported: exported.event.unit,
+    "kind": lambda exported: exported.event.kind,
+    "affected": lambda exported: exported.event.affected,
+    "harm": lambda exported: exported.event.harm,
+    "patient_reference": lambda exported: exported.report.patient_reference,
+    "immediate_action": lambda exported: exported.report.immediate_action,
+    "prevention": lambda exported: exported.report.prevention,
+    "later_actions": lambda exported: exported.report.later_actions,
+    "lesson": ExportedEvent.lesson,
+    "officers_only": lambda exported: exported.restrictions.officers_only,
+    "status": lambda exported: exported.event.status,
+    "actual_severity": lambda exported: exported.event.actual_severity,
+    "potential_severity": lambda exported: exported.event.potential_severity,
+    "likelihood": lambda exported: exported.event.likelihood,
+    "duplicate_of": ExportedEvent.duplicate_of,
+    "set_aside": lambda exported: exported.event.set_aside,
+    "closed_on": lambda exported: exported.event.closed_on,
+    "legal_hold": ExportedEvent.legal_hold,
+    "kept_from": ExportedEvent.kept_from,
+    "was_serious": lambda exported: exported.restrictions.was_serious,
+    "unaccepted_harm": lambda exported: exported.event.unaccepted_harm,
+    "own_harm": ExportedEvent.own_harm,
+    "linked_terms": ExportedEvent.linked_terms,
+    "removed_linked_terms": ExportedEvent.removed_linked_terms,
+}
+
+
+@dataclass(frozen=True)
+class _Column:
+    heading: str
+    get: _Getter
+    may_be_long: bool = False  # It may hold more than a cell of a workbook does.
+
+
+class ReportTable:
+    def __init__(self, actor: Actor, events: QuerySet[Event]) -> None:
+        self._actor = actor
+        self._events = events
+        self._terms = catalogue()
+        self._scope = scope_of(actor)
+        self._correspondences = correspondences_by_term()
+        self._restrictions = ExportedRestrictions(events)
+
+        own_columns = [
+            *self._field_columns(),
+            *self._axis_columns(),
+            *self._crosswalk_columns(),
+            *self._question_columns(),
+        ]
+        self._columns = [*own_columns, *self._kept_columns(beside=own_columns)]
+        self.headings = [column.heading for column in self._columns]
+        self.long_headings = [column.heading for column in self._columns if column.may_be_long]
+
+    def rows(self) -> Iterator[list[str]]:
+        events = with_details(self._events).select_related("duplicate_of")
+        events = events.prefetch_related("reports__answers").order_by("pk")
+        for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
+            exported = self._as_exported(event)
+            yield [_as_cell(column.get(exported)) for column in self._columns]
+
+    def _field_columns(self) -> Iterator[_Column]:
+        headings = field_headings(self._terms.graph)
+        for field, get in _FIELDS.items():
+            yield _Column(headings[field], get, may_be_long=field in _LONG_FIELDS)
+
+    def _axis_columns(self) -> Iterator[_Column]:
+        for axis in self._terms.graph:
+            yield _Column(axis, partial(ExportedEvent.codes_on, axis=axis))
+
+    def _crosswalk_columns(self) -> Iterator[_Column]:
+        if not self._correspondences:
+            return
+        for system, name in SYSTEMS.items():
+            yield _Column(name, partial(ExportedEvent.classes_of, system=system))
+
+    def _question_columns(self) -> Iterator[_Column]:
+        answered = Question.objects.filter(answers__report__event__in=self._events)
+        for question in answered.select_related("term").distinct():
+            yield _Column(str(question), partial(ExportedEvent.answer_to, question_id=question.pk))
+
+    def _kept_columns(self, beside: list[_Column]) -> Iterator[_Column]:
+        """The columns that imports kept as text."""
+        taken = {squash(column.heading) for column in beside}
+        for heading, length in _longest_kept_cells(self._actor, self._events).items():
+            yield _Column(
+                heading=f"{heading} (as imported)" if squash(heading) in taken else heading,
+                get=partial(ExportedEvent.kept_cell, heading=heading),
+                may_be_long=length > CELL_LENGTH,
+            )
+
+    def _as_exported(self, event: Event) -> ExportedEvent:
+        report = event.report
+        term_ids = event.term_ids()
+        return ExportedEvent(
+            event=event,
+            report=report,
+            scope=self._scope,
+            is_overseen=self._scope.oversees(event),
+            restrictions=self._restrictions.of(event),
+            has_all_its_reports=not self._restrictions.leave_out_a_report_of(event),
+            terms=self._terms,
+            tags=self._terms.tags(term_ids),
+            implied_classes=self._implied_classes(term_ids),
+            answers={answer.question_id: answer.value for answer in report.answers.all()},
+        )
+
+    def _implied_classes(self, term_ids: list[int]) -> dict[str, list[str]]:
+        labels = defaultdict(list)
+        for term_id in term_ids:
+            current = self._terms.current(term_id)
+            for correspondence in self._correspondences.get(current.pk, ()):
+                if correspondence.match in IMPLIED:
+                    labels[correspondence.system].append(correspondence.target_label)
+        return labels
+
+
+def _longest_kept_cells(actor: Actor, events: QuerySet[Event]) -> dict[str, int]:
+    """By heading. Even a heading could hold anything, so only the events of an officer count."""
+    overseen = Report.objects.filter(event__in=overseen_by(actor, uncounted=True))
+    reports = overseen.filter(event__in=events).exclude(other_columns={})
+    lengths: dict[str, int] = {}
+    for cells in reports.values_list("other_columns", flat=True).iterator():
+        for heading, text in cells.items():
+            lengths[heading] = max(len(text), lengths.get(heading, 0))
+    return lengths
+
+
+def _as_cell(value: object) -> str:
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if value is True:
+        return "yes"
+    return str(value or "")

@@ -1,0 +1,36 @@
+"""The three steps that a person takes with an uploaded file: its columns, its values, and importing it."""
+
+from collections import abc
+
+from pse_reporting.accounts.models import User
+from pse_reporting.exchange.column_mapping.mapping import Mapping
+from pse_reporting.exchange.imports.previews import preview_values
+from pse_reporting.exchange.imports.uploads import advance_upload
+from pse_reporting.exchange.models import Upload
+from pse_reporting.taxonomy.catalogue import catalogue
+
+
+def choose_columns(*, user: User, upload: Upload, mapping: Mapping) -> None:
+    mapping.check(catalogue().graph)
+    advance_upload(user=user, upload=upload, to=Upload.State.MAPPING, mapping=mapping)
+
+
+def choose_values(*, user: User, upload: Upload, meanings: abc.Mapping[int, str], seen: str | None) -> None:
+    """Save what the values mean, by their numbers in the preview, and have the worker check the file.
+
+    A value that is left out means what was proposed. `seen` is the digest of the mapping that was shown.
+    """
+    groups = preview_values(user, upload)
+    mapping = Mapping(**upload.mapping)
+    for group in groups:
+        for value in group.values:
+            chosen = meanings.get(value.number, value.meant).replace("\0", "").strip()
+            if value.must_be_saved(chosen):
+                meanings_of_role = mapping.values.setdefault(group.role, {})
+                meanings_of_role[value.text] = chosen
+    advance_upload(user=user, upload=upload, to=Upload.State.CHECKING, mapping=mapping, seen=seen)
+
+
+def start_importing(*, user: User, upload: Upload, seen: str | None) -> None:
+    """Have the worker import a checked file. `seen` is the digest of the mapping whose check was shown."""
+    advance_upload(user=user, upload=upload, to=Upload.State.IMPORTING, seen=seen)
