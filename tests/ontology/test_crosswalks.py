@@ -88,16 +88,28 @@ def test_what_is_written_reads_back_the_same():
     out = io.StringIO()
     write_sssom(out, written, TAXONOMY)
     assert read_sssom(out.getvalue().encode(), TAXONOMY) == written
+
+
+def test_a_label_is_not_written_as_a_formula():
+    out = io.StringIO()
+    write_sssom(out, [replace(FALL, target_label='="x", y')], TAXONOMY)
     assert "'=" in out.getvalue()
 
 
 def test_starter_covers_every_safety_target():
-    starter, codes = starter_crosswalks(), set(starter_taxonomy()["Safety target"].terms)
+    starter = starter_crosswalks()
+    codes = set(starter_taxonomy()["Safety target"].terms)
     assert {each.system for each in starter} == set(SYSTEMS)
-    assert {each.source for each in starter} == {"model-labelled"}
     assert {each.code for each in starter if each.system == AHRQ} == codes
-    assert {each.code for each in starter if each.system == ICPS} == codes - {"ST94"}  # ICPS has no "Other"
-    assert len({each.target for each in starter if each.system == ICPS}) == 13
+    assert {each.code for each in starter if each.system == ICPS} == codes - {"ST94"}  # ICPS has no "Other".
+
+
+def test_starter_says_that_a_model_labelled_it():
+    assert {each.source for each in starter_crosswalks()} == {"model-labelled"}
+
+
+def test_starter_uses_all_thirteen_icps_incident_types():
+    assert len({each.target for each in starter_crosswalks() if each.system == ICPS}) == 13
 
 
 def test_starter_uses_the_official_ahrq_codes():

@@ -46,6 +46,7 @@ def test_a_columns_own_name_beats_its_other_names():
         (b"id,narrative\n\n1,Fell, badly\n", "Row 3: There are more cells"),
         (b'id,narrative\n1,"Fell\n2,Slipped\n', "Row 2: A quotation mark"),
         (b'id,narrative,x\n21,"Fell,a\n22,Slid,b\n23,Cut 5",c\n', "Row 2: A stray quotation mark"),
+        (b'"Log" of falls\nid,narrative\n1,Fell\n', "Row 1: A quotation mark"),
         (b"id,narratives\n1,Fell\n", "If this means “narrative”"),
         (b"PK\x03\x04....", "workbook"),
     ],
@@ -59,7 +60,8 @@ def test_a_bad_file_is_refused_with_the_cause(data, message):
 def test_text_stays_text_in_a_spreadsheet_and_reads_back(text):
     out = io.StringIO()
     write_table(out, ["id", "narrative"], [["1", text]])
-    assert not list(csv.reader(io.StringIO(out.getvalue())))[1][1].startswith(tuple("=+-@"))
+    _header, (_id, written) = csv.reader(io.StringIO(out.getvalue()))
+    assert not written.startswith(tuple("=+-@"))
     assert cells(out.getvalue().encode())[0]["narrative"] == text
 
 

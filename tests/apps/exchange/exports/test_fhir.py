@@ -44,15 +44,20 @@ def test_bare_event_claims_nothing_more_than_fhir_requires(bare):
     assert resource["subject"]["extension"][0]["valueCode"] == "unknown"
 
 
-def test_full_event_says_what_happened_but_not_who_reported_it(full):
+def test_full_event_says_what_happened(full):
     resource = validated(full)
     assert resource["identifier"] == {"value": full.reference}
     assert resource["event"] == {"text": "She fell after insulin."}
-    assert (resource["date"], resource["recordedDate"]) == ("2024-03-31", full.filed_on.isoformat())
+    assert resource["date"] == "2024-03-31"
+    assert resource["recordedDate"] == full.filed_on.isoformat()
     assert resource["subject"]["identifier"] == {"value": "MRN 7"}
     assert resource["location"] == {"display": "Alder, North"}
     assert resource["extension"][0]["valueCoding"]["code"] == "LA20748-2"
     assert {category["text"] for category in resource["category"]} == {"Patient falls", "Insulin"}
+
+
+def test_full_event_does_not_say_who_reported_it(full):
+    resource = validated(full)
     assert full.report.reporter.user.username == "nurse"
     assert "nurse" not in json.dumps(resource).lower()
 
@@ -98,13 +103,15 @@ def test_harm_grade_says_only_what_it_implies(bare, harm, expected):
 
 def test_grade_on_another_scale_is_left_out(bare):
     ungraded = validated(bare)
-    bare.harm, bare.harm_scale = "severe", "local"
+    bare.harm = "severe"
+    bare.harm_scale = "local"
     assert validated(bare) == ungraded
 
 
 @pytest.mark.parametrize("kind", ["near_miss", "unsafe_condition"])
 def test_what_reached_nobody_is_potential(bare, kind):
-    bare.kind, bare.affected = kind, "nobody"
+    bare.kind = kind
+    bare.affected = "nobody"
     resource = validated(bare)
     assert resource["actuality"] == "potential"
     assert resource["subject"]["extension"][0]["valueCode"] == "not-applicable"

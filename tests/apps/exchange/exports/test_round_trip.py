@@ -61,9 +61,8 @@ def test_an_event_does_not_become_due_for_deletion(file, move, protection):
     Event.objects.update(status="closed", filed_on=LONG_AGO, closed_on=LONG_AGO)
     change(spared, **protection)
     move()
-    assert [event.reference for event in expired(Retention(years=today().year - 2010, serious_years=90))] == [
-        due.reference
-    ]
+    retention = Retention(years=today().year - 2010, serious_years=90)
+    assert [event.reference for event in expired(retention)] == [due.reference]
 
 
 def test_an_export_of_the_import_is_the_same_file(cast, file, move, pse):
@@ -135,7 +134,9 @@ def test_a_list_without_the_linked_report_carries_its_restrictions_and_harm(cast
     change(linked, legal_hold="A claim")
     move(downloaded(browser(cast.officer)))
     event = Event.objects.get()
-    assert (event.harm, event.own_harm, event.legal_hold) == ("severe", None, "A claim")
+    assert event.harm == "severe"
+    assert event.own_harm is None
+    assert event.legal_hold == "A claim"
     assert not visible_to(cast.manager)
 
 
@@ -167,7 +168,8 @@ def test_an_export_gives_the_counted_event_the_worse_harm(cast, file, pse):
     original = file(harm="mild")
     link_duplicate(officer=cast.officer, duplicate=file(harm="severe"), original=original)
     first_row = next(csv.DictReader(io.StringIO(pse("export_reports"))))
-    assert (first_row["harm"], first_row["own_harm"]) == ("severe", "mild")
+    assert first_row["harm"] == "severe"
+    assert first_row["own_harm"] == "mild"
 
 
 def test_history_with_a_closing_date_gets_no_deadlines_when_it_is_tagged(cast, pse, term):

@@ -1,14 +1,13 @@
 """Every imported cell is bounded, and a failed import is not tried for ever."""
 
-import io
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import OperationalError, connection
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event
 from pse_reporting.exchange.imports.uploads import run_uploads
+from tests.apps.exchange.files import import_file
 from tests.apps.importing import BrowserImport
 
 
@@ -51,7 +50,7 @@ def test_a_long_kept_cell_survives_a_workbook(cast, browser, pse, tmp_path):
     path = tmp_path / "events.xlsx"
     path.write_bytes(browser(cast.officer).get("/events/export/?format=xlsx").getvalue())
     Event.objects.all().delete()
-    call_command("import_reports", str(path), stderr=io.StringIO())
+    import_file(path)
     assert Event.objects.get().report.other_columns == {"Remarks": remarks}
 
 

@@ -62,7 +62,8 @@ def test_an_id_from_another_site_neither_clashes_nor_confirms_its_text(cast, bro
     text = f"id,narrative,unit,duplicate_of\n17,{narrative},Alder,\n18,Seen too,Alder,17\n"
     first = BrowserImport(browser(cast.officer), text).run()
     again = BrowserImport(browser(cast.officer), text).run()
-    assert (first.upload.summary["new"], again.upload.summary["new"]) == (2, 0)
+    assert first.upload.summary["new"] == 2
+    assert again.upload.summary["new"] == 0
     assert Event.objects.get(reference="18").duplicate_of.reference == "17 (North)"
     assert Event.objects.get(reference="17").narrative == "A southern secret"
 
@@ -88,11 +89,11 @@ def test_her_own_event_that_has_moved_away_is_not_imported_twice(cast, units, br
     assert Event.objects.count() == 1
 
 
-@pytest.mark.parametrize("other", ["south_officer", "admin"])
-def test_nobody_else_opens_or_undoes_her_upload(cast, browser, other):
+@pytest.mark.parametrize("someone_else", ["south_officer", "admin"])
+def test_nobody_else_opens_or_undoes_her_upload(cast, browser, someone_else):
     done = BrowserImport(browser(cast.officer), "id,narrative,unit\n1,Fell,Alder\n").run()
-    Grant.objects.create(user=getattr(cast, other), role=Role.OFFICER)
-    client = browser(getattr(cast, other))
+    Grant.objects.create(user=getattr(cast, someone_else), role=Role.OFFICER)
+    client = browser(getattr(cast, someone_else))
     for page in ("", "columns/", "values/", "mapping.json"):
         assert client.get(done.url + page).status_code == 404
     assert client.post(done.url, {"do": "undo"}).status_code == 404

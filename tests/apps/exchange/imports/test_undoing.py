@@ -128,4 +128,6 @@ def test_a_stored_event_loses_what_it_had_from_an_undone_report(cast, browser, f
     assert linked.harm == "severe"
     assert term("ST19").pk in linked.term_ids()
     done.undo()
-    assert (Event.objects.get().harm, Event.objects.get().term_ids()) == ("mild", tags)
+    unlinked = Event.objects.get()
+    assert unlinked.harm == "mild"
+    assert unlinked.term_ids() == tags

@@ -48,8 +48,11 @@ def decide(client, verb, *labels):
     return client.post(PAGE, {"do": verb, "chosen": chosen}, follow=True)
 
 
-def test_nothing_new_is_public_and_the_administrator_is_told(cast, imported, public_words, browser):
+def test_nothing_new_is_public(imported, public_words):
     assert public_words() == set()
+
+
+def test_the_administrator_is_told_what_waits(cast, imported, browser):
     assert "Term of the new axis Trouble: Zamboni" in browser(cast.admin).text(cast.admin.notices.get().path)
 
 
@@ -67,7 +70,9 @@ def test_the_imported_events_count_under_their_values(cast, imported, browser):
 def test_accepting_puts_them_on_the_form_as_a_release(cast, imported, public_words, browser):
     decide(browser(cast.admin), "accept", "Quince", "Zamboni", "Zorbing")
     assert public_words() == NEW_WORDS
-    assert (Release.objects.first().curator, Release.objects.first().added) == (cast.admin, 2)
+    release = Release.objects.first()
+    assert release.curator == cast.admin
+    assert release.added == 2
 
 
 def test_declining_keeps_them_on_the_events_and_off_the_form(cast, imported, public_words, browser):
