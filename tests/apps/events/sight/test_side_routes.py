@@ -7,7 +7,6 @@ from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.briefings.huddles import huddle
 from pse_reporting.privacy.audit_log.visibility import EVENT, entries_visible_to
-from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.sight import sees_review
 from pse_reporting.reviews.investigations.signing_off import sign_off
 from pse_reporting.reviews.models import Action
@@ -16,14 +15,7 @@ from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
 from tests.apps.helpers import planned
-
-
-def review_of(*events, lead):
-    return start_review(user=lead, title="A review", kind="huddle", events=events)
-
-
-def edit(review, user, **changes):
-    update_review(user=user, review=review, changes=changes, version=None, confirmed=True)
+from tests.apps.reviews.steps import edit_review, review_of
 
 
 @pytest.mark.parametrize("call", ["events/{other}/similar/", "similar/?terms={term}", "units/{unit}/huddle/"])
@@ -42,8 +34,8 @@ def test_no_call_that_lists_events_gives_a_manager_a_confidential_exchange(cast,
 def test_a_review_stays_hidden_after_the_kept_report_is_taken_out_of_it(cast, file):
     ordinary, kept = file(), file(officers_only=True)
     review = review_of(ordinary, lead=cast.manager)
-    edit(review, cast.officer, events=[ordinary, kept], findings="The manager shouted")
-    edit(review, cast.officer, events=[ordinary])
+    edit_review(cast.officer, review, events=[ordinary, kept], findings="The manager shouted")
+    edit_review(cast.officer, review, events=[ordinary])
     assert not sees_review(cast.manager, review)
     assert sees_review(cast.officer, review)
 
@@ -51,7 +43,7 @@ def test_a_review_stays_hidden_after_the_kept_report_is_taken_out_of_it(cast, fi
 def test_a_review_comes_back_when_another_units_event_is_taken_out_of_it(cast, units, file):
     ordinary = file()
     review = review_of(ordinary, file(unit=units.birch), lead=cast.officer)
-    edit(review, cast.officer, events=[ordinary])
+    edit_review(cast.officer, review, events=[ordinary])
     assert sees_review(cast.manager, review)
 
 
@@ -68,7 +60,7 @@ class TestAReportThatWasLinkedWithAKeptOne:
 
     def test_its_review_is_not_uncovered_by_unlinking(self, cast, ordinary, kept):
         review = review_of(ordinary, lead=cast.officer)
-        edit(review, cast.officer, findings="The manager shouted")
+        edit_review(cast.officer, review, findings="The manager shouted")
         sign_off(officer=cast.officer, review=review, version=None, outcome="She will be retrained")
         link_duplicate(officer=cast.officer, duplicate=kept, original=None)
         assert not visible_to(cast.manager)
