@@ -1,1 +1,1 @@
-"""Patterns over many events."""
+"""Patterns over many events: control charts, clusters, explanations, factor models and a recommender."""

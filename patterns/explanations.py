@@ -1,7 +1,8 @@
 """What sets a group apart, after Klarigi (Slater and others, 2021).
 
-`holds` has a row for each entity and a column for each term, which counts its descendants too. Rows outside
-the group are what it is compared with.
+Throughout, `holds` has a row for each entity and a column for each term, set where the entity has that term
+or one under it. `group` says of each row whether it is a member. The other rows are the outsiders, with whom
+the members are compared.
 """
 
 from collections.abc import Sequence
@@ -16,27 +17,60 @@ from similarity.space import Floats, Integers, Mask
 MOST_CLAUSES = 4
 SIGNIFICANCE = 0.05
 _FEWEST_MEMBERS = 3
-_TERMS_PAIRED = 60
-_WORTH_A_TERM = 0.01  # of F1
-_LEVEL_FOR_PAIRS = 0.1  # their part of the significance level
+_MOST_TERMS_PAIRED = 60
+_F1_THAT_A_TERM_MUST_ADD = 0.01
+_SHARE_OF_SIGNIFICANCE_FOR_PAIRS = 0.1
+# Specificity weighs so little beside a fit that it only breaks ties.
+_WEIGHT_OF_SPECIFICITY = 1e-6
+
+# These are Klarigi's own settings. Its search lowers each cut-off in twentieths.
+_LEAST_SPECIFICITY = 0.4
+_LEAST_R = 0.1
+_LEAST_EXCLUSION = 0.05
+_STEPS = 20
+_SPECIFICITY_CUT_OFFS = [step / _STEPS for step in range(14, 7, -1)]
+_R_CUT_OFFS = [step / _STEPS for step in range(14, 1, -1)]
+
+Clause = tuple[int, ...]  # These are the columns of terms that an entity must all hold.
 
 
 @dataclass(frozen=True)
 class TermScores:
+    """How well each term tells members from outsiders. Each array has a value for each term.
+
+    Attributes:
+        members: How many members hold the term.
+        outsiders: How many outsiders hold it.
+        inclusivity: The share of members who hold it.
+        exclusivity: The share of outsiders who lack it.
+        exclusion: Klarigi's measure of how far holding it raises the chance of being a member.
+        r: The harmonic mean of inclusivity and exclusion, or 0 unless exclusion is positive.
+        p: The one-sided hypergeometric chance of so many members, with Holm's correction.
+    """
+
     members: Integers
     outsiders: Integers
     inclusivity: Floats
-    exclusivity: Floats  # the share of outsiders who lack the term
-    exclusion: Floats  # Klarigi's: how far the term raises the chance of being a member
+    exclusivity: Floats
+    exclusion: Floats
     r: Floats
-    p: Floats  # one-sided hypergeometric, with Holm's correction
+    p: Floats
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """An entity fits if it holds every term of any one clause."""
+    """A description of a group. An entity fits it if it holds every term of any one clause.
 
-    clauses: list[tuple[int, ...]]
+    Attributes:
+        clauses: The columns of each clause's terms.
+        members: How many members fit.
+        outsiders: How many outsiders fit.
+        inclusivity: The share of members who fit.
+        exclusivity: The share of outsiders who do not.
+        is_significant: Whether every clause passed its test.
+    """
+
+    clauses: list[Clause]
     members: int
     outsiders: int
     inclusivity: float
@@ -45,113 +79,271 @@ class Explanation:
 
     @classmethod
     def of(
-        cls, clauses: list[tuple[int, ...]], holds: csr_array, group: Mask, is_significant: bool = False
+        cls, clauses: list[Clause], holds: csr_array, group: Mask, is_significant: bool = False
     ) -> "Explanation":
-        fit = fitting(clauses, holds)
-        members, outsiders = int(fit[group].sum()), int(fit[~group].sum())
-        sizes = max(int(group.sum()), 1), max(int((~group).sum()), 1)
-        return cls(clauses, members, outsiders, members / sizes[0], 1 - outsiders / sizes[1], is_significant)
+        """Measure how well some clauses describe a group.
+
+        Args:
+            clauses: The columns of each clause's terms.
+            holds: The terms of each entity.
+            group: Which entities are members.
+            is_significant: Whether the clauses passed a test. None is made here.
+
+        Returns:
+            The clauses, with their figures.
+        """
+        fits = fitting(clauses, holds)
+        members = int(fits[group].sum())
+        outsiders = int(fits[~group].sum())
+        return cls(
+            clauses=clauses,
+            members=members,
+            outsiders=outsiders,
+            inclusivity=members / max(int(group.sum()), 1),
+            exclusivity=1 - outsiders / max(int((~group).sum()), 1),
+            is_significant=is_significant,
+        )
 
 
-def fitting(clauses: Sequence[tuple[int, ...]], holds: csr_array) -> Mask:
-    fit = np.zeros(holds.shape[0], bool)
+def fitting(clauses: Sequence[Clause], holds: csr_array) -> Mask:
+    """Find the entities that fit some clauses.
+
+    Args:
+        clauses: The columns of each clause's terms.
+        holds: The terms of each entity.
+
+    Returns:
+        For each entity, whether it holds every term of any one clause.
+    """
+    fits = np.zeros(holds.shape[0], bool)
     for clause in clauses:
-        fit |= holds[:, list(clause)].sum(axis=1) == len(clause)
-    return fit
+        fits |= holds[:, list(clause)].sum(axis=1) == len(clause)
+    return fits
 
 
 def specificities(ancestors: csr_array, axis_of: Integers) -> Floats:
-    """Seco's information content within each axis: 1 for a leaf, and near 0 for a term above all others."""
-    below = np.maximum(ancestors.sum(axis=0), 1)
-    return np.asarray(1 - np.log(below) / np.log(np.bincount(axis_of)[axis_of] + 1))
+    """Work out Seco's information content of each term, within its axis.
+
+    Args:
+        ancestors: A row for each term, set in its own column and in those of the terms above it.
+        axis_of: The number of each term's axis.
+
+    Returns:
+        For each term, from 1 for a leaf to near 0 for one above all others.
+    """
+    terms_at_or_under = np.maximum(ancestors.sum(axis=0), 1)
+    terms_on_axis = np.bincount(axis_of)[axis_of]
+    return np.asarray(1 - np.log(terms_at_or_under) / np.log(terms_on_axis + 1))
 
 
 def score_terms(holds: csr_array, group: Mask) -> TermScores:
-    size, total = int(group.sum()), len(group)
-    members, holders = (np.asarray(rows.sum(axis=0), int) for rows in (holds[group], holds))
-    inclusivity = members / max(size, 1)
-    exclusion = members / np.maximum(holders, 1) - size / max(total, 1)
-    both = inclusivity + exclusion
-    r = np.divide(2 * inclusivity * exclusion, both, out=np.zeros(len(both)), where=exclusion > 0)
+    """Score each term by itself.
+
+    Args:
+        holds: The terms of each entity.
+        group: Which entities are members.
+
+    Returns:
+        The figures of every term.
+    """
+    group_size = int(group.sum())
+    total = len(group)
+    members = np.asarray(holds[group].sum(axis=0), int)
+    holders = np.asarray(holds.sum(axis=0), int)
+    outsiders = holders - members
+
+    inclusivity = members / max(group_size, 1)
+    exclusion = members / np.maximum(holders, 1) - group_size / max(total, 1)
+    r = np.zeros(len(members))
+    np.divide(2 * inclusivity * exclusion, inclusivity + exclusion, out=r, where=exclusion > 0)
+
+    p = np.ones(len(members))
     tested = np.flatnonzero(holders)
-    raw = _enrichment(members[tested], holders[tested], size, total)
-    order, p = np.argsort(raw), np.ones(len(members))
-    p[tested[order]] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1)).clip(max=1)
-    exclusivity = 1 - (holders - members) / max(total - size, 1)
-    return TermScores(members, holders - members, inclusivity, exclusivity, exclusion, r, p)
+    p[tested] = _holm_corrected(_enrichment(members[tested], holders[tested], group_size, total))
+    return TermScores(
+        members=members,
+        outsiders=outsiders,
+        inclusivity=inclusivity,
+        exclusivity=1 - outsiders / max(total - group_size, 1),
+        exclusion=exclusion,
+        r=r,
+        p=p,
+    )
 
 
 def candidates(scores: TermScores, specificity: Floats) -> Mask:
-    return (specificity >= 0.4) & (scores.r >= 0.1) & (scores.exclusion >= 0.05)
+    """Find the terms that Klarigi's search may use.
+
+    Args:
+        scores: What `score_terms` gives.
+        specificity: Each term's, from 0 to 1.
+
+    Returns:
+        For each term, whether it reaches the paper's least specificity, r and exclusion.
+    """
+    is_specific = specificity >= _LEAST_SPECIFICITY
+    return is_specific & (scores.r >= _LEAST_R) & (scores.exclusion >= _LEAST_EXCLUSION)
 
 
 def step_down(holds: csr_array, group: Mask, specificity: Floats) -> Explanation:
-    """The paper's search: lower the cut-offs on r, then on specificity, then the share to be covered."""
-    scores, members = score_terms(holds, group), holds[group]
-    allowed = candidates(scores, specificity)
-    sets = [
-        np.flatnonzero(allowed & (scores.r >= least_r / 20) & (specificity >= least_specificity / 20))
-        for least_specificity in range(14, 7, -1)
-        for least_r in range(14, 1, -1)
-    ]
-    covered = [np.count_nonzero(members[:, terms].sum(axis=1)) for terms in sets]
-    chosen = next(
-        terms
-        for wanted in range(20, -1, -1)
-        for terms, count in zip(sets, covered, strict=True)
-        if 20 * count >= wanted * group.sum()
-    )
+    """Describe a group by Klarigi's search.
+
+    It lowers the cut-off on r, then that on specificity, and last the share of the members to be covered.
+
+    Args:
+        holds: The terms of each entity.
+        group: Which entities are members.
+        specificity: Each term's, from 0 to 1.
+
+    Returns:
+        The first set of terms that covers enough, each as a clause. It is never marked as significant.
+    """
+    scores = score_terms(holds, group)
+    is_candidate = candidates(scores, specificity)
+    term_sets = []
+    for least_specificity in _SPECIFICITY_CUT_OFFS:
+        for least_r in _R_CUT_OFFS:
+            passes = is_candidate & (scores.r >= least_r) & (specificity >= least_specificity)
+            term_sets.append(np.flatnonzero(passes))
+
+    members_terms = holds[group]
+    group_size = max(int(group.sum()), 1)
+    steps_covered = []
+    for terms in term_sets:
+        members_covered = np.count_nonzero(members_terms[:, terms].sum(axis=1))
+        steps_covered.append(_STEPS * members_covered // group_size)
+    chosen = term_sets[steps_covered.index(max(steps_covered))]
     return Explanation.of([(int(term),) for term in chosen], holds, group)
 
 
 def explain(holds: csr_array, group: Mask, ancestors: csr_array, specificity: Floats) -> Explanation:
-    """A few terms, or pairs of terms, chosen one by one for their F1 at telling members from outsiders.
+    """Describe a group by a few terms, or pairs of terms, chosen one by one for their F1.
 
-    Each must be enriched among those that nothing explains yet, with Bonferroni's correction for all that
-    were tried. No term is above or below one of another clause. Where nothing is significant, the one
-    term that fits best is given, and marked as such.
+    Each must be enriched among the entities that nothing explains yet, with Bonferroni's correction for all
+    that were tried. No term is above or below one of another clause.
+
+    Args:
+        holds: The terms of each entity.
+        group: Which entities are members.
+        ancestors: A row for each term, set in its own column and in those of the terms above it.
+        specificity: Each term's, from 0 to 1. It breaks ties.
+
+    Returns:
+        The significant clauses or, where there are none, the one term that fits best, marked as not
+        significant. It has no clauses if no term is any commoner in the group.
     """
-    scores, size = score_terms(holds, group), int(group.sum())
-    ranked = np.lexsort((-specificity, -scores.r))
-    terms = ranked[(scores.r[ranked] > 0) & (scores.members[ranked] >= _FEWEST_MEMBERS)][:_TERMS_PAIRED]
-    columns, above = holds[:, terms].astype(np.int32), ancestors[terms][:, terms].toarray() > 0
-    related = above | above.T
-    # The diagonal stands for single terms.
-    is_pair = ~np.eye(len(terms), dtype=bool)
-    offered = np.triu(~related | ~is_pair)
-    testable = _testable(scores.members + scores.outsiders, size, len(group))
-    tries = np.where(is_pair, testable**2 / 2 / _LEVEL_FOR_PAIRS, testable / (1 - _LEVEL_FOR_PAIRS))
-    finer = 1e-6 * np.minimum.outer(specificity[terms], specificity[terms])
+    scores = score_terms(holds, group)
+    terms = _promising_terms(scores, specificity)
+    if len(terms) == 0:
+        return Explanation.of([], holds, group)
 
-    clauses: list[tuple[int, ...]] = []
-    fit, best = np.zeros(len(group), bool), 0.0
-    while offered.any() and len(clauses) < MOST_CLAUSES and (left := group & ~fit).any():
-        members, holders = ((columns[rows].T @ columns[rows]).toarray() for rows in (left, ~fit))
-        f1 = 2 * (members + size - left.sum()) / (holders + fit.sum() + size)
+    clauses = _ClauseSearch(holds, group, terms, ancestors, specificity, scores).run()
+    if clauses:
+        return Explanation.of(clauses, holds, group, is_significant=True)
+
+    # It counts one member fewer, so that a rare term does not win by luck.
+    fit = (scores.members - 1) / (scores.members + scores.outsiders + int(group.sum()))
+    fit += _WEIGHT_OF_SPECIFICITY * specificity
+    best_term = int(terms[fit[terms].argmax()])
+    return Explanation.of([(best_term,)], holds, group)
+
+
+def _promising_terms(scores: TermScores, specificity: Floats) -> Integers:
+    best_first = np.lexsort((-specificity, -scores.r))
+    is_promising = (scores.r[best_first] > 0) & (scores.members[best_first] >= _FEWEST_MEMBERS)
+    return best_first[is_promising][:_MOST_TERMS_PAIRED]
+
+
+class _ClauseSearch:
+    """Each of its square arrays has a cell for each pair of `terms`. The diagonal stands for single terms."""
+
+    def __init__(
+        self,
+        holds: csr_array,
+        group: Mask,
+        terms: Integers,
+        ancestors: csr_array,
+        specificity: Floats,
+        scores: TermScores,
+    ) -> None:
+        self._holds = holds
+        self._group = group
+        self._group_size = int(group.sum())
+        self._terms = terms
+        self._columns = holds[:, terms].astype(np.int32)
+
+        is_above = ancestors[terms][:, terms].toarray() > 0
+        self._is_related = is_above | is_above.T
+        self._is_pair = ~np.eye(len(terms), dtype=bool)
+        self._tie_break = _WEIGHT_OF_SPECIFICITY * np.minimum.outer(specificity[terms], specificity[terms])
+
+        testable = _count_testable(scores.members + scores.outsiders, self._group_size, len(group))
+        correction_for_pairs = testable**2 / 2 / _SHARE_OF_SIGNIFICANCE_FOR_PAIRS
+        correction_for_singles = testable / (1 - _SHARE_OF_SIGNIFICANCE_FOR_PAIRS)
+        self._correction = np.where(self._is_pair, correction_for_pairs, correction_for_singles)
+
+    def run(self) -> list[Clause]:
+        is_offered = np.triu(~self._is_related | ~self._is_pair)
+        clauses: list[Clause] = []
+        fits = np.zeros(len(self._group), bool)
+        f1 = 0.0
+        while is_offered.any() and len(clauses) < MOST_CLAUSES and not fits[self._group].all():
+            best = self._best_addition(is_offered, fits, f1)
+            if best is None:
+                break
+            first, second, f1 = best
+            positions = (first,) if first == second else (first, second)
+            clauses.append(tuple(int(self._terms[position]) for position in positions))
+            fits = fitting(clauses, self._holds)
+            is_unrelated = ~(self._is_related[first] | self._is_related[second])
+            is_offered &= np.outer(is_unrelated, is_unrelated)
+        return clauses
+
+    def _best_addition(self, is_offered: Mask, fits: Mask, f1_so_far: float) -> tuple[int, int, float] | None:
+        """The cell of the significant clause that adds most, and the F1 with it."""
+        is_member_left = self._group & ~fits
+        members_left = int(is_member_left.sum())
+        new_members = self._count_pairs(is_member_left)
+        new_holders = self._count_pairs(~fits)
+        members_fitting = new_members + self._group_size - members_left
+        f1 = 2 * members_fitting / (new_holders + fits.sum() + self._group_size)
+        worth = f1 - _F1_THAT_A_TERM_MUST_ADD * (1 + self._is_pair)
+
+        is_tested = is_offered & (new_members >= _FEWEST_MEMBERS) & (worth > f1_so_far)
+        entities_left = int((~fits).sum())
         p = np.ones(f1.shape)
-        worth = f1 - _WORTH_A_TERM * (1 + is_pair)
-        tested = offered & (members >= _FEWEST_MEMBERS) & (worth > best)
-        p[tested] = _enrichment(members[tested], holders[tested], int(left.sum()), int((~fit).sum()))
-        if not (passed := tested & (p * tries < SIGNIFICANCE)).any():
-            break
-        one, other = np.unravel_index(np.where(passed, worth + finer, -1).argmax(), f1.shape)
-        clauses.append(tuple(dict.fromkeys([int(terms[one]), int(terms[other])])))
-        fit, best = fitting(clauses, holds), f1[one, other]
-        free = ~(related[one] | related[other])
-        offered &= np.outer(free, free)
-    if clauses or not len(terms):
-        return Explanation.of(clauses, holds, group, bool(clauses))
-    # One member fewer, so that a rare term does not win by luck.
-    fits = (scores.members - 1) / (scores.members + scores.outsiders + size) + 1e-6 * specificity
-    return Explanation.of([(int(terms[fits[terms].argmax()]),)], holds, group)
+        p[is_tested] = _enrichment(
+            new_members[is_tested], new_holders[is_tested], members_left, entities_left
+        )
+        passes = is_tested & (p * self._correction < SIGNIFICANCE)
+        if not passes.any():
+            return None
+        first, second = np.unravel_index(np.where(passes, worth + self._tie_break, -1).argmax(), f1.shape)
+        return int(first), int(second), float(f1[first, second])
+
+    def _count_pairs(self, among: Mask) -> Integers:
+        """How many of these entities hold both terms of each pair."""
+        rows = self._columns[among]
+        return np.asarray((rows.T @ rows).toarray())
 
 
-def _testable(holders: Integers, size: int, total: int) -> int:
-    """Tarone's count: a term too rare ever to be significant needs no correcting for."""
+def _count_testable(holders: Integers, group_size: int, total: int) -> int:
+    """This is Tarone's count: a term that is too rare ever to be significant needs no correcting for."""
     holders = holders[holders >= _FEWEST_MEMBERS]
-    least = np.sort(_enrichment(np.minimum(holders, size), holders, size, total))
-    return max(int(np.count_nonzero(least * np.arange(1, len(least) + 1) < SIGNIFICANCE)), 1)
+    most_members = np.minimum(holders, group_size)
+    least_possible_p = np.sort(_enrichment(most_members, holders, group_size, total))
+    ranks = np.arange(1, len(least_possible_p) + 1)
+    return max(int(np.count_nonzero(least_possible_p * ranks < SIGNIFICANCE)), 1)
 
 
-def _enrichment(members: Integers, holders: Integers, size: int, total: int) -> Floats:
-    return np.asarray(stats.hypergeom.sf(members - 1, total, size, holders))
+def _enrichment(members: Integers, holders: Integers, group_size: int, total: int) -> Floats:
+    """The chance that at least so many of each term's holders would be members."""
+    return np.asarray(stats.hypergeom.sf(members - 1, total, group_size, holders))
+
+
+def _holm_corrected(p: Floats) -> Floats:
+    smallest_first = np.argsort(p)
+    tests_left = np.arange(len(p), 0, -1)
+    corrected = np.empty(len(p))
+    corrected[smallest_first] = np.maximum.accumulate(p[smallest_first] * tests_left).clip(max=1)
+    return corrected

@@ -1,7 +1,7 @@
-"""Did a fix hold? The events' share of all reports before and after, allowing for extra scatter.
+"""Whether a fix held, from its events' share of all reports before and after, allowing for extra scatter.
 
-A share is not fooled by a fall in all reporting. The half year before the action was decided is left out,
-because the spike that prompts an action would have fallen anyway.
+A share is not fooled by a fall in all reporting. The half year before the fix was decided is left out,
+because the spike that prompts a fix would have fallen anyway.
 """
 
 from collections.abc import Sequence
@@ -14,10 +14,15 @@ from scipy import stats
 PERIODS_LEFT_OUT = 6
 FEWEST_PERIODS = 3
 FEWEST_EVENTS = 5
+_TOP_OF_A_95_PERCENT_INTERVAL = 0.975
 _POWER = 0.8
+# Half an event is added to each count, so that a count of zero does not give an infinite ratio.
+_HALF_AN_EVENT = 0.5
 
 
 class Verdict(StrEnum):
+    """What became of the events that a fix should prevent."""
+
     FEWER = "fewer"
     TOO_EARLY = "too_early"
     NO_CLEAR_CHANGE = "no_clear_change"
@@ -26,53 +31,129 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Period:
-    events: int  # of the kind that the action should prevent
-    others: int  # all other reports
+    """The reports of about a month.
+
+    Attributes:
+        events: How many were of the kind that the fix should prevent.
+        others: How many were not.
+    """
+
+    events: int
+    others: int
 
 
 @dataclass(frozen=True)
 class Effect:
+    """What a fix did. It has no figures while it is too early to tell.
+
+    Attributes:
+        verdict: Whether the interval lies below 1, above it or across it.
+        ratio: The rate after over the rate before, each relative to other reports.
+        low: The bottom of the ratio's 95% interval.
+        high: The top of that interval.
+        smallest_drop: The least share by which the rate would have to fall for this much data to show it
+            four times in five, or None if no fall would.
+    """
+
     verdict: Verdict
-    ratio: float | None = None  # the rate after over the rate before, relative to other reports
-    low: float | None = None  # its 95% interval
+    ratio: float | None = None
+    low: float | None = None
     high: float | None = None
-    smallest_drop: float | None = None  # that this much data would show four times in five
+    smallest_drop: float | None = None
+
+
+@dataclass(frozen=True)
+class _Totals:
+    events: float
+    others: float
+
+    @classmethod
+    def of(cls, periods: Sequence[Period]) -> "_Totals":
+        events = sum(period.events for period in periods)
+        others = sum(period.others for period in periods)
+        return cls(events, others)
+
+    def smoothed(self) -> "_Totals":
+        return _Totals(self.events + _HALF_AN_EVENT, self.others + _HALF_AN_EVENT)
+
+    @property
+    def odds(self) -> float:
+        return self.events / self.others
+
+    @property
+    def variance_of_log_odds(self) -> float:
+        return 1 / self.events + 1 / self.others
 
 
 def judge_fix(before: Sequence[Period], after: Sequence[Period]) -> Effect:
-    """A quasi-binomial comparison. `before` must already lack the periods that are left out."""
-    sides = [
-        np.array([(p.events, p.others) for p in side if p.events + p.others], float)
-        for side in (before, after)
-    ]
-    if min(map(len, sides)) < FEWEST_PERIODS:
+    """Compare the periods before a fix with those after it, by a quasi-binomial test.
+
+    Args:
+        before: The periods before it, already without the last `PERIODS_LEFT_OUT`.
+        after: The whole periods since it was done.
+
+    Returns:
+        The verdict and its figures. Periods with no reports at all play no part.
+    """
+    before = [period for period in before if period.events or period.others]
+    after = [period for period in after if period.events or period.others]
+    if not _is_enough_to_judge(before, after):
         return Effect(Verdict.TOO_EARLY)
-    totals = np.array([side.sum(axis=0) for side in sides])
-    if totals[:, 0].sum() < FEWEST_EVENTS or totals[:, 1].min() < FEWEST_EVENTS:
-        return Effect(Verdict.TOO_EARLY)
 
-    freedom = len(sides[0]) + len(sides[1]) - 2
-    scatter = max(1.0, sum(map(_pearson, sides)) / freedom)
-    quantile = stats.t.ppf(0.975, freedom)
-    # Half an event in each cell keeps a count of zero from giving an infinite ratio.
-    cells = totals + 0.5
-    log_ratio = np.log(cells[1, 0] / cells[1, 1]) - np.log(cells[0, 0] / cells[0, 1])
-    margin = quantile * np.sqrt(scatter * (1 / cells).sum())
-    ratio, low, high = np.exp([log_ratio, log_ratio - margin, log_ratio + margin]).tolist()
+    freedom = len(before) + len(after) - 2
+    scatter = max(1.0, (_pearson_statistic(before) + _pearson_statistic(after)) / freedom)
+    quantile = stats.t.ppf(_TOP_OF_A_95_PERCENT_INTERVAL, freedom)
 
-    ratios = np.linspace(0.99, 0.01, 99)
-    expected = cells[0, 0] / cells[0, 1] * cells[1, 1] * ratios
-    errors = np.sqrt(scatter * (1 / cells[0].prod() * cells[0].sum() + 1 / cells[1, 1] + 1 / expected))
-    visible = ratios[-np.log(ratios) >= (quantile + stats.norm.ppf(_POWER)) * errors]
-    verdict = Verdict.FEWER if high < 1 else Verdict.MORE if low > 1 else Verdict.NO_CLEAR_CHANGE
-    return Effect(verdict, ratio, low, high, float(1 - visible[0]) if len(visible) else None)
-
-
-def _pearson(side: np.ndarray) -> float:
-    reports = side.sum(axis=1)
-    share = side[:, 0].sum() / reports.sum()
-    return (
-        float(((side[:, 0] - reports * share) ** 2 / (reports * share * (1 - share))).sum())
-        if 0 < share < 1
-        else 0.0
+    earlier = _Totals.of(before).smoothed()
+    later = _Totals.of(after).smoothed()
+    log_ratio = np.log(later.odds) - np.log(earlier.odds)
+    margin = quantile * np.sqrt(scatter * (earlier.variance_of_log_odds + later.variance_of_log_odds))
+    low = float(np.exp(log_ratio - margin))
+    high = float(np.exp(log_ratio + margin))
+    return Effect(
+        verdict=_verdict(low, high),
+        ratio=float(np.exp(log_ratio)),
+        low=low,
+        high=high,
+        smallest_drop=_smallest_drop(earlier, later, scatter, quantile),
     )
+
+
+def _is_enough_to_judge(before: Sequence[Period], after: Sequence[Period]) -> bool:
+    earlier = _Totals.of(before)
+    later = _Totals.of(after)
+    return (
+        min(len(before), len(after)) >= FEWEST_PERIODS
+        and earlier.events + later.events >= FEWEST_EVENTS
+        and min(earlier.others, later.others) >= FEWEST_EVENTS
+    )
+
+
+def _pearson_statistic(periods: Sequence[Period]) -> float:
+    """How far the periods stray from one steady share."""
+    events = np.array([period.events for period in periods], float)
+    reports = np.array([period.events + period.others for period in periods], float)
+    share = events.sum() / reports.sum()
+    if not 0 < share < 1:
+        return 0.0
+    expected = reports * share
+    return float(((events - expected) ** 2 / (expected * (1 - share))).sum())
+
+
+def _verdict(low: float, high: float) -> Verdict:
+    if high < 1:
+        return Verdict.FEWER
+    if low > 1:
+        return Verdict.MORE
+    return Verdict.NO_CLEAR_CHANGE
+
+
+def _smallest_drop(earlier: _Totals, later: _Totals, scatter: float, quantile: float) -> float | None:
+    """Each whole percent is tried, from a drop of 1% to one of 99%."""
+    ratios = np.linspace(0.99, 0.01, 99)
+    expected_events = earlier.odds * later.others * ratios
+    errors = np.sqrt(scatter * (earlier.variance_of_log_odds + 1 / later.others + 1 / expected_events))
+    would_show = -np.log(ratios) >= (quantile + stats.norm.ppf(_POWER)) * errors
+    if not would_show.any():
+        return None
+    return float(1 - ratios[would_show][0])

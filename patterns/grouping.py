@@ -9,34 +9,75 @@ from narrative.embedding import Vectors, unit
 from similarity.space import Integers, entries_of
 from similarity.texts import TextRows
 
-ALIKE = 0.25  # a cosine; unrelated texts are near 0 once what all texts share is taken out
+# Texts are alike from this cosine up. Unrelated ones are near 0, once what all texts share is taken out.
+ALIKE = 0.25
+
 _WORD_DIMENSIONS = 509
-_CENTRE_PRIOR = 20
+# This bit of a word's hash gives it a sign, so that words which share a dimension tend to cancel out.
+_SIGN_BIT = 1 << 19
+# What texts share is judged as if there were this many more, so that a handful that are alike stay alike.
+_IMAGINED_TEXTS = 20
 
 
 def points_of(texts: TextRows, rows: Integers) -> Vectors:
-    """Unit vectors: the embeddings or, where most texts have none, their words weighted by rarity."""
-    if 2 * np.count_nonzero(texts.scales[rows]) > len(rows):
-        vectors = texts.vectors[rows] * texts.scales[rows, None]
-        # A handful of texts that are all alike must stay alike.
-        centre = vectors.sum(axis=0) / (len(rows) + _CENTRE_PRIOR)
-        np.subtract(vectors, centre, out=vectors, where=texts.scales[rows, None] > 0)
-        return unit(vectors)
-    entries, owner = entries_of(texts.starts, rows)
-    words, number, counts = np.unique(texts.words[entries], return_inverse=True, return_counts=True)
-    worth = np.log((len(rows) + _CENTRE_PRIOR) / counts) * np.where(words & 1 << 19, 1, -1) * (counts > 1)
-    folded = (worth[number].astype(np.float32), (owner, words[number] % _WORD_DIMENSIONS))
-    return unit(csr_array(folded, (len(rows), _WORD_DIMENSIONS)).toarray())
+    """Place some texts in a space where what they all share counts for little.
+
+    Args:
+        texts: The words and embeddings of many texts.
+        rows: Which of them to place.
+
+    Returns:
+        A unit vector for each row, or zeros for a text with nothing to go by. They come from the embeddings
+        if most of the texts have one, and otherwise from their words.
+    """
+    embedded_count = np.count_nonzero(texts.scales[rows])
+    if embedded_count > len(rows) / 2:
+        return _points_from_embeddings(texts, rows)
+    return _points_from_words(texts, rows)
 
 
 def group_points(points: Vectors, fewest: int = 2) -> list[Integers]:
-    """By average linkage. The largest group comes first, and in each its most typical member."""
+    """Group the points that are alike on average, by average linkage.
+
+    Args:
+        points: Unit vectors, as `points_of` gives.
+        fewest: The size of the smallest group that is wanted.
+
+    Returns:
+        The positions of each group's points. The largest group comes first, and in each its most typical.
+    """
     if len(points) < max(fewest, 2):
         return []
     distances = squareform((1 - points @ points.T).clip(0), checks=False)
     labels = fcluster(linkage(distances, "average"), 1 - ALIKE, "distance")
-    groups = [np.flatnonzero(labels == label) for label in np.flatnonzero(np.bincount(labels) >= fewest)]
-    return [
-        rows[np.argsort(-points[rows] @ points[rows].sum(axis=0), kind="stable")]
-        for rows in sorted(groups, key=len, reverse=True)
-    ]
+    common_labels = np.flatnonzero(np.bincount(labels) >= fewest)
+    groups = [np.flatnonzero(labels == label) for label in common_labels]
+    largest_first = sorted(groups, key=len, reverse=True)
+    return [_most_typical_first(points, group) for group in largest_first]
+
+
+def _points_from_embeddings(texts: TextRows, rows: Integers) -> Vectors:
+    scales = texts.scales[rows, None]
+    vectors = texts.vectors[rows] * scales
+    centre = vectors.sum(axis=0) / (len(rows) + _IMAGINED_TEXTS)
+    np.subtract(vectors, centre, out=vectors, where=scales > 0)
+    return unit(vectors)
+
+
+def _points_from_words(texts: TextRows, rows: Integers) -> Vectors:
+    """A rarer word weighs more, but one that no other text has weighs nothing."""
+    entries, text_of_entry = entries_of(texts.starts, rows)
+    words, word_of_entry, counts = np.unique(texts.words[entries], return_inverse=True, return_counts=True)
+    rarities = np.log((len(rows) + _IMAGINED_TEXTS) / counts)
+    signs = np.where(words & _SIGN_BIT, 1, -1)
+    weights = rarities * signs * (counts > 1)
+
+    values = weights[word_of_entry].astype(np.float32)
+    dimensions = words[word_of_entry] % _WORD_DIMENSIONS
+    vectors = csr_array((values, (text_of_entry, dimensions)), shape=(len(rows), _WORD_DIMENSIONS))
+    return unit(vectors.toarray())
+
+
+def _most_typical_first(points: Vectors, group: Integers) -> Integers:
+    likeness_to_group = points[group] @ points[group].sum(axis=0)
+    return group[np.argsort(-likeness_to_group, kind="stable")]

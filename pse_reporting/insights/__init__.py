@@ -1,0 +1,1 @@
+"""Patterns: what many events show when they are looked at together."""

@@ -1,3 +1,5 @@
+"""What Patterns stores: bed-days, clusters, retaggings, factor maps and the trained recommender."""
+
 from django.db import models
 
 from pse_reporting import declare
@@ -8,8 +10,10 @@ from pse_reporting.taxonomy.models import Axis, Term
 
 
 class BedDays(models.Model):
+    """How many beds one unit had occupied, summed over the days of one month."""
+
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="bed_days")
-    month = models.DateField()  # its first day
+    month = models.DateField()  # This is the month's first day.
     count = models.PositiveIntegerField()
 
     class Meta:
@@ -18,10 +22,13 @@ class BedDays(models.Model):
 
 
 class Cluster(models.Model):
-    """It holds only ids and dates. Each reader's figures are worked out from the events that they may see."""
+    """Similar events that grew beyond chance.
+
+    It holds only ids and dates. Each officer's figures are worked out from the events that they may see.
+    """
 
     found_on = models.DateField()
-    growing_on = models.DateField()  # the last day on which it was beyond chance
+    growing_on = models.DateField()  # This is the last day on which it was beyond chance.
     watchers = models.ManyToManyField(User, related_name="watched_clusters")
     reviews = models.ManyToManyField(Review, related_name="clusters")
 
@@ -33,8 +40,10 @@ class Cluster(models.Model):
 
 
 class Member(models.Model):
+    """An event of a cluster, and what has been decided about it."""
+
     class Role(models.TextChoices):
-        EARLIER = "earlier"  # alike, and from before the rise
+        EARLIER = "earlier"  # It is like the others, but from before the rise.
         NEW = "new"
         REVIEWED = "reviewed"
         DISMISSED = "dismissed"
@@ -52,7 +61,7 @@ class Retagging(models.Model):
 
     officer = models.ForeignKey(User, models.PROTECT)
     day = models.DateField()
-    term = models.ForeignKey(Term, models.SET_NULL, null=True)  # None once its draft is discarded
+    term = models.ForeignKey(Term, models.SET_NULL, null=True)  # A discarded draft leaves none.
     events = models.ManyToManyField(Event, related_name="+")
     waiting = models.BooleanField(default=False)
     added = models.ManyToManyField(Annotation, related_name="+")
@@ -81,18 +90,21 @@ class FactorMap(models.Model):
 
 
 class Edge(models.Model):
-    """Its figures are of the whole installation. Each reader's counts come from their own events."""
+    """Two terms that go together, with how strongly by each of three models.
+
+    Its figures are of the whole installation. Each user's counts come from the events that they may see.
+    """
 
     map = models.ForeignKey(FactorMap, models.CASCADE, related_name="edges")
     source = models.ForeignKey(Term, models.CASCADE, related_name="+")
     target = models.ForeignKey(Term, models.CASCADE, related_name="+")
     noisy_or = models.FloatField()
-    low = models.FloatField()
+    low = models.FloatField()  # With `high`, this is the interval of the noisy-OR's figure.
     high = models.FloatField()
     logistic = models.FloatField()
     naive_bayes = models.FloatField()
     flaw = declare.neutral(models.CharField(max_length=20, blank=True))
-    verdict = models.BooleanField(null=True)  # an officer's, which outlasts retraining
+    verdict = models.BooleanField(null=True)  # An officer gives it, and it outlasts retraining.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "target"], name="edge_once")]
@@ -102,12 +114,17 @@ class Edge(models.Model):
 
     @property
     def is_shown(self) -> bool:
-        return not self.flaw if self.verdict is None else self.verdict
+        """An officer's verdict overrules the checks."""
+        if self.verdict is not None:
+            return self.verdict
+        return not self.flaw
 
 
 class StoredRecommender(models.Model):
+    """The one trained recommender. Its stamp changes with each training."""
+
     stamp = models.UUIDField()
     data = declare.derived(models.BinaryField())
-    keys = declare.neutral(models.JSONField())  # of the actions that it was trained with
+    keys = declare.neutral(models.JSONField())  # They name the remedies that it was trained with.
 
     belongs_to = declare.NO_EVENT

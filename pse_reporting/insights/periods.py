@@ -1,5 +1,7 @@
+"""The span of days that a chart or a briefing covers, and its months."""
+
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import MINYEAR, date, timedelta
 
 from dateutil.relativedelta import relativedelta
 from django.core.exceptions import ValidationError
@@ -8,49 +10,66 @@ from django.db.models import Min, QuerySet
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
 
-USUAL_MONTHS = 24
+_USUAL_YEARS = 2
+_MONTHS_A_YEAR = 12
 
 
 def months_on(day: date, months: int) -> date:
-    """The first day of the month that many later."""
+    """The first day of the month that is so many months later."""
     return day.replace(day=1) + relativedelta(months=months)
+
+
+def end_of_month(day: date) -> date:
+    return months_on(day, 1) - timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Period:
+    """Both of its days belong to it."""
+
     since: date
     until: date
 
     @classmethod
     def of(cls, archive: QuerySet[Event], since: date | None = None, until: date | None = None) -> "Period":
-        """Two years by default. Months before the first report, or still to come, are not empty months."""
+        """The days that were asked for, or else the last two years.
+
+        Months before the first report and months still to come are left out, or they would look empty.
+        """
         until = min(until or date.max, today())
-        first = archive.aggregate(first=Min("day"))["first"] or until
-        usual = months_on(max(until, first), -USUAL_MONTHS)
         if since and since > until:
             raise ValidationError({"since": "The first day must not be after the last, nor after today."})
-        if first > until:  # before the first report
-            return cls(max(since or until, until.replace(year=max(until.year - 2, 1), day=1)), until)
-        return cls(max(since or usual, first.replace(day=1)), until)
+
+        first_report = archive.aggregate(first=Min("day"))["first"] or until
+        if until < first_report:
+            earliest = until.replace(year=max(until.year - _USUAL_YEARS, MINYEAR), day=1)
+            return cls(max(since or until, earliest), until)
+
+        since = since or months_on(until, -_USUAL_YEARS * _MONTHS_A_YEAR)
+        return cls(max(since, first_report.replace(day=1)), until)
 
     def months(self) -> list["Period"]:
-        count = (self.until.year - self.since.year) * 12 + self.until.month - self.since.month + 1
-        starts = [months_on(self.since, n) for n in range(count + 1)]
-        return [
-            Period(max(starts[n], self.since), min(starts[n + 1] - timedelta(days=1), self.until))
-            for n in range(count)
-        ]
+        """The first and the last may be only part of a month."""
+        months = []
+        first_day = self.since
+        while first_day.replace(day=1) <= self.until:
+            months.append(Period(first_day, min(end_of_month(first_day), self.until)))
+            first_day = months_on(first_day, 1)
+        return months
 
     @property
     def month(self) -> date:
+        """The first day of the month in which it begins."""
         return self.since.replace(day=1)
 
     @property
     def share_of_month(self) -> float:
-        return ((self.until - self.since).days + 1) / (months_on(self.since, 1) - self.month).days
+        days = (self.until - self.since).days + 1
+        return days / end_of_month(self.since).day
 
     def is_whole_month(self, now: date) -> bool:
-        return self.since.day == 1 and (self.until + timedelta(days=1)).day == 1 and self.until < now
+        """Whether it runs from a month's first day to its last, and is over."""
+        return self.since.day == 1 and self.until == end_of_month(self.until) and self.until < now
 
     def within(self, events: QuerySet[Event]) -> QuerySet[Event]:
         return events.filter(day__range=(self.since, self.until))

@@ -1,4 +1,4 @@
-"""When the worker learns from the archive again."""
+"""When the worker learns from the archive again, and from how much of it."""
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.changes import CHANGES
@@ -6,15 +6,18 @@ from pse_reporting.events.models import Change
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.catalogue import TAXONOMY
 
-MOST_EVENTS = 50_000  # the newest
+NEWEST_EVENTS_TRAINED_ON = 50_000
 
 
-def archive_state(*more: str) -> int:
-    """Each day, after an import or an erasure, and while the archive is young at each doubling."""
-    large = Change.objects.filter(batch__isnull=False).count() + Change.objects.filter(erases=True).count()
-    return (
-        today().toordinal()
-        + large
-        + counters.value(CHANGES).bit_length()
-        + sum(map(counters.value, (TAXONOMY, *more)))
-    )
+def retraining_count(*other_counters: str) -> int:
+    """A number that rises whenever a model is due to be trained again.
+
+    That is each day, after an import or an erasure, each time the archive doubles (which a young one does
+    often), and when the taxonomy or one of the other counters changes.
+    """
+    days = today().toordinal()
+    imports = Change.objects.filter(batch__isnull=False).count()
+    erasures = Change.objects.filter(erases=True).count()
+    doublings = counters.value(CHANGES).bit_length()
+    edits = sum(counters.value(name) for name in (TAXONOMY, *other_counters))
+    return days + imports + erasures + doublings + edits

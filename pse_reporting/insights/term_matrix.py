@@ -12,21 +12,29 @@ from similarity.space import Integers
 
 
 @dataclass(frozen=True)
-class Holdings:
+class TermMatrix:
+    """Every array has a row for each event, in the same order."""
+
     catalogue: Catalogue
-    events: Integers
-    units: Integers  # 0 for none
-    days: Integers  # as ordinals; 0 for none
-    terms: csr_array  # event by term id
+    event_ids: Integers
+    unit_ids: Integers  # An event with no unit has 0.
+    days: Integers  # These are ordinals, and an event with no day has 0.
+    counts_under: csr_array  # A term's column is its id.
 
 
 def ids_of(events: QuerySet[Event]) -> list[int]:
     return list(events.order_by().values_list("pk", flat=True))
 
 
-def holdings_of(events: QuerySet[Event], most: int | None = None) -> Holdings:
-    ids = list(events.values_list("pk", flat=True)[:most]) if most else ids_of(events)
+def term_matrix_of(events: QuerySet[Event], most: int | None = None) -> TermMatrix:
+    """With `most`, only that many events are taken, in the order that they are given."""
+    event_ids = list(events.values_list("pk", flat=True)[:most]) if most else ids_of(events)
     index = current_index()
-    rows = index.rows_of(ids)
-    terms = index.catalogue.space.holdings(index.cases.terms, rows)
-    return Holdings(index.catalogue, index.event_ids(rows), index.units(rows), index.days(rows), terms)
+    rows = index.rows_of(event_ids)
+    return TermMatrix(
+        catalogue=index.catalogue,
+        event_ids=index.event_ids(rows),
+        unit_ids=index.units(rows),
+        days=index.days(rows),
+        counts_under=index.catalogue.space.holdings(index.cases.terms, rows),
+    )

@@ -1,6 +1,6 @@
 """The public face of `insights.briefings`: what can be read."""
 
-from pse_reporting.insights.briefings.board_pack import board_pack
-from pse_reporting.insights.briefings.huddles import STEP, huddle, noticeboard
+from pse_reporting.insights.briefings.board_pack import board_pack, board_period
+from pse_reporting.insights.briefings.huddles import huddle, noticeboard
 
-__all__ = ["STEP", "board_pack", "huddle", "noticeboard"]
+__all__ = ["board_pack", "board_period", "huddle", "noticeboard"]

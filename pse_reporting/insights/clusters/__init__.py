@@ -1,0 +1,1 @@
+"""Clusters: similar events that have lately grown beyond chance."""

@@ -1,94 +1,95 @@
 """The worker's nightly search for emerging clusters."""
 
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import date, timedelta
 
 import numpy as np
-from django.db import transaction
+from scipy.sparse import csr_array
 
 from ontology import AxisKind
-from patterns import clusters
+from patterns.clusters import FEWEST_WINDOWS, WINDOW, WINDOWS_OF_HISTORY, Events, find_clusters
 from patterns.grouping import points_of
-from pse_reporting.accounts.models import Role, User, today
+from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.insights.clusters.seen_clusters import JUDGED, clusters_visible_to, is_alert_for
-from pse_reporting.insights.models import Cluster, Member
+from pse_reporting.insights.clusters.keeping import keep_cluster
+from pse_reporting.insights.clusters.sight import JUDGED_ROLES
+from pse_reporting.insights.models import Member
 from pse_reporting.insights.term_matrix import ids_of
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.matching.search.index import current_index
-from pse_reporting.notices.links import Link, Page
-from pse_reporting.notices.notifying import notify
+from pse_reporting.matching.search.index import Index, current_index
+from similarity.space import Integers
 
-_LIKELY = 0.5
+_LEAST_CONFIDENCE_IN_A_TERM = 0.5
 _MOST_EVENTS = 300_000
 
 
+@dataclass(frozen=True)
+class _EventsToSearch:
+    filed_ids: list[int]
+    imported_ids: list[int]
+
+
 def update_clusters() -> None:
-    def look(start: int, end: int) -> int:
+    def detect_in_one_slice(start: int, end: int) -> int:
         detect_clusters()
         return end
 
-    work_through("clusters", lambda: today().toordinal(), look)
+    work_through("clusters", lambda: today().toordinal(), detect_in_one_slice)
 
 
 def detect_clusters() -> None:
     day = today()
-    window_start = day - timedelta(days=clusters.WINDOW - 1)
-    oldest = window_start - timedelta(days=clusters.WINDOW * clusters.WINDOWS_OF_HISTORY)
-    events = visible_to(OPERATOR).filter(day__range=(oldest, day))
-    filed = events.filter(batch=None)
-    # An imported event is never evidence. It is history only until the hospital has enough of its own.
-    months = filed.filter(day__lt=window_start).dates("day", "month").count()
-    borrowed = (
-        []
-        if months > clusters.FEWEST_WINDOWS
-        else ids_of(events.exclude(batch=None).filter(day__lt=window_start))
-    )
-    chosen = [*ids_of(filed), *borrowed]
+    searched = _events_to_search(day)
     index = current_index()
-    rows = index.rows_of(chosen)
+    rows = _newest_rows(index, [*searched.filed_ids, *searched.imported_ids], day)
+    event_ids = index.event_ids(rows)
+    events = Events(
+        ages=day.toordinal() - index.days(rows),
+        places=index.units(rows),
+        terms=_terms_of_what_happened(index, rows),
+        points=points_of(index.cases.texts, rows),
+    )
+    judged_ids = list(Member.objects.filter(role__in=JUDGED_ROLES).values_list("event", flat=True))
+    clusters = find_clusters(
+        events, judged=np.isin(event_ids, judged_ids), known_kinds_only=bool(searched.imported_ids)
+    )
+    for cluster in clusters:
+        keep_cluster(
+            day=day,
+            recent_ids=event_ids[cluster.recent].tolist(),
+            earlier_ids=event_ids[cluster.earlier].tolist(),
+        )
+
+
+def _events_to_search(day: date) -> _EventsToSearch:
+    """An imported event is never evidence. It is history only until the hospital has enough of its own."""
+    window_start = day - timedelta(days=WINDOW - 1)
+    history_start = window_start - timedelta(days=WINDOW * WINDOWS_OF_HISTORY)
+    events = visible_to(OPERATOR).filter(day__range=(history_start, day))
+    filed = events.filter(batch=None)
+    months_of_own_history = filed.filter(day__lt=window_start).dates("day", "month").count()
+    if months_of_own_history > FEWEST_WINDOWS:
+        return _EventsToSearch(ids_of(filed), imported_ids=[])
+    imported_history = events.exclude(batch=None).filter(day__lt=window_start)
+    return _EventsToSearch(ids_of(filed), ids_of(imported_history))
+
+
+def _newest_rows(index: Index, event_ids: list[int], day: date) -> Integers:
+    """The events' rows in the index, the newest first. Too many are cut to fewer whole windows."""
+    rows = index.rows_of(event_ids)
     rows = rows[np.argsort(-index.days(rows), kind="stable")]
-    ages = day.toordinal() - index.days(rows)
-    if len(rows) > _MOST_EVENTS:  # a shorter history, of whole windows
-        kept = ages // clusters.WINDOW < ages[_MOST_EVENTS] // clusters.WINDOW
-        rows, ages = rows[kept], ages[kept]
-    space, ids = index.catalogue.space, index.event_ids(rows)
-    told = [n for n, axis in enumerate(space.taxonomy.values()) if AxisKind(axis.kind).asked_of_reporter]
-    terms = space.holdings(index.cases.terms, rows, _LIKELY).multiply(np.isin(space.axis_of, told)).tocsr()
-    found = clusters.find_clusters(
-        clusters.Events(ages, index.units(rows), terms, points_of(index.cases.texts, rows)),
-        judged=np.isin(ids, list(Member.objects.filter(role__in=JUDGED).values_list("event", flat=True))),
-        known_kinds_only=bool(borrowed),
-    )
-    for cluster in found:
-        _keep(ids[cluster.recent].tolist(), ids[cluster.earlier].tolist())
+    if len(rows) <= _MOST_EVENTS:
+        return rows
+    windows = (day.toordinal() - index.days(rows)) // WINDOW
+    first_window_cut = windows[_MOST_EVENTS]
+    return np.asarray(rows[windows < first_window_cut])
 
 
-@transaction.atomic
-def _keep(recent: list[int], earlier: list[int]) -> None:
-    known: dict[int, set[int]] = {}
-    for earlier_cluster, event in Member.objects.exclude(role=Member.Role.EARLIER).values_list(
-        "cluster", "event"
-    ):
-        known.setdefault(earlier_cluster, set()).add(event)
-    pk = clusters.continued([*recent, *earlier], known)
-    cluster = Cluster.objects.get(pk=pk) if pk else Cluster(found_on=today())
-    officers = User.objects.with_role(Role.OFFICER)
-    knew = {officer for officer in officers if pk and is_alert_for(officer, cluster)}
-    cluster.growing_on = today()
-    cluster.save()
-    cluster.members.filter(role=Member.Role.EARLIER).delete()
-    Member.objects.bulk_create(
-        [Member(cluster=cluster, event_id=event, role=Member.Role.NEW) for event in recent]
-        + [Member(cluster=cluster, event_id=event, role=Member.Role.EARLIER) for event in earlier],
-        batch_size=500,
-        ignore_conflicts=True,
-    )
-    link = Link(Page.CLUSTER, cluster.pk)
-    key = f"cluster {cluster.pk} {today()}"
-    told = [officer for officer in officers if officer not in knew and is_alert_for(officer, cluster)]
-    notify(told, key, "Similar events are building up.", link)
-    joined = set(recent) - known.get(cluster.pk, set())
-    for watcher in cluster.watchers.all():
-        if cluster in clusters_visible_to(watcher) and visible_to(watcher).filter(pk__in=joined).exists():
-            notify([watcher], key, "A cluster that you watch has grown.", link)
+def _terms_of_what_happened(index: Index, rows: Integers) -> csr_array:
+    """Each event's confirmed and likely terms, on the axes that a reporter is asked about."""
+    space = index.catalogue.space
+    axes = space.taxonomy.values()
+    asked_axes = [number for number, axis in enumerate(axes) if AxisKind(axis.kind).asked_of_reporter]
+    counts_under = space.holdings(index.cases.terms, rows, _LEAST_CONFIDENCE_IN_A_TERM)
+    return counts_under.multiply(np.isin(space.axis_of, asked_axes)).tocsr()

@@ -1,75 +1,148 @@
-"""The factor maps as one reader sees them."""
+"""The edges of the factor maps, counted in the events that one user may see."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from enum import StrEnum
 
 from django.db.models import Q, QuerySet
 
 from patterns.factors import together
 from patterns.robustness import OTHER_SOURCES, WEAK
+from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.models import Edge
-from pse_reporting.insights.term_matrix import holdings_of
+from pse_reporting.insights.term_matrix import term_matrix_of
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
-# With fewer of their own, an edge would tell a reader mostly of others' events.
-FEWEST_OWN = 2
+_FEWEST_OWN_EVENTS = 2
+_MOST_LISTED = 100
+_SHARE_THAT_REPEATS_AN_EDGE = 0.7
+
+_FLAWS_IN_WORDS = {
+    "": "Holds up",
+    WEAK: "Could be chance",
+    OTHER_SOURCES: "Fades beside other terms",
+}
+
+
+class StrengthModel(StrEnum):
+    """Each value names the field of `Edge` that holds the model's figure."""
+
+    NOISY_OR = "noisy_or"
+    LOGISTIC = "logistic"
+    NAIVE_BAYES = "naive_bayes"
 
 
 @dataclass(frozen=True)
 class SeenEdge:
     edge: Edge
-    events: int
+    events: int  # This many have both of its terms.
     with_target: int
+    ranked_by: StrengthModel
+
+    @property
+    def strength(self) -> float:
+        match self.ranked_by:
+            case StrengthModel.NOISY_OR:
+                return self.edge.noisy_or
+            case StrengthModel.LOGISTIC:
+                return self.edge.logistic
+            case StrengthModel.NAIVE_BAYES:
+                return self.edge.naive_bayes
+
+    @property
+    def has_interval(self) -> bool:
+        return self.ranked_by == StrengthModel.NOISY_OR
+
+    @property
+    def filter_query(self) -> str:
+        """The event filter's parameters for the events that have both terms."""
+        return f"terms={self.edge.source_id}&terms={self.edge.target_id}"
 
     @property
     def standing(self) -> str:
-        checked = {"": "Holds up", WEAK: "Could be chance", OTHER_SOURCES: "Fades beside other terms"}
-        said = checked.get(self.edge.flaw, f"Fades within each {self.edge.flaw}")
-        return said + {None: "", True: "; confirmed", False: "; rejected"}[self.edge.verdict]
+        """What the checks found, and what an officer has said."""
+        checks = _FLAWS_IN_WORDS.get(self.edge.flaw, f"Fades within each {self.edge.flaw}")
+        if self.edge.verdict is None:
+            return checks
+        verdict = "confirmed" if self.edge.verdict else "rejected"
+        return f"{checks}; {verdict}"
 
 
 def seen_edges(
-    events: QuerySet[Event], edges: QuerySet[Edge], *, hidden: bool = False, model: str = "noisy_or"
+    events: QuerySet[Event],
+    edges: QuerySet[Edge],
+    *,
+    with_hidden: bool = False,
+    ranked_by: StrengthModel = StrengthModel.NOISY_OR,
 ) -> list[SeenEdge]:
-    """Counted in these events. Those that are weak, confounded or rejected are left out, unless `hidden`."""
-    wanted = [
-        edge
-        for edge in edges.select_related("source", "target").order_by(f"-{model}", "pk")
-        if hidden or edge.is_shown
-    ]
+    """The edges that show in these events, the strongest first.
+
+    Those that are weak, confounded or rejected are hidden, unless they are asked for.
+    """
+    strongest_first = edges.select_related("source", "target").order_by(f"-{ranked_by}", "pk")
+    wanted = [edge for edge in strongest_first if with_hidden or edge.is_shown]
     if not wanted:
         return []
-    held = holdings_of(events).terms
-    sources, targets = (sorted({getattr(edge, end) for edge in wanted}) for end in ("source_id", "target_id"))
-    both, totals = together(held[:, sources], held[:, targets]), held.sum(axis=0)
-    seen = (
+    return [seen for seen in _counted(wanted, events, ranked_by) if _rests_on_own_events(seen)]
+
+
+def _counted(edges: list[Edge], events: QuerySet[Event], ranked_by: StrengthModel) -> list[SeenEdge]:
+    counts_under = term_matrix_of(events).counts_under
+    source_ids = sorted({edge.source_id for edge in edges})
+    target_ids = sorted({edge.target_id for edge in edges})
+    with_both = together(counts_under[:, source_ids], counts_under[:, target_ids])
+    with_term = counts_under.sum(axis=0)
+    return [
         SeenEdge(
-            e, int(both[sources.index(e.source_id), targets.index(e.target_id)]), int(totals[e.target_id])
+            edge=edge,
+            events=int(with_both[source_ids.index(edge.source_id), target_ids.index(edge.target_id)]),
+            with_target=int(with_term[edge.target_id]),
+            ranked_by=ranked_by,
         )
-        for e in wanted
-    )
-    return [each for each in seen if each.events >= FEWEST_OWN]
+        for edge in edges
+    ]
+
+
+def _rests_on_own_events(seen: SeenEdge) -> bool:
+    """Any other edge would tell the user mostly of events that they may not see."""
+    return seen.events >= _FEWEST_OWN_EVENTS
+
+
+def listed_edges(
+    user: User, edges: QuerySet[Edge], *, with_hidden: bool, ranked_by: StrengthModel
+) -> list[SeenEdge]:
+    """The strongest of the edges that show in the user's events, without any that repeats another."""
+    seen = seen_edges(visible_to(user), edges, with_hidden=with_hidden, ranked_by=ranked_by)
+    return without_broader(seen)[:_MOST_LISTED]
 
 
 def edges_at(terms: Collection[Term]) -> QuerySet[Edge]:
-    """A target's edges already count the terms under it. A source's do not."""
-    known = catalogue()
-    current = [known.current(term.pk) for term in terms]
-    return Edge.objects.filter(
-        Q(target__in=current) | Q(source__in=[pk for term in current for pk in known.descendant_ids(term)])
-    )
+    """The edges with one of the terms at either end."""
+    taxonomy = catalogue()
+    current_terms = [taxonomy.current(term.pk) for term in terms]
+    # An edge's target counts the terms under it already. Its source does not, so those are added.
+    source_ids: list[int] = []
+    for term in current_terms:
+        source_ids.extend(taxonomy.descendant_ids(term))
+    return Edge.objects.filter(Q(target__in=current_terms) | Q(source__in=source_ids))
 
 
 def without_broader(edges: list[SeenEdge]) -> list[SeenEdge]:
     """Leave out an edge to a broad term where one to a term under it has most of the same events."""
-    terms = catalogue()
-    finer: dict[tuple[int, int], int] = {}
-    for each in edges:
-        for above in terms.ancestors(terms.terms[each.edge.target_id])[1:]:
-            key = each.edge.source_id, above.pk
-            finer[key] = max(finer.get(key, 0), each.events)
-    return [
-        each for each in edges if finer.get((each.edge.source_id, each.edge.target_id), 0) < 0.7 * each.events
-    ]
+    taxonomy = catalogue()
+    most_in_a_finer_edge: dict[tuple[int, int], int] = {}
+    for seen in edges:
+        _, *broader_terms = taxonomy.ancestors(taxonomy.terms[seen.edge.target_id])
+        for broader in broader_terms:
+            ends = (seen.edge.source_id, broader.pk)
+            most_in_a_finer_edge[ends] = max(most_in_a_finer_edge.get(ends, 0), seen.events)
+
+    kept = []
+    for seen in edges:
+        ends = (seen.edge.source_id, seen.edge.target_id)
+        if most_in_a_finer_edge.get(ends, 0) < _SHARE_THAT_REPEATS_AN_EDGE * seen.events:
+            kept.append(seen)
+    return kept

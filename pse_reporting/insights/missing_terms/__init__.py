@@ -1,0 +1,1 @@
+"""Sort out "Other": finding and giving a term to events that have none for what went wrong."""

@@ -1,10 +1,6 @@
 """The public face of `insights.missing_terms`: what can be done."""
 
-from pse_reporting.insights.missing_terms.retagging import (
-    require_effect,
-    retag_group,
-    retag_with_new_term,
-    undo_retagging,
-)
+from pse_reporting.insights.missing_terms.retagging import retag, retag_unless_done_already
+from pse_reporting.insights.missing_terms.undoing import undo_retagging
 
-__all__ = ["require_effect", "retag_group", "retag_with_new_term", "undo_retagging"]
+__all__ = ["retag", "retag_unless_done_already", "undo_retagging"]

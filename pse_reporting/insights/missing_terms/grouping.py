@@ -1,6 +1,7 @@
 """Events that have no term for what went wrong, or only "Other", in groups with a proposal for each."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,69 +22,101 @@ from pse_reporting.matching.text.suggestions import suggest_to
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
-_CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "unknown", "unclassified", "not known"}
-_EVENTS_READ = 6
-_FITS = 0.3
-_HINTS_AT_A_PARENT = 0.2
+_CATCH_ALL_LABELS = {"other", "others", "misc", "miscellaneous", "unknown", "unclassified", "not known"}
 _FEWEST_IN_A_GROUP = 3
-
-
-def is_catch_all(term: Term) -> bool:
-    return fold(term.label).partition("(")[0].partition("/")[0].strip() in _CATCH_ALLS
-
-
-def unsorted_events(user: User) -> QuerySet[Event]:
-    terms = catalogue()
-    vague = [pk for pk in terms.terms if is_catch_all(terms.current(pk))]
-    telling = Annotation.objects.filter(
-        event=OuterRef("pk"), removed_at=None, term__axis__kind=AxisKind.SUBJECT
-    )
-    waiting = Retagging.events.through.objects.filter(retagging__waiting=True).values("event")
-    return overseen_by(user).filter(~Exists(telling.exclude(term__in=vague))).exclude(pk__in=waiting)
+_TYPICAL_EVENTS_ASKED = 6
+_CONFIDENCE_THAT_FITS = 0.3
+_CONFIDENCE_THAT_HINTS_AT_A_PARENT = 0.2
+_SHARE_WITH_THE_WORD_FOR_A_LABEL = 0.6
 
 
 @dataclass(frozen=True)
-class Proposal:
-    term: Term | None  # one that exists; or else a new one:
+class TermChoice:
+    """Either a term that exists, or the label and the parent of a new one."""
+
+    term: Term | None = None
     label: str = ""
     parent: Term | None = None
 
 
 @dataclass(frozen=True)
 class Group:
+    """Events that read alike, as one officer sees them."""
+
     user: User
-    event_ids: list[int]  # the most typical first
+    event_ids: list[int]  # The most typical comes first.
+
+    @classmethod
+    def of(cls, user: User, event_ids: Iterable[int]) -> "Group":
+        """It takes each event once, and no more of them than can be retagged together."""
+        distinct_ids = list(dict.fromkeys(event_ids))
+        return cls(user, distinct_ids[:EVENTS_A_RETAGGING])
 
     @cached_property
     def events(self) -> list[Event]:
-        found = with_details(overseen_by(self.user)).in_bulk(self.event_ids)
-        return [found[pk] for pk in self.event_ids if pk in found]
+        """Any that the user does not oversee are left out."""
+        event_by_id = with_details(overseen_by(self.user)).in_bulk(self.event_ids)
+        return [event_by_id[pk] for pk in self.event_ids if pk in event_by_id]
 
     @cached_property
     def words(self) -> list[str]:
         return shared_words(self.events)
 
     @cached_property
-    def proposal(self) -> Proposal:
-        terms, read = catalogue(), self.events[:_EVENTS_READ]
-        axes = [axis.name for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
-        support = defaultdict[Term, float](float)
+    def proposal(self) -> TermChoice:
+        """The term that fits, or else a new one that is named for the word which the events share."""
+        confidences = self._mean_confidences()
+        parent = None
+        if confidences:
+            best = max(confidences, key=lambda term: confidences[term])
+            if confidences[best] >= _CONFIDENCE_THAT_FITS:
+                return TermChoice(term=best)
+            if confidences[best] >= _CONFIDENCE_THAT_HINTS_AT_A_PARENT:
+                parent = catalogue().ancestors(best)[-1]
+        words = shared_words(self.events, least_share=_SHARE_WITH_THE_WORD_FOR_A_LABEL)
+        label = words[0].capitalize() if words else ""
+        return TermChoice(label=label, parent=parent)
+
+    def _mean_confidences(self) -> dict[Term, float]:
+        """In each term that is suggested for the most typical events, other than a catch-all."""
+        typical_events = self.events[:_TYPICAL_EVENTS_ASKED]
+        axes = [axis.name for axis in catalogue().axes_of_kind(AxisKind.SUBJECT)]
         scope = scope_of(self.user)
-        for event in read:
-            for offer in suggest_to(scope, event.narrative, axes=axes):
-                support[offer.term] += 0 if is_catch_all(offer.term) else offer.confidence / len(read)
-        best = max(support, key=support.__getitem__, default=None)
-        if best and support[best] >= _FITS:
-            return Proposal(best)
-        parent = terms.ancestors(best)[-1] if best and support[best] >= _HINTS_AT_A_PARENT else None
-        return Proposal(None, next(iter(shared_words(self.events, share=0.6)), "").capitalize(), parent)
+        confidences: defaultdict[Term, float] = defaultdict(float)
+        for event in typical_events:
+            for suggestion in suggest_to(scope, event.narrative, axes=axes):
+                if not is_catch_all(suggestion.term):
+                    confidences[suggestion.term] += suggestion.confidence / len(typical_events)
+        return confidences
 
 
-def other_groups(user: User) -> list[Group]:
-    """Of the newest such events. One that is like no other is in no group."""
-    ids = list(newest_first(unsorted_events(user)).values_list("pk", flat=True)[:EVENTS_GROUPED])
+def is_catch_all(term: Term) -> bool:
+    """Whether its label is such as "Other", "Other (please say)" or "Unknown/not stated"."""
+    label = fold(term.label)
+    before_any_bracket = label.partition("(")[0]
+    before_any_slash = before_any_bracket.partition("/")[0]
+    return before_any_slash.strip() in _CATCH_ALL_LABELS
+
+
+def events_missing_a_term(user: User) -> QuerySet[Event]:
+    """Those that are waiting for a drafted term to be published are left out."""
+    taxonomy = catalogue()
+    catch_all_ids = [term_id for term_id in taxonomy.terms if is_catch_all(taxonomy.current(term_id))]
+    subject_tags = Annotation.objects.filter(
+        event=OuterRef("pk"), removed_at=None, term__axis__kind=AxisKind.SUBJECT
+    )
+    says_what_went_wrong = Exists(subject_tags.exclude(term__in=catch_all_ids))
+    waiting = Retagging.events.through.objects.filter(retagging__waiting=True).values("event")
+    return overseen_by(user).filter(~says_what_went_wrong).exclude(pk__in=waiting)
+
+
+def missing_term_groups(user: User) -> list[Group]:
+    """The newest events that are missing a term, the largest group first. One like no other is in none."""
+    newest_ids = newest_first(events_missing_a_term(user)).values_list("pk", flat=True)[:EVENTS_GROUPED]
     index = current_index()
-    rows = index.rows_of(ids)
+    rows = index.rows_of(list(newest_ids))
+    # In order of id, the groups are the same however the index was built.
     rows = rows[index.event_ids(rows).argsort()]
+    event_ids = index.event_ids(rows)
     groups = group_points(points_of(index.cases.texts, rows), _FEWEST_IN_A_GROUP)
-    return [Group(user, index.event_ids(rows[group[:EVENTS_A_RETAGGING]]).tolist()) for group in groups]
+    return [Group.of(user, event_ids[positions].tolist()) for positions in groups]

@@ -1,0 +1,1 @@
+"""Common solutions: what to do about an event, from what was done after similar ones."""

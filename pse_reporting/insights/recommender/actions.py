@@ -1,5 +1,5 @@
 """The public face of `insights.recommender`: what can be done."""
 
-from pse_reporting.insights.recommender.adopting import adopt, review_for
+from pse_reporting.insights.recommender.adopting import Adoption, adopt_for_event, adopt_for_review
 
-__all__ = ["adopt", "review_for"]
+__all__ = ["Adoption", "adopt_for_event", "adopt_for_review"]

@@ -1,5 +1,6 @@
 """Taking up a recommendation as a corrective action."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
@@ -7,33 +8,55 @@ from django.db import transaction
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.events.models import Event
+from pse_reporting.insights.recommender.features import corrective_action_id_in
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.reviews.corrective_actions.effects import reviewed_actions
 from pse_reporting.reviews.corrective_actions.planning import plan_action, shared_subjects
 from pse_reporting.reviews.investigations.reviewing import hold_review, start_review
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
 
-DAYS_TO_DO_IT = 30
+_DAYS_TO_DO_IT = 30
+
+
+@dataclass(frozen=True)
+class Adoption:
+    corrective_action: Action
+    is_new: bool
 
 
 @transaction.atomic
-def review_for(*, user: User, event: Event) -> Review:
-    """The event's open review, started if there is none."""
-    editing.claim(event, None)
-    existing = reviews_visible_to(user).filter(events=event, signed_off_on=None).first()
-    return existing or start_review(
-        user=user, title=f"Review of {event}"[:NAME_LENGTH], kind=Review.Kind.HUDDLE, events=[event]
-    )
-
-
-@transaction.atomic
-def adopt(*, user: User, review: Review, title: str, earlier: Action | None = None) -> Action:
-    """It is the user's, and counts as weak unless it repeats an earlier action, until they change the
-    plan."""
+def adopt_for_review(*, user: User, review: Review, title: str, key: str) -> Adoption:
+    """Plan the recommendation that has this key, as the user's own, unless the review has it already."""
     hold_review(user, review, even_if_signed=True)
-    if existing := review.actions.filter(title=title).first():
-        return existing
-    action = Action(review=review, title=title, owner=user, due_on=today() + timedelta(days=DAYS_TO_DO_IT))
-    action.strength = earlier.strength if earlier else Action.Strength.WEAKER
-    plan_action(user=user, action=action, terms=shared_subjects(review))
-    return action
+    existing = review.actions.filter(title=title).first()
+    if existing:
+        return Adoption(existing, is_new=False)
+
+    corrective_action = Action(
+        review=review,
+        title=title,
+        owner=user,
+        due_on=today() + timedelta(days=_DAYS_TO_DO_IT),
+        strength=_strength_of(user, key),
+    )
+    plan_action(user=user, action=corrective_action, terms=shared_subjects(review))
+    return Adoption(corrective_action, is_new=True)
+
+
+@transaction.atomic
+def adopt_for_event(*, user: User, event: Event, title: str, key: str) -> Adoption:
+    """Plan the recommendation in the event's open review, which is started if there is none."""
+    editing.claim(event, None)
+    review = reviews_visible_to(user).filter(events=event, signed_off_on=None).first()
+    if review is None:
+        review_title = f"Review of {event}"[:NAME_LENGTH]
+        review = start_review(user=user, title=review_title, kind=Review.Kind.HUDDLE, events=[event])
+    return adopt_for_review(user=user, review=review, title=title, key=key)
+
+
+def _strength_of(user: User, key: str) -> int:
+    """A repeat of an earlier corrective action is as strong as that was. Anything else starts as weak."""
+    earlier_id = corrective_action_id_in(key)
+    earlier = reviewed_actions(user).filter(pk=earlier_id).first() if earlier_id else None
+    return earlier.strength if earlier else Action.Strength.WEAKER

@@ -1,116 +1,155 @@
-"""Everything that could be recommended for some events."""
+"""Everything that could be recommended for some events, before it is ranked."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from enum import StrEnum
 
 from django.db.models import prefetch_related_objects
+from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
 from ontology import AxisKind
-from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson
-from pse_reporting.insights.recommender.features import key_of
+from pse_reporting.insights.recommender.features import Remedy, key_of
 from pse_reporting.reviews.corrective_actions.effects import events_since, tried_after
 from pse_reporting.reviews.models import Action, Review
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
-# In log odds.
-_IF_IT_CAME_BACK = {Verdict.FEWER: 0, Verdict.TOO_EARLY: -1, Verdict.NO_CLEAR_CHANGE: -3, Verdict.MORE: -4}
-_IF_IT_HELD, _IF_NOT_DONE, _IF_DROPPED = 4, -1.5, -2
-_FOR_EACH_CASE, _FOR_EACH_STRENGTH = 0.25, 0.5
+# What is to be done must fit in the title of a corrective action.
+LONGEST_TO_DO = 300
+
+
+class RecommendationKind(StrEnum):
+    CORRECTIVE_ACTION = "action"
+    LESSON = "lesson"
+    KIND_OF_FIX = "kind of fix"
+    ADVICE = "advice"
 
 
 @dataclass(frozen=True)
 class Recommendation:
-    """An earlier action, a lesson, a kind of fix, or else a term's general advice."""
+    """An earlier corrective action, a lesson, a kind of fix, or a term's general advice."""
 
+    kind: RecommendationKind
     key: str
     title: str
-    source: Action | Lesson | Term
-    events: list[Event] = field(default_factory=list)  # the similar ones that it followed
-    came_back: int = 0
-
-    @property
-    def kind(self) -> str:
-        return {"term": "kind of fix"}.get(word := self.key.split()[0], word)
+    source: Remedy  # For general advice, this is the term that gives it.
+    events: list[Event] = field(default_factory=list)  # These are the similar events that it followed.
+    came_back: int = 0  # This many such events have been reported since it was done.
 
     @property
     def to_do(self) -> str:
-        """A lesson's title may tell of a failure, so its action is what helped."""
-        return Truncator(self.source.what_helped if isinstance(self.source, Lesson) else self.title).chars(
-            300
-        )
+        """A lesson's title may tell of a failure, so what it offers to do is what helped."""
+        text = self.source.what_helped if isinstance(self.source, Lesson) else self.title
+        return Truncator(text).chars(LONGEST_TO_DO)
+
+    @property
+    def grounds(self) -> str:
+        """Such as "Lesson, after 2 similar events; result not measured"."""
+        count = len(self.events)
+        grounds = f"{self.kind.capitalize()}, after {count} similar event{pluralize(count)}"
+        if self.kind == RecommendationKind.CORRECTIVE_ACTION:
+            return grounds
+        return f"{grounds}; result not measured"
 
     @property
     def event_ids(self) -> list[int]:
         return [event.pk for event in self.events]
 
     @property
-    def day_after(self) -> date | None:
-        done_on = getattr(self.source, "done_on", None)
-        return done_on + timedelta(days=1) if done_on else None
+    def day_after_it_was_done(self) -> date | None:
+        if isinstance(self.source, Action) and self.source.done_on:
+            return self.source.done_on + timedelta(days=1)
+        return None
 
     @property
-    def evidence(self) -> float:
-        if not isinstance(action := self.source, Action):
-            return _FOR_EACH_CASE * min(len(self.events), 4) if self.kind == "lesson" else 0
-        verdict = Verdict(action.verdict)
-        return (
-            _FOR_EACH_STRENGTH * action.strength
-            + _IF_DROPPED * action.dropped
-            + _IF_NOT_DONE * (not action.done_on)
-            + _IF_IT_HELD * (verdict == Verdict.FEWER)
-            + _IF_IT_CAME_BACK[verdict] * bool(self.came_back or verdict == Verdict.MORE)
-        )
+    def was_done(self) -> bool:
+        return self.day_after_it_was_done is not None
 
 
-def _earlier_actions(
+def find_candidates(
     user: User, subjects: list[Term], similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
-    known = catalogue()
-    held = {above for term in subjects for above in known.ancestors(term)}
-    held |= {known.terms[pk] for term in subjects for pk in known.descendant_ids(term)}
-    tried = [action for action in tried_after(user, similar, held) if action.review != review]
-    prefetch_related_objects(tried, "terms", "units", "review__events__reports")
-
-    def is_relevant(action: Action) -> bool:
-        """A case can be alike in its circumstances, and its action be against something else."""
-        aims = {known.current(term.pk) for term in action.terms.all()}
-        return not aims or not held or bool(aims & held)
-
-    actions = list(filter(is_relevant, tried))
-    came_back = events_since(actions, user)
+    """`subjects` say what went wrong. The corrective actions of `review` itself are left out."""
     return [
-        Recommendation(
-            key_of(action),
-            action.title,
-            action,
-            sorted(action.review.events.all(), key=lambda event: event not in similar),
-            came_back[action.pk],
-        )
-        for action in actions
+        *_earlier_corrective_actions(user, subjects, similar, review),
+        *_lessons_and_kinds_of_fix(similar),
+        *_general_advice(subjects),
     ]
 
 
-def _recorded(similar: Sequence[Event]) -> list[Recommendation]:
-    known, after = catalogue(), defaultdict[Lesson | Term, list[Event]](list)
-    for event in similar:
-        kinds = (
-            term
-            for term in dict.fromkeys(map(known.current, event.term_ids()))
-            if term.axis.kind == AxisKind.REMEDY
+def _earlier_corrective_actions(
+    user: User, subjects: list[Term], similar: Sequence[Event], review: Review | None
+) -> list[Recommendation]:
+    taxonomy = catalogue()
+    related_terms = _with_ancestors_and_descendants(subjects, taxonomy)
+    tried = [each for each in tried_after(user, similar, related_terms) if each.review != review]
+    prefetch_related_objects(tried, "terms", "units", "review__events__reports")
+    relevant = [each for each in tried if _could_be_aimed_at(each, related_terms, taxonomy)]
+    events_since_by_id = events_since(relevant, user)
+
+    candidates = []
+    for corrective_action in relevant:
+        reviewed_events = corrective_action.review.events.all()
+        similar_ones_first = sorted(reviewed_events, key=lambda event: event not in similar)
+        candidates.append(
+            Recommendation(
+                kind=RecommendationKind.CORRECTIVE_ACTION,
+                key=key_of(corrective_action),
+                title=corrective_action.title,
+                source=corrective_action,
+                events=similar_ones_first,
+                came_back=events_since_by_id[corrective_action.pk],
+            )
         )
-        rows: list[Lesson | Term] = [*event.lessons.all(), *kinds]
-        for row in rows:
-            after[row].append(event)
-    return [Recommendation(key_of(row), str(row), row, events) for row, events in after.items()]
+    return candidates
+
+
+def _with_ancestors_and_descendants(terms: list[Term], taxonomy: Catalogue) -> set[Term]:
+    related: set[Term] = set()
+    for term in terms:
+        related.update(taxonomy.ancestors(term))
+        related.update(taxonomy.terms[term_id] for term_id in taxonomy.descendant_ids(term))
+    return related
+
+
+def _could_be_aimed_at(corrective_action: Action, terms: set[Term], taxonomy: Catalogue) -> bool:
+    """An event can be alike in its circumstances, while what was done after it was against something else."""
+    aims = {taxonomy.current(term.pk) for term in corrective_action.terms.all()}
+    if not aims or not terms:
+        return True
+    return not aims.isdisjoint(terms)
+
+
+def _lessons_and_kinds_of_fix(similar: Sequence[Event]) -> list[Recommendation]:
+    taxonomy = catalogue()
+    events_by_remedy: defaultdict[Lesson | Term, list[Event]] = defaultdict(list)
+    for event in similar:
+        for lesson in event.lessons.all():
+            events_by_remedy[lesson].append(event)
+        distinct_terms = dict.fromkeys(taxonomy.current(term_id) for term_id in event.term_ids())
+        for term in distinct_terms:
+            if term.axis.kind == AxisKind.REMEDY:
+                events_by_remedy[term].append(event)
+
+    candidates = []
+    for remedy, events in events_by_remedy.items():
+        kind = RecommendationKind.LESSON if isinstance(remedy, Lesson) else RecommendationKind.KIND_OF_FIX
+        candidates.append(Recommendation(kind, key_of(remedy), str(remedy), remedy, events))
+    return candidates
 
 
 def _general_advice(subjects: list[Term]) -> list[Recommendation]:
-    known = catalogue()
-    advice = {text: term for term in subjects for text in known.solutions(term)}
-    return [Recommendation(f"advice {n}", text, term) for n, (text, term) in enumerate(advice.items())]
+    taxonomy = catalogue()
+    term_by_advice = {}
+    for term in subjects:
+        for advice in taxonomy.solutions(term):
+            term_by_advice[advice] = term
+    return [
+        Recommendation(RecommendationKind.ADVICE, f"advice {number}", advice, term)
+        for number, (advice, term) in enumerate(term_by_advice.items())
+    ]

@@ -1,8 +1,9 @@
-"""The features by which the recommender knows events and things to do."""
+"""The keys and features by which the recommender knows events and remedies."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from narrative.words import hashes
@@ -11,29 +12,64 @@ from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue
 from pse_reporting.taxonomy.models import Term
 
-_WORD_FEATURES = 2_048  # they come first, so that a new term moves none of them
+# Whatever can be recorded as done after an event: a corrective action, a lesson or a kind of fix.
+Remedy = Action | Lesson | Term
+
+# The words' columns come before the terms', so that a new term moves none of them.
+WORD_COLUMNS = 2_048
+_WORD_WEIGHT = 0.3
+
+# The number is bounded so that any database can compare it with an id.
+_CORRECTIVE_ACTION_KEY = re.compile(r"action ([0-9]{1,17})")
 
 
-def key_of(row: Action | Lesson | Term) -> str:
-    return f"{row._meta.model_name} {row.pk}"
+@dataclass(frozen=True)
+class Description:
+    """What the recommender is told of an event or a remedy."""
+
+    confidences: Mapping[int, float]  # Its keys are terms' ids.
+    text: str = ""
 
 
-def features_of(things: Iterable[tuple[Mapping[int, float], str]], terms: Catalogue, width: int) -> csr_array:
-    """From each thing's terms, with their ancestors, and its text. A term newer than `width` is left out."""
-    rows: list[dict[int, float]] = []
-    for own, text in things:
-        rows.append(row := {number % _WORD_FEATURES: 0.3 for number in hashes(text)})
-        for pk, confidence in sorted(own.items(), key=lambda each: each[1]):
-            row |= {_WORD_FEATURES + above.pk: confidence for above in terms.ancestors(terms.terms[pk])}
-    cells = [
-        (n, column, value) for n, row in enumerate(rows) for column, value in row.items() if column < width
-    ]
-    numbers, columns, values = np.array(cells).reshape(-1, 3).T
-    return csr_array((values, (numbers.astype(int), columns.astype(int))), (len(rows), width))
+def key_for(model: type[Remedy], pk: int) -> str:
+    """Such as "action 3". Keys are stored with the trained model, and the API gives them."""
+    return f"{model._meta.model_name} {pk}"
 
 
-def described(row: Action | Lesson | Term) -> tuple[dict[int, float], str]:
-    if isinstance(row, Term):
-        return {row.pk: 1}, row.label
-    text = row.what_helped if isinstance(row, Lesson) else row.title
-    return dict.fromkeys((term.pk for term in row.terms.all()), 1), text
+def key_of(remedy: Remedy) -> str:
+    return key_for(type(remedy), remedy.pk)
+
+
+def corrective_action_id_in(key: str) -> int | None:
+    match = _CORRECTIVE_ACTION_KEY.fullmatch(key)
+    return int(match[1]) if match else None
+
+
+def describe(remedy: Remedy) -> Description:
+    if isinstance(remedy, Term):
+        return Description({remedy.pk: 1}, remedy.label)
+    text = remedy.what_helped if isinstance(remedy, Lesson) else remedy.title
+    return Description({term.pk: 1 for term in remedy.terms.all()}, text)
+
+
+def features_of(descriptions: Sequence[Description], taxonomy: Catalogue, width: int) -> csr_array:
+    """A row for each description. A term that is too new to have one of the `width` columns is left out."""
+    rows = []
+    columns = []
+    weights = []
+    for row, description in enumerate(descriptions):
+        for column, weight in _weights_by_column(description, taxonomy).items():
+            if column < width:
+                rows.append(row)
+                columns.append(column)
+                weights.append(weight)
+    return csr_array((weights, (rows, columns)), shape=(len(descriptions), width), dtype=float)
+
+
+def _weights_by_column(description: Description, taxonomy: Catalogue) -> dict[int, float]:
+    weights = {word_hash % WORD_COLUMNS: _WORD_WEIGHT for word_hash in hashes(description.text)}
+    for term_id, confidence in description.confidences.items():
+        for ancestor in taxonomy.ancestors(taxonomy.terms[term_id]):
+            column = WORD_COLUMNS + ancestor.pk
+            weights[column] = max(confidence, weights.get(column, 0))
+    return weights

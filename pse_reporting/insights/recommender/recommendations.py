@@ -1,4 +1,4 @@
-"""One list of what to do about some events. Each entry has a path that the reader can follow."""
+"""One ranked list of what to do about some events."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -9,85 +9,133 @@ from patterns.recommending import choose
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
-from pse_reporting.insights.recommender.candidates import (
-    Recommendation,
-    _earlier_actions,
-    _general_advice,
-    _recorded,
-)
-from pse_reporting.insights.recommender.scoring import _lift
-from pse_reporting.matching.text.suggestions import case_of_event
+from pse_reporting.insights.recommender.candidates import Recommendation, RecommendationKind, find_candidates
+from pse_reporting.insights.recommender.scoring import score_candidates
+from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.reviews.corrective_actions.effects import cases_like
 from pse_reporting.reviews.models import Review
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
-MOST_SHOWN, _MOST_OF_A_KIND, _EVENTS_COMPARED = 8, 3, 5
-
-
-def terms_of(events: Collection[Event]) -> dict[int, float]:
-    """Confirmed, or else suggested."""
-    ids, found = catalogue().ids, dict[int, float]()
-    for event in events:
-        for axis, own in case_of_event(event).terms().items():
-            found |= {
-                ids[axis, code]: max(confidence, found.get(ids[axis, code], 0))
-                for code, confidence in own.items()
-            }
-    return found
+_MOST_SHOWN = 8
+_MOST_OF_A_KIND = 3
+_NEWEST_EVENTS_OF_A_REVIEW = 5
+_LEAST_CONFIDENCE_IN_A_SUBJECT = 0.5
 
 
 def recommend(
     user: User, terms: Mapping[int, float], similar: Sequence[Event], review: Review | None = None
 ) -> list[Recommendation]:
-    """`similar` are events that the user may see. No earlier action is cut: one that failed is worth
-    knowing of."""
-    known = catalogue()
-    terms = {pk: c for pk, c in terms.items() if known.terms[pk].axis.kind != AxisKind.REMEDY}
-    subjects = [
-        known.current(pk)
-        for pk, c in terms.items()
-        if c >= 0.5 and known.terms[pk].axis.kind == AxisKind.SUBJECT
-    ]
-    common = Counter(
-        t for e in similar for t in set(map(known.current, e.term_ids())) if t.axis.kind == AxisKind.SUBJECT
-    )
-    subjects = subjects or [term for term, count in common.items() if 2 * count >= len(similar)]
-    found = [
-        *_earlier_actions(user, subjects, similar, review),
-        *_recorded(similar),
-        *_general_advice(subjects),
-    ]
-    planned = set(map(squash, review.actions.values_list("title", flat=True))) if review else set()
-    # One entry for each thing to do: an action that was carried out says more than a copy of it.
-    found.sort(key=lambda each: each.day_after is None)
-    firsts = {squash(each.to_do): each for each in reversed(found)}
-    found = [
-        each
-        for each in found
-        if firsts[key := squash(each.to_do)] is each and (key not in planned or each.day_after)
-    ]
-    odds = _lift(terms | dict.fromkeys((term.pk for term in subjects), 1), found) + [
-        each.evidence for each in found
-    ]
-    # Two kinds of fix, one under the other, say the same thing.
-    kinds = [
-        (n, known.ancestors(e.source))
-        for n, e in enumerate(found)
-        if e.kind == "kind of fix" and isinstance(e.source, Term)
-    ]
-    overlapping = [(n, m) for n, above in kinds for m, others in kinds if others[0] in above[1:]]
-    ranked, seen = [found[n] for n in choose(odds, len(found), overlapping)], Counter[str]()
-    shown: list[Recommendation] = []
-    for each in ranked:
-        seen[each.kind] += 1
-        if each.kind == "action" or (len(shown) < MOST_SHOWN and seen[each.kind] <= _MOST_OF_A_KIND):
-            shown.append(each)
-    return shown
+    """What to do about an event, the best first.
+
+    `terms` are the confidence in each of its terms, by id. `similar` must be events that the user may see.
+    What the `review` has planned already is left out.
+    """
+    confidences = _without_kinds_of_fix(terms)
+    subjects = _likely_subjects(confidences) or _subjects_of_most(similar)
+    for subject in subjects:
+        confidences[subject.pk] = 1
+
+    candidates = find_candidates(user, subjects, similar, review)
+    candidates = _one_for_each_thing_to_do(candidates)
+    if review:
+        candidates = _without_those_planned_by(review, candidates)
+
+    scores = score_candidates(confidences, candidates)
+    best_first = choose(scores, top=len(candidates), conflicts=_overlapping_kinds_of_fix(candidates))
+    return _shortened([candidates[position] for position in best_first])
+
+
+def recommend_for_event(user: User, event: Event) -> list[Recommendation]:
+    return recommend(user, terms_of([event]), cases_like(user, [event]))
 
 
 def recommend_for_review(user: User, review: Review) -> list[Recommendation]:
-    events = list(with_details(review.events.order_by("-day")).select_related("reading")[:_EVENTS_COMPARED])
-    return recommend(
-        user, terms_of(events), list(dict.fromkeys([*events, *cases_like(user, events)])), review
-    )
+    newest_first = with_details(review.events.order_by("-day")).select_related("reading")
+    events = list(newest_first[:_NEWEST_EVENTS_OF_A_REVIEW])
+    distinct_events = dict.fromkeys([*events, *cases_like(user, events)])
+    return recommend(user, terms_of(events), list(distinct_events), review)
+
+
+def terms_of(events: Collection[Event]) -> dict[int, float]:
+    """The highest confidence that any of the events has in each confirmed or suggested term, by its id."""
+    term_ids = catalogue().ids
+    highest: dict[int, float] = {}
+    for event in events:
+        for axis, confidences in case_of_event(event).terms().items():
+            for code, confidence in confidences.items():
+                term_id = term_ids[axis, code]
+                highest[term_id] = max(confidence, highest.get(term_id, 0))
+    return highest
+
+
+def _without_kinds_of_fix(confidences: Mapping[int, float]) -> dict[int, float]:
+    taxonomy = catalogue()
+    return {
+        term_id: confidence
+        for term_id, confidence in confidences.items()
+        if taxonomy.terms[term_id].axis.kind != AxisKind.REMEDY
+    }
+
+
+def _likely_subjects(confidences: Mapping[int, float]) -> list[Term]:
+    taxonomy = catalogue()
+    subjects = []
+    for term_id, confidence in confidences.items():
+        is_subject = taxonomy.terms[term_id].axis.kind == AxisKind.SUBJECT
+        if is_subject and confidence >= _LEAST_CONFIDENCE_IN_A_SUBJECT:
+            subjects.append(taxonomy.current(term_id))
+    return subjects
+
+
+def _subjects_of_most(events: Sequence[Event]) -> list[Term]:
+    """The terms for what went wrong that at least half of the events have."""
+    taxonomy = catalogue()
+    counts = Counter[Term]()
+    for event in events:
+        terms = {taxonomy.current(term_id) for term_id in event.term_ids()}
+        counts.update(term for term in terms if term.axis.kind == AxisKind.SUBJECT)
+    return [term for term, count in counts.items() if count >= len(events) / 2]
+
+
+def _one_for_each_thing_to_do(candidates: list[Recommendation]) -> list[Recommendation]:
+    """A corrective action that was carried out says more than a copy of it, so it is the one kept."""
+    done_first = sorted(candidates, key=lambda candidate: not candidate.was_done)
+    by_wording: dict[str, Recommendation] = {}
+    for candidate in done_first:
+        by_wording.setdefault(squash(candidate.to_do), candidate)
+    return list(by_wording.values())
+
+
+def _without_those_planned_by(review: Review, candidates: list[Recommendation]) -> list[Recommendation]:
+    """One that was carried out before stays, because the review should know what became of it."""
+    planned = {squash(title) for title in review.actions.values_list("title", flat=True)}
+    return [each for each in candidates if each.was_done or squash(each.to_do) not in planned]
+
+
+def _overlapping_kinds_of_fix(candidates: list[Recommendation]) -> list[tuple[int, int]]:
+    """The positions of each two kinds of fix of which one is under the other, and so says the same."""
+    taxonomy = catalogue()
+    lineages: dict[int, list[Term]] = {}
+    for position, candidate in enumerate(candidates):
+        if candidate.kind == RecommendationKind.KIND_OF_FIX and isinstance(candidate.source, Term):
+            lineages[position] = list(taxonomy.ancestors(candidate.source))
+
+    pairs = []
+    for position, (_, *broader_terms) in lineages.items():
+        for other_position, (other_term, *_) in lineages.items():
+            if other_term in broader_terms:
+                pairs.append((position, other_position))
+    return pairs
+
+
+def _shortened(ranked: list[Recommendation]) -> list[Recommendation]:
+    """No earlier corrective action is cut, because one that failed is worth knowing of."""
+    shown: list[Recommendation] = []
+    count_by_kind = Counter[RecommendationKind]()
+    for recommendation in ranked:
+        count_by_kind[recommendation.kind] += 1
+        has_room = len(shown) < _MOST_SHOWN and count_by_kind[recommendation.kind] <= _MOST_OF_A_KIND
+        if has_room or recommendation.kind == RecommendationKind.CORRECTIVE_ACTION:
+            shown.append(recommendation)
+    return shown

@@ -1,4 +1,4 @@
-"""Events by term: a Pareto chart, and a heat map of units."""
+"""Events counted by term and by unit, for a Pareto chart and a heat map."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,54 +9,81 @@ from django.db.models import QuerySet
 from ontology import AxisKind
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event
-from pse_reporting.insights.term_matrix import holdings_of
+from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_of
 from pse_reporting.taxonomy.models import Axis, Term
+from similarity.space import Integers, Mask
 
-MOST_BARS = 12
+_MOST_BARS = 12
 
 
 @dataclass(frozen=True)
 class Bar:
     term: Term
     events: int
-    share_so_far: float  # of all the events, each counted once
+    share_so_far: float  # This share of all the events is in this bar or an earlier one.
 
 
 @dataclass(frozen=True)
 class HeatRow:
     unit: Unit
     events: int
-    cells: list[int]  # one for each bar
+    cells: list[int]  # There is one count for each bar.
 
 
 @dataclass(frozen=True)
 class Breakdown:
     events: int
     bars: list[Bar]
-    rows: list[HeatRow]  # by name: units are never ranked
+    rows: list[HeatRow]  # They are in order of name, because units are never ranked.
 
 
 def breakdown(events: QuerySet[Event], axis: Axis | None = None, chosen: Sequence[Term] = ()) -> Breakdown:
-    """By the terms under the last one chosen on the axis, or else by the axis's top terms."""
-    held = holdings_of(events)
-    terms = held.catalogue
-    axis = axis or next(iter(terms.axes_of_kind(AxisKind.SUBJECT)), None)
+    """Count the events by the terms of the axis, which by default is that for what went wrong."""
+    matrix = term_matrix_of(events)
+    total = len(matrix.event_ids)
     if axis is None:
-        return Breakdown(len(held.events), [], [])
-    graph = terms.graph[axis.name]
-    under = next((graph.current(term.code) for term in reversed(chosen) if term.axis_id == axis.pk), None)
-    ids = [terms.ids[axis.name, child.code] for child in graph.children(under)]
-    counts = held.terms.sum(axis=0)
-    if under and not counts[ids].any():
-        ids = [terms.ids[axis.name, under]]
-    ids = sorted((pk for pk in ids if counts[pk]), key=lambda pk: -counts[pk])[:MOST_BARS]
-    table = held.terms[:, ids].toarray()
-    so_far = np.logical_or.accumulate(table, axis=1).sum(axis=0) / max(len(table), 1)
-    bars = [
-        Bar(terms.terms[pk], int(counts[pk]), float(share)) for pk, share in zip(ids, so_far, strict=True)
+        subject_axes = matrix.catalogue.axes_of_kind(AxisKind.SUBJECT)
+        if not subject_axes:
+            return Breakdown(total, bars=[], rows=[])
+        axis = subject_axes[0]
+
+    term_ids = _terms_with_a_bar(matrix, axis, chosen)
+    in_bar = matrix.counts_under[:, term_ids].toarray()
+    terms = [matrix.catalogue.terms[term_id] for term_id in term_ids]
+    return Breakdown(total, bars=_bars(terms, in_bar), rows=_heat_rows(matrix.unit_ids, in_bar))
+
+
+def _terms_with_a_bar(matrix: TermMatrix, axis: Axis, chosen: Sequence[Term]) -> list[int]:
+    """The ids of the commonest terms under the last one chosen on the axis, or else of its top terms."""
+    taxonomy = matrix.catalogue
+    graph = taxonomy.graph[axis.name]
+    chosen_on_axis = [term for term in chosen if term.axis_id == axis.pk]
+    parent_code = graph.current(chosen_on_axis[-1].code) if chosen_on_axis else None
+
+    counts = matrix.counts_under.sum(axis=0)
+    term_ids = [taxonomy.ids[axis.name, child.code] for child in graph.children(parent_code)]
+    if parent_code and not counts[term_ids].any():
+        term_ids = [taxonomy.ids[axis.name, parent_code]]
+
+    used = [term_id for term_id in term_ids if counts[term_id]]
+    commonest_first = sorted(used, key=lambda term_id: -counts[term_id])
+    return commonest_first[:_MOST_BARS]
+
+
+def _bars(terms: list[Term], in_bar: Mask) -> list[Bar]:
+    """`in_bar` has a row for each event and a column for each term."""
+    counts = in_bar.sum(axis=0)
+    in_a_bar_so_far = np.logical_or.accumulate(in_bar, axis=1)
+    shares_so_far = in_a_bar_so_far.sum(axis=0) / max(len(in_bar), 1)
+    return [
+        Bar(term, events=int(count), share_so_far=float(share))
+        for term, count, share in zip(terms, counts, shares_so_far, strict=True)
     ]
-    rows = [
-        HeatRow(unit, int((here := held.units == unit.pk).sum()), table[here].sum(axis=0).tolist())
-        for unit in Unit.objects.filter(pk__in=np.unique(held.units).tolist())
-    ]
-    return Breakdown(len(held.events), bars, rows)
+
+
+def _heat_rows(unit_ids: Integers, in_bar: Mask) -> list[HeatRow]:
+    rows = []
+    for unit in Unit.objects.filter(pk__in=np.unique(unit_ids).tolist()):
+        is_here = unit_ids == unit.pk
+        rows.append(HeatRow(unit, events=int(is_here.sum()), cells=in_bar[is_here].sum(axis=0).tolist()))
+    return rows

@@ -1,23 +1,30 @@
 """What sets a group of events apart from others, by their confirmed terms."""
 
-from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
 from scipy.sparse import csr_array
 
-from patterns.explanations import Explanation, explain, score_terms, specificities, step_down
+from ontology import AxisKind
+from patterns.explanations import Explanation, TermScores, explain, score_terms, specificities, step_down
 from pse_reporting.events.models import Event
-from pse_reporting.insights.term_matrix import holdings_of, ids_of
-from pse_reporting.taxonomy.catalogue import Catalogue
+from pse_reporting.insights.term_matrix import ids_of, term_matrix_of
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Axis, Term
+from similarity.space import Floats, Mask
 
-TERMS_LISTED = 20
+_MOST_TERMS_LISTED = 20
+_SMALLEST_P_SHOWN = 0.001
+_ONE_PERCENT = 0.01
 
 
 @dataclass(frozen=True)
 class ScoredTerm:
+    """One term's figures. `patterns.explanations.TermScores` says what each means."""
+
     term: Term
     members: int
     outsiders: int
@@ -26,9 +33,15 @@ class ScoredTerm:
     specificity: float
     p: float
 
+    @property
+    def is_p_too_small_to_show(self) -> bool:
+        return self.p < _SMALLEST_P_SHOWN
+
 
 @dataclass(frozen=True)
 class TermSet:
+    """An event fits if it has every term of any one clause."""
+
     clauses: list[list[Term]]
     members: int
     outsiders: int
@@ -38,7 +51,17 @@ class TermSet:
 
     @property
     def label(self) -> str:
-        return ", or ".join(" with ".join(f"“{term}”" for term in clause) for clause in self.clauses)
+        return self._in_words("“{}”")
+
+    @property
+    def label_without_quotes(self) -> str:
+        return self._in_words("{}")
+
+    def _in_words(self, term_format: str) -> str:
+        phrases = []
+        for clause in self.clauses:
+            phrases.append(" with ".join(term_format.format(term) for term in clause))
+        return ", or ".join(phrases)
 
 
 @dataclass(frozen=True)
@@ -46,60 +69,108 @@ class GroupExplanation:
     size: int
     others: int
     best: TermSet
-    stepped_down: TermSet  # the paper's search
+    stepped_down: TermSet  # This is what Klarigi's own search finds.
     terms: list[ScoredTerm]
 
     @property
     def sentence(self) -> str:
-        best = self.best
-        if not (self.size and self.others):
+        if not self.size or not self.others:
             return "There is nothing to compare: one side has no events."
-        if not best.is_significant:
+        if not self.best.is_significant:
             return "No tag sets these events apart by more than chance."
-        share = 1 - best.exclusivity
-        elsewhere = "none" if not share else "under 1%" if share < 0.01 else f"{share:.0%}"
-        often = "All" if best.members == self.size else "Mostly" if best.inclusivity > 0.5 else "More often"
         return (
-            f"{often} {best.label}: {best.members:,} of these {self.size:,}, against {elsewhere} elsewhere."
+            f"{self._how_often()} {self.best.label}: {self.best.members:,} of these {self.size:,}, "
+            f"against {self._share_elsewhere()} elsewhere."
         )
+
+    def _how_often(self) -> str:
+        if self.best.members == self.size:
+            return "All"
+        if self.best.members > self.size / 2:
+            return "Mostly"
+        return "More often"
+
+    def _share_elsewhere(self) -> str:
+        share = 1 - self.best.exclusivity
+        if share == 0:
+            return "none"
+        if share < _ONE_PERCENT:
+            return "under 1%"
+        return f"{share:.0%}"
+
+
+def comparison(
+    group: QuerySet[Event], others: QuerySet[Event], *filters: Mapping[str, Any]
+) -> GroupExplanation:
+    """`filters` hold the values that chose the two sides, whose terms and units are no explanation."""
+    given_terms = []
+    for values in filters:
+        given_terms.extend(values["terms"])
+    is_chosen_by_unit = any(values["unit"] for values in filters)
+    given_axes = catalogue().axes_of_kind(AxisKind.UNIT) if is_chosen_by_unit else []
+    return explain_group(group, others, given_terms, given_axes)
 
 
 def explain_group(
     group: QuerySet[Event],
     others: QuerySet[Event],
-    given: Collection[Term] = (),
+    given_terms: Collection[Term] = (),
     given_axes: Collection[Axis] = (),
 ) -> GroupExplanation:
-    """An event on both sides belongs to the group. What is `given` defines it, and explains nothing."""
-    held = holdings_of(group | others)
-    terms, space, inside = held.catalogue, held.catalogue.space, np.isin(held.events, ids_of(group))
-    usable = ~np.isin(space.axis_of, [space.axes.index(axis.name) for axis in given_axes])
-    for term in given:
-        usable[[*terms.descendant_ids(term), *(above.pk for above in terms.ancestors(term))]] = False
-    holds = csr_array(held.terms.multiply(usable))
-    scores, specificity = score_terms(holds, inside), specificities(space.ancestors, space.axis_of)
-    listed = [
-        ScoredTerm(
-            terms.terms[pk],
-            int(scores.members[pk]),
-            int(scores.outsiders[pk]),
-            *(
-                float(column[pk])
-                for column in (scores.inclusivity, scores.exclusivity, specificity, scores.p)
-            ),
-        )
-        for pk in np.lexsort((-specificity, -scores.r))[:TERMS_LISTED].tolist()
-        if scores.r[pk] > 0
-    ]
+    """An event on both sides belongs to the group. What is given defines the group, and explains nothing."""
+    matrix = term_matrix_of(group | others)
+    taxonomy = matrix.catalogue
+    is_member = np.isin(matrix.event_ids, ids_of(group))
+    holds = csr_array(matrix.counts_under.multiply(_may_explain(taxonomy, given_terms, given_axes)))
+    ancestors = taxonomy.space.ancestors
+    specificity = specificities(ancestors, taxonomy.space.axis_of)
     return GroupExplanation(
-        int(inside.sum()),
-        int((~inside).sum()),
-        _named(explain(holds, inside, space.ancestors, specificity), terms),
-        _named(step_down(holds, inside, specificity), terms),
-        listed,
+        size=int(is_member.sum()),
+        others=int((~is_member).sum()),
+        best=_with_terms(explain(holds, is_member, ancestors, specificity), taxonomy),
+        stepped_down=_with_terms(step_down(holds, is_member, specificity), taxonomy),
+        terms=_best_terms(score_terms(holds, is_member), specificity, taxonomy),
     )
 
 
-def _named(found: Explanation, terms: Catalogue) -> TermSet:
-    clauses = [[terms.terms[pk] for pk in sorted(clause)] for clause in found.clauses]
-    return TermSet(clauses, *astuple(found)[1:])
+def _may_explain(taxonomy: Catalogue, given_terms: Collection[Term], given_axes: Collection[Axis]) -> Mask:
+    """For each term's id, whether it is off the given axes, and neither above nor below a given term."""
+    given_axis_numbers = [taxonomy.space.axes.index(axis.name) for axis in given_axes]
+    may_explain = ~np.isin(taxonomy.space.axis_of, given_axis_numbers)
+    for term in given_terms:
+        ancestor_ids = [ancestor.pk for ancestor in taxonomy.ancestors(term)]
+        may_explain[[*ancestor_ids, *taxonomy.descendant_ids(term)]] = False
+    return may_explain
+
+
+def _best_terms(scores: TermScores, specificity: Floats, taxonomy: Catalogue) -> list[ScoredTerm]:
+    """Those with the highest r, and of two that tie the more specific."""
+    best_first = np.lexsort((-specificity, -scores.r))
+    return [
+        ScoredTerm(
+            term=taxonomy.terms[term_id],
+            members=int(scores.members[term_id]),
+            outsiders=int(scores.outsiders[term_id]),
+            inclusivity=float(scores.inclusivity[term_id]),
+            exclusivity=float(scores.exclusivity[term_id]),
+            specificity=float(specificity[term_id]),
+            p=float(scores.p[term_id]),
+        )
+        for term_id in best_first[:_MOST_TERMS_LISTED].tolist()
+        if scores.r[term_id] > 0
+    ]
+
+
+def _with_terms(explanation: Explanation, taxonomy: Catalogue) -> TermSet:
+    """The same explanation, with terms in place of their ids."""
+    clauses = []
+    for term_ids in explanation.clauses:
+        clauses.append([taxonomy.terms[term_id] for term_id in sorted(term_ids)])
+    return TermSet(
+        clauses=clauses,
+        members=explanation.members,
+        outsiders=explanation.outsiders,
+        inclusivity=explanation.inclusivity,
+        exclusivity=explanation.exclusivity,
+        is_significant=explanation.is_significant,
+    )

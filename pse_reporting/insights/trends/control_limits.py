@@ -1,12 +1,13 @@
-"""A trend, with its control limits and its signals in words."""
+"""A trend: points in time, with their control limits and their signals in words."""
 
 from dataclasses import dataclass, replace
 from datetime import date
 
-from patterns.control import ENOUGH_POINTS, USUAL_RUN, ChartKind, Rule, Signal, control_chart
+from patterns.control import ENOUGH_POINTS, USUAL_RUN, Chart, ChartKind, Rule, Signal, control_chart
 
-_FEWEST_POINTS = 3
-_WHY = {
+FEWEST_POINTS = 3
+
+_NOTE_BY_KIND = {
     ChartKind.C: "A c chart, for counts.",
     ChartKind.U: "A u chart, for rates. Its limits are wider in months with fewer bed-days.",
     ChartKind.XMR: "An XmR chart, whose limits come from how much the months differ from each other.",
@@ -20,9 +21,9 @@ class Point:
     label: str
     value: float
     events: int
-    filter: dict[str, str]  # added to the chart's own filter, it lists those events
-    unfinished: bool = False  # drawn, but not in the limits
-    exposure: float = 1
+    filter: dict[str, str]  # Added to the chart's own filter, this lists the point's events.
+    unfinished: bool = False  # Part of a month is drawn, but has no say in the limits.
+    exposure: float = 1  # For a rate, this is what the count was divided by.
     lower: float | None = None
     upper: float | None = None
     signal: bool = False
@@ -32,7 +33,7 @@ class Point:
 class Trend:
     measure: str
     points: list[Point]
-    kind: ChartKind | None = None
+    kind: ChartKind | None = None  # A trend with no limits has none.
     centre: float | None = None
     signals: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -40,42 +41,72 @@ class Trend:
 
 @dataclass(frozen=True)
 class Charting:
-    kind: ChartKind | None = None  # None for the one that suits
+    """How the user wants a trend charted."""
+
+    kind: ChartKind | None = None  # With none, the kind that suits the points is chosen.
     limits_until: date | None = None
     run: int = USUAL_RUN
 
 
-def _judged(measure: str, points: list[Point], kind: ChartKind, how: Charting) -> Trend:
-    places = [n for n, point in enumerate(points) if not point.unfinished]
-    whole = [points[n] for n in places]
-    baseline = sum(point.day <= (how.limits_until or date.max) for point in whole)
-    if baseline < _FEWEST_POINTS or not any(point.value for point in whole[:baseline]):
+def trend_with_limits(measure: str, points: list[Point], kind: ChartKind, charting: Charting) -> Trend:
+    """Put the points on a control chart, if there are enough of them."""
+    finished = [point for point in points if not point.unfinished]
+    baseline = [point for point in finished if point.day <= (charting.limits_until or date.max)]
+    if len(baseline) < FEWEST_POINTS or not any(point.value for point in baseline):
         return Trend(measure, points, notes=("There is too little here to set limits.",))
+
     chart = control_chart(
         kind,
-        [point.value * point.exposure for point in whole],
-        [point.exposure for point in whole],
-        baseline=baseline,
-        run=how.run,
+        values=[point.value * point.exposure for point in finished],
+        exposure=[point.exposure for point in finished],
+        baseline=len(baseline),
+        run=charting.run,
     )
-    signalled, points = {n for signal in chart.signals for n in signal.points}, list(points)
-    for n, place in enumerate(places):
-        limits = float(chart.lower[n]), float(chart.upper[n])
-        points[place] = replace(points[place], lower=limits[0], upper=limits[1], signal=n in signalled)
-    notes = [_WHY[kind]]
-    if baseline < ENOUGH_POINTS:
-        notes.append(f"The limits rest on only {baseline} points. Treat them as a first guess.")
+    notes = [_NOTE_BY_KIND[kind]]
+    if len(baseline) < ENOUGH_POINTS:
+        notes.append(f"The limits rest on only {len(baseline)} points. Treat them as a first guess.")
     latest_first = sorted(chart.signals, key=lambda signal: -signal.points[-1])
-    sentences = tuple(_in_words(signal, [whole[n] for n in signal.points]) for signal in latest_first)
-    return Trend(measure, points, kind, chart.centre, sentences, tuple(notes))
+    return Trend(
+        measure=measure,
+        points=_with_limits(points, chart),
+        kind=kind,
+        centre=chart.centre,
+        signals=tuple(_in_words(signal, finished) for signal in latest_first),
+        notes=tuple(notes),
+    )
 
 
-def _in_words(signal: Signal, points: list[Point]) -> str:
-    when = " to ".join(dict.fromkeys([points[0].label, points[-1].label]))
-    side, limit = ("above", "upper") if signal.is_up else ("below", "lower")
-    return {
-        Rule.OUTSIDE: f"{when}: {side} the {limit} limit, which chance alone would rarely do.",
-        Rule.SHIFT: f"{when}: {len(points)} in a row {side} the average, so the level has shifted.",
-        Rule.DRIFT: f"{when}: {len(points)} in a row {'rising' if signal.is_up else 'falling'}.",
-        Rule.NEAR_LIMIT: f"{when}: two of three close to the {limit} limit, an early sign of change.",
-    }[signal.rule]
+def _with_limits(points: list[Point], chart: Chart) -> list[Point]:
+    """The chart numbers only the finished points, so the others stay as they are."""
+    signalled: set[int] = set()
+    for signal in chart.signals:
+        signalled.update(signal.points)
+
+    points = list(points)
+    finished_positions = [position for position, point in enumerate(points) if not point.unfinished]
+    for number, position in enumerate(finished_positions):
+        points[position] = replace(
+            points[position],
+            lower=float(chart.lower[number]),
+            upper=float(chart.upper[number]),
+            signal=number in signalled,
+        )
+    return points
+
+
+def _in_words(signal: Signal, finished: list[Point]) -> str:
+    first = finished[signal.points[0]].label
+    last = finished[signal.points[-1]].label
+    when = first if first == last else f"{first} to {last}"
+    side = "above" if signal.is_up else "below"
+    limit = "upper" if signal.is_up else "lower"
+    direction = "rising" if signal.is_up else "falling"
+    match signal.rule:
+        case Rule.OUTSIDE:
+            return f"{when}: {side} the {limit} limit, which chance alone would rarely do."
+        case Rule.SHIFT:
+            return f"{when}: {len(signal.points)} in a row {side} the average, so the level has shifted."
+        case Rule.DRIFT:
+            return f"{when}: {len(signal.points)} in a row {direction}."
+        case Rule.NEAR_LIMIT:
+            return f"{when}: two of three close to the {limit} limit, an early sign of change."

@@ -1,8 +1,26 @@
 """The public face of `insights.trends`: what can be read."""
 
 from pse_reporting.insights.trends.bed_days import units_counted_by
-from pse_reporting.insights.trends.breakdowns import Breakdown
-from pse_reporting.insights.trends.control_limits import Charting, Trend
-from pse_reporting.insights.trends.overview import Chosen, comparison, overview
+from pse_reporting.insights.trends.comparing import comparison
+from pse_reporting.insights.trends.control_limits import Charting
+from pse_reporting.insights.trends.layout import (
+    AddressOf,
+    lay_out_heat_map,
+    lay_out_line_chart,
+    lay_out_mentions,
+    lay_out_pareto_chart,
+)
+from pse_reporting.insights.trends.overview import Overview, overview
 
-__all__ = ["Breakdown", "Charting", "Chosen", "Trend", "comparison", "overview", "units_counted_by"]
+__all__ = [
+    "AddressOf",
+    "Charting",
+    "Overview",
+    "comparison",
+    "lay_out_heat_map",
+    "lay_out_line_chart",
+    "lay_out_mentions",
+    "lay_out_pareto_chart",
+    "overview",
+    "units_counted_by",
+]

@@ -1,7 +1,7 @@
-"""Counts, rates and waits by month, on control charts, with their signals in words."""
+"""Counts, rates and waits over time, each as a trend on the control chart that suits it."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 from statistics import median
@@ -15,107 +15,179 @@ from pse_reporting.insights.filters import with_bed_days
 from pse_reporting.insights.models import BedDays
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.control_limits import (
-    _FEWEST_POINTS,
+    FEWEST_POINTS,
     Charting,
     Point,
     Trend,
-    _judged,
+    trend_with_limits,
 )
 
-PER_BED_DAYS = 1_000
-_MOST_GAPS = 300
+_PER_BED_DAYS = 1_000
+# A t chart has a point for the gap before each event but the first.
+_FEWEST_EVENTS_ON_A_T_CHART = FEWEST_POINTS + 1
+_MOST_EVENTS_ON_A_T_CHART = 300
 
 
-def count_trend(events: QuerySet[Event], period: Period, how: Charting = Charting()) -> Trend:
-    by_day = _by_day(period.within(events))
-    by_month, now = _by_month(by_day), today()
-    points = [_point(month, by_month[month.month], by_month[month.month], now) for month in period.months()]
-    whole = [point.value for point in points if not point.unfinished]
-    kind = (
-        how.kind if how.kind not in (None, ChartKind.U) else (suitable_kind(whole) if whole else ChartKind.C)
-    )
-    if kind == ChartKind.T and _FEWEST_POINTS < by_day.total() <= _MOST_GAPS:
-        gaps = [
-            Point(day, _date(day), (day - before).days, by_day[day], Period(day, day).as_filter())
-            for before, day in pairwise(sorted(by_day.elements()))
-        ]
-        trend = _judged("Days since the event before", gaps, kind, how)
-        since = f"The last was {(period.until - gaps[-1].day).days} days before {_date(period.until)}."
-        return replace(trend, notes=(since, *trend.notes))
-    trend = _judged("Events a month", points, ChartKind.XMR if kind == ChartKind.XMR else ChartKind.C, how)
-    if how.kind == ChartKind.T:
-        note = f"A t chart takes {_FEWEST_POINTS + 1} to {_MOST_GAPS} events, so this shows counts."
+@dataclass(frozen=True)
+class Wait:
+    """The time from filing an event to a step in its handling."""
+
+    measure: str
+    day_field: str  # This field of `Event` holds the day of the step.
+    month_filter: str  # This filter of `MarkFilter` lists the events that took the step in one month.
+
+
+WAIT_FOR_A_FIRST_LOOK = Wait("Median days to a first look", "triaged_on", "triaged_in")
+WAIT_FOR_CLOSING = Wait("Median days to closing", "closed_on", "closed_in")
+
+
+def count_trend(events: QuerySet[Event], period: Period, charting: Charting = Charting()) -> Trend:
+    """Events a month or, where they are rare, the days between them."""
+    count_by_day = _count_by_day(period.within(events))
+    count_by_month = _count_by_month(count_by_day)
+    now = today()
+    points = []
+    for month in period.months():
+        count = count_by_month[month.month]
+        points.append(_month_point(month, value=count, events=count, now=now))
+
+    kind = _kind_for_counts(points, charting.kind)
+    if kind == ChartKind.T:
+        if _FEWEST_EVENTS_ON_A_T_CHART <= count_by_day.total() <= _MOST_EVENTS_ON_A_T_CHART:
+            return _gap_trend(count_by_day, period, charting)
+        kind = ChartKind.C
+
+    trend = trend_with_limits("Events a month", points, kind, charting)
+    if charting.kind == ChartKind.T:
+        note = (
+            f"A t chart takes {_FEWEST_EVENTS_ON_A_T_CHART} to {_MOST_EVENTS_ON_A_T_CHART} events, "
+            "so this shows counts."
+        )
         trend = replace(trend, notes=(note, *trend.notes))
     return _with_early_signal(trend)
 
 
+def _kind_for_counts(points: list[Point], wanted: ChartKind | None) -> ChartKind:
+    if wanted is not None and wanted != ChartKind.U:
+        return wanted
+    counts = [point.value for point in points if not point.unfinished]
+    return suitable_kind(counts) if counts else ChartKind.C
+
+
+def _gap_trend(count_by_day: Counter[date], period: Period, charting: Charting) -> Trend:
+    points = [
+        Point(
+            day=day,
+            label=day_label(day),
+            value=(day - day_before).days,
+            events=count_by_day[day],
+            filter=Period(day, day).as_filter(),
+        )
+        for day_before, day in pairwise(sorted(count_by_day.elements()))
+    ]
+    trend = trend_with_limits("Days since the event before", points, ChartKind.T, charting)
+    days_since_the_last = (period.until - points[-1].day).days
+    note = f"The last was {days_since_the_last} days before {day_label(period.until)}."
+    return replace(trend, notes=(note, *trend.notes))
+
+
 def _with_early_signal(trend: Trend) -> Trend:
     """A count can only grow, so part of a month that is over the limit need not wait for the rest."""
-    if not trend.kind:
+    if trend.kind is None:
         return trend
     *earlier, last = trend.points
-    if not last.unfinished or earlier[-1].upper is None or last.value <= earlier[-1].upper:
+    limit = earlier[-1].upper
+    if not last.unfinished or limit is None or last.value <= limit:
         return trend
     sentence = f"{last.label}: already above the upper limit, which chance alone would rarely do."
     return replace(trend, points=[*earlier, replace(last, signal=True)], signals=(sentence, *trend.signals))
 
 
 def rate_trend(
-    events: QuerySet[Event], units: QuerySet[Unit], period: Period, how: Charting = Charting()
+    events: QuerySet[Event], units: QuerySet[Unit], period: Period, charting: Charting = Charting()
 ) -> Trend:
-    """Events count only on units that have bed-days for that month."""
-    entered = BedDays.objects.filter(unit__in=units).order_by().values_list("month")
-    bed_days = dict(entered.annotate(Sum("count")))
-    by_month, points = _by_month(_by_day(with_bed_days(period.within(events)))), []
-    months, now = period.months(), today()
+    """Events per 1,000 bed-days. An event counts only if its unit has bed-days for its month."""
+    entries = BedDays.objects.filter(unit__in=units).order_by()
+    bed_days_by_month = dict(entries.values_list("month").annotate(Sum("count")))
+    count_by_month = _count_by_month(_count_by_day(with_bed_days(period.within(events))))
+    months = period.months()
+    now = today()
+    points = []
     for month in months:
-        if exposure := bed_days.get(month.month, 0) * month.share_of_month / PER_BED_DAYS:
-            point = _point(month, by_month[month.month] / exposure, by_month[month.month], now)
-            points.append(replace(point, exposure=exposure, filter=point.filter | {"with_bed_days": "true"}))
-    whole = [point for point in points if not point.unfinished]
-    kind: ChartKind | None = how.kind if how.kind in (ChartKind.U, ChartKind.XMR) else None
-    if whole and not kind:
-        kind = suitable_kind([point.events for point in whole], [point.exposure for point in whole])
-    trend = _judged(f"Events per {PER_BED_DAYS:,} bed-days", points, kind or ChartKind.U, how)
-    missing = len(months) - len(points)
-    note = f"Months with no bed-days entered are left out: {missing} of {len(months)}."
-    return replace(
-        trend, notes=(*trend.notes, "It counts only units with bed-days.", *([note] if missing else []))
-    )
+        exposure = bed_days_by_month.get(month.month, 0) * month.share_of_month / _PER_BED_DAYS
+        if exposure:
+            count = count_by_month[month.month]
+            point = _month_point(month, value=count / exposure, events=count, now=now)
+            points.append(replace(point, exposure=exposure, filter={**point.filter, "with_bed_days": "true"}))
+
+    kind = _kind_for_rates(points, charting.kind)
+    trend = trend_with_limits(f"Events per {_PER_BED_DAYS:,} bed-days", points, kind, charting)
+    notes = [*trend.notes, "It counts only units with bed-days."]
+    months_left_out = len(months) - len(points)
+    if months_left_out:
+        notes.append(f"Months with no bed-days entered are left out: {months_left_out} of {len(months)}.")
+    return replace(trend, notes=tuple(notes))
 
 
-def wait_trend(events: QuerySet[Event], step: str, period: Period, how: Charting = Charting()) -> Trend:
-    """The median days from filing to being "triaged" or "closed", by the month in which that was done."""
-    waits, now = defaultdict(list), today()
-    done = period.within(events).filter(filed_on__isnull=False, **{f"{step}_on__isnull": False})
-    for filed, day in done.values_list("filed_on", f"{step}_on"):
-        waits[day.replace(day=1)].append(max((day - filed).days, 0))
-    months = Period(min(waits), max(period.until, *waits)).months() if waits else []
-    points = [
-        replace(
-            _point(month, median(own), len(own), now),
-            filter={**period.as_filter(), f"{step}_in": str(month.month)},
-        )
-        for month in months
-        if (own := waits.get(month.month))
-    ]
-    measure = f"Median days to {'a first look' if step == 'triaged' else 'closing'}"
-    return _judged(measure, points, ChartKind.XMR, how)
+def _kind_for_rates(points: list[Point], wanted: ChartKind | None) -> ChartKind:
+    if wanted is ChartKind.U or wanted is ChartKind.XMR:
+        return wanted
+    finished = [point for point in points if not point.unfinished]
+    if not finished:
+        return ChartKind.U
+    counts = [point.events for point in finished]
+    exposures = [point.exposure for point in finished]
+    return suitable_kind(counts, exposures)
 
 
-def _by_day(events: QuerySet[Event]) -> Counter[date]:
-    return Counter(dict(events.order_by().values_list("day").annotate(Count("pk"))))
+def wait_trend(events: QuerySet[Event], wait: Wait, period: Period, charting: Charting = Charting()) -> Trend:
+    """The median days that the period's events waited, by the month in which the wait ended."""
+    waits_by_month = _waits_by_month(period.within(events), wait)
+    now = today()
+    points = []
+    if waits_by_month:
+        # A wait may end after the period in which its event happened.
+        last_day = max(period.until, *waits_by_month)
+        for month in Period(min(waits_by_month), last_day).months():
+            waits = waits_by_month.get(month.month)
+            if waits:
+                point = _month_point(month, value=median(waits), events=len(waits), now=now)
+                its_filter = {**period.as_filter(), wait.month_filter: str(month.month)}
+                points.append(replace(point, filter=its_filter))
+    return trend_with_limits(wait.measure, points, ChartKind.XMR, charting)
 
 
-def _by_month(by_day: Counter[date]) -> Counter[date]:
-    return Counter(day.replace(day=1) for day in by_day.elements())
+def _waits_by_month(events: QuerySet[Event], wait: Wait) -> dict[date, list[int]]:
+    ended = events.exclude(filed_on=None).filter(**{f"{wait.day_field}__isnull": False})
+    waits_by_month = defaultdict(list)
+    for filed_on, ended_on in ended.values_list("filed_on", wait.day_field):
+        days = max((ended_on - filed_on).days, 0)
+        waits_by_month[ended_on.replace(day=1)].append(days)
+    return waits_by_month
 
 
-def _point(month: Period, value: float, events: int, now: date) -> Point:
-    return Point(
-        month.month, f"{month.since:%b %Y}", value, events, month.as_filter(), not month.is_whole_month(now)
-    )
-
-
-def _date(day: date) -> str:
+def day_label(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
+
+
+def _count_by_day(events: QuerySet[Event]) -> Counter[date]:
+    counts = events.order_by().values_list("day").annotate(Count("pk"))
+    return Counter(dict(counts))
+
+
+def _count_by_month(count_by_day: Counter[date]) -> Counter[date]:
+    count_by_month = Counter[date]()
+    for day, count in count_by_day.items():
+        count_by_month[day.replace(day=1)] += count
+    return count_by_month
+
+
+def _month_point(month: Period, *, value: float, events: int, now: date) -> Point:
+    return Point(
+        day=month.month,
+        label=f"{month.since:%b %Y}",
+        value=value,
+        events=events,
+        filter=month.as_filter(),
+        unfinished=not month.is_whole_month(now),
+    )

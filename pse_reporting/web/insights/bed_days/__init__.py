@@ -1,0 +1,1 @@
+"""Bed-days: the page and the calls for entering them."""

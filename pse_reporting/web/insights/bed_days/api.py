@@ -1,4 +1,4 @@
-"""Listing and entering bed-days."""
+"""The calls that list and enter bed-days."""
 
 from typing import Any
 
@@ -21,6 +21,7 @@ class BedDaysSerializer(serializers.ModelSerializer[BedDays]):
     class Meta:
         model = BedDays
         fields = ["unit", "month", "count"]
+        # A second figure for the same unit and month replaces the first, and is no error.
         validators: list[Any] = []
 
 
@@ -34,7 +35,7 @@ class BedDaysViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[BedDays]):
 
     def create(self, request: Request) -> Response:
         """Replaces the unit's figure for that month. 0 removes it."""
-        entry = BedDays(**valid(BedDaysSerializer(data=request.data)))
-        entry.month = entry.month.replace(day=1)
+        sent = valid(BedDaysSerializer(data=request.data))
+        entry = BedDays(unit=sent["unit"], month=sent["month"].replace(day=1), count=sent["count"])
         save_bed_days(actor=signed_in(request), counts={(entry.unit, entry.month): entry.count})
         return Response(BedDaysSerializer(entry).data, 201)

@@ -1,3 +1,6 @@
+"""Typing one month's bed-days, and uploading a file of many."""
+
+from collections import Counter
 from datetime import date
 from typing import Any
 
@@ -10,22 +13,35 @@ from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.stale_forms import OverwritingForm
 
 
-def _entered(units: list[Unit], month: date) -> dict[str, int | None]:
-    counts = dict(BedDays.objects.filter(month=month).values_list("unit", "count"))
-    return {f"unit-{unit.pk}": counts.get(unit.pk) for unit in units}
-
-
 class MonthForm(OverwritingForm):
+    """It has a field for each unit."""
+
     def __init__(self, units: list[Unit], month: date, *args: Any) -> None:
-        super().__init__(*args, stored=lambda: _entered(units, month))
-        for unit in units:
-            is_shared = sum(other.name == unit.name for other in units) > 1
-            self.fields[f"unit-{unit.pk}"] = forms.IntegerField(
-                label=f"{unit}, {unit.site}" if is_shared else unit.name,
+        self._unit_by_field = {f"unit-{unit.pk}": unit for unit in units}
+        self._month = month
+        super().__init__(*args, stored=self._stored_counts)
+
+        units_with_name = Counter(unit.name for unit in units)
+        for field_name, unit in self._unit_by_field.items():
+            shares_its_name = units_with_name[unit.name] > 1
+            self.fields[field_name] = forms.IntegerField(
+                label=f"{unit}, {unit.site}" if shares_its_name else unit.name,
                 min_value=0,
                 max_value=BED_DAYS_A_MONTH,
                 required=False,
             )
+
+    def changed_counts(self) -> dict[tuple[Unit, date], int]:
+        """A field that was emptied gives 0, which removes its entry."""
+        counts = {}
+        for field_name, unit in self._unit_by_field.items():
+            if field_name in self.changed_data:
+                counts[unit, self._month] = self.cleaned_data[field_name] or 0
+        return counts
+
+    def _stored_counts(self) -> dict[str, int | None]:
+        count_by_unit = dict(BedDays.objects.filter(month=self._month).values_list("unit", "count"))
+        return {field_name: count_by_unit.get(unit.pk) for field_name, unit in self._unit_by_field.items()}
 
 
 class FileForm(Form):

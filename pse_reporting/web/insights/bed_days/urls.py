@@ -1,3 +1,5 @@
+"""The addresses for entering bed-days."""
+
 from pse_reporting.web.insights.bed_days import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -19,36 +19,43 @@ from pse_reporting.web.shared.guards import needs
 
 @needs(Permission.IMPORT)
 def bed_days(request: HttpRequest, user: User) -> HttpResponse:
-    try:
-        month = min(max(date.fromisoformat(request.GET.get("month", "")), EARLIEST_DAY), today()).replace(
-            day=1
-        )
-    except ValueError:
-        month = months_on(today(), -1)
+    month = _chosen_month(request)
     units = list(units_counted_by(user).select_related("site"))
     form = MonthForm(units, month, request.POST if "save" in request.POST else None)
-    upload = FileForm(*((request.POST, request.FILES) if "upload" in request.POST else ()))
+    file_form = FileForm(request.POST, request.FILES) if "upload" in request.POST else FileForm()
+
     if form.is_valid():
-        typed = {
-            (u, month): form.cleaned_data[name] or 0
-            for u in units
-            if (name := f"unit-{u.pk}") in form.changed_data
-        }
+        # `overwriting` reads the stored counts again, so what the user changed is worked out first.
+        counts = form.changed_counts()
         with form.showing_errors():
             with form.overwriting():
-                save_bed_days(actor=user, counts=typed)
+                save_bed_days(actor=user, counts=counts)
             messages.success(request, "Saved.")
             return redirect(request.get_full_path())
-    if upload.is_valid():
-        with upload.showing_errors():
-            count = import_bed_days(actor=user, data=upload.cleaned_data["file"].read())
-            messages.success(request, f"Entries saved: {count:,}.")
+
+    if file_form.is_valid():
+        with file_form.showing_errors():
+            saved = import_bed_days(actor=user, data=file_form.cleaned_data["file"].read())
+            messages.success(request, f"Entries saved: {saved:,}.")
             return redirect(request.get_full_path())
+
+    next_month = months_on(month, 1)
     context = {
         "form": form,
-        "upload": upload,
+        "file_form": file_form,
         "month": month,
-        "before": months_on(month, -1),
-        "after": months_on(month, 1),
+        "previous_month": months_on(month, -1),
+        "next_month": next_month if next_month <= today() else None,
     }
-    return render(request, "insights/bed_days/bed_days.html", context | {"today": today()})
+    return render(request, "insights/bed_days/bed_days.html", context)
+
+
+def _chosen_month(request: HttpRequest) -> date:
+    """The first day of the month in the address, as near as can be entered, or else of last month."""
+    try:
+        day = date.fromisoformat(request.GET.get("month", ""))
+    except ValueError:
+        return months_on(today(), -1)
+    day = max(day, EARLIEST_DAY)
+    day = min(day, today())
+    return day.replace(day=1)

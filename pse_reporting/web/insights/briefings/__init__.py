@@ -1,0 +1,1 @@
+"""Huddle and Board pack: their pages and calls."""

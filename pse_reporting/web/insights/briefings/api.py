@@ -1,4 +1,4 @@
-"""Huddles and the board pack."""
+"""The calls that give a unit's huddle and noticeboard, and the board pack."""
 
 from typing import Any
 
@@ -60,7 +60,8 @@ class BoardPackSerializer(serializers.Serializer[Any]):
 class UnitNoticeboard(views.APIView):
     @extend_schema(responses=NoticeboardSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(NoticeboardSerializer(noticeboard(get_object_or_404(Unit, pk=pk))).data)
+        unit = get_object_or_404(Unit, pk=pk)
+        return Response(NoticeboardSerializer(noticeboard(unit)).data)
 
 
 class UnitHuddle(views.APIView):
@@ -68,8 +69,9 @@ class UnitHuddle(views.APIView):
 
     @extend_schema(responses=HuddleSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        shown = huddle(signed_in(request), get_object_or_404(units_in_scope(signed_in(request)), pk=pk))
-        return Response(HuddleSerializer(shown, context={"request": request}).data)
+        user = signed_in(request)
+        unit = get_object_or_404(units_in_scope(user), pk=pk)
+        return Response(HuddleSerializer(huddle(user, unit), context={"request": request}).data)
 
 
 class Board(views.APIView):
@@ -77,11 +79,10 @@ class Board(views.APIView):
 
     @extend_schema(parameters=[PeriodSerializer(partial=True)], responses=BoardPackSerializer)
     def get(self, request: Request) -> Response:
-        form, officer = PeriodForm(request.query_params), signed_in(request)
+        officer = signed_in(request)
+        form = PeriodForm(request.query_params)
         if not form.is_valid():
-            raise serializers.ValidationError(
-                {name: list(map(str, errors)) for name, errors in form.errors.items()}
-            )
-        return Response(
-            BoardPackSerializer(board_pack(officer, form.period(officer)), context={"request": request}).data
-        )
+            messages_by_field = {name: list(map(str, errors)) for name, errors in form.errors.items()}
+            raise serializers.ValidationError(messages_by_field)
+        pack = board_pack(officer, form.period(officer))
+        return Response(BoardPackSerializer(pack, context={"request": request}).data)

@@ -1,3 +1,5 @@
+"""The addresses for the huddle and the board pack."""
+
 from pse_reporting.web.insights.briefings import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

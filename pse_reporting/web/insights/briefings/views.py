@@ -1,4 +1,4 @@
-"""The huddle page and the board pack."""
+"""The huddle's pages and the board pack."""
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, render
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import units_in_scope
-from pse_reporting.insights.briefings.queries import STEP, board_pack, huddle, noticeboard
+from pse_reporting.insights.briefings.queries import board_pack, huddle, noticeboard
+from pse_reporting.insights.trends.queries import lay_out_line_chart, lay_out_pareto_chart
 from pse_reporting.web.insights.briefings.forms import PeriodForm
-from pse_reporting.web.insights.trends.charts import breakdown_charts, line_chart
+from pse_reporting.web.insights.trends.addresses import events_within
 from pse_reporting.web.shared.fields import units_by_site
 from pse_reporting.web.shared.guards import needs
 
@@ -21,11 +22,15 @@ def choose_unit(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.SIGNED_IN)
 def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    """Those who see the unit's events get the huddle, unless they ask for the version for all staff."""
     unit = get_object_or_404(Unit, pk=pk)
-    context = {"unit": unit, "is_theirs": unit in units_in_scope(user), "today": today(), "step": STEP}
-    if context["is_theirs"] and "staff" not in request.GET:
-        return render(request, "insights/briefings/huddle.html", context | {"shown": huddle(user, unit)})
-    return render(request, "insights/briefings/noticeboard.html", context | {"shown": noticeboard(unit)})
+    sees_its_events = unit in units_in_scope(user)
+    context = {"unit": unit, "sees_its_events": sees_its_events, "today": today()}
+    if sees_its_events and "staff" not in request.GET:
+        context["briefing"] = huddle(user, unit)
+        return render(request, "insights/briefings/huddle.html", context)
+    context["briefing"] = noticeboard(unit)
+    return render(request, "insights/briefings/noticeboard.html", context)
 
 
 @needs(Permission.REVIEW)
@@ -33,16 +38,19 @@ def board_page(request: HttpRequest, user: User) -> HttpResponse:
     form = PeriodForm(request.GET)
     if not form.is_valid():
         return render(request, "insights/briefings/board_pack.html", {"form": form})
+
     pack = board_pack(user, form.period(user))
+    among_all = events_within()
+    among_serious = events_within(QueryDict("least_harm=moderate"))
     context = {
-        "form": PeriodForm(initial=vars(pack.period)),
+        "form": PeriodForm(initial={"since": pack.period.since, "until": pack.period.until}),
         "pack": pack,
         "charts": [
-            ("All events", line_chart(pack.trend)),
-            ("Moderate harm or worse", line_chart(pack.serious_trend, QueryDict("least_harm=moderate"))),
-            ("Time to close", line_chart(pack.closing)),
+            ("All events", lay_out_line_chart(pack.trend, among_all)),
+            ("Moderate harm or worse", lay_out_line_chart(pack.serious_trend, among_serious)),
+            ("Time to close", lay_out_line_chart(pack.closing, among_all)),
         ],
-        "breakdown": breakdown_charts(pack.breakdown, None, pack.period.as_filter()),
+        "pareto": lay_out_pareto_chart(pack.breakdown, pack.period, among_all),
         "today": today(),
     }
     return render(request, "insights/briefings/board_pack.html", context)

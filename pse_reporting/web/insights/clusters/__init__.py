@@ -1,0 +1,1 @@
+"""Clusters: their pages and calls."""

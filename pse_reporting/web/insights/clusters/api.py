@@ -1,4 +1,4 @@
-"""Emerging clusters, and the "Other" workbench."""
+"""The calls that list clusters, and watch, dismiss or review one."""
 
 from contextlib import suppress
 from typing import Any
@@ -48,7 +48,8 @@ class ClusterViewSet(viewsets.GenericViewSet[Cluster]):
         return self.get_paginated_response(ClusterSerializer(seen, many=True).data)
 
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(ClusterSerializer(SeenCluster(signed_in(request), self.get_object())).data)
+        seen = SeenCluster(signed_in(request), self.get_object())
+        return Response(ClusterSerializer(seen).data)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -59,7 +60,8 @@ class ClusterViewSet(viewsets.GenericViewSet[Cluster]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def dismiss(self, request: Request, pk: str) -> Response:
-        with suppress(NothingChangedError):  # the answer gives its state
+        # A cluster with nothing to dismiss is no error here, because the answer gives its state.
+        with suppress(NothingChangedError):
             dismiss_cluster(officer=signed_in(request), cluster=self.get_object())
         return self.retrieve(request, pk)
 

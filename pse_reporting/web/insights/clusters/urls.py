@@ -1,3 +1,5 @@
+"""The addresses for clusters."""
+
 from pse_reporting.web.insights.clusters import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route

@@ -1,0 +1,1 @@
+"""What goes with what: the pages and calls of the factor maps."""

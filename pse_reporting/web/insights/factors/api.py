@@ -1,4 +1,4 @@
-"""The factor map, recommendations and questions."""
+"""The calls that list the edges of the factor maps, and judge one."""
 
 from typing import Any
 
@@ -15,6 +15,8 @@ from pse_reporting.insights.factors.queries import edges_at, seen_edges
 from pse_reporting.insights.models import Edge
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
+
+_LARGEST_ID = 2**62
 
 
 class EdgeSerializer(serializers.ModelSerializer[Edge]):
@@ -38,7 +40,7 @@ class EdgeQuerySerializer(serializers.Serializer[None]):
 
 
 class EdgeVerdictSerializer(serializers.Serializer[None]):
-    edge = serializers.IntegerField(min_value=1, max_value=2**62)
+    edge = serializers.IntegerField(min_value=1, max_value=_LARGEST_ID)
     verdict = serializers.BooleanField(allow_null=True)
 
 
@@ -47,18 +49,14 @@ class Edges(views.APIView):
 
     @extend_schema(parameters=[EdgeQuerySerializer], responses=SeenEdgeSerializer(many=True))
     def get(self, request: Request) -> Response:
-        asked = valid(EdgeQuerySerializer(data=request.query_params))
-        edges = edges_at(asked["terms"]) if asked["terms"] else Edge.objects.all()
-        return Response(
-            SeenEdgeSerializer(
-                seen_edges(visible_to(request.user), edges, hidden=asked["hidden"]), many=True
-            ).data
-        )
+        query = valid(EdgeQuerySerializer(data=request.query_params))
+        edges = edges_at(query["terms"]) if query["terms"] else Edge.objects.all()
+        seen = seen_edges(visible_to(request.user), edges, with_hidden=query["hidden"])
+        return Response(SeenEdgeSerializer(seen, many=True).data)
 
     @extend_schema(request=EdgeVerdictSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         sent = valid(EdgeVerdictSerializer(data=request.data))
-        judge_edge(
-            officer=signed_in(request), edge=get_object_or_404(Edge, pk=sent["edge"]), verdict=sent["verdict"]
-        )
+        edge = get_object_or_404(Edge, pk=sent["edge"])
+        judge_edge(officer=signed_in(request), edge=edge, verdict=sent["verdict"])
         return Response(status=204)

@@ -1,16 +1,35 @@
+"""Choosing the axes of a factor map, and how its edges are listed."""
+
 from django import forms
 
+from pse_reporting.insights.factors.queries import StrengthModel
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.web.shared.forms import Form
 
-MODELS = {"noisy_or": "Noisy-OR (usual)", "logistic": "Logistic regression", "naive_bayes": "Naive Bayes"}
+_MODEL_CHOICES = [
+    (StrengthModel.NOISY_OR.value, "Noisy-OR (usual)"),
+    (StrengthModel.LOGISTIC.value, "Logistic regression"),
+    (StrengthModel.NAIVE_BAYES.value, "Naive Bayes"),
+]
 
 
 class AxesForm(Form):
+    """It edits no row: a pair of axes that has a map already leads to that map."""
+
     source = forms.ModelChoiceField(Axis.objects.all(), label="What goes", empty_label=None)
     target = forms.ModelChoiceField(Axis.objects.all(), label="With", empty_label=None)
 
 
-class ViewForm(Form):
-    model = forms.ChoiceField(label="Rank by", choices=list(MODELS.items()), required=False)
+class EdgeOptionsForm(Form):
+    """While it has an error, edges are listed in the usual way."""
+
+    model = forms.ChoiceField(label="Rank by", choices=_MODEL_CHOICES, required=False)
     hidden = forms.BooleanField(label="Also show weak, confounded and rejected links", required=False)
+
+    def ranked_by(self) -> StrengthModel:
+        if self.is_valid() and self.cleaned_data["model"]:
+            return StrengthModel(self.cleaned_data["model"])
+        return StrengthModel.NOISY_OR
+
+    def with_hidden(self) -> bool:
+        return self.is_valid() and self.cleaned_data["hidden"]

@@ -1,3 +1,5 @@
+"""The addresses for the factor maps."""
+
 from pse_reporting.web.insights.factors import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -1,0 +1,1 @@
+"""Sort out "Other": its pages and calls."""

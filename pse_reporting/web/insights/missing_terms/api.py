@@ -1,4 +1,4 @@
-"""The "Other" workbench: groups of events that lack a term, and tagging them."""
+"""The calls that list groups of events which lack a term, retag one, and undo that."""
 
 from typing import Any
 
@@ -11,8 +11,12 @@ from rest_framework.response import Response
 from ontology.graph import MAX_LABEL_LENGTH
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.insights.missing_terms.actions import retag_group, retag_with_new_term, undo_retagging
-from pse_reporting.insights.missing_terms.queries import other_groups, retaggings_visible_to
+from pse_reporting.insights.missing_terms.actions import retag, undo_retagging
+from pse_reporting.insights.missing_terms.queries import (
+    TermChoice,
+    missing_term_groups,
+    retaggings_visible_to,
+)
 from pse_reporting.insights.models import Retagging
 from pse_reporting.web.reviews.api import VisibleEvents
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
@@ -27,12 +31,12 @@ class GroupSerializer(serializers.Serializer[Any]):
     under = TermSummarySerializer(source="proposal.parent", allow_null=True)
 
 
-class OtherGroups(generics.ListAPIView[Any]):
+class MissingTermGroups(generics.ListAPIView[Any]):
     serializer_class = GroupSerializer
     permission_classes = needs(Permission.REVIEW)
 
     def get_queryset(self) -> Any:
-        return other_groups(signed_in(self.request))
+        return missing_term_groups(signed_in(self.request))
 
 
 class GroupTaggingSerializer(serializers.Serializer[None]):
@@ -66,14 +70,11 @@ class RetaggingViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets
     @extend_schema(request=GroupTaggingSerializer)
     def create(self, request: Request) -> Response:
         chosen = valid(GroupTaggingSerializer(data=request.data, context={"request": request}))
-        officer, events = signed_in(request), chosen["events"]
-        if "term" in chosen:
-            done = retag_group(officer=officer, events=events, term=chosen["term"])
-        else:
-            done = retag_with_new_term(
-                officer=officer, events=events, label=chosen["new_term"], parent=chosen.get("under")
-            )
-        return Response(GroupRetaggingSerializer(done).data, 201)
+        choice = TermChoice(
+            term=chosen.get("term"), label=chosen.get("new_term", ""), parent=chosen.get("under")
+        )
+        retagging = retag(officer=signed_in(request), events=chosen["events"], choice=choice)
+        return Response(GroupRetaggingSerializer(retagging).data, 201)
 
     def perform_destroy(self, instance: Retagging) -> None:
         undo_retagging(officer=signed_in(self.request), retagging=instance)

@@ -1,13 +1,19 @@
+"""Checking a group of events, and choosing the term to give them."""
+
+from typing import Any
+
 from django import forms
 from django.core.exceptions import ValidationError
 
+from ontology import AxisKind
 from ontology.graph import MAX_LABEL_LENGTH
-from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.insights.missing_terms.actions import retag_group, retag_with_new_term
-from pse_reporting.insights.models import Retagging
+from pse_reporting.insights.missing_terms.queries import Group, TermChoice
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
+
+_CHARACTERS_OF_AN_EVENT = 300
 
 
 class RetagForm(Form):
@@ -25,13 +31,38 @@ class RetagForm(Form):
         error_messages={"required": "Tick at least one event."},
     )
 
+    def __init__(self, group: Group, *args: Any) -> None:
+        """It starts with the group's proposal, and with every event ticked."""
+        proposal = group.proposal
+        initial = {
+            "terms": [proposal.term] if proposal.term else [],
+            "label": proposal.label,
+            "parents": [proposal.parent] if proposal.parent else [],
+            "events": group.event_ids,
+        }
+        super().__init__(*args, initial=initial)
+        self._group = group
+
+        events_field: Any = self.fields["events"]
+        events_field.choices = [
+            (event.pk, event.narrative[:_CHARACTERS_OF_AN_EVENT] or event.reference) for event in group.events
+        ]
+        subject_axes = catalogue().axes_of_kind(AxisKind.SUBJECT)
+        self.fields["terms"].widget.axes = subject_axes
+        self.fields["parents"].widget.axes = subject_axes
+
     def clean(self) -> None:
-        if bool(self.cleaned_data.get("terms")) == bool(self.cleaned_data.get("label")):
+        has_term = bool(self.cleaned_data.get("terms"))
+        has_label = bool(self.cleaned_data.get("label"))
+        if has_term == has_label:
             raise ValidationError("Either choose a term or name a new one.")
 
-    def retag(self, officer: User, events: list[Event]) -> Retagging:
-        chosen = self.cleaned_data
-        if chosen["terms"]:
-            return retag_group(officer=officer, events=events, term=chosen["terms"][0])
-        parent = next(iter(chosen["parents"]), None)
-        return retag_with_new_term(officer=officer, events=events, label=chosen["label"], parent=parent)
+    def ticked_events(self) -> list[Event]:
+        return [event for event in self._group.events if event.pk in self.cleaned_data["events"]]
+
+    def choice(self) -> TermChoice:
+        terms = self.cleaned_data["terms"]
+        if terms:
+            return TermChoice(term=terms[0])
+        parents = self.cleaned_data["parents"]
+        return TermChoice(label=self.cleaned_data["label"], parent=parents[0] if parents else None)

@@ -1,0 +1,1 @@
+"""Answer: the page and the call for a question in plain words."""

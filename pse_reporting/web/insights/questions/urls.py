@@ -1,3 +1,5 @@
+"""The addresses for answering a question."""
+
 from pse_reporting.web.insights.questions import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

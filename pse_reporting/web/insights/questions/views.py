@@ -1,4 +1,4 @@
-"""The answer to a question, and taking up a recommendation."""
+"""The answer to a question, beside a form that corrects how it was parsed."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -7,37 +7,50 @@ from patterns.questions import Asks
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import newest_first, units_in_scope, visible_to, with_details
-from pse_reporting.insights.questions.queries import goes_with, tried_for
+from pse_reporting.insights.questions.queries import answer_question
 from pse_reporting.web.events.filters import filtered
-from pse_reporting.web.insights.trends.charts import events_url
+from pse_reporting.web.insights.trends.addresses import narrowed_query
 from pse_reporting.web.shared.guards import needs
 
-_ASKS = {
-    Asks.GOES_WITH: "What goes with these events",
-    Asks.TRIED: "What has been tried",
-    Asks.EVENTS: "Which events there are",
-}
+_NEWEST_EVENTS_LISTED = 10
+_QUESTION_CHOICES = [
+    (Asks.GOES_WITH, "What goes with these events"),
+    (Asks.TRIED, "What has been tried"),
+    (Asks.EVENTS, "Which events there are"),
+]
 
 
 @needs(Permission.READ_EVENTS)
 def answer(request: HttpRequest, user: User) -> HttpResponse:
     events, context = filtered(request, user, visible_to(user))
-    asks, chosen = request.GET.get("asks", Asks.GOES_WITH), context["form"].cleaned_data
-    terms, narrowed = list(chosen.get("terms") or []), request.GET.copy()
-    for name in ("asks", "asked", "unused"):
-        narrowed.pop(name, None)
-    is_foreign = chosen.get("unit") and chosen["unit"] not in units_in_scope(user)
-    context |= {
-        "is_answered": not is_foreign and (context["is_narrowed"] or not request.GET.get("unused")),
-        "is_foreign": is_foreign,
-        "asks": asks,
-        "choices": _ASKS.items(),
-        "chosen": chosen,
-        "count": events.count(),
-        "events": newest_first(with_details(events))[:10],
-        "within": events_url(narrowed, {}).partition("?")[2],
-        "edges": goes_with(events, terms) if asks == Asks.GOES_WITH else [],
-        "recommendations": tried_for(user, events, terms) if asks == Asks.TRIED else [],
-        "today": today(),
-    }
+    chosen = context["form"].cleaned_data
+    asks = request.GET.get("asks", Asks.GOES_WITH)
+    found = answer_question(user, asks, events, list(chosen.get("terms") or []))
+
+    # In either of these cases, a count would look like the answer to what was asked, and not be.
+    unit = chosen.get("unit")
+    is_unit_out_of_sight = unit is not None and unit not in units_in_scope(user)
+    is_nothing_understood = bool(request.GET.get("unused")) and not context["is_narrowed"]
+
+    context.update(
+        asks=asks,
+        question_choices=_QUESTION_CHOICES,
+        chosen=chosen,
+        is_unit_out_of_sight=is_unit_out_of_sight,
+        is_answered=not is_unit_out_of_sight and not is_nothing_understood,
+        edges=found.edges,
+        recommendations=found.recommendations,
+        asked_count=events.count(),
+        asked_query=_filter_query(request),
+        events=newest_first(with_details(events))[:_NEWEST_EVENTS_LISTED],
+        today=today(),
+    )
     return render(request, "insights/questions/answer.html", context)
+
+
+def _filter_query(request: HttpRequest) -> str:
+    """The part of the query string that chooses the events."""
+    query = request.GET.copy()
+    for name in ("asks", "asked", "unused"):
+        query.pop(name, None)
+    return narrowed_query(query, {})

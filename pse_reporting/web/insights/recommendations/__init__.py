@@ -1,0 +1,1 @@
+"""Common solutions: the calls that list them, and the "Do this" button."""

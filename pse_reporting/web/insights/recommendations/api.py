@@ -1,4 +1,4 @@
-"""What to do about an event or a review."""
+"""The calls that say what to do about an event or a review."""
 
 from typing import Any
 
@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import visible_to, with_details
-from pse_reporting.insights.recommender.queries import recommend, recommend_for_review, terms_of
-from pse_reporting.reviews.corrective_actions.queries import cases_like
+from pse_reporting.insights.recommender.queries import recommend_for_event, recommend_for_review
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.web.shared.api_access import needs, signed_in
 
@@ -30,12 +29,9 @@ class ForEvent(views.APIView):
     @extend_schema(responses=RecommendationSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         user = signed_in(request)
-        events = [get_object_or_404(with_details(visible_to(user)), pk=pk)]
-        return Response(
-            RecommendationSerializer(
-                recommend(user, terms_of(events), cases_like(user, events)), many=True
-            ).data
-        )
+        event = get_object_or_404(with_details(visible_to(user)), pk=pk)
+        recommendations = recommend_for_event(user, event)
+        return Response(RecommendationSerializer(recommendations, many=True).data)
 
 
 class ForReview(views.APIView):
@@ -45,4 +41,5 @@ class ForReview(views.APIView):
     def get(self, request: Request, pk: int) -> Response:
         user = signed_in(request)
         review = get_object_or_404(reviews_visible_to(user), pk=pk)
-        return Response(RecommendationSerializer(recommend_for_review(user, review), many=True).data)
+        recommendations = recommend_for_review(user, review)
+        return Response(RecommendationSerializer(recommendations, many=True).data)

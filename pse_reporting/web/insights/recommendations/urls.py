@@ -1,3 +1,5 @@
+"""The addresses for recommendations."""
+
 from pse_reporting.web.insights.recommendations import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route

@@ -1,0 +1,1 @@
+"""Trends and Compare: their pages and calls."""

@@ -1,6 +1,5 @@
-"""Trends, explanations and bed-days."""
+"""The calls that give the trends of any filter, and what sets its events apart."""
 
-from django.db.models import QuerySet
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
@@ -12,7 +11,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.queries import MarkFilter
-from pse_reporting.insights.trends.queries import Charting, Chosen, comparison, overview
+from pse_reporting.insights.trends.queries import Charting, comparison, overview
 from pse_reporting.web.insights.trends.serializers import (
     ChartingSerializer,
     ExplanationSerializer,
@@ -21,14 +20,8 @@ from pse_reporting.web.insights.trends.serializers import (
 from pse_reporting.web.shared.api_access import needs, signed_in
 
 
-def _filtered(request: Request, prefix: str | None = None) -> tuple[QuerySet[Event], Chosen]:
-    filters = MarkFilter(request.query_params, visible_to(request.user), request=request, prefix=prefix)
-    if not filters.is_valid():
-        raise serializers.ValidationError(filters.errors)
-    return filters.qs, filters.form.cleaned_data
-
-
 class FilteredView(generics.GenericAPIView[Event]):
+    # The schema reads the filter's parameters from these attributes.
     queryset = Event.objects.none()
     permission_classes = needs(Permission.READ_EVENTS)
     filter_backends = [DjangoFilterBackend]
@@ -38,20 +31,39 @@ class FilteredView(generics.GenericAPIView[Event]):
 class Trends(FilteredView):
     @extend_schema(parameters=[ChartingSerializer], responses=OverviewSerializer, filters=True)
     def get(self, request: Request) -> Response:
-        user, options = signed_in(request), ChartingSerializer(data=request.query_params)
-        options.is_valid(raise_exception=True)  # `valid` would refuse the filter's fields
-        wanted = options.validated_data
-        kind = ChartKind(wanted["chart"]) if wanted.get("chart") else None
-        how = Charting(kind, wanted["limits_until"], wanted["run"])
-        events, chosen = _filtered(request)
-        shown = overview(user, events, chosen, how, rates=wanted["rates"], axis=wanted["by"])
-        return Response(OverviewSerializer(shown).data)
+        serializer = ChartingSerializer(data=request.query_params)
+        # The usual `valid` would refuse the filter's fields, which are in the same query.
+        serializer.is_valid(raise_exception=True)
+        options = serializer.validated_data
+        charting = Charting(
+            kind=ChartKind(options["chart"]) if options.get("chart") else None,
+            limits_until=options["limits_until"],
+            run=options["run"],
+        )
+        event_filter = _valid_filter(request)
+        figures = overview(
+            signed_in(request),
+            event_filter.qs,
+            event_filter.form.cleaned_data,
+            charting,
+            rates=options["rates"],
+            axis=options["by"],
+        )
+        return Response(OverviewSerializer(figures).data)
 
 
 class Explanations(FilteredView):
     @extend_schema(responses=ExplanationSerializer, filters=True)
     def get(self, request: Request) -> Response:
         """Against all other events, or those chosen by the same filters with `other-` before their names."""
-        group, chosen = _filtered(request)
-        others, against = _filtered(request, "other")
-        return Response(ExplanationSerializer(comparison(group, others, chosen, against)).data)
+        group = _valid_filter(request)
+        others = _valid_filter(request, prefix="other")
+        explanation = comparison(group.qs, others.qs, group.form.cleaned_data, others.form.cleaned_data)
+        return Response(ExplanationSerializer(explanation).data)
+
+
+def _valid_filter(request: Request, prefix: str | None = None) -> MarkFilter:
+    event_filter = MarkFilter(request.query_params, visible_to(request.user), request=request, prefix=prefix)
+    if not event_filter.is_valid():
+        raise serializers.ValidationError(event_filter.errors)
+    return event_filter

@@ -1,4 +1,4 @@
-"""Trends and explanations as the API gives them."""
+"""Trends and explanations as the API gives them, and the options that it takes for a chart."""
 
 from typing import Any
 
@@ -66,7 +66,7 @@ class ChartingSerializer(serializers.Serializer[None]):
     rates = serializers.BooleanField(default=False)
     chart = serializers.ChoiceField([kind.value for kind in ChartKind], required=False)
     limits_until = serializers.DateField(default=None)
-    run = serializers.IntegerField(min_value=6, max_value=8, default=USUAL_RUN)
+    run = serializers.IntegerField(min_value=USUAL_RUN - 1, max_value=USUAL_RUN + 1, default=USUAL_RUN)
     by = serializers.SlugRelatedField(
         slug_field="name", queryset=Axis.objects.all(), default=None, help_text="An axis."
     )

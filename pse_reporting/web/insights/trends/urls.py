@@ -1,3 +1,5 @@
+"""The addresses for trends and comparisons."""
+
 from pse_reporting.web.insights.trends import api, views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import route
