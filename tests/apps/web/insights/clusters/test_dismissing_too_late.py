@@ -3,7 +3,7 @@
 import pytest
 
 from pse_reporting.accounts.models import today
-from pse_reporting.insights.clusters.seen_clusters import review_cluster
+from pse_reporting.insights.clusters.decisions import review_cluster
 from pse_reporting.insights.models import Cluster
 
 

@@ -1,0 +1,57 @@
+from datetime import timedelta
+
+import pytest
+
+from pse_reporting.accounts.models import today
+from tests.apps.helpers import planned
+from tests.apps.insights.archives import add_linked_events
+
+
+@pytest.fixture
+def ask(cast, file, browser):
+    """Puts a question to the search box, where there are two falls: a death last night, and one other."""
+    file("ST13", "CF30", harm="death", occurred_on=today() - timedelta(days=1))
+    file("ST13")
+    return lambda question: browser(cast.officer).text("/search/", q=question)
+
+
+def test_the_search_box_shows_how_a_question_was_parsed_for_correction(cast, file, units, browser):
+    file("ST13")
+    file("ST13", unit=units.birch)
+    page = browser(cast.officer).text("/search/", q="How many falls on Birch this year?")
+    assert "1 event<" in page
+    assert f'value="{units.birch.pk}" selected' in page
+    assert f"{today().year}-01-01" in page
+
+
+@pytest.mark.parametrize("question", ["How many deaths?", "How many falls on Alder yesterday?"])
+def test_a_harm_or_a_day_narrows_the_count(ask, question):
+    assert "1 event<" in ask(question)
+
+
+def test_a_negated_clause_is_named_as_left_out(ask):
+    assert "left out: not at night" in ask("How many falls were not at night?")
+
+
+def test_a_question_of_which_nothing_is_understood_gets_no_count(ask):
+    assert 'id="count"' not in ask("How many zebras?")
+
+
+def test_a_question_about_another_sites_unit_says_that_it_is_out_of_sight(ask):
+    assert "You do not see the events of Larch" in ask("How many falls on Larch?")
+
+
+def test_what_goes_with_a_term_is_counted_in_the_users_own_events(cast, units, api):
+    add_linked_events(units)
+    answer = api(cast.manager).get("/api/v1/answer/", {"q": "What goes with falls?"}).json()
+    assert [(seen["edge"]["source"]["label"], seen["events"]) for seen in answer["edges"]] == [("Night", 16)]
+
+
+def test_what_was_tried_lists_the_corrective_actions(cast, file, term, api):
+    planned(cast, file("ST13"), term, title="Low beds")
+    answer = api(cast.officer).get("/api/v1/answer/", {"q": "What have we tried for falls?"}).json()
+    assert "Low beds" in [recommendation["title"] for recommendation in answer["recommendations"]]
+
+
+def test_the_api_refuses_a_text_that_asks_nothing(cast, api):
+    assert api(cast.officer).get("/api/v1/answer/", {"q": "A patient fell"}).status_code == 400
