@@ -1,9 +1,18 @@
 """The public face of `privacy`: what can be done."""
 
+from pse_reporting.privacy.for_outside_use import export_for_outside_use
 from pse_reporting.privacy.holds import hold_event
 from pse_reporting.privacy.identifier_check import UnapprovedError
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.privacy.redaction import look_for, redact
 from pse_reporting.privacy.retention_rules import save_retention
 
-__all__ = ["UnapprovedError", "hold_event", "look_for", "redact", "save_lesson", "save_retention"]
+__all__ = [
+    "UnapprovedError",
+    "export_for_outside_use",
+    "hold_event",
+    "look_for",
+    "redact",
+    "save_lesson",
+    "save_retention",
+]

@@ -1,24 +1,27 @@
 """The public face of `privacy`: what can be read."""
 
+from pse_reporting.privacy.for_outside_use import events_to_read
 from pse_reporting.privacy.identifier_check import Flagged, flagged_in
 from pse_reporting.privacy.lessons import PUBLISHED_FIELDS
-from pse_reporting.privacy.names import MARK
+from pse_reporting.privacy.marked_texts import Marked, keys_of
 from pse_reporting.privacy.occurrences import Occurrence, SeenPlace, Strays
 from pse_reporting.privacy.redaction import Removal, Whereabouts, removable_files, why_nothing_can_go
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.texts import values_with
 
 __all__ = [
-    "MARK",
     "PUBLISHED_FIELDS",
     "Flagged",
+    "Marked",
     "Occurrence",
     "Removal",
     "SeenPlace",
     "Strays",
     "Whereabouts",
+    "events_to_read",
     "expired",
     "flagged_in",
+    "keys_of",
     "removable_files",
     "values_with",
     "why_nothing_can_go",

@@ -17,11 +17,10 @@ from pse_reporting.events.queries import (
     with_details,
 )
 from pse_reporting.privacy.actions import UnapprovedError, save_lesson
-from pse_reporting.privacy.queries import Flagged, flagged_in, values_with
+from pse_reporting.privacy.queries import Flagged, Marked, flagged_in, keys_of, values_with
 from pse_reporting.web.lessons.forms import LessonForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.identifiers import Marked, keys_of
 from pse_reporting.web.shared.picker import as_id
 
 

@@ -1,11 +1,11 @@
-"""Showing identifiers for a person to replace or keep, before words go to a wider audience."""
+"""Texts with their identifiers marked, for a person to replace or keep before a wider audience reads them."""
 
 import hashlib
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
 from narrative.identifiers import Identifier, pieces, replaced
-from pse_reporting.matching.text.queries import identifier_finder
+from pse_reporting.matching.text.identifiers import identifier_finder
 
 _KEY_LENGTH = 12
 
