@@ -31,7 +31,7 @@ def write_reports_for_excel(out: IO[bytes], actor: Actor, events: QuerySet[Event
     write_workbook(out, table.headings, table.rows(), may_be_long=table.long_headings)
 
 
-def fhir_form(actor: Actor, event: Event) -> dict[str, Any]:
+def export_as_fhir(actor: Actor, event: Event) -> dict[str, Any]:
     audit.record(actor, "event.exported", event)
     return adverse_event(event, correspondences_by_term())
 

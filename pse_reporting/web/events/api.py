@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import overseen_by
-from pse_reporting.exchange.exports.queries import fhir_form
+from pse_reporting.exchange.exports.actions import export_as_fhir
 from pse_reporting.reviews.corrective_actions.queries import recurrences
 from pse_reporting.reviews.duties.actions import record_deadline
 from pse_reporting.reviews.duties.queries import deadlines_of
@@ -84,7 +84,7 @@ class EventViewSet(EventListingViewSet):
     @action(detail=True)
     def fhir(self, request: Request, pk: str) -> Response:
         """The event as a FHIR R4 AdverseEvent."""
-        return Response(fhir_form(signed_in(request), self.get_object()))
+        return Response(export_as_fhir(signed_in(request), self.get_object()))
 
     @extend_schema(request=OutgoingSerializer)
     @action(detail=True, methods=["post"])

@@ -14,8 +14,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import visible_to
-from pse_reporting.exchange.exports.actions import write_reports, write_reports_for_excel
-from pse_reporting.exchange.exports.queries import fhir_form
+from pse_reporting.exchange.exports.actions import export_as_fhir, write_reports, write_reports_for_excel
 from pse_reporting.web.events.filters import listed
 from pse_reporting.web.shared.guards import needs
 
@@ -32,7 +31,7 @@ def export(request: HttpRequest, user: User) -> HttpResponseBase:
 def fhir(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(visible_to(user), pk=pk)
     return JsonResponse(
-        fhir_form(user, event),
+        export_as_fhir(user, event),
         content_type="application/fhir+json",
         headers={"Content-Disposition": f'attachment; filename="event-{pk}.json"'},
     )
