@@ -30,7 +30,7 @@ class Reports:
             tags.append({axis: dict.fromkeys(codes, 1) for axis, codes in labels.items()})
         rows = self.space.rows(tags)
         self.count = len(rows)
-        has_term = self.space.holdings(rows, np.arange(self.count))
+        has_term = self.space.counts_under(rows, np.arange(self.count))
 
         is_device_problem = self.space.axis_of == self.space.axes.index("Device problem")
         self.patient_problems = csr_array(has_term.multiply(~is_device_problem))

@@ -120,7 +120,7 @@ class TermSpace:
         self.ancestors = csr_array((np.ones(len(members)), members, starts), (self.size, self.size))
         self.descendants = self.ancestors.T.tocsr()
 
-    def holdings(self, cases: TermRows, rows: Integers, least_confidence: float = 1) -> csr_array:
+    def counts_under(self, cases: TermRows, rows: Integers, least_confidence: float = 1) -> csr_array:
         """Return whether each of these `rows` of `cases` has each term, itself or by a descendant.
 
         The result is sparse and boolean, shape (rows, size). A term counts from `least_confidence`,

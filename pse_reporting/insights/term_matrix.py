@@ -36,5 +36,5 @@ def term_matrix_of(events: QuerySet[Event], most: int | None = None) -> TermMatr
         event_ids=index.event_ids(rows),
         unit_ids=index.units(rows),
         days=index.days(rows),
-        counts_under=index.catalogue.space.holdings(index.cases.terms, rows),
+        counts_under=index.catalogue.space.counts_under(index.cases.terms, rows),
     )

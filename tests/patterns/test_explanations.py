@@ -11,8 +11,10 @@ from similarity.space import TermSpace
 from tests.support import reference_data
 
 
-def holdings(space, cases):
-    return space.holdings(space.rows({"A": dict.fromkeys(case, 1)} for case in cases), np.arange(len(cases)))
+def counts_under(space, cases):
+    return space.counts_under(
+        space.rows({"A": dict.fromkeys(case, 1)} for case in cases), np.arange(len(cases))
+    )
 
 
 def test_scores_and_search_match_klarigi():
@@ -28,7 +30,7 @@ def test_scores_and_search_match_klarigi():
     codes, patients = list(parents), lines("patient_omim_map.txt")
     space = TermSpace({"A": Axis("A", [Term(code, code, tuple(parents[code])) for code in codes])})
     holds, given = (
-        holdings(space, [terms.split(";") for _, terms, _ in patients]),
+        counts_under(space, [terms.split(";") for _, terms, _ in patients]),
         dict(lines("specificity.tsv")),
     )
     specificity = np.array([float(given.get(code, 0)) for code in codes])
@@ -54,7 +56,7 @@ SPACE = TermSpace(
 
 def explained(members, outsiders):
     group = np.arange(len(members) + len(outsiders)) < len(members)
-    holds = holdings(SPACE, members + outsiders)
+    holds = counts_under(SPACE, members + outsiders)
     found = explain(holds, group, SPACE.ancestors, specificities(SPACE.ancestors, SPACE.axis_of))
     return found, {"".join(sorted("pabcdefgh"[n] for n in clause)) for clause in found.clauses}
 

@@ -91,5 +91,5 @@ def _terms_of_what_happened(index: Index, rows: Integers) -> csr_array:
     space = index.catalogue.space
     axes = space.taxonomy.values()
     asked_axes = [number for number, axis in enumerate(axes) if AxisKind(axis.kind).asked_of_reporter]
-    counts_under = space.holdings(index.cases.terms, rows, _LEAST_CONFIDENCE_IN_A_TERM)
+    counts_under = space.counts_under(index.cases.terms, rows, _LEAST_CONFIDENCE_IN_A_TERM)
     return counts_under.multiply(np.isin(space.axis_of, asked_axes)).tocsr()
