@@ -3,7 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 
-from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Operator, Visitor
 from pse_reporting.events.linking import with_linked
 from pse_reporting.events.models import Event, Lesson, Report
@@ -84,3 +84,13 @@ def editable_lessons(visitor: Visitor) -> QuerySet[Lesson]:
 
 def readable_lessons(user: User) -> QuerySet[Lesson]:
     return published_lessons() | editable_lessons(user)
+
+
+def kept_from_unit(unit: Unit) -> QuerySet[Event]:
+    """The events that may not be shared with a unit, since one of its managers may not know of them.
+
+    A reporter has kept them from the managers, or an officer has kept them from one by name.
+    """
+    managers = User.objects.filter(grants__role=Role.MANAGER, grants__unit=unit)
+    naming_a_manager = Event.excluded.through.objects.filter(user__in=managers).values("event")
+    return with_linked(Event.objects.filter(Q(officers_only=True) | Q(pk__in=naming_a_manager)))

@@ -9,7 +9,7 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.listing import newest_first, with_details
 from pse_reporting.events.models import Event, Kind, Lesson
-from pse_reporting.events.visibility import kept_from_managers, published_lessons, visible_to
+from pse_reporting.events.visibility import kept_from_unit, published_lessons, visible_to
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.limits import EVENTS_A_BRIEFING
 from pse_reporting.reviews.corrective_actions.effects import reviewed_actions
@@ -51,7 +51,7 @@ class Noticeboard:
 
 def huddle(user: User, unit: Unit) -> Huddle:
     """The unit's last seven days, as the user may see them."""
-    events = _fit_for_a_room_with_the_manager(visible_to(user).filter(unit=unit))
+    events = _fit_for_a_room_with_the_manager(unit, visible_to(user).filter(unit=unit))
     week_start = today() - _WEEK_BEFORE_TODAY
     happened_this_week = Q(day__gte=week_start)
     reported_this_week = Q(filed_on__gte=week_start, batch=None)
@@ -67,7 +67,7 @@ def huddle(user: User, unit: Unit) -> Huddle:
 def noticeboard(unit: Unit) -> Noticeboard:
     """It counts a whole past quarter and rounds down, so that no count tells of any one report."""
     quarter = _last_whole_quarter()
-    events = _fit_for_a_room_with_the_manager(visible_to(OPERATOR))
+    events = _fit_for_a_room_with_the_manager(unit, visible_to(OPERATOR))
     filed = events.filter(unit=unit, filed_on__range=(quarter.since, quarter.until))
     return Noticeboard(
         period=quarter,
@@ -77,14 +77,14 @@ def noticeboard(unit: Unit) -> Noticeboard:
     )
 
 
-def _fit_for_a_room_with_the_manager(events: QuerySet[Event]) -> QuerySet[Event]:
-    """Leave out what a reporter kept from the manager, even for an officer who may see it."""
-    return events.exclude(pk__in=kept_from_managers())
+def _fit_for_a_room_with_the_manager(unit: Unit, events: QuerySet[Event]) -> QuerySet[Event]:
+    """Leave out what is kept from the manager, even for an officer who may see it."""
+    return events.exclude(pk__in=kept_from_unit(unit))
 
 
-def _without_those_about_kept_events(corrective_actions: QuerySet[Action]) -> QuerySet[Action]:
+def _without_those_about_kept_events(unit: Unit, corrective_actions: QuerySet[Action]) -> QuerySet[Action]:
     """A corrective action would tell of the events of its review."""
-    return corrective_actions.exclude(review__in=reviews_drawing_on(kept_from_managers()))
+    return corrective_actions.exclude(review__in=reviews_drawing_on(kept_from_unit(unit)))
 
 
 def _count_rounded_down(events: QuerySet[Event]) -> int:
@@ -96,7 +96,8 @@ def _corrective_actions_due(user: User, unit: Unit, its_events: QuerySet[Event])
     due = reviewed_actions(user).filter(done_on=None, dropped=False, due_on__lte=today() + _DUE_SOON)
     names_the_unit = Q(units=unit)
     follows_one_of_its_events = Q(units=None, review__events__in=its_events)
-    return _without_those_about_kept_events(due).filter(names_the_unit | follows_one_of_its_events).distinct()
+    shareable = _without_those_about_kept_events(unit, due)
+    return shareable.filter(names_the_unit | follows_one_of_its_events).distinct()
 
 
 def _last_whole_quarter() -> Period:
