@@ -21,7 +21,8 @@ def reviews_to_list(user: User) -> QuerySet[Review]:
 
 def events_of_review(review: Review) -> QuerySet[Event]:
     """The latest first. A report that has since been linked to another of them is left out."""
-    return with_details(review.events.exclude(duplicate_of__reviews=review).order_by("-day"))
+    events = review.events.exclude(duplicate_of__in=review.events.all())
+    return with_details(events.order_by("-day"))
 
 
 def usual_kind_of_review(events: Sized) -> Review.Kind:

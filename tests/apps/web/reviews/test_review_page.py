@@ -22,3 +22,9 @@ def test_a_plan_of_only_weak_actions_is_pointed_out(cast, file, term, browser):
     page = officer.post(f"/reviews/{action.review_id}/new-action/", stronger, follow=True).text
     assert "Low beds" in page
     assert "plan is weak" not in page
+
+
+def test_a_review_lists_its_events(cast, file, browser):
+    events = [file(), file()]
+    review = start_review(user=cast.officer, title="Two falls", kind="thematic", events=events)
+    assert set(browser(cast.officer).get(f"/reviews/{review.pk}/").context["events"]) == set(events)
