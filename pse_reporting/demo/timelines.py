@@ -5,9 +5,9 @@ from pse_reporting.events.models import Event, Status
 from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.event_mentions import update_mentions
 from pse_reporting.matching.text.mentions import judge_mention
+from pse_reporting.reviews.investigations.proposing_steps import draft_timelines
 from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.reviews.investigations.timeline import paste_note
-from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
 from pse_reporting.reviews.models import Review, TimelineSource
 
 _OPERATION_NOTE = (

@@ -7,8 +7,9 @@ from operator import attrgetter
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import User, today
+from pse_reporting.events.lessons import editable_lessons, published_lessons
 from pse_reporting.events.models import Annotation, Lesson
-from pse_reporting.events.visibility import editable_lessons, overseen_by, published_lessons
+from pse_reporting.events.visibility import overseen_by
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 

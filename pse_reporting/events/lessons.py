@@ -3,8 +3,12 @@
 import re
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
 
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.models import Lesson
+from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.limits import LINK_LENGTH, LINKS_A_LESSON
 
 LESSONS = "lessons"  # The name of the counter of changes to them.
@@ -20,3 +24,20 @@ def check_lesson(lesson: Lesson) -> None:
         if not re.fullmatch(r"https?://[^\s/]\S*", link["url"], re.IGNORECASE):
             raise ValidationError({"links": f"“{link['url']}” is not an http or https address."})
     lesson.full_clean()
+
+
+def published_lessons() -> QuerySet[Lesson]:
+    return Lesson.objects.exclude(published_on=None)
+
+
+def editable_lessons(visitor: Visitor) -> QuerySet[Lesson]:
+    """An officer works on the lessons about their events, and on those about none."""
+    if not scope_of(visitor).is_officer:
+        return Lesson.objects.none()
+    about = Lesson.events.through.objects
+    theirs = about.filter(event__in=overseen_by(visitor, uncounted=True))
+    return Lesson.objects.filter(Q(pk__in=theirs.values("lesson")) | ~Q(pk__in=about.values("lesson")))
+
+
+def readable_lessons(user: User) -> QuerySet[Lesson]:
+    return published_lessons() | editable_lessons(user)

@@ -8,10 +8,11 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Visitor
+from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Annotation, Event, Lesson, Report, Source
 from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages, reporter_name
 from pse_reporting.events.sight.scope import Scope
-from pse_reporting.events.visibility import events_in, overseen_by, published_lessons, scope_of, visible_to
+from pse_reporting.events.visibility import events_in, overseen_by, scope_of, visible_to
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 

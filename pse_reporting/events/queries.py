@@ -6,7 +6,7 @@ from pse_reporting.events.filing import default_identity
 from pse_reporting.events.filtering import EventFilter, containing, lessons_containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue
-from pse_reporting.events.lessons import check_lesson
+from pse_reporting.events.lessons import check_lesson, editable_lessons, published_lessons, readable_lessons
 from pse_reporting.events.linking import people_kept_from
 from pse_reporting.events.listing import (
     ShownReport,
@@ -40,10 +40,7 @@ from pse_reporting.events.tag_lists import (
 )
 from pse_reporting.events.term_changes import draft_changes
 from pse_reporting.events.visibility import (
-    editable_lessons,
     overseen_by,
-    published_lessons,
-    readable_lessons,
     reports_by,
     require_oversight,
     scope_of,

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Operator, Visitor
 from pse_reporting.events.linking import with_linked
-from pse_reporting.events.models import Event, Lesson, Report
+from pse_reporting.events.models import Event, Report
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import InDatabase, Scope
 
@@ -67,23 +67,6 @@ def require_oversight(user: User, event: Event) -> None:
 
 def reports_by(user: User) -> QuerySet[Report]:
     return Report.objects.filter(reporter__user=user).order_by("-pk")
-
-
-def published_lessons() -> QuerySet[Lesson]:
-    return Lesson.objects.exclude(published_on=None)
-
-
-def editable_lessons(visitor: Visitor) -> QuerySet[Lesson]:
-    """An officer works on the lessons about their events, and on those about none."""
-    if not scope_of(visitor).is_officer:
-        return Lesson.objects.none()
-    about = Lesson.events.through.objects
-    theirs = about.filter(event__in=overseen_by(visitor, uncounted=True))
-    return Lesson.objects.filter(Q(pk__in=theirs.values("lesson")) | ~Q(pk__in=about.values("lesson")))
-
-
-def readable_lessons(user: User) -> QuerySet[Lesson]:
-    return published_lessons() | editable_lessons(user)
 
 
 def kept_from_unit(unit: Unit) -> QuerySet[Event]:

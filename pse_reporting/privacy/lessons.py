@@ -12,10 +12,10 @@ from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.declare import Content, fields_holding
-from pse_reporting.events.lessons import LESSONS, check_lesson
+from pse_reporting.events.lessons import LESSONS, check_lesson, editable_lessons
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.tagging import check_term_count
-from pse_reporting.events.visibility import editable_lessons, overseen_by, scope_of
+from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.jobs import counters
 from pse_reporting.privacy.identifier_check import require_approval
 from pse_reporting.taxonomy.models import Term

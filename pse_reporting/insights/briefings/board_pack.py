@@ -18,7 +18,8 @@ from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.control_limits import Trend
 from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, count_trend, wait_trend
 from pse_reporting.limits import EVENTS_A_BRIEFING
-from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of, reviewed_actions
+from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
+from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term

@@ -7,12 +7,13 @@ from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.listing import newest_first, with_details
 from pse_reporting.events.models import Event, Kind, Lesson
-from pse_reporting.events.visibility import kept_from_unit, published_lessons, visible_to
+from pse_reporting.events.visibility import kept_from_unit, visible_to
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.limits import EVENTS_A_BRIEFING
-from pse_reporting.reviews.corrective_actions.effects import reviewed_actions
+from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Action
 

@@ -22,7 +22,7 @@ from pse_reporting.insights.trends.comparing import GroupExplanation, explain_gr
 from pse_reporting.insights.trends.control_limits import Point, Trend
 from pse_reporting.insights.trends.series import day_label
 from pse_reporting.limits import EVENTS_A_REVIEW
-from pse_reporting.reviews.corrective_actions.effects import tried_after
+from pse_reporting.reviews.corrective_actions.precedents import tried_after
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import catalogue

@@ -10,9 +10,10 @@ from pse_reporting.audit import editing
 from pse_reporting.events.models import Event
 from pse_reporting.insights.recommender.features import corrective_action_id_in
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.reviews.corrective_actions.effects import reviewed_actions
-from pse_reporting.reviews.corrective_actions.planning import plan_action, shared_subjects
-from pse_reporting.reviews.investigations.reviewing import hold_review, start_review
+from pse_reporting.reviews.corrective_actions.aims import shared_subjects
+from pse_reporting.reviews.corrective_actions.planning import plan_action
+from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
+from pse_reporting.reviews.investigations.reviewing import lock_review, start_review
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
 
@@ -28,7 +29,7 @@ class Adoption:
 @transaction.atomic
 def adopt_for_review(*, user: User, review: Review, title: str, key: str) -> Adoption:
     """Plan the recommendation that has this key, as the user's own, unless the review has it already."""
-    hold_review(user, review, even_if_signed=True)
+    lock_review(user, review, even_if_signed=True)
     existing = review.actions.filter(title=title).first()
     if existing:
         return Adoption(existing, is_new=False)

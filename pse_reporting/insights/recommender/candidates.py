@@ -14,7 +14,8 @@ from ontology import AxisKind
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.insights.recommender.features import Remedy, key_of
-from pse_reporting.reviews.corrective_actions.effects import events_since, tried_after
+from pse_reporting.reviews.corrective_actions.precedents import tried_after
+from pse_reporting.reviews.corrective_actions.recurrences import events_since
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term

@@ -12,7 +12,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.insights.recommender.candidates import Recommendation, RecommendationKind, find_candidates
 from pse_reporting.insights.recommender.scoring import score_candidates
 from pse_reporting.matching.text.cases import case_of_event
-from pse_reporting.reviews.corrective_actions.effects import cases_like
+from pse_reporting.reviews.corrective_actions.precedents import cases_like
 from pse_reporting.reviews.models import Review
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array, hstack
 from ontology import AxisKind
 from patterns.recommending import Embedding
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.lessons import LESSONS
+from pse_reporting.events.lessons import LESSONS, published_lessons
 from pse_reporting.events.listing import newest_first
 from pse_reporting.events.models import Annotation, Event, Lesson
-from pse_reporting.events.visibility import published_lessons, visible_to
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.models import StoredRecommender
 from pse_reporting.insights.recommender.features import (
     WORD_COLUMNS,

@@ -8,9 +8,8 @@ from uuid import UUID
 
 from narrative import Reader
 from ontology import AxisKind
-from pse_reporting.events.lessons import LESSONS
+from pse_reporting.events.lessons import LESSONS, published_lessons
 from pse_reporting.events.models import Lesson, Report, Source
-from pse_reporting.events.visibility import published_lessons
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.weights import current_weights

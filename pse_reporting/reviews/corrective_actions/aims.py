@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
 
+from ontology import AxisKind
 from pse_reporting.events.listing import tagged_under
 from pse_reporting.events.models import Event
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -33,3 +34,13 @@ def aim_of(action: Action, terms: Catalogue) -> Q:
 
 def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
     return events.filter(aim_of(action, catalogue()))
+
+
+def shared_subjects(review: Review) -> list[Term]:
+    """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
+    terms = catalogue()
+    tags_of_each_event = []
+    for event in review.events.prefetch_related("annotations"):
+        tags_of_each_event.append({terms.current(term_id) for term_id in event.term_ids()})
+    shared = set.intersection(*tags_of_each_event)
+    return [term for term in shared if term.axis.kind == AxisKind.SUBJECT]

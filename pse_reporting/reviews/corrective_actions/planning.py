@@ -7,19 +7,17 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
-from ontology import AxisKind
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
 from pse_reporting.reviews.corrective_actions.sight import is_reviewer_of
 from pse_reporting.reviews.investigations.leading import withdraw_review_notices
-from pse_reporting.reviews.investigations.reviewing import hold_review
+from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
-from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage.messaging import tell_outcome
-from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 ACTIONS = "actions"  # The name of the counter of changes to them.
@@ -28,21 +26,11 @@ OWNERS_FIELDS = ("done_on", "evidence")
 PLAN_FIELDS = ("title", "owner", "due_on", "strength", "measure", "terms", "units", "check_on")
 
 
-def shared_subjects(review: Review) -> list[Term]:
-    """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
-    terms = catalogue()
-    tags_of_each_event = []
-    for event in review.events.prefetch_related("annotations"):
-        tags_of_each_event.append({terms.current(term_id) for term_id in event.term_ids()})
-    shared = set.intersection(*tags_of_each_event)
-    return [term for term in shared if term.axis.kind == AxisKind.SUBJECT]
-
-
 @transaction.atomic
 def plan_action(
     *, user: User, action: Action, terms: Collection[Term] = (), units: Collection[Unit] = ()
 ) -> None:
-    hold_review(user, action.review, even_if_signed=True)
+    lock_review(user, action.review, even_if_signed=True)
     action.decided_on = action.decided_on or today()
     action.full_clean()
     action.save()

@@ -1,15 +1,17 @@
 """The public face of `reviews.corrective_actions`: what can be read."""
 
-from pse_reporting.reviews.corrective_actions.aims import should_prevent
+from pse_reporting.reviews.corrective_actions.aims import shared_subjects, should_prevent
 from pse_reporting.reviews.corrective_actions.chart import chart_of
-from pse_reporting.reviews.corrective_actions.effects import Outcome, cases_like, outcome_of, reviewed_actions
-from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS, shared_subjects
+from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
+from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS
+from pse_reporting.reviews.corrective_actions.precedents import cases_like
 from pse_reporting.reviews.corrective_actions.recurrences import ids_seen_before, recurrences, times_recurred
 from pse_reporting.reviews.corrective_actions.sight import (
     actions_to_list,
     actions_visible_to,
     is_reviewer_of,
     require_reviewer_of,
+    reviewed_actions,
 )
 
 __all__ = [

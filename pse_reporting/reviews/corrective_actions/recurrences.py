@@ -1,18 +1,22 @@
 """Events that have happened again, above all those that a corrective action should have prevented."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from django.db.models import Count, Q
+
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR, Actor
+from pse_reporting.events.listing import tagged_under
 from pse_reporting.events.models import Event
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.models import Neighbour
-from pse_reporting.reviews.corrective_actions.aims import should_prevent, terms_by_axis
+from pse_reporting.reviews.corrective_actions.aims import aim_of, should_prevent, terms_by_axis
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Action
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
 
@@ -68,3 +72,27 @@ def times_recurred(action: Action, viewer: User) -> int:
         return 0
     later = visible_to(OPERATOR).filter(day__gt=action.done_on).exclude(pk__in=scope_of(viewer).kept_ids)
     return should_prevent(action, later).count()
+
+
+_COUNTS_A_QUERY = 200  # databases limit a query's columns
+
+
+def events_since(actions: Iterable[Action], viewer: Actor) -> Counter[int]:
+    """By action, how many events that it should prevent came after it was done."""
+    terms = catalogue()
+    done = [action for action in actions if action.done_on and action.terms.all()]
+    counts: Counter[int] = Counter()
+    for start in range(0, len(done), _COUNTS_A_QUERY):
+        counts.update(_count_events_since(done[start : start + _COUNTS_A_QUERY], viewer, terms))
+    return counts
+
+
+def _count_events_since(actions: list[Action], viewer: Actor, terms: Catalogue) -> dict[int, int]:
+    """In one query, with a column for each action."""
+    all_terms: set[Term] = set()
+    columns = {}
+    for action in actions:
+        all_terms.update(terms.current(term.pk) for term in action.terms.all())
+        columns[str(action.pk)] = Count("pk", filter=Q(day__gt=action.done_on) & aim_of(action, terms))
+    counts = visible_to(viewer).filter(tagged_under(all_terms, terms)).aggregate(**columns)
+    return {action.pk: counts[str(action.pk)] for action in actions}

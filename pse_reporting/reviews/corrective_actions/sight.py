@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import F, Q, QuerySet
 
 from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Actor
 from pse_reporting.reviews.investigations.sight import reviews_visible_to, sees_review
 from pse_reporting.reviews.models import Action
 
@@ -27,3 +28,7 @@ def is_reviewer_of(user: User, action: Action) -> bool:
 def require_reviewer_of(user: User, action: Action) -> None:
     if not is_reviewer_of(user, action):
         raise PermissionDenied
+
+
+def reviewed_actions(actor: Actor) -> QuerySet[Action]:
+    return Action.objects.filter(review__in=reviews_visible_to(actor)).select_related("review", "owner")

@@ -23,7 +23,7 @@ from pse_reporting.reviews.triage.life_cycle import changing
 from pse_reporting.taxonomy.models import Term
 
 
-def hold_review(
+def lock_review(
     user: User, review: Review, version: int | None = None, *, even_if_signed: bool = False
 ) -> None:
     """Lock and reload the review, and refuse unless the user may change it."""
@@ -54,7 +54,7 @@ def update_review(
     *, user: User, review: Review, changes: Mapping[str, Any], version: int | None, confirmed: bool = False
 ) -> bool:
     """Returns whether anything was different."""
-    hold_review(user, review, version)
+    lock_review(user, review, version)
     if "findings" in changes:
         _note_who_wrote_the_findings(user, review, changes["findings"])
     if "events" in changes:
@@ -65,7 +65,7 @@ def update_review(
 @transaction.atomic
 def add_factor(*, user: User, review: Review, factor: Term) -> None:
     """The contributing factors that it has already stay."""
-    hold_review(user, review)
+    lock_review(user, review)
     editing.apply(user, review, {"factors": [*review.factors.all(), factor]})
 
 

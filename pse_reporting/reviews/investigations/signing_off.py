@@ -7,7 +7,7 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.events.models import Event, Status
 from pse_reporting.reviews.investigations.leading import pass_lead
-from pse_reporting.reviews.investigations.reviewing import hold_review
+from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.notifying import tell
@@ -20,7 +20,7 @@ def sign_off(
     *, officer: User, review: Review, version: int | None, outcome: str, confirmed: bool = False
 ) -> None:
     """Tell the reporters the outcome, and close the events that no other review still has."""
-    hold_review(officer, review, version)
+    lock_review(officer, review, version)
     if not oversees_review(officer, review):
         raise PermissionDenied
     if not review.findings.strip():
@@ -49,7 +49,7 @@ def _confirm_unread_replies(events: list[Event], *, confirmed: bool) -> None:
 @transaction.atomic
 def reopen_review(*, officer: User, review: Review) -> None:
     """The events that were open until its sign-off open again. Its older precedents stay closed."""
-    hold_review(officer, review, even_if_signed=True)
+    lock_review(officer, review, even_if_signed=True)
     if not oversees_review(officer, review):
         raise PermissionDenied
     if not review.signed_off_on:

@@ -13,14 +13,14 @@ from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import NOTES_A_REVIEW
-from pse_reporting.reviews.investigations.reviewing import hold_review
+from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.source_text import proposed_steps_of
 from pse_reporting.reviews.models import Review, TimelineEntry, TimelineSource
 
 
 @transaction.atomic
 def save_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
-    hold_review(user, entry.review)
+    lock_review(user, entry.review)
     entry.full_clean()
     entry.save()
     audit.record(user, "timeline.added", entry.review, detail=f"Added to the timeline: {entry.text}")
@@ -28,7 +28,7 @@ def save_timeline_entry(*, user: User, entry: TimelineEntry) -> None:
 
 @transaction.atomic
 def remove_timeline_entry(*, user: User, review: Review, entry_id: int) -> None:
-    hold_review(user, review)
+    lock_review(user, review)
     entry = review.timeline.filter(pk=entry_id).first()
     if entry is None:
         raise NothingChangedError("That entry has been removed from the timeline already.")
@@ -39,7 +39,7 @@ def remove_timeline_entry(*, user: User, review: Review, entry_id: int) -> None:
 @transaction.atomic
 def paste_note(*, user: User, review: Review, text: str, day: date | None = None) -> TimelineSource:
     """The worker then proposes steps from it."""
-    hold_review(user, review)
+    lock_review(user, review)
     if review.accounts.filter(event=None).count() >= NOTES_A_REVIEW:
         raise ValidationError(f"A review can have {NOTES_A_REVIEW} pasted notes.")
     source = TimelineSource(review=review, pasted=text, day=day)
@@ -55,7 +55,7 @@ def accept_steps(
     *, user: User, review: Review, ids: Collection[int], edits: Mapping[str, Any] | None = None
 ) -> None:
     """`edits` replace the steps' own values. One that is gone is passed over, so a double click adds one."""
-    hold_review(user, review)
+    lock_review(user, review)
     steps = proposed_steps_of(review).filter(pk__in=ids)
     for step in steps:
         values = model_to_dict(step, fields=["day", "clock", "sorts_at", "text", "kind"])
@@ -66,7 +66,7 @@ def accept_steps(
 
 @transaction.atomic
 def drop_steps(*, user: User, review: Review, ids: Collection[int]) -> None:
-    hold_review(user, review)
+    lock_review(user, review)
     dropped, _ = proposed_steps_of(review).filter(pk__in=ids).delete()
     if dropped:
         audit.record(user, "steps.dropped", review)

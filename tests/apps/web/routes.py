@@ -15,7 +15,7 @@ from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.feedback.weights import current_weights, freeze_weights
 from pse_reporting.matching.search.similar import ballot_for
 from pse_reporting.reviews.duties.rules import add_starter_rules
-from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
+from pse_reporting.reviews.investigations.proposing_steps import draft_timelines
 from pse_reporting.reviews.models import DeadlineRule, DraftStep
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal

@@ -1,7 +1,7 @@
 """The steps that the worker proposes for a review's timeline."""
 
+from pse_reporting.reviews.investigations.proposing_steps import draft_timelines
 from pse_reporting.reviews.investigations.reviewing import start_review
-from pse_reporting.reviews.investigations.timeline_drafts import draft_timelines
 from pse_reporting.reviews.models import DraftStep
 from tests.apps.helpers import remove_name
 
