@@ -7,7 +7,7 @@ from pse_reporting.events.models import Report
 from pse_reporting.privacy.retention import expired
 from tests.apps.helpers import remove_name
 from tests.apps.importing import BrowserImport
-from tests.apps.privacy.test_keeping_events import A_YEAR, close_long_ago
+from tests.apps.privacy.old_events import A_YEAR, close_long_ago
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """What retention spares, and what a legal hold covers."""
 
-from datetime import timedelta
-
 import pytest
 from django.core.exceptions import ValidationError
 
@@ -11,16 +9,10 @@ from pse_reporting.audit.models import Detail
 from pse_reporting.events.models import Event
 from pse_reporting.privacy.belonging import PRIVATE, is_published, models_holding
 from pse_reporting.privacy.holds import hold_event
-from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import delete_some_expired, expired
 from pse_reporting.reviews.models import Action, DeadlineRule, Review
 from tests.apps.helpers import planned, remove_name
-
-A_YEAR = Retention(years=1, serious_years=1)
-
-
-def close_long_ago():
-    Event.objects.update(status="closed", closed_on=today() - timedelta(days=400))
+from tests.apps.privacy.old_events import A_YEAR, close_long_ago
 
 
 @pytest.fixture

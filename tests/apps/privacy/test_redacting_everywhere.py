@@ -9,7 +9,7 @@ from pse_reporting.reviews.triage.grading import grade_harm
 from pse_reporting.reviews.triage.handling import handling
 from pse_reporting.reviews.triage.messaging import add_note, tell_outcome, write_to_reporter
 from tests.apps.helpers import remove_name
-from tests.apps.web.redaction.test_redacting import RedactionPage
+from tests.apps.web.redaction.page import RedactionPage
 
 
 def test_messages_notes_deadlines_and_grading_reasons_lose_the_name(cast, file):

@@ -1,10 +1,6 @@
 """The redaction page: look, tick, remove, and be told what went and what is left."""
 
-import html
-import re
-
 import pytest
-from django.utils.html import strip_tags
 
 from pse_reporting.audit.models import Detail, Entry
 from pse_reporting.events.models import Attachment, Event, Note, Report
@@ -13,32 +9,7 @@ from pse_reporting.exchange.models import Upload
 from pse_reporting.matching.models import Mention
 from pse_reporting.reviews.models import Review, SavedFilter
 from tests.apps.helpers import planned, remove_name
-
-_TICK = re.compile(r'name="ticked"\s+value="(\w+)"\s*(checked)?>(.*?)</label>', re.DOTALL)
-
-
-def words_of(markup):
-    return " ".join(html.unescape(strip_tags(markup)).split())
-
-
-class RedactionPage:
-    def __init__(self, client, event, phrases):
-        self.client = client
-        self.path = f"/events/{event.pk}/redact/"
-        self.phrases = phrases
-        self._send({})
-
-    def remove(self, ticked=None, **fields):
-        ticked = self.ticked if ticked is None else ticked
-        self._send({"ticked": ticked, "reason": "A name", "remove": "1"} | fields)
-
-    def _send(self, fields):
-        response = self.client.post(self.path, {"phrases": self.phrases} | fields)
-        assert response.status_code == 200
-        ticks = _TICK.findall(response.text)
-        self.offered = {key: words_of(label) for key, _, label in ticks}
-        self.ticked = [key for key, checked, _ in ticks if checked]
-        self.text = words_of(response.text)
+from tests.apps.web.redaction.page import RedactionPage
 
 
 @pytest.fixture

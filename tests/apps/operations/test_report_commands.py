@@ -1,0 +1,75 @@
+from datetime import date, time
+
+import pytest
+from django.core import mail
+from django.core.management import CommandError
+
+from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.exchange.column_mapping.mapping import Mapping
+from pse_reporting.exchange.column_mapping.past_reports import PastReports
+from pse_reporting.exchange.imports.importing import import_reports
+from pse_reporting.exchange.imports.uploads import open_sheet
+from tests.apps.operations.past_reports import PAST
+
+
+def test_an_import_keeps_dates_sends_no_mail_and_adds_nothing_twice(pse, units):
+    pse("import_reports", PAST), pse("import_reports", PAST)
+    assert [(e.reference, e.day, e.occurred_at, e.harm, e.unit) for e in Event.objects.order_by("pk")] == [
+        ("17", date(2019, 3, 4), None, "mild", units.alder),
+        ("18", None, None, "", None),
+        ("19", date(2020, 11, 30), time(23, 30), "unknown", units.larch),
+    ]
+    assert not mail.outbox
+
+
+def test_every_error_is_named_and_nothing_is_written(pse, units):
+    with pytest.raises(CommandError) as refusal:
+        pse("import_reports", PAST + "20,31 Feb 2020,A,Oak,awful,ST999,\n17,,Other text,,,,\n,,,,,ST13,\n")
+    places = [line.split(":")[0] for line in str(refusal.value).splitlines()[1:]]
+    assert sorted(places) == sorted(
+        [f"Row 5, column “{column}”" for column in ("occurred_on", "harm", "Safety target")]
+        + ["Row 6, column “id”", "Row 7, column “id”"]
+    )
+    assert not Event.objects.exists()
+
+
+def test_another_report_under_a_used_id_is_not_swallowed(pse, units):
+    pse("import_reports", PAST)
+    with pytest.raises(CommandError, match=r"Row 2, column “id”: A different report"):
+        pse("import_reports", "id,narrative\n17,From another ward's log\n")
+
+
+def test_an_interrupted_import_shows_nothing_and_the_next_one_finishes(pse, term):
+    text = "id,narrative\n" + "".join(f"{n},Text\n" for n in range(600))
+
+    def interrupt(stage, rows):
+        if stage == "written":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        reports = PastReports(open_sheet(text.encode()), Mapping({"id": "id", "narrative": "narrative"}))
+        import_reports(actor=OPERATOR, reports=reports, progress=interrupt)
+    assert Event.objects.exists() and not visible_to(OPERATOR)
+    pse("import_reports", text)
+    assert Event.objects.count() == visible_to(OPERATOR).count() == 600
+
+
+def test_an_export_imports_to_the_same_export(pse, units, file):
+    pse("import_reports", PAST)
+    file("ST19", officers_only=True, approximate=True, immediate_action='@once,\n"quoted"', kind="near_miss")
+    exported = pse("export_reports")
+    assert "'=1+1" in exported
+    assert "'-5 units given" in exported
+    for event in Event.objects.all():
+        Event.objects.filter(pk=event.pk).update(reference=f"old {event.pk}")
+    pse("import_reports", exported)
+    assert pse("export_reports").endswith(exported.split("\r\n", 1)[1])
+
+
+def test_an_imported_reporters_name_reaches_officers_only(pse, cast, browser):
+    pse("import_reports", "id,narrative,unit,Reported by\n1,Text,Alder,Jane Doe\n")
+    page = f"/events/{Event.objects.get().pk}/"
+    assert "Jane Doe" in browser(cast.officer).text(page)
+    assert "Jane" not in browser(cast.manager).text(page) + pse("export_reports")
