@@ -21,15 +21,18 @@ from pse_reporting.events.models import Event
         (["04032019", "25122019"], []),
         (["19-03-04"], ["--date-order", "ymd"]),
         (["2019-03-04 14.30"], []),
-        *(
-            ([spelling], [])
-            for spelling in ["4.3.2019", "4 Mar 2019", '"March 4th, 2019"', "04-MAR-19", "43528"]
-        ),
-        *(([spelling], []) for spelling in ["2019/03/04", "20190304", "2019-03-04T00:00:00Z"]),
+        (["4.3.2019"], []),
+        (["4 Mar 2019"], []),
+        (['"March 4th, 2019"'], []),
+        (["04-MAR-19"], []),
+        (["43528"], []),
+        (["2019/03/04"], []),
+        (["20190304"], []),
+        (["2019-03-04T00:00:00Z"], []),
     ],
 )
 def test_dates_are_read_as_people_write_them(pse, column, arguments):
-    rows = "".join(f"{n},{day},Text\n" for n, day in enumerate(column))
+    rows = "".join(f"{number},{day},Text\n" for number, day in enumerate(column))
     pse("import_reports", "id,Occurred on,narrative\n" + rows, *arguments)
     assert Event.objects.get(reference="0").occurred_on == date(2019, 3, 4)
 

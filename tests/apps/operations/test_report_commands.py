@@ -1,3 +1,5 @@
+"""`pse import_reports` and `pse export_reports`."""
+
 from datetime import date, time
 
 import pytest
@@ -14,24 +16,53 @@ from pse_reporting.exchange.imports.uploads import open_sheet
 from tests.apps.operations.past_reports import PAST
 
 
-def test_an_import_keeps_dates_sends_no_mail_and_adds_nothing_twice(pse, units):
-    pse("import_reports", PAST), pse("import_reports", PAST)
-    assert [(e.reference, e.day, e.occurred_at, e.harm, e.unit) for e in Event.objects.order_by("pk")] == [
+def test_an_import_keeps_dates_harm_and_units(pse, units):
+    pse("import_reports", PAST)
+    events = Event.objects.order_by("pk")
+    assert [(event.reference, event.day, event.occurred_at, event.harm, event.unit) for event in events] == [
         ("17", date(2019, 3, 4), None, "mild", units.alder),
         ("18", None, None, "", None),
         ("19", date(2020, 11, 30), time(23, 30), "unknown", units.larch),
     ]
+
+
+def test_an_import_sends_no_mail(pse, cast):
+    pse("import_reports", PAST)
     assert not mail.outbox
+
+
+def test_importing_a_file_again_adds_nothing(pse, units):
+    pse("import_reports", PAST)
+    pse("import_reports", PAST)
+    assert sorted(event.reference for event in Event.objects.all()) == ["17", "18", "19"]
+
+
+def test_a_dry_run_writes_nothing(pse, units):
+    pse("import_reports", PAST, "--dry-run")
+    assert not Event.objects.exists()
+
+
+def test_an_unknown_mapping_is_refused(pse, units):
+    with pytest.raises(CommandError, match="neither a file nor a saved mapping"):
+        pse("import_reports", PAST, "--mapping", "no such mapping")
+
+
+def test_a_missing_file_is_named(pse, tmp_path):
+    with pytest.raises(CommandError, match=r"Cannot read .*missing\.csv"):
+        pse("import_reports", None, str(tmp_path / "missing.csv"))
 
 
 def test_every_error_is_named_and_nothing_is_written(pse, units):
     with pytest.raises(CommandError) as refusal:
         pse("import_reports", PAST + "20,31 Feb 2020,A,Oak,awful,ST999,\n17,,Other text,,,,\n,,,,,ST13,\n")
     places = [line.split(":")[0] for line in str(refusal.value).splitlines()[1:]]
-    assert sorted(places) == sorted(
-        [f"Row 5, column “{column}”" for column in ("occurred_on", "harm", "Safety target")]
-        + ["Row 6, column “id”", "Row 7, column “id”"]
-    )
+    assert sorted(places) == [
+        "Row 5, column “Safety target”",
+        "Row 5, column “harm”",
+        "Row 5, column “occurred_on”",
+        "Row 6, column “id”",
+        "Row 7, column “id”",
+    ]
     assert not Event.objects.exists()
 
 
@@ -42,7 +73,7 @@ def test_another_report_under_a_used_id_is_not_swallowed(pse, units):
 
 
 def test_an_interrupted_import_shows_nothing_and_the_next_one_finishes(pse, term):
-    text = "id,narrative\n" + "".join(f"{n},Text\n" for n in range(600))
+    text = "id,narrative\n" + "".join(f"{number},Text\n" for number in range(600))
 
     def interrupt(stage, rows):
         if stage == "written":
@@ -51,7 +82,8 @@ def test_an_interrupted_import_shows_nothing_and_the_next_one_finishes(pse, term
     with pytest.raises(KeyboardInterrupt):
         reports = PastReports(open_sheet(text.encode()), Mapping({"id": "id", "narrative": "narrative"}))
         import_reports(actor=OPERATOR, reports=reports, progress=interrupt)
-    assert Event.objects.exists() and not visible_to(OPERATOR)
+    assert Event.objects.exists()
+    assert not visible_to(OPERATOR)
     pse("import_reports", text)
     assert Event.objects.count() == visible_to(OPERATOR).count() == 600
 

@@ -8,18 +8,45 @@ from django.core.management import CommandError
 from pse_reporting.events.models import Event
 from tests.apps.operations.past_reports import PAST
 
+QUERIES = "id,narrative,Safety target,Clinical area\nq1,,Fall from bed,CA10\nq2,,ST19,\n"
 
-def test_similar_ranks_each_row_and_stores_nothing(pse, units):
+
+@pytest.fixture
+def similar(pse, units):
     pse("import_reports", PAST)
-    queries = "id,narrative,Safety target,Clinical area\nq1,,Fall from bed,CA10\nq2,,ST19,\n"
-    first, second = map(json.loads, pse("similar", queries, "--measure", "nto", "--terms-only").splitlines())
+
+    def run(*arguments):
+        lines = pse("similar", QUERIES, *arguments).splitlines()
+        return [json.loads(line) for line in lines]
+
+    return run
+
+
+def test_each_row_gets_its_ranked_matches(similar):
+    first, second = similar("--measure", "nto", "--terms-only")
     assert first["matches"] == [
         {"id": "17", "score": 1.0, "axes": {"Safety target": 1.0, "Clinical area": 1.0}},
         {"id": "19", "score": 0.25, "axes": {"Safety target": 0.5, "Clinical area": 0.0}},
     ]
     assert second == {"id": "q2", "matches": []}
-    limited = json.loads(pse("similar", queries, "--axis", "safety target", "--top", "1").splitlines()[0])
+
+
+def test_the_axes_and_the_number_of_matches_can_be_limited(similar):
+    limited = similar("--axis", "safety target", "--top", "1")[0]
     assert [list(match["axes"]) for match in limited["matches"]] == [["Safety target"]]
-    with pytest.raises(CommandError, match="There is no axis “Colour”"):
-        pse("similar", queries, "--axis", "Colour")
+
+
+def test_no_row_is_stored(similar):
+    similar()
     assert Event.objects.count() == 3
+
+
+def test_an_unknown_axis_is_refused(pse, term):
+    with pytest.raises(CommandError, match="There is no axis “Colour”"):
+        pse("similar", QUERIES, "--axis", "Colour")
+
+
+@pytest.mark.parametrize("command", ["similar", "suggest"])
+def test_a_top_of_zero_is_refused(pse, command):
+    with pytest.raises(CommandError, match="--top must be from 1"):
+        pse(command, QUERIES, "--top", "0")

@@ -4,4 +4,5 @@ from django.apps import apps
 
 
 def everything():
-    return str([list(model.objects.values()) for model in apps.get_models() if hasattr(model, "objects")])
+    models = [model for model in apps.get_models() if hasattr(model, "objects")]
+    return str([list(model.objects.values()) for model in models])

@@ -21,14 +21,20 @@ def test_every_model_with_private_text_says_whose_it_is():
     assert not silent, "Set belongs_to to a declare.EventPath, or to declare.NO_EVENT."
 
 
+def model_reached(model, lookup):
+    if lookup == "pk":
+        return model
+    for step in lookup.split("__"):
+        model = model._meta.get_field(step).related_model
+    return model
+
+
 def test_every_declared_path_leads_to_events():
-    for model in OUR_MODELS:
+    for model in filter(declare.event_path, OUR_MODELS):
         path = declare.event_path(model)
-        for lookup in filter(None, [path.lookup, path.also_about] if path else []):
-            reached = model
-            for step in [] if lookup == "pk" else lookup.split("__"):
-                reached = reached._meta.get_field(step).related_model
-            assert reached is Event, model
+        assert model_reached(model, path.lookup) is Event, model
+        if path.also_about:
+            assert model_reached(model, path.also_about) is Event, model
 
 
 def test_a_new_event_owns_only_itself_and_its_report(file):

@@ -59,5 +59,7 @@ def test_deleting_an_event_leaves_no_private_row_but_its_lesson(linked, cast, te
     close_long_ago()
     assert delete_some_expired(A_YEAR)
     left = {model for model in models_holding(*PRIVATE) if model._base_manager.exists()}
-    assert all(map(is_published, left - {Detail})) and len(left - {Detail}) == 2
+    left.discard(Detail)
+    assert all(is_published(model) for model in left)
+    assert len(left) == 2
     assert not Detail.objects.exclude(entry__subject_type="accounts.user").exists()

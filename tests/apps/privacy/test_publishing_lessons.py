@@ -39,5 +39,5 @@ def test_an_ordinary_link_is_not_flagged_for_being_an_address(save):
     assert save(links=[{"title": ADDRESS, "url": ADDRESS}]).published_on
 
 
-def test_a_draft_is_not_checked(save):
+def test_an_unpublished_lesson_is_not_checked(save):
     assert save(publish=False, title=NAMING).pk

@@ -70,7 +70,9 @@ def test_a_linked_report_at_another_site_is_not_shown_but_loses_the_name(cast, f
     assert Report.objects.get(event=linked).narrative == "[removed] arrived bruised."
 
 
-def test_a_draft_lesson_on_only_that_other_sites_report_is_not_shown(cast, file, units, publish, browser):
+def test_an_unpublished_lesson_on_only_that_other_sites_report_is_not_shown(
+    cast, file, units, publish, browser
+):
     event = file()
     linked = file(unit=units.larch)
     Event.objects.filter(pk=linked.pk).update(duplicate_of=event)

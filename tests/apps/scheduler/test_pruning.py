@@ -1,3 +1,5 @@
+"""The daily deletion of sessions, notices and change rows that have done their work."""
+
 from datetime import timedelta
 
 import pytest

@@ -1,3 +1,5 @@
+"""Celery's processes take turns at the slow jobs."""
+
 import threading
 
 from pse_reporting.scheduler import tasks

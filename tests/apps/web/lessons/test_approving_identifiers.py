@@ -24,5 +24,7 @@ def test_the_page_replaces_identifiers_in_a_links_title_and_keeps_its_address(ca
     page = officer.post("/lessons/new/", form | {"publish": "1"}).text
     every_key = re.findall(r'name="replace" value="([\w ]+)"', page)[-1]
     page = officer.post("/lessons/new/", form | {"replace": every_key}).text
-    assert ADDRESS in page and "Smith" not in page and "4481923" not in page
+    assert ADDRESS in page
+    assert "Smith" not in page
+    assert "4481923" not in page
     assert not Lesson.objects.exists()

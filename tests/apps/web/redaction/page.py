@@ -1,15 +1,10 @@
 """The redaction page, as an officer uses it."""
 
-import html
-import re
-
-from django.utils.html import strip_tags
-
-_TICK = re.compile(r'name="ticked"\s+value="(\w+)"\s*(checked)?>(.*?)</label>', re.DOTALL)
+from bs4 import BeautifulSoup
 
 
-def words_of(markup):
-    return " ".join(html.unescape(strip_tags(markup)).split())
+def words_of(element):
+    return " ".join(element.text.split())
 
 
 class RedactionPage:
@@ -26,7 +21,8 @@ class RedactionPage:
     def _send(self, fields):
         response = self.client.post(self.path, {"phrases": self.phrases} | fields)
         assert response.status_code == 200
-        ticks = _TICK.findall(response.text)
-        self.offered = {key: words_of(label) for key, _, label in ticks}
-        self.ticked = [key for key, checked, _ in ticks if checked]
-        self.text = words_of(response.text)
+        page = BeautifulSoup(response.text, "html.parser")
+        boxes = page.select("input[name=ticked]")
+        self.offered = {box["value"]: words_of(box.find_parent("label")) for box in boxes}
+        self.ticked = [box["value"] for box in boxes if box.has_attr("checked")]
+        self.text = words_of(page)

@@ -7,45 +7,56 @@ from pse_reporting.matching.text.relatedness_training import update_relatedness
 from pse_reporting.studies.models import Study
 from tests.apps.pages import go_ahead
 
-
-@pytest.fixture
-def related():
-    finish_readings()
-    update_relatedness()
+PAIRS = 8
+PRACTICE_PAIRS = 2
 
 
-def test_a_study_of_term_pairs_from_start_to_results(cast, term, browser, related):
-    officer = browser(cast.officer)
-    form = {
+def open_study(officer, axis_id, raters):
+    answers = {
         "title": "T",
         "kind": "similarity",
-        "axis": term("ST13").axis_id,
-        "count": 8,
-        "practice": 2,
+        "axis": axis_id,
+        "count": PAIRS,
+        "practice": PRACTICE_PAIRS,
         "seconds": 4,
+        "raters": ", ".join(rater.username for rater in raters),
     }
-    officer.post(
-        "/research/term-pairs/", form | {"raters": f"{cast.nurse.username}, {cast.manager.username}"}
-    )
-    url = f"/research/{Study.objects.get().pk}/"
-    for rater in (browser(cast.nurse), browser(cast.manager)):
-        for n in range(10):
-            pair = rater.get(url + "rate/?started=1").context["pair"]
-            assert pair.practice == (n < 2)
-            is_late = pair == Study.objects.get().pairs.filter(practice=False).first()
-            rater.post(
-                url + "rate/",
-                {
-                    "pair": pair.pk,
-                    "value": round(1000 * pair.scores.get("default", 0)),
-                    "latency": 4500 if is_late else 2000,
-                },
-            )
-    found = go_ahead(officer, url, {"do": "close"}, follow=True).context["results"]
-    assert (len(found.rated), found.incomplete, found.median_latency) == (7, 1, 2)
-    assert [value for value, _ in found.iccs.values()] == pytest.approx([1] * 6)
-    assert found.spearman["default"][0] > 0.95
-    assert (
-        officer.get(url + "ratings.csv").text.count("\n") == 17
-        and "Spearman" in officer.get(url + "results.csv").text
-    )
+    officer.post("/research/term-pairs/", answers)
+    return Study.objects.get()
+
+
+def rate_as_the_measure_does(rater, study):
+    """One answer comes too late."""
+    late_pair = study.pairs.filter(practice=False).first()
+    for position in range(PRACTICE_PAIRS + PAIRS):
+        pair = rater.get(f"/research/{study.pk}/rate/?started=1").context["pair"]
+        assert pair.practice == (position < PRACTICE_PAIRS)
+        rating = {
+            "pair": pair.pk,
+            "value": round(1000 * pair.scores.get("default", 0)),
+            "latency": 4500 if pair == late_pair else 2000,
+        }
+        rater.post(f"/research/{study.pk}/rate/", rating)
+
+
+def test_a_study_of_term_pairs_from_start_to_results(cast, term, browser):
+    finish_readings()
+    update_relatedness()
+    officer = browser(cast.officer)
+    raters = [cast.nurse, cast.manager]
+    study = open_study(officer, term("ST13").axis_id, raters)
+    for rater in raters:
+        rate_as_the_measure_does(browser(rater), study)
+
+    address = f"/research/{study.pk}/"
+    results = go_ahead(officer, address, {"do": "close"}, follow=True).context["results"]
+
+    assert len(results.rated) == 7
+    assert results.incomplete == 1
+    assert results.median_seconds == 2
+    intraclass = [statistic.all_pairs for statistic in results.intraclass_correlations]
+    assert intraclass == pytest.approx([1] * 6)
+    spearman = {statistic.name: statistic.all_pairs for statistic in results.spearman_correlations}
+    assert spearman["default"] > 0.95
+    assert officer.get(address + "ratings.csv").text.count("\n") == 17
+    assert "Spearman" in officer.get(address + "results.csv").text

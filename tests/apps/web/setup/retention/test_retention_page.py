@@ -1,13 +1,26 @@
 """Setting the retention rules, and calling them off."""
 
-from datetime import timedelta
+import pytest
 
-from pse_reporting.accounts.models import today
-from pse_reporting.events.models import Event
+from tests.apps.privacy.old_events import close_long_ago
 
 
-def test_retention_can_be_called_off_and_officers_see_what_is_due(cast, file, browser):
-    Event.objects.filter(pk=file().pk).update(status="closed", closed_on=today() - timedelta(days=400))
-    for years, due in (("1", "1 event<"), ("", "0 events")):
-        browser(cast.admin).post("/retention/", {"years": years})
-        assert due in browser(cast.officer).text(cast.officer.notices.get().path.split("?")[0], expiring=1)
+@pytest.fixture
+def due_in_a_week(cast, file, browser):
+    file()
+    close_long_ago()
+    browser(cast.admin).post("/retention/", {"years": "1"})
+
+
+def list_that_the_notice_opens(officer, browser):
+    address, _, _query = officer.notices.get().path.partition("?")
+    return browser(officer).text(address, expiring=1)
+
+
+def test_officers_see_what_is_due(cast, browser, due_in_a_week):
+    assert "1 event<" in list_that_the_notice_opens(cast.officer, browser)
+
+
+def test_retention_can_be_called_off(cast, browser, due_in_a_week):
+    browser(cast.admin).post("/retention/", {"years": ""})
+    assert "0 events" in list_that_the_notice_opens(cast.officer, browser)
