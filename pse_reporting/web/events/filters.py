@@ -17,7 +17,8 @@ from pse_reporting.privacy.queries import expired
 from pse_reporting.reviews.corrective_actions.queries import reviewed_actions, should_prevent
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.web.shared.fields import DateInput, offer_units
-from pse_reporting.web.shared.picker import TermPicker, as_id
+from pse_reporting.web.shared.picker import TermPicker
+from pse_reporting.web.shared.requests import as_id
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.forms import Form
-from pse_reporting.web.shared.picker import TermsField, as_id
+from pse_reporting.web.shared.picker import TermsField
+from pse_reporting.web.shared.requests import as_id
 
 REASON_LENGTH = 2_000
 

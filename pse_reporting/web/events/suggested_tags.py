@@ -17,7 +17,7 @@ from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 _EVENTS_A_PAGE = 20
 _CONFIDENCE_THAT_STARTS_TICKED = 0.75

@@ -14,7 +14,7 @@ from pse_reporting.privacy.actions import export_for_outside_use
 from pse_reporting.privacy.queries import events_to_read
 from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 
 @needs(Permission.REVIEW)

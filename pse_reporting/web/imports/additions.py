@@ -12,7 +12,7 @@ from pse_reporting.exchange.imports.queries import unaccepted_additions
 from pse_reporting.web.imports.forms import AdditionsForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 _MOST_SHOWN = 500
 

@@ -19,7 +19,7 @@ from pse_reporting.reviews.triage.queries import inbox_of, inbox_rows, open_even
 from pse_reporting.web.events.filters import filtered
 from pse_reporting.web.inbox.forms import BulkForm
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 _EVENTS_A_PAGE = 30
 _REFUSALS_NAMED = 8  # Messages travel in a cookie, which has little room.

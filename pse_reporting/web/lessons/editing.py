@@ -21,7 +21,7 @@ from pse_reporting.privacy.queries import Flagged, Marked, flagged_in, keys_of, 
 from pse_reporting.web.lessons.forms import LessonForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 
 @needs(Permission.REVIEW)

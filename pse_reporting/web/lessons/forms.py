@@ -13,7 +13,8 @@ from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.search.queries import Options, similar_to_event
 from pse_reporting.web.shared.fields import LinesField, TextField
 from pse_reporting.web.shared.forms import Form
-from pse_reporting.web.shared.picker import TermsField, as_id
+from pse_reporting.web.shared.picker import TermsField
+from pse_reporting.web.shared.requests import as_id
 from pse_reporting.web.shared.stale_forms import VersionedRowForm
 
 _LETTERS_QUOTED = 110

@@ -8,7 +8,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.notices.actions import mark_read
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 _NOTICES_A_PAGE = 50
 

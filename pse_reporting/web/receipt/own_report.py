@@ -16,8 +16,7 @@ from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.receipt.forms import AdditionForm, is_within_receipt_limit
 from pse_reporting.web.shared.forms import posted, verdict_in
-from pse_reporting.web.shared.picker import as_id
-from pse_reporting.web.shared.requests import is_htmx
+from pse_reporting.web.shared.requests import as_id, is_htmx
 from pse_reporting.web.shared.shared_computers.visits import visit_of
 
 # Reviewers see these kinds of message under other names.

@@ -18,7 +18,7 @@ from pse_reporting.web.events.refusals import saying_any_refusal
 from pse_reporting.web.reviews.forms import PasteForm, ProposedStepForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 
 @needs(Permission.READ_EVENTS)

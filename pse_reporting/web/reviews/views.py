@@ -39,7 +39,7 @@ from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import history_of
 from pse_reporting.web.shared.outcomes import say_what_was_done
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 _REVIEWS_A_PAGE = 25
 

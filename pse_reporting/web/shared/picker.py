@@ -17,18 +17,10 @@ from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Axis, Question, Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue, questions_for
+from pse_reporting.web.shared.requests import as_id
 
 MOST_TERMS_BROWSED = 300
-_MOST_DIGITS = 17  # Any more could overflow the database's integers.
 _FIELD_NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")
-
-
-def as_id(text: object) -> int:
-    """The number in a parameter, or 0, which no row has."""
-    digits = str(text)
-    if digits.isascii() and digits.isdigit() and len(digits) <= _MOST_DIGITS:
-        return int(digits)
-    return 0
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,7 @@ from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import verdict_in
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
-from pse_reporting.web.shared.requests import is_htmx
+from pse_reporting.web.shared.requests import as_id, is_htmx
 from pse_reporting.web.similar_cases.forms import OptionsForm, TermSearchForm
 
 

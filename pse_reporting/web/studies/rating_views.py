@@ -20,7 +20,7 @@ from pse_reporting.studies.queries import (
     pairs_in_order,
 )
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 
 @needs(Permission.SIGNED_IN)

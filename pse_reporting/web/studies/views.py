@@ -34,7 +34,7 @@ from pse_reporting.studies.queries import (
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 from pse_reporting.web.studies.forms import ConsensusForm, RatersForm, StudyForm, TermStudyForm
 
 

@@ -25,7 +25,7 @@ from pse_reporting.matching.feedback.queries import (
 )
 from pse_reporting.matching.models import WeightSet
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 from similarity.learning import FEWEST_VOTES_TO_CHECK
 
 _ROWS_A_PAGE = 20

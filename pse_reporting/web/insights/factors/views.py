@@ -22,7 +22,7 @@ from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.insights.factors.forms import AxesForm, EdgeOptionsForm
 from pse_reporting.web.shared.forms import pressed_verdict
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 
 @needs(Permission.READ_EVENTS)

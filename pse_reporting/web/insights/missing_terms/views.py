@@ -19,7 +19,7 @@ from pse_reporting.insights.missing_terms.queries import (
 from pse_reporting.web.insights.missing_terms.forms import RetagForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 _GROUPS_A_PAGE = 6
 _LATEST_RETAGGINGS = 10

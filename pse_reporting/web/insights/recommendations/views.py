@@ -13,7 +13,7 @@ from pse_reporting.insights.recommender.actions import Adoption, adopt_for_event
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.web.insights.recommendations.forms import AdoptionForm
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 
 
 @require_POST

@@ -15,7 +15,7 @@ from pse_reporting.taxonomy.models import Crosswalk
 from pse_reporting.taxonomy.queries import all_correspondences, catalogue, correspondences_named
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 from pse_reporting.web.taxonomy.crosswalks.forms import MATCH_PHRASES, CrosswalkForm, SssomForm
 
 _ROWS_A_PAGE = 40

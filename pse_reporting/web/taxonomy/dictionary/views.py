@@ -12,7 +12,7 @@ from pse_reporting.taxonomy.actions import remove_entry, save_entries, save_entr
 from pse_reporting.taxonomy.models import DictionaryEntry
 from pse_reporting.web.shared.forms import typed_search
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 from pse_reporting.web.taxonomy.dictionary.forms import EntryForm, FormularyForm
 
 _ENTRIES_A_PAGE = 30

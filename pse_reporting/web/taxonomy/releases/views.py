@@ -17,7 +17,7 @@ from pse_reporting.taxonomy.queries import catalogue, draft_version, has_draft
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import as_id
+from pse_reporting.web.shared.requests import as_id
 from pse_reporting.web.taxonomy.releases.forms import PublishForm, TaxonomyFileForm
 
 _RELEASES_LISTED = 50

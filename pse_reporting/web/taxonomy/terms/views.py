@@ -17,7 +17,8 @@ from pse_reporting.taxonomy.models import Axis, Proposal, Term
 from pse_reporting.taxonomy.queries import draft_catalogue, drafted_terms_matching, has_draft
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.picker import MOST_TERMS_BROWSED, as_id
+from pse_reporting.web.shared.picker import MOST_TERMS_BROWSED
+from pse_reporting.web.shared.requests import as_id
 from pse_reporting.web.taxonomy.terms.forms import AXIS_KIND_LABELS, AxisForm, RetireForm, SplitForm, TermForm
 
 _PROPOSALS_LISTED = 50
