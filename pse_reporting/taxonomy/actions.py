@@ -6,15 +6,12 @@ from pse_reporting.taxonomy.crosswalks import (
     save_correspondences,
 )
 from pse_reporting.taxonomy.dictionary import remove_entry, save_entries, save_entry
-from pse_reporting.taxonomy.drafting import (
+from pse_reporting.taxonomy.drafting import discard_draft, load_into_draft, publish_draft, released_at_once
+from pse_reporting.taxonomy.editing import (
     add_axis,
     add_term,
-    discard_draft,
     edit_axis,
     edit_term,
-    load_into_draft,
-    publish_draft,
-    released_at_once,
     restore_term,
     retire_term,
     split_term,

@@ -2,7 +2,8 @@
 
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalogue, draft_version
 from pse_reporting.taxonomy.crosswalks import all_correspondences, correspondences_named
-from pse_reporting.taxonomy.drafting import has_draft, term_with
+from pse_reporting.taxonomy.drafting import has_draft
+from pse_reporting.taxonomy.editing import term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.searching import drafted_terms_matching, public_terms
 

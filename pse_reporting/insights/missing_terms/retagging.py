@@ -21,7 +21,7 @@ from pse_reporting.limits import EVENTS_A_RETAGGING
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.drafting import add_term
+from pse_reporting.taxonomy.editing import add_term
 from pse_reporting.taxonomy.models import Axis, Term
 
 

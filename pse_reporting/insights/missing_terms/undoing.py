@@ -12,7 +12,7 @@ from pse_reporting.events.models import Annotation, Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.insights.models import Retagging
-from pse_reporting.taxonomy.drafting import withdraw_term
+from pse_reporting.taxonomy.editing import withdraw_term
 
 
 def retaggings_visible_to(user: User) -> QuerySet[Retagging]:

@@ -6,12 +6,11 @@ from django.core.exceptions import ValidationError
 import ontology
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.taxonomy.catalogue import catalogue, draft_catalogue
-from pse_reporting.taxonomy.drafting import (
+from pse_reporting.taxonomy.drafting import has_draft, publish_draft
+from pse_reporting.taxonomy.editing import (
     add_axis,
     add_term,
     edit_term,
-    has_draft,
-    publish_draft,
     restore_term,
     retire_term,
     split_term,

@@ -13,7 +13,8 @@ from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.search.index import Filters, current_index, index_lag
 from pse_reporting.matching.search.index_checks import index_problems
 from pse_reporting.matching.search.similar import Options, similar_to
-from pse_reporting.taxonomy.drafting import released_at_once, retire_term
+from pse_reporting.taxonomy.drafting import released_at_once
+from pse_reporting.taxonomy.editing import retire_term
 from tests.apps.matching.helpers import ranked
 
 FALL = {"Safety target": ["ST13"]}

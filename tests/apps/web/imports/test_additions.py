@@ -8,7 +8,8 @@ from pse_reporting.events.models import Event
 from pse_reporting.exchange.imports.additions import unaccepted_additions
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.drafting import add_term, publish_draft, retire_term
+from pse_reporting.taxonomy.drafting import publish_draft
+from pse_reporting.taxonomy.editing import add_term, retire_term
 from pse_reporting.taxonomy.models import Axis, Release, Term
 from tests.apps.importing import BrowserImport
 

@@ -12,7 +12,7 @@ from django.urls import resolve, reverse
 
 import ontology
 from pse_reporting.accounts.models import today
-from pse_reporting.taxonomy.drafting import add_term
+from pse_reporting.taxonomy.editing import add_term
 from pse_reporting.web.shared.forms import KEY_FIELD
 from tests.apps.helpers import PASSWORD
 from tests.apps.pages import forms_on

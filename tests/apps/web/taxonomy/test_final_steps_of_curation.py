@@ -4,6 +4,7 @@ import pytest
 
 import ontology
 from pse_reporting.taxonomy import drafting
+from pse_reporting.taxonomy.editing import add_term
 from pse_reporting.taxonomy.models import DictionaryEntry, Proposal, Release
 from tests.apps.pages import press
 
@@ -17,9 +18,7 @@ def admin(browser, cast):
 
 @pytest.fixture
 def draft(cast, term):
-    return lambda label: drafting.add_term(
-        curator=cast.admin, axis=term("ST13").axis, term=ontology.Term("", label)
-    )
+    return lambda label: add_term(curator=cast.admin, axis=term("ST13").axis, term=ontology.Term("", label))
 
 
 def test_discarding_the_draft_asks_first(admin, draft):
