@@ -32,7 +32,8 @@ def test_no_call_that_lists_events_gives_a_manager_a_confidential_exchange(cast,
 
 
 def test_a_review_stays_hidden_after_the_kept_report_is_taken_out_of_it(cast, file):
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     review = review_of(ordinary, lead=cast.manager)
     edit_review(cast.officer, review, events=[ordinary, kept], findings="The manager shouted")
     edit_review(cast.officer, review, events=[ordinary])
@@ -93,7 +94,8 @@ def test_an_officers_huddle_leaves_out_the_actions_that_came_from_a_kept_report(
 
 def test_a_manager_who_is_also_an_administrator_finds_no_kept_report_in_the_audit_log(cast, file):
     Grant.objects.create(user=cast.manager, role=Role.ADMINISTRATOR)
-    ordinary, kept = file(), file(officers_only=True)
+    ordinary = file()
+    kept = file(officers_only=True)
     for event in (ordinary, kept):
         add_note(author=cast.officer, event=event, text="A note")
     about_events = entries_visible_to(cast.manager).filter(subject_type=EVENT)
