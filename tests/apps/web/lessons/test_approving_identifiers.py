@@ -22,7 +22,7 @@ def test_the_page_replaces_identifiers_in_a_links_title_and_keeps_its_address(ca
     officer = browser(cast.officer)
     form = CLEAN | {"links": f"{NAMING} {ADDRESS}", "terms": term("ST13").pk}
     page = officer.post("/lessons/new/", form | {"publish": "1"}).text
-    every_key = re.findall(r'name="replace" value="([\w ]+)"', page)[-1]
+    every_key = re.findall(r'name="replace"\s+value="([\w ]+)"', page)[-1]
     page = officer.post("/lessons/new/", form | {"replace": every_key}).text
     assert ADDRESS in page
     assert "Smith" not in page
