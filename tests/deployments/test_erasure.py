@@ -69,7 +69,7 @@ def redact(server, event_id):
     form = {
         "csrfmiddlewaretoken": csrf_token_in(page),
         "phrases": NAME,
-        "ticked": re.findall(r'name="ticked" value="(\w+)"', page),
+        "ticked": re.findall(r'name="ticked"\s+value="(\w+)"', page),
         "reason": "A name",
         "remove": "1",
     }

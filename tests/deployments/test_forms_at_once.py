@@ -64,7 +64,7 @@ def check_that_one_of_several_edits_wins(server):
     answers = send_at_once(f"{server.address}/retention/", server.cookies, forms)
 
     saved = [form["years"] for form, answer in zip(forms, answers, strict=True) if answer.is_redirect]
-    stored = extract(r'name="years" value="(\d+)', server.get("/retention/"))
+    stored = extract(r'name="years"\s+value="(\d+)', server.get("/retention/"))
     assert saved == [stored]
     refused = [answer for answer in answers if "Someone else changed this" in answer.text]
     assert len(refused) == AT_ONCE - 1

@@ -1,5 +1,6 @@
 import json
 from collections import defaultdict
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -10,72 +11,104 @@ from patterns.explanations import candidates, explain, score_terms, specificitie
 from similarity.space import TermSpace
 from tests.support import reference_data
 
+# Each term is a letter. "a" is under "p", and the others stand alone.
+LETTERS = "pabcdefgh"
+LONE_TERMS = [Term(letter, letter) for letter in "bcdefgh"]
+SPACE = TermSpace({"A": Axis("A", [Term("p", "p"), Term("a", "a", ("p",)), *LONE_TERMS])})
 
-def counts_under(space, cases):
-    return space.counts_under(
-        space.rows({"A": dict.fromkeys(case, 1)} for case in cases), np.arange(len(cases))
-    )
+
+def term_matrix(space, cases):
+    rows = space.rows({"A": dict.fromkeys(codes, 1)} for codes in cases)
+    return space.counts_under(rows, np.arange(len(cases)))
 
 
-def test_scores_and_search_match_klarigi():
+@dataclass
+class KlarigiExample:
+    """Klarigi's own example, with its results for each diagnosis."""
+
+    codes: list
+    holds: csr_array
+    specificity: np.ndarray
+    diagnoses: np.ndarray
+    results: dict
+
+
+def read_table(path):
+    return [line.split("\t") for line in path.read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def klarigi():
     folder = reference_data("explanations")
-
-    def lines(name):
-        return [line.split("\t") for line in (folder / name).read_text().splitlines()]
-
     parents = defaultdict(list)
-    for child, parent in lines("hpo_2018-12-21_edges_subset.tsv")[1:]:
+    for child, parent in read_table(folder / "hpo_2018-12-21_edges_subset.tsv")[1:]:
         parents[child].append(parent)
         parents.setdefault(parent, [])
-    codes, patients = list(parents), lines("patient_omim_map.txt")
+    codes = list(parents)
     space = TermSpace({"A": Axis("A", [Term(code, code, tuple(parents[code])) for code in codes])})
-    holds, given = (
-        counts_under(space, [terms.split(";") for _, terms, _ in patients]),
-        dict(lines("specificity.tsv")),
+    patients = read_table(folder / "patient_omim_map.txt")
+    specificity_by_code = dict(read_table(folder / "specificity.tsv"))
+    return KlarigiExample(
+        codes=codes,
+        holds=term_matrix(space, [terms.split(";") for _, terms, _ in patients]),
+        specificity=np.array([float(specificity_by_code.get(code, 0)) for code in codes]),
+        diagnoses=np.array([diagnosis for _, _, diagnosis in patients]),
+        results=json.loads((folder / "golden_head_toy.json").read_text())["groups"],
     )
-    specificity = np.array([float(given.get(code, 0)) for code in codes])
-    for name, golden in json.loads((folder / "golden_head_toy.json").read_text())["groups"].items():
-        group = np.array([row[2] == name for row in patients])
-        scores = score_terms(holds, group)
-        ours = np.flatnonzero(candidates(scores, specificity))
-        assert {codes[n] for n in ours} == {each["term"] for each in golden["candidates"]}
-        for each in golden["candidates"]:
-            n = codes.index(each["term"])
-            assert (scores.inclusivity[n], scores.exclusion[n], scores.r[n]) == pytest.approx(
-                (each["inclusion"], each["exclusion"], each["r"])
-            )
-        found = step_down(holds, group, specificity)
-        assert sorted(codes[n] for (n,) in found.clauses) == sorted(golden["explanation"])
-        assert 100 * found.inclusivity == pytest.approx(golden["overall_inclusion_pct"])
 
 
-SPACE = TermSpace(
-    {"A": Axis("A", [Term("p", "p"), Term("a", "a", ("p",)), *(Term(c, c) for c in "bcdefgh")])}
-)
+def test_the_candidates_and_their_scores_match_klarigi(klarigi):
+    for diagnosis, theirs in klarigi.results.items():
+        scores = score_terms(klarigi.holds, klarigi.diagnoses == diagnosis)
+        columns = np.flatnonzero(candidates(scores, klarigi.specificity))
+        our_codes = {klarigi.codes[column] for column in columns}
+        assert our_codes == {candidate["term"] for candidate in theirs["candidates"]}
+        for candidate in theirs["candidates"]:
+            column = klarigi.codes.index(candidate["term"])
+            assert scores.inclusivity[column] == pytest.approx(candidate["inclusion"])
+            assert scores.exclusion[column] == pytest.approx(candidate["exclusion"])
+            assert scores.r[column] == pytest.approx(candidate["r"])
+
+
+def test_the_search_matches_klarigi(klarigi):
+    for diagnosis, theirs in klarigi.results.items():
+        found = step_down(klarigi.holds, klarigi.diagnoses == diagnosis, klarigi.specificity)
+        assert sorted(klarigi.codes[column] for (column,) in found.clauses) == sorted(theirs["explanation"])
+        assert 100 * found.inclusivity == pytest.approx(theirs["overall_inclusion_pct"])
 
 
 def explained(members, outsiders):
     group = np.arange(len(members) + len(outsiders)) < len(members)
-    holds = counts_under(SPACE, members + outsiders)
-    found = explain(holds, group, SPACE.ancestors, specificities(SPACE.ancestors, SPACE.axis_of))
-    return found, {"".join(sorted("pabcdefgh"[n] for n in clause)) for clause in found.clauses}
+    holds = term_matrix(SPACE, members + outsiders)
+    return explain(holds, group, SPACE.ancestors, specificities(SPACE.ancestors, SPACE.axis_of))
+
+
+def clauses_as_letters(explanation):
+    clauses = set()
+    for columns in explanation.clauses:
+        clauses.add("".join(sorted(LETTERS[column] for column in columns)))
+    return clauses
 
 
 def test_no_ancestor_is_said_twice():
-    assert explained(["a"] * 10 + ["b"] * 10, ["c"] * 100)[1] == {"a", "b"}
+    found = explained(members=["a"] * 10 + ["b"] * 10, outsiders=["c"] * 100)
+    assert clauses_as_letters(found) == {"a", "b"}
 
 
 def test_a_pair_is_used_where_each_term_alone_matches_many_outsiders():
-    found, clauses = explained(["ab"] * 14 + ["c"] * 3, ["a", "b", "c"] * 100)
-    assert (clauses, found.members, found.exclusivity, found.is_significant) == ({"ab"}, 14, 1, True)
+    found = explained(members=["ab"] * 14 + ["c"] * 3, outsiders=["a", "b", "c"] * 100)
+    assert clauses_as_letters(found) == {"ab"}
+    assert found.members == 14
+    assert found.exclusivity == 1
+    assert found.is_significant is True
 
 
 def test_random_groups_are_seldom_said_to_stand_out():
-    random, flat = np.random.default_rng(0), csr_array(np.eye(60))
-    said = [
-        explain(
-            csr_array(random.random((300, 60)) < 0.1), np.arange(300) < 30, flat, np.ones(60)
-        ).is_significant
-        for _ in range(60)
-    ]
-    assert sum(said) <= 4
+    random = np.random.default_rng(0)
+    no_hierarchy = csr_array(np.eye(60))
+    group = np.arange(300) < 30
+    times_significant = 0
+    for _ in range(60):
+        holds = csr_array(random.random((300, 60)) < 0.1)
+        times_significant += explain(holds, group, no_hierarchy, np.ones(60)).is_significant
+    assert times_significant <= 4
