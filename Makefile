@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint pins
+.PHONY: install demo test coverage lint pins
 
 install: .venv/installed
 
@@ -18,11 +18,19 @@ demo: install
 test: install
 	nice -n 19 $(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
 
+coverage: install
+	$(MAKE) test ARGS="--cov --cov-report= $(ARGS)"
+	set -e; for package in ontology narrative similarity patterns pse_reporting; do \
+		printf '%s: ' $$package; \
+		$(BIN)/coverage report --include="$$package/*" --format=total; \
+	done
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/djlint templates --check --lint --quiet
 	$(BIN)/django-admin makemigrations --check --dry-run --settings tests.settings --pythonpath .
 
 # Needs uv.
