@@ -91,7 +91,9 @@ def _backdate_history(event: Event, *, days: int) -> None:
 def _close_as_if_at_the_time(event: Event, filed_on: date, chance: random.Random) -> None:
     triaged_on = filed_on + timedelta(days=chance.choice(_DAYS_TO_TRIAGE))
     closed_on = min(today(), triaged_on + timedelta(days=chance.choice(_DAYS_TO_CLOSE)))
-    Event.objects.filter(pk=event.pk).update(status=Status.CLOSED, triaged_on=triaged_on, closed_on=closed_on)
+    Event.objects.filter(pk=event.pk).update(
+        status=Status.CLOSED, triaged_on=triaged_on, closed_on=closed_on, awaits_officer=False
+    )
     # The worker must not route it, and alert people, as if it were new.
     Job.objects.update_or_create(name="routing", defaults={"done": counters.value(CHANGES)})
 

@@ -23,6 +23,7 @@ from pse_reporting.events.reporters.receipts import (
     receipt_code,
     receipt_digest,
 )
+from pse_reporting.events.safeguarding import flag_if_safeguarding
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
@@ -143,7 +144,7 @@ def _store(filing: _Filing) -> None:
     report = filing.report
     report.filed_on = report.filed_on or today()
     report.filed_at = timezone.now() if _may_keep_the_time(report) else None
-    report.event = _start_event(report)
+    report.event = _start_event(report, filing.terms)
     report.save()
     Answer.objects.bulk_create(
         Answer(report=report, question=question, value=value) for question, value in filing.answers.items()
@@ -162,14 +163,16 @@ def _may_keep_the_time(report: Report) -> bool:
     return report.identity == Identity.NAMED
 
 
-def _start_event(report: Report) -> Event:
+def _start_event(report: Report, terms: Collection[Term]) -> Event:
     letters = [secrets.choice(CODE_ALPHABET) for _ in range(_REFERENCE_LENGTH)]
+    text = f"{report.narrative} {report.immediate_action}"
     event = Event(
         reference="PSE-" + "".join(letters),
         harm_graded_by=Source.REPORTER if report.harm else "",
-        flagged_words=worrying_words(f"{report.narrative} {report.immediate_action}"),
+        flagged_words=worrying_words(text),
         **report.circumstances(),
     )
+    flag_if_safeguarding(event, text, terms)
     event.priority = priority(event)
     event.save()
     return event

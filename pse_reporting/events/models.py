@@ -168,6 +168,8 @@ class Event(Circumstances):
     has_reply = models.BooleanField(default=False)
     # There is news that only an officer may deal with.
     awaits_officer = models.BooleanField(default=False)
+    # Its words or a tag have suggested abuse or neglect.
+    safeguarding_concern = models.BooleanField(default=False)
     actual_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     potential_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     likelihood = models.CharField(max_length=20, choices=Likelihood, blank=True)

@@ -1,5 +1,6 @@
 """How soon an event needs looking at. Words can draw attention to one, but never grade it."""
 
+from narrative.safeguarding import safeguarding_words
 from ontology.text import words
 from pse_reporting.accounts.models import Installation
 from pse_reporting.events.harm import harm_to_act_on
@@ -12,22 +13,25 @@ _UNGRADED = 3
 
 
 def worrying_words(text: str) -> list[str]:
-    """Each listed word or phrase also matches at the start of a longer word: "fractur" finds "fractured"."""
+    """Each listed word or phrase also matches at the start of a longer word: "fractur" finds "fractured".
+
+    Words that suggest abuse or neglect come first, and count whatever is listed.
+    """
     # With a space before each word, a phrase can match only where a word begins.
     spaced_text = " " + " ".join(words(text))
-    found = []
+    found = safeguarding_words(text)
     for listed in Installation.current().attention_words:
         phrase = " ".join(words(listed))
         _, match, following = spaced_text.partition(f" {phrase}")
         if phrase and match:
             rest_of_the_word = following.partition(" ")[0]
             found.append(phrase + rest_of_the_word)
-    return found
+    return list(dict.fromkeys(found))
 
 
 def priority(event: Event) -> int:
     """The inbox lists the highest first."""
     by_harm = _BY_HARM.get(harm_to_act_on(event), _UNGRADED)
-    if event.flagged_words or event.awaits_officer:
+    if event.flagged_words or event.awaits_officer or event.safeguarding_concern:
         return max(by_harm, _FLAGGED)
     return by_harm

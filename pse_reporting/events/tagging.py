@@ -12,7 +12,9 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.linking import derive_facts, lock_with_linked, make_restrictions_last
 from pse_reporting.events.models import Annotation, Event, Source
-from pse_reporting.events.visibility import require_sight
+from pse_reporting.events.priority import priority
+from pse_reporting.events.safeguarding import has_safeguarding_term
+from pse_reporting.events.visibility import require_sight, scope_of
 from pse_reporting.limits import TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Term
 
@@ -39,6 +41,8 @@ def retag_event(
     if not (added or removed):
         return False
     audit.record(user, "event.retagged", event, detail=_retagging_in_words(added, removed))
+    if has_safeguarding_term(added):
+        _flag_safeguarding(user, event)
     make_restrictions_last(event)
     derive_facts(event.counted_as)
     record_change(*{event.pk, event.counted_as.pk})
@@ -54,6 +58,17 @@ def confirm_suggested_tags(*, officer: User, ticked: Mapping[Event, list[Term]])
             retag_event(user=officer, event=event, add=usable[:TERMS_AN_EVENT])
             tagged += 1
     return tagged
+
+
+def _flag_safeguarding(user: User, event: Event) -> None:
+    """An officer who adds the tag has seen the concern. Anyone else's tag waits for one."""
+    scope = scope_of(user)
+    for flagged in {event, event.counted_as}:
+        flagged.safeguarding_concern = True
+        if not scope.oversees(flagged):
+            flagged.awaits_officer = True
+        flagged.priority = priority(flagged)
+        flagged.save(update_fields=["safeguarding_concern", "awaits_officer", "priority"])
 
 
 def _remove_tags(user: User, event: Event, terms: Collection[Term], now: datetime) -> list[Term]:

@@ -1,4 +1,7 @@
-"""Death and severe harm alert the officers at once, and the deputy if none of them answers."""
+"""Death and severe harm alert the officers at once, and the deputy if none of them answers.
+
+A safeguarding concern is sent to the officers at once too.
+"""
 
 from datetime import timedelta
 
@@ -48,6 +51,18 @@ def keep_alert(event: Event) -> None:
             event,
             f"alert {event.pk} {alert.times_raised}",
             "An event needs a safety officer now.",
+            urgent=True,
+        )
+
+
+def tell_of_safeguarding(event: Event) -> None:
+    """Each officer is told once, until one of them has dealt with it."""
+    if event.safeguarding_concern and event.awaits_officer:
+        tell(
+            Team.around(event).officers_of(event),
+            event,
+            f"safeguarding {event.pk}",
+            "A report has something that a safety officer should read now.",
             urgent=True,
         )
 

@@ -203,6 +203,8 @@ def _finish(event: Event, actor: User, team: Team) -> None:
 def _check_manager_may_close(event: Event) -> None:
     if is_serious(event):
         raise ValidationError("Only a safety officer can close an event with moderate harm or worse.")
+    if event.safeguarding_concern and event.awaits_officer:
+        raise ValidationError("This may be a safeguarding concern, so a safety officer must see it first.")
     if needs_officer(event):
         raise ValidationError("Only a safety officer can close this event, since a reply is waiting for one.")
     if is_in_review(event):

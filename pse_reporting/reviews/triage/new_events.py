@@ -62,6 +62,8 @@ def _route_all(event_ids: list[int]) -> None:
             event = events.select_for_update(of=["self"]).filter(pk=event_id).first()
             if event and event.is_open:
                 alerts.keep_alert(event)
+            if event:
+                alerts.tell_of_safeguarding(event)
     for event_id in event_ids:
         with carrying_on(ROUTING, event_id):
             event = events.filter(pk=event_id).first()

@@ -1,0 +1,82 @@
+"""Words that suggest abuse or neglect. They err towards raising a concern, since a person then reads it."""
+
+import re
+
+from narrative.expressions import one_of, one_word_of
+from ontology.text import fold
+
+_A_FEW_WORDS = r"(?: [\w']+){0,4}?"
+_RELATIVE = one_word_of(
+    "husband wife partner boyfriend girlfriend ex spouse son daughter grandson granddaughter nephew niece "
+    "brother sister.in.law father mother dad mum mom stepfather stepdad stepmother uncle parents? "
+    "carers? caregivers? lodger"
+)
+_STAFF = one_word_of("nurse hca cna aide ain carer caregiver porter orderly doctor guard colleague")
+_PATIENT = one_word_of("patient pt resident child baby")
+_MARK = one_word_of(r"bruis\w+ marks? injur(?:y|ies) burns? fractures? welts?")
+_STRUCK = one_word_of(
+    "hits? hitting beats? beaten slaps? slapped slapping punche[sd] kicks kicked strangled chokes shook hurts"
+)
+_TOOK = one_word_of("takes? taking took steals? stealing stole")
+
+_NAMED_CONCERN = one_of(
+    r"safe-?guarding",
+    r"(?:child|adult) protect(?:ion|ive)",
+    r"(?:domestic|family|intimate partner|honou?r.based) (?:abuse|violence)",
+    r"(?:child|elder|financial|emotional|sexual|suspected|possible|alleged) (?:abuse|neglect|exploitation)",
+    r"(?:signs|allegations?|disclosure|victim) of (?:physical )?(?:abuse|neglect)",
+    r"(?:disclosed|discloses|alleges) (?:physical )?abuse",
+    r"abuse (?:or|and) neglect",
+    r"(?:self.|wil+ful )neglect\w*",
+    r"(?:mal|mis|ill.)treat(?:ed|ment|ing)",
+    r"non.?accidental",
+    r"coercive control|modern slavery|traffick(?:ed|ing)|forced marriage|genital mutilation",
+    r"mandat(?:ed|ory) report(?:er)?",
+    one_word_of("fgm marac idva"),
+)
+_SEXUAL = one_of(
+    r"sexual(?:ly|i[sz]ed)? (?:safety|assault\w*|harass\w*|inappropriate|abused|comments?|behaviou?r)",
+    r"inappropriate(?:ly)? touch\w*",
+    rf"touch\w+{_A_FEW_WORDS} inappropriately",
+    r"indecent\w*|exposed himself",
+    one_word_of("raped? groped groping molested"),
+)
+_SIGN = one_of(
+    r"(?:grip|grab|finger|fingertip|slap|belt|strangulation)[ -]?(?:marks?|bruis\w+)",
+    r"(?:hand|finger)[ -]?(?:print|shaped) (?:marks?|bruis\w+)",
+    r"cigarette burns?",
+    rf"(?:unexplained|suspicious)(?: \w+)? {_MARK}",
+    rf"{_MARK}{_A_FEW_WORDS} (?:different|various|varying) (?:ages|stages)",
+    rf"{_MARK}{_A_FEW_WORDS} non.?(?:mobile|ambulant) (?:baby|infant|child)",
+    rf"(?:story|explanation|history){_A_FEW_WORDS} (?:not|n't) (?:fit|match|explain) (?:the|his|her) {_MARK}",
+    rf"(?:flinch|cower)\w*{_A_FEW_WORDS} (?:{_RELATIVE}|{_STAFF})",
+    rf"(?:afraid|scared|frightened|terrified|fearful) of (?:(?:his|her|their|the) )?{_RELATIVE}",
+    r"(?:afraid|scared|frightened|terrified) to go home",
+)
+_ACT = one_of(
+    rf"{_RELATIVE} (?:(?:has|had|was|often|sometimes|been) ){{0,2}}{_STRUCK} (?:her|him|them|the {_PATIENT})",
+    rf"(?:{_STRUCK}|assaulted|abused|threatened) by (?:his|her|their) {_RELATIVE}",
+    rf"{_RELATIVE}{_A_FEW_WORDS} {_TOOK} (?:his|her) (?:money|pension|bank card)",
+    rf"{_RELATIVE} (?:locks|locked|ties|tied) (?:her|him) (?:in|up|to)",
+    rf"{_STAFF} (?:was seen (?:to )?)?(?:slap\w*|hit|hitting|punch\w*|pinch\w*|drag\w*|sw(?:ore|earing) at) "
+    rf"(?:(?:a|the) )?{_PATIENT}",
+    r"rough(?:ly)? handl\w+|handled roughly",
+)
+_CONCERN = re.compile(rf"\b{one_of(_NAMED_CONCERN, _SEXUAL, _SIGN, _ACT)}\b")
+
+# Only a denial right beside the words counts. "No safeguarding referral was made" is itself a concern.
+_DENIAL_BEFORE = re.compile(r"\b(?:no|nil|denies|denied)(?: any| known| signs of| evidence of)? $")
+_STEP_AFTER = re.compile(r" (?:referral|alert|check|screen|plan|form|lead|team|nurse|flag|training|service)")
+_LONGEST_DENIAL = 30
+
+
+def safeguarding_words(text: str) -> list[str]:
+    """Take a text, and return each phrase in it that suggests abuse or neglect, once and in lower case."""
+    folded = fold(text)
+    phrases = [match[0] for match in _CONCERN.finditer(folded) if not _is_denied(folded, match)]
+    return list(dict.fromkeys(phrases))
+
+
+def _is_denied(text: str, match: re.Match[str]) -> bool:
+    before = text[max(0, match.start() - _LONGEST_DENIAL) : match.start()]
+    return bool(_DENIAL_BEFORE.search(before)) and not _STEP_AFTER.match(text, match.end())

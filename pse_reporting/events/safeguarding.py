@@ -1,0 +1,25 @@
+"""Possible abuse or neglect always reaches an officer, whatever the grade of harm."""
+
+from collections.abc import Iterable
+
+from narrative.safeguarding import safeguarding_words
+from pse_reporting.events.models import Event
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.models import Term
+
+
+def has_safeguarding_term(terms: Iterable[Term]) -> bool:
+    """A term is known by its label or one above it, so this holds for a hospital's own taxonomy too."""
+    terms = list(terms)
+    if not terms:
+        return False
+    taxonomy = catalogue()
+    labels = [ancestor.label for term in terms for ancestor in taxonomy.ancestors(term)]
+    return any(safeguarding_words(label) for label in labels)
+
+
+def flag_if_safeguarding(event: Event, text: str, terms: Iterable[Term]) -> None:
+    """For a new event, which the caller then saves."""
+    if safeguarding_words(text) or has_safeguarding_term(terms):
+        event.safeguarding_concern = True
+        event.awaits_officer = True
