@@ -137,8 +137,20 @@ class Index:
         if filters.unit_id:
             mask &= self._columns["unit"] == filters.unit_id
         if filters.harm:
-            mask &= self._columns["harm"] == HARMS.index(filters.harm)
+            mask &= self.with_harm([filters.harm])
         return mask
+
+    def with_harm(self, harms: Collection[str]) -> Mask:
+        mask = np.zeros(len(self._columns["harm"]), dtype=bool)
+        for harm in harms:
+            mask |= self._columns["harm"] == HARMS.index(harm)
+        return mask
+
+    def before(self, day: date) -> Mask:
+        """The rows of events that are known to have happened on an earlier day."""
+        recency = self._columns["recency"]
+        is_dated = recency >= date.min.toordinal() << ID_BITS
+        return np.asarray(is_dated & (recency < day.toordinal() << ID_BITS))
 
 
 _opening = threading.Lock()

@@ -6,6 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
+import numpy as np
+from django.db.models import Q
+
 from narrative import Reader
 from ontology import AxisKind
 from pse_reporting.events.lessons import LESSONS, published_lessons
@@ -13,7 +16,7 @@ from pse_reporting.events.models import Lesson, Report, Source
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.weights import current_weights
-from pse_reporting.matching.search.reasons import Explainer, Reason
+from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import as_text, case_of_text
 from pse_reporting.matching.text.stored_vectors import embed_published
@@ -43,6 +46,13 @@ class LessonOnReceipt:
     reasons: list[Reason]
     ballot: str
     agrees: bool | None
+    is_from_this_event: bool
+
+    @property
+    def why(self) -> str:
+        if self.is_from_this_event:
+            return "This lesson was written from the event that you reported."
+        return in_one_line(self.reasons)
 
 
 @dataclass(frozen=True)
@@ -65,12 +75,28 @@ def answer_to(report: Report) -> WhatHelpedBefore:
     tags = catalogue().tags(told_term_ids(report, Source.UNIT))
     query = case_of_text(report.narrative, tags)
     votes = dict(report.vote_set.values_list("lesson", "agrees"))
+    own_ids = _ids_of_lessons_from(report)
     lessons = []
-    for lesson, match, reasons in matching_lessons(query):
+    for lesson, match, reasons in matching_lessons(query, always=own_ids):
         ballot = Ballot(DEFAULT_MEASURE, _scores_on_axes_of(lesson, match.axes))
-        lessons.append(LessonOnReceipt(lesson, reasons, ballot.sign(report, lesson), votes.get(lesson.pk)))
+        lessons.append(
+            LessonOnReceipt(
+                lesson=lesson,
+                reasons=reasons,
+                ballot=ballot.sign(report, lesson),
+                agrees=votes.get(lesson.pk),
+                is_from_this_event=lesson.pk in own_ids,
+            )
+        )
     advice = _general_advice(told_term_ids(report) or _likely_term_ids(query))
     return WhatHelpedBefore(lessons, advice)
+
+
+def _ids_of_lessons_from(report: Report) -> set[int]:
+    """The published lessons that cover the report's event, through any of the reports that are linked."""
+    counted_id = report.event.duplicate_of_id or report.event_id
+    covers_it = Q(events=counted_id) | Q(events__duplicate_of=counted_id)
+    return set(published_lessons().filter(covers_it).values_list("pk", flat=True))
 
 
 def told_term_ids(report: Report, *further_sources: Source) -> list[int]:
@@ -80,16 +106,20 @@ def told_term_ids(report: Report, *further_sources: Source) -> list[int]:
     return [annotation.term_id for annotation in annotations if annotation.source in sources]
 
 
-def matching_lessons(query: Case) -> list[LessonMatch]:
-    """The few published lessons that suit the query best."""
+def matching_lessons(query: Case, always: Collection[int] = ()) -> list[LessonMatch]:
+    """The few published lessons that suit the query best, after those whose ids are in `always`."""
     terms = catalogue()
     published = _published_lessons(terms, loaded_models.reader(), counters.stamp(LESSONS))
     search = published.base.search(query, weights=current_weights().weights)
     apt_matches = [match for match in search.top(_LESSONS_CONSIDERED) if _is_apt(match, terms)]
+    own_rows = [row for row, lesson in enumerate(published.lessons) if lesson.pk in always]
+    own_matches = search.matches(np.array(own_rows)) if own_rows else []
+    other_matches = [match for match in apt_matches if match.case not in own_rows]
+    room = max(_LESSONS_ON_A_RECEIPT - len(own_matches), 0)
 
     explainer = Explainer(terms, published.base, query)
     lessons = []
-    for match in apt_matches[:_LESSONS_ON_A_RECEIPT]:
+    for match in [*own_matches, *other_matches[:room]]:
         lesson = published.lessons[match.case]
         reasons = explainer.reasons(match, published.cases[match.case], _text_of(lesson))
         lessons.append(LessonMatch(lesson, match, reasons))

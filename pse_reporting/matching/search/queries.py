@@ -5,6 +5,7 @@ from pse_reporting.matching.search.lesson_matching import answer_to, matching_le
 from pse_reporting.matching.search.similar import (
     Options,
     SimilarCases,
+    Timing,
     ballot_for,
     similar_to,
     similar_to_event,
@@ -14,6 +15,7 @@ __all__ = [
     "Filters",
     "Options",
     "SimilarCases",
+    "Timing",
     "answer_to",
     "ballot_for",
     "matching_lessons",

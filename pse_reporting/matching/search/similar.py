@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from random import Random
 
 from ontology import Tags
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
+from pse_reporting.events.harm import URGENT_HARMS
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import scope_of, visible_to
@@ -14,7 +16,7 @@ from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.votes import votes_on
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import Filters, Index, current_index
-from pse_reporting.matching.search.reasons import Explainer, Reason
+from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
 from pse_reporting.matching.text.cases import case_of_event, case_of_search, stored_case
 from similarity.measures import DEFAULT_MEASURE, Measure
 from similarity.ranking import Case, Match, Search
@@ -23,6 +25,17 @@ from similarity.space import Mask
 # Votes on the top alone are mostly agreement and teach little, so a few of the next cases are shown too.
 _SHOWN_FROM_FURTHER_DOWN = 3
 _FURTHER_DOWN_REACH = 20
+_EARLIER_CASES_ADDED = 3
+# The best match need not be a close one, so this many are looked through for one that is.
+_LOOKED_THROUGH = 20
+
+
+class Timing(StrEnum):
+    """When a case happened, beside the event that it is compared with."""
+
+    BEFORE = "before"
+    SAME_DAY = "same_day"
+    SINCE = "since"
 
 
 @dataclass(frozen=True)
@@ -46,19 +59,52 @@ class SimilarCase:
     reasons: list[Reason]
     ballot: str = ""
     agrees: bool | None = None
+    timing: Timing | None = None
+
+    @property
+    def why(self) -> str:
+        return in_one_line(self.reasons)
+
+    @property
+    def is_precedent(self) -> bool:
+        return self.match.close or bool(self.agrees)
 
 
 @dataclass(frozen=True)
 class SimilarCases:
-    """The three lists of the page. The cases that the user agreed with come first in `ranked`."""
+    """The lists of the page. The cases that the user agreed with come first in `ranked`."""
 
     ranked: list[SimilarCase]
     further_down: list[SimilarCase] = field(default_factory=list)
     ruled_out: list[SimilarCase] = field(default_factory=list)
+    # The closest precedent with severe harm or a death, unless `ranked` has it.
+    serious: list[SimilarCase] = field(default_factory=list)
+    # The closest precedents from before the event, if no other list has one.
+    earlier: list[SimilarCase] = field(default_factory=list)
 
     @property
     def precedents(self) -> list[SimilarCase]:
-        return [case for case in self.ranked if case.match.close or case.agrees]
+        return [case for case in [*self.ranked, *self.serious, *self.earlier] if case.is_precedent]
+
+    @property
+    def events(self) -> list[Event]:
+        cases = [*self.ranked, *self.serious, *self.earlier, *self.further_down, *self.ruled_out]
+        return [case.event for case in cases]
+
+    @property
+    def count_before(self) -> int:
+        return self._count(Timing.BEFORE)
+
+    @property
+    def count_on_the_day(self) -> int:
+        return self._count(Timing.SAME_DAY)
+
+    @property
+    def count_since(self) -> int:
+        return self._count(Timing.SINCE)
+
+    def _count(self, timing: Timing) -> int:
+        return sum(case.timing == timing for case in self.precedents)
 
 
 def start_search(index: Index, query: Case, options: Options) -> Search:
@@ -74,8 +120,12 @@ def similar_to(actor: Actor, text: str, tags: Tags, options: Options) -> Similar
     query = Case(tags) if options.terms_only else case_of_search(scope, text, tags)
     index = current_index()
     search = start_search(index, query, options)
-    matches = search.top(options.top, index.allowed(scope, options.filters))
-    return SimilarCases(_as_cases(actor, index, query, matches))
+    allowed = index.allowed(scope, options.filters)
+    top = search.top(options.top, allowed)
+    serious = _closest_serious(search, index, allowed, shown=top)
+    return SimilarCases(
+        ranked=_as_cases(actor, index, query, top), serious=_as_cases(actor, index, query, serious)
+    )
 
 
 def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases:
@@ -88,21 +138,66 @@ def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases
     allowed = index.allowed(scope_of(user), options.filters)
     allowed[index.rows_of([event.pk])] = False
     voted_on = _take_out(votes.keys(), allowed, index, search)
+    agreed = [match for match in voted_on if votes[index.event_id(match.case)]]
     best = search.top(options.top + _FURTHER_DOWN_REACH, allowed)
     top = best[: options.top]
-    further_down = _draw_from_further_down(best[options.top :], event, index)
+    serious = _closest_serious(search, index, allowed, shown=[*agreed, *top])
+    earlier = _closest_earlier(search, index, allowed, event, shown=[*agreed, *top, *serious])
+    set_apart = {match.case for match in [*serious, *earlier]}
+    next_best = [match for match in best[options.top :] if match.case not in set_apart]
+    further_down = _draw_from_further_down(next_best, event, index)
 
     cases = SimilarCases(ranked=[])
-    for case in _as_cases(user, index, query, [*voted_on, *top, *further_down]):
-        ballot = Ballot(options.measure, case.match.axes).sign(event, case.event)
-        votable = replace(case, ballot=ballot, agrees=votes.get(case.event.pk))
+    for case in _as_cases(user, index, query, [*voted_on, *top, *serious, *earlier, *further_down]):
+        votable = replace(
+            case,
+            ballot=Ballot(options.measure, case.match.axes).sign(event, case.event),
+            agrees=votes.get(case.event.pk),
+            timing=_timing_of(case.event, beside=event),
+        )
         if votable.agrees is False:
             cases.ruled_out.append(votable)
+        elif case.match in serious:
+            cases.serious.append(votable)
+        elif case.match in earlier:
+            cases.earlier.append(votable)
         elif case.match in further_down:
             cases.further_down.append(votable)
         else:
             cases.ranked.append(votable)
     return cases
+
+
+def _closest_serious(search: Search, index: Index, allowed: Mask, shown: Sequence[Match]) -> list[Match]:
+    """The best close match with severe harm or a death, unless one as good is shown already."""
+    is_serious = index.with_harm(URGENT_HARMS)
+    scores_shown = [match.score for match in shown if match.close and is_serious[match.case]]
+    closest = _close_matches(search, allowed & is_serious)[:1]
+    return [match for match in closest if match.score > max(scores_shown, default=0)]
+
+
+def _closest_earlier(
+    search: Search, index: Index, allowed: Mask, event: Event, shown: Sequence[Match]
+) -> list[Match]:
+    """Later events can fill an old event's list, which would then not say whether it had happened before."""
+    if event.day is None:
+        return []
+    is_earlier = index.before(event.day)
+    if any(match.close and is_earlier[match.case] for match in shown):
+        return []
+    return _close_matches(search, allowed & is_earlier)[:_EARLIER_CASES_ADDED]
+
+
+def _close_matches(search: Search, allowed: Mask) -> list[Match]:
+    return [match for match in search.top(_LOOKED_THROUGH, allowed) if match.close]
+
+
+def _timing_of(other: Event, *, beside: Event) -> Timing | None:
+    if other.day is None or beside.day is None:
+        return None
+    if other.day == beside.day:
+        return Timing.SAME_DAY
+    return Timing.BEFORE if other.day < beside.day else Timing.SINCE
 
 
 def _take_out(event_ids: Collection[int], allowed: Mask, index: Index, search: Search) -> list[Match]:
@@ -132,6 +227,8 @@ def ballot_for(event: Event, matching_event: Event) -> str:
 
 
 def _as_cases(actor: Actor, index: Index, query: Case, matches: Sequence[Match]) -> list[SimilarCase]:
+    if not matches:
+        return []
     # The events come through `visible_to`, so a fault in the index could hide one but never show one.
     visible = with_details(visible_to(actor)).select_related("reading")
     events = visible.in_bulk([index.event_id(match.case) for match in matches])

@@ -1,8 +1,8 @@
 """The corrective actions that were tried after similar events."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import Q
+from django.db.models import Prefetch, Q, prefetch_related_objects
 
 from ontology import AxisKind
 from patterns.fixes import Verdict
@@ -10,6 +10,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.matching.search.similar import Options, similar_to_event
 from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
+from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.models import Term
 
@@ -28,6 +29,12 @@ def _best_first(action: Action) -> tuple[bool, int, int, bool]:
     """Evidence that it worked counts for more than strength. Dropped actions come last."""
     evidence = _EVIDENCE_ORDER.index(Verdict(action.verdict))
     return action.dropped, evidence, -action.strength, not action.done_on
+
+
+def prefetch_seen_reviews(user: User, events: Sequence[Event]) -> None:
+    """Give each event `seen_reviews`: those of its reviews that the user may see, with their actions."""
+    reviews = reviews_visible_to(user).prefetch_related("actions")
+    prefetch_related_objects(events, Prefetch("reviews", reviews, to_attr="seen_reviews"))
 
 
 def cases_like(user: User, events: Iterable[Event]) -> list[Event]:

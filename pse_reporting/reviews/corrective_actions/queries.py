@@ -4,7 +4,7 @@ from pse_reporting.reviews.corrective_actions.aims import shared_subjects, shoul
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
 from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS
-from pse_reporting.reviews.corrective_actions.precedents import cases_like
+from pse_reporting.reviews.corrective_actions.precedents import cases_like, prefetch_seen_reviews
 from pse_reporting.reviews.corrective_actions.recurrences import ids_seen_before, recurrences, times_recurred
 from pse_reporting.reviews.corrective_actions.sight import (
     actions_to_list,
@@ -25,6 +25,7 @@ __all__ = [
     "ids_seen_before",
     "is_reviewer_of",
     "outcome_of",
+    "prefetch_seen_reviews",
     "recurrences",
     "require_reviewer_of",
     "reviewed_actions",

@@ -16,7 +16,14 @@ from pse_reporting.limits import MATCHES_A_SEARCH, TEXT_LENGTH
 from pse_reporting.matching.feedback.actions import vote_on_match
 from pse_reporting.matching.feedback.queries import votes_by, weighted_axes
 from pse_reporting.matching.models import Vote
-from pse_reporting.matching.search.queries import Filters, Options, ballot_for, similar_to, similar_to_event
+from pse_reporting.matching.search.queries import (
+    Filters,
+    Options,
+    Timing,
+    ballot_for,
+    similar_to,
+    similar_to_event,
+)
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.receipt.serializers import ReasonSerializer
@@ -74,7 +81,11 @@ class SimilarCaseSerializer(serializers.Serializer[None]):
     score = serializers.FloatField(source="match.score")
     axes = serializers.DictField(child=serializers.FloatField(), source="match.axes")
     close = serializers.BooleanField(source="match.close")
+    why = serializers.CharField(help_text="What the two share, in one line.")
     reasons = ReasonSerializer(many=True)
+    timing = serializers.ChoiceField(
+        [timing.value for timing in Timing], allow_null=True, help_text="When it happened, beside the event."
+    )
     ballot = serializers.CharField(help_text="Send it with a vote, which then keeps these scores.")
     agrees = serializers.BooleanField(allow_null=True)
 
@@ -83,6 +94,12 @@ class SimilarCasesSerializer(serializers.Serializer[Any]):
     ranked = SimilarCaseSerializer(many=True)
     further_down = SimilarCaseSerializer(many=True)
     ruled_out = SimilarCaseSerializer(many=True)
+    serious = SimilarCaseSerializer(
+        many=True, help_text="The closest precedent with severe harm or a death, unless `ranked` has it."
+    )
+    earlier = SimilarCaseSerializer(
+        many=True, help_text="The closest precedents from before the event, if no other list has one."
+    )
 
 
 class SimilarToEvent(views.APIView):

@@ -19,6 +19,7 @@ from pse_reporting.matching.feedback.actions import vote_on_match
 from pse_reporting.matching.feedback.queries import weights_status
 from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.text.queries import related_terms
+from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import verdict_in
@@ -45,6 +46,7 @@ def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str,
 def _results_context(
     user: User, form: OptionsForm, cases: SimilarCases, term_weights: dict[int, float]
 ) -> dict[str, Any]:
+    prefetch_seen_reviews(user, cases.events)
     precedents = [case.event for case in cases.precedents]
     recommendations = recommend(user, term_weights, precedents) if precedents else []
     return {"options": form, "cases": cases, "recommendations": recommendations, "today": today()}
