@@ -1,4 +1,4 @@
-"""Identifiers that have a fixed form, such as dates, phone numbers and "I was the only nurse"."""
+"""Identifiers that have a fixed form, such as dates, record numbers and "I was the only nurse"."""
 
 import re
 from collections.abc import Iterator
@@ -27,9 +27,8 @@ _EMAIL_ADDRESS = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 _WEB_ADDRESS = r"\b(?:https?://|www\.)\S*\w"
 _IP_ADDRESS = r"\b\d{1,3}(?:\.\d{1,3}){3}\b"
 
-_COUNTRY_CODE = r"\+\d{1,3}[ -]?"
-_PHONE_IN_THREE_GROUPS = rf"(?<![\w.])(?:{_COUNTRY_CODE})?" + r"\(?\d{2,5}\)?[ .-]\d{2,4}[ .-]\d{3,4}\b"
-_PHONE_IN_TWO_GROUPS = r"\b0\d{4} \d{6}\b"
+# Health and social security numbers are grouped like this too, so it need not be a real phone number.
+_THREE_GROUPS = r"(?<![\w.])\(?\d{2,5}(?:\) ?|[ .]| ?- ?)\d{2,4}(?:[ .]| ?- ?)\d{3,4}\b"
 _EXTENSION = r"\b(?:ext|extension|bleep|pager)\.? ?\d{3,5}\b"
 
 # "May" needs its capital, since it is also a verb.
@@ -53,9 +52,20 @@ _DATES = (
 )
 
 # Only an age of 90 or more is rare enough to point to someone.
-_GREAT_AGE = r"(?:9\d|1[01]\d)"
-_YEARS_OLD = r"[ -]?(?:years?[ -]old|yo\b|y/o|yrs?\b)"
-_SEX = _in_this_case(r"[MF]\b")
+_ONE_TO_NINE = one_word_of("one two three four five six seven eight nine")
+_GREAT_AGE = one_of(r"9\d", r"1[01]\d", rf"ninety(?:[ -]{_ONE_TO_NINE})?")
+_YEARS_OLD = r"[ -]?" + one_of(r"years?[ -]old", "years of age", r"y\.?o\b", "y/o", r"yrs?\b", r"y\b")
+_SEX = _in_this_case(r"/?[MF]\b")
+_BIRTHDAY = r"(?:st|nd|rd|th) birthday"
+_AGE_LABEL = r"age[ds]?(?: of| is| was| \(years\))? ?[:=-]? ?"
+_SOMEONE = one_word_of("s?he patient pt resident lady gentleman man woman male female mother father who")
+_SOMEONE_IS = rf"{_SOMEONE}(?: is| was|{APOSTROPHE}s| turned|,)(?: now| nearly| only)? "
+_ENDS_ITS_PHRASE = r"(?=[,.;)](?!\d)| and\b| with\b| years\b|\s*\Z)"
+_AGES = (
+    rf"\b(?P<identifier>{_GREAT_AGE})(?={_YEARS_OLD}|{_SEX}|{_BIRTHDAY})",
+    rf"\b{_AGE_LABEL}(?P<identifier>{_GREAT_AGE})\b{_NOT_AN_AMOUNT}(?! months)",
+    rf"\b{_SOMEONE_IS}(?P<identifier>{_GREAT_AGE}){_ENDS_ITS_PHRASE}",
+)
 
 _LETTERS_BEFORE = r"(?:[a-z]{1,5}-?){0,2}"
 _FIVE_OR_MORE_DIGITS = r"(?:\d[\d-]{0,12})?\d{5}"
@@ -65,9 +75,6 @@ _PREFIXED_NUMBER = r"\b" + _in_this_case("[A-Z]{2,5}") + r"-\d{4}" + _REST_OF_CO
 _AFTER_A_LABEL = one_of(r"(?<=\bMRN)", r"(?<=\bID)", r"(?<=\bnumber)", r"(?<=\bno\.)")
 _LABELLED_NUMBER = _AFTER_A_LABEL + r"[:#]? ?#?(?P<identifier>[a-z-]{0,6}\d[\w-]{3,20})"
 
-_POSTCODE = r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
-_STREET = one_word_of("Street St Road Rd Avenue Ave Lane Drive Close Way Boulevard Blvd")
-_STREET_ADDRESS = r"\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}" + _STREET + r"\b"
 _NUMBERED_WARD = r"\bward \d{1,2}[a-z]?\b"
 # The states that are also clinical abbreviations, such as MI and OR, are left out.
 _US_STATE = one_word_of("AK AZ CA CO FL GA IL KY MA MN NC NJ NV NY OH TN TX VA WA WI")
@@ -80,15 +87,11 @@ _TITLED_NAME = rf"\b(?:mr|mrs|mx|dr)\.? (?!{_NO_SURNAME}\b)" + r"[^\W\d_][\w'\u2
 # Where a pattern has a group named "identifier", only that part of its match is one.
 _PATTERNS = (
     (IdentifierKind.CONTACT, _any_form(_EMAIL_ADDRESS, _WEB_ADDRESS, _IP_ADDRESS)),
-    (IdentifierKind.CONTACT, _any_form(_PHONE_IN_THREE_GROUPS, _PHONE_IN_TWO_GROUPS, _EXTENSION)),
+    (IdentifierKind.CONTACT, _any_form(_THREE_GROUPS, _EXTENSION)),
     (IdentifierKind.DATE, _any_form(r"\b" + one_of(*_DATES))),
-    (
-        IdentifierKind.AGE,
-        _any_form(rf"\b{_GREAT_AGE}(?={_YEARS_OLD}|{_SEX})", rf"(?<=\baged ){_GREAT_AGE}\b"),
-    ),
+    *((IdentifierKind.AGE, _any_form(age)) for age in _AGES),
     (IdentifierKind.NUMBER, _any_form(_LONG_NUMBER, _PREFIXED_NUMBER)),
     (IdentifierKind.NUMBER, _any_form(_LABELLED_NUMBER)),
-    (IdentifierKind.PLACE, _any_form(_in_this_case(one_of(_POSTCODE, _STREET_ADDRESS)))),
     (IdentifierKind.PLACE, _any_form(_NUMBERED_WARD)),
     (IdentifierKind.NAME, _any_form(_in_this_case(_PATIENTS_INITIALS))),
     (IdentifierKind.PLACE, _any_form(_in_this_case(_STATE_AFTER_A_TOWN))),

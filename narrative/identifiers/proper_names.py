@@ -40,7 +40,7 @@ _NAME_WITH_INITIALS = re.compile(
 _VERB_OF_A_PERSON = one_word_of(
     "said says told rang phoned called asked came went gave took saw fell found helped"
 )
-_DOES_AS_PEOPLE_DO = re.compile(rf" (?:{_VERB_OF_A_PERSON}|and I)\b")
+DOES_AS_PEOPLE_DO = re.compile(rf" (?:{_VERB_OF_A_PERSON}|and I)\b")
 _SURNAME_FIRST = re.compile(r"\b[A-Z][A-Z'-]{2,30}, (?P<first_name>[A-Z][a-z]+)")
 _BEFORE_A_PERSON = one_word_of("to with by told asked called rang nurse sister patient")
 _SPOKEN_TO = re.compile(rf"\b{_BEFORE_A_PERSON} (?=(?P<word>[a-z]{{4,30}})\b)", re.IGNORECASE)
@@ -68,11 +68,11 @@ _NAMED_THING = one_word_of(
     disorder association society coma assessment encephalopathy ataxia contracture cyst aneurysm triad
     staging system tool questionnaire"""
 )
-_NAMES_A_THING = re.compile(rf"\b{_NAMED_THING}\b", re.IGNORECASE)
-_LETTERED_THING = re.compile(
+NAMES_A_THING = re.compile(rf"\b{_NAMED_THING}\b", re.IGNORECASE)
+LETTERED_THING = re.compile(
     one_word_of(r"Vitamin Hepatitis Hep Factor Group Bay Bed Room Plan Protein [CEHS]\.") + " "
 )
-_GIVEN_AS_A_DRUG = re.compile(
+GIVEN_AS_A_DRUG = re.compile(
     " "
     + one_of(
         r"\d+(?:\.\d+)? ?(?:m[gl]|mcg|g|units?)\b",
@@ -84,14 +84,14 @@ _MEDICAL_SUFFIX = one_word_of(
     """itis osis a?emia oma pathy ectomy otomy scopy plasty ology mab nib pril sartan statin olol azole
     cillin mycin floxacin arin formin vir xaban ine ide ate coccus"""
 )
-_SOUNDS_MEDICAL = re.compile(rf"{_MEDICAL_SUFFIX}\Z")
-_EPONYMS = word_set(
+SOUNDS_MEDICAL = re.compile(rf"{_MEDICAL_SUFFIX}\Z")
+EPONYMS = word_set(
     """alzheimer parkinson crohn hodgkin huntington addison cushing graves hashimoto down bell raynaud
     meniere tourette asperger foley doppler hickman apgar glasgow waterlow braden morse trendelenburg
     hartmann ringer luer zimmer bovie babinski gleason caesarean gram holter kaposi wernicke whipple marfan
     lyme pap"""
 )
-_CAPITALISED_BUT_NO_NAME = re.compile(
+CAPITALISED_BUT_NO_NAME = re.compile(
     one_of(
         "(?:mon|tues|wednes|thurs|fri|satur|sun)days?",
         MONTH,
@@ -127,7 +127,7 @@ def proper_names(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
     # In "spoke to sarah", the name needs no capital.
     for match in _SPOKEN_TO.finditer(text):
         word = match["word"]
-        if is_proper(word) and word not in _EPONYMS and not _is_explained(word, is_clinical):
+        if is_proper(word) and word not in EPONYMS and not _is_explained(word, is_clinical):
             yield IdentifierKind.NAME, match.span("word")
 
 
@@ -149,7 +149,7 @@ def _can_begin_a_name(word: str) -> bool:
         return True
     if word.islower():
         return False
-    return bool(_STARTS_LIKE_A_TITLE.match(word)) or not _CAPITALISED_BUT_NO_NAME.fullmatch(word)
+    return bool(_STARTS_LIKE_A_TITLE.match(word)) or not CAPITALISED_BUT_NO_NAME.fullmatch(word)
 
 
 class _Phrase:
@@ -197,19 +197,19 @@ class _Phrase:
     def _is_a_facility(self) -> bool:
         if len(self._words) <= 1 or self._text.isupper():
             return False
-        return bool(_HAS_A_FACILITY.search(self._text)) and not _NAMES_A_THING.search(self._text)
+        return bool(_HAS_A_FACILITY.search(self._text)) and not NAMES_A_THING.search(self._text)
 
     def _is_an_acronym(self) -> bool:
         return self._text.isupper() and len(self._text) <= _LONGEST_ACRONYM
 
     def _is_a_thing(self) -> bool:
         """It is something such as "Wells score", or a medicine that no list has."""
-        if _NAMES_A_THING.search(self._text) or _NAMES_A_THING.match(self._after.lstrip()):
+        if NAMES_A_THING.search(self._text) or NAMES_A_THING.match(self._after.lstrip()):
             return True
-        return bool(_GIVEN_AS_A_DRUG.match(self._after)) and not any(is_proper(word) for word in self._words)
+        return bool(GIVEN_AS_A_DRUG.match(self._after)) and not any(is_proper(word) for word in self._words)
 
     def _is_a_name_with_initials(self) -> bool:
-        return bool(_NAME_WITH_INITIALS.fullmatch(self._text)) and not _LETTERED_THING.match(self._text)
+        return bool(_NAME_WITH_INITIALS.fullmatch(self._text)) and not LETTERED_THING.match(self._text)
 
     def _is_where_something_happened(self) -> bool:
         if not _ENDS_WITH_A_PREPOSITION_OF_PLACE.search(self._before):
@@ -224,21 +224,21 @@ class _Phrase:
         return any(is_proper(word) for word in self._unexplained if not word.isupper())
 
     def _is_an_unknown_name(self) -> bool:
-        if all(_SOUNDS_MEDICAL.search(word) for word in self._unusual):
+        if all(SOUNDS_MEDICAL.search(word) for word in self._unusual):
             return False
         if not self._opens_a_sentence:
             return True
         # Any word has a capital at the start of a sentence, so there it needs a second sign.
         has_several_words = sum(_continues_in_lower_case(word) for word in self._words) > 1
-        return has_several_words or bool(_DOES_AS_PEOPLE_DO.match(self._after))
+        return has_several_words or bool(DOES_AS_PEOPLE_DO.match(self._after))
 
 
 def _could_be_a_name(word: str, is_clinical: IsClinical) -> bool:
-    return len(word) > 1 and word.lower() not in _EPONYMS and not _is_explained(word, is_clinical)
+    return len(word) > 1 and word.lower() not in EPONYMS and not _is_explained(word, is_clinical)
 
 
 def _is_explained(word: str, is_clinical: IsClinical) -> bool:
-    return bool(_CAPITALISED_BUT_NO_NAME.fullmatch(word)) or is_clinical(word)
+    return bool(CAPITALISED_BUT_NO_NAME.fullmatch(word)) or is_clinical(word)
 
 
 def _is_unusual(word: str) -> bool:

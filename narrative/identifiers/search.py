@@ -2,9 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from narrative.identifiers.addresses import addresses
+from narrative.identifiers.capitals import names_in_capitals
 from narrative.identifiers.forms import fixed_forms, self_descriptions
 from narrative.identifiers.kinds import Candidate, Identifier
+from narrative.identifiers.numbers import is_a_harmless_number
+from narrative.identifiers.phone_numbers import phone_numbers
 from narrative.identifiers.proper_names import IsClinical, local_places, proper_names
+from narrative.identifiers.separators import TypedText
 
 
 def find_identifiers(
@@ -19,10 +24,25 @@ def find_identifiers(
     `is_clinical`, such as `EntityFinder.is_clinical`, tells a word like "Lantus" from a name. `places` are
     local names of one word, in lower case. `own` adds what the writer says of themself.
     """
-    candidates = [*local_places(text, places), *fixed_forms(text), *proper_names(text, is_clinical)]
+    typed = TypedText(text)
+    candidates = list(_candidates(typed.text, is_clinical, places))
     if own:
-        candidates += self_descriptions(text)
-    return [Identifier(kind, (start, end), text[start:end]) for kind, (start, end) in _joined(candidates)]
+        candidates += self_descriptions(typed.text)
+
+    identifiers = []
+    for kind, span in _joined(candidates):
+        start, end = typed.as_pasted(span)
+        identifiers.append(Identifier(kind, (start, end), text[start:end]))
+    return identifiers
+
+
+def _candidates(text: str, is_clinical: IsClinical, places: Collection[str]) -> Iterator[Candidate]:
+    yield from local_places(text, places)
+    for kind, span in [*phone_numbers(text), *fixed_forms(text), *addresses(text)]:
+        if not is_a_harmless_number(text, (kind, span)):
+            yield kind, span
+    yield from proper_names(text, is_clinical)
+    yield from names_in_capitals(text, is_clinical)
 
 
 def _joined(candidates: list[Candidate]) -> list[Candidate]:
