@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 from scipy.sparse import csr_array
 
 from ontology import AxisKind
-from patterns.factors import logistic, naive_bayes
+from patterns.factors import logistic, naive_bayes, together
 from patterns.robustness import WEAK, check_edges
 from pse_reporting.accounts.models import Unit, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.listing import newest_first
 from pse_reporting.events.models import Annotation, Event
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.insights.factors.tautologies import TAUTOLOGY, is_tautology
 from pse_reporting.insights.models import Edge, FactorMap
 from pse_reporting.insights.retraining import NEWEST_EVENTS_TRAINED_ON, retraining_count
 from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_of
@@ -76,7 +77,7 @@ def _learn_edges(factor_map: FactorMap) -> list[Edge]:
         return []
     by_logistic = logistic(sources.columns, targets.columns)
     by_naive_bayes = naive_bayes(sources.columns, targets.columns)
-    return [
+    edges = [
         Edge(
             map=factor_map,
             source=sources.terms[checked.source],
@@ -90,6 +91,17 @@ def _learn_edges(factor_map: FactorMap) -> list[Edge]:
         )
         for checked in checked_edges
     ]
+    _mark_tautologies(edges, sources, targets, matrix.catalogue)
+    return edges
+
+
+def _mark_tautologies(edges: list[Edge], sources: _Side, targets: _Side, taxonomy: Catalogue) -> None:
+    with_both = together(sources.columns, targets.columns)
+    for edge in edges:
+        counts = with_both[sources.terms.index(edge.source)]
+        events_by_target = dict(zip(targets.terms, counts.tolist(), strict=True))
+        if is_tautology(edge.source, edge.target, events_by_target, taxonomy):
+            edge.flaw = TAUTOLOGY
 
 
 def _finest_terms(matrix: TermMatrix) -> csr_array:

@@ -11,6 +11,7 @@ from patterns.robustness import OTHER_SOURCES, WEAK
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.insights.factors.tautologies import SHARE_THAT_REPEATS_AN_EDGE, TAUTOLOGY
 from pse_reporting.insights.models import Edge
 from pse_reporting.insights.term_matrix import term_matrix_of
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -18,10 +19,10 @@ from pse_reporting.taxonomy.models import Term
 
 _FEWEST_OWN_EVENTS = 2
 _MOST_LISTED = 100
-_SHARE_THAT_REPEATS_AN_EDGE = 0.7
 
 _FLAWS_IN_WORDS = {
     "": "Holds up",
+    TAUTOLOGY: "Says the same thing twice",
     WEAK: "Could be chance",
     OTHER_SOURCES: "Fades beside other terms",
 }
@@ -80,7 +81,7 @@ def seen_edges(
 ) -> list[SeenEdge]:
     """The edges that show in these events, the strongest first.
 
-    Those that are weak, confounded or rejected are hidden, unless they are asked for.
+    Those that are weak, confounded, tautologies or rejected are hidden, unless they are asked for.
     """
     strongest_first = edges.select_related("source", "target").order_by(f"-{ranked_by}", "pk")
     wanted = [edge for edge in strongest_first if with_hidden or edge.is_shown]
@@ -143,6 +144,6 @@ def without_broader(edges: list[SeenEdge]) -> list[SeenEdge]:
     kept = []
     for seen in edges:
         ends = (seen.edge.source_id, seen.edge.target_id)
-        if most_in_a_finer_edge.get(ends, 0) < _SHARE_THAT_REPEATS_AN_EDGE * seen.events:
+        if most_in_a_finer_edge.get(ends, 0) < SHARE_THAT_REPEATS_AN_EDGE * seen.events:
             kept.append(seen)
     return kept

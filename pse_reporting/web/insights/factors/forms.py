@@ -24,7 +24,9 @@ class EdgeOptionsForm(Form):
     """While it has an error, edges are listed in the usual way."""
 
     model = forms.ChoiceField(label="Rank by", choices=_MODEL_CHOICES, required=False)
-    hidden = forms.BooleanField(label="Also show weak, confounded and rejected links", required=False)
+    hidden = forms.BooleanField(
+        label="Also show weak, confounded, obvious and rejected links", required=False
+    )
 
     def ranked_by(self) -> StrengthModel:
         if self.is_valid() and self.cleaned_data["model"]:
