@@ -14,7 +14,8 @@ from narrative.sentences import Span, Token, tagged
 _HEADING = re.compile(
     r"""
     (?P<title> [^\W\d] [\w /&'()-]{1,45}? )
-    \s* : [\s,]*
+    \s* (?! (?<=\d) : \d )  # The colon of "13:00" or "1:1" ends no heading.
+    : [\s,]*
     (?=\S)
     """,
     re.VERBOSE,

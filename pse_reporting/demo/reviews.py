@@ -145,7 +145,8 @@ def _investigate(officer: User, story: Story) -> Review:
     changes = {"findings": story.findings, "factors": factors}
     update_review(user=officer, review=review, changes=changes, version=None)
     for event in events[:_EVENTS_ON_A_TIMELINE]:
-        entry = TimelineEntry(review=review, day=event.day, text=event.narrative)
+        source = review.accounts.get(event=event.counted_as)
+        entry = TimelineEntry(review=review, source=source, day=event.day, text=event.narrative)
         save_timeline_entry(user=officer, entry=entry)
     return review
 

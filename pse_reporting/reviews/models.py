@@ -135,7 +135,8 @@ class TimelineEntry(models.Model):
     day = models.DateField(null=True, blank=True)
     clock = models.TimeField(null=True, blank=True)
     text = declare.personal(models.TextField(validators=[TEXT_LIMIT]))
-    # Only an entry that was accepted from a proposed step has these three.
+    # Only an entry that was accepted from a proposed step has these four.
+    source = models.ForeignKey("Account", models.SET_NULL, null=True, blank=True, related_name="+")
     kind = models.CharField(max_length=20, choices=STEP_KINDS, blank=True)
     step_number = models.BigIntegerField(null=True, blank=True)
     sorts_at = models.TimeField(null=True, blank=True)  # the last time stated before it

@@ -67,3 +67,12 @@ def test_a_heading_or_an_object_tells_what_was_done_from_what_was_seen(text, kin
 def test_a_step_has_the_time_at_which_it_happened(text, clock):
     (step,) = timeline(text, FINDER)
     assert step.clock == clock
+
+
+@pytest.mark.parametrize("opening", ["Returned to theatre at 13:00", "Nursed 1:1"])
+def test_a_colon_between_digits_ends_no_heading(opening):
+    text = f"{opening} and went to ICU afterwards but died on Monday evening."
+    steps = timeline(text, FINDER)
+    assert [step.relation.verb for step in steps][-2:] == ["go", "die"]
+    subjects = [text[slice(*step.relation.subject)] for step in steps if step.relation.subject]
+    assert not any(subject[0].isdigit() for subject in subjects)

@@ -76,8 +76,10 @@ def _with_its_subject(text: str, step: Step) -> str:
     """The step's words on one line, after their subject if an earlier step has that."""
     words = _words_at(text, step.span)
     subject = step.relation.subject
-    if subject and subject[0] < step.span[0]:
-        words = f"{_words_at(text, subject)}: {words}"
+    subject_words = _words_at(text, subject)
+    # A bare time or number can be taken for a subject, and would only mislead.
+    if subject and subject[0] < step.span[0] and any(letter.isalpha() for letter in subject_words):
+        words = f"{subject_words}: {words}"
     return " ".join(words.split())
 
 

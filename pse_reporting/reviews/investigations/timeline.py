@@ -60,7 +60,8 @@ def accept_steps(
     for step in steps:
         values = model_to_dict(step, fields=["day", "clock", "sorts_at", "text", "kind"])
         values.update(edits or {})
-        save_timeline_entry(user=user, entry=TimelineEntry(review=review, step_number=step.pk, **values))
+        entry = TimelineEntry(review=review, source_id=step.account_id, step_number=step.pk, **values)
+        save_timeline_entry(user=user, entry=entry)
     steps.delete()
 
 

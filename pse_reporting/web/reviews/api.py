@@ -29,9 +29,11 @@ from pse_reporting.web.shared.history import history_of
 
 
 class TimelineEntrySerializer(serializers.ModelSerializer[TimelineEntry]):
+    event = serializers.IntegerField(source="source.event_id", allow_null=True, read_only=True)
+
     class Meta:
         model = TimelineEntry
-        fields = ["id", "day", "clock", "text"]
+        fields = ["id", "day", "clock", "text", "event"]
 
 
 class VisibleEvents(serializers.PrimaryKeyRelatedField[Event]):
@@ -74,7 +76,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
 
     def get_queryset(self) -> QuerySet[Review]:
         return reviews_visible_to(self.request.user).prefetch_related(
-            "events", "factors", "timeline", "actions"
+            "events", "factors", "timeline__source", "actions"
         )
 
     def create(self, request: Request) -> Response:

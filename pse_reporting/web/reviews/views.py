@@ -98,7 +98,7 @@ def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> 
     return {
         "review": review,
         "events": events_of_review(review),
-        "timeline": review.timeline.all(),
+        "timeline": review.timeline.select_related("source__event"),
         "timeline_form": timeline_form,
         "waiting_steps": proposed_steps_of(review).count(),
         "factors": review.factors.all(),
