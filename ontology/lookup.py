@@ -57,14 +57,19 @@ class TermLookup:
                 vocabulary.update(spaced.split())
         self._vocabulary = sorted(vocabulary)
 
-    def find(self, typed: str, axes: Collection[str], limit: int = 8) -> list[Found]:
+    def find(self, typed: str, axes: Collection[str], limit: int = 8, *, meaning: str = "") -> list[Found]:
         """Take typed text and the names of the axes to search, and return up to `limit` terms, best first.
 
         A term is found if each typed word starts a word of one of its names. Whole names come first, and then
         labels. Failing that, the same is tried with the spelling mended, and then with each word by itself.
+        `meaning` is the text in plain words, if it has an abbreviation or a brand name. What that finds comes
+        next after the terms that the text names whole.
         """
         typed_words = words(typed)[:MAX_TYPED_WORDS]
         found = self._starting_with(typed_words, axes)
+        meant_words = words(meaning)[:MAX_TYPED_WORDS]
+        if meant_words and meant_words != typed_words:
+            found = self._with_meaning(found, typed_words, meant_words, axes)
         if not found:
             mended_words = self._mended(typed_words)
             found = self._starting_with(mended_words, axes) or self._for_each_word(mended_words, axes)
@@ -83,6 +88,15 @@ class TermLookup:
             if any(spaced.removesuffix("s") == wanted for spaced in entry.spaced_names.values()):
                 found.append(Found(entry.axis, entry.term, synonym=""))
         return found
+
+    def _with_meaning(
+        self, found: list[Found], typed_words: list[str], meant_words: list[str], axes: Collection[str]
+    ) -> list[Found]:
+        named_whole = [each for each in found if words(each.synonym or each.term.label) == typed_words]
+        meant = self._starting_with(meant_words, axes)
+        if not meant and not found:
+            meant = self._for_each_word(meant_words, axes)
+        return [*named_whole, *meant, *found]
 
     def _mended(self, typed_words: list[str]) -> list[str]:
         mended = []

@@ -1,11 +1,13 @@
 """Filtering and searching events and lessons."""
 
+import re
 from collections.abc import Iterable
 
 import django_filters
 from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema_field
 
+from narrative.dictionary import Dictionary
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.listing import is_tagged, tagged_under
@@ -13,7 +15,9 @@ from pse_reporting.events.models import Answer, Event, Harm, Kind, Lesson, Repor
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
 from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Question, Term
+from pse_reporting.taxonomy.search_words import other_ways_to_write
 
 _SEARCHED_REPORT_FIELDS = ("narrative", "immediate_action", "prevention", "patient_reference")
 _SEARCHED_LESSON_FIELDS = ("title", "what_happened", "what_helped", "terms__label")
@@ -29,10 +33,33 @@ def containing(word: str, fields: tuple[str, ...]) -> Q:
 
 
 def lessons_containing(lessons: QuerySet[Lesson], text: str) -> QuerySet[Lesson]:
-    for word in text.split()[:SEARCH_WORDS]:
-        with_the_word = Lesson.objects.filter(containing(word, _SEARCHED_LESSON_FIELDS))
-        lessons = lessons.filter(pk__in=with_the_word)
-    return lessons
+    """Those with every word, or with the whole text, in any way that the dictionary has of writing it."""
+    words = text.split()[:SEARCH_WORDS]
+    if not words:
+        return lessons
+    known = dictionary()
+    matches = Q(*[Q(pk__in=_lessons_saying(word, known)) for word in words])
+    if len(words) > 1:
+        matches |= Q(pk__in=_lessons_saying(" ".join(words), known))
+    return lessons.filter(matches)
+
+
+def _lessons_saying(phrase: str, known: Dictionary) -> QuerySet[Lesson]:
+    says_it = containing(phrase, _SEARCHED_LESSON_FIELDS)
+    other_ways = other_ways_to_write(phrase, known)
+    # As in a report, an entry in capitals counts only in capitals: "NEWS", but not "news".
+    in_capitals = {way for way in other_ways if way.isupper()}
+    for lookup, ways in (("regex", in_capitals), ("iregex", other_ways - in_capitals)):
+        if ways:
+            for field in _SEARCHED_LESSON_FIELDS:
+                says_it |= Q(**{f"{field}__{lookup}": _any_whole(ways)})
+    return Lesson.objects.filter(says_it)
+
+
+def _any_whole(phrases: set[str]) -> str:
+    """SQLite and PostgreSQL write a word's edge differently, so this spells it out."""
+    alternatives = "|".join(re.escape(phrase) for phrase in sorted(phrases))
+    return rf"(^|\W)({alternatives})s?(\W|$)"
 
 
 def _reports_containing(text: str) -> QuerySet[Report]:

@@ -11,7 +11,6 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock
 
-from narrative.dictionary import starter_entries
 from ontology import starter_taxonomy
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
@@ -20,10 +19,14 @@ from pse_reporting.matching.text.loaded_models import embedder
 from pse_reporting.operations.backup import write_backup
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.taxonomy.crosswalks import save_correspondences
-from pse_reporting.taxonomy.dictionary import save_entries
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.taxonomy.publishing import revise_taxonomy
+from pse_reporting.taxonomy.starter_updates import (
+    add_new_starter_entries,
+    settle_starter_terms,
+    tell_curators_of_starter_terms,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -66,8 +69,9 @@ def install(*, starter: bool | None = None) -> None:
             if wants_starter and not Axis.objects.exists():
                 _load_starter_taxonomy()
             if is_new:
-                save_entries(curator=OPERATOR, entries=starter_entries())
                 add_starter_rules(OPERATOR)
+            add_new_starter_entries()
+            tell_curators_of_starter_terms()
     if is_new or starter is not None:
         fetch_model_if_missing()
 
@@ -89,5 +93,6 @@ def _back_up_before_upgrading() -> None:
 
 def _load_starter_taxonomy() -> None:
     revise_taxonomy(curator=OPERATOR, revise=lambda _: starter_taxonomy(), note="The starter taxonomy")
+    settle_starter_terms()
     add_starter_questions(OPERATOR)
     save_correspondences(curator=OPERATOR, correspondences=starter_crosswalks())

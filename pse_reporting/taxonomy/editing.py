@@ -46,7 +46,7 @@ def add_term(*, curator: Actor, axis: Axis, term: ontology.Term) -> Term:
     graph = _lock_draft(curator)[axis.name]
     if fold(term.code) in _folded_codes(graph) or ";" in term.code:
         raise ValidationError({"code": "Choose a code that is not in use and has no “;”."})
-    code = term.code or next(_unused_codes(graph))
+    code = term.code or next(unused_codes(graph))
     _put_terms(curator, graph, [replace(term, code=code)])
     return draft_catalogue().term(axis.name, code)
 
@@ -120,7 +120,7 @@ def split_term(*, curator: Actor, term: Term, labels: Sequence[str]) -> None:
     if any(len(label) > MAX_LABEL_LENGTH for label in labels):
         raise ValidationError({"labels": f"A label can have at most {MAX_LABEL_LENGTH} characters."})
     old = graph.terms[term.code]
-    codes = _unused_codes(graph)
+    codes = unused_codes(graph)
     parts = [ontology.Term(next(codes), label, parents=(old.code,), hint=old.hint) for label in labels]
     _put_terms(curator, graph, [replace(old, retired=True), *parts])
 
@@ -143,7 +143,7 @@ def _folded_codes(graph: ontology.Axis) -> set[str]:
     return {fold(code) for code in graph.terms}
 
 
-def _unused_codes(graph: ontology.Axis) -> Iterator[str]:
+def unused_codes(graph: ontology.Axis) -> Iterator[str]:
     """The axis's initials and a number: ST-1, ST-2 and so on, for “Safety target”."""
     used_codes = _folded_codes(graph)
     initials = "".join(word[0] for word in graph.name.upper().split() if word[0].isalnum())

@@ -167,3 +167,18 @@ class DictionaryEntry(models.Model):
 
     def __str__(self) -> str:
         return self.written
+
+
+class StarterItem(models.Model):
+    """A starter entry or term that this installation has had its chance of, so that no upgrade repeats it."""
+
+    class Kind(models.TextChoices):
+        ENTRY = "entry"
+        TERM = "term"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    # An entry as it is written, or a term's code.
+    key = declare.neutral(models.CharField(max_length=MAX_ENTRY_LENGTH))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "key"], name="starter_item_once")]

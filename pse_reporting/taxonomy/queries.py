@@ -5,10 +5,13 @@ from pse_reporting.taxonomy.crosswalks import all_correspondences, correspondenc
 from pse_reporting.taxonomy.drafting import has_draft
 from pse_reporting.taxonomy.editing import term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
+from pse_reporting.taxonomy.search_words import meaning_of_search
 from pse_reporting.taxonomy.searching import drafted_terms_matching, public_terms
+from pse_reporting.taxonomy.starter_updates import OfferedTerm, offered_starter_terms
 
 __all__ = [
     "Catalogue",
+    "OfferedTerm",
     "all_correspondences",
     "catalogue",
     "correspondences_named",
@@ -16,6 +19,8 @@ __all__ = [
     "draft_version",
     "drafted_terms_matching",
     "has_draft",
+    "meaning_of_search",
+    "offered_starter_terms",
     "public_terms",
     "questions_for",
     "term_with",

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.search_words import meaning_of_search
 
 _MOST_PUBLIC_MATCHES = 100
 _MOST_DRAFT_MATCHES = 50
@@ -29,5 +30,5 @@ def drafted_terms_matching(words: str) -> list[Term]:
 
 
 def _matching(terms: Catalogue, words: str, axis_names: Collection[str], most: int) -> list[Term]:
-    matches = terms.lookup.find(words, axis_names, most)
+    matches = terms.lookup.find(words, axis_names, most, meaning=meaning_of_search(words))
     return [terms.term(match.axis, match.term.code) for match in matches]

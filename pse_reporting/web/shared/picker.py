@@ -16,7 +16,13 @@ from django_htmx.http import trigger_client_event
 from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.taxonomy.models import Axis, Question, Term
-from pse_reporting.taxonomy.queries import Catalogue, catalogue, draft_catalogue, questions_for
+from pse_reporting.taxonomy.queries import (
+    Catalogue,
+    catalogue,
+    draft_catalogue,
+    meaning_of_search,
+    questions_for,
+)
 from pse_reporting.web.shared.requests import as_id
 
 MOST_TERMS_BROWSED = 300
@@ -97,7 +103,9 @@ class TermPicker(forms.Widget):
         terms = self.catalogue()
         axes = self._axes()
         chosen = [terms.terms[_id_of(term)] for term in value or ()]
-        found = terms.lookup.find(self.typed, [axis.name for axis in axes])
+        found = terms.lookup.find(
+            self.typed, [axis.name for axis in axes], meaning=meaning_of_search(self.typed)
+        )
         questions = questions_for(chosen) if self.hints else []
         return {
             "name": name,

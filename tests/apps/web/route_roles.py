@@ -51,6 +51,7 @@ RULES = {
     "checklist settings address units unit site users new-user user": {"GET": ADMIN, "POST": ADMIN},
     "dictionary terms new-axis axis new-term term branch retire-term": {"GET": ADMIN, "POST": ADMIN},
     "releases load-terms download-terms crosswalks edit-crosswalk split-term": {"GET": ADMIN, "POST": ADMIN},
+    "starter-terms": {"GET": ADMIN, "POST": ADMIN},
     "decline-proposal": {"GET": ADMIN},
     "propose-term": {"GET": STAFF, "POST": STAFF},
     "new-term-study": {"GET": OFFICERS, "POST": OFFICERS},

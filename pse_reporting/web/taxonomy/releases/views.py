@@ -6,19 +6,26 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 
 from ontology.formats import dump_taxonomy
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import draft_changes
-from pse_reporting.taxonomy.actions import discard_draft, load_into_draft, publish_draft, roll_back
+from pse_reporting.taxonomy.actions import (
+    discard_draft,
+    load_into_draft,
+    publish_draft,
+    roll_back,
+    take_starter_terms,
+)
 from pse_reporting.taxonomy.models import Release
-from pse_reporting.taxonomy.queries import catalogue, draft_version, has_draft
+from pse_reporting.taxonomy.queries import catalogue, draft_version, has_draft, offered_starter_terms
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id
-from pse_reporting.web.taxonomy.releases.forms import PublishForm, TaxonomyFileForm
+from pse_reporting.web.taxonomy.releases.forms import PublishForm, StarterTermsForm, TaxonomyFileForm
 
 _RELEASES_LISTED = 50
 
@@ -51,6 +58,7 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
         "form": form,
         "version": draft_version(),
         "draft": draft,
+        "offered_count": len(offered_starter_terms()),
         "has_unlisted_changes": draft is not None and draft.added + draft.changed > len(draft.shown),
         "releases": Release.objects.defer("undo").select_related("curator")[:_RELEASES_LISTED],
     }
@@ -84,6 +92,22 @@ def load_file(request: HttpRequest, user: User) -> HttpResponse:
             return redirect("releases")
     context = {"form": form, "title": "Load terms into the draft", "verb": "Load"}
     return render(request, "shared/forms/page.html", context)
+
+
+@needs(Permission.CURATE)
+def starter_terms(request: HttpRequest, user: User) -> HttpResponse:
+    offered = offered_starter_terms()
+    if not offered:
+        messages.info(request, "No starter terms are waiting.")
+        return redirect("releases")
+    form = StarterTermsForm(offered, posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            added = take_starter_terms(curator=user, codes=form.cleaned_data["codes"])
+            messages.success(request, f"Added {added} term{pluralize(added)}.")
+            return redirect("releases")
+    context = {"form": form, "title": "New starter terms", "verb": "Add the ticked terms"}
+    return render(request, "taxonomy/releases/starter_terms.html", context)
 
 
 @needs(Permission.CURATE)
