@@ -14,7 +14,7 @@ from pse_reporting.celery import app
 from pse_reporting.exchange.imports.jobs import exclude_new_accounts, run_uploads
 from pse_reporting.insights.clusters.jobs import update_clusters
 from pse_reporting.insights.factors.jobs import update_factor_maps
-from pse_reporting.insights.missing_terms.jobs import apply_waiting_retaggings
+from pse_reporting.insights.missing_terms.jobs import apply_waiting_retaggings, offer_past_events
 from pse_reporting.insights.recommender.jobs import update_recommender
 from pse_reporting.jobs.jobs import forget_old_forms
 from pse_reporting.jobs.models import Job
@@ -63,6 +63,7 @@ SLOW = (
     update_relatedness,
     chase_and_judge,
     apply_waiting_retaggings,
+    offer_past_events,
     update_clusters,
     update_factor_maps,
     update_recommender,

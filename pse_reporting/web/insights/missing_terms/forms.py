@@ -31,9 +31,8 @@ class RetagForm(Form):
         error_messages={"required": "Tick at least one event."},
     )
 
-    def __init__(self, group: Group, *args: Any) -> None:
-        """It starts with the group's proposal, and with every event ticked."""
-        proposal = group.proposal
+    def __init__(self, group: Group, proposal: TermChoice, *args: Any) -> None:
+        """It starts with the proposal, and with every event ticked."""
         initial = {
             "terms": [proposal.term] if proposal.term else [],
             "label": proposal.label,

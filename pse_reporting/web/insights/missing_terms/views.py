@@ -12,10 +12,15 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.insights.missing_terms.actions import retag_unless_done_already, undo_retagging
 from pse_reporting.insights.missing_terms.queries import (
     Group,
+    TermChoice,
     events_missing_a_term,
+    events_that_fit,
     missing_term_groups,
+    new_terms,
     retaggings_visible_to,
 )
+from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.missing_terms.forms import RetagForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -33,6 +38,7 @@ def workbench(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(missing_term_groups(user), _GROUPS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": page,
+        "new_terms": new_terms(),
         "groups": [(group, reverse("retag-group", query={"event": group.event_ids})) for group in page],
         "missing_count": events_missing_a_term(user).count(),
         "retaggings": retaggings_visible_to(user)[:_LATEST_RETAGGINGS],
@@ -56,8 +62,12 @@ def _undo(request: HttpRequest, user: User) -> None:
 
 @needs(Permission.REVIEW)
 def retag_page(request: HttpRequest, user: User) -> HttpResponse:
+    term = catalogue().terms.get(as_id(request.GET.get("term", "")))
+    if term and "event" not in request.GET:
+        return _go_to_events_that_fit(request, user, term)
     group = Group.of(user, [as_id(text) for text in request.GET.getlist("event")])
-    form = RetagForm(group, posted(request))
+    proposal = TermChoice(term=term) if term else group.proposal
+    form = RetagForm(group, proposal, posted(request))
     if form.is_valid():
         choice = form.choice()
         with form.showing_errors():
@@ -66,3 +76,12 @@ def retag_page(request: HttpRequest, user: User) -> HttpResponse:
             return redirect("other")
     context = {"form": form, "title": "Retag the group", "verb": "Retag"}
     return render(request, "shared/forms/page.html", context)
+
+
+def _go_to_events_that_fit(request: HttpRequest, user: User, term: Term) -> HttpResponse:
+    """The address names the events, so that the list cannot change while it is being checked."""
+    event_ids = events_that_fit(user, term)
+    if not event_ids:
+        messages.info(request, f"No more past events were found for “{term}”.")
+        return redirect("other")
+    return redirect(reverse("retag-group", query={"term": term.pk, "event": event_ids}))
