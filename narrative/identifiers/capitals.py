@@ -30,6 +30,7 @@ _CHARACTERS_BEFORE = 40
 _SHORTEST_NAME = 3
 _SHORTEST_SURE_NAME = 4
 _LONGEST_USUAL_ACRONYM = 4
+_LONGEST_ACRONYM = 6
 
 _WORD = rf"[^\W\d_a-z][^\W\d_]{{0,30}}(?:(?:-|{APOSTROPHE}(?![sS]\b))[^\W\d_]{{1,30}}){{0,2}}\b(?!-?\d)"
 _WORD_OR_INITIAL = re.compile(one_of(r"[A-Z]\.", _WORD))
@@ -38,7 +39,7 @@ _IN_CAPITALS = re.compile(r"[A-Z]{2}")
 _PREFIX_OF_A_SURNAME = re.compile(rf"\A(?:o{APOSTROPHE}|d{APOSTROPHE}|mc)")
 
 # An acronym such as DNACPR or SBAR cannot be said as it is spelt.
-_ONSET = one_word_of("[bcdfgkpt][lr] [cdgkpstwz]h s[cklmnptwz] sch str chr [dkt]w ng nk mb [^aeiouy]")
+_ONSET = one_word_of("[bcdfgkpt][lr] [cdgkprstwz]h s[cklmnptwz] sch str chr [dkt]w ll ng nk mb [^aeiouy]")
 _CAN_BE_SAID = re.compile(rf"{_ONSET}?(?:[aeiouy]+[^aeiouy]{{1,4}})*[aeiouy]+[^aeiouy]{{0,3}}")
 _ENDS_AS_NO_NAME_DOES = re.compile(
     one_word_of("tic xic mic nic ive ous tion sion ised ized ated cted ing ial ular ical tral ally less tory")
@@ -61,6 +62,7 @@ _INTRODUCES_A_PERSON = re.compile(
     re.IGNORECASE,
 )
 _OWNS_SOMETHING = re.compile(rf"{APOSTROPHE}[sS]\b")
+_PATIENTS_INITIALS = re.compile(r"\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b(?![-/&]\w)\.?")
 
 
 class _Likeness(Enum):
@@ -90,10 +92,30 @@ def names_in_capitals(text: str, is_clinical: IsClinical) -> Iterator[Candidate]
             _Word(word[0], word.start(), word.end(), _likeness(word[0], is_clinical))
             for word in _WORD_OR_INITIAL.finditer(text, *run.span())
         ]
+        if _is_a_first_name_and_a_plain_word(words, is_clinical):
+            yield IdentifierKind.NAME, run.span()
         for could_be_a_name, neighbours in groupby(words, lambda word: word.likeness != _Likeness.NONE):
             name = list(neighbours)
             if could_be_a_name and _is_a_name(text, name):
                 yield IdentifierKind.NAME, (name[0].start, name[-1].end)
+
+
+def patients_initials(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
+    """Take what `names_in_capitals` does, and yield the initials in "Pt JS" but not in "Pt BP was low"."""
+    for initials in _PATIENTS_INITIALS.finditer(text):
+        letters = initials[0].removesuffix(".")
+        is_an_abbreviation = letters.isalpha() and is_clinical(letters)
+        if not is_an_abbreviation or DOES_AS_PEOPLE_DO.match(text, initials.end()):
+            yield IdentifierKind.NAME, initials.span()
+
+
+def _is_a_first_name_and_a_plain_word(words: list[_Word], is_clinical: IsClinical) -> bool:
+    """Where only two words are in capitals, as in JOHN STEEL, they belong together."""
+    match words:
+        case [first, second] if first.likeness == _Likeness.SURE and second.start == first.end + 1:
+            is_plain = is_ordinary(second.text) and not is_clinical(second.text)
+            return is_plain and first.text.isupper() and second.text.isupper()
+    return False
 
 
 def _likeness(word: str, is_clinical: IsClinical) -> _Likeness:
@@ -105,12 +127,15 @@ def _likeness(word: str, is_clinical: IsClinical) -> _Likeness:
     plain = _PREFIX_OF_A_SURNAME.sub("", fold(word))
     if plain in name_words() or plain in EPONYMS:
         return _Likeness.POSSIBLE
-    if plain in _GREEK_LETTERS or not _CAN_BE_SAID.fullmatch(plain):
+    can_be_said = bool(_CAN_BE_SAID.fullmatch(plain))
+    if plain in _GREEK_LETTERS or (not can_be_said and len(plain) <= _LONGEST_USUAL_ACRONYM):
         return _Likeness.NONE
     if is_proper(plain):
         return _likeness_of_a_known_name(plain, is_clinical)
     if is_clinical(word) or _is_ordinary_or_medical(plain):
         return _Likeness.NONE
+    if not can_be_said:
+        return _Likeness.POSSIBLE if len(plain) > _LONGEST_ACRONYM else _Likeness.NONE
     return _Likeness.UNKNOWN if len(plain) > _LONGEST_USUAL_ACRONYM else _Likeness.POSSIBLE
 
 
@@ -156,9 +181,13 @@ def _is_a_name(text: str, words: list[_Word]) -> bool:
     is_one_phrase = has_several_words and "," not in text[start:end]
     if _Likeness.UNKNOWN in likenesses:
         return bool(is_a_person) or is_one_phrase
-    # Words that are all something else too need an introduction, unless each is mostly a name, as in ANN LEE.
-    return is_one_phrase and (is_introduced or all(_is_mostly_a_name(word) for word in words))
+    # What is left could all be something else, so it needs two signs.
+    has_a_likely_name = any(_is_mostly_a_name(word.text) for word in words)
+    if not is_one_phrase:
+        return bool(is_a_person) and has_a_likely_name and end - start >= _SHORTEST_SURE_NAME
+    are_all_names = all(_is_mostly_a_name(word.text) or word.text.lower() in name_words() for word in words)
+    return is_introduced or (has_a_likely_name and are_all_names)
 
 
-def _is_mostly_a_name(word: _Word) -> bool:
-    return is_proper(word.text) and len(word.text) >= _SHORTEST_NAME
+def _is_mostly_a_name(word: str) -> bool:
+    return is_proper(word) and len(word) >= _SHORTEST_NAME and word.lower() not in EPONYMS

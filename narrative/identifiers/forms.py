@@ -80,7 +80,6 @@ _NUMBERED_WARD = r"\bward \d{1,2}[a-z]?\b"
 _US_STATE = one_word_of("AK AZ CA CO FL GA IL KY MA MN NC NJ NV NY OH TN TX VA WA WI")
 _STATE_AFTER_A_TOWN = rf"(?<=[a-z], ){_US_STATE}\b(?=[.,?]| on\b)"
 
-_PATIENTS_INITIALS = r"\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b\.?"
 _NO_SURNAME = one_word_of("on in to was is and who said came had has did for at the of")
 _TITLED_NAME = rf"\b(?:mr|mrs|mx|dr)\.? (?!{_NO_SURNAME}\b)" + r"[^\W\d_][\w'\u2019-]{1,30}"
 
@@ -93,7 +92,6 @@ _PATTERNS = (
     (IdentifierKind.NUMBER, _any_form(_LONG_NUMBER, _PREFIXED_NUMBER)),
     (IdentifierKind.NUMBER, _any_form(_LABELLED_NUMBER)),
     (IdentifierKind.PLACE, _any_form(_NUMBERED_WARD)),
-    (IdentifierKind.NAME, _any_form(_in_this_case(_PATIENTS_INITIALS))),
     (IdentifierKind.PLACE, _any_form(_in_this_case(_STATE_AFTER_A_TOWN))),
     (IdentifierKind.NAME, _any_form(_TITLED_NAME)),
 )

@@ -127,7 +127,7 @@ def proper_names(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
     # In "spoke to sarah", the name needs no capital.
     for match in _SPOKEN_TO.finditer(text):
         word = match["word"]
-        if is_proper(word) and word not in EPONYMS and not _is_explained(word, is_clinical):
+        if is_proper(word) and word.lower() not in EPONYMS and not _is_explained(word, is_clinical):
             yield IdentifierKind.NAME, match.span("word")
 
 

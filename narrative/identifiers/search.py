@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from narrative.identifiers.addresses import addresses
-from narrative.identifiers.capitals import names_in_capitals
+from narrative.identifiers.capitals import names_in_capitals, patients_initials
 from narrative.identifiers.forms import fixed_forms, self_descriptions
 from narrative.identifiers.kinds import Candidate, Identifier
 from narrative.identifiers.numbers import is_a_harmless_number
@@ -43,6 +43,7 @@ def _candidates(text: str, is_clinical: IsClinical, places: Collection[str]) -> 
             yield kind, span
     yield from proper_names(text, is_clinical)
     yield from names_in_capitals(text, is_clinical)
+    yield from patients_initials(text, is_clinical)
 
 
 def _joined(candidates: list[Candidate]) -> list[Candidate]:
