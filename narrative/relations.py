@@ -20,6 +20,8 @@ _HEADING = re.compile(
     """,
     re.VERBOSE,
 )
+_BEFORE_A_TIME = ("at", "around", "about", "by")
+_TIME = re.compile(r"\d\d?[:.]\d\d(?:[ap]m)?|\d\d?[ap]m|0\d{3}", re.IGNORECASE)
 
 # These are in letters.
 _MAIN_VERBS = "VEIG"
@@ -102,7 +104,7 @@ def _relation(tokens: list[Token], letters: str, clause: Clause, clause_end: int
 
     object_length = len(_DANGLING_END.sub("", letters[phrase_end:clause_end]))
     object_tokens = tokens[phrase_end : phrase_end + object_length]
-    subject_tokens = tokens[slice(*clause.subject)] if clause.subject else []
+    subject_tokens = _subject_tokens(tokens, clause)
     phrase_tokens = tokens[phrase_start:phrase_end]
     phrase_letters = letters[phrase_start:phrase_end]
     return Relation(
@@ -112,6 +114,16 @@ def _relation(tokens: list[Token], letters: str, clause: Clause, clause_end: int
         normalised=_normalised(phrase_tokens, phrase_letters, is_passive=clause.is_passive),
         verb=_main_verb(tokens[phrase_start:verb_end], letters[phrase_start:verb_end]).lemma,
     )
+
+
+def _subject_tokens(tokens: list[Token], clause: Clause) -> list[Token]:
+    """In "At 02:10 patient stood up", the time belongs with "at"."""
+    if not clause.subject:
+        return []
+    start, end = clause.subject
+    if start > 0 and tokens[start - 1].lemma in _BEFORE_A_TIME and _TIME.fullmatch(tokens[start].text):
+        start += 1
+    return tokens[start:end]
 
 
 def _span_of(tokens: list[Token]) -> Span:

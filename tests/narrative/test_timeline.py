@@ -76,3 +76,9 @@ def test_a_colon_between_digits_ends_no_heading(opening):
     assert [step.relation.verb for step in steps][-2:] == ["go", "die"]
     subjects = [text[slice(*step.relation.subject)] for step in steps if step.relation.subject]
     assert not any(subject[0].isdigit() for subject in subjects)
+
+
+def test_an_opening_time_is_no_part_of_the_subject():
+    text = "At 02:10 patient stood up and fell."
+    _, fell = timeline(text, FINDER)
+    assert text[slice(*fell.relation.subject)] == "patient"
