@@ -11,6 +11,7 @@ from narrative.assertions import Assertion, Assertions
 from narrative.cotraining import Tagger
 from narrative.dictionary import Dictionary, Kind
 from narrative.gazetteer import Gazetteer, singular
+from narrative.lines import unwrapped
 from narrative.sentences import Span
 
 
@@ -36,7 +37,7 @@ class Entity:
 
 
 class EntityFinder:
-    """Finds a dictionary's drugs, the starter list's devices and conditions, and whatever it was taught."""
+    """Finds a dictionary's drugs, the starter list's entities, and whatever it was taught."""
 
     def __init__(
         self,
@@ -68,7 +69,7 @@ class EntityFinder:
 
     def find(self, text: str) -> list[Entity]:
         """Take a text, and return its entities in order, with none overlapping."""
-        found = dict(self._known.find(text))
+        found = dict(self._known.find(unwrapped(text)))
         found.update(self._tagged(text, listed=list(found)))
 
         assertions = Assertions(text)
@@ -97,7 +98,7 @@ def conditions_not_present(text: str) -> Iterator[Span]:
     Anything else that is negated, such as a dose not given, may be the event itself. What nearly happened
     is still what a report is about.
     """
-    spans = [span for span, _ in _conditions().find(text)]
+    spans = [span for span, _ in _conditions().find(unwrapped(text))]
     if not spans:
         return
     assertions = Assertions(text)

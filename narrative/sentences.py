@@ -15,6 +15,7 @@ Span = tuple[int, int]  # The start and end, in characters, of the part `text[st
 _BREAK = re.compile(
     r"""
     [.!?] (?<!\.\.\.) ["')]? (?: \s*,\s* | \s+ )  # a stop that is no ellipsis, and what closes with it
+    | (?<=[a-z0-9)]) [.!?] (?= [A-Z][a-z]+ \b (?![.]?\w*@) | [A-Z]{2,} \s )  # a stop with no space after it
     | \n
     | ,\s* (?= [A-Z][A-Z /&-]{3,40}: )            # a comma before a heading in capitals
     """,

@@ -11,6 +11,15 @@ def test_a_brand_is_named_for_its_drug():
     assert names(FINDER, "Clexane was late") == ["enoxaparin"]
 
 
+def test_a_class_of_drugs_is_a_drug_unless_it_names_a_device():
+    found = FINDER.find("Insulin and antibiotics were late, and the insulin pump was off.")
+    assert [(entity.kind, entity.name) for entity in found] == [
+        ("drug", "insulin"),
+        ("drug", "antibiotic"),
+        ("device", "insulin pump"),
+    ]
+
+
 def test_an_entity_carries_what_the_text_says_of_it():
     (rash,) = FINDER.find("No rash.")
     assert rash.assertion == "negated"

@@ -13,3 +13,7 @@ def test_a_run_that_is_far_too_long_is_cut_between_words():
     text = " ".join(["word"] * 200)
     first, second = sentences(text)
     assert f"{first} {second}" == text
+
+
+def test_a_stop_ends_a_sentence_without_a_space_after_it():
+    assert sentences("Dr.Ames gave 2.5 mg.She slept") == ["Dr.Ames gave 2.5 mg", "She slept"]

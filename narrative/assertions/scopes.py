@@ -1,0 +1,93 @@
+"""The stretches of a text that its cues, answers and headings reach."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from operator import itemgetter
+
+from narrative.assertions.cues import BACKWARD_CUES, FORWARD_CUES, without_false_cues
+from narrative.assertions.denials import denied_after, denied_before
+from narrative.assertions.form_answers import answers_in, denied_questions, without_answers
+from narrative.assertions.headings import listed_under_headings
+from narrative.assertions.kinds import Assertion
+from narrative.assertions.reach import backward_reach, forward_reach
+from narrative.assertions.relatives import is_about_maternity, relatives_conditions
+from narrative.lines import unwrapped
+from narrative.sentences import Span, sentence_spans
+
+_PRECEDENCE = (Assertion.NEGATED, Assertion.HYPOTHETICAL, Assertion.HISTORICAL)
+
+Scope = tuple[Assertion, Span]
+
+
+class Assertions:
+    """The stretches of one text that cues reach."""
+
+    def __init__(self, text: str) -> None:
+        """Take the whole text, of any number of sentences."""
+        scopes: dict[Assertion, list[Span]] = {assertion: [] for assertion in _PRECEDENCE}
+        for assertion, span in _scopes_in_text(text):
+            scopes[assertion].append(span)
+        self._scopes = {assertion: _merged(spans) for assertion, spans in scopes.items()}
+
+    def of(self, span: Span) -> Assertion:
+        """Take the span of some words in the text, and return what the text says of them.
+
+        It goes by where the words start, so those that hold their own cue, as "no pulse" does, are affirmed.
+        """
+        start, _ = span
+        for assertion, scopes in self._scopes.items():
+            if _covers(scopes, start):
+                return assertion
+        return Assertion.AFFIRMED
+
+
+def _scopes_in_text(text: str) -> Iterator[Scope]:
+    """Each rewriting of the text keeps its length, so that every position stays true."""
+    answers = answers_in(text)
+    for span in denied_questions(text, answers):
+        yield Assertion.NEGATED, span
+
+    prose = unwrapped(without_answers(text, answers))
+    yield from listed_under_headings(prose)
+    in_maternity = is_about_maternity(prose)
+    for sentence_start, sentence_end in sentence_spans(prose):
+        sentence = prose[sentence_start:sentence_end]
+        for assertion, (start, end) in _scopes_in_sentence(sentence, in_maternity=in_maternity):
+            yield assertion, (sentence_start + start, sentence_start + end)
+
+
+def _scopes_in_sentence(sentence: str, *, in_maternity: bool) -> Iterator[Scope]:
+    sentence = without_false_cues(sentence)
+    for assertion, cues in FORWARD_CUES.items():
+        for cue in cues.finditer(sentence):
+            reach = forward_reach(cue, assertion)
+            spans = denied_after(cue, reach) if assertion == Assertion.NEGATED else [reach]
+            yield from ((assertion, span) for span in spans)
+    for assertion, cues in BACKWARD_CUES.items():
+        for cue in cues.finditer(sentence):
+            reach = backward_reach(cue)
+            spans = denied_before(cue, reach) if assertion == Assertion.NEGATED else [reach]
+            yield from ((assertion, span) for span in spans)
+    for span in relatives_conditions(sentence, in_maternity=in_maternity):
+        yield Assertion.HISTORICAL, span
+
+
+def _covers(sorted_spans: list[Span], position: int) -> bool:
+    started = bisect_right(sorted_spans, position, key=itemgetter(0))
+    if not started:
+        return False
+    _, end = sorted_spans[started - 1]
+    return position < end
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    """In order, with those that touch or overlap joined."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged:
+            last_start, last_end = merged[-1]
+            if start <= last_end:
+                merged[-1] = (last_start, max(end, last_end))
+                continue
+        merged.append((start, end))
+    return merged
