@@ -11,16 +11,22 @@ _RELATIVE = one_word_of(
     "brother sister.in.law father mother dad mum mom stepfather stepdad stepmother uncle parents? "
     "carers? caregivers? lodger"
 )
-_STAFF = one_word_of("nurse hca cna aide ain carer caregiver porter orderly doctor guard colleague")
+_STAFF = one_word_of(
+    "nurses? rn hca cna aide ain tech carers? caregiver porter orderly doctor locum guard colleague employee"
+)
 _PATIENT = one_word_of("patient pt resident child baby")
 _MARK = one_word_of(r"bruis\w+ marks? injur(?:y|ies) burns? fractures? welts?")
 _STRUCK = one_word_of(
     "hits? hitting beats? beaten slaps? slapped slapping punche[sd] kicks kicked strangled chokes shook hurts"
 )
 _TOOK = one_word_of("takes? taking took steals? stealing stole")
+_MISTREATED = one_of(
+    one_word_of(r"slap\w* hit hitting punch\w* pinched shoved threw taunt\w+ mock\w+ threatened"),
+    r"(?:swore|swear\w*|shout\w*|scream\w*|yell\w*)(?: \w+)? at",
+)
 
 _NAMED_CONCERN = one_of(
-    r"safe-?guarding",
+    r"safe?[ -]?g(?:ua|au|a)rding",
     r"(?:child|adult) protect(?:ion|ive)",
     r"(?:domestic|family|intimate partner|honou?r.based) (?:abuse|violence)",
     r"(?:child|elder|financial|emotional|sexual|suspected|possible|alleged) (?:abuse|neglect|exploitation)",
@@ -32,20 +38,27 @@ _NAMED_CONCERN = one_of(
     r"non.?accidental",
     r"coercive control|modern slavery|traffick(?:ed|ing)|forced marriage|genital mutilation",
     r"mandat(?:ed|ory) report(?:er)?",
-    one_word_of("fgm marac idva"),
+    r"(?:cps|aps|dcfs|s42|s47|section 4[27]) (?:report|referral|concern|enquiry|notified|called)",
+    r"cp plan|nai (?:work.?up|screen|pathway)|(?:suspected|possible|query) nai",
+    r"(?:restraining|protective|non.molestation) order|supervised contact|custody (?:order|restriction)",
+    one_word_of("fgm marac idva ipv avo lado cp-is"),
 )
 _SEXUAL = one_of(
-    r"sexual(?:ly|i[sz]ed)? (?:safety|assault\w*|harass\w*|inappropriate|abused|comments?|behaviou?r)",
+    r"sexual(?:ly|i[sz]ed)? (?:safety|assault\w*|harass\w*|inappropriate|abused|behaviou?r)",
+    r"(?:sexual|lewd) (?:comm?ents?|remarks?|messages?|advances|way|contact)",
+    r"private parts|touched (?:her|him) intimately|(?:forcibly|tried to) kiss\w*",
+    r"grabbed(?: [\w']+){0,3}? (?:breasts?|buttocks?|crotch|genitals)",
     r"inappropriate(?:ly)? touch\w*",
     rf"touch\w+{_A_FEW_WORDS} inappropriately",
     r"indecent\w*|exposed himself",
-    one_word_of("raped? groped groping molested"),
+    one_word_of(r"raped? groped groping molested fondl\w+ propositioned masturbat\w+"),
 )
 _SIGN = one_of(
     r"(?:grip|grab|finger|fingertip|slap|belt|strangulation)[ -]?(?:marks?|bruis\w+)",
     r"(?:hand|finger)[ -]?(?:print|shaped) (?:marks?|bruis\w+)",
-    r"cigarette burns?",
-    rf"(?:unexplained|suspicious)(?: \w+)? {_MARK}",
+    r"cigarett?e burns?|matted hair|maggots in",
+    r"non.?(?:mobile|ambulant) (?:baby|infant|child),? (?:with )?bruis\w+",
+    rf"(?:unexplained|suspicious|patterned)(?: \w+)? {_MARK}",
     rf"{_MARK}{_A_FEW_WORDS} (?:different|various|varying) (?:ages|stages)",
     rf"{_MARK}{_A_FEW_WORDS} non.?(?:mobile|ambulant) (?:baby|infant|child)",
     rf"(?:story|explanation|history){_A_FEW_WORDS} (?:not|n't) (?:fit|match|explain) (?:the|his|her) {_MARK}",
@@ -58,11 +71,12 @@ _ACT = one_of(
     rf"(?:{_STRUCK}|assaulted|abused|threatened) by (?:his|her|their) {_RELATIVE}",
     rf"{_RELATIVE}{_A_FEW_WORDS} {_TOOK} (?:his|her) (?:money|pension|bank card)",
     rf"{_RELATIVE} (?:locks|locked|ties|tied) (?:her|him) (?:in|up|to)",
-    rf"{_STAFF} (?:was seen (?:to )?)?(?:slap\w*|hit|hitting|punch\w*|pinch\w*|drag\w*|sw(?:ore|earing) at) "
-    rf"(?:(?:a|the) )?{_PATIENT}",
+    rf"{_STAFF} (?:(?:was|seen|heard|overheard|to) ){{0,3}}{_MISTREATED} (?:a|the|him|her|{_PATIENT})",
+    r"as (?:a )?punishment|(?:intentionally|deliberately) (?:withheld|hurt|ignored|unplugged)",
     r"rough(?:ly)? handl\w+|handled roughly",
 )
-_CONCERN = re.compile(rf"\b{one_of(_NAMED_CONCERN, _SEXUAL, _SIGN, _ACT)}\b")
+_QUERIED = r"(?<=\?)(?:abuse|neglect|nai)"
+_CONCERN = re.compile(rf"\b{one_of(_NAMED_CONCERN, _QUERIED, _SEXUAL, _SIGN, _ACT)}\b")
 
 # Only a denial right beside the words counts. "No safeguarding referral was made" is itself a concern.
 _DENIAL_BEFORE = re.compile(r"\b(?:no|nil|denies|denied)(?: any| known| signs of| evidence of)? $")
