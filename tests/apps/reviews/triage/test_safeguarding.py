@@ -6,9 +6,11 @@ from django.core.exceptions import ValidationError
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.safeguarding import has_safeguarding_term
 from pse_reporting.events.tagging import retag_event
+from pse_reporting.matching.models import Reading
 from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.replies import add_to_report
+from pse_reporting.reviews.triage.suggested_concerns import flag_suggested_concerns
 from pse_reporting.reviews.triage.updating import Then, move_on
 from pse_reporting.taxonomy.models import Term
 
@@ -83,3 +85,14 @@ def test_words_that_the_reporter_adds_later_reach_an_officer(cast, file):
 def test_an_import_flags_only_the_events_that_are_still_open(cast, pse):
     pse("import_reports", "id,narrative,status\n1,Grip marks seen,new\n2,Grip marks seen,closed\n")
     assert [event.reference for event in Event.objects.filter(safeguarding_concern=True)] == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("code", "confidence", "notices"), [("ST96", 0.7, 1), ("ST96", 0.3, 0), ("ST13", 0.9, 0)]
+)
+def test_a_likely_suggestion_of_safeguarding_reaches_an_officer(cast, file, term, code, confidence, notices):
+    event = file(harm="none")
+    Reading.objects.create(event=event, suggestions=[[term(code).pk, confidence]])
+    flag_suggested_concerns()
+    assert urgent_notices(cast.officer) == notices
+    assert inbox_of(cast.officer).count() == notices
