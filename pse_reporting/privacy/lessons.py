@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.forms.models import model_to_dict
 
 from pse_reporting.accounts.models import User, today
@@ -14,9 +14,12 @@ from pse_reporting.audit.editing import EditConflictError
 from pse_reporting.declare import Content, fields_holding
 from pse_reporting.events.lessons import LESSONS, check_lesson, editable_lessons
 from pse_reporting.events.models import Event, Lesson
+from pse_reporting.events.reporters.conversation import reports_with_a_reporter
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.jobs import counters
+from pse_reporting.notices.links import Link, Page
+from pse_reporting.notices.notifying import notify
 from pse_reporting.privacy.identifier_check import require_approval
 from pse_reporting.taxonomy.models import Term
 
@@ -75,3 +78,19 @@ def _store(
     lesson.versions.create(author=officer, published=publish, **text)
     counters.advance(LESSONS)
     audit.record(officer, "lesson.published" if publish else "lesson.drafted", lesson)
+    if publish:
+        _tell_reporters(lesson)
+
+
+def _tell_reporters(lesson: Lesson) -> None:
+    """Each is told once, however often it is saved. An anonymous reporter finds it on their receipt."""
+    counted_ids = {event.duplicate_of_id or event.pk for event in lesson.events.all()}
+    events = Event.objects.filter(Q(pk__in=counted_ids) | Q(duplicate_of__in=counted_ids))
+    for report in reports_with_a_reporter(events):
+        if hasattr(report, "reporter"):
+            notify(
+                [report.reporter.user],
+                f"lesson {lesson.pk} report {report.pk}",
+                "A lesson has been written from a report of yours.",
+                Link(Page.OWN_REPORT, report.pk),
+            )

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from narrative.outcomes import outcomes_in
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.events.models import Event
+from pse_reporting.insights.recommender.candidates import WARNING_BY_VERDICT
 from pse_reporting.insights.recommender.features import corrective_action_id_in
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.corrective_actions.aims import shared_subjects
@@ -34,12 +37,16 @@ def adopt_for_review(*, user: User, review: Review, title: str, key: str) -> Ado
     if existing:
         return Adoption(existing, is_new=False)
 
+    earlier = _earlier_action(user, key)
+    if _is_known_to_fail(earlier, title):
+        raise ValidationError("That was tried and did not work, so it was not made into an action.")
+
     corrective_action = Action(
         review=review,
         title=title,
         owner=user,
         due_on=today() + timedelta(days=_DAYS_TO_DO_IT),
-        strength=_strength_of(user, key),
+        strength=earlier.strength if earlier else Action.Strength.WEAKER,
     )
     plan_action(user=user, action=corrective_action, terms=shared_subjects(review))
     return Adoption(corrective_action, is_new=True)
@@ -56,8 +63,13 @@ def adopt_for_event(*, user: User, event: Event, title: str, key: str) -> Adopti
     return adopt_for_review(user=user, review=review, title=title, key=key)
 
 
-def _strength_of(user: User, key: str) -> int:
-    """A repeat of an earlier corrective action is as strong as that was. Anything else starts as weak."""
+def _earlier_action(user: User, key: str) -> Action | None:
     earlier_id = corrective_action_id_in(key)
-    earlier = reviewed_actions(user).filter(pk=earlier_id).first() if earlier_id else None
-    return earlier.strength if earlier else Action.Strength.WEAKER
+    return reviewed_actions(user).filter(pk=earlier_id).first() if earlier_id else None
+
+
+def _is_known_to_fail(earlier: Action | None, title: str) -> bool:
+    """The page offers no such thing, but it may have been drawn before the verdict came."""
+    if earlier:
+        return earlier.verdict in WARNING_BY_VERDICT
+    return bool(outcomes_in(title).failed)

@@ -1,27 +1,39 @@
 """Everything that could be recommended for some events, before it is ranked."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from enum import StrEnum
+from functools import cached_property
+from itertools import chain
 
 from django.db.models import prefetch_related_objects
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
+from narrative.outcomes import Outcomes, outcomes_in
 from ontology import AxisKind
+from ontology.text import squash
+from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.insights.recommender.features import Remedy, key_of
+from pse_reporting.reviews.corrective_actions.aims import prefetch_aims, required_terms
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
 from pse_reporting.reviews.corrective_actions.recurrences import events_since
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.failures import failures_among
 from pse_reporting.taxonomy.models import Term
 
 # What is to be done must fit in the title of a corrective action.
 LONGEST_TO_DO = 300
+
+WARNING_BY_VERDICT: dict[str, str] = {
+    Verdict.NO_CLEAR_CHANGE: "This was tried, and made no clear difference.",
+    Verdict.MORE: "This was tried, and there have been more such events since.",
+}
 
 
 class RecommendationKind(StrEnum):
@@ -44,9 +56,30 @@ class Recommendation:
 
     @property
     def to_do(self) -> str:
-        """A lesson's title may tell of a failure, so what it offers to do is what helped."""
-        text = self.source.what_helped if isinstance(self.source, Lesson) else self.title
-        return Truncator(text).chars(LONGEST_TO_DO)
+        """The title of the action that it would make. What failed makes none, nor does a kind of fix."""
+        if self.kind == RecommendationKind.LESSON:
+            return _as_many_as_fit(self._outcomes.helped)
+        if self.kind == RecommendationKind.KIND_OF_FIX or self.warning:
+            return ""
+        return Truncator(self.title).chars(LONGEST_TO_DO)
+
+    @property
+    def warning(self) -> str:
+        """What was tried and did not work."""
+        if isinstance(self.source, Action):
+            return WARNING_BY_VERDICT.get(self.source.verdict, "")
+        return " ".join(self._outcomes.failed)
+
+    @property
+    def wording(self) -> str:
+        """Two recommendations with the same wording are one."""
+        if self.kind == RecommendationKind.LESSON:
+            return squash(self.to_do or self.warning)
+        return squash(self.title)
+
+    @cached_property
+    def _outcomes(self) -> Outcomes:
+        return outcomes_in(self.source.what_helped if isinstance(self.source, Lesson) else "")
 
     @property
     def grounds(self) -> str:
@@ -72,25 +105,58 @@ class Recommendation:
         return self.day_after_it_was_done is not None
 
 
+def _as_many_as_fit(sentences: Sequence[str]) -> str:
+    text = Truncator(sentences[0]).chars(LONGEST_TO_DO) if sentences else ""
+    for sentence in sentences[1:]:
+        longer = f"{text} {sentence}"
+        if len(longer) > LONGEST_TO_DO:
+            break
+        text = longer
+    return text
+
+
 def find_candidates(
     user: User, subjects: list[Term], similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
     """`subjects` say what went wrong. The corrective actions of `review` itself are left out."""
+    related_terms = _with_ancestors_and_descendants(subjects, catalogue())
+    problem = _Problem(related_terms, failure_is_known=bool(failures_among(subjects)))
+    # A review has to decide what will be done, which a kind of fix does not tell it.
+    kinds_of_fix = [] if review else _kinds_of_fix(similar)
     return [
-        *_earlier_corrective_actions(user, subjects, similar, review),
-        *_lessons_and_kinds_of_fix(similar),
+        *_earlier_corrective_actions(user, problem, similar, review),
+        *_lessons(problem, similar),
+        *kinds_of_fix,
         *_general_advice(subjects),
     ]
 
 
+@dataclass(frozen=True)
+class _Problem:
+    """What went wrong in the events for which advice is wanted."""
+
+    related_terms: set[Term]
+    failure_is_known: bool
+
+    def could_be_met_by(self, aims: Iterable[Term]) -> bool:
+        """Events can share a medicine or a ward, while what was done after one was against something else."""
+        subjects = {term for term in aims if term.axis.kind == AxisKind.SUBJECT}
+        if not subjects or not self.related_terms:
+            return True
+        failures = failures_among(subjects)
+        if failures and self.failure_is_known:
+            return not failures.isdisjoint(self.related_terms)
+        return not subjects.isdisjoint(self.related_terms)
+
+
 def _earlier_corrective_actions(
-    user: User, subjects: list[Term], similar: Sequence[Event], review: Review | None
+    user: User, problem: _Problem, similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
     taxonomy = catalogue()
-    related_terms = _with_ancestors_and_descendants(subjects, taxonomy)
-    tried = [each for each in tried_after(user, similar, related_terms) if each.review != review]
-    prefetch_related_objects(tried, "terms", "units", "review__events__reports")
-    relevant = [each for each in tried if _could_be_aimed_at(each, related_terms, taxonomy)]
+    tried = [each for each in tried_after(user, similar, problem.related_terms) if each.review != review]
+    prefetch_related_objects(tried, "review__events__reports")
+    prefetch_aims(tried, taxonomy)
+    relevant = [each for each in tried if problem.could_be_met_by(chain(*required_terms(each, taxonomy)))]
     events_since_by_id = events_since(relevant, user)
 
     candidates = []
@@ -118,30 +184,34 @@ def _with_ancestors_and_descendants(terms: list[Term], taxonomy: Catalogue) -> s
     return related
 
 
-def _could_be_aimed_at(corrective_action: Action, terms: set[Term], taxonomy: Catalogue) -> bool:
-    """An event can be alike in its circumstances, while what was done after it was against something else."""
-    aims = {taxonomy.current(term.pk) for term in corrective_action.terms.all()}
-    if not aims or not terms:
-        return True
-    return not aims.isdisjoint(terms)
-
-
-def _lessons_and_kinds_of_fix(similar: Sequence[Event]) -> list[Recommendation]:
+def _lessons(problem: _Problem, similar: Sequence[Event]) -> list[Recommendation]:
     taxonomy = catalogue()
-    events_by_remedy: defaultdict[Lesson | Term, list[Event]] = defaultdict(list)
+    events_by_lesson: defaultdict[Lesson, list[Event]] = defaultdict(list)
     for event in similar:
         for lesson in event.lessons.all():
-            events_by_remedy[lesson].append(event)
+            events_by_lesson[lesson].append(event)
+    prefetch_related_objects(list(events_by_lesson), "terms")
+    return [
+        Recommendation(RecommendationKind.LESSON, key_of(lesson), lesson.title, lesson, events)
+        for lesson, events in events_by_lesson.items()
+        if problem.could_be_met_by(taxonomy.current(term_id) for term_id in lesson.term_ids())
+    ]
+
+
+def _kinds_of_fix(similar: Sequence[Event]) -> list[Recommendation]:
+    """A kind of review, such as a root cause analysis, is a way to find a fix and is not one itself."""
+    taxonomy = catalogue()
+    kinds_of_review = {squash(label) for label in Review.Kind.labels}
+    events_by_term: defaultdict[Term, list[Event]] = defaultdict(list)
+    for event in similar:
         distinct_terms = dict.fromkeys(taxonomy.current(term_id) for term_id in event.term_ids())
         for term in distinct_terms:
-            if term.axis.kind == AxisKind.REMEDY:
-                events_by_remedy[term].append(event)
-
-    candidates = []
-    for remedy, events in events_by_remedy.items():
-        kind = RecommendationKind.LESSON if isinstance(remedy, Lesson) else RecommendationKind.KIND_OF_FIX
-        candidates.append(Recommendation(kind, key_of(remedy), str(remedy), remedy, events))
-    return candidates
+            if term.axis.kind == AxisKind.REMEDY and squash(term.label) not in kinds_of_review:
+                events_by_term[term].append(event)
+    return [
+        Recommendation(RecommendationKind.KIND_OF_FIX, key_of(term), str(term), term, events)
+        for term, events in events_by_term.items()
+    ]
 
 
 def _general_advice(subjects: list[Term]) -> list[Recommendation]:

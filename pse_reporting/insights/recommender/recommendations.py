@@ -17,6 +17,13 @@ from pse_reporting.reviews.models import Review
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
+# What was really done here comes first, and what is too vague to do comes last.
+_PLACE_OF_KIND = {
+    RecommendationKind.CORRECTIVE_ACTION: 0,
+    RecommendationKind.LESSON: 0,
+    RecommendationKind.ADVICE: 1,
+    RecommendationKind.KIND_OF_FIX: 2,
+}
 _MOST_SHOWN = 8
 _MOST_OF_A_KIND = 3
 _NEWEST_EVENTS_OF_A_REVIEW = 5
@@ -43,7 +50,8 @@ def recommend(
 
     scores = score_candidates(confidences, candidates)
     best_first = choose(scores, top=len(candidates), conflicts=_overlapping_kinds_of_fix(candidates))
-    return _shortened([candidates[position] for position in best_first])
+    ranked = [candidates[position] for position in best_first]
+    return _shortened(sorted(ranked, key=lambda each: _PLACE_OF_KIND[each.kind]))
 
 
 def recommend_for_event(user: User, event: Event) -> list[Recommendation]:
@@ -103,14 +111,14 @@ def _one_for_each_thing_to_do(candidates: list[Recommendation]) -> list[Recommen
     done_first = sorted(candidates, key=lambda candidate: not candidate.was_done)
     by_wording: dict[str, Recommendation] = {}
     for candidate in done_first:
-        by_wording.setdefault(squash(candidate.to_do), candidate)
+        by_wording.setdefault(candidate.wording, candidate)
     return list(by_wording.values())
 
 
 def _without_those_planned_by(review: Review, candidates: list[Recommendation]) -> list[Recommendation]:
     """One that was carried out before stays, because the review should know what became of it."""
     planned = {squash(title) for title in review.actions.values_list("title", flat=True)}
-    return [each for each in candidates if each.was_done or squash(each.to_do) not in planned]
+    return [each for each in candidates if each.was_done or each.wording not in planned]
 
 
 def _overlapping_kinds_of_fix(candidates: list[Recommendation]) -> list[tuple[int, int]]:

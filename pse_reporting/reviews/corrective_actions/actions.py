@@ -1,5 +1,5 @@
 """The public face of `reviews.corrective_actions`: what can be done."""
 
-from pse_reporting.reviews.corrective_actions.planning import plan_action, update_action
+from pse_reporting.reviews.corrective_actions.planning import aim_action, plan_action, update_action
 
-__all__ = ["plan_action", "update_action"]
+__all__ = ["aim_action", "plan_action", "update_action"]

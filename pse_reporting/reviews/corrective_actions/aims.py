@@ -1,31 +1,61 @@
 """Which events a corrective action should prevent."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from itertools import chain
+from operator import attrgetter
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 
 from ontology import AxisKind
 from pse_reporting.events.listing import tagged_under
 from pse_reporting.events.models import Event
+from pse_reporting.matching.text.cases import case_of_event
+from pse_reporting.matching.text.suggestions import WORTH_OFFERING
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.failures import failures_among, names_a_thing
 from pse_reporting.taxonomy.models import Term
 
+_EVENTS_READ_FOR_A_PROPOSAL = 5
 
-def terms_by_axis(action: Action, terms: Catalogue) -> Collection[list[Term]]:
-    """The action's terms, after replacements, in a list for each axis."""
+
+def required_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
+    """Lists of terms, after replacements. An event that the action should prevent has one from each list.
+
+    Each axis has a list, but a medicine or a device is listed apart from the ways in which it can fail.
+    If the action names no such way, it is aimed at the one that its review was about.
+    """
     grouped = defaultdict(list)
-    for term in action.terms.all():
-        grouped[term.axis_id].append(terms.current(term.pk))
-    return grouped.values()
+    for stored_term in action.terms.all():
+        term = terms.current(stored_term.pk)
+        grouped[term.axis_id, names_a_thing(term)].append(term)
+    required = list(grouped.values())
+    if _names_only_a_thing(action, terms):
+        failures_of_each = [failures_among(tags) for tags in _subjects_of_each(action.review, terms)]
+        reviewed_failures = _commonest(failures_of_each)
+        if reviewed_failures:
+            required.append(reviewed_failures)
+    return required
+
+
+def prefetch_aims(actions: Collection[Action], terms: Catalogue) -> None:
+    """So that `required_terms` makes no query for any of them."""
+    prefetch_related_objects(list(actions), "terms", "units")
+    needing_their_review = [action for action in actions if _names_only_a_thing(action, terms)]
+    prefetch_related_objects(needing_their_review, "review__events__annotations")
+
+
+def _names_only_a_thing(action: Action, terms: Catalogue) -> bool:
+    own_terms = [terms.current(term.pk) for term in action.terms.all()]
+    return any(names_a_thing(term) for term in own_terms) and not failures_among(own_terms)
 
 
 def aim_of(action: Action, terms: Catalogue) -> Q:
-    """The events on one of the action's units that have one of its terms from each axis."""
+    """The events on one of the action's units that have its required terms."""
     aim = Q()
-    for on_axis in terms_by_axis(action, terms):
-        aim &= tagged_under(on_axis, terms)
+    for alternatives in required_terms(action, terms):
+        aim &= tagged_under(alternatives, terms)
     units = list(action.units.all())
     if units:
         aim &= Q(unit__in=units)
@@ -38,9 +68,43 @@ def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
 
 def shared_subjects(review: Review) -> list[Term]:
     """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
+    shared = set.intersection(*_subjects_of_each(review, catalogue()))
+    return sorted(shared, key=attrgetter("pk"))
+
+
+def proposed_terms(review: Review) -> list[Term]:
+    """What an action might prevent, for a person to confirm. The events' text is the last resort."""
+    confirmed = _commonest(_subjects_of_each(review, catalogue()))
+    return confirmed or _suggested_subjects(review)
+
+
+def _subjects_of_each(review: Review, terms: Catalogue) -> list[set[Term]]:
+    """The confirmed terms for what went wrong, in a set for each of the review's events."""
+    events = list(review.events.all())
+    prefetch_related_objects(events, "annotations")
+    subjects = []
+    for event in events:
+        tags = {terms.current(term_id) for term_id in event.term_ids()}
+        subjects.append({term for term in tags if term.axis.kind == AxisKind.SUBJECT})
+    return subjects
+
+
+def _suggested_subjects(review: Review) -> list[Term]:
     terms = catalogue()
-    tags_of_each_event = []
-    for event in review.events.prefetch_related("annotations"):
-        tags_of_each_event.append({terms.current(term_id) for term_id in event.term_ids()})
-    shared = set.intersection(*tags_of_each_event)
-    return [term for term in shared if term.axis.kind == AxisKind.SUBJECT]
+    subjects_of_each = []
+    for event in review.events.select_related("reading").order_by("-day")[:_EVENTS_READ_FOR_A_PROPOSAL]:
+        suggested = case_of_event(event).suggested
+        likely = set()
+        for axis in terms.axes_of_kind(AxisKind.SUBJECT):
+            for code, confidence in suggested.get(axis.name, {}).items():
+                if confidence >= WORTH_OFFERING:
+                    likely.add(terms.term(axis.name, code))
+        subjects_of_each.append(likely)
+    return _commonest(subjects_of_each)
+
+
+def _commonest(term_sets: list[set[Term]]) -> list[Term]:
+    """The term that most of the sets have, with any that tie with it."""
+    counts = Counter(chain.from_iterable(term_sets))
+    highest = max(counts.values(), default=0)
+    return sorted((term for term in counts if counts[term] == highest), key=attrgetter("pk"))

@@ -11,7 +11,7 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
-from pse_reporting.reviews.corrective_actions.sight import is_reviewer_of
+from pse_reporting.reviews.corrective_actions.sight import is_reviewer_of, require_reviewer_of
 from pse_reporting.reviews.investigations.leading import withdraw_review_notices
 from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
@@ -63,6 +63,16 @@ def update_action(
         tell_outcome(user, list(action.review.events.all()), news)
     counters.advance(ACTIONS)
     return bool(changed or news)
+
+
+@transaction.atomic
+def aim_action(*, user: User, action: Action, terms: Collection[Term]) -> None:
+    """Say what an action should prevent, unless someone has said so already."""
+    require_reviewer_of(user, action)
+    editing.claim(action, None)
+    if action.terms.exists():
+        raise editing.NothingChangedError("Its plan already says what it should prevent.")
+    update_action(user=user, action=action, changes={"terms": list(terms)}, version=None)
 
 
 def _check_dropping(user: User, action: Action, changes: Mapping[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """The public face of `reviews.corrective_actions`: what can be read."""
 
-from pse_reporting.reviews.corrective_actions.aims import shared_subjects, should_prevent
+from pse_reporting.reviews.corrective_actions.aims import proposed_terms, required_terms, should_prevent
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
 from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS
@@ -26,10 +26,11 @@ __all__ = [
     "is_reviewer_of",
     "outcome_of",
     "prefetch_seen_reviews",
+    "proposed_terms",
     "recurrences",
     "require_reviewer_of",
+    "required_terms",
     "reviewed_actions",
-    "shared_subjects",
     "should_prevent",
     "times_recurred",
 ]

@@ -13,7 +13,12 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.models import Neighbour
-from pse_reporting.reviews.corrective_actions.aims import aim_of, should_prevent, terms_by_axis
+from pse_reporting.reviews.corrective_actions.aims import (
+    aim_of,
+    prefetch_aims,
+    required_terms,
+    should_prevent,
+)
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
@@ -25,16 +30,16 @@ class _Aim:
     """What `aims.aim_of` asks of the database, for events that are loaded already."""
 
     action: Action
-    terms_by_axis: Collection[list[Term]]
+    required_terms: Collection[list[Term]]
     unit_ids: set[int]
 
     def should_have_prevented(self, event: Event, covering_terms: set[Term]) -> bool:
         done_on = self.action.done_on
-        if not (self.terms_by_axis and done_on and event.day and event.day > done_on):
+        if not (self.required_terms and done_on and event.day and event.day > done_on):
             return False
         if self.unit_ids and event.unit_id not in self.unit_ids:
             return False
-        return all(not covering_terms.isdisjoint(on_axis) for on_axis in self.terms_by_axis)
+        return all(not covering_terms.isdisjoint(alternatives) for alternatives in self.required_terms)
 
 
 def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
@@ -43,16 +48,14 @@ def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]
     An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
     its name, unless one of those events is kept from them.
     """
-    completed = (
-        Action.objects.filter(done_on__isnull=False, dropped=False)
-        .exclude(review__in=reviews_drawing_on(scope_of(actor).kept_ids))
-        .prefetch_related("terms", "units")
-    )
+    kept_reviews = reviews_drawing_on(scope_of(actor).kept_ids)
+    completed = Action.objects.filter(done_on__isnull=False, dropped=False).exclude(review__in=kept_reviews)
     terms = catalogue()
+    prefetch_aims(completed, terms)
     aims = []
     for action in completed:
         unit_ids = {unit.pk for unit in action.units.all()}
-        aims.append(_Aim(action, terms_by_axis(action, terms), unit_ids))
+        aims.append(_Aim(action, required_terms(action, terms), unit_ids))
     by_event = {}
     for event in events:
         covering_terms = terms_covering(event, terms)

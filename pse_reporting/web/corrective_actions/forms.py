@@ -5,9 +5,11 @@ from typing import Any
 from django import forms
 
 from pse_reporting.accounts.models import Unit, User
-from pse_reporting.reviews.corrective_actions.queries import shared_subjects
+from pse_reporting.reviews.corrective_actions.queries import proposed_terms
 from pse_reporting.reviews.models import Action, Review
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
+from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import VersionedRowForm
 
@@ -53,9 +55,32 @@ class PlanForm(VersionedRowForm):
 class NewPlanForm(PlanForm):
     def __init__(self, review: Review, *args: Any) -> None:
         super().__init__(Action(review=review), *args)
-        self.initial = {**self.initial, "terms": shared_subjects(review)}
+        self.initial = {**self.initial, "terms": proposed_terms(review)}
         del self.fields["dropped"]
         del self.fields["version"]
+
+
+class ProposedTermsForm(Form):
+    """The terms that are proposed for an action that has none, all ticked."""
+
+    terms = forms.ModelMultipleChoiceField(
+        Term.objects.none(),
+        label="Should it prevent these?",
+        help_text="They come from its review's events.",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": "Tick at least one term, or choose others in the plan.",
+            "invalid_choice": "The proposal has changed. Look at it again.",
+        },
+    )
+
+    def __init__(self, action: Action, *args: Any) -> None:
+        super().__init__(*args)
+        self.proposed = proposed_terms(action.review)
+        self.initial = {"terms": self.proposed}
+        field = self.fields["terms"]
+        assert isinstance(field, forms.ModelMultipleChoiceField)
+        field.queryset = Term.objects.filter(pk__in=[term.pk for term in self.proposed])
 
 
 class ProgressForm(VersionedRowForm):

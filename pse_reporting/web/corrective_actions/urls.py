@@ -9,6 +9,7 @@ pages = [
     route("actions/", views.action_list, shows.MANY_EVENTS, name="actions"),
     route("actions/<int:pk>/", views.action_page, shows.ACTION, name="action"),
     route("actions/<int:pk>/edit/", views.edit_action, shows.ACTION, name="edit-action"),
+    route("actions/<int:pk>/aim/", views.accept_proposed_terms, shows.ACTION, name="aim-action"),
 ]
 
 calls = [

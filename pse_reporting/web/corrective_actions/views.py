@@ -3,14 +3,16 @@
 from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.reviews.corrective_actions.actions import plan_action, update_action
+from pse_reporting.reviews.corrective_actions.actions import aim_action, plan_action, update_action
 from pse_reporting.reviews.corrective_actions.queries import (
     actions_to_list,
     actions_visible_to,
@@ -18,11 +20,19 @@ from pse_reporting.reviews.corrective_actions.queries import (
     is_reviewer_of,
     outcome_of,
     require_reviewer_of,
+    required_terms,
     times_recurred,
 )
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import VERDICTS_IN_WORDS, Action
-from pse_reporting.web.corrective_actions.forms import CheckForm, NewPlanForm, PlanForm, ProgressForm
+from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.corrective_actions.forms import (
+    CheckForm,
+    NewPlanForm,
+    PlanForm,
+    ProgressForm,
+    ProposedTermsForm,
+)
 from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -71,6 +81,21 @@ def edit_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     return render(request, "shared/forms/page.html", context)
 
 
+@require_POST
+@needs(Permission.READ_EVENTS)
+def accept_proposed_terms(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    action = get_object_or_404(actions_visible_to(user), pk=pk)
+    require_reviewer_of(user, action)
+    form = ProposedTermsForm(action, request.POST)
+    if form.is_valid():
+        with form.showing_errors():
+            aim_action(user=user, action=action, terms=form.cleaned_data["terms"])
+            messages.success(request, "Saved.")
+    for errors in form.errors.values():
+        messages.error(request, " ".join(map(str, errors)))
+    return redirect("action", pk)
+
+
 @needs(Permission.SIGNED_IN)
 def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     action = get_object_or_404(actions_visible_to(user), pk=pk)
@@ -81,7 +106,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return redirect("action", pk)
     context = {
         "action": action,
-        "terms": action.terms.all(),
+        "terms": required_terms(action, catalogue()),
         "units": action.units.all(),
         "form": form,
         "is_reviewer": is_reviewer,
@@ -96,6 +121,8 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 def _for_reviewers_only(user: User, action: Action) -> dict[str, Any]:
     """An owner may see none of the events that these tell of."""
     context: dict[str, Any] = {"history": history_of(action)}
+    if not action.terms.exists():
+        context["proposal"] = ProposedTermsForm(action)
     outcome = outcome_of(action, user)
     if outcome:
         context["effect"] = outcome.effect

@@ -18,6 +18,8 @@ from pse_reporting.web.shared.api_access import needs, signed_in
 class RecommendationSerializer(serializers.Serializer[Any]):
     key = serializers.CharField(help_text="Its kind and id, such as “action 3”.")
     title = serializers.CharField()
+    to_do = serializers.CharField(help_text="The action that it would make, if any.")
+    warning = serializers.CharField(help_text="What was tried and did not work, if anything.")
     events = serializers.ListField(source="event_ids", child=serializers.IntegerField())
     came_back = serializers.IntegerField()
     verdict = serializers.CharField(source="source.verdict", default=None, allow_null=True)

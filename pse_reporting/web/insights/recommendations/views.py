@@ -1,7 +1,7 @@
 """Taking up a recommendation as a corrective action."""
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -22,7 +22,12 @@ def take_up(request: HttpRequest, user: User) -> HttpResponse:
     form = AdoptionForm(request.POST)
     if not form.is_valid():
         raise BadRequest
-    adoption = _adopt(request, user, title=form.cleaned_data["title"], key=form.cleaned_data["key"])
+    try:
+        adoption = _adopt(request, user, title=form.cleaned_data["title"], key=form.cleaned_data["key"])
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        page = "review" if "review" in request.POST else "event"
+        return redirect(page, as_id(request.POST[page]))
     corrective_action = adoption.corrective_action
     if adoption.is_new:
         messages.success(request, f"Added to “{corrective_action.review}”. Check its owner and strength.")

@@ -2,6 +2,7 @@
 
 from pse_reporting.events.models import Event
 from pse_reporting.matching.search.queries import answer_to
+from pse_reporting.privacy.lessons import save_lesson
 
 
 def lessons_for(event):
@@ -48,3 +49,15 @@ def test_it_reaches_nobody_until_it_is_published(file, publish):
     event = file("ST13")
     publish("ST13", events=[event], published=False)
     assert lessons_for(event) == []
+
+
+def test_a_named_reporter_is_told_once_when_it_is_published(cast, file, publish, term):
+    event = file("ST13", user=cast.nurse)
+    lesson = publish("ST13", events=[event], published=False)
+    told = cast.nurse.notices.filter(text__contains="lesson")
+    assert not told.exists()
+
+    for _ in range(2):
+        save_lesson(officer=cast.officer, lesson=lesson, terms=[term("ST13")], events=[event], publish=True)
+
+    assert told.count() == 1

@@ -1,0 +1,31 @@
+"""Telling the terms that say how something went wrong from those that only say what was involved."""
+
+from collections.abc import Iterable
+
+from ontology import AxisKind
+from pse_reporting.taxonomy.models import Term
+
+# The starter taxonomy's terms for a medicine or a device, each of which can fail in many unrelated ways.
+_CODES_OF_THINGS = frozenset(
+    {
+        "ST18",  # High-risk medicines
+        "ST19",  # Insulin
+        "ST20",  # Anticoagulants
+        "ST21",  # Opioids
+        "ST22",  # Chemotherapy
+        "ST23",  # Antibiotics
+        "ST65",  # Lines and tubes
+        "ST68",  # Devices and equipment
+        "ST69",  # Infusion pumps
+        "ST72",  # IT systems
+        "ST74",  # Oxygen and medical gases
+    }
+)
+
+
+def names_a_thing(term: Term) -> bool:
+    return term.axis.kind == AxisKind.SUBJECT and term.code in _CODES_OF_THINGS
+
+
+def failures_among(terms: Iterable[Term]) -> set[Term]:
+    return {term for term in terms if term.axis.kind == AxisKind.SUBJECT and not names_a_thing(term)}
