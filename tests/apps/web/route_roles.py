@@ -36,6 +36,7 @@ RULES = {
     "api:filter-detail": {"DELETE": {"officer"}},
     "api:review-detail": {"GET": ALDER, "PATCH": ALDER},
     "api:event-work api:review-history": {"GET": ALDER},
+    "aim-action": {"POST": ALDER},
     "api:action-effect api:action-history": {"GET": ALDER},
     "api:event-terms api:event-messages api:event-notes api:event-deadlines": {"POST": ALDER},
     "api:event-attachments api:review-timeline api:review-actions": {"POST": ALDER},

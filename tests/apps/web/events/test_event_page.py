@@ -12,5 +12,6 @@ def test_common_solutions_put_evidence_before_strength(cast, file, term, browser
     ]:
         planned(cast, file("ST13"), term, title=f"Fix {title}", strength=strength, verdict=verdict)
     page = browser(cast.officer).text(f"/events/{file('ST13').pk}/")
-    places = [page.index(f"Fix {title}") for title in ("Held", "Strong", "Weak", "Failed")]
+    solutions = page.partition(">Common solutions<")[2]
+    places = [solutions.index(f"Fix {title}") for title in ("Held", "Strong", "Weak", "Failed")]
     assert places == sorted(places)
