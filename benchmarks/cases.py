@@ -1,11 +1,8 @@
 """Finding precedents and suggesting terms from text alone, through the public commands."""
 
 import csv
-import json
 import sys
 import tempfile
-from collections.abc import Sequence
-from math import log2
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -13,10 +10,10 @@ from typing import Any
 
 from benchmarks.harness.figures import Figures, prefixed, rounded
 from benchmarks.harness.installation import Installation
+from benchmarks.harness.ranking import discounted_gain
 from benchmarks.harness.reference_data import CodesByAxis, Labels, labels_of, rows_of
 
 HALF_REPORTS = 200
-RANKS_SCORED = 10
 CONFIDENCE_BANDS = 10
 
 # What a command printed for each query, by the query's id.
@@ -60,17 +57,13 @@ def _measure(installation: Installation, folder: Path) -> Figures:
 
 
 def _suggest(installation: Installation, queries: Path) -> Suggestions:
-    lines = _json_lines(installation.pse("suggest", queries).stdout)
+    lines = installation.json_lines("suggest", queries)
     return {line["id"]: line["suggestions"] for line in lines}
 
 
 def _find_similar(installation: Installation, queries: Path) -> Matches:
-    lines = _json_lines(installation.pse("similar", queries).stdout)
+    lines = installation.json_lines("similar", queries)
     return {line["id"]: line["matches"] for line in lines}
-
-
-def _json_lines(output: str) -> list[Any]:
-    return [json.loads(line) for line in output.splitlines()]
 
 
 def _write_half_reports(past: Path, target: Path) -> None:
@@ -102,8 +95,8 @@ def _ndcg(matches: Matches, truth: Labels, past: Labels) -> float:
     for query_id, axes in truth.items():
         true_codes = _all_codes(axes)
         gains = {report_id: _jaccard(true_codes, codes) for report_id, codes in past_codes.items()}
-        achieved = _discounted_gain([gains[match["id"]] for match in matches[query_id]])
-        best_possible = _discounted_gain(sorted(gains.values(), reverse=True))
+        achieved = discounted_gain([gains[match["id"]] for match in matches[query_id]])
+        best_possible = discounted_gain(sorted(gains.values(), reverse=True))
         if best_possible:
             ratios.append(achieved / best_possible)
     return fmean(ratios)
@@ -115,11 +108,6 @@ def _all_codes(axes: CodesByAxis) -> set[str]:
 
 def _jaccard(first: set[str], second: set[str]) -> float:
     return len(first & second) / len(first | second)
-
-
-def _discounted_gain(gains: Sequence[float]) -> float:
-    ranked = enumerate(gains[:RANKS_SCORED], start=1)
-    return sum(gain / log2(rank + 1) for rank, gain in ranked)
 
 
 def _hit_rate(suggested: Suggestions, truth: Labels) -> float:

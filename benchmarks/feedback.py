@@ -11,10 +11,10 @@ from django.db import transaction
 from numpy.random import Generator
 
 from benchmarks.harness.figures import Figures, rounded
+from benchmarks.harness.voters import add_voters
 from ontology import Axis
 from ontology.tables import Row
-from pse_reporting.accounts.models import Grant, Role, User
-from pse_reporting.accounts.people import save_user
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Batch, Event
 from pse_reporting.exchange.column_mapping.past_reports import PastReport
@@ -49,7 +49,7 @@ def run(data: Path) -> Figures:
     settings.EMBEDDING_MODEL = "none"  # the events have terms alone
     install()
     _import_events(np.random.default_rng(0))
-    voters = [_add_voter(number) for number in range(VOTERS)]
+    voters = add_voters(VOTERS)
     events = list(Event.objects.prefetch_related("annotations"))
 
     samples: dict[str, list[float]] = defaultdict(list)
@@ -64,12 +64,6 @@ def run(data: Path) -> Figures:
             for name, value in figures.items():
                 samples[name + suffix].append(value)
     return rounded({name: fmean(values) for name, values in samples.items()}, 3)
-
-
-def _add_voter(number: int) -> User:
-    voter = User(username=f"voter{number}", name=f"Voter {number}")
-    save_user(administrator=OPERATOR, user=voter, grants=[Grant(role=Role.OFFICER)])
-    return voter
 
 
 def _import_events(random: Generator) -> None:

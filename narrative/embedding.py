@@ -1,140 +1,113 @@
-"""Sentence embeddings on this machine's CPU, from an ONNX model and its tokenizer."""
+"""Embedding texts quickly, with a table of word vectors in place of the sentence model."""
 
+import hashlib
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from importlib.resources import files
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-Vectors = NDArray[np.float32]
-Embed = Callable[[Sequence[str]], Vectors]  # From texts to their vectors, shape (texts, dimensions).
+from narrative.dictionary import Dictionary, starter_entries
+from narrative.failures import Failures, WeighedText
+from narrative.sentence_model import SentenceModel
+from narrative.starter_texts import starter_texts
+from narrative.storing import from_bytes, to_bytes
+from narrative.vectors import Vectors, unit
+from narrative.word_table import WordTable, counted_words
 
-_MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_MOST_TOKENS = 256
-_FEWEST_TEXTS_FOR_THREADS = 32
-_LAST_LATIN_LETTER = 0x24F
-_TOKENS_A_LETTER_WHEN_SPELT_OUT = 0.75
-_NEARLY_ZERO = 1e-9
-_LARGEST_INT8 = 127
+_METHOD = 1  # Raise this when a text's vector would change. Every stored one is then made again.
+_SOURCE_FILES = ("starter_examples.csv", "dictionary.csv")
+_DIGEST_LENGTH = 16
+_WORDS_KEPT_READY = 20_000
 
 
-class ModelUnavailableError(Exception):
-    """The model is missing or damaged. The message says which, in words for an administrator."""
+@dataclass(frozen=True)
+class Tables:
+    """All that is derived from one sentence model and the starter data."""
+
+    words: WordTable
+    failures: Failures
 
 
 class Embedder:
-    """A sentence model. `name` is what it was asked for by, and `dimensions` the length of its vectors."""
+    """Gives a text a vector of length `dimensions`. Vectors can be compared only if made under one `name`."""
 
     def __init__(self, model: str, *, download: bool = False) -> None:
         """Take a folder, or a model's name on Hugging Face. Nothing is fetched unless `download` is set.
 
-        Raises `ModelUnavailableError` if the model cannot be found or read.
+        The first use of a model derives its tables, which takes some seconds. They are kept in Hugging Face's
+        cache. Raises `ModelUnavailableError` if the model cannot be found or read.
         """
-        self.name = model
-        # The runtime reads this as it is imported, and would otherwise queue telemetry with a device id.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        try:
-            tokenizer = Tokenizer.from_file(_locate(model, ["tokenizer.json"], download))
-            self._session = onnxruntime.InferenceSession(_locate(model, _MODEL_FILES, download), options)
-        except ModelUnavailableError:
-            raise
-        except Exception as error:  # Both libraries raise bare exceptions for a damaged file.
-            raise ModelUnavailableError(f"The model “{model}” cannot be read: {error}") from error
-        tokenizer.padding = None
-        tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
-        self._input_names = {model_input.name for model_input in self._session.get_inputs()}
-        self.dimensions = len(self._run(self._tokenizer.encode("text").ids))
+        self.model = SentenceModel(model, download=download)
+        digest = _digest_of_sources(self.model)
+        self.name = f"{model}@{digest}"
+        tables = _kept_tables(self.model, digest)
+        self._weigh = _Weigher(tables.words, self.model)
+        self._failures = tables.failures
+        self.dimensions = len(tables.failures.centre)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """Take texts, and return a unit vector for each, shape (texts, dimensions).
+        """Take texts in plain words, and return a unit vector for each, shape (texts, dimensions).
 
-        A text that is blank, or in a script that the model does not know, gets zeros. Only the first
-        256 tokens of a text count.
+        A text that is blank, or in a script that the model does not know, gets zeros.
         """
-        unique = list(dict.fromkeys(texts))
-        # Each text is run alone, or a quantised model's output would depend on the rest of the batch.
-        if len(unique) < _FEWEST_TEXTS_FOR_THREADS:
-            vectors = [self._embed_one(text) for text in unique]
-        else:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                vectors = list(pool.map(self._embed_one, unique))
-        by_text = dict(zip(unique, vectors, strict=True))
-        return np.array([by_text[text] for text in texts], np.float32).reshape(len(texts), self.dimensions)
-
-    def _embed_one(self, text: str) -> Vectors:
-        tokens = self._tokenizer.encode(text).ids
-        if not text.strip() or _is_in_an_unknown_script(text, len(tokens)):
-            return np.zeros(self.dimensions, np.float32)
-        return self._run(tokens[:_MOST_TOKENS])
-
-    def _run(self, tokens: list[int]) -> Vectors:
-        ids = np.array([tokens], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        outputs = self._session.run(None, {name: inputs[name] for name in self._input_names})
-        (token_vectors,) = outputs[0]
-        return unit(token_vectors.mean(axis=0))
+        vectors = [self._failures.embed(self._weigh(text)) for text in texts]
+        return np.array(vectors, np.float32).reshape(len(texts), self.dimensions)
 
 
-def _is_in_an_unknown_script(text: str, token_count: int) -> bool:
-    """A model that spells a script out letter by letter finds all texts in it alike."""
-    letters = [character for character in text if character.isalpha()]
-    not_latin = sum(ord(letter) > _LAST_LATIN_LETTER for letter in letters)
-    is_mostly_not_latin = 2 * not_latin > len(letters)
-    return is_mostly_not_latin and token_count > _TOKENS_A_LETTER_WHEN_SPELT_OUT * not_latin
+class _Weigher:
+    def __init__(self, table: WordTable, model: SentenceModel) -> None:
+        self._table = table
+        self._vector_of = lru_cache(_WORDS_KEPT_READY)(partial(table.vector_of, model=model))
+
+    def __call__(self, text: str) -> WeighedText:
+        counts = counted_words(text)
+        numbers, weights = self._table.weigh(counts)
+        vectors = np.array([self._vector_of(word) for word in counts], np.float32)
+        weighted_sum = weights @ vectors.reshape(len(counts), self._table.vectors.shape[1])
+        return WeighedText(numbers, weights, unit(weighted_sum))
 
 
-def unit(vectors: NDArray[np.floating]) -> Vectors:
-    """Take vectors of shape (..., dimensions), and return each scaled to a length of 1. Zeros stay zeros."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, _NEARLY_ZERO), np.float32)
+def _digest_of_sources(model: SentenceModel) -> str:
+    digest = hashlib.sha256(f"{_METHOD} {model.digest}".encode())
+    for name in _SOURCE_FILES:
+        digest.update((files("narrative") / "data" / name).read_bytes())
+    return digest.hexdigest()[:_DIGEST_LENGTH]
 
 
-def quantise(vectors: Vectors) -> NDArray[np.int8]:
-    """Take vectors of shape (..., dimensions), and return them as whole numbers from -127 to 127.
+def _kept_tables(model: SentenceModel, digest: str) -> Tables:
+    from huggingface_hub.constants import HF_ASSETS_CACHE  # It is slow to import.
 
-    They take a quarter of the room. Only each one's direction is kept.
-    """
-    largest = np.abs(vectors).max(axis=-1, keepdims=True, initial=_NEARLY_ZERO)
-    return np.asarray(np.round(vectors / largest * _LARGEST_INT8), np.int8)
-
-
-def _locate(model: str, file_names: Sequence[str], download: bool) -> str:
-    """The path of the first of these files that the model has."""
-    folder = Path(model).expanduser()
-    if not folder.is_dir():
-        return _locate_on_hugging_face(model, file_names, download)
-    for name in file_names:
-        if (folder / name).is_file():
-            return str(folder / name)
-    raise _unavailable(model, f"It has no {file_names[0]}.")
+    path = Path(HF_ASSETS_CACHE) / "pse-reporting" / f"{digest}.npz"
+    # The file is only a cache, so one that is missing, damaged or cannot be written costs only time.
+    with suppress(OSError, BadZipFile):
+        return from_bytes(path.read_bytes(), Tables, [WordTable, Failures])
+    tables = _derive_tables(model)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_suffix(f".{os.getpid()}")
+        unfinished.write_bytes(to_bytes(tables))
+        unfinished.replace(path)
+    return tables
 
 
-def _locate_on_hugging_face(model: str, file_names: Sequence[str], download: bool) -> str:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import errors, hf_hub_download  # It is slow to import.
+def _derive_tables(model: SentenceModel) -> Tables:
+    dictionary = Dictionary(starter_entries())
+    examples = starter_texts()
+    plain_examples = [dictionary.in_plain_words(example.narrative) for example in examples]
+    plain_entries = [entry.plain for entry in dictionary.entries]
+    words = WordTable.derive(model, plain_examples, plain_entries)
 
-    cause = f"It has no {file_names[0]}."
-    for name in file_names:
-        try:
-            return str(hf_hub_download(model, name, local_files_only=not download))
-        except errors.RemoteEntryNotFoundError:
-            continue
-        except Exception as error:
-            if download:
-                cause = f"It could not be downloaded: {error}"
-                break
-            cause = "It has not been downloaded."
-    raise _unavailable(model, cause)
-
-
-def _unavailable(model: str, cause: str) -> ModelUnavailableError:
-    return ModelUnavailableError(f"The model “{model}” is not available. {cause}")
+    weigh = _Weigher(words, model)
+    tellings = []
+    failure_of_each = []
+    for example, plain in zip(examples, plain_examples, strict=True):
+        if example.failure:
+            tellings.append(weigh(plain))
+            failure_of_each.append(example.failure)
+    return Tables(words, Failures.learn(tellings, failure_of_each))

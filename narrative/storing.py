@@ -1,25 +1,22 @@
-"""A suggester as bytes: arrays and JSON, with no pickle, so that stored data can never run as code.
+"""Trained models as bytes: arrays and JSON, with no pickle, so that stored data can never run as code.
 
 The JSON is an outline. It names each array, and gives each dataclass as its name and its fields in order.
 """
 
 import io
 import json
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from narrative.suggesting import AxisModel, Examples, Suggester
-from narrative.term_names import Names
-
-FORMAT = 1  # Raise this when a part's name or fields change. Stored suggesters are then trained again.
-_PARTS = {"Suggester": Suggester, "Examples": Examples, "AxisModel": AxisModel, "Names": Names}
+Whole = TypeVar("Whole")
 
 
-def to_bytes(suggester: Suggester) -> bytes:
-    """Take a suggester, and return a NumPy archive that `from_bytes` reads."""
+def to_bytes(whole: object) -> bytes:
+    """Take a dataclass of arrays, plain values and other such dataclasses, and return a NumPy archive."""
     arrays: dict[str, Any] = {}
 
     def describe(value: Any) -> Any:
@@ -34,23 +31,23 @@ def to_bytes(suggester: Suggester) -> bytes:
             return {"part": type(value).__name__, "fields": field_values}
         raise TypeError(type(value))
 
-    outline = json.dumps(suggester, default=describe)
+    outline = json.dumps(whole, default=describe)
     file = io.BytesIO()
     np.savez(file, outline=np.frombuffer(outline.encode(), np.uint8), **arrays)
     return file.getvalue()
 
 
-def from_bytes(data: bytes) -> Suggester:
-    """Take what `to_bytes` wrote, and return the same suggester."""
-    arrays = np.load(io.BytesIO(data))
+def from_bytes(data: bytes, kind: type[Whole], parts: Iterable[type]) -> Whole:
+    """Take what `to_bytes` wrote, its class and the classes inside it, and return an equal object."""
+    arrays = np.lib.npyio.NpzFile(io.BytesIO(data))
+    classes = {part.__name__: part for part in (kind, *parts)}
 
     def rebuild(described: dict[str, Any]) -> Any:
         if "array" in described:
             return arrays[described["array"]]
         if "sparse" in described:
             return csr_array(tuple(described["sparse"]), shape=tuple(described["shape"]))
-        part = _PARTS[described["part"]]
-        return part(*described["fields"])
+        return classes[described["part"]](*described["fields"])
 
-    suggester: Suggester = json.loads(arrays["outline"].tobytes(), object_hook=rebuild)
-    return suggester
+    whole: Whole = json.loads(arrays["outline"].tobytes(), object_hook=rebuild)
+    return whole

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from narrative import storing
 from narrative.bags import count_rows
-from narrative.embedding import Vectors, unit
 from narrative.passages import Passage
 from narrative.term_names import Names, SpeltOut
+from narrative.vectors import Vectors, unit
 from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
 
+FORMAT = 2  # Raise this when a suggester's parts change. Stored ones are then trained again.
 SURE_ENOUGH = 0.04  # An axis gets nothing if its best term is below this.
 LEAST_CONFIDENCE = 0.005
 MEANING_WEIGHT = 0.3  # This is the weight of embeddings beside words, in how alike two texts are.
@@ -28,7 +30,7 @@ _WORDS_TO_ADD_A_FULL_SAY = 20
 _IMAGINED_EXAMPLES_A_TERM = 0.3
 
 # The log odds of a term from its names alone. docs/matching.md says where these come from.
-_ODDS_BY_MEANING = 4.3
+_ODDS_BY_MEANING = 2.5
 _ODDS_BY_WORDS = 4.4
 _ODDS_BY_WORDS_WITHOUT_A_MODEL = 7
 _ODDS_AGAINST_ANY_TERM = 4.7
@@ -164,9 +166,18 @@ class Suggester:
     axes: list[AxisModel]
     public_words: Hashes
 
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Suggester":
+        """Take what `to_bytes` returned, and return the same suggester."""
+        return storing.from_bytes(data, cls, [Examples, AxisModel, Names])
+
+    def to_bytes(self) -> bytes:
+        """Return it as a NumPy archive."""
+        return storing.to_bytes(self)
+
     @cached_property
     def guard(self) -> frozenset[int]:
-        """The public words, for `Reader.split`. A text cut down to these cannot probe for a name."""
+        """The public words, for `Reader.read`. A text cut down to these cannot probe for a name."""
         return frozenset(self.public_words.tolist())
 
     def suggest(
@@ -256,7 +267,7 @@ def evidence(
     """Return what speaks for each term of an axis, shape (terms, 8), for `AxisModel.blend` to weigh.
 
     `predicted` is the ridge regression's value for each term, and `counts` are out of so many `examples`.
-    Both have the shape (terms,). The passage needs no sentence vectors, which are not stored.
+    Both have the shape (terms,).
     """
     root_of_predicted = np.sqrt(np.maximum(predicted, 0))
     log_base_rate = np.log((counts + _IMAGINED_EXAMPLES_A_TERM) / (examples + _EXAMPLES_FOR_HALF_THE_SAY))

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from narrative.bags import count_rows, in_how_many
-from narrative.embedding import Embed, Vectors, quantise, unit
 from narrative.passages import Passage, Reader
+from narrative.vectors import Vectors, quantise, unit
 from narrative.words import Hashes, hashes
 from ontology import Term
 
@@ -53,8 +53,8 @@ class Names:
     definition_vectors: NDArray[np.int8]
 
     @classmethod
-    def of(cls, terms: Sequence[Term], reader: Reader, embed: Embed) -> "Names":
-        """Take an axis's terms, a reader for its dictionary, and a way to embed. Return the terms' names."""
+    def of(cls, terms: Sequence[Term], reader: Reader) -> "Names":
+        """Take an axis's terms and a reader, and return the terms' names."""
         names_by_term = []
         words_by_term = []
         for term in terms:
@@ -72,8 +72,8 @@ class Names:
             starts=np.cumsum([0, *map(len, names_by_term[:-1])]),
             vocabulary=vocabulary,
             rarity=csr_array(rarity, dtype=np.float32),
-            name_vectors=quantise(embed(names)),
-            definition_vectors=quantise(embed(definitions)),
+            name_vectors=quantise(reader.embed(names)),
+            definition_vectors=quantise(reader.embed(definitions)),
         )
 
     @property
@@ -85,6 +85,16 @@ class Names:
         return np.asarray(np.maximum(self.rarity.sum(axis=1), _NEARLY_ZERO))
 
     @cached_property
+    def _names_with_word(self) -> dict[int, tuple[NDArray[np.intp], Vectors]]:
+        """For each word's hash, the rows of the names that have it, and its rarity in each."""
+        by_word = self.rarity.tocsc()
+        names_with_word = {}
+        for word, (start, end) in zip(self.vocabulary.tolist(), pairwise(by_word.indptr), strict=True):
+            if start < end:
+                names_with_word[word] = (by_word.indices[start:end].astype(np.intp), by_word.data[start:end])
+        return names_with_word
+
+    @cached_property
     def _name_meanings(self) -> Vectors:
         return unit(self.name_vectors.astype(np.float32))
 
@@ -94,12 +104,16 @@ class Names:
 
     def spelt_out(self, passage: Passage) -> SpeltOut:
         """Take a passage, and return how much of each term's name it spells out."""
-        has_word = count_rows(self.vocabulary, [sentence.hashes for sentence in passage.sentences]) > 0
-        by_name_and_sentence = (self.rarity @ has_word.T).toarray()
-        rarity_held = by_name_and_sentence.max(axis=1, initial=0)
+        rarity_held = np.zeros(self.rarity.shape[0], np.float32)
+        for sentence in passage.sentences:
+            in_sentence = np.zeros_like(rarity_held)
+            for word in self._names_with_word.keys() & sentence.hashes:
+                names, rarities = self._names_with_word[word]
+                in_sentence[names] += rarities
+            np.maximum(rarity_held, in_sentence, out=rarity_held)
         share = rarity_held / self._rarity_of_each_name
 
-        greatest_rarity = np.log(self._term_count + 1)
+        greatest_rarity = np.log(self._term_count + 1, dtype=np.float32)
         rare_share = share * np.minimum(rarity_held / greatest_rarity, _MOST_RARE_WORDS)
         return SpeltOut(share=self._best_by_term(share), rare_share=self._best_by_term(rare_share))
 

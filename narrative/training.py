@@ -6,7 +6,7 @@ those, so its confidences are calibrated on predictions that never saw their own
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,8 @@ from scipy.special import expit
 
 from narrative.bags import in_how_many
 from narrative.dictionary import Dictionary
-from narrative.embedding import Embed, Vectors, quantise
 from narrative.passages import Passage, Reader
+from narrative.starter_texts import starter_texts
 from narrative.suggesting import (
     MEANING_WEIGHT,
     AxisModel,
@@ -29,9 +29,9 @@ from narrative.suggesting import (
     features,
 )
 from narrative.term_names import Names
+from narrative.vectors import Vectors, quantise
 from narrative.words import Hashes, distinct, everyday_words, hashes
-from ontology import Axis, AxisKind, Tags, Taxonomy, Term, starter_taxonomy
-from ontology.tables import read_table
+from ontology import Axis, AxisKind, Tags, Taxonomy, Term
 
 MOST_EXAMPLES = 6_000  # Time grows with the cube of this, and memory with its square.
 _RIDGE = 0.7
@@ -56,16 +56,11 @@ class Example:
     tags: Tags
 
 
-def train_suggester(
-    taxonomy: Taxonomy, examples: Sequence[Example], reader: Reader, embed: Embed | None = None
-) -> Suggester:
+def train_suggester(taxonomy: Taxonomy, examples: Sequence[Example], reader: Reader) -> Suggester:
     """Take a taxonomy, examples and the reader that made their passages, and return a suggester.
 
     Only the first `MOST_EXAMPLES` are used. With none, it suggests from the terms' names and definitions.
-    `embed` can put a cache in front of the reader's embedder.
     """
-    if embed is None:
-        embed = reader.embedder.embed if reader.embedder else _embed_without_a_model
     dimensions = reader.embedder.dimensions if reader.embedder else 0
     examples = examples[:MOST_EXAMPLES]
     stored = _store([example.passage for example in examples], dimensions)
@@ -76,7 +71,7 @@ def train_suggester(
         offered = [term for term in axis.terms.values() if not term.retired]
         if not offered or axis.kind == AxisKind.UNIT:
             continue
-        model = _untrained(axis, offered, Names.of(offered, reader, embed), len(examples))
+        model = _untrained(axis, offered, Names.of(offered, reader), len(examples))
         rows = _rows_that_answer(axis, taxonomy, examples)
         if any(examples[row].tags.get(axis.name) for row in rows):
             model = _fit(model, axis, examples, rows, kernel.inverse(rows))
@@ -84,19 +79,13 @@ def train_suggester(
     return Suggester(stored, models, _words_from_no_report(taxonomy, reader.dictionary))
 
 
-def _embed_without_a_model(texts: Sequence[str]) -> Vectors:
-    return np.zeros((len(texts), 0), np.float32)
-
-
 def _store(passages: list[Passage], dimensions: int) -> Examples:
     features_by_text = [features(passage) for passage in passages]
     vocabulary, texts_with_feature = in_how_many(features_by_text)
     is_shared = texts_with_feature > 1
 
-    vectors = np.zeros((len(passages), dimensions), np.float32)
-    for row, passage in zip(vectors, passages, strict=True):
-        if passage.vector.size:
-            row[:] = passage.vector
+    vectors = np.array([passage.vector for passage in passages], np.float32)
+    vectors = vectors.reshape(len(passages), dimensions)
     centre = vectors.sum(axis=0) / (len(passages) + _IMAGINED_ZERO_VECTORS)
     has_vector = vectors.any(axis=1, keepdims=True)
 
@@ -255,32 +244,9 @@ def _words_from_no_report(taxonomy: Taxonomy, dictionary: Dictionary) -> Hashes:
     for axis in taxonomy.values():
         for term in axis.terms.values():
             texts += [term.label, term.definition, term.hint, *term.synonyms]
-    texts += [text for text, _ in starter_examples(taxonomy)]
-    return distinct([*everyday_words(), *hashes(" ".join(texts))])
+    return distinct([*everyday_words(), *_words_of_starter_texts(), *hashes(" ".join(texts))])
 
 
-def starter_examples(taxonomy: Taxonomy) -> list[tuple[str, Tags]]:
-    """Take a taxonomy, and return the model-written examples as (text, tags) pairs.
-
-    There are none unless it is the starter taxonomy or has grown from it: it must still have at least half
-    of the starter terms that reporters are asked for.
-    """
-    starter = {name: axis for name, axis in starter_taxonomy().items() if axis.kind.asked_of_reporter}
-    starter_terms = _labelled_terms(starter)
-    still_there = starter_terms & _labelled_terms(taxonomy)
-    if 2 * len(still_there) < len(starter_terms):
-        return []
-
-    shared_axes = starter.keys() & taxonomy.keys()
-    data = (files("narrative") / "data" / "starter_examples.csv").read_bytes()
-    examples: list[tuple[str, Tags]] = []
-    for row in read_table(data, {"narrative": (), "terms": ()}, ["terms"]).rows:
-        tags = {}
-        for name in shared_axes:
-            tags[name] = [code for code in row.list("terms") if code in taxonomy[name].terms]
-        examples.append((row["narrative"], tags))
-    return examples
-
-
-def _labelled_terms(taxonomy: Taxonomy) -> set[tuple[str, str, str]]:
-    return {(name, term.code, term.label) for name, axis in taxonomy.items() for term in axis.terms.values()}
+@cache
+def _words_of_starter_texts() -> frozenset[int]:
+    return frozenset(hashes(" ".join(text.narrative for text in starter_texts())))

@@ -8,6 +8,8 @@ _CURLY_APOSTROPHE = "\u2019"
 
 def fold(text: str) -> str:
     """Take any text, and return it without letter case, accents or extra spaces."""
+    if text.isascii():  # Nearly every word is, and the look for accents is slow.
+        return " ".join(text.lower().split())
     decomposed = unicodedata.normalize("NFKD", text.replace(_CURLY_APOSTROPHE, "'"))
     unaccented = "".join(character for character in decomposed if not unicodedata.combining(character))
     return " ".join(unaccented.casefold().split())

@@ -1,7 +1,7 @@
 """Learning the per-axis weights from agree and disagree votes.
 
 A vote agrees with probability sigmoid(leniency + slope * score), except that one in ten is a slip.
-The weights are the most probable ones under a prior centred on equal weights.
+The weights are the most probable ones under a prior centred on the default weights.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ SLIP_RATE = 0.1
 MOST_VOTES_A_PERSON = 50
 MOST_UNSIGNED_VOTES = 20
 VOTES_FOR_A_FULL_VOICE = 10
-RATIO_PER_VOICE = 2.0  # With one voter no axis can weigh more than twice another; with two, four times.
+RATIO_PER_VOICE = 2.0  # One voter can double an axis against another, and two can make it four times.
 FEWEST_VOTES_TO_CHECK = 20
 
 _MOST_VOICES = 20
@@ -56,24 +56,25 @@ class Judgement:
 class HeldOut:
     """How often an agreed match outscores a rejected one, on votes that the weights did not learn from.
 
-    Each is an area under the ROC curve, where 0.5 is chance: with `learned` weights, and with `equal` ones.
+    Each is an area under the ROC curve, where 0.5 is chance: with `learned` weights, and with `default` ones.
     """
 
     learned: float
-    equal: float
+    default: float
 
 
-def learn_weights(axes: Sequence[str], judgements: Sequence[Judgement]) -> dict[str, float]:
-    """Take the axes' names and the votes, and return a weight for each axis.
+def learn_weights(defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> dict[str, float]:
+    """Take each axis's default weight and the votes, and return a weight for each axis.
 
-    The weights are positive with a geometric mean of 1, which is also the weight of an axis nobody voted on.
+    Each is its default times a factor. The factors have a geometric mean of 1, which is also the factor of an
+    axis that nobody voted on.
     """
-    weights = _fit(axes, judgements)
-    return dict(zip(axes, weights.tolist(), strict=True))
+    factors = _fit(defaults, judgements).tolist()
+    return {axis: defaults[axis] * factor for axis, factor in zip(defaults, factors, strict=True)}
 
 
-def check_on_held_out(axes: Sequence[str], judgements: Sequence[Judgement]) -> HeldOut | None:
-    """Take the axes' names and the votes, and return the result of five-fold cross-validation.
+def check_on_held_out(defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> HeldOut | None:
+    """Take each axis's default weight and the votes, and return the result of five-fold cross-validation.
 
     Returns None until there are enough votes, of both kinds.
     """
@@ -81,17 +82,17 @@ def check_on_held_out(axes: Sequence[str], judgements: Sequence[Judgement]) -> H
     if len(judgements) < FEWEST_VOTES_TO_CHECK or min(agrees.sum(), (~agrees).sum()) < _FOLDS:
         return None
 
-    table = _ScoreTable.of(axes, judgements)
+    table = _ScoreTable.of(defaults, judgements)
     fold_of = np.random.default_rng(0).permutation(len(judgements)) % _FOLDS
     predicted = np.zeros(len(judgements))
     for fold in range(_FOLDS):
         is_held_out = fold_of == fold
-        weights = _fit(axes, list(compress(judgements, ~is_held_out)))
-        predicted[is_held_out] = table.weighted_means(weights)[is_held_out]
+        factors = _fit(defaults, list(compress(judgements, ~is_held_out)))
+        predicted[is_held_out] = table.weighted_means(factors)[is_held_out]
 
-    at_equal_weights = table.weighted_means(np.ones(len(axes)))
+    by_default = table.weighted_means(np.ones(len(defaults)))
     return HeldOut(
-        learned=_share_ordered_right(predicted, agrees), equal=_share_ordered_right(at_equal_weights, agrees)
+        learned=_share_ordered_right(predicted, agrees), default=_share_ordered_right(by_default, agrees)
     )
 
 
@@ -104,16 +105,20 @@ def _share_ordered_right(scores: Floats, agrees: Mask) -> float:
 
 @dataclass(frozen=True)
 class _ScoreTable:
-    """Both have the shape (votes, axes), and are 0 where a vote's match was not compared on an axis."""
+    """Both have the shape (votes, axes), and are 0 where a vote's match was not compared on an axis.
+
+    Both are multiplied by the default weights, so a weight from here on is a factor on its default.
+    """
 
     scores: Floats
     compared: Floats
 
     @classmethod
-    def of(cls, axes: Sequence[str], judgements: Sequence[Judgement]) -> "_ScoreTable":
-        rows = [[judgement.scores.get(axis, np.nan) for axis in axes] for judgement in judgements]
+    def of(cls, defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> "_ScoreTable":
+        rows = [[judgement.scores.get(axis, np.nan) for axis in defaults] for judgement in judgements]
         scores = np.array(rows, dtype=np.float64)
-        return cls(scores=np.nan_to_num(scores), compared=np.isfinite(scores).astype(np.float64))
+        default_weights = np.fromiter(defaults.values(), np.float64)
+        return cls(np.nan_to_num(scores) * default_weights, np.isfinite(scores) * default_weights)
 
     def total_weights(self, weights: Floats) -> Floats:
         return np.asarray(np.maximum(self.compared @ weights, _NEARLY_ZERO))
@@ -122,14 +127,14 @@ class _ScoreTable:
         return np.asarray(self.scores @ weights / self.total_weights(weights))
 
 
-def _fit(axes: Sequence[str], judgements: Sequence[Judgement]) -> Floats:
-    equal_weights = np.ones(len(axes))
-    if not judgements or not axes:
-        return equal_weights
-    table = _ScoreTable.of(axes, judgements)
+def _fit(defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> Floats:
+    unchanged = np.ones(len(defaults))
+    if not judgements or not defaults:
+        return unchanged
+    table = _ScoreTable.of(defaults, judgements)
     is_voted_on = table.compared.any(axis=0)
     if not is_voted_on.any():
-        return equal_weights
+        return unchanged
 
     log_weights = _VoteModel(table, judgements).most_probable_log_weights()
     centred = log_weights - log_weights[is_voted_on].mean()
@@ -220,7 +225,7 @@ def _influence(votes_cast: Counter[Voter]) -> dict[Voter, float]:
 
 
 def _furthest_log_weight(votes_cast: Counter[Voter]) -> float:
-    """The more people have voted, the further the weights may move from equal."""
+    """The more people have voted, the further the weights may move from their defaults."""
     voices = sum(_voice(voter, count) for voter, count in votes_cast.items())
     return float(min(voices, _MOST_VOICES) * np.log(RATIO_PER_VOICE) / 2)
 

@@ -125,6 +125,8 @@ class TermQuery:
         self._measure = measure
         self._axis_count = len(axes)
         self._column_of = _column_of_each_term(space, axes)
+        kinds = [space.taxonomy[name].kind for name in axes]
+        self._is_judgement = np.array([not kind.asked_of_reporter for kind in kinds], bool)
         self._strengths = _strength_of_each_confidence(confirmed_only)
 
         strength_by_term = np.zeros(space.size)
@@ -230,6 +232,8 @@ class TermQuery:
                 query_to_case = _ratio(self._best_match_sums(cases, rows), strongest * tables.query_size)
                 case_to_query = _ratio(shared, case_size)
                 scores = (query_to_case + case_to_query) / 2
+        is_guessed_judgement = self._is_judgement & (strongest < 1)
+        scores[is_guessed_judgement] = 0
         return np.asarray(scores * np.sqrt(strongest) * self._axis_confidence)
 
     def _best_match_sums(self, cases: TermRows, rows: Integers) -> Floats:

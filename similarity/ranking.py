@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -19,9 +19,19 @@ from similarity.texts import Text, TextRows, compare
 NARRATIVE = "Narrative"
 THREADS = min(os.cpu_count() or 1, 8)
 
-# A match is close when it scores this much on an axis that can decide.
-CLOSE_TERMS = 0.35
-CLOSE_NARRATIVE = 0.09
+_WEIGHT_BY_KIND = {
+    AxisKind.SUBJECT: 1.0,
+    AxisKind.CIRCUMSTANCE: 0.2,
+    AxisKind.REVIEW: 0.15,
+    AxisKind.REMEDY: 0.05,
+    AxisKind.UNIT: 0.05,
+}
+_WEIGHT_OF_NARRATIVE = 1.0
+
+# A match is close by the sum of two scores: its narrative's, and its best on the other axes that can decide.
+_CLOSE_BY_BOTH = 0.65
+_CLOSE_BY_ONE = 0.35  # This is for a query that has only one of the two.
+_CLOSE_BY_NARRATIVE_WHATEVER_THE_TERMS = 0.5
 
 # Cases are scanned in growing blocks. The small first ones set a bar that most later cases cannot reach.
 _FIRST_BLOCK = 512
@@ -31,6 +41,13 @@ _BLOCK_GROWTH = 4
 _DECIMALS = 9  # Scores are rounded, so that noise breaks no tie.
 _TIE_MARGIN = 1e-7  # A case this near to the bar is scored, since it may tie and be newer.
 _LEAST_SCORE = 1e-10
+
+
+def default_weights(taxonomy: Taxonomy) -> dict[str, float]:
+    """Take a taxonomy, and return the weight that each axis and the narrative have before any vote."""
+    weights = {name: _WEIGHT_BY_KIND[axis.kind] for name, axis in taxonomy.items()}
+    weights[NARRATIVE] = _WEIGHT_OF_NARRATIVE
+    return weights
 
 
 @dataclass(frozen=True)
@@ -117,13 +134,16 @@ class CaseBase:
         """Take a query, as a case or bare tags, and return a search whose `top` gives the best matches.
 
         `measure` is a `Measure` or its name. `weights` are positive, by axis name, and an axis that they
-        leave out weighs 1. `axes` limits the score to those named. The text's axis is named `NARRATIVE`.
-        `terms_only` is the paper's method: confirmed terms on both sides, at equal weights.
+        leave out has its `default_weights`. `axes` limits the score to those named. The text's axis is named
+        `NARRATIVE`. `terms_only` is the paper's method: confirmed terms on both sides, at equal weights.
         """
         query = Case.of(query)
+        taxonomy = self.scorer.space.taxonomy
         if terms_only:
-            return Search(self, Case(query.tags), Measure(measure), {}, axes, confirmed_only=True)
-        return Search(self, query, Measure(measure), weights or {}, axes)
+            equal_weights = dict.fromkeys(taxonomy, 1.0)
+            return Search(self, Case(query.tags), Measure(measure), equal_weights, axes, confirmed_only=True)
+        all_weights = {**default_weights(taxonomy), **(weights or {})}
+        return Search(self, query, Measure(measure), all_weights, axes)
 
 
 @dataclass(frozen=True)
@@ -154,7 +174,7 @@ class Search:
 
         self._base = base
         space = base.scorer.space
-        terms = query.terms()
+        terms = _without_guessed_judgements(query, space.taxonomy).terms()
 
         self.axes = [name for name in space.axes if name in terms and is_wanted(name)]
         kinds = [space.taxonomy[name].kind for name in self.axes]
@@ -170,7 +190,7 @@ class Search:
 
         self._unit_columns = [column for column, kind in enumerate(kinds) if kind == AxisKind.UNIT]
         self._decisive_columns = _decisive_columns(kinds, chosen_by_name=bool(chosen_axes))
-        self._weights = np.array([weights.get(name, 1.0) for name in self.axes], np.float64)
+        self._weights = np.array([weights[name] for name in self.axes], np.float64)
         self._weights /= self._weights.sum()
 
     def top(self, count: int = 10, allowed: Mask | None = None) -> list[Match]:
@@ -196,8 +216,7 @@ class Search:
         """Take an array of positions in the case base, and return a match for each, whatever it scores."""
         by_axis = self._by_axis(rows)
         scores = self._combine(by_axis)
-        bars = np.array([CLOSE_NARRATIVE if name == NARRATIVE else CLOSE_TERMS for name in self.axes])
-        is_close = (by_axis >= bars)[:, self._decisive_columns].max(axis=1, initial=False)
+        is_close = self._are_close(by_axis)
         rounded = by_axis.round(_DECIMALS).tolist()
         return [
             Match(
@@ -208,6 +227,17 @@ class Search:
             )
             for place, row in enumerate(rows)
         ]
+
+    def _are_close(self, by_axis: Floats) -> Mask:
+        term_columns = [column for column in self._decisive_columns if column < self._term_axis_count]
+        by_terms = by_axis[:, term_columns].max(axis=1, initial=0)
+        if not self._text:
+            return np.asarray(by_terms >= _CLOSE_BY_ONE)
+        by_narrative = by_axis[:, -1]
+        if not term_columns:
+            return np.asarray(by_narrative >= _CLOSE_BY_ONE)
+        by_both = by_terms + by_narrative >= _CLOSE_BY_BOTH
+        return np.asarray(by_both | (by_narrative >= _CLOSE_BY_NARRATIVE_WHATEVER_THE_TERMS))
 
     def _best_in_threads(self, count: int, allowed: Mask) -> Integers:
         """Each thread finds the best of its own stretch of rows, and the best of those are kept."""
@@ -265,6 +295,15 @@ class Search:
     def _combine(self, by_axis: Floats) -> Floats:
         is_match = by_axis[:, self._decisive_columns].max(axis=1, initial=0) > 0
         return np.asarray((by_axis @ self._weights * is_match).round(_DECIMALS))
+
+
+def _without_guessed_judgements(query: Case, taxonomy: Taxonomy) -> Case:
+    """An error type or an audience is a reviewer's judgement, and a guess at one says little."""
+    suggested = {}
+    for name, confidences in query.suggested.items():
+        if name in taxonomy and taxonomy[name].kind.asked_of_reporter:
+            suggested[name] = confidences
+    return replace(query, suggested=suggested)
 
 
 def _decisive_columns(kinds: list[AxisKind], *, chosen_by_name: bool) -> list[int]:

@@ -12,8 +12,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from narrative.embedding import Embed, Vectors, unit
 from narrative.passages import Reader
+from narrative.vectors import Embed, Vectors, unit
 from narrative.words import hashes
 from ontology import Axis, Taxonomy, Term
 from similarity.space import Floats, Mask
@@ -228,7 +228,7 @@ def _plain(text: str, reader: Reader) -> str:
 
 def _sentences_of_each(corpus: Iterable[str], reader: Reader) -> Iterator[list[Words]]:
     for text in corpus:
-        yield [sentence.hashes for sentence in reader.split(text).sentences]
+        yield [sentence.hashes for sentence in reader.read(text).sentences]
 
 
 def _gloss(axis: Axis, term: Term) -> list[str]:
@@ -240,7 +240,7 @@ def _gloss(axis: Axis, term: Term) -> list[str]:
 def _embedded(texts: Sequence[str], reader: Reader, embed: Embed | None = None) -> Vectors:
     """The vectors have no width without a model."""
     if embed is None and reader.embedder:
-        embed = reader.embedder.embed
+        embed = reader.embedder.model.embed
     if embed is None or not texts:
         return np.zeros((len(texts), 0), np.float32)
     return embed(texts)

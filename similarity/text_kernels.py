@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from similarity.compiling import compiled, prefetch
 from similarity.space import Floats, Integers
 
-UNRELATED = 0.2  # This is the likeness of two reports that share nothing but their setting.
+# These are the likenesses of two reports that share nothing but their setting.
+_UNRELATED = 0.1
+_UNRELATED_BY_WORDS_ALONE = 0.2
+_PART_OF_MEANING = 2 / 3
 _NO_MEANING = -2.0  # This stands in for a cosine where either side has no embedding.
 _ROWS_AHEAD = 12
 _CACHE_LINE_BYTES = 64
@@ -39,11 +42,15 @@ class Comparison(NamedTuple):
 def _score(share: float, brevity: float, meaning: float) -> float:
     """One case's score, from its `share` of the query's words and its cosine in `meaning`.
 
-    A loose resemblance counts for little beside a shared term. Having nearly all the words counts for much.
+    Having nearly all the words counts for much, whatever the meaning, so that a search for a name finds it.
     """
-    likeness = np.sqrt(share * brevity) if meaning == _NO_MEANING else (share * brevity + meaning) / 2
-    above_unrelated = min(max((likeness - UNRELATED) * (1 / (1 - UNRELATED)), 0.0), 1.0)
-    score: float = above_unrelated * np.sqrt(above_unrelated)
+    if meaning == _NO_MEANING:
+        likeness = np.sqrt(share * brevity)
+        unrelated = _UNRELATED_BY_WORDS_ALONE
+    else:
+        likeness = _PART_OF_MEANING * meaning + (1 - _PART_OF_MEANING) * share * brevity
+        unrelated = _UNRELATED
+    score: float = min(max((likeness - unrelated) / (1 - unrelated), 0.0), 1.0)
     return score + (1 - score) * share**8 / 2
 
 

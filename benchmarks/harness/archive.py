@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from benchmarks.harness.database import copy_rows
 from benchmarks.harness.reference_data import labels_of, rows_of
-from narrative.embedding import quantise, unit
+from narrative.vectors import quantise, unit
 from ontology import read_taxonomy
 from pse_reporting.accounts.models import Site, Unit
 from pse_reporting.accounts.permissions import OPERATOR
@@ -65,8 +65,8 @@ class EventSampler:
             self._term_sets_by_axis += _term_sets_by_axis(folder / "past.csv")
             self.texts += [row["narrative"] for row in rows_of(folder / "past.csv")]
 
-        split = reader().split
-        self._words_by_text = [split(text).words for text in self.texts]
+        read = reader().read
+        self._words_by_text = [read(text).words for text in self.texts]
         self._topics = unit(random.normal(size=(_TOPICS, model.dimensions)))
 
     def draw_terms(self) -> DrawnTerms:

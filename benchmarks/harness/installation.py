@@ -1,5 +1,6 @@
 """The `pse` commands, run as real processes on one data folder."""
 
+import json
 import os
 import subprocess
 import sys
@@ -37,6 +38,10 @@ class Installation:
         if has_succeeded != succeeds:
             raise RuntimeError(finished.stderr)
         return finished
+
+    def json_lines(self, *arguments: object) -> list[Any]:
+        """Run a command, and return what each line of its output holds."""
+        return [json.loads(line) for line in self.pse(*arguments).stdout.splitlines()]
 
     @contextmanager
     def serving(self, *command: str) -> Iterator[Server]:

@@ -19,9 +19,9 @@ def shared_words(events: Sequence[Event], least_share: float = 0.25) -> list[str
     """Words that at least this share of the events have, and that few other events do."""
     events_with_word = Counter[int]()
     first_spellings: dict[int, str] = {}
-    split = reader().split
+    read = reader().read
     for event in events:
-        for word_hash, spelling in _quotable_words(split(event.narrative)).items():
+        for word_hash, spelling in _quotable_words(read(event.narrative)).items():
             events_with_word[word_hash] += 1
             first_spellings.setdefault(word_hash, spelling)
 

@@ -25,6 +25,8 @@ class Vote(models.Model):
     # The score on each axis, as the voter was shown it.
     scores = declare.neutral(models.JSONField())
     measure = declare.neutral(models.CharField(max_length=20))
+    # An upgrade that changes how matches are scored sets this, until the worker has scored the pair again.
+    needs_rescoring = models.BooleanField(default=False)
     day = models.DateField()
     # Its place in the order of all votes and changes of mind.
     number = models.BigIntegerField()
@@ -49,14 +51,14 @@ class WeightSet(models.Model):
         LEARNED = "learned", "Learned from votes"
         FROZEN = "frozen", "Frozen"
         RESUMED = "resumed", "Learning resumed"
-        RESET = "reset", "Reset to equal"
+        RESET = "reset", "Reset to defaults"
         ROLLED_BACK = "rolled_back", "Rolled back"
 
     # No time is kept, since it would date a vote from an anonymous receipt.
     day = models.DateField(null=True)
     cause = models.CharField(max_length=20, choices=Cause)
     officer = models.ForeignKey(User, models.PROTECT, null=True)
-    # The weight of each axis. One that is left out weighs 1.
+    # The weight of each axis. One that is left out has its default.
     weights = declare.neutral(models.JSONField(default=dict))
     # Whether these weights differ noticeably from those of the last move.
     moved = models.BooleanField(default=False)
@@ -65,7 +67,7 @@ class WeightSet(models.Model):
     votes_after = models.BigIntegerField(default=0)
     votes = models.PositiveIntegerField(default=0)
     voters = models.PositiveIntegerField(default=0)
-    # How well these weights, and equal ones, ranked the votes that were held out of the learning.
+    # How well these weights, and the default ones, ranked the votes that were held out of the learning.
     held_out_learned = models.FloatField(null=True)
     held_out_equal = models.FloatField(null=True)
 
@@ -76,7 +78,7 @@ class WeightSet(models.Model):
         return self.get_cause_display()
 
     @property
-    def beats_equal(self) -> bool:
+    def beats_defaults(self) -> bool:
         return round(self.held_out_learned or 0, 2) > round(self.held_out_equal or 0, 2)
 
 
@@ -111,8 +113,6 @@ class Reading(models.Model):
     words = declare.derived(models.BinaryField(default=b""))
     embedded_by = declare.neutral(models.TextField(blank=True))
     vector = declare.derived(models.BinaryField(default=b""))
-    # The embedding of the text's public words alone. See `text/name_guard.py`.
-    guarded_vector = declare.derived(models.BinaryField(default=b""))
     # The terms suggested on its untagged axes, as [[term id, confidence], ...].
     suggestions = declare.neutral(models.JSONField(default=list))
     # The edition of the entity finder that made the event's mentions.
@@ -196,7 +196,7 @@ class StoredRelatedness(models.Model):
 
 
 class TextVector(models.Model):
-    """The embedding of a term's name, an example or a lesson, so that each is computed once."""
+    """The sentence model's embedding of a term's name, so that each is computed once."""
 
     # A hash of the model's name and the text.
     digest = declare.derived(models.CharField(primary_key=True, max_length=64))

@@ -72,8 +72,7 @@ def install(*, starter: bool | None = None) -> None:
                 add_starter_rules(OPERATOR)
             add_new_starter_entries()
             tell_curators_of_starter_terms()
-    if is_new or starter is not None:
-        fetch_model_if_missing()
+    fetch_model_if_missing()
 
 
 def fetch_model_if_missing() -> None:

@@ -23,7 +23,6 @@ from pse_reporting.events.models import Attachment, Event
 from pse_reporting.events.visibility import require_oversight, scope_of
 from pse_reporting.jobs import counters
 from pse_reporting.limits import NAME_LENGTH, OTHER_EVENTS_A_REDACTION, PHRASES_A_REDACTION
-from pse_reporting.matching.models import TextVector
 from pse_reporting.privacy import belonging, occurrences
 from pse_reporting.privacy.erasing import forget
 from pse_reporting.privacy.names import Match, Names, can_be_sought, without
@@ -217,6 +216,4 @@ def _strike(going: Iterable[Occurrence]) -> None:
             values["version"] = F("version") + 1
         type(row)._base_manager.filter(pk=row.pk).update(**values)
     if any(belonging.is_published(type(row)) for row in by_row):
-        # A lesson's vector is stored under a hash of its text, so the old one cannot be singled out.
-        TextVector.objects.all().delete()
         counters.advance(LESSONS)

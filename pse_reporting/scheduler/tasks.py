@@ -19,7 +19,7 @@ from pse_reporting.insights.recommender.jobs import update_recommender
 from pse_reporting.jobs.jobs import forget_old_forms
 from pse_reporting.jobs.models import Job
 from pse_reporting.matching.feedback.jobs import update_weights
-from pse_reporting.matching.search.jobs import update_matrices
+from pse_reporting.matching.search.jobs import rescore_votes, update_matrices
 from pse_reporting.matching.text.jobs import update_mentions, update_readings, update_relatedness
 from pse_reporting.notices.jobs import send_owed_mail
 from pse_reporting.privacy.jobs import apply_retention, introduce_as_worker, purge_files, tell_officers
@@ -61,6 +61,7 @@ SLOW = (
     flag_suggested_concerns,
     update_mentions,
     update_matrices,
+    rescore_votes,
     update_relatedness,
     chase_and_judge,
     apply_waiting_retaggings,

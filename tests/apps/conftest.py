@@ -36,7 +36,7 @@ def _isolated(db, settings, tmp_path):
 
 @pytest.fixture
 def with_model(settings):
-    settings.EMBEDDING_MODEL = embedding_model().name
+    settings.EMBEDDING_MODEL = embedding_model().model.name
 
 
 @pytest.fixture

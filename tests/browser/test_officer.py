@@ -17,7 +17,7 @@ def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):
     accessible(page)
     page.goto("/weights/")
     accessible(page)
-    page.get_by_role("button", name="Reset to equal").click()
+    page.get_by_role("button", name="Reset to defaults").click()
     open_event(page, "insulin handover")
     expect(page.locator("#ranked .case").first).to_contain_text("Both involve")
     accessible(page)

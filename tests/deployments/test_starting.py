@@ -44,7 +44,9 @@ def test_machines_that_start_together_migrate_postgresql_once(postgres_socket, t
 
 
 def test_loading_the_model_leaves_no_telemetry_behind(tmp_path):
-    script = f"from narrative import Embedder; Embedder({embedding_model().name!r}).embed(['A fall'])"
+    script = (
+        f"from narrative import Embedder; Embedder({embedding_model().model.name!r}).model.embed(['A fall'])"
+    )
     environment = Installation(tmp_path).env | {"HOME": str(tmp_path), "HF_HOME": HF_HOME}
     for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
         environment.pop(name, None)

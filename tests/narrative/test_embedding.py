@@ -1,39 +1,52 @@
-import shutil
-from pathlib import Path
+"""Vectors from the word table. The sentences are model-written, and are in no starter example."""
 
 import numpy as np
 import pytest
-from huggingface_hub import hf_hub_download
 
-from narrative import Embedder
-from narrative.embedding import ModelUnavailableError
+from narrative import Dictionary, Embedder, Reader
+from narrative.dictionary import starter_entries
+from narrative.sentence_model import SentenceModel
 from tests.support import MODEL, embedding_model
 
 
-def test_the_model_can_be_a_folder(tmp_path):
-    fetched = embedding_model()
-    for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
-        shutil.copy(hf_hub_download(MODEL, name, local_files_only=True), tmp_path / Path(name).name)
-    assert np.array_equal(Embedder(str(tmp_path)).embed(["a fall"]), fetched.embed(["a fall"]))
+@pytest.fixture(scope="module")
+def reader():
+    return Reader(Dictionary(starter_entries()), embedding_model())
 
 
-def test_an_empty_folder_is_refused_with_what_it_lacks(tmp_path):
-    with pytest.raises(ModelUnavailableError, match=r"no tokenizer\.json"):
-        Embedder(str(tmp_path))
+@pytest.mark.parametrize(
+    ("query", "same_failure", "same_topic"),
+    [
+        (
+            "Novorapid given at 12 and then her lunch never came up, BM 2.9",
+            "Had his mealtime lispro but the tray was held for a scan, and he went hypoglycemic",
+            "Novorapid pen found in the fridge with another patient's label on it",
+        ),
+        (
+            "NEWS 8 at 02:00 and nobody called the doctor until morning",
+            "Vitals met rapid response criteria overnight but the provider was never notified",
+            "NEWS chart at 02:00 was filed in the wrong notes by the doctor",
+        ),
+    ],
+)
+def test_the_same_failure_in_other_words_is_nearer_than_the_same_topic(
+    reader, query, same_failure, same_topic
+):
+    vector = reader.read(query).vector
+    assert vector @ reader.read(same_failure).vector > vector @ reader.read(same_topic).vector
 
 
-def test_a_damaged_model_is_refused(tmp_path):
-    (tmp_path / "tokenizer.json").write_text("cut o")
-    with pytest.raises(ModelUnavailableError, match="cannot be read"):
-        Embedder(str(tmp_path))
+@pytest.mark.parametrize("text", ["", " ... ", "the and of", "Пациент упал ночью", "x" * 10_000])
+def test_a_text_with_no_known_meaning_gets_zeros(text):
+    assert not embedding_model().embed([text]).any()
 
 
-def test_a_model_is_not_fetched_unless_asked_for():
-    with pytest.raises(ModelUnavailableError, match="has not been downloaded"):
-        Embedder("example/never-downloaded")
+def test_a_word_that_is_in_no_starter_text_has_a_meaning_from_its_pieces():
+    (vector,) = embedding_model().embed(["unphotographable"])
+    assert np.linalg.norm(vector) == pytest.approx(1)
 
 
-def test_a_vector_does_not_depend_on_the_rest_of_the_batch():
-    model = embedding_model()
-    batch = [f"a fall in bay {number}" for number in range(40)]
-    assert np.array_equal(model.embed(batch)[:1], model.embed(batch[:1]))
+def test_once_its_tables_are_kept_an_embedder_never_runs_the_sentence_model(monkeypatch):
+    expected = embedding_model().embed(["a fall from bed"])
+    monkeypatch.delattr(SentenceModel, "_run")
+    assert np.array_equal(Embedder(MODEL).embed(["a fall from bed"]), expected)

@@ -9,7 +9,7 @@ READER = Reader(DICTIONARY)
 
 
 def plain(text, only=None):
-    return " ".join(sentence.plain for sentence in READER.split(text, only).sentences)
+    return " ".join(sentence.plain for sentence in READER.read(text, only).sentences)
 
 
 @pytest.mark.parametrize(("text", "condition"), [("No rash", "rash"), ("History of falls", "falls")])
@@ -36,12 +36,12 @@ def test_a_titled_name_is_kept_from_suggestions():
 
 
 def test_a_titled_name_can_still_be_searched_for():
-    passage = READER.split("Then Mrs Okafor fell")
+    passage = READER.read("Then Mrs Okafor fell")
     assert set(hashes("Okafor")) <= set(passage.words.tolist())
 
 
 def test_a_guarded_passage_has_only_the_allowed_words():
-    passage = READER.split("Okafor slipped, and Mr Smith fell", only=set(hashes("slipped fell")))
+    passage = READER.read("Okafor slipped, and Mr Smith fell", only=set(hashes("slipped fell")))
     assert set(passage.words.tolist()) == set(hashes("slipped fell"))
 
 

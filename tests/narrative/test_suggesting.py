@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from narrative import Dictionary, Example, Reader, train_suggester
-from narrative.storing import from_bytes, to_bytes
-from narrative.training import starter_examples
-from ontology import Axis, Term, starter_taxonomy
+from narrative.starter_texts import starter_examples
+from narrative.suggesting import Suggester
+from ontology import Axis, Term, read_taxonomy, starter_taxonomy
 from tests.support import embedding_model
 
 TERMS = [
@@ -72,7 +72,7 @@ def test_it_learns_a_word_from_examples(taught):
 
 def test_it_suggests_the_same_after_storage(taught):
     passage = READER.read("zorblax toppled")
-    assert from_bytes(to_bytes(taught)).suggest(passage) == taught.suggest(passage)
+    assert Suggester.from_bytes(taught.to_bytes()).suggest(passage) == taught.suggest(passage)
 
 
 def test_confidences_follow_how_often_a_tag_is_right():
@@ -98,6 +98,15 @@ def test_confidences_follow_how_often_a_tag_is_right():
 def test_the_starter_taxonomy_comes_with_tagged_examples():
     _, tags = starter_examples(starter_taxonomy())[0]
     assert tags["Safety target"]
+
+
+def test_a_hospitals_own_term_gets_no_examples_of_a_starter_term_with_its_code():
+    def has_examples(taxonomy):
+        return any("ST98" in tags["Safety target"] for _, tags in starter_examples(taxonomy))
+
+    own_term = b"axis,code,label,definition\nSafety target,ST98,Car parking,Trouble with parking\n"
+    assert has_examples(starter_taxonomy())
+    assert not has_examples(read_taxonomy(own_term, onto=starter_taxonomy()))
 
 
 def test_another_taxonomy_gets_no_starter_examples():

@@ -3,7 +3,7 @@ import pytest
 
 from similarity.learning import Judgement, check_on_held_out, learn_weights
 
-AXES = ["a", "b", "c"]
+AXES = {"a": 1.0, "b": 1.0, "c": 1.0}
 
 
 def votes(voter, count, cares_about):
@@ -24,8 +24,13 @@ def spread(weights):
     return max(weights.values()) / min(weights.values())
 
 
-def test_weights_start_equal():
-    assert learn_weights(AXES, []) == dict.fromkeys(AXES, 1)
+def test_weights_start_at_their_defaults():
+    assert learn_weights({"a": 1, "b": 0.2}, []) == {"a": 1, "b": 0.2}
+
+
+def test_one_person_moves_the_weights_only_so_far_from_unequal_defaults():
+    weights = learn_weights({"a": 1, "b": 0.1, "c": 1}, votes("one", 500, "b"))
+    assert 0.1 < weights["b"] / weights["a"] <= 0.2001
 
 
 def test_weights_follow_what_voters_care_about():
@@ -39,7 +44,7 @@ def test_weights_stay_positive():
 
 
 def test_an_axis_that_no_vote_compared_keeps_the_usual_weight():
-    assert learn_weights([*AXES, "new"], team(40, "b"))["new"] == 1
+    assert learn_weights(AXES | {"new": 0.2}, team(40, "b"))["new"] == 0.2
 
 
 def test_one_person_alone_moves_the_weights_but_only_so_far():
@@ -59,7 +64,7 @@ def test_a_flood_does_not_outvote_a_few_colleagues(flooder):
 def test_held_out_votes_show_a_real_gain():
     held_out = check_on_held_out(AXES, team(40, "b"))
     assert held_out.learned > 0.95
-    assert held_out.equal < 0.9
+    assert held_out.default < 0.9
 
 
 def test_held_out_votes_show_no_gain_from_noise():

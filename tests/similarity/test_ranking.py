@@ -54,6 +54,34 @@ def test_a_shared_common_ancestor_is_only_a_distant_match():
     assert [match.close for match in cases.search(INSULIN).top()] == [False] * 3
 
 
+def test_what_went_wrong_outweighs_all_the_other_axes_together():
+    all_else = {"Contributing factors": ["CF30"], "Error type": ["ET09"]} | WARD
+    another_kind_of_fall = {"Safety target": ["ST14"]} | all_else
+    unrelated = [{"Safety target": [code]} for code in ("ST02", "ST27")]
+    assert found([FALL, another_kind_of_fall, *unrelated], FALL | all_else)[:2] == [0, 1]
+
+
+def test_a_guessed_judgement_on_a_case_earns_no_score():
+    guessed = Case(FALL, suggested={"Error type": {"ET09": 0.9}})
+    (match,) = CaseBase.of(STARTER, [guessed]).search(FALL | {"Error type": ["ET09"]}).top()
+    assert match.axes["Error type"] == 0
+
+
+def test_a_guessed_judgement_in_the_query_is_not_compared():
+    query = Case(FALL, suggested={"Error type": {"ET09": 0.9}})
+    (match,) = CaseBase.of(STARTER, [FALL | {"Error type": ["ET09"]}]).search(query).top()
+    assert list(match.axes) == ["Safety target"]
+
+
+def test_an_unsure_term_is_close_only_with_help_from_the_narrative():
+    def text_of(words):
+        return Text(np.array(words, np.uint32), vector=np.zeros(0, np.int8))
+
+    cases = [Case(FALL, text=text_of([1, 2, 9])), Case(FALL, text=text_of([7, 8, 9]))]
+    query = Case(suggested={"Safety target": {"ST13": 0.5}}, text=text_of([1, 2, 3, 4, 5, 6]))
+    assert [match.close for match in CaseBase.of(STARTER, cases).search(query).top()] == [True, False]
+
+
 def test_the_mask_applies_before_the_top_is_cut():
     search = CaseBase.of(STARTER, [FALL] * 30).search(FALL)
     assert [match.case for match in search.top(2, np.arange(30) < 5)] == [4, 3]

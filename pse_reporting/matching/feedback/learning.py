@@ -4,7 +4,7 @@ from django.db import transaction
 
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.matching.feedback.weights import VOTES, current_weights, put_in_force, weighted_axes
+from pse_reporting.matching.feedback.weights import VOTES, current_weights, put_in_force, starting_weights
 from pse_reporting.matching.models import Vote, WeightSet
 from similarity.learning import Judgement, check_on_held_out, learn_weights
 
@@ -27,7 +27,7 @@ def _learn_up_to(start: int, end: int) -> int:
 
 def _relearn(before: WeightSet) -> None:
     judgements = _judgements_after(before.votes_after)
-    if not judgements and not before.votes:
+    if not judgements and not before.weights:
         return
     learned = _learned_from(judgements)
     learned.votes_after = before.votes_after
@@ -41,7 +41,8 @@ def _relearn(before: WeightSet) -> None:
 def _judgements_after(vote_number: int) -> list[Judgement]:
     """A vote on an event that was set aside, as a test or a mistake, says nothing of real events."""
     votes = (
-        Vote.objects.filter(number__gt=vote_number)
+        Vote.objects.filter(number__gt=vote_number, needs_rescoring=False)
+        .exclude(scores={})
         .exclude(event__set_aside__gt="")
         .exclude(match__set_aside__gt="")
         .exclude(report__event__set_aside__gt="")
@@ -51,16 +52,16 @@ def _judgements_after(vote_number: int) -> list[Judgement]:
 
 
 def _learned_from(judgements: list[Judgement]) -> WeightSet:
-    axes = weighted_axes()
+    defaults = starting_weights()
     signed_in_voters = {judgement.voter for judgement in judgements if judgement.voter is not None}
     learned = WeightSet(
         cause=WeightSet.Cause.LEARNED,
-        weights=learn_weights(axes, judgements),
+        weights=learn_weights(defaults, judgements),
         votes=len(judgements),
         voters=len(signed_in_voters),
     )
-    held_out = check_on_held_out(axes, judgements)
+    held_out = check_on_held_out(defaults, judgements)
     if held_out:
         learned.held_out_learned = held_out.learned
-        learned.held_out_equal = held_out.equal
+        learned.held_out_equal = held_out.default
     return learned

@@ -12,7 +12,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import WeightSet
 from pse_reporting.taxonomy.catalogue import catalogue
-from similarity import NARRATIVE
+from similarity.ranking import default_weights
 
 VOTES = "votes"
 # The weights have moved when some axis's share of the whole has changed by this much.
@@ -40,7 +40,7 @@ class WeightsStatus:
         if self.frozen:
             return "The weights are frozen. Votes still pin and rule out."
         if self.last_move is None:
-            return "All axes weigh the same until votes move them."
+            return "The axes have their default weights until votes move them."
         if not self.just_moved:
             return f"The weights last moved on {date(self.last_move.day, 'j M Y')}."
         if self.last_move.officer_id:
@@ -49,7 +49,7 @@ class WeightsStatus:
 
 
 def current_weights() -> WeightSet:
-    """The set in force. Until there is one, an unsaved set stands for equal weights."""
+    """The set in force. Until there is one, an unsaved set stands for the default weights."""
     return WeightSet.objects.first() or WeightSet()
 
 
@@ -76,12 +76,18 @@ def history_with(current: WeightSet) -> QuerySet[WeightSet]:
 
 
 def weighted_axes() -> list[str]:
-    return [*catalogue().axes, NARRATIVE]
+    return list(starting_weights())
+
+
+def starting_weights() -> dict[str, float]:
+    """What each axis weighs before any vote."""
+    return default_weights(catalogue().graph)
 
 
 def shares(weight_set: WeightSet, axes: list[str]) -> dict[str, float]:
     """Each axis's share of the whole, from 0 to 1."""
-    weights = {axis: float(weight_set.weights.get(axis, 1)) for axis in axes}
+    in_force = starting_weights() | weight_set.weights
+    weights = {axis: float(in_force[axis]) for axis in axes}
     total = sum(weights.values())
     return {axis: weight / total for axis, weight in weights.items()}
 
@@ -104,11 +110,11 @@ def resume_learning(*, officer: User) -> None:
 
 @transaction.atomic
 def reset_weights(*, officer: User) -> None:
-    """Go back to equal weights. Earlier votes still pin and rule out, but teach no more."""
+    """Go back to the default weights. Earlier votes still pin and rule out, but teach no more."""
     last_vote_number = counters.lock(VOTES).value
     _take_control(officer)
-    equal = WeightSet(votes_after=last_vote_number, frozen=current_weights().frozen)
-    _impose(officer, equal, WeightSet.Cause.RESET)
+    defaults = WeightSet(votes_after=last_vote_number, frozen=current_weights().frozen)
+    _impose(officer, defaults, WeightSet.Cause.RESET)
 
 
 @transaction.atomic

@@ -18,11 +18,11 @@ class AxisLine:
     axis: str
     percent_now: float
     points: str
-    y_of_equal_share: float
+    y_of_default_share: float
 
 
 def axis_lines(current: WeightSet) -> list[AxisLine]:
-    """A line for each axis, which starts at equal weights and ends at the set in force."""
+    """A line for each axis, which starts at its default and ends at the set in force."""
     axes = weighted_axes()
     moves = reversed(weights_history()[:_MOVES_DRAWN])
     shares_over_time = [shares(weight_set, axes) for weight_set in [WeightSet(), *moves, current]]
@@ -35,7 +35,7 @@ def axis_lines(current: WeightSet) -> list[AxisLine]:
             axis=axis,
             percent_now=100 * own_shares[-1],
             points=_points(own_shares, greatest_share),
-            y_of_equal_share=_y_of(1 / len(axes), greatest_share),
+            y_of_default_share=_y_of(own_shares[0], greatest_share),
         )
         lines.append(line)
     return lines

@@ -121,7 +121,7 @@ def _words_without_vectors(event_ids: Sequence[int]) -> dict[int, Text]:
     reader = loaded_models.reader()
     narratives = Report.objects.filter(event__in=event_ids).values_list("event", "narrative")
     no_vector = np.zeros(0, np.int8)
-    return {event_id: Text(reader.split(narrative).words, no_vector) for event_id, narrative in narratives}
+    return {event_id: Text(reader.read(narrative).words, no_vector) for event_id, narrative in narratives}
 
 
 def _recency(event: _Facts) -> int:

@@ -1,5 +1,6 @@
 """The public face of `matching.search`: its background work."""
 
 from pse_reporting.matching.search.matrices import update_matrices
+from pse_reporting.matching.search.rescoring import rescore_votes
 
-__all__ = ["update_matrices"]
+__all__ = ["rescore_votes", "update_matrices"]

@@ -19,7 +19,6 @@ from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import as_text, case_of_text
-from pse_reporting.matching.text.stored_vectors import embed_published
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 from similarity.measures import DEFAULT_MEASURE
@@ -99,6 +98,17 @@ def _ids_of_lessons_from(report: Report) -> set[int]:
     return set(published_lessons().filter(covers_it).values_list("pk", flat=True))
 
 
+def scores_of_lesson(report: Report, lesson: Lesson) -> dict[str, float]:
+    """What a receipt's vote on the lesson would record now. It is empty if the lesson is not published."""
+    terms = catalogue()
+    published = _published_lessons(terms, loaded_models.reader(), counters.stamp(LESSONS))
+    if lesson not in published.lessons:
+        return {}
+    query = case_of_text(report.narrative, terms.tags(told_term_ids(report, Source.UNIT)))
+    [match] = published.base.search(query).matches(np.array([published.lessons.index(lesson)]))
+    return _scores_on_axes_of(lesson, match.axes)
+
+
 def told_term_ids(report: Report, *further_sources: Source) -> list[int]:
     """The terms as filed. An officer's corrections are not the reporter's to see."""
     sources = (Source.REPORTER, *further_sources)
@@ -130,7 +140,7 @@ def matching_lessons(query: Case, always: Collection[int] = ()) -> list[LessonMa
 def _published_lessons(terms: Catalogue, reader: Reader, stamp: UUID | None) -> _PublishedLessons:
     """The stamp is only part of the cache's key."""
     lessons = list(published_lessons().order_by("published_on", "pk").prefetch_related("terms"))
-    passages = reader.embed([reader.split(_text_of(lesson)) for lesson in lessons], embed_published)
+    passages = [reader.read(_text_of(lesson)) for lesson in lessons]
     cases = [
         Case(terms.tags(lesson.term_ids()), text=as_text(passage))
         for lesson, passage in zip(lessons, passages, strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from narrative import Passage, Suggester
-from narrative.embedding import quantise
+from narrative.vectors import quantise
 from ontology import Tags
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
@@ -29,7 +29,7 @@ def case_of_text(text: str, tags: Tags) -> Case:
     whole = reader.read(text)
     if suggester is None:
         return Case(tags, text=as_text(whole))
-    [public] = reader.embed([public_passage(text, reader, suggester)])
+    public = public_passage(text, reader, suggester)
     return Case(tags, _suggested_by_axis(suggester, public), as_text(whole))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from django.db import transaction
 
-from narrative import Passage, Reader, Suggester
+from narrative.vectors import quantise
 from pse_reporting.events.changes import CHANGES, changed_between, erasures, record_change
 from pse_reporting.events.models import Event
 from pse_reporting.jobs import counters
@@ -16,13 +16,12 @@ from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import suggestions_to_match_on
 from pse_reporting.matching.text.name_guard import could_be_a_probe, public_passage
-from pse_reporting.matching.text.stored_vectors import vector_from_bytes, vector_to_bytes
 from pse_reporting.matching.text.suggester_training import (
     has_more_to_learn,
     retrain_suggester,
     suggester_is_outdated,
 )
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 
 _JOB = "readings"
 _EVENTS_A_SLICE = 200
@@ -35,12 +34,16 @@ Step = Callable[[Lease], None]
 
 def update_readings(*, wait: bool = False) -> bool:
     """Work for one turn, so that a long backlog holds up no other job. Return whether anything was owed."""
-    if _next_step() is None:
+    if readings_are_current():
         return False
     with lease(_JOB, wait=wait) as held, suppress(LeaseLostError):
         if held:
             _take_turn(held)
     return True
+
+
+def readings_are_current() -> bool:
+    return _next_step() is None
 
 
 def finish_readings(progress: Callable[[int], None] | None = None) -> None:
@@ -114,63 +117,18 @@ def _make_slice_of_readings(held: Lease, *, oldest_edition: int, new_edition: in
     terms = catalogue()
     waiting = Reading.objects.filter(edition=oldest_edition).order_by("-event_id")
     readings = list(waiting.prefetch_related("event__reports", "event__annotations")[:_EVENTS_A_SLICE])
-    possible_probes = [reading for reading in readings if could_be_a_probe(reading.event)]
-
-    whole_passages = _read_whole_texts(readings, reader)
-    public_passages = _read_public_words(possible_probes, reader, suggester)
     for reading in readings:
-        if could_be_a_probe(reading.event):
-            _suggest_terms(reading, public_passages[reading], suggester, terms)
-        else:
-            _suggest_terms(reading, whole_passages[reading], suggester, terms)
+        whole = reader.read(reading.event.narrative)
+        reading.words = whole.words.tobytes()
+        reading.vector = quantise(whole.vector).tobytes()
+        reading.embedded_by = reader.embedder.name if reader.embedder else ""
         reading.edition = new_edition
-        if reader.embedder:
-            reading.embedded_by = reader.embedder.name
+
+        untagged_axes = terms.axes.keys() - terms.tags(reading.event.term_ids()).keys()
+        is_guarded = could_be_a_probe(reading.event)
+        passage = public_passage(reading.event.narrative, reader, suggester) if is_guarded else whole
+        reading.suggestions = suggestions_to_match_on(suggester, passage, terms, untagged_axes)
     _save(readings, held)
-
-
-def _read_whole_texts(readings: Sequence[Reading], reader: Reader) -> dict[Reading, Passage]:
-    """Set each reading's words and vector, and return the passages of the whole texts."""
-    passages = {reading: reader.split(reading.event.narrative) for reading in readings}
-    newly_embedded = _embed_those_without_vectors(passages, reader)
-    for reading in readings:
-        reading.words = passages[reading].words.tobytes()
-        if reading in newly_embedded:
-            passages[reading] = newly_embedded[reading]
-            reading.vector = vector_to_bytes(passages[reading].vector)
-        else:
-            passages[reading] = passages[reading].with_vector(vector_from_bytes(reading.vector))
-    return passages
-
-
-def _read_public_words(
-    readings: Sequence[Reading], reader: Reader, suggester: Suggester
-) -> dict[Reading, Passage]:
-    """Set each reading's guarded vector, and return the passages of the public words alone."""
-    passages = {reading: public_passage(reading.event.narrative, reader, suggester) for reading in readings}
-    newly_embedded = _embed_those_without_vectors(passages, reader)
-    for reading in readings:
-        if reading in newly_embedded:
-            passages[reading] = newly_embedded[reading]
-            reading.guarded_vector = vector_to_bytes(passages[reading].vector)
-        else:
-            passages[reading] = passages[reading].with_vector(vector_from_bytes(reading.guarded_vector))
-    return passages
-
-
-def _embed_those_without_vectors(passages: dict[Reading, Passage], reader: Reader) -> dict[Reading, Passage]:
-    """Embedding is slow, so a reading keeps the vectors that the present model has already given it."""
-    if reader.embedder is None:
-        return {}
-    without_vectors = [reading for reading in passages if reading.embedded_by != reader.embedder.name]
-    embedded = reader.embed([passages[reading] for reading in without_vectors])
-    return dict(zip(without_vectors, embedded, strict=True))
-
-
-def _suggest_terms(reading: Reading, passage: Passage, suggester: Suggester, terms: Catalogue) -> None:
-    tags = terms.tags(reading.event.term_ids())
-    untagged_axes = terms.axes.keys() - tags.keys()
-    reading.suggestions = suggestions_to_match_on(suggester, passage, terms, untagged_axes)
 
 
 @transaction.atomic
@@ -180,7 +138,7 @@ def _save(readings: Sequence[Reading], held: Lease) -> None:
         readings,
         update_conflicts=True,
         unique_fields=["event"],
-        update_fields=["edition", "words", "embedded_by", "vector", "guarded_vector", "suggestions"],
+        update_fields=["edition", "words", "embedded_by", "vector", "suggestions"],
     )
     event_ids = [reading.event_id for reading in readings]
     record_change(*event_ids, derived=True)

@@ -11,10 +11,10 @@ from django.core.cache import cache
 from narrative import Embedder, Reader, Suggester
 from narrative.cotraining import Tagger
 from narrative.dictionary import Dictionary
-from narrative.embedding import ModelUnavailableError
 from narrative.entities import EntityFinder, EntityKind
 from narrative.gazetteer import Gazetteer
-from narrative.storing import FORMAT, from_bytes
+from narrative.sentence_model import ModelUnavailableError
+from narrative.suggesting import FORMAT
 from pse_reporting.matching.models import StoredFinder, StoredSuggester
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
@@ -60,12 +60,7 @@ def model_problem() -> str:
 
 
 def _problem_key() -> str:
-    return digest_with_model_name("problem")
-
-
-def digest_with_model_name(text: str) -> str:
-    """A key under which to keep something that holds only for the present embedding model."""
-    return hashlib.sha256(f"{settings.EMBEDDING_MODEL} {text}".encode()).hexdigest()
+    return hashlib.sha256(f"{settings.EMBEDDING_MODEL} problem".encode()).hexdigest()
 
 
 def reader() -> Reader:
@@ -105,7 +100,7 @@ def suggester() -> Suggester | None:
 def _suggester_at(stamp: UUID) -> Suggester:
     """The stamp is only the cache's key."""
     data = StoredSuggester.objects.values_list("data", flat=True).get()
-    return from_bytes(bytes(data))
+    return Suggester.from_bytes(bytes(data))
 
 
 def stored_finder() -> StoredFinder | None:

@@ -11,8 +11,8 @@ from pse_reporting.events.sight.scope import Scope
 
 
 def public_passage(text: str, reader: Reader, suggester: Suggester) -> Passage:
-    """The text cut down to its public words, without embeddings."""
-    return reader.split(text, only=suggester.guard)
+    """The text cut down to its public words."""
+    return reader.read(text, only=suggester.guard)
 
 
 def may_use_every_word(scope: Scope) -> bool:

@@ -12,7 +12,7 @@ from pse_reporting.matching.models import StoredRelatedness
 from pse_reporting.matching.search.index import Index, current_index
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.name_guard import public_passage
-from pse_reporting.matching.text.stored_vectors import embed_published
+from pse_reporting.matching.text.stored_vectors import embed_names
 from similarity.relatedness import Relatedness
 
 _REPORTS_IN_THE_CORPUS = 5_000
@@ -32,7 +32,7 @@ def _rebuild(start: int, end: int) -> int:
     index = current_index()
     reader = loaded_models.reader()
     graph = index.catalogue.accepted.graph
-    built = Relatedness.build(graph, _corpus_without_names(reader), reader, embed_published, _term_use(index))
+    built = Relatedness.build(graph, _corpus_without_names(reader), reader, embed_names, _term_use(index))
     StoredRelatedness(pk=1, stamp=uuid.uuid4(), data=built.to_bytes()).save()
     return end
 

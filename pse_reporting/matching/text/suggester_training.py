@@ -1,11 +1,12 @@
 """Training the suggester again when the tags, the taxonomy or the dictionary have moved on."""
 
 import uuid
-from dataclasses import replace
+from functools import lru_cache
 
-from narrative import Example, Reader, train_suggester
-from narrative.storing import FORMAT, to_bytes
-from narrative.training import MOST_EXAMPLES, starter_examples
+from narrative import Example, Passage, Reader, train_suggester
+from narrative.starter_texts import starter_examples
+from narrative.suggesting import FORMAT
+from narrative.training import MOST_EXAMPLES
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.changes import CHANGES, erasures
@@ -15,7 +16,6 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Reading, StoredSuggester
 from pse_reporting.matching.text import loaded_models
-from pse_reporting.matching.text.stored_vectors import embed_published, vector_from_bytes
 from pse_reporting.taxonomy.catalogue import TAXONOMY, Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import DICTIONARY
 
@@ -23,6 +23,7 @@ from pse_reporting.taxonomy.dictionary import DICTIONARY
 _EXAMPLES_TO_EACH_EDIT = 100
 _GROWTH_FOR_AN_EDITION = 1.25
 _EVENTS_A_FETCH = 500
+_STARTER_PASSAGES_KEPT = 2_000
 
 
 def suggester_is_outdated(stored: StoredSuggester) -> bool:
@@ -72,9 +73,9 @@ def retrain_suggester() -> None:
         _owe_readings_again(not_embedded_by=stored.embedded_by)
     stored.complete = not Reading.objects.filter(edition=Reading.OWED).exists()
 
-    own_examples = _examples_from_events(terms, reader, stored.embedded_by)
+    own_examples = _examples_from_events(terms, reader)
     examples = own_examples + _starter_examples(terms, reader)
-    stored.data = to_bytes(train_suggester(terms.graph, examples, reader, embed_published))
+    stored.data = train_suggester(terms.graph, examples, reader).to_bytes()
     stored.examples = len(own_examples)
     stored.day = today()
     _set_edition(stored, previous)
@@ -104,23 +105,24 @@ def _differs_much(stored: StoredSuggester, previous: StoredSuggester) -> bool:
     )
 
 
-def _examples_from_events(terms: Catalogue, reader: Reader, embedder_name: str) -> list[Example]:
+def _examples_from_events(terms: Catalogue, reader: Reader) -> list[Example]:
     """The newest events with confirmed tags. A suggestion is never an example."""
     tagged = visible_to(OPERATOR).filter(is_tagged(), reading__edition__gt=Reading.OWED)
-    newest = tagged.select_related("reading").prefetch_related("reports", "annotations").order_by("-pk")
+    newest = tagged.prefetch_related("reports", "annotations").order_by("-pk")
     examples = []
     for event in newest[:MOST_EXAMPLES].iterator(_EVENTS_A_FETCH):
-        passage = reader.split(event.narrative)
+        passage = reader.read(event.narrative)
         if not passage.sentences:
             continue
-        if event.reading.embedded_by == embedder_name:
-            passage = passage.with_vector(vector_from_bytes(event.reading.vector))
         accepted_ids = [term_id for term_id in event.term_ids() if term_id in terms.terms]
         examples.append(Example(passage, terms.tags(accepted_ids)))
     return examples
 
 
 def _starter_examples(terms: Catalogue, reader: Reader) -> list[Example]:
-    examples = [Example(reader.split(text), tags) for text, tags in starter_examples(terms.graph)]
-    passages = reader.embed([example.passage for example in examples], embed_published)
-    return [replace(example, passage=passage) for example, passage in zip(examples, passages, strict=True)]
+    return [Example(_passage_of_example(text, reader), tags) for text, tags in starter_examples(terms.graph)]
+
+
+@lru_cache(maxsize=_STARTER_PASSAGES_KEPT)
+def _passage_of_example(text: str, reader: Reader) -> Passage:
+    return reader.read(text)

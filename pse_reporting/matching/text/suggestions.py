@@ -33,7 +33,7 @@ def suggest(text: str, *, top: int = 3, axes: Collection[str] | None = None) -> 
     if suggester is None:
         return []
     reader = loaded_models.reader()
-    [public] = reader.embed([public_passage(text, reader, suggester)])
+    public = public_passage(text, reader, suggester)
     return _as_offers(suggester, public, suggester.suggest(public, top, axes))
 
 
@@ -52,7 +52,7 @@ def offers_for(event: Event) -> list[Offer]:
     suggestions = _suggestions_on_untagged_axes(event)
     if suggester is None or not suggestions:
         return []
-    passage = loaded_models.reader().split(event.narrative)
+    passage = loaded_models.reader().read(event.narrative)
     return worth_offering(_as_offers(suggester, passage, suggestions), chosen=[])
 
 

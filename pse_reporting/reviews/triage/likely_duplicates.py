@@ -19,7 +19,7 @@ from similarity.ranking import Match
 _DAYS_APART = 1
 _DAYS_APART_IF_UNSURE = 3
 _HOURS_APART = 3
-_ALIKE_WORDING = 0.15
+_ALIKE_WORDING = 0.28
 _MOST_COMPARED = 300
 _MOST_OFFERED = 3
 

@@ -64,8 +64,8 @@ def _do_what_was_pressed(request: HttpRequest, officer: User) -> str:
         case "reset":
             reset_weights(officer=officer)
             if current_weights().frozen:
-                return "The weights are equal again, and still frozen."
-            return "The weights are equal again. Only new votes will move them."
+                return "The weights are the defaults again, and still frozen."
+            return "The weights are the defaults again. Only new votes will move them."
         case "roll-back":
             earlier = get_object_or_404(WeightSet, pk=as_id(weight_set_id))
             roll_back_weights(officer=officer, to=earlier)

@@ -11,7 +11,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.exchange.lists.query_rows import read_queries
 from pse_reporting.limits import MATCHES_A_SEARCH
 from pse_reporting.matching.feedback.weights import weighted_axes
-from pse_reporting.matching.search.similar import Options, similar_to
+from pse_reporting.matching.search.similar import Options, SimilarCase, similar_to
 from pse_reporting.operations.command import PseCommand, read_file
 from pse_reporting.taxonomy.catalogue import catalogue
 from similarity.measures import DEFAULT_MEASURE, Measure
@@ -46,11 +46,14 @@ class Command(PseCommand):
             self.tell(f"{len(empty):,} rows have nothing to match on.")
         self.catch_up()
         for query in queries:
-            matches = [
-                {"id": case.event.reference, "score": case.match.score, "axes": case.match.axes}
-                for case in similar_to(OPERATOR, query.narrative, query.tags, options).ranked
-            ]
+            cases = similar_to(OPERATOR, query.narrative, query.tags, options)
+            matches = [_as_printed(case) for case in cases.ranked]
             self.stdout.write(json.dumps({"id": query.id, "matches": matches}))
+
+
+def _as_printed(case: SimilarCase) -> dict[str, object]:
+    match = case.match
+    return {"id": case.event.reference, "score": match.score, "close": match.close, "axes": match.axes}
 
 
 def _axis_names(typed_names: list[str]) -> list[str]:

@@ -15,12 +15,13 @@ def taught(cast, file):
     teach_the_weights(cast, file)
 
 
-def equal_share():
-    return pytest.approx(1 / len(weights.weighted_axes()))
+def default_share():
+    defaults = weights.starting_weights()
+    return defaults["Contributing factors"] / sum(defaults.values())
 
 
 def test_the_weights_follow_the_votes_and_change_other_lists(cast, taught, file):
-    assert factor_share() > 0.25
+    assert factor_share() > 2 * default_share()
     query = file("ST19", "CF12")
     same_factor = file("ST19", "CF12", unit=None)
     same_ward = file("ST19", "CF07")
@@ -38,7 +39,7 @@ def test_frozen_weights_keep_votes_and_follow_them_once_resumed(cast, taught):
 
     weights.resume_learning(officer=cast.officer)
     sweep()
-    assert factor_share() == equal_share()
+    assert factor_share() == pytest.approx(default_share())
 
 
 def test_a_reset_holds_and_a_roll_back_undoes_it(cast, taught):
@@ -46,7 +47,7 @@ def test_a_reset_holds_and_a_roll_back_undoes_it(cast, taught):
     learned_share = factor_share()
     weights.reset_weights(officer=cast.officer)
     sweep()
-    assert factor_share() == equal_share()
+    assert factor_share() == pytest.approx(default_share())
 
     weights.roll_back_weights(officer=cast.officer, to=learned)
     sweep()
@@ -76,9 +77,10 @@ def test_the_status_tells_of_an_officers_change_only_a_page_that_has_not_seen_it
     assert seen.sentence.startswith("The weights last moved on")
 
 
-def test_an_axis_line_runs_from_the_equal_share_to_the_share_in_force(term):
+def test_an_axis_line_runs_from_the_default_share_to_the_share_in_force(term):
     lines = axis_lines(WeightSet(weights={"Narrative": 5}))
     narrative = lines[-1]
     assert narrative.axis == "Narrative"
-    assert narrative.percent_now == pytest.approx(100 * 5 / (5 + len(lines) - 1))
-    assert narrative.points == f"0.0,{narrative.y_of_equal_share} 200.0,2.0"
+    other_axes = sum(weights.starting_weights().values()) - 1
+    assert narrative.percent_now == pytest.approx(100 * 5 / (5 + other_axes))
+    assert narrative.points == f"0.0,{narrative.y_of_default_share} 200.0,2.0"

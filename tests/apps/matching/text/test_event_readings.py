@@ -21,11 +21,11 @@ def ward(cast):
 
 
 def test_events_get_embeddings_when_the_model_arrives(ward, file, request):
-    event = file(narrative="He bled heavily")
+    event = file(narrative="She tumbled")
     finish_readings()
     request.getfixturevalue("with_model")
     finish_readings()
-    assert found_by(ward.officer, "major haemorrhage", axes=["Narrative"]) == [event]
+    assert found_by(ward.officer, "a fall", axes=["Narrative"]) == [event]
 
 
 def test_a_formulary_reaches_old_reports(ward, file, browser):

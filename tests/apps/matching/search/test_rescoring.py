@@ -1,0 +1,52 @@
+"""Votes from before an upgrade are scored again, and only then learned from."""
+
+import pytest
+
+from pse_reporting.matching.feedback.learning import update_weights
+from pse_reporting.matching.feedback.votes import vote_on_lesson
+from pse_reporting.matching.feedback.weights import current_weights
+from pse_reporting.matching.models import Vote
+from pse_reporting.matching.search.lesson_matching import answer_to
+from pse_reporting.matching.search.rescoring import rescore_votes
+from pse_reporting.matching.text.event_readings import finish_readings
+from tests.apps.matching.helpers import vote
+
+OLD_SCORES = {"Error type": 0.9}
+
+
+@pytest.fixture
+def old_vote(cast, file):
+    cast_vote = vote(cast.officer, file("ST13"), file("ST13"), True)
+    Vote.objects.update(scores=OLD_SCORES, needs_rescoring=True)
+    return cast_vote
+
+
+def test_an_old_vote_teaches_nothing_until_the_readings_are_made(old_vote):
+    rescore_votes()
+    update_weights()
+    assert current_weights().votes == 0
+
+
+def test_an_old_vote_is_scored_again_and_learned_from(old_vote):
+    finish_readings()
+    rescore_votes()
+    update_weights()
+
+    old_vote.refresh_from_db()
+    assert old_vote.scores["Safety target"] == 1
+    assert "Error type" not in old_vote.scores
+    assert current_weights().votes == 1
+
+
+def test_an_old_vote_on_a_lesson_gets_the_scores_that_its_receipt_would_record(file, publish):
+    lesson = publish("ST13")
+    report = file("ST13", narrative="He fell").report
+    finish_readings()
+    [shown] = answer_to(report).lessons
+    vote_on_lesson(report=report, lesson=lesson, agrees=True, ballot=shown.ballot)
+    recorded = Vote.objects.get().scores
+    Vote.objects.update(scores=OLD_SCORES, needs_rescoring=True)
+
+    rescore_votes()
+
+    assert Vote.objects.get().scores == recorded
