@@ -30,7 +30,7 @@ _WORDS_TO_ADD_A_FULL_SAY = 20
 _IMAGINED_EXAMPLES_A_TERM = 0.3
 
 # The log odds of a term from its names alone. docs/matching.md says where these come from.
-_ODDS_BY_MEANING = 2.5
+_ODDS_BY_MEANING = 4.3
 _ODDS_BY_WORDS = 4.4
 _ODDS_BY_WORDS_WITHOUT_A_MODEL = 7
 _ODDS_AGAINST_ANY_TERM = 4.7
@@ -42,6 +42,7 @@ _MOST_TERMS_EXPECTED = 2  # Few reports have more on one axis.
 _MOST_PROMPTS = 3
 _WORTH_OF_A_WHOLE_NAME = 0.05
 _MOST_TIMES_WEAKER_THAN_THE_BEST = 3
+_LEAST_SHARE_WITH_THE_TERM = 0.3  # This is a share of the examples that have the word.
 
 _PAIR_MULTIPLIER = 1_000_003
 _PAIR_BUCKETS = 2**32 - BUCKETS
@@ -100,6 +101,7 @@ class AxisModel:
     """What is known about one axis, whose offered terms are `codes`.
 
     - `examples` is how many texts it learned from, and `counts`, shape (terms,), how many have each term.
+    - `tagged`, sparse with the shape (terms, all examples), says which examples those are.
     - `pull`, shape (all examples, terms with a count), has the coefficients of the kernel ridge regression.
     - `blend` has a logistic coefficient for each column of `evidence`.
     """
@@ -109,6 +111,7 @@ class AxisModel:
     names: Names
     examples: int
     counts: Vectors
+    tagged: csr_array
     pull: NDArray[np.float16]
     blend: Vectors
 
@@ -214,10 +217,17 @@ class Suggester:
         return [typed for typed, score in scores.items() if typed in best and score > bar]
 
     def _worth_of_each_feature(self, passage: Passage, axis: AxisModel, term: int) -> dict[int, float]:
-        """What each adds to a term, through the examples that have it and through the term's own names."""
+        """What each adds to a term, through the examples that have it and through the term's own names.
+
+        A word that is mostly found without the term may add a little, but would puzzle whoever read it.
+        """
         weighed = self.examples.weigh([features(passage)])
         own_features = self.examples.vocabulary[weighed.indices]
-        pulls = weighed.data * (self.examples.words[weighed.indices] @ axis.pull_of(term))
+        in_examples = self.examples.words[weighed.indices]
+        has_feature = in_examples > 0
+        with_the_term = has_feature @ axis.tagged[[term]].toarray()[0]
+        is_telling = with_the_term >= _LEAST_SHARE_WITH_THE_TERM * has_feature.sum(axis=1)
+        pulls = weighed.data * (in_examples @ axis.pull_of(term)) * is_telling
         worth = dict(zip(own_features.tolist(), pulls.tolist(), strict=True))
         for word, share in axis.names.words_of(term).items():
             worth[word] = worth.get(word, 0) + _WORTH_OF_A_WHOLE_NAME * share

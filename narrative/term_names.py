@@ -1,5 +1,6 @@
 """What a taxonomy alone says about a text: its terms' names and definitions, in words and in meaning."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +24,6 @@ _NEARLY_ZERO = 1e-6
 
 # On an axis of a few terms the mean cosine says little, so some unrelated terms are imagined beside them.
 _IMAGINED_TERMS = 5
-_UNRELATED_COSINE = 0.15
 
 
 @dataclass(frozen=True)
@@ -104,16 +104,16 @@ class Names:
 
     def spelt_out(self, passage: Passage) -> SpeltOut:
         """Take a passage, and return how much of each term's name it spells out."""
-        rarity_held = np.zeros(self.rarity.shape[0], np.float32)
+        rarity_held: Vectors = np.zeros(self.rarity.shape[0], np.float32)
         for sentence in passage.sentences:
             in_sentence = np.zeros_like(rarity_held)
             for word in self._names_with_word.keys() & sentence.hashes:
                 names, rarities = self._names_with_word[word]
                 in_sentence[names] += rarities
             np.maximum(rarity_held, in_sentence, out=rarity_held)
-        share = rarity_held / self._rarity_of_each_name
+        share = np.asarray(rarity_held / self._rarity_of_each_name)
 
-        greatest_rarity = np.log(self._term_count + 1, dtype=np.float32)
+        greatest_rarity = math.log(self._term_count + 1)
         rare_share = share * np.minimum(rarity_held / greatest_rarity, _MOST_RARE_WORDS)
         return SpeltOut(share=self._best_by_term(share), rare_share=self._best_by_term(rare_share))
 
@@ -141,7 +141,7 @@ class Names:
 
 
 def _above_usual(cosines: Vectors) -> Vectors:
-    usual = (cosines.sum() + _IMAGINED_TERMS * _UNRELATED_COSINE) / (len(cosines) + _IMAGINED_TERMS)
+    usual = cosines.sum() / (len(cosines) + _IMAGINED_TERMS)
     return np.asarray(cosines - usual)
 
 

@@ -128,6 +128,7 @@ def _untrained(axis: Axis, terms: Sequence[Term], names: Names, example_count: i
         names=names,
         examples=0,
         counts=np.zeros(len(terms), np.float32),
+        tagged=csr_array((len(terms), example_count), dtype=np.float32),
         pull=np.zeros((example_count, 0), np.float16),
         blend=_USUAL_BLEND.astype(np.float32),
     )
@@ -190,7 +191,12 @@ def _fit(
 
     pull_of_all = np.zeros((len(all_examples), len(answers.used_terms)), np.float16)
     pull_of_all[list(rows)] = pull
-    return replace(untrained, examples=len(examples), counts=answers.counts, pull=pull_of_all, blend=blend)
+    places, columns = np.nonzero(answers.has_term)
+    cells = (answers.used_terms[columns], np.take(rows, places))
+    tagged = csr_array((np.ones(len(places), np.float32), cells), untrained.tagged.shape)
+    return replace(
+        untrained, examples=len(examples), counts=answers.counts, tagged=tagged, pull=pull_of_all, blend=blend
+    )
 
 
 def _calibrate(

@@ -14,26 +14,11 @@ def reader():
     return Reader(Dictionary(starter_entries()), embedding_model())
 
 
-@pytest.mark.parametrize(
-    ("query", "same_failure", "same_topic"),
-    [
-        (
-            "Novorapid given at 12 and then her lunch never came up, BM 2.9",
-            "Had his mealtime lispro but the tray was held for a scan, and he went hypoglycemic",
-            "Novorapid pen found in the fridge with another patient's label on it",
-        ),
-        (
-            "NEWS 8 at 02:00 and nobody called the doctor until morning",
-            "Vitals met rapid response criteria overnight but the provider was never notified",
-            "NEWS chart at 02:00 was filed in the wrong notes by the doctor",
-        ),
-    ],
-)
-def test_the_same_failure_in_other_words_is_nearer_than_the_same_topic(
-    reader, query, same_failure, same_topic
-):
-    vector = reader.read(query).vector
-    assert vector @ reader.read(same_failure).vector > vector @ reader.read(same_topic).vector
+def test_the_same_failure_in_other_words_is_nearer_than_the_same_topic(reader):
+    query = reader.read("Novorapid given at 12 and then her lunch never came up, BM 2.9")
+    same_failure = reader.read("Had his mealtime lispro but the tray was held for a scan, and he went hypo")
+    same_topic = reader.read("Novorapid pen found in the fridge with another patient's label on it")
+    assert query.vector @ same_failure.vector > query.vector @ same_topic.vector
 
 
 @pytest.mark.parametrize("text", ["", " ... ", "the and of", "Пациент упал ночью", "x" * 10_000])

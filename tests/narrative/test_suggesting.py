@@ -3,7 +3,7 @@ import pytest
 
 from narrative import Dictionary, Example, Reader, train_suggester
 from narrative.starter_texts import starter_examples
-from narrative.suggesting import Suggester
+from narrative.suggesting import Suggester, Suggestion
 from ontology import Axis, Term, read_taxonomy, starter_taxonomy
 from tests.support import embedding_model
 
@@ -98,6 +98,18 @@ def test_confidences_follow_how_often_a_tag_is_right():
 def test_the_starter_taxonomy_comes_with_tagged_examples():
     _, tags = starter_examples(starter_taxonomy())[0]
     assert tags["Safety target"]
+
+
+def test_a_word_that_is_mostly_found_without_a_term_is_not_quoted_for_it():
+    taxonomy = starter_taxonomy()
+    at_night = [("moonlight kettle", {"Contributing factors": ["CF30"]})] * 4
+    by_day = [(f"kettle number{number}", {"Contributing factors": ["CF02"]}) for number in range(20)]
+    examples = [Example(READER.read(text), tags) for text, tags in at_night + by_day]
+    suggester = train_suggester(taxonomy, examples, READER)
+
+    night = Suggestion("Contributing factors", "CF30", 0.5)
+    assert suggester.prompts(READER.read("moonlight kettle"), night) == ["moonlight"]
+    assert suggester.prompts(READER.read("kettle"), night) == []
 
 
 def test_a_hospitals_own_term_gets_no_examples_of_a_starter_term_with_its_code():

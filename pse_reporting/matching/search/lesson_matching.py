@@ -10,7 +10,6 @@ import numpy as np
 from django.db.models import Q
 
 from narrative import Reader
-from ontology import AxisKind
 from pse_reporting.events.lessons import LESSONS, published_lessons
 from pse_reporting.events.models import Lesson, Report, Source
 from pse_reporting.jobs import counters
@@ -26,8 +25,9 @@ from similarity.ranking import NARRATIVE, Case, CaseBase, Match
 
 _LESSONS_ON_A_RECEIPT = 3
 _LESSONS_CONSIDERED = 30
-# A reporter cannot weigh a distant lesson as an officer can, so this asks more than a close case does.
-_LEAST_APT_SCORE = 0.45
+# A reporter cannot weigh a distant lesson as an officer can, so these ask more than a close case does.
+_LEAST_NARRATIVE_SCORE = 0.1
+_LEAST_SHARE_OF_THE_BEST_SCORE = 0.8
 _LEAST_CONFIDENCE_FOR_ADVICE = 0.5
 
 
@@ -121,7 +121,7 @@ def matching_lessons(query: Case, always: Collection[int] = ()) -> list[LessonMa
     terms = catalogue()
     published = _published_lessons(terms, loaded_models.reader(), counters.stamp(LESSONS))
     search = published.base.search(query, weights=current_weights().weights)
-    apt_matches = [match for match in search.top(_LESSONS_CONSIDERED) if _is_apt(match, terms)]
+    apt_matches = _those_that_fit(search.top(_LESSONS_CONSIDERED), query)
     own_rows = [row for row, lesson in enumerate(published.lessons) if lesson.pk in always]
     own_matches = search.matches(np.array(own_rows)) if own_rows else []
     other_matches = [match for match in apt_matches if match.case not in own_rows]
@@ -152,9 +152,13 @@ def _text_of(lesson: Lesson) -> str:
     return f"{lesson.title}. {lesson.what_happened}"
 
 
-def _is_apt(match: Match, terms: Catalogue) -> bool:
-    subject_scores = [match.axes.get(axis.name, 0) for axis in terms.axes_of_kind(AxisKind.SUBJECT)]
-    return max(subject_scores, default=0) + match.axes.get(NARRATIVE, 0) >= _LEAST_APT_SCORE
+def _those_that_fit(best_first: list[Match], query: Case) -> list[Match]:
+    """A flat battery and a sticking keypad share their term, so only the narrative can tell them apart."""
+    fitting = [match for match in best_first if match.close]
+    # Without embeddings, the same failure in other words has no score to show.
+    if query.text and query.text.vector.any():
+        fitting = [match for match in fitting if match.axes.get(NARRATIVE, 0) >= _LEAST_NARRATIVE_SCORE]
+    return [match for match in fitting if match.score >= _LEAST_SHARE_OF_THE_BEST_SCORE * fitting[0].score]
 
 
 def _scores_on_axes_of(lesson: Lesson, scores: Mapping[str, float]) -> dict[str, float]:

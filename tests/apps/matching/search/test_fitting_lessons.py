@@ -1,0 +1,27 @@
+"""A receipt shows a lesson only when it fits."""
+
+import pytest
+
+from pse_reporting.events.models import Lesson
+from pse_reporting.matching.search.lesson_matching import answer_to
+from pse_reporting.privacy.lessons import save_lesson
+from pse_reporting.taxonomy.models import Term
+
+LESSONS = {
+    "Pump keypads": "Sticking keys doubled a digit, so that pumps were programmed at ten times the rate.",
+    "Keep pumps plugged in": "Pumps left off charge ran out of power and stopped during transfers.",
+}
+
+
+@pytest.fixture
+def pumps(cast):
+    term = Term.objects.get(label="Infusion pumps")
+    for title, what_happened in LESSONS.items():
+        lesson = Lesson(title=title, what_happened=what_happened, what_helped="A daily check.")
+        save_lesson(officer=cast.officer, lesson=lesson, terms=[term], events=(), publish=True, approved=[])
+    return term.code
+
+
+def test_a_flat_battery_gets_no_lesson_about_keypads(with_model, pumps, file):
+    event = file(pumps, narrative="The battery went flat on the way to CT and the infusion cut out.")
+    assert [shown.lesson.title for shown in answer_to(event.report).lessons] == ["Keep pumps plugged in"]
