@@ -20,17 +20,25 @@ from pse_reporting.taxonomy.models import Term
 _EVENTS_READ_FOR_A_PROPOSAL = 5
 
 
-def required_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
-    """Lists of terms, after replacements. An event that the action should prevent has one from each list.
+def planned_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
+    """The action's own terms, after replacements.
 
     Each axis has a list, but a medicine or a device is listed apart from the ways in which it can fail.
-    If the action names no such way, it is aimed at the one that its review was about.
     """
     grouped = defaultdict(list)
     for stored_term in action.terms.all():
         term = terms.current(stored_term.pk)
         grouped[term.axis_id, names_a_thing(term)].append(term)
-    required = list(grouped.values())
+    return list(grouped.values())
+
+
+def required_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
+    """Lists of terms, after replacements. An event that the action should prevent has one from each list.
+
+    If the action names only a medicine or a device, it is aimed at the failure that its review was about.
+    That tells of the review's events, so only a reviewer may be shown it.
+    """
+    required = planned_terms(action, terms)
     if _names_only_a_thing(action, terms):
         failures_of_each = [failures_among(tags) for tags in _subjects_of_each(action.review, terms)]
         reviewed_failures = _commonest(failures_of_each)

@@ -1,6 +1,11 @@
 """The public face of `reviews.corrective_actions`: what can be read."""
 
-from pse_reporting.reviews.corrective_actions.aims import proposed_terms, required_terms, should_prevent
+from pse_reporting.reviews.corrective_actions.aims import (
+    planned_terms,
+    proposed_terms,
+    required_terms,
+    should_prevent,
+)
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
 from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS
@@ -25,6 +30,7 @@ __all__ = [
     "ids_seen_before",
     "is_reviewer_of",
     "outcome_of",
+    "planned_terms",
     "prefetch_seen_reviews",
     "proposed_terms",
     "recurrences",

@@ -19,6 +19,7 @@ from pse_reporting.reviews.corrective_actions.queries import (
     chart_of,
     is_reviewer_of,
     outcome_of,
+    planned_terms,
     require_reviewer_of,
     required_terms,
     times_recurred,
@@ -106,7 +107,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return redirect("action", pk)
     context = {
         "action": action,
-        "terms": required_terms(action, catalogue()),
+        "terms": planned_terms(action, catalogue()),
         "units": action.units.all(),
         "form": form,
         "is_reviewer": is_reviewer,
@@ -120,7 +121,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 def _for_reviewers_only(user: User, action: Action) -> dict[str, Any]:
     """An owner may see none of the events that these tell of."""
-    context: dict[str, Any] = {"history": history_of(action)}
+    context: dict[str, Any] = {"history": history_of(action), "terms": required_terms(action, catalogue())}
     if not action.terms.exists():
         context["proposal"] = ProposedTermsForm(action)
     outcome = outcome_of(action, user)

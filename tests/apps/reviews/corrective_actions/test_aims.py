@@ -40,6 +40,13 @@ def test_the_page_names_the_failure_that_a_recurrence_must_share(cast, file, aim
     assert "Infusion pumps with Wrong infusion rate: everywhere" in page
 
 
+def test_an_owner_outside_the_review_is_not_told_its_events_failure(cast, file, aimed_at, browser):
+    action = aimed_at("ST69", after=file("ST69", "ST10"))
+    page = browser(cast.nurse).text(f"/actions/{action.pk}/")
+    assert "Infusion pumps" in page
+    assert "Wrong infusion rate" not in page
+
+
 def test_the_device_is_enough_where_no_failure_is_recorded(cast, file, aimed_at):
     action = aimed_at("ST69", after=file("ST69", occurred_on=ago(50)))
     event = file("ST69")
