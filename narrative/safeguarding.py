@@ -5,7 +5,9 @@ import re
 from narrative.expressions import one_of, one_word_of
 from ontology.text import fold
 
-_A_FEW_WORDS = r"(?: [\w']+){0,4}?"
+# Only these two capture. They can match a name, so what they match is left out of a phrase.
+_A_FEW_WORDS = r"((?: [\w']+){0,4}?)"
+_MAYBE_A_WORD = r"( \w+)?"
 _RELATIVE = one_word_of(
     "husband wife partner boyfriend girlfriend ex spouse son daughter grandson granddaughter nephew niece "
     "brother sister.in.law father mother dad mum mom stepfather stepdad stepmother uncle parents? "
@@ -22,7 +24,7 @@ _STRUCK = one_word_of(
 _TOOK = one_word_of("takes? taking took steals? stealing stole")
 _MISTREATED = one_of(
     one_word_of(r"slap\w* hit hitting punch\w* pinched shoved threw taunt\w+ mock\w+ threatened"),
-    r"(?:swore|swear\w*|shout\w*|scream\w*|yell\w*)(?: \w+)? at",
+    rf"(?:swore|swear\w*|shout\w*|scream\w*|yell\w*){_MAYBE_A_WORD} at",
 )
 
 _NAMED_CONCERN = one_of(
@@ -47,7 +49,7 @@ _SEXUAL = one_of(
     r"sexual(?:ly|i[sz]ed)? (?:safety|assault\w*|harass\w*|inappropriate|abused|behaviou?r)",
     r"(?:sexual|lewd) (?:comm?ents?|remarks?|messages?|advances|way|contact)",
     r"private parts|touched (?:her|him) intimately|(?:forcibly|tried to) kiss\w*",
-    r"grabbed(?: [\w']+){0,3}? (?:breasts?|buttocks?|crotch|genitals)",
+    rf"grabbed{_A_FEW_WORDS} (?:breasts?|buttocks?|crotch|genitals)",
     r"inappropriate(?:ly)? touch\w*",
     rf"touch\w+{_A_FEW_WORDS} inappropriately",
     r"indecent\w*|exposed himself",
@@ -58,7 +60,7 @@ _SIGN = one_of(
     r"(?:hand|finger)[ -]?(?:print|shaped) (?:marks?|bruis\w+)",
     r"cigarett?e burns?|matted hair|maggots in",
     r"non.?(?:mobile|ambulant) (?:baby|infant|child),? (?:with )?bruis\w+",
-    rf"(?:unexplained|suspicious|patterned)(?: \w+)? {_MARK}",
+    rf"(?:unexplained|suspicious|patterned){_MAYBE_A_WORD} {_MARK}",
     rf"{_MARK}{_A_FEW_WORDS} (?:different|various|varying) (?:ages|stages)",
     rf"{_MARK}{_A_FEW_WORDS} non.?(?:mobile|ambulant) (?:baby|infant|child)",
     rf"(?:story|explanation|history){_A_FEW_WORDS} (?:not|n't) (?:fit|match|explain) (?:the|his|her) {_MARK}",
@@ -87,8 +89,20 @@ _LONGEST_DENIAL = 30
 def safeguarding_words(text: str) -> list[str]:
     """Take a text, and return each phrase in it that suggests abuse or neglect, once and in lower case."""
     folded = fold(text)
-    phrases = [match[0] for match in _CONCERN.finditer(folded) if not _is_denied(folded, match)]
+    phrases = [_phrase_of(match) for match in _CONCERN.finditer(folded) if not _is_denied(folded, match)]
     return list(dict.fromkeys(phrases))
+
+
+def _phrase_of(match: re.Match[str]) -> str:
+    """A name that was kept here in lower case could be missed when it is removed from the report."""
+    parts = []
+    start = match.start()
+    for number, gap in enumerate(match.groups(), start=1):
+        if gap:
+            parts.append(match.string[start : match.start(number)])
+            start = match.end(number)
+    parts.append(match.string[start : match.end()])
+    return " …".join(parts)
 
 
 def _is_denied(text: str, match: re.Match[str]) -> bool:

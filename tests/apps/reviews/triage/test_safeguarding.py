@@ -13,6 +13,7 @@ from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.suggested_concerns import flag_suggested_concerns
 from pse_reporting.reviews.triage.updating import Then, move_on
 from pse_reporting.taxonomy.models import Term
+from tests.apps.helpers import remove_name
 
 GRIP_MARKS = "Grip marks on both arms, flinches when the son visits."
 
@@ -96,3 +97,9 @@ def test_a_likely_suggestion_of_safeguarding_reaches_an_officer(cast, file, term
     flag_suggested_concerns()
     assert urgent_notices(cast.officer) == notices
     assert inbox_of(cast.officer).count() == notices
+
+
+def test_a_removed_name_does_not_stay_in_the_flagged_words(cast, file):
+    event = file(harm="none", narrative="Her daughter Hope takes her money.")
+    remove_name(cast.officer, event, "Hope")
+    assert Event.objects.get().flagged_words == ["daughter … takes her money"]
