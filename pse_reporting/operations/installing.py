@@ -56,8 +56,8 @@ def is_up_to_date() -> bool:
 def install(*, starter: bool | None = None) -> None:
     """Create or upgrade the database.
 
-    `pse init` says whether it wants the starter taxonomy, and always fetches a missing model.
-    Serving does not say, and then only a new installation gets either.
+    `pse init` says whether it wants the starter taxonomy. Serving does not say, and then only a new
+    installation gets it. Both fetch a missing model.
     """
     with sole_installer():
         if not is_up_to_date():

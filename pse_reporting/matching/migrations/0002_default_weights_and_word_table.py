@@ -13,6 +13,11 @@ def find_mentions_again(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> 
     apps.get_model("matching", "Reading").objects.update(finder_edition=0)
 
 
+def forget_vectors_of_lessons(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """They were kept among those of terms' names, which a redaction no longer deletes."""
+    apps.get_model("matching", "TextVector").objects.all().delete()
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("jobs", "0001_initial"),
@@ -44,4 +49,5 @@ class Migration(migrations.Migration):
         ),
         migrations.RunPython(learn_afresh, migrations.RunPython.noop),
         migrations.RunPython(find_mentions_again, migrations.RunPython.noop),
+        migrations.RunPython(forget_vectors_of_lessons, migrations.RunPython.noop),
     ]

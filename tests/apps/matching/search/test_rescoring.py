@@ -2,6 +2,8 @@
 
 import pytest
 
+from pse_reporting.events.changes import record_change
+from pse_reporting.events.models import Event
 from pse_reporting.matching.feedback.learning import update_weights
 from pse_reporting.matching.feedback.votes import vote_on_lesson
 from pse_reporting.matching.feedback.weights import current_weights
@@ -50,3 +52,22 @@ def test_an_old_vote_on_a_lesson_gets_the_scores_that_its_receipt_would_record(f
     rescore_votes()
 
     assert Vote.objects.get().scores == recorded
+
+
+def test_an_old_vote_on_a_match_that_has_left_the_index_does_not_stop_the_job(old_vote):
+    Event.objects.filter(pk=old_vote.match_id).update(duplicate_of=old_vote.event)
+    record_change(old_vote.match_id)
+    finish_readings()
+
+    rescore_votes()
+
+    assert Vote.objects.values_list("scores", "needs_rescoring").get() == ({}, False)
+
+
+def test_an_old_vote_on_an_event_with_nothing_to_match_on_does_not_stop_the_job(old_vote, file):
+    Vote.objects.update(event=file(narrative="?", unit=None))
+    finish_readings()
+
+    rescore_votes()
+
+    assert Vote.objects.values_list("scores", "needs_rescoring").get() == ({}, False)
