@@ -82,6 +82,9 @@ def plan_a_corrective_action(officer, accessible):
 def sign_off(officer):
     follow(officer, "Sign off")
     press(officer, "Sign off")
+    expect(officer.locator("main")).to_contain_text("since a reporter last added")
+    press(officer, "Sign off")
+    expect(officer.get_by_role("status").first).to_contain_text("Signed off")
 
 
 def test_an_anonymous_reporter_reads_the_outcome_of_the_review(open_browser, demo, signed_in, accessible):
