@@ -24,11 +24,11 @@ def vote(voter, event, match, agrees):
 
 
 def teach_the_weights(cast, file):
-    """Three people cast 24 votes. They care about the contributing factor, and not about the ward."""
-    query = file("ST13", "CF30")
+    """Three people cast 24 votes. They care about the contributing factor, not the ward or the error."""
+    query = file("ST13", "CF30", "ET09")
     for _ in range(6):
         same_factor = file("ST13", "CF30", unit=None)
-        same_ward = file("ST13", "CF02")
+        same_ward = file("ST13", "CF02", "ET09")
         vote(cast.officer, query, same_factor, True)
         vote(cast.officer, query, same_ward, False)
         vote(cast.manager, query, same_ward, False)

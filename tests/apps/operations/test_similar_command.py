@@ -25,8 +25,8 @@ def similar(pse, units):
 def test_each_row_gets_its_ranked_matches(similar):
     first, second = similar("--measure", "nto", "--terms-only")
     assert first["matches"] == [
-        {"id": "17", "score": 1.0, "axes": {"Safety target": 1.0, "Clinical area": 1.0}},
-        {"id": "19", "score": 0.25, "axes": {"Safety target": 0.5, "Clinical area": 0.0}},
+        {"id": "17", "score": 1.0, "close": True, "axes": {"Safety target": 1.0, "Clinical area": 1.0}},
+        {"id": "19", "score": 0.25, "close": True, "axes": {"Safety target": 0.5, "Clinical area": 0.0}},
     ]
     assert second == {"id": "q2", "matches": []}
 
