@@ -58,7 +58,8 @@ def attach_photo(server, code):
     photo = io.BytesIO()
     Image.new("RGB", (30, 20), "teal").save(photo, "PNG")
     address = f"{server.address}/api/v1/receipt/attachments/"
-    requests.post(address, {"code": code}, files={"file": photo.getvalue()}, timeout=60)
+    answer = requests.post(address, {"code": code}, files={"file": photo.getvalue()}, timeout=60)
+    assert answer.ok, answer.text
 
 
 def write_damaged_copy(backup, copy):

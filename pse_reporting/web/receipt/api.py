@@ -36,7 +36,8 @@ class ReceiptViewSet(viewsets.ViewSet):
 
     @extend_schema(request=CodeSerializer, responses={200: ReceiptSerializer})
     def create(self, request: Request) -> Response:
-        return receipt_response(_receipt_asked_for(request))
+        sent = valid(CodeSerializer(data=request.data))
+        return receipt_response(_receipt_with(sent["code"]))
 
     @extend_schema(request=LessonVoteSerializer, responses=ReceiptSerializer)
     @action(detail=False, methods=["post"])
@@ -61,15 +62,11 @@ class ReceiptViewSet(viewsets.ViewSet):
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
     def attachments(self, request: Request) -> Response:
         # The code comes first, so that no file is converted for a stranger.
-        receipt = _receipt_asked_for(request)
-        upload = valid(UploadSerializer(data=request.data))["file"]
+        code = valid(CodeSerializer(data=request.POST))["code"]
+        receipt = _receipt_with(code)
+        upload = valid(UploadSerializer(data=request.FILES))["file"]
         attachment = add_to_report(report=receipt.report, upload=upload)
         return Response(AttachmentSerializer(attachment).data)
-
-
-def _receipt_asked_for(request: Request) -> Receipt:
-    sent = valid(CodeSerializer(data=request.data))
-    return _receipt_with(sent["code"])
 
 
 def _receipt_with(code: str) -> Receipt:

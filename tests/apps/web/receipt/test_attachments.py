@@ -61,3 +61,13 @@ def test_a_reviewers_file_is_not_the_reporters_to_see(reporter, cast, browser):
     file = SimpleUploadedFile("a.jpg", photo())
     browser(cast.manager).post(f"/events/{Report.objects.get().event_id}/attach/", {"file": file})
     assert reporter.get(f"/report/receipt/files/{Attachment.objects.get().pk}/").status_code == 404
+
+
+def test_a_program_attaches_a_photo_with_the_receipts_code(api, units):
+    code = api().post("/api/v1/reports/", {"narrative": "See the photo"}).json()["code"]
+    sent = {"code": code, "file": SimpleUploadedFile("bed.jpg", photo())}
+
+    answer = api().post("/api/v1/receipt/attachments/", sent, format="multipart")
+
+    assert answer.status_code == 200
+    assert Attachment.objects.get().report == Report.objects.get()
