@@ -1,5 +1,6 @@
 """Settings come from the environment. docs/running.md lists them."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 # The matrices are small, and idle BLAS threads would spin on the cores that serve pages.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# By default Python looks for cycles after every 700 new objects, which costs a fifth of `pse init`.
+gc.set_threshold(50_000)
 
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)

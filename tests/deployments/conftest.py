@@ -1,13 +1,14 @@
 """Both deployments, as real processes on loopback."""
 
 import shlex
+import shutil
 import subprocess
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.postgres import postgres, postgres_programs
+from benchmarks.harness.postgres import database_url, postgres, postgres_programs
 from benchmarks.harness.processes import QUIET, free_port, running
 from tests.deployments.compose import SERVICES
 from tests.support import need, program
@@ -65,14 +66,39 @@ class Embedded(Installation):
         return self.serving()
 
 
+@pytest.fixture(scope="session")
+def postgres_tables(tmp_path_factory):
+    """The SQL that makes the product's tables, which is much quicker to run than the migrations."""
+    programs = need(postgres_programs(), "PostgreSQL's server programs")
+    with postgres() as folder:
+        Hospital(tmp_path_factory.mktemp("tables"), folder).pse("migrate")
+        return subprocess.check_output([programs / "pg_dump", database_url(folder)])
+
+
+@pytest.fixture(scope="session")
+def sqlite_tables(tmp_path_factory):
+    installation = Embedded(tmp_path_factory.mktemp("tables"))
+    installation.pse("migrate")
+    return installation.folder / "pse.sqlite3"
+
+
 @pytest.fixture
-def hospital(tmp_path, postgres_socket):
+def hospital_without_tables(tmp_path, postgres_socket):
     return Hospital(tmp_path / "data", postgres_socket)
 
 
 @pytest.fixture
-def embedded(tmp_path):
-    return Embedded(tmp_path / "data", PSE_EMBEDDING_MODEL="none")
+def hospital(hospital_without_tables, postgres_socket, postgres_tables):
+    psql = [postgres_programs() / "psql", "--single-transaction", database_url(postgres_socket)]
+    subprocess.run(psql, input=postgres_tables, check=True, **QUIET)
+    return hospital_without_tables
+
+
+@pytest.fixture
+def embedded(tmp_path, sqlite_tables):
+    installation = Embedded(tmp_path / "data", PSE_EMBEDDING_MODEL="none")
+    shutil.copy(sqlite_tables, installation.folder)
+    return installation
 
 
 @pytest.fixture(params=["embedded", "hospital"])

@@ -89,8 +89,9 @@ def test_on_sqlite_the_name_leaves_the_files_once_an_older_reader_has_finished(e
 
 
 def test_on_postgres_the_name_leaves_the_files_without_holding_up_a_reader_or_a_reporter(
-    hospital, open_session, postgres_socket
+    hospital_without_tables, open_session, postgres_socket
 ):
+    hospital = hospital_without_tables
     database = open_session()
     backup = open_session()
     # It must work for a user who owns the database and is no superuser.

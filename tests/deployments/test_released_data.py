@@ -133,8 +133,7 @@ def test_each_role_signs_in_and_opens_its_main_pages(upgraded):
     assert "Traceback" not in server.log.read_text()
 
 
-@pytest.mark.parametrize("mapping", ["ward log", "mapping.json"], ids=["saved", "downloaded"])
-def test_a_released_import_mapping_still_works(mapping, tmp_path):
+def test_a_released_import_mapping_still_works_whether_saved_or_downloaded(tmp_path):
     installation = Installation(tmp_path / "data", **SETTINGS)
     with closing(sqlite3.connect(unpack_released_database(installation))) as database, database:
         database.execute(
@@ -142,16 +141,16 @@ def test_a_released_import_mapping_still_works(mapping, tmp_path):
             [json.dumps(WARD_LOG_MAPPING)],
         )
     (installation.folder / "mapping.json").write_text(json.dumps(WARD_LOG_MAPPING))
-    (installation.folder / "log.csv").write_text(WARD_LOG)
     installation.pse("init")
 
-    installation.pse("import_reports", "log.csv", "--mapping", mapping)
+    for log_number, mapping in {"L-1": "ward log", "L-2": "mapping.json"}.items():
+        (installation.folder / "log.csv").write_text(WARD_LOG.replace("L-1", log_number))
+        installation.pse("import_reports", "log.csv", "--mapping", mapping)
 
     exported = csv.DictReader(io.StringIO(installation.pse("export_reports").stdout))
-    (row,) = (row for row in exported if row["id"] == "L-1")
-    assert row["occurred_on"] == "2021-03-04"
-    assert row["harm"] == "mild"
-    assert row["Safety target"] == "ST12"
+    imported = [row for row in exported if row["id"] in ("L-1", "L-2")]
+    facts = [(row["occurred_on"], row["harm"], row["Safety target"]) for row in imported]
+    assert facts == [("2021-03-04", "mild", "ST12")] * 2
 
 
 def test_no_released_migration_has_been_edited():
