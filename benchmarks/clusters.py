@@ -11,7 +11,7 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from benchmarks.harness.figures import Figures
-from narrative.vectors import quantise, unit
+from narrative.embedding.vectors import quantise, unit
 from ontology import AxisKind, starter_taxonomy
 from patterns.clusters import WINDOW, WINDOWS_OF_HISTORY, Cluster, Events, continued, find_clusters
 from patterns.grouping import points_of

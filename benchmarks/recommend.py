@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from benchmarks.harness.figures import Figures, rounded
 from benchmarks.harness.reference_data import Row, labels_of, rows_of
-from narrative.vectors import unit
+from narrative.embedding.vectors import unit
 from patterns.recommending import Embedding, choose
 
 NEIGHBOURS = 50

@@ -2,12 +2,12 @@
 
 from narrative.assertions import Assertion, Assertions
 from narrative.dictionary import Dictionary
-from narrative.embedding import Embedder
+from narrative.embedding.embedder import Embedder
 from narrative.entities import EntityFinder
 from narrative.identifiers import find_identifiers
 from narrative.passages import Passage, Reader
-from narrative.suggesting import Suggester, Suggestion
-from narrative.training import Example, train_suggester
+from narrative.suggester.suggesting import Suggester, Suggestion
+from narrative.suggester.training import Example, train_suggester
 
 __all__ = [
     "Assertion",

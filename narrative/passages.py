@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from narrative.dictionary import Dictionary, Word
-from narrative.embedding import Embedder
+from narrative.embedding.embedder import Embedder
+from narrative.embedding.vectors import Vectors
 from narrative.entities import conditions_not_present
-from narrative.vectors import Vectors
 from narrative.words import Hashes, distinct, hashes, name_words, word_set
 
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")

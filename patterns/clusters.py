@@ -12,7 +12,7 @@ import numpy as np
 from scipy import stats
 from scipy.sparse import csc_array, csr_array, hstack, triu
 
-from narrative.vectors import Vectors
+from narrative.embedding.vectors import Vectors
 from patterns.grouping import ALIKE
 from similarity.space import Floats, Integers, Mask
 

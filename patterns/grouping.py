@@ -5,7 +5,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from narrative.vectors import Vectors, unit
+from narrative.embedding.vectors import Vectors, unit
 from similarity.space import Integers, entries_of
 from similarity.texts import TextRows
 

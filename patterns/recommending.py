@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.special import expit
 
-from narrative.vectors import Vectors
+from narrative.embedding.vectors import Vectors
 from similarity.space import Floats
 
 DIMENSIONS = 32

@@ -12,8 +12,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from narrative.embedding.vectors import Embed, Vectors, unit
 from narrative.passages import Reader
-from narrative.vectors import Embed, Vectors, unit
 from narrative.words import hashes
 from ontology import Axis, Taxonomy, Term
 from similarity.space import Floats, Mask

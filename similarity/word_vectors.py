@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from narrative.vectors import Vectors, unit
+from narrative.embedding.vectors import Vectors, unit
 from narrative.words import Hashes, distinct, hashes, name_words
 
 Words = Sequence[int]  # A text as word hashes, from `narrative.words.hashes`.

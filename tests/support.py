@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from narrative import Embedder
-from narrative.sentence_model import ModelUnavailableError
+from narrative.embedding.sentence_model import ModelUnavailableError
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 ROOT = Path(__file__).resolve().parents[1]

@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from benchmarks.harness.database import copy_rows
 from benchmarks.harness.reference_data import labels_of, rows_of
-from narrative.vectors import quantise, unit
+from narrative.embedding.vectors import quantise, unit
 from ontology import read_taxonomy
 from pse_reporting.accounts.models import Site, Unit
 from pse_reporting.accounts.permissions import OPERATOR

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from narrative import Passage, Suggester
-from narrative.vectors import quantise
+from narrative.embedding.vectors import quantise
 from ontology import Tags
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope

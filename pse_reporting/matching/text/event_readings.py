@@ -7,7 +7,7 @@ from functools import partial
 
 from django.db import transaction
 
-from narrative.vectors import quantise
+from narrative.embedding.vectors import quantise
 from pse_reporting.events.changes import CHANGES, changed_between, erasures, record_change
 from pse_reporting.events.models import Event
 from pse_reporting.jobs import counters

@@ -11,10 +11,10 @@ from django.core.cache import cache
 from narrative import Embedder, Reader, Suggester
 from narrative.cotraining import Tagger
 from narrative.dictionary import Dictionary
+from narrative.embedding.sentence_model import ModelUnavailableError
 from narrative.entities import EntityFinder, EntityKind
 from narrative.gazetteer import Gazetteer
-from narrative.sentence_model import ModelUnavailableError
-from narrative.suggesting import FORMAT
+from narrative.suggester.suggesting import FORMAT
 from pse_reporting.matching.models import StoredFinder, StoredSuggester
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import dictionary

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from narrative.vectors import Vectors, quantise, unit
+from narrative.embedding.vectors import Vectors, quantise, unit
 from pse_reporting.matching.models import TextVector
 from pse_reporting.matching.text.loaded_models import embedder
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from narrative import Example, Passage, Reader, train_suggester
 from narrative.starter_texts import starter_examples
-from narrative.suggesting import FORMAT
-from narrative.training import MOST_EXAMPLES
+from narrative.suggester.suggesting import FORMAT
+from narrative.suggester.training import MOST_EXAMPLES
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.changes import CHANGES, erasures

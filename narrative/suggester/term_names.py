@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from narrative.bags import count_rows, in_how_many
+from narrative.embedding.vectors import Vectors, quantise, unit
 from narrative.passages import Passage, Reader
-from narrative.vectors import Vectors, quantise, unit
 from narrative.words import Hashes, hashes
 from ontology import Term
 

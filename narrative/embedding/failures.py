@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.linalg import solve
 from scipy.sparse import csr_array
 
-from narrative.vectors import Vectors, unit
+from narrative.embedding.vectors import Vectors, unit
 from narrative.words import Hashes
 
 _RIDGE = 2.0

@@ -17,9 +17,10 @@ from scipy.special import expit
 
 from narrative.bags import in_how_many
 from narrative.dictionary import Dictionary
+from narrative.embedding.vectors import Vectors, quantise
 from narrative.passages import Passage, Reader
 from narrative.starter_texts import starter_texts
-from narrative.suggesting import (
+from narrative.suggester.suggesting import (
     MEANING_WEIGHT,
     AxisModel,
     Examples,
@@ -28,8 +29,7 @@ from narrative.suggesting import (
     evidence,
     features,
 )
-from narrative.term_names import Names
-from narrative.vectors import Vectors, quantise
+from narrative.suggester.term_names import Names
 from narrative.words import Hashes, distinct, everyday_words, hashes
 from ontology import Axis, AxisKind, Tags, Taxonomy, Term
 

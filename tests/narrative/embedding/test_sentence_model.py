@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
 
-from narrative.sentence_model import PINNED_REVISIONS, ModelUnavailableError, SentenceModel
+from narrative.embedding.sentence_model import PINNED_REVISIONS, ModelUnavailableError, SentenceModel
 from tests.support import MODEL, embedding_model
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from narrative.bags import in_how_many
-from narrative.sentence_model import SentenceModel
-from narrative.vectors import Vectors, unit
+from narrative.embedding.sentence_model import SentenceModel
+from narrative.embedding.vectors import Vectors, unit
 from narrative.words import BUCKETS, WORD, word_hash
 
 _WEIGHT_OF_A_NUMBER = 0.3  # A dose or a time says little of what went wrong.

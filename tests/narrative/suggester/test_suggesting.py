@@ -3,7 +3,7 @@ import pytest
 
 from narrative import Dictionary, Example, Reader, train_suggester
 from narrative.starter_texts import starter_examples
-from narrative.suggesting import Suggester, Suggestion
+from narrative.suggester.suggesting import Suggester, Suggestion
 from ontology import Axis, Term, read_taxonomy, starter_taxonomy
 from tests.support import embedding_model
 

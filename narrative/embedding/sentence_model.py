@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from narrative.vectors import Vectors, unit
+from narrative.embedding.vectors import Vectors, unit
 
 # The thresholds of matching were set with this revision. Any other model is taken at its latest.
 PINNED_REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}

@@ -5,7 +5,7 @@ import pytest
 
 from narrative import Dictionary, Embedder, Reader
 from narrative.dictionary import starter_entries
-from narrative.sentence_model import SentenceModel
+from narrative.embedding.sentence_model import SentenceModel
 from tests.support import MODEL, embedding_model
 
 

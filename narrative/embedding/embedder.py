@@ -13,12 +13,12 @@ from zipfile import BadZipFile
 import numpy as np
 
 from narrative.dictionary import Dictionary, starter_entries
-from narrative.failures import Failures, WeighedText
-from narrative.sentence_model import SentenceModel
+from narrative.embedding.failures import Failures, WeighedText
+from narrative.embedding.sentence_model import SentenceModel
+from narrative.embedding.vectors import Vectors, unit
+from narrative.embedding.word_table import WordTable, counted_words
 from narrative.starter_texts import starter_texts
 from narrative.storing import from_bytes, to_bytes
-from narrative.vectors import Vectors, unit
-from narrative.word_table import WordTable, counted_words
 
 _METHOD = 1  # Raise this when a text's vector would change. Every stored one is then made again.
 _SOURCE_FILES = ("starter_examples.csv", "dictionary.csv")

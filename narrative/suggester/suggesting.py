@@ -12,9 +12,9 @@ from scipy.special import expit
 
 from narrative import storing
 from narrative.bags import count_rows
+from narrative.embedding.vectors import Vectors, unit
 from narrative.passages import Passage
-from narrative.term_names import Names, SpeltOut
-from narrative.vectors import Vectors, unit
+from narrative.suggester.term_names import Names, SpeltOut
 from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
 
 FORMAT = 2  # Raise this when a suggester's parts change. Stored ones are then trained again.
