@@ -28,6 +28,7 @@ _LESSONS_CONSIDERED = 30
 # A reporter cannot weigh a distant lesson as an officer can, so these ask more than a close case does.
 _LEAST_NARRATIVE_SCORE = 0.1
 _LEAST_SHARE_OF_THE_BEST_SCORE = 0.8
+_FEWEST_WORDS_TO_TELL = 8
 _LEAST_CONFIDENCE_FOR_ADVICE = 0.5
 
 
@@ -155,10 +156,16 @@ def _text_of(lesson: Lesson) -> str:
 def _those_that_fit(best_first: list[Match], query: Case) -> list[Match]:
     """A flat battery and a sticking keypad share their term, so only the narrative can tell them apart."""
     fitting = [match for match in best_first if match.close]
-    # Without embeddings, the same failure in other words has no score to show.
-    if query.text and query.text.vector.any():
+    if _narrative_can_tell(query):
         fitting = [match for match in fitting if match.axes.get(NARRATIVE, 0) >= _LEAST_NARRATIVE_SCORE]
     return [match for match in fitting if match.score >= _LEAST_SHARE_OF_THE_BEST_SCORE * fitting[0].score]
+
+
+def _narrative_can_tell(query: Case) -> bool:
+    """Without embeddings, or in only a few words, even the same failure can have no score to show."""
+    if query.text is None:
+        return False
+    return len(query.text.words) >= _FEWEST_WORDS_TO_TELL and bool(query.text.vector.any())
 
 
 def _scores_on_axes_of(lesson: Lesson, scores: Mapping[str, float]) -> dict[str, float]:

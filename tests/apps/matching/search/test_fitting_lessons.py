@@ -25,3 +25,8 @@ def pumps(cast):
 def test_a_flat_battery_gets_no_lesson_about_keypads(with_model, pumps, file):
     event = file(pumps, narrative="The battery went flat on the way to CT and the infusion cut out.")
     assert [shown.lesson.title for shown in answer_to(event.report).lessons] == ["Keep pumps plugged in"]
+
+
+def test_a_report_of_a_few_words_gets_the_lessons_of_its_tag(with_model, pumps, file):
+    event = file(pumps, narrative="Happened again today")
+    assert {shown.lesson.title for shown in answer_to(event.report).lessons} == set(LESSONS)
