@@ -8,6 +8,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+from benchmarks.harness.installation import Installation
 from benchmarks.harness.processes import eventually
 from tests.deployments.compose import compose_command
 from tests.support import ROOT
@@ -98,8 +99,8 @@ def test_an_acknowledged_report_survives_a_kill(embedded):
     assert key_mode & (stat.S_IRWXG | stat.S_IRWXO) == 0
 
 
-def test_a_command_before_init_says_what_to_do(embedded):
-    refusal = embedded.pse("export_reports", succeeds=False)
+def test_a_command_before_init_says_what_to_do(tmp_path):
+    refusal = Installation(tmp_path).pse("export_reports", succeeds=False)
     assert refusal.stdout == ""
     assert "pse init" in refusal.stderr
 
