@@ -72,8 +72,7 @@ class _PublishedLessons:
 
 def answer_to(report: Report) -> WhatHelpedBefore:
     """What the report's receipt shows to the reporter."""
-    tags = catalogue().tags(told_term_ids(report, Source.UNIT))
-    query = case_of_text(report.narrative, tags)
+    query = _case_as_told(report)
     votes = dict(report.vote_set.values_list("lesson", "agrees"))
     own_ids = _ids_of_lessons_from(report)
     lessons = []
@@ -101,13 +100,17 @@ def _ids_of_lessons_from(report: Report) -> set[int]:
 
 def scores_of_lesson(report: Report, lesson: Lesson) -> dict[str, float]:
     """What a receipt's vote on the lesson would record now. It is empty if the lesson is not published."""
-    terms = catalogue()
-    published = _published_lessons(terms, loaded_models.reader(), counters.stamp(LESSONS))
+    published = _published_lessons(catalogue())
     if lesson not in published.lessons:
         return {}
-    query = case_of_text(report.narrative, terms.tags(told_term_ids(report, Source.UNIT)))
+    query = _case_as_told(report)
     [match] = published.base.search(query).matches(np.array([published.lessons.index(lesson)]))
     return _scores_on_axes_of(lesson, match.axes)
+
+
+def _case_as_told(report: Report) -> Case:
+    tags = catalogue().tags(told_term_ids(report, Source.UNIT))
+    return case_of_text(report.narrative, tags)
 
 
 def told_term_ids(report: Report, *further_sources: Source) -> list[int]:
@@ -120,7 +123,7 @@ def told_term_ids(report: Report, *further_sources: Source) -> list[int]:
 def matching_lessons(query: Case, always: Collection[int] = ()) -> list[LessonMatch]:
     """The few published lessons that suit the query best, after those whose ids are in `always`."""
     terms = catalogue()
-    published = _published_lessons(terms, loaded_models.reader(), counters.stamp(LESSONS))
+    published = _published_lessons(terms)
     search = published.base.search(query, weights=current_weights().weights)
     apt_matches = _those_that_fit(search.top(_LESSONS_CONSIDERED), query)
     own_rows = [row for row, lesson in enumerate(published.lessons) if lesson.pk in always]
@@ -137,8 +140,12 @@ def matching_lessons(query: Case, always: Collection[int] = ()) -> list[LessonMa
     return lessons
 
 
+def _published_lessons(terms: Catalogue) -> _PublishedLessons:
+    return _published_lessons_at(terms, loaded_models.reader(), counters.stamp(LESSONS))
+
+
 @lru_cache(maxsize=1)
-def _published_lessons(terms: Catalogue, reader: Reader, stamp: UUID | None) -> _PublishedLessons:
+def _published_lessons_at(terms: Catalogue, reader: Reader, stamp: UUID | None) -> _PublishedLessons:
     """The stamp is only part of the cache's key."""
     lessons = list(published_lessons().order_by("published_on", "pk").prefetch_related("terms"))
     passages = [reader.read(_text_of(lesson)) for lesson in lessons]
