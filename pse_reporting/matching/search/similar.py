@@ -114,15 +114,17 @@ def start_search(index: Index, query: Case, options: Options) -> Search:
     )
 
 
-def similar_to(actor: Actor, text: str, tags: Tags, options: Options) -> SimilarCases:
-    """The cases that are like some words, some terms or both."""
+def similar_to(
+    actor: Actor, text: str, tags: Tags, options: Options, *, with_serious: bool = True
+) -> SimilarCases:
+    """The cases that are like some words, some terms or both. The serious one takes a second search."""
     scope = scope_of(actor)
     query = Case(tags) if options.terms_only else case_of_search(scope, text, tags)
     index = current_index()
     search = start_search(index, query, options)
     allowed = index.allowed(scope, options.filters)
     top = search.top(options.top, allowed)
-    serious = _closest_serious(search, index, allowed, shown=top)
+    serious = _closest_serious(search, index, allowed, shown=top) if with_serious else []
     return SimilarCases(
         ranked=_as_cases(actor, index, query, top), serious=_as_cases(actor, index, query, serious)
     )

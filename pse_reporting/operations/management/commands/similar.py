@@ -46,7 +46,7 @@ class Command(PseCommand):
             self.tell(f"{len(empty):,} rows have nothing to match on.")
         self.catch_up()
         for query in queries:
-            cases = similar_to(OPERATOR, query.narrative, query.tags, options)
+            cases = similar_to(OPERATOR, query.narrative, query.tags, options, with_serious=False)
             matches = [_as_printed(case) for case in cases.ranked]
             self.stdout.write(json.dumps({"id": query.id, "matches": matches}))
 
