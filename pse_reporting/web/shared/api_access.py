@@ -10,7 +10,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import exceptions, serializers, views
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.parsers import JSONParser
-from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.permissions import SAFE_METHODS, AllowAny, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -62,6 +62,13 @@ def needs(permission: Permission) -> list[type[BasePermission]]:
             return permission in permissions_of(request.user)
 
     return [HasPermission]
+
+
+def read_by_anyone_written_by_curators(request: Request) -> list[BasePermission]:
+    """The permissions of a call on the taxonomy, which the public report form is made from."""
+    if request.method in SAFE_METHODS:
+        return [AllowAny()]
+    return [permission() for permission in needs(Permission.CURATE)]
 
 
 def signed_in(request: Request) -> User:

@@ -3,15 +3,13 @@
 from typing import Any
 
 from rest_framework import serializers, status, viewsets
-from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.actions import save_question
 from pse_reporting.taxonomy.models import Question
-from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.api_access import read_by_anyone_written_by_curators, signed_in, valid
 
 _MOST_CHOICES = 50
 
@@ -32,9 +30,7 @@ class QuestionViewSet(viewsets.ReadOnlyModelViewSet[Question]):
     serializer_class = QuestionSerializer
 
     def get_permissions(self) -> list[Any]:
-        if self.request.method in SAFE_METHODS:
-            return [AllowAny()]
-        return [permission() for permission in needs(Permission.CURATE)]
+        return read_by_anyone_written_by_curators(self.request)
 
     def create(self, request: Request) -> Response:
         fields = valid(QuestionSerializer(data=request.data))

@@ -7,18 +7,16 @@ from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
-from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 import ontology
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH
-from pse_reporting.accounts.queries import Permission
 from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.taxonomy.actions import add_term, edit_term, released_at_once, restore_term, retire_term
 from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.taxonomy.queries import catalogue, public_terms, term_with
-from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.api_access import read_by_anyone_written_by_curators, signed_in, valid
 
 _LONGEST_LIST_ITEM = 1_000
 _MOST_LIST_ITEMS = 100
@@ -107,9 +105,7 @@ class TermViewSet(viewsets.ReadOnlyModelViewSet[Term]):
     serializer_class = TermSerializer
 
     def get_permissions(self) -> list[Any]:
-        if self.request.method in SAFE_METHODS:
-            return [AllowAny()]
-        return [permission() for permission in needs(Permission.CURATE)]
+        return read_by_anyone_written_by_curators(self.request)
 
     @extend_schema(parameters=[TermQuerySerializer])
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
