@@ -1,20 +1,10 @@
 """Two people, or two tabs, on one event."""
 
-from bs4 import BeautifulSoup
-
 from pse_reporting.events.models import Message
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.updating import update_event
 from tests.apps.helpers import planned
-
-
-def as_shown(response):
-    """What the page's forms would send, untouched."""
-    fields = {}
-    for field in BeautifulSoup(response.text, "html.parser").select("main input[name], main textarea"):
-        if field.get("type") not in ("radio", "checkbox", "file") or field.has_attr("checked"):
-            fields.setdefault(field["name"], []).append(field.get("value", field.text.strip()))
-    return fields
+from tests.apps.pages import as_shown
 
 
 def test_an_answer_never_lands_on_the_report_opened_in_another_tab(browser, units):
