@@ -17,17 +17,20 @@ from narrative.words import Hashes, distinct, hashes, name_words, word_set
 _SENTENCE_END = re.compile(r"[.!?]\s|[\n。]")
 _FEWEST_WORDS = 6  # A shorter sentence runs on into the next.
 _MOST_WORDS = 80  # A longer one is cut.
-_LONGEST_GAP = 3  # More characters than this between two words may hold a withheld one.
 _TITLES = word_set("mr mrs ms miss mx dr prof")
 _TITLES_THAT_MEAN_NOTHING_ELSE = word_set("mr mrs")
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """A sentence's `words`, and its `plain` text in lower case, which is what gets embedded."""
+    """The `words` that were kept of a sentence."""
 
     words: list[Word]
-    plain: str
+
+    @cached_property
+    def plain(self) -> str:
+        """Its plain words in lower case, with nothing of what stood between them. This gets embedded."""
+        return " ".join(word.plain for word in self.words).lower()
 
     @cached_property
     def hashes(self) -> list[int]:
@@ -40,12 +43,13 @@ class Passage:
     """A text, ready for matching and for suggestions.
 
     `withheld` has the hashes of words that can be searched for, but suggest nothing. Without an `embedder`,
-    its vectors have no width.
+    its vectors have no width. `text` is what it was read from, which one that was cut down does not keep.
     """
 
     sentences: list[Sentence]
     withheld: Sequence[int] = ()
     embedder: Embedder | None = None
+    text: str = ""
 
     @cached_property
     def words(self) -> Hashes:
@@ -65,6 +69,15 @@ class Passage:
         """A unit vector for each sentence, shape (sentences, dimensions)."""
         return _embed([sentence.plain for sentence in self.sentences], self.embedder)
 
+    def only(self, allowed: Container[int]) -> "Passage":
+        """Take word hashes, such as `Suggester.guard`, and return the passage with no other words.
+
+        Any word that could be a name goes too, so its sentences cannot be used to probe for one.
+        """
+        words = [word for sentence in self.sentences for word in sentence.words]
+        safe_words = [word for word in words if _is_safe(word, allowed)]
+        return Passage(_as_sentences(self.text, safe_words), embedder=self.embedder)
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -73,21 +86,13 @@ class Reader:
     dictionary: Dictionary
     embedder: Embedder | None = None
 
-    def read(self, text: str, only: Container[int] | None = None) -> Passage:
-        """Take a text, and return its passage. Its vectors are worked out when they are first used.
-
-        `only` holds word hashes, such as `Suggester.guard`. With it, every other word is dropped, and so is
-        any that could be a name.
-        """
+    def read(self, text: str) -> Passage:
+        """Take a text, and return its passage. Its vectors are worked out when they are first used."""
         words = list(self.dictionary.read(text))
         withheld = _titled_names(words) | _words_of_absent_conditions(text, words)
         kept = [word for word in words if word not in withheld]
-        if only is not None:
-            return Passage(_guarded_sentences(text, kept, only), embedder=self.embedder)
-
-        sentences = [Sentence(group, _with_punctuation(text, group)) for group in _sentences(text, kept)]
         searchable = hashes(" ".join(word.typed for word in withheld))
-        return Passage(sentences, searchable, self.embedder)
+        return Passage(_as_sentences(text, kept), searchable, self.embedder, text)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Take texts in plain words, and return their unit vectors. They have no width without a model."""
@@ -115,24 +120,13 @@ def _words_of_absent_conditions(text: str, words: list[Word]) -> set[Word]:
     return {word for word in words if word.start in absent}
 
 
-def _guarded_sentences(text: str, words: list[Word], allowed: Container[int]) -> list[Sentence]:
-    """They have nothing of the text but the allowed words, so they cannot be used to probe for a name."""
-    safe_words = [word for word in words if _is_safe(word, allowed)]
-    sentences = []
-    for group in _sentences(text, safe_words):
-        # The gap between two words could hold dropped ones, so it becomes a space.
-        plain = " ".join(word.plain for word in group).lower()
-        sentences.append(Sentence(group, plain))
-    return sentences
-
-
 def _is_safe(word: Word, allowed: Container[int]) -> bool:
     if word.typed.lower() in name_words():
         return False
     return all(number in allowed for number in hashes(word.plain))
 
 
-def _sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
+def _groups(text: str, words: list[Word]) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     for word in words:
         if len(sentence) >= _FEWEST_WORDS:
@@ -145,11 +139,5 @@ def _sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
         yield sentence
 
 
-def _with_punctuation(text: str, words: list[Word]) -> str:
-    parts = []
-    for word, following in pairwise(words):
-        gap = text[word.end : following.start]
-        parts.append(word.plain)
-        parts.append(gap if len(gap) <= _LONGEST_GAP else " ")
-    parts.append(f"{words[-1].plain}.")
-    return "".join(parts).lower()
+def _as_sentences(text: str, words: list[Word]) -> list[Sentence]:
+    return [Sentence(group) for group in _groups(text, words)]

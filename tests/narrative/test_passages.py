@@ -8,8 +8,8 @@ from tests.support import embedding_model
 READER = Reader(DICTIONARY)
 
 
-def plain(text, only=None):
-    return " ".join(sentence.plain for sentence in READER.read(text, only).sentences)
+def plain(text):
+    return " ".join(sentence.plain for sentence in READER.read(text).sentences)
 
 
 @pytest.mark.parametrize(("text", "condition"), [("No rash", "rash"), ("History of falls", "falls")])
@@ -32,7 +32,7 @@ def test_a_missing_medicine_or_device_still_counts(text, thing):
 
 
 def test_a_titled_name_is_kept_from_suggestions():
-    assert plain("Then Mrs Okafor fell") == "then fell."
+    assert plain("Then Mrs Okafor fell") == "then fell"
 
 
 def test_a_titled_name_can_still_be_searched_for():
@@ -41,8 +41,13 @@ def test_a_titled_name_can_still_be_searched_for():
 
 
 def test_a_guarded_passage_has_only_the_allowed_words():
-    passage = READER.read("Okafor slipped, and Mr Smith fell", only=set(hashes("slipped fell")))
+    passage = READER.read("Okafor slipped, and Mr Smith fell").only(set(hashes("slipped fell")))
     assert set(passage.words.tolist()) == set(hashes("slipped fell"))
+
+
+def test_a_guarded_passage_does_not_bring_back_a_denied_condition():
+    passage = READER.read("Slipped. No rash.").only(set(hashes("slipped rash")))
+    assert [sentence.plain for sentence in passage.sentences] == ["slipped"]
 
 
 def test_the_end_of_a_long_report_counts_as_much_as_its_start():

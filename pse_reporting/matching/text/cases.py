@@ -24,12 +24,11 @@ def case_of_text(text: str, tags: Tags) -> Case:
     """Safe for anyone's text: every word is matched, but only the public ones suggest terms."""
     if not text.strip():
         return Case(tags)
-    reader = loaded_models.reader()
     suggester = loaded_models.suggester()
-    whole = reader.read(text)
+    whole = loaded_models.reader().read(text)
     if suggester is None:
         return Case(tags, text=as_text(whole))
-    public = public_passage(text, reader, suggester)
+    public = public_passage(whole, suggester)
     return Case(tags, _suggested_by_axis(suggester, public), as_text(whole))
 
 

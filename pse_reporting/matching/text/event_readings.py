@@ -126,7 +126,7 @@ def _make_slice_of_readings(held: Lease, *, oldest_edition: int, new_edition: in
 
         untagged_axes = terms.axes.keys() - terms.tags(reading.event.term_ids()).keys()
         is_guarded = could_be_a_probe(reading.event)
-        passage = public_passage(reading.event.narrative, reader, suggester) if is_guarded else whole
+        passage = public_passage(whole, suggester) if is_guarded else whole
         reading.suggestions = suggestions_to_match_on(suggester, passage, terms, untagged_axes)
     _save(readings, held)
 

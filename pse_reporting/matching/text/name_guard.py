@@ -5,14 +5,14 @@ Unless a text comes from someone who may read every report, the suggester is the
 words: those that it knows from somewhere other than a report.
 """
 
-from narrative import Passage, Reader, Suggester
+from narrative import Passage, Suggester
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
 
 
-def public_passage(text: str, reader: Reader, suggester: Suggester) -> Passage:
-    """The text cut down to its public words."""
-    return reader.read(text, only=suggester.guard)
+def public_passage(whole: Passage, suggester: Suggester) -> Passage:
+    """The passage cut down to its public words."""
+    return whole.only(suggester.guard)
 
 
 def may_use_every_word(scope: Scope) -> bool:

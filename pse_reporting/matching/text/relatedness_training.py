@@ -43,7 +43,7 @@ def _corpus_without_names(reader: Reader) -> Iterator[str]:
     assert suggester
     reports = Report.objects.filter(event__in=visible_to(OPERATOR)).order_by("-pk")
     for narrative in reports.values_list("narrative", flat=True)[:_REPORTS_IN_THE_CORPUS]:
-        passage = public_passage(narrative, reader, suggester)
+        passage = public_passage(reader.read(narrative), suggester)
         yield ". ".join(sentence.plain for sentence in passage.sentences)
 
 

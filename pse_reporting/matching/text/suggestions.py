@@ -32,8 +32,8 @@ def suggest(text: str, *, top: int = 3, axes: Collection[str] | None = None) -> 
     suggester = loaded_models.suggester()
     if suggester is None:
         return []
-    reader = loaded_models.reader()
-    public = public_passage(text, reader, suggester)
+    whole = loaded_models.reader().read(text)
+    public = public_passage(whole, suggester)
     return _as_offers(suggester, public, suggester.suggest(public, top, axes))
 
 
