@@ -32,16 +32,38 @@ _ENDS_SHORTENED = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_NUMBERED_THING = one_word_of(
+    "bay bed room ward cubicle theatre cot chair hospital nhs unit serial batch lot"
+)
+# A match ends with the "No." that stands for "number".
+NUMBER_SIGN = re.compile(
+    rf"""
+    \b {_NUMBERED_THING} [ ]
+    no (?: [.:] (?= [ ]? \#? [a-z]{{0,3}} \d ) | (?= [ ] \d+ [a-z]? \b (?![:/]) ) )
+    # Elsewhere it may be an answer, before the next question's number.
+    | (?<=\w[ ]) no\. (?= [ ]? \d+ \b (?![.)]) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# The stop of "p.m." ends a sentence too, unless the time only opens one: "At 3 p.m. Dr Ames came".
+_ENDS_WITH_A_TIME = re.compile(r"\d ?[ap]\.m\Z", re.IGNORECASE)
+_OPENS_WITH_A_TIME = re.compile(r"\W*(?:\d|(?:at|on|by|about|around|from|after|before)\b)", re.IGNORECASE)
+_CAPITALISED_WORD = re.compile(r"(?![A-Z][a-z]+day\b)[A-Z][a-z]")
+
+_PRONOUN = one_word_of("i you he she it we they who that there")
 _TOKEN = re.compile(
     rf"""
     \w+ (?= n{APOSTROPHE}t\b )                # "did" in "didn't"
     | n{APOSTROPHE}t\b
-    | {APOSTROPHE}s\b
+    | {_PRONOUN} (?= {APOSTROPHE}d\b )        # "she" in "she'd"
+    | {APOSTROPHE} (?: s | d | ve | re | ll | m ) \b
+    | \w+ (?: /\w+ )? {APOSTROPHE}d\b         # a verb made of an abbreviation, such as "d/c'd"
     | \#? \w+ (?: [-/.:]\w+ | ,\d{{3}} )* %?  # a word or a number, such as "80/40" or "1,000"
     | \S
     """,
-    re.VERBOSE,
+    re.IGNORECASE | re.VERBOSE,
 )
+_SHORTENED_ED = re.compile(r"(?<=\w)'d\Z")
 _WITHOUT_OUTER_SPACES_OR_COMMAS = re.compile(r"[^\s,](?:.*[^\s,])?", re.DOTALL)
 
 # These are in characters.
@@ -79,7 +101,10 @@ def sentence_spans(text: str) -> Iterator[Span]:
     A run that is far too long is cut, which keeps all later work in proportion to the text.
     """
     start = 0
+    number_sign_ends = {sign.end() for sign in NUMBER_SIGN.finditer(text)}
     for sentence_break in _BREAK.finditer(text):
+        if sentence_break.start() + 1 in number_sign_ends:
+            continue
         if not _only_ends_an_abbreviation(text, start, sentence_break):
             yield from _cut_and_trimmed(text, start, sentence_break.start())
             start = sentence_break.end()
@@ -92,6 +117,8 @@ def _only_ends_an_abbreviation(text: str, sentence_start: int, sentence_break: r
         return False
     end = sentence_break.start()
     before = text[max(sentence_start, end - _LONGEST_ABBREVIATION) : end]
+    if _ENDS_WITH_A_TIME.search(before) and _CAPITALISED_WORD.match(text, sentence_break.end()):
+        return bool(_OPENS_WITH_A_TIME.match(text, sentence_start))
     return bool(_ENDS_SHORTENED.search(before)) and not before[-1].isdigit()
 
 
@@ -117,6 +144,7 @@ def tagged(text: str, span: Span) -> list[Token]:
         # The tagger would take words in capitals for names.
         words = [word.lower() for word in words]
     words = [word[-_LONGEST_WORD:].replace("\u2019", "'") for word in words]
+    words = [_SHORTENED_ED.sub("ed", word) for word in words]
 
     analyses = _tagger().tag_sent(words)
     return [

@@ -42,6 +42,7 @@ _WORDS_FOR_PEOPLE = one_word_of(
     gentleman man woman an(?:a)?esthe\w+ist"""
 )
 _PEOPLE = re.compile(rf"\b{_WORDS_FOR_PEOPLE}s?\b", re.IGNORECASE)
+_LAST_WORD = re.compile(r"\b\w+\Z")
 _ANY_LETTER = re.compile(r"[^\W\d]")
 
 _DAY = re.compile(
@@ -138,7 +139,7 @@ def steps_in(
         term_names = [str(term) for _, term in terms.find(text, relation.span)] if terms else []
         is_activity = _is_activity(text, relation, subject, object_)
         telling = _telling_position(relation) - sentence_start
-        start = sentence_start if previous_end is None else _start_of_later_step(relation, previous_end)
+        start = sentence_start if previous_end is None else _start_of_later_step(text, relation, previous_end)
         yield Step(
             span=(start, end),
             kind=StepKind.ACTIVITY if is_activity else StepKind.OBSERVATION,
@@ -191,11 +192,14 @@ def _is_activity(text: str, relation: Relation, subject: _Argument, object_: _Ar
     return subject.types.isdisjoint({EntityKind.CONDITION, EntityKind.DEVICE})
 
 
-def _start_of_later_step(relation: Relation, previous_end: int) -> int:
-    """A step that shares its subject with an earlier one starts at its own verb."""
+def _start_of_later_step(text: str, relation: Relation, previous_end: int) -> int:
+    """A step that shares its subject with an earlier one starts at its own verb, or the "who" of "who'd"."""
     start, _ = relation.span
     phrase_start, _ = relation.phrase
-    return start if start > previous_end else phrase_start
+    if start > previous_end:
+        return start
+    joined_word = _LAST_WORD.search(text, previous_end, phrase_start)
+    return joined_word.start() if joined_word else phrase_start
 
 
 def _telling_position(relation: Relation) -> int:

@@ -23,11 +23,15 @@ _CLOCK = re.compile(
         # 0230 hours
         | (?P<military_hour> \d\d ) (?P<military_minute> \d\d ) [ ]? h(?:ou)?rs \b
 
+        # "0300: found on floor" at the start of a line, but not "2019: stroke"
+        | ^ (?! 20[0-2]\d ) (?P<log_hour> \d\d ) (?P<log_minute> \d\d ) (?= [ ]? [-:\u2013] [ ]? [a-z] )
+
         | (?P<name> midnight | noon | midday )
     )
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_FORMS = ("am_pm", "colon", "bare", "military", "log")
 
 
 def time_stated(text: str, span: Span) -> time | None:
@@ -46,14 +50,9 @@ def _as_time(stated: re.Match[str]) -> time | None:
     if stated["name"]:
         return time(0) if stated["name"].lower() == "midnight" else time(12)
 
-    hour = int(stated["am_pm_hour"] or stated["colon_hour"] or stated["bare_hour"] or stated["military_hour"])
-    minute = int(
-        stated["am_pm_minute"]
-        or stated["colon_minute"]
-        or stated["bare_minute"]
-        or stated["military_minute"]
-        or 0
-    )
+    form = next(form for form in _FORMS if stated[f"{form}_hour"])
+    hour = int(stated[f"{form}_hour"])
+    minute = int(stated[f"{form}_minute"] or 0)
     if stated["half"]:
         hour %= 12
         if stated["half"].lower() == "p":

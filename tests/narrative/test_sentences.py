@@ -17,3 +17,19 @@ def test_a_run_that_is_far_too_long_is_cut_between_words():
 
 def test_a_stop_ends_a_sentence_without_a_space_after_it():
     assert sentences("Dr.Ames gave 2.5 mg.She slept") == ["Dr.Ames gave 2.5 mg", "She slept"]
+
+
+def test_the_sign_for_a_number_ends_no_sentence():
+    assert sentences("Fall in Bay No. 4. She said no. We left") == [
+        "Fall in Bay No. 4",
+        "She said no",
+        "We left",
+    ]
+
+
+def test_a_time_can_end_a_sentence():
+    assert sentences("Seen at 3 p.m. Doctor came later") == ["Seen at 3 p.m", "Doctor came later"]
+
+
+def test_a_time_that_opens_a_sentence_does_not_end_it():
+    assert sentences("At 3 p.m. Dr Ames came") == ["At 3 p.m. Dr Ames came"]

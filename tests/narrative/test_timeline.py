@@ -82,3 +82,39 @@ def test_an_opening_time_is_no_part_of_the_subject():
     text = "At 02:10 patient stood up and fell."
     _, fell = timeline(text, FINDER)
     assert text[slice(*fell.relation.subject)] == "patient"
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "verb"),
+    [
+        ("She'd fallen at 02:00", "She", "fall"),
+        ("He\u2019d taken the tablets", "He", "take"),
+        ("I've checked the pump", "I", "check"),
+        ("They're waiting", "They", "wait"),
+        ("We'll review at 9am", "We", "review"),
+        ("THE PT DIDN'T FALL", "THE PT", "fall"),
+    ],
+)
+def test_a_contraction_belongs_to_the_verb(text, subject, verb):
+    [step] = timeline(text, FINDER)
+    start, end = step.relation.subject
+    assert text[start:end] == subject
+    assert step.relation.verb == verb
+
+
+def test_no_step_starts_in_the_middle_of_a_word():
+    text = "I rang the nurse who'd given it."
+    assert [text[slice(*step.span)] for step in timeline(text, FINDER)] == [
+        "I rang the nurse",
+        "who'd given it",
+    ]
+
+
+def test_an_abbreviation_can_be_a_verb():
+    [step] = timeline("Pt was d/c'd at 14:00", FINDER)
+    assert step.kind == "activity"
+
+
+def test_a_line_of_a_log_may_open_with_its_time_but_a_year_is_none():
+    steps = timeline("2019: stroke\n0300: found on floor\n0315 - Dr bleeped", FINDER)
+    assert [step.clock for step in steps] == [None, time(3), time(3, 15)]
