@@ -61,10 +61,14 @@ _AGE_LABEL = r"age[ds]?(?: of| is| was| \(years\))? ?[:=-]? ?"
 _SOMEONE = one_word_of("s?he patient pt resident lady gentleman man woman male female mother father who")
 _SOMEONE_IS = rf"{_SOMEONE}(?: is| was|{APOSTROPHE}s| turned|,)(?: now| nearly| only)? "
 _ENDS_ITS_PHRASE = r"(?=[,.;)](?!\d)| and\b| with\b| years\b|\s*\Z)"
+_LABEL_OF_A_SEX = one_of("(?:fe)?male,? ", _in_this_case("[MF]/"))
 _AGES = (
     rf"\b(?P<identifier>{_GREAT_AGE})(?={_YEARS_OLD}|{_SEX}|{_BIRTHDAY})",
     rf"\b{_AGE_LABEL}(?P<identifier>{_GREAT_AGE})\b{_NOT_AN_AMOUNT}(?! months)",
     rf"\b{_SOMEONE_IS}(?P<identifier>{_GREAT_AGE}){_ENDS_ITS_PHRASE}",
+    rf"\b{_SOMEONE} \((?P<identifier>{_GREAT_AGE})\)",
+    rf"\b{_LABEL_OF_A_SEX}(?P<identifier>{_GREAT_AGE})\b(?![%/]|\.\d){_NOT_AN_AMOUNT}",
+    r"\bin (?:his|her|their) (?:early |mid[ -]|late )?(?P<identifier>90'?s|nineties)\b",
 )
 
 _LETTERS_BEFORE = r"(?:[a-z]{1,5}-?){0,2}"

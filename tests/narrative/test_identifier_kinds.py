@@ -133,6 +133,7 @@ def test_a_phone_number_is_told_from_the_words_and_numbers_beside_it(text, numbe
         "The lot number was AB-123456.",
         "She had b12 1mg, o2 2lt and her b12 2nd dose.",
         "Her pulse was 94, sats were 94% and she was 94 kg.",
+        "Her sats were in the 90s, and the other was a male 95 kg.",
         "The baby was age 94 days, and his mother age 34.",
         "At stage 94 of the audit the average 94 was met.",
     ],
@@ -168,6 +169,10 @@ def test_pasted_separators_hide_nothing(identifier):
     [
         ("A man, age 94, fell.", "94"),
         ("Age: 101", "101"),
+        ("Female 96 fell.", "96"),
+        ("F/93 admitted.", "93"),
+        ("A gentleman (92) fell.", "92"),
+        ("She is in her late 90s.", "90s"),
         ("She died at the age of 97.", "97"),
         ("He is 94 years of age.", "94"),
         ("A 94 y.o. fell.", "94"),
