@@ -1,11 +1,8 @@
 """Drugs, devices and conditions in a text: those of a dictionary, and then those that a tagger finds."""
 
-import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
-from importlib.resources import files
 
 from narrative.assertions import Assertion, Assertions
 from narrative.cotraining import Tagger
@@ -13,6 +10,7 @@ from narrative.dictionary import Dictionary, Kind
 from narrative.gazetteer import Gazetteer, singular
 from narrative.lines import unwrapped
 from narrative.sentences import Span
+from narrative.starter_entities import conditions_in, starter_entities
 
 
 class EntityKind(StrEnum):
@@ -49,7 +47,7 @@ class EntityFinder:
 
         What is `taught` overrides the lists, and a phrase that is taught as None is no entity.
         """
-        phrases = [*_drugs_in(dictionary), *_starter_entities(), *taught]
+        phrases = [*_drugs_in(dictionary), *_from_the_starter_list(), *taught]
         self._known: Gazetteer[Named | None] = Gazetteer(phrases, singular)
         self._dictionary = dictionary
         self._tagger = tagger
@@ -98,7 +96,7 @@ def conditions_not_present(text: str) -> Iterator[Span]:
     Anything else that is negated, such as a dose not given, may be the event itself. What nearly happened
     is still what a report is about.
     """
-    spans = [span for span, _ in _conditions().find(unwrapped(text))]
+    spans = [span for span, _ in conditions_in(unwrapped(text))]
     if not spans:
         return
     assertions = Assertions(text)
@@ -117,18 +115,6 @@ def _drugs_in(dictionary: Dictionary) -> Iterator[tuple[str, Named]]:
         yield written, (EntityKind.DRUG, name)
 
 
-@cache
-def _conditions() -> Gazetteer[str]:
-    phrases = [(phrase, name) for phrase, (kind, name) in _starter_entities() if kind == EntityKind.CONDITION]
-    return Gazetteer(phrases, singular)
-
-
-@cache
-def _starter_entities() -> list[tuple[str, Named]]:
-    table = (files("narrative") / "data" / "entities.csv").read_text(encoding="utf-8")
-    entities = []
-    for row in csv.DictReader(table.splitlines()):
-        named = (EntityKind(row["kind"]), row["name"])
-        for phrase in (row["name"], *row["also written"].split(";")):
-            entities.append((phrase, named))
-    return entities
+def _from_the_starter_list() -> Iterator[tuple[str, Named]]:
+    for entity in starter_entities():
+        yield entity.phrase, (EntityKind(entity.kind), entity.name)

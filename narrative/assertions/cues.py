@@ -4,6 +4,7 @@ import re
 
 from narrative.assertions.kinds import Assertion
 from narrative.expressions import APOSTROPHE, one_of, one_word_of
+from narrative.sentences import NUMBER_SIGN
 
 
 def phrases(*alternatives: str) -> re.Pattern[str]:
@@ -35,10 +36,23 @@ _RULES_OUT_WHAT_FOLLOWS = one_of(
     rf"{_NOT_PASSIVE}{_RULES_OUT}(?= (?:an?|any)\b)",
     rf"{_TEST} (?:has |have )?{_RULES_OUT}(?= \w)",
 )
+# In "no evidence at present of infection" the aside is part of the cue, so that it stops nothing.
+_EVIDENCE = one_word_of("evidence signs? symptoms? features indications? suggestion complaints? reports?")
+_OPENS_AN_ASIDE = one_word_of("at on in from during since after so thus as to")
+# After some words, "of" belongs to the aside: "at the time of the fall". A record may lack what happened.
+_NOT_IN_AN_ASIDE = one_of(
+    "(?:at|the) time of",
+    one_word_of("site area day end start case view because or and but notes records? chart handover"),
+)
+EVIDENCE_WITH_AN_ASIDE = (
+    rf"{_EVIDENCE},? (?={_OPENS_AN_ASIDE}\b)(?:(?!{_NOT_IN_AN_ASIDE}\b)[\w/-]+,? ){{1,6}}?of"
+)
+_KIND_OF_EVIDENCE = one_word_of("any obvious clear clinical visible further other new definite")
 
 # These apply to the words after them.
 FORWARD_CUES = {
     Assertion.NEGATED: phrases(
+        f"(?:no|nil|without) (?:{_KIND_OF_EVIDENCE} )*{EVIDENCE_WITH_AN_ASIDE}",
         "no",
         NOT,
         "nil",
@@ -77,6 +91,7 @@ FORWARD_CUES = {
         "status post",
         "s/p",
         "background of",
+        "b/g(?: of)?",
     ),
 }
 
@@ -100,6 +115,10 @@ BACKWARD_CUES = {
     ),
 }
 
+# This holds what it denies.
+_SYMPTOM = one_word_of("pain seizure fit fever infection cancer injury")
+FREE_OF = phrases(rf"(?:chest )?{_SYMPTOM}[-\s]free(?! (?:of|from|fluid|air|gas|flow))")
+
 _HEDGE = one_of(
     r"\w+ly",
     one_word_of("yet be been being have had get as so far still ever even quite altogether able possible to"),
@@ -112,18 +131,21 @@ _STILL_OWED = one_of(
     "to(?! have)",
     "no[-\\s]one",
 )
-_SETTLED = one_of("rul(?:e[ds]?|ing)[-\\s]out", "exclude[ds]?", "resolved?")
+_SETTLED = one_of(
+    r"rul(?:e[ds]?|ing)(?:-| (?:\w+ ){0,3}?)out", "r/o", "exclude[ds]?", "discount(?:ed)?", "resolved?"
+)
 _FALSE_CUES = phrases(
     # What has still to be ruled out may be there.
     f"{_STILL_OWED},? (?:(?:has|{_HEDGE}),? ){{0,5}}{_SETTLED}",
-    rf"(?:part(?:ial)?ly|only) {_SETTLED}",
+    rf"(?:part(?:ial)?ly|only|wrongly|incorrectly|mistakenly|prematurely) {_SETTLED}",
     f"{NOT} (?:witnessed|relieved|controlled|helped|improved)",
+    rf"{NOT} (?:yet |been )?{_SYMPTOM}[-\s]free",
     "no (?:improvement|relief|response|reduction)",
     "no (?:(?:significant|interval|further) )*(?:change|increase)",
     "not (?:only|necessarily|certain|sure|clear|known(?! to))",
     "without (?:any )?(?:difficulty|contrast)",
     r"gram[-\s]negative",
-    r"no\.(?=\s*\d)",
+    r"\Ano(?=\.\s*\d)",
     "no (?:one|longer|doubt)",
     "social history",
     "history of present(?:ing)? (?:illness|complaint)",
@@ -139,6 +161,16 @@ def without_false_cues(sentence: str) -> str:
     """Take a sentence, and return one of the same length, with what only looks like a cue blanked out."""
     sentence = _FALSE_CUES.sub(_blanked, sentence)
     return _UNSETTLED_CLAUSE.sub(_blanked, sentence)
+
+
+def without_number_signs(text: str) -> str:
+    """Take a text, and return one of the same length, with the "No." of "Bay No. 4" blanked out."""
+    return NUMBER_SIGN.sub(_with_last_word_blanked, text)
+
+
+def _with_last_word_blanked(words: re.Match[str]) -> str:
+    before, space, last_word = words[0].rpartition(" ")
+    return before + space + BLANK * len(last_word)
 
 
 def _blanked(false_cue: re.Match[str]) -> str:

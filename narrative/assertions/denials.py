@@ -6,7 +6,7 @@
 import re
 from collections.abc import Iterator
 
-from narrative.assertions.cues import BLANK, NOT, NOT_SEEN, phrases
+from narrative.assertions.cues import BLANK, EVIDENCE_WITH_AN_ASIDE, NOT, NOT_SEEN, phrases
 from narrative.expressions import APOSTROPHE, one_of, one_word_of
 from narrative.sentences import Span
 
@@ -48,7 +48,7 @@ _PASSES_DENIAL_ON = phrases(
     r"(?:suffer|sustain)\w* from",
     r"(?:result\w*|be|been|is|was|were) in",
     "in keeping with",
-    r"(?:evidence|signs?) (?:on|in|at) (?:\S+ ){1,3}?of",
+    EVIDENCE_WITH_AN_ASIDE,
     "concerns? (?:about|regarding|re)",
     "(?:mild|moderate) to",
     "post " + one_word_of("op operative partum natal surgical"),

@@ -11,11 +11,13 @@ from narrative.assertions.cues import BLANK, phrases
 from narrative.assertions.denials import subject_in
 from narrative.expressions import one_of, one_word_of
 from narrative.sentences import Span
+from narrative.starter_entities import conditions_in
 
 _SEEN = one_word_of("seen noted observed reported apparent evident known identified found present")
+_AS_FAR_AS_KNOWN = one_of(_SEEN, "obvious", "at[ ]present", "so[ ]far")
 _DENIAL = one_of(
-    rf"(?:no|none|nil)(?:[ ]{_SEEN})?",
-    r"not[ ](?:present|evident)",
+    rf"(?:no|none|nil)(?:[ ]{_AS_FAR_AS_KNOWN})?",
+    r"not[ ](?:present|evident|suspected)",
     one_word_of("n neg negative -ve denie[sd] absent false 0/10"),
 )
 _OTHER_ANSWER = one_of(
@@ -42,7 +44,20 @@ _ANSWER_END = re.compile(
     """,
     re.VERBOSE,
 )
+# So does one before a new statement, if a condition was asked about: "Head injury: No Vomiting twice".
+_NEW_SUBJECT = phrases(one_word_of("but he she pt patient resident complain(?:s|ed|ing)"))
+_USUALLY_DENIED = one_word_of("injur harm sign evidence obvious visible apparent further new other change")
+_TELLS_MORE = one_word_of(r"to on in from since twice once overnight x[ ]?\d informed notified called")
+_NEW_SENTENCE = re.compile(
+    rf"""
+    (?! (?i: {_USUALLY_DENIED} ) )
+    [A-Z]\w+ (?: [ ] (?! (?:or|of|{_SEEN}) \b ) [a-z]+ ){{0,2}}?
+    [ ] {_TELLS_MORE} \b
+    """,
+    re.VERBOSE,
+)
 _NEXT_QUESTION = re.compile(r"(?: +[\w/'()]+){1,8}")
+_QUESTION_MARK = re.compile(r" *[:?=]")
 _NEVER_BEGINS_A_PHRASE = re.compile(r"yes|none(?! of)|absent(?= +(?-i:[A-Z]))", re.IGNORECASE)
 _UNTICKED = re.compile(r"(?:\[ ?\]|\u2610) *(?P<question>[^\[\]\u2610-\u2612\n,;.]{1,60})")
 
@@ -86,10 +101,24 @@ def _stands_alone(match: re.Match[str], following: Answer | None) -> bool:
     text = match.string
     if _ANSWER_END.match(text, match.end()) or _NEVER_BEGINS_A_PHRASE.match(text, match.start("answer")):
         return True
+    if _begins_a_statement(text, match.end() + 1) and _asks_about_a_condition(text, match.start()):
+        return True
     if following is None:
         return False
     next_question_end, _ = following.span
     return bool(_NEXT_QUESTION.fullmatch(text, match.end(), next_question_end))
+
+
+def _begins_a_statement(text: str, start: int) -> bool:
+    return bool(_NEW_SUBJECT.match(text, start) or _NEW_SENTENCE.match(text, start))
+
+
+def _asks_about_a_condition(text: str, question_end: int) -> bool:
+    """A fall is more often a heading than a question: "Fall: No Bruising to head"."""
+    if not _QUESTION_MARK.match(text, question_end):
+        return False
+    before = (max(question_end - _LONGEST_QUESTION, 0), question_end)
+    return any(end == question_end and name != "fall" for (_, end), name in conditions_in(text, before))
 
 
 def denied_questions(text: str, answers: list[Answer]) -> Iterator[Span]:

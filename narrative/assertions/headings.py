@@ -57,7 +57,8 @@ _A_STORY = phrases(
     one_word_of(
         """he she they we i patient pt resident staff nurse is was were has had fell slipped developed
         sustained became began started noted complained complains reports vomited twice but"""
-    )
+    ),
+    "fall (?:from|off|out of)",
 )
 _A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _MOST_WORDS_AFTER_A_STOP = 2

@@ -13,20 +13,22 @@ _NEW_PREDICATE = one_word_of("is was has had were got")
 _TURNING_WORD = phrases(
     one_word_of("but however although though yet except despite"),
     one_of("apart from", "aside from", "other than"),
-    one_word_of("because so then which who when while whilst until after before"),
+    one_word_of("because so hence therefore thus then which who when while whilst until after before"),
     one_of("secondary to", "due to", "(?:cause|source|etiology|reason) (?:of|for)"),
     one_of("(?:resulting|resulted) in", "causing", "(?:leading|led|contributed) to", "positive for"),
-    one_word_of("presents? presented presenting complain(?:s|ed|ing)? now today tonight found"),
+    r"(?<!\bat\s)presents?",
+    one_word_of("presented presenting complain(?:s|ed|ing)? now today tonight found"),
     rf"(?<=,\s){HISTORY}",
     f"and (?:{_NEW_SUBJECT}|{_NEW_PREDICATE})",
 )
 _PUNCTUATION = re.compile(
     rf"""
-    [;)|\u2022\u2013\u2014] | \s[-*] | -\s | --
+    [;)|\u2022\u2013\u2014\u2026] | \s[-*] | -\s | -- | \.\.
     | (?<=[a-z]{{3}}) [.!?] (?=[a-z]{{3}})  # a stop with no space after it
     | ,\s* (?= (?: he|she|they|we|i|it|there|(?:the\s+)?patient|pt ) \b )  # a comma before a new subject
     | ,\s* (?= {_NEW_PREDICATE} \b )
     | (?-i: (?<=[a-z]) \s+ [A-Z][a-z]+ (?:\s[a-z]+){{0,2}} : )  # a form's next question
+    | , (?= [^,]{{1,40}} : \Z )  # or one in lower case, whose answer ended the sentence
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -35,7 +37,7 @@ _NEXT_VERB = re.compile(
     r"""
     (?: , | \band\b ) \s+
     (?:
-        fell | slid | bled | got | went | took | became
+        fell | slid | bled | got | went | took | became | sustained | suffered | developed | c/o
         # A word in "-ed" is a verb, and no adjective, if one of these follows it.
         | [a-z]{3,}ed (?= \s* (?: [,.] | \Z | (?:on|in|to|out|off|from|at|an?|the|his|her) \b ) )
     ) \b
@@ -45,6 +47,30 @@ _NEXT_VERB = re.compile(
 # So does a new subject: "no allergy band, anaphylaxis followed".
 _NEXT_SUBJECT = re.compile(
     r"(?:,|\band)\s+ (?:\w+\s+){1,3} (?:followed|occurred|developed|resulted|started|began) \b",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Notes often leave the comma out: "rails not up pt fell".
+_PATIENT_DOES = re.compile(
+    r"""
+    \b (?P<word_before> \w+ ) [\s.]+
+    (?P<clause>
+        (?:the\s+)? (?:he|she|pt|patient|resident) \s+
+        (?: fell | slipped | collapsed | vomited | sustained | c/o | had\s+a\s+fall ) \b
+        | pt \s+ (?:ha[ds]|is|was|in|became|developed) \b  # Only in shorthand do these show a lost comma.
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# After one of these the clause is what is denied: "no sign that she fell".
+_LEADS_INTO_A_CLAUSE = phrases(
+    one_word_of(
+        """that think thought believed? feel felt appears? seems? suggests? shows? say said mean like
+        evidence signs? indication suggestion suspicion other"""
+    )
+)
+# Some denials are set phrases, which begin no list: "no known allergies, rash since noon", "no harm fall".
+_END_OF_A_SET_PHRASE = re.compile(
+    r"(?: (?<=known\sallergies) | (?<=drug\sallergies) ) , | (?: (?<=\bharm\s) | (?<=\binjury\s) ) fall\b",
     re.IGNORECASE | re.VERBOSE,
 )
 # In "did not call and fell" a verb's "not" ends with its clause, where "no" runs on along a list.
@@ -78,7 +104,7 @@ _LEAST_REACH = 2  # Nothing within this many characters of a cue stops it.
 
 def forward_reach(cue: re.Match[str], assertion: Assertion) -> Span:
     """Take a cue that was found in a sentence and what it asserts, and return the span that it reaches."""
-    stoppers = [_TURNING_WORD, _PUNCTUATION, _NEXT_VERB, _NEXT_SUBJECT]
+    stoppers = [_TURNING_WORD, _PUNCTUATION, _NEXT_VERB, _NEXT_SUBJECT, _END_OF_A_SET_PHRASE]
     if _ENDS_WITH_ITS_CLAUSE.fullmatch(cue[0]):
         stoppers.append(_CLAUSE_END)
     if assertion == Assertion.HISTORICAL:
@@ -92,7 +118,17 @@ def forward_reach(cue: re.Match[str], assertion: Assertion) -> Span:
         stop = stopper.search(sentence, rest_of_cue.end())
         if stop:
             end = min(end, stop.start())
+    if assertion == Assertion.NEGATED:
+        end = _before_the_patient_does(sentence, (cue.end(), end))
     return cue.end(), end
+
+
+def _before_the_patient_does(sentence: str, reach: Span) -> int:
+    _, end = reach
+    for match in _PATIENT_DOES.finditer(sentence, *reach):
+        if not _LEADS_INTO_A_CLAUSE.fullmatch(match["word_before"]):
+            return match.start("clause")
+    return end
 
 
 def backward_reach(cue: re.Match[str]) -> Span:

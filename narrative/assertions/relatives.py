@@ -29,22 +29,41 @@ _A_RELATIVE = rf"(?:(?:{_WHOSE}|an?|both|two) |\A\W*|(?<=[,;:]\s)|(?<=and\s))(?:
 # "Her son had noticed bruising" and "her son has concerns about the fall" are about the patient.
 _NOT_AN_ILLNESS = one_of(
     r"\w+ed (?!(?:hip|wrist|ankle)\b)",
-    one_word_of("been to not no seen found told said made left brought taken given gone spoken written")
+    one_word_of(
+        """been to not no seen found told said made left brought taken given gone spoken written rung put
+        sent come heard met read"""
+    )
     + r"\b",
     r"(?:\w+ ){0,2}(?:concerns?|questions?|worries|complaint|photos?|meeting)\b",
 )
+_ADVERB = one_word_of("since now just already earlier also previously repeatedly")
 _HAS_ILLNESS = one_of(
     r"(?:ha[ds] )?(?:died|passed away)(?: \w+){0,4}? (?:of|from|with|after|following)",
     r"(?:ha[ds] )?suffer(?:s|ed)(?: from| with)?",
     "(?:was|is|were|ha[ds] been) (?:recently )?"
     "(?:diagnosed with|(?:being )?treated for|living with|in hospital with)",
-    rf"(?:has|have|had)(?: had)?(?! {_NOT_AN_ILLNESS})",
+    rf"(?:has|have|had)(?: had)?(?! (?:{_ADVERB} )?{_NOT_AN_ILLNESS})",
     r"(?:is|was|are|were)(?= (?:an? )?(?:diabetic|epileptic|asthmatic|hypertensive)\b)",
 )
 _BEFORE_THE_ILLNESS = phrases(
     rf"{_A_RELATIVE}(?P<aside>,? who)?(?: (?:also|both|recently|once))? {_HAS_ILLNESS}",
     rf"{_THEIR_RELATIVE}{APOSTROPHE}s(?: death (?:from|of))?(?P<owned>)",
     rf"lost {_THEIR_RELATIVE} to",
+)
+# With no verb, only a lasting illness is theirs. In "brought by his wife with chest pain", the pain is his.
+_LASTING_ILLNESS = one_of(
+    one_word_of(
+        r"""diabet\w+ dementia epilep\w+ asthma\w* copd cancer strokes? hypertension depression psychosis
+        angina osteoporosis arthritis parkinson\S* alzheimer\S*"""
+    ),
+    "heart (?:disease|failure|attack)",
+    "atrial fibrillation",
+)
+_ONE_ILLNESS = rf"(?:(?!(?:patient|pt|him|her)\b)\w+ ){{0,2}}?{_LASTING_ILLNESS}"
+_DASH_BEFORE_A_LONE_ILLNESS = rf"\s*[-:\u2013](?= {_ONE_ILLNESS}(?:[,;]| and\b|\W*\Z))"
+_WITH_AN_ILLNESS = phrases(
+    rf"(?<!\bby\s){_A_RELATIVE}(?: with| known|{_DASH_BEFORE_A_LONE_ILLNESS}) "
+    rf"(?P<illnesses>{_ONE_ILLNESS}(?: and {_LASTING_ILLNESS})?)"
 )
 _AFTER_THE_ILLNESS = phrases(rf"in {_THEIR_RELATIVE}(?!{APOSTROPHE})", r"in the family(?! room)")
 _OWNED_THING = re.compile(
@@ -64,21 +83,31 @@ _NEXT_CLAUSE = phrases("so", "but", "(?:and|when) (?:he|she|they|the patient|tod
 _IS_MOTHER = re.compile(rf"(?:\W*|an?\s+){_MOTHER}\b", re.IGNORECASE)
 _MATERNITY = phrases(
     one_word_of(
-        r"""bab(?:y|ies) newborn neonat\w+ birth deliver\w+ labou?r midwi\w+ ca?esarean section post-?partum
-        postnatal antenatal pph \w*eclampsia obstetric\w* placenta\w* dystocia stillbirth perineal epidural"""
-    )
+        r"""bab(?:y|ies) newborn neonat\w+ birth labou?r midwi\w+ ca?esarean section post-?partum
+        postnatal antenatal pph \w*eclampsia obstetric\w* placenta\w* dystocia stillbirth perineal epidural
+        maternity pregnan\w+ gestation\w* trimester ctg fo?etal breastfe\w+ lscs ventouse episiotomy lochia
+        meconium contractions g\d\s?p\d"""
+    ),
+    r"deliver\w+(?! of)",
 )
 
 
 def relatives_conditions(sentence: str, *, in_maternity: bool) -> Iterator[Span]:
     """Take a sentence, and yield each span of it that tells a relative's illness."""
     for cue in _BEFORE_THE_ILLNESS.finditer(sentence):
-        is_the_patient = in_maternity and _IS_MOTHER.match(cue[0])
-        if not is_the_patient and not _happens_here(cue):
+        if not _is_the_event(cue, in_maternity=in_maternity):
             yield _illness_after(cue)
+    for cue in _WITH_AN_ILLNESS.finditer(sentence):
+        if not _is_the_event(cue, in_maternity=in_maternity):
+            yield cue.span("illnesses")
     for cue in _AFTER_THE_ILLNESS.finditer(sentence):
         if not _happens_here(cue):
             yield backward_reach(cue)
+
+
+def _is_the_event(cue: re.Match[str], *, in_maternity: bool) -> bool:
+    is_the_patient = in_maternity and bool(_IS_MOTHER.match(cue[0]))
+    return is_the_patient or _happens_here(cue)
 
 
 def _happens_here(cue: re.Match[str]) -> bool:

@@ -4,7 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from operator import itemgetter
 
-from narrative.assertions.cues import BACKWARD_CUES, FORWARD_CUES, without_false_cues
+from narrative.assertions.cues import (
+    BACKWARD_CUES,
+    FORWARD_CUES,
+    FREE_OF,
+    without_false_cues,
+    without_number_signs,
+)
 from narrative.assertions.denials import denied_after, denied_before
 from narrative.assertions.form_answers import answers_in, denied_questions, without_answers
 from narrative.assertions.headings import listed_under_headings
@@ -43,6 +49,7 @@ class Assertions:
 
 def _scopes_in_text(text: str) -> Iterator[Scope]:
     """Each rewriting of the text keeps its length, so that every position stays true."""
+    text = without_number_signs(text)
     answers = answers_in(text)
     for span in denied_questions(text, answers):
         yield Assertion.NEGATED, span
@@ -68,6 +75,8 @@ def _scopes_in_sentence(sentence: str, *, in_maternity: bool) -> Iterator[Scope]
             reach = backward_reach(cue)
             spans = denied_before(cue, reach) if assertion == Assertion.NEGATED else [reach]
             yield from ((assertion, span) for span in spans)
+    for free in FREE_OF.finditer(sentence):
+        yield Assertion.NEGATED, free.span()
     for span in relatives_conditions(sentence, in_maternity=in_maternity):
         yield Assertion.HISTORICAL, span
 
