@@ -5,6 +5,9 @@ import re
 from narrative.expressions import one_of, one_word_of
 from ontology.text import fold
 
+# Raise this when the words find more. The events that are open are then read again.
+EDITION = 1
+
 # Only these two capture. They can match a name, so what they match is left out of a phrase.
 _A_FEW_WORDS = r"((?: [\w']+){0,4}?)"
 _MAYBE_A_WORD = r"( \w+)?"
@@ -17,10 +20,19 @@ _STAFF = one_word_of(
     "nurses? rn hca cna aide ain tech carers? caregiver porter orderly doctor locum guard colleague employee"
 )
 _PATIENT = one_word_of("patient pt resident child baby")
+_CHILD = one_word_of("baby infant toddler child children kids")
+_VICTIM = one_of(r"h(?:er|im)", rf"(?:(?:a|an|the) )?(?:(?:confused|elderly) )?(?:{_PATIENT}|lady|gentleman)")
+_BODY = one_word_of("arms? wrists? hair ears? throat neck")
 _MARK = one_word_of(r"bruis\w+ marks? injur(?:y|ies) burns? fractures? welts?")
 _STRUCK = one_word_of(
     "hits? hitting beats? beaten slaps? slapped slapping punche[sd] kicks kicked strangled chokes shook hurts"
 )
+_AUXILIARIES = r"(?:(?:has|had|is|was|often|sometimes|been|keeps|seen|heard|overheard|to) ){0,3}"
+_ANYONE_CLOSE = one_of(_RELATIVE, _STAFF, "staff(?: member)?")
+_CLOTHES = one_word_of("nightdress nightie skirt top blouse trousers pants pyjamas pajamas underwear")
+_NEEDS = one_word_of("food meals drinks water tablets medication medicines meds")
+_CANNOT = one_of("cannot", "can't", "could not", "couldn't", "unable to")
+_NOT_A_PATIENT = one_of(_STAFF, one_word_of("buzzer bell button alarm door wall bed trolley key switch"))
 _TOOK = one_word_of("takes? taking took steals? stealing stole")
 _MISTREATED = one_of(
     one_word_of(r"slap\w* hit hitting punch\w* pinched shoved threw taunt\w+ mock\w+ threatened"),
@@ -28,18 +40,21 @@ _MISTREATED = one_of(
 )
 
 _NAMED_CONCERN = one_of(
-    r"safe?[ -]?g(?:ua|au|a)rding",
+    r"safe?[ -]?g(?:ua|au|a)rding(?! (?:training|e.?learning|course))",
     r"(?:child|adult) protect(?:ion|ive)",
     r"(?:domestic|family|intimate partner|honou?r.based) (?:abuse|violence)",
     r"(?:child|elder|financial|emotional|sexual|suspected|possible|alleged) (?:abuse|neglect|exploitation)",
     r"(?:signs|allegations?|disclosure|victim) of (?:physical )?(?:abuse|neglect)",
-    r"(?:disclosed|discloses|alleges) (?:physical )?abuse",
+    r"(?:disclosed|discloses|disclosure of|alleges) (?:(?:physical )?abuse|dv|da)",
+    r"(?:being|been|was|is) (?:(?:physically|emotionally|financially) )?(?:exploited|groomed by)",
+    r"(?:abused|neglected|beaten) (?:at home|as a child|(?:at|in) (?:the|his|her) (?:care |nursing )?home)",
+    r"county lines|cuckooing|sex for (?:money|drugs)",
     r"abuse (?:or|and) neglect",
     r"(?:self.|wil+ful )neglect\w*",
     r"(?:mal|mis|ill.)treat(?:ed|ment|ing)",
     r"non.?accidental",
     r"coercive control|modern slavery|traffick(?:ed|ing)|forced marriage|genital mutilation",
-    r"mandat(?:ed|ory) report(?:er)?",
+    r"mandated report|mandat(?:ed|ory) reporter|mandatory report (?:was )?(?:made|filed|to)",
     r"(?:cps|aps|dcfs|s42|s47|section 4[27]) (?:report|referral|concern|enquiry|notified|called)",
     r"cp plan|nai (?:work.?up|screen|pathway)|(?:suspected|possible|query) nai",
     r"(?:restraining|protective|non.molestation) order|supervised contact|custody (?:order|restriction)",
@@ -52,6 +67,9 @@ _SEXUAL = one_of(
     rf"grabbed{_A_FEW_WORDS} (?:breasts?|buttocks?|crotch|genitals)",
     r"inappropriate(?:ly)? touch\w*",
     rf"touch\w+{_A_FEW_WORDS} inappropriately",
+    rf"hands? (?:up|under|inside|down) (?:her|his|(?:a|the) {_PATIENT}'?s) {_CLOTHES}",
+    rf"(?:filmed|filming|photographed|(?:photos?|pictures?|videos?) of){_A_FEW_WORDS} (?:naked|undressed)",
+    r"(?:1[0-5](?: ?yo| ?y/o|.years?.old)|under.?age),? (?:girl )?(?:is |and )?pregnant",
     r"indecent\w*|exposed himself",
     one_word_of(r"raped? groped groping molested fondl\w+ propositioned masturbat\w+"),
 )
@@ -64,18 +82,40 @@ _SIGN = one_of(
     rf"{_MARK}{_A_FEW_WORDS} (?:different|various|varying) (?:ages|stages)",
     rf"{_MARK}{_A_FEW_WORDS} non.?(?:mobile|ambulant) (?:baby|infant|child)",
     rf"(?:story|explanation|history){_A_FEW_WORDS} (?:not|n't) (?:fit|match|explain) (?:the|his|her) {_MARK}",
-    rf"(?:flinch|cower)\w*{_A_FEW_WORDS} (?:{_RELATIVE}|{_STAFF})",
+    rf"(?:flinch|cower)\w*{_A_FEW_WORDS} {_RELATIVE}",
+    rf"(?:flinch|cower)(?:e?s|ing){_A_FEW_WORDS} {_STAFF}",
+    rf"{_CHILD}{_A_FEW_WORDS} (?:bite marks?|black eye)|torn fren(?:ul)?um",
+    rf"(?:mum|mom|mother|dad|father|parents?) {_CANNOT} (?:say how|explain (?:how|the {_MARK}))",
+    r"(?:not|n't|never) feel safe (?:at|going) home|feels? unsafe at home",
+    rf"{_CHILD}{_A_FEW_WORDS} left (?:(?:at )?home alone|alone (?:at home|in (?:a|the) car))",
+    r"(?:soaked|covered|caked|lying) in (?:(?:old|dried|stale) )?(?:urine|fa?eces)\W+(?:and )?"
+    r"(?:filthy|emaciated|unkempt|for days)",
+    r"(?:filthy|unkempt|unwashed)\W+(?:and )?(?:very thin|emaciated|malnourished|underweight)",
+    rf"money{_A_FEW_WORDS} (?:missing|disappear\w+) from (?:his|her|their) (?:bank|account)",
     rf"(?:afraid|scared|frightened|terrified|fearful) of (?:(?:his|her|their|the) )?{_RELATIVE}",
     r"(?:afraid|scared|frightened|terrified) to go home",
 )
 _ACT = one_of(
-    rf"{_RELATIVE} (?:(?:has|had|was|often|sometimes|been) ){{0,2}}{_STRUCK} (?:her|him|them|the {_PATIENT})",
+    rf"{_RELATIVE} (?:(?:has|had|was|often|sometimes|been) ){{0,2}}{_STRUCK} "
+    rf"(?:her|him|them|the {_PATIENT})(?! awake)",
     rf"(?:{_STRUCK}|assaulted|abused|threatened) by (?:his|her|their) {_RELATIVE}",
-    rf"{_RELATIVE}{_A_FEW_WORDS} {_TOOK} (?:his|her) (?:money|pension|bank card)",
+    rf"{_RELATIVE}{_A_FEW_WORDS} {_TOOK} (?:his|her) (?:money|pension|bank card)(?! (?:to|home|for safe))",
     rf"{_RELATIVE} (?:locks|locked|ties|tied) (?:her|him) (?:in|up|to)",
-    rf"{_STAFF} (?:(?:was|seen|heard|overheard|to) ){{0,3}}{_MISTREATED} (?:a|the|him|her|{_PATIENT})",
+    rf"{_STAFF} {_AUXILIARIES}{_MISTREATED} (?:{_VICTIM}|(?:a|the)(?! (?:\w+ )?{_NOT_A_PATIENT}\b))",
+    rf"{_RELATIVE} {_AUXILIARIES}(?:push|shov|thr[eo]w)\w* (?:her|him) (?:down|over|against|to the)",
+    rf"{_RELATIVE} {_AUXILIARIES}threaten\w* (?:to (?:kill|hurt|hit|put|throw|take)|her|him)",
+    rf"{_RELATIVE} {_AUXILIARIES}(?:withholds|withholding|denies) (?:her|him|his) {_NEEDS}",
+    rf"{_RELATIVE} (?:will not|won't|does not|doesn't|never) lets? (?:her|him) (?:speak|talk|out|leave|see)",
+    rf"{_RELATIVE}{_A_FEW_WORDS} (?:violent|abusive|controlling) (?:to|towards?|with) (?:her|him)",
+    r"(?:violent|abusive|controlling) (?:husband|wife|partner|ex|relationship)",
+    r"violent (?:to|towards?) (?:her|him) (?:for years|at home)",
+    rf"{_ANYONE_CLOSE} {_AUXILIARIES}(?:twist|yank|wrench)\w* (?:her|his) {_BODY}",
+    rf"(?:dragg|yank|pull)\w+ {_VICTIM}{_A_FEW_WORDS} by (?:the|her|his) {_BODY}",
+    r"(?:tied|taped) (?:in)?to (?:a|the|his|her) (?:chair|wheelchair|commode|bed) with",
+    rf"{_PATIENT} (?:was |found )*(?:tied|taped) (?:down|to (?:a|the|his|her) (?:chair|wheelchair|bed))",
+    r"force.?(?:fed|feed\w*)",
     r"as (?:a )?punishment|(?:intentionally|deliberately) (?:withheld|hurt|ignored|unplugged)",
-    r"rough(?:ly)? handl\w+|handled roughly",
+    rf"rough(?:ly)? handl\w+|(?:{_PATIENT}|s?he|being) (?:(?:was|been|had) )*handled roughly",
 )
 _QUERIED = r"(?<=\?)(?:abuse|neglect|nai)"
 _CONCERN = re.compile(rf"\b{one_of(_NAMED_CONCERN, _QUERIED, _SEXUAL, _SIGN, _ACT)}\b")
