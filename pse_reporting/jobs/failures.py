@@ -1,14 +1,18 @@
 """One item that fails is recorded and tried again, and holds up no other."""
 
 import logging
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import InterfaceError, OperationalError, transaction
 
+from pse_reporting.jobs.leases import work_through
 from pse_reporting.jobs.models import Failure
 
 logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_TRIES = 60
 
 
 @contextmanager
@@ -27,3 +31,19 @@ def carrying_on(job: str, item: int) -> Iterator[None]:
 
 def failed_items(*jobs: str) -> list[int]:
     return sorted(set(Failure.objects.filter(job__in=jobs).values_list("item", flat=True)))
+
+
+def try_again(*jobs: str, do_items: Callable[[list[int]], None]) -> None:
+    """Give `do_items` the items that these jobs failed at, at most once a minute."""
+
+    def do_slice(start: int, end: int) -> int:
+        do_items(failed_items(*jobs))
+        return end
+
+    if failed_items(*jobs):
+        work_through(f"{jobs[0]} again", _retry_number, do_slice)
+
+
+def _retry_number() -> int:
+    """It follows the clock and not the failure, so that the stored number does not date a report."""
+    return int(time.time()) // _SECONDS_BETWEEN_TRIES

@@ -26,7 +26,7 @@ from pse_reporting.privacy.jobs import apply_retention, introduce_as_worker, pur
 from pse_reporting.reviews.handover.jobs import hand_over_work
 from pse_reporting.reviews.investigations.jobs import draft_timelines
 from pse_reporting.reviews.jobs import chase_and_judge
-from pse_reporting.reviews.triage.jobs import flag_suggested_concerns, route_events
+from pse_reporting.reviews.triage.jobs import flag_earlier_concerns, flag_suggested_concerns, route_events
 from pse_reporting.scheduler.pruning import prune_old_rows
 
 logger = logging.getLogger(__name__)
@@ -56,6 +56,7 @@ QUICK = (
     draft_timelines,
 )
 SLOW = (
+    flag_earlier_concerns,
     run_uploads,
     update_readings,
     flag_suggested_concerns,

@@ -56,12 +56,12 @@ def keep_alert(event: Event) -> None:
 
 
 def tell_of_safeguarding(event: Event) -> None:
-    """Each officer is told once, until one of them has dealt with it."""
+    """Each officer is told once of an event with its linked reports, until one of them has dealt with it."""
     if event.safeguarding_concern and event.awaits_officer:
         tell(
             Team.around(event).officers_of(event),
             event,
-            f"safeguarding {event.pk}",
+            f"safeguarding {event.duplicate_of_id or event.pk}",
             "A report has something that a safety officer should read now.",
             urgent=True,
         )

@@ -49,6 +49,7 @@ def _link(officer: User, duplicate: Event, original: Event) -> None:
     audit.record(officer, "event.linked", original, detail=f"Linked the report {duplicate}.")
     original.has_reply |= duplicate.has_reply
     original.awaits_officer |= duplicate.awaits_officer
+    original.safeguarding_concern |= duplicate.safeguarding_concern
     original.version += 1  # whoever is about to close it has not read this report
     original.save()
     require_an_officer(original)

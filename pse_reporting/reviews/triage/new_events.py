@@ -1,6 +1,5 @@
 """The worker's routing of events that were filed, tagged or imported: their alerts, deadlines and notices."""
 
-import time
 from datetime import timedelta
 
 from pse_reporting.accounts.models import User, today
@@ -9,7 +8,7 @@ from pse_reporting.events.changes import CHANGES, changed_between
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs import counters
-from pse_reporting.jobs.failures import carrying_on, failed_items
+from pse_reporting.jobs.failures import carrying_on, try_again
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.reviews.corrective_actions.recurrences import recurrences
 from pse_reporting.reviews.handover.passing_on import ROUTING
@@ -21,14 +20,12 @@ from pse_reporting.reviews.triage.routing import Team
 
 _ALERTING = "alerting"
 _CHANGES_A_SLICE = 100
-_SECONDS_BETWEEN_TRIES = 60
 _RECENTLY = timedelta(days=30)
 
 
 def route_events() -> None:
     work_through(ROUTING, _newest_change, _route_changed)
-    if failed_items(_ALERTING, ROUTING):
-        work_through("routing again", _retry_number, _route_failed)
+    try_again(ROUTING, _ALERTING, do_items=_route_all)
     alerts.call_deputy()
 
 
@@ -36,21 +33,11 @@ def _newest_change() -> int:
     return counters.value(CHANGES)
 
 
-def _retry_number() -> int:
-    """It follows the clock and not the failure, so that the stored number does not date a report."""
-    return int(time.time()) // _SECONDS_BETWEEN_TRIES
-
-
 def _route_changed(start: int, end: int) -> int:
     end = min(end, start + _CHANGES_A_SLICE)
     event_ids, batches = changed_between(start, end, edits_only=True)
     imported = visible_to(OPERATOR).filter(batch__in=batches, status__in=Status.open())
     _route_all([*event_ids, *imported.order_by("-priority").values_list("pk", flat=True)])
-    return end
-
-
-def _route_failed(start: int, end: int) -> int:
-    _route_all(failed_items(_ALERTING, ROUTING))
     return end
 
 

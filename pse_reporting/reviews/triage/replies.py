@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from narrative.safeguarding import safeguarding_words
 from pse_reporting.accounts.models import today
 from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.attachments.storing import store_attachment
@@ -11,6 +12,7 @@ from pse_reporting.events.priority import worrying_words
 from pse_reporting.events.reporters.conversation import reply_is_for_officers
 from pse_reporting.limits import MESSAGES_A_REPORT
 from pse_reporting.reviews.notifying import tell
+from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.life_cycle import changing
 from pse_reporting.reviews.triage.routing import Team
 
@@ -41,10 +43,17 @@ def add_to_report(
         message.full_clean()
         message.save()
         worrying = worrying_words(text)
+        # Managers see the flag, so it must not tell of what was written to the officers alone.
+        raises_concern = bool(safeguarding_words(text)) and not officers_only
+        is_first_concern = raises_concern and not report.event.counted_as.safeguarding_concern
         # On the report's own event too, which takes the news with it if it is unlinked.
         for event in {report.event, report.event.counted_as}:
+            event.safeguarding_concern |= raises_concern
             _mark_as_news(event, message, worrying)
-    _tell_of(message, asker_id, is_worrying=bool(worrying))
+    if is_first_concern:
+        alerts.tell_of_safeguarding(report.event.counted_as)
+        alerts.tell_of_safeguarding(report.event)
+    _tell_of(message, asker_id, is_worrying=bool(worrying) and not is_first_concern)
     return attachment
 
 
