@@ -83,10 +83,14 @@ def vote_on_lesson(*, report: Report, lesson: Lesson, agrees: bool | None, ballo
 
 
 def adopt_verdict(*, voter: User, event: Event, match: Event, agrees: bool, shown: Ballot) -> None:
-    """Count a judgement that was made elsewhere. A vote that the person cast themself stands."""
+    """Count a judgement that was made elsewhere. A vote that the person cast themself stands.
+
+    It is scored again before it teaches anything, since `shown` may be from before an upgrade.
+    """
     earlier = _votes_on_pair(voter, event, match)
     if not earlier.exists():
-        _cast(Vote(voter=voter, event=event, match=match, agrees=agrees), shown, replacing=earlier)
+        vote = Vote(voter=voter, event=event, match=match, agrees=agrees, needs_rescoring=True)
+        _cast(vote, shown, replacing=earlier)
 
 
 def _votes_on_pair(voter: User, event: Event, match: Event) -> QuerySet[Vote]:

@@ -4,13 +4,16 @@ import pytest
 
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Event
+from pse_reporting.jobs.models import Failure, Job
+from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.learning import update_weights
-from pse_reporting.matching.feedback.votes import vote_on_lesson
+from pse_reporting.matching.feedback.votes import adopt_verdict, vote_on_lesson
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.models import Vote
 from pse_reporting.matching.search.lesson_matching import answer_to
 from pse_reporting.matching.search.rescoring import rescore_votes
 from pse_reporting.matching.text.event_readings import finish_readings
+from similarity.measures import DEFAULT_MEASURE
 from tests.apps.matching.helpers import vote
 
 OLD_SCORES = {"Error type": 0.9}
@@ -71,3 +74,29 @@ def test_an_old_vote_on_an_event_with_nothing_to_match_on_does_not_stop_the_job(
     rescore_votes()
 
     assert Vote.objects.values_list("scores", "needs_rescoring").get() == ({}, False)
+
+
+def test_a_vote_that_fails_holds_up_no_other_and_is_tried_again(old_vote, cast, file):
+    vote(cast.officer, file("ST13"), file("ST13"), True)
+    Vote.objects.update(needs_rescoring=True)
+    Vote.objects.filter(pk=old_vote.pk).update(measure="no such measure")
+    finish_readings()
+
+    rescore_votes()
+    assert Vote.objects.get(needs_rescoring=True) == old_vote
+
+    Vote.objects.update(measure=DEFAULT_MEASURE)
+    Job.objects.filter(name__endswith=" again").delete()  # as when the next minute has begun
+    rescore_votes()
+    assert not Vote.objects.filter(needs_rescoring=True).exists()
+    assert not Failure.objects.exists()
+
+
+def test_a_verdict_from_an_old_study_gets_todays_scores(cast, file):
+    shown = Ballot(DEFAULT_MEASURE, OLD_SCORES)
+    adopt_verdict(voter=cast.officer, event=file("ST13"), match=file("ST13"), agrees=True, shown=shown)
+    finish_readings()
+
+    rescore_votes()
+
+    assert Vote.objects.get().scores["Safety target"] == 1
