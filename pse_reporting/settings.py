@@ -260,6 +260,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR", "handlers": []},
+        # It warns twice of every retry, and the commands say once that the model is missing.
+        "huggingface_hub.utils._http": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

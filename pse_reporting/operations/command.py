@@ -40,6 +40,9 @@ class PseCommand(BaseCommand):
     def catch_up(self) -> None:
         """Make the readings that the worker owes, so that no server is needed."""
         finish_readings(lambda waiting: self.tell(f"Reading the reports: {waiting:,} to go."))
+        self.tell_of_model_problem()
+
+    def tell_of_model_problem(self) -> None:
         problem = model_problem()
         if problem:
             self.tell(f"{problem} Matching uses words alone.")

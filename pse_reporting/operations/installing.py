@@ -15,7 +15,6 @@ from ontology import starter_taxonomy
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.matching.text.loaded_models import embedder
 from pse_reporting.operations.backup import write_backup
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.taxonomy.crosswalks import save_correspondences
@@ -57,7 +56,7 @@ def install(*, starter: bool | None = None) -> None:
     """Create or upgrade the database.
 
     `pse init` says whether it wants the starter taxonomy. Serving does not say, and then only a new
-    installation gets it. Both fetch a missing model.
+    installation gets it.
     """
     with sole_installer():
         if not is_up_to_date():
@@ -72,12 +71,6 @@ def install(*, starter: bool | None = None) -> None:
                 add_starter_rules(OPERATOR)
             add_new_starter_entries()
             tell_curators_of_starter_terms()
-    fetch_model_if_missing()
-
-
-def fetch_model_if_missing() -> None:
-    if embedder() is None:
-        embedder(download=True)
 
 
 def _back_up_before_upgrading() -> None:

@@ -13,6 +13,7 @@ import pytest
 
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import database_url, postgres, postgres_programs
+from narrative.dictionary import starter_entries
 from tests.deployments.backups import rows_by_table
 from tests.support import ROOT, need, reference_data
 
@@ -117,6 +118,11 @@ def test_every_released_row_keeps_its_values(upgraded):
         if columns:
             lost[table] = columns
     assert lost == {}
+
+
+def test_the_newest_starter_entry_has_arrived(upgraded):
+    entries = rows_by_table(upgraded.folder / "upgraded.zip")["taxonomy_dictionaryentry"]
+    assert starter_entries()[-1].written in {entry["written"] for entry in entries}
 
 
 def test_the_released_audit_log_and_the_index_verify(upgraded):

@@ -11,7 +11,7 @@ from django.core.cache import cache
 from narrative import Embedder, Reader, Suggester
 from narrative.cotraining import Tagger
 from narrative.dictionary import Dictionary
-from narrative.embedding.sentence_model import ModelUnavailableError
+from narrative.embedding.sentence_model import ModelUnavailableError, SentenceModel
 from narrative.entities import EntityFinder, EntityKind
 from narrative.gazetteer import Gazetteer
 from narrative.suggester.suggesting import FORMAT
@@ -28,18 +28,15 @@ _SHORTEST_SYNONYM = 3
 _loading = threading.Lock()
 
 
-def embedder(*, download: bool = False) -> Embedder | None:
+def embedder() -> Embedder | None:
     """The embedding model, or None if it is switched off or unavailable. Matching then uses words alone."""
     name = settings.EMBEDDING_MODEL
     if name == NO_MODEL:
         return None
-    if not download and cache.get(_problem_key()):
+    if cache.get(_problem_key()):
         return None
     try:
         with _loading:
-            if download:
-                Embedder(name, download=True)
-                cache.delete(_problem_key())
             return _embedder_named(name)
     except ModelUnavailableError as error:
         cache.set(_problem_key(), str(error), _RETRY_SECONDS)
@@ -49,6 +46,18 @@ def embedder(*, download: bool = False) -> Embedder | None:
 @lru_cache(maxsize=1)
 def _embedder_named(name: str) -> Embedder:
     return Embedder(name)
+
+
+def fetch_model_if_missing() -> None:
+    """No lock is held while it is fetched, so requests go on meanwhile with words alone."""
+    if settings.EMBEDDING_MODEL == NO_MODEL or embedder():
+        return
+    try:
+        SentenceModel(settings.EMBEDDING_MODEL, download=True)
+    except ModelUnavailableError as error:
+        cache.set(_problem_key(), str(error), _RETRY_SECONDS)
+    else:
+        cache.delete(_problem_key())
 
 
 def model_problem() -> str:

@@ -10,6 +10,7 @@ from django.core.management.base import CommandError
 from pse_reporting.accounts.models import User
 from pse_reporting.demo.building import build_demo
 from pse_reporting.demo.people import PASSWORD, PEOPLE
+from pse_reporting.matching.text.loaded_models import fetch_model_if_missing
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
 from pse_reporting.operations.serving import serve
@@ -30,6 +31,7 @@ class Command(PseCommand):
         if reset:
             call_command("flush", interactive=False, verbosity=0)
             install()
+        fetch_model_if_missing()
         if not User.objects.exists():
             self.tell("Building the demo hospital…")
             build_demo()

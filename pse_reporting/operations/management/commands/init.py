@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from pse_reporting.matching.text.loaded_models import fetch_model_if_missing
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
 from pse_reporting.taxonomy.models import Term
@@ -17,5 +18,6 @@ class Command(PseCommand):
 
     def handle(self, *, empty: bool, **options: Any) -> None:
         install(starter=not empty)
+        fetch_model_if_missing()
         self.catch_up()
         self.tell(f"The database is ready, with {Term.objects.count():,} terms.")

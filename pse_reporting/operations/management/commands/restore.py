@@ -9,9 +9,10 @@ from django.core.management.base import CommandError
 
 from pse_reporting.accounts.models import Installation
 from pse_reporting.audit import log as audit
+from pse_reporting.matching.text.loaded_models import fetch_model_if_missing
 from pse_reporting.operations.backup import restore_backup
 from pse_reporting.operations.command import PseCommand
-from pse_reporting.operations.installing import fetch_model_if_missing, sole_installer
+from pse_reporting.operations.installing import install, sole_installer
 
 
 class Command(PseCommand):
@@ -29,5 +30,6 @@ class Command(PseCommand):
                 raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
             call_command("migrate", verbosity=0)
         audit.record(None, "backup.restored", Installation.current())
+        install()  # An earlier release's backup gets what an upgrade brings.
         fetch_model_if_missing()
         self.tell(f"Restored {rows:,} rows.")

@@ -1,15 +1,19 @@
 """`pse serve` runs the web server."""
 
+import threading
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 
 from pse_reporting.accounts.people import setup_token
+from pse_reporting.matching.text.loaded_models import NO_MODEL, fetch_model_if_missing, model_problem
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
 from pse_reporting.operations.serving import serve
+
+_SECONDS_TO_WAIT_FOR_THE_MODEL = 3
 
 
 class Command(PseCommand):
@@ -22,7 +26,16 @@ class Command(PseCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         install()
+        if settings.EMBEDDING_MODEL != NO_MODEL and model_problem():
+            # With no network, fetching takes a minute to give up, and reporting must not wait for that.
+            fetching = threading.Thread(target=self.fetch_model, daemon=True)
+            fetching.start()
+            fetching.join(_SECONDS_TO_WAIT_FOR_THE_MODEL)
         serve(host, port, self.announce)
+
+    def fetch_model(self) -> None:
+        fetch_model_if_missing()
+        self.tell_of_model_problem()
 
     def announce(self, address: str) -> None:
         self.stdout.write(f"PSE Reporting is at {address}/ with its files in {settings.DATA_DIR}")
