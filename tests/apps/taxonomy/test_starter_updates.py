@@ -20,7 +20,7 @@ from pse_reporting.taxonomy.starter_updates import offered_starter_terms, take_s
 from tests.apps.pages import forms_on
 
 TARGET = ontology.starter_taxonomy()["Safety target"]
-NEW_CODES = [f"ST{number}" for number in range(95, 111)]
+NEW_CODES = [f"ST{number}" for number in range(95, 116)]
 PAGE = "/terms/releases/starter/"
 
 
@@ -79,7 +79,7 @@ def test_the_curator_is_told_once_and_nothing_is_published_or_drafted(curator):
     install()
     install()
     assert curator.notices.count() == 1
-    assert offered_codes()[:16] == NEW_CODES
+    assert offered_codes()[: len(NEW_CODES)] == NEW_CODES
     assert not Term.everything.filter(code="ST95").exists()
 
 
