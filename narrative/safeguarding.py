@@ -14,7 +14,7 @@ _MAYBE_A_WORD = r"( \w+)?"
 _RELATIVE = one_word_of(
     "husband wife partner boyfriend girlfriend ex spouse son daughter grandson granddaughter nephew niece "
     "brother sister.in.law father mother dad mum mom stepfather stepdad stepmother uncle parents? "
-    "carers? caregivers? lodger"
+    "carers? caregivers? lodger stepson stepdaughter stepmum stepmom daddy mummy mommy grandfather grandad"
 )
 _STAFF = one_word_of(
     "nurses? rn hca cna aide ain tech carers? caregiver porter orderly doctor locum guard colleague employee"
@@ -32,7 +32,7 @@ _ANYONE_CLOSE = one_of(_RELATIVE, _STAFF, "staff(?: member)?")
 _CLOTHES = one_word_of("nightdress nightie skirt top blouse trousers pants pyjamas pajamas underwear")
 _NEEDS = one_word_of("food meals drinks water tablets medication medicines meds")
 _CANNOT = one_of("cannot", "can't", "could not", "couldn't", "unable to")
-_NOT_A_PATIENT = one_of(_STAFF, one_word_of("buzzer bell button alarm door wall bed trolley key switch"))
+_NOT_A_PATIENT = one_of(_STAFF, one_word_of("buzzer bell button alarm door wall bed trolley needle"))
 _TOOK = one_word_of("takes? taking took steals? stealing stole")
 _MISTREATED = one_of(
     one_word_of(r"slap\w* hit hitting punch\w* pinched shoved threw taunt\w+ mock\w+ threatened"),
@@ -64,7 +64,7 @@ _SEXUAL = one_of(
     r"sexual(?:ly|i[sz]ed)? (?:safety|assault\w*|harass\w*|inappropriate|abused|behaviou?r)",
     r"(?:sexual|lewd) (?:comm?ents?|remarks?|messages?|advances|way|contact)",
     r"private parts|touched (?:her|him) intimately|(?:forcibly|tried to) kiss\w*",
-    rf"grabbed{_A_FEW_WORDS} (?:breasts?|buttocks?|crotch|genitals)",
+    rf"(?:grabbed|touched){_A_FEW_WORDS} (?:breasts?|buttocks?|crotch|genitals)",
     r"inappropriate(?:ly)? touch\w*",
     rf"touch\w+{_A_FEW_WORDS} inappropriately",
     rf"hands? (?:up|under|inside|down) (?:her|his|(?:a|the) {_PATIENT}'?s) {_CLOTHES}",
@@ -84,7 +84,9 @@ _SIGN = one_of(
     rf"(?:story|explanation|history){_A_FEW_WORDS} (?:not|n't) (?:fit|match|explain) (?:the|his|her) {_MARK}",
     rf"(?:flinch|cower)\w*{_A_FEW_WORDS} {_RELATIVE}",
     rf"(?:flinch|cower)(?:e?s|ing){_A_FEW_WORDS} {_STAFF}",
-    rf"{_CHILD}{_A_FEW_WORDS} (?:bite marks?|black eye)|torn fren(?:ul)?um",
+    rf"{_CHILD}{_A_FEW_WORDS} (?<!dog )(?:bite marks?|black eye)",
+    rf"(?:baby|infant){_A_FEW_WORDS} (?:rib fractures?|bruising to (?:the )?(?:cheek|ear|neck))",
+    r"bruis\w+ (?:to|on) (?:(?:the|her|his|both) )?(?:inner thighs|genitals?)",
     rf"(?:mum|mom|mother|dad|father|parents?) {_CANNOT} (?:say how|explain (?:how|the {_MARK}))",
     r"(?:not|n't|never) feel safe (?:at|going) home|feels? unsafe at home",
     rf"{_CHILD}{_A_FEW_WORDS} left (?:(?:at )?home alone|alone (?:at home|in (?:a|the) car))",
@@ -102,19 +104,26 @@ _ACT = one_of(
     rf"{_RELATIVE}{_A_FEW_WORDS} {_TOOK} (?:his|her) (?:money|pension|bank card)(?! (?:to|home|for safe))",
     rf"{_RELATIVE} (?:locks|locked|ties|tied) (?:her|him) (?:in|up|to)",
     rf"{_STAFF} {_AUXILIARIES}{_MISTREATED} (?:{_VICTIM}|(?:a|the)(?! (?:\w+ )?{_NOT_A_PATIENT}\b))",
-    rf"{_RELATIVE} {_AUXILIARIES}(?:push|shov|thr[eo]w)\w* (?:her|him) (?:down|over|against|to the)",
-    rf"{_RELATIVE} {_AUXILIARIES}threaten\w* (?:to (?:kill|hurt|hit|put|throw|take)|her|him)",
+    rf"{_RELATIVE} {_AUXILIARIES}(?:push|shov|thr[eo]w)\w* (?:her|him) "
+    r"(?:over|against|down (?:the )?(?:stairs|steps)|to the (?:floor|ground))",
+    rf"{_RELATIVE}{_A_FEW_WORDS} (?:slap\w*|punch\w+|spits at|throws things at) (?:her|him|his)",
+    rf"{_RELATIVE}{_A_FEW_WORDS} (?:using|uses|emptied|emptying) (?:his|her) (?:bank|savings|pension)",
+    r"hands a?round (?:her|his) (?:neck|throat)|locked in (?:a|the|his|her) (?:bedroom|shed|cellar)",
+    r"(?:holds|confiscated|withholds) (?:his|her|their) passports?",
+    rf"{_ANYONE_CLOSE} {_AUXILIARIES}(?:laugh\w+ at|humiliat\w+) {_VICTIM}",
+    rf"{_RELATIVE} {_AUXILIARIES}threaten\w* (?:to (?:kill|hurt|hit|put|throw)|her|him)",
     rf"{_RELATIVE} {_AUXILIARIES}(?:withholds|withholding|denies) (?:her|him|his) {_NEEDS}",
     rf"{_RELATIVE} (?:will not|won't|does not|doesn't|never) lets? (?:her|him) (?:speak|talk|out|leave|see)",
     rf"{_RELATIVE}{_A_FEW_WORDS} (?:violent|abusive|controlling) (?:to|towards?|with) (?:her|him)",
+    rf"{_RELATIVE} (?:is|seems|appears) (?:very )?controlling",
     r"(?:violent|abusive|controlling) (?:husband|wife|partner|ex|relationship)",
     r"violent (?:to|towards?) (?:her|him) (?:for years|at home)",
     rf"{_ANYONE_CLOSE} {_AUXILIARIES}(?:twist|yank|wrench)\w* (?:her|his) {_BODY}",
     rf"(?:dragg|yank|pull)\w+ {_VICTIM}{_A_FEW_WORDS} by (?:the|her|his) {_BODY}",
-    r"(?:tied|taped) (?:in)?to (?:a|the|his|her) (?:chair|wheelchair|commode|bed) with",
     rf"{_PATIENT} (?:was |found )*(?:tied|taped) (?:down|to (?:a|the|his|her) (?:chair|wheelchair|bed))",
     r"force.?(?:fed|feed\w*)",
-    r"as (?:a )?punishment|(?:intentionally|deliberately) (?:withheld|hurt|ignored|unplugged)",
+    r"as (?:a )?punishment",
+    r"(?:intentionally|deliberately) (?:withheld|hurt|ignored|unplugged|put out of reach)",
     rf"rough(?:ly)? handl\w+|(?:{_PATIENT}|s?he|being) (?:(?:was|been|had) )*handled roughly",
 )
 _QUERIED = r"(?<=\?)(?:abuse|neglect|nai)"

@@ -40,6 +40,14 @@ from narrative.safeguarding import safeguarding_words
         "Pt says she is being abused at home.",
         "Nurse slapped the bedbound lady.",
         "Resident was handled roughly.",
+        "Patient says her son gets drunk and throws things at her.",
+        "Her partner had his hands round her neck last week.",
+        "Grandson has been using her bank card.",
+        "Found at home locked in a bedroom.",
+        "Employer holds his passport.",
+        "Infant with rib fractures.",
+        "Husband is very controlling.",
+        "Bruising to inner thighs.",
     ],
 )
 def test_words_that_suggest_abuse_or_neglect_are_found(text):
@@ -68,6 +76,11 @@ def test_words_that_suggest_abuse_or_neglect_are_found(text):
         "Linen bags were handled roughly and split.",
         "Gown tied to the back came undone and pt tripped.",
         "There were 12 pregnant women waiting.",
+        "Daughter pushed him down to X-ray in a chair.",
+        "Wife threatened to take him home against advice.",
+        "Toddler brought in with dog bite marks to the hand.",
+        "Catheter bag was tied to the bed with a bandage.",
+        "The nurse came over and the patient slapped her.",
     ],
 )
 def test_everyday_ward_writing_raises_no_concern(text):
