@@ -15,3 +15,5 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 EMBEDDING_MODEL = "none"  # the tests that need it switch it on
 WHITENOISE_AUTOREFRESH = True
 REQUIRE_TOTP = False
+# The migrations are slow, and tests/deployments runs them.
+DATABASES["default"]["TEST"] = {"MIGRATE": False}  # noqa: F405

@@ -23,9 +23,17 @@ from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 from tests.apps.helpers import PASSWORD
+from tests.apps.saved_rows import SavedRows
 from tests.support import embedding_model
 
 STARTER = starter_taxonomy()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """The tables were made from the models, so they are as the migrations would have left them."""
+    with django_db_blocker.unblock():
+        call_command("migrate", fake=True, verbosity=0)
 
 
 @pytest.fixture(autouse=True)
@@ -39,10 +47,16 @@ def with_model(settings):
     settings.EMBEDDING_MODEL = embedding_model().model.name
 
 
+@pytest.fixture(scope="session")
+def starter_release(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        return SavedRows(lambda: revise_taxonomy(curator=OPERATOR, revise=lambda _: STARTER))
+
+
 @pytest.fixture
-def term():
+def term(starter_release):
     """Publishes the starter taxonomy, and finds a term by its code."""
-    revise_taxonomy(curator=OPERATOR, revise=lambda _: STARTER)
+    starter_release.put_back()
     return lambda code: Term.objects.get(code=code)
 
 
