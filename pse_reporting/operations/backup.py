@@ -19,17 +19,16 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import BinaryField, DateField, Model
 
 from pse_reporting.audit.chain import witness_file
 from pse_reporting.jobs.models import Job
+from pse_reporting.operations.tables import Migration, replace_tables
 
 FORMAT = 1
 MADE = "backup.made"  # the verb in the audit log
 
-Migration = tuple[str, str]  # an app's label, and the migration's name
 Manifest = dict[str, Any]
 
 _MANIFEST = "manifest.json"
@@ -124,7 +123,7 @@ def restore_backup(path: Path) -> int:
         raise ValidationError("This file is damaged, or is no backup. Nothing was changed.") from None
     migrations = _migrations_in(manifest)
     _require_no_own_data()
-    _migrate_to(migrations)
+    _make_tables_for(migrations)
     models = _models_after(migrations)
     with archive, transaction.atomic():
         _require_no_own_data()  # someone may have added some meanwhile
@@ -166,19 +165,13 @@ def _has_own_data(model: type[Model]) -> bool:
     return model.__name__ in _MODELS_OF_OWN_DATA and model._base_manager.exists()
 
 
-def _migrate_to(migrations: list[Migration]) -> None:
-    """If the database is ahead of the backup, its tables are dropped and built up again."""
-    applied = set(_applied_migrations())
-    if not applied <= set(migrations):
-        app_labels = {app for app, _ in applied}
-        MigrationExecutor(connection).migrate([(app, None) for app in app_labels])
-    MigrationExecutor(connection).migrate(_last_of_each_app(migrations))
-
-
-def _last_of_each_app(migrations: list[Migration]) -> list[Migration]:
-    """Django takes an earlier migration, as a target, to mean that the later ones must be undone."""
-    last_by_app = dict(sorted(migrations))  # their names start with their number
-    return list(last_by_app.items())
+def _make_tables_for(migrations: list[Migration]) -> None:
+    """Django's and allauth's tables are in no backup, so they are made as this release has them."""
+    if migrations == _applied_migrations():
+        return
+    loader = MigrationLoader(connection)
+    of_libraries = [(app, name) for app, name in loader.graph.leaf_nodes() if not _is_ours(app)]
+    replace_tables(migrations + of_libraries)
 
 
 def _empty_tables(tables: list[str]) -> None:
@@ -223,13 +216,13 @@ def _row_count(manifest: Manifest) -> int:
 
 def _applied_migrations() -> list[Migration]:
     """The product's own. Django's and allauth's tables hold only sessions."""
-    loader = MigrationLoader(connection)
-    ours = []
-    for app, name in loader.applied_migrations:
-        module, _ = loader.migrations_module(app)
-        if module and module.startswith("pse_reporting."):
-            ours.append((app, name))
-    return sorted(ours)
+    applied = MigrationLoader(connection).applied_migrations
+    return sorted((app, name) for app, name in applied if _is_ours(app))
+
+
+def _is_ours(app_label: str) -> bool:
+    module, _ = MigrationLoader.migrations_module(app_label)
+    return module is not None and module.startswith("pse_reporting.")
 
 
 def _models_after(migrations: list[Migration]) -> list[type[Model]]:

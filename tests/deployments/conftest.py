@@ -11,6 +11,7 @@ from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import database_url, postgres, postgres_programs
 from benchmarks.harness.processes import QUIET, free_port, running
 from tests.deployments.compose import SERVICES
+from tests.deployments.people import run_in
 from tests.support import need, program
 
 
@@ -66,19 +67,23 @@ class Embedded(Installation):
         return self.serving()
 
 
+def create_tables(installation):
+    run_in(installation, "from pse_reporting.operations.tables import migrate; migrate()")
+
+
 @pytest.fixture(scope="session")
 def postgres_tables(tmp_path_factory):
-    """The SQL that makes the product's tables, which is much quicker to run than the migrations."""
+    """The SQL that makes the product's tables, which is quicker to run than a command."""
     programs = need(postgres_programs(), "PostgreSQL's server programs")
     with postgres() as folder:
-        Hospital(tmp_path_factory.mktemp("tables"), folder).pse("migrate")
+        create_tables(Hospital(tmp_path_factory.mktemp("tables"), folder))
         return subprocess.check_output([programs / "pg_dump", database_url(folder)])
 
 
 @pytest.fixture(scope="session")
 def sqlite_tables(tmp_path_factory):
     installation = Embedded(tmp_path_factory.mktemp("tables"))
-    installation.pse("migrate")
+    create_tables(installation)
     return installation.folder / "pse.sqlite3"
 
 
