@@ -71,7 +71,9 @@ class TermLookup:
         if meant_words and meant_words != typed_words:
             found = self._with_meaning(found, typed_words, meant_words, axes)
         if not found:
-            mended_words = self._mended(typed_words)
+            # A word that the dictionary has replaced is no misspelling: "NOF" is not a slip for "of".
+            unexplained = [word for word in typed_words if word in meant_words or not meant_words]
+            mended_words = self._mended(unexplained)
             found = self._starting_with(mended_words, axes) or self._for_each_word(mended_words, axes)
         distinct = {(each.axis, each.term.code): each for each in found}
         return list(distinct.values())[:limit]
