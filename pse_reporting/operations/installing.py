@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
@@ -16,6 +15,7 @@ from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.operations.backup import write_backup
+from pse_reporting.operations.tables import migrate
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.taxonomy.crosswalks import save_correspondences
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
@@ -61,7 +61,7 @@ def install(*, starter: bool | None = None) -> None:
     with sole_installer():
         if not is_up_to_date():
             _back_up_before_upgrading()
-            call_command("migrate", verbosity=0)
+            migrate()
         with transaction.atomic():
             _, is_new = Installation.objects.get_or_create(pk=1)
             wants_starter = is_new if starter is None else starter
