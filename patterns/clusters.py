@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from scipy import stats
+import scipy
 from scipy.sparse import csc_array, csr_array, hstack, triu
 
 from narrative.embedding.vectors import Vectors
@@ -101,7 +101,7 @@ class _Forecast:
         """The corrected chance of at least this count, for one group or a slice of them."""
         successes = self.expected[group] / (self.scatter[group] - 1)
         evidence = count - self.groups.seeds[group]
-        tail = stats.nbinom.sf(evidence - 1, successes, 1 / self.scatter[group])
+        tail = scipy.stats.nbinom.sf(evidence - 1, successes, 1 / self.scatter[group])
         return np.asarray(tail * self.groups.tried)
 
 

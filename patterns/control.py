@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import groupby
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from similarity.space import Floats, Mask
 
@@ -161,7 +161,7 @@ def _scatters_beyond_poisson(counts: Sequence[float], sizes: Floats) -> bool:
     # The variance comes from neighbouring points, so that a real shift or spike is not taken for scatter.
     variance = (_mean_moving_range(residuals) / _MOVING_RANGE_OF_ONE_SIGMA) ** 2
     freedom = max(_FREEDOM_OF_A_MOVING_RANGE * (len(counts) - 1), 1)
-    return bool(stats.chi2.sf(variance * freedom, freedom) < _SIGNIFICANCE_OF_EXTRA_SCATTER)
+    return bool(scipy.stats.chi2.sf(variance * freedom, freedom) < _SIGNIFICANCE_OF_EXTRA_SCATTER)
 
 
 def _mean_moving_range(values: Floats) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy
 from scipy.sparse import csr_array
 
 from similarity.space import Floats, Integers, Mask
@@ -338,7 +338,7 @@ def _count_testable(holders: Integers, group_size: int, total: int) -> int:
 
 def _enrichment(members: Integers, holders: Integers, group_size: int, total: int) -> Floats:
     """The chance that at least so many of each term's holders would be members."""
-    return np.asarray(stats.hypergeom.sf(members - 1, total, group_size, holders))
+    return np.asarray(scipy.stats.hypergeom.sf(members - 1, total, group_size, holders))
 
 
 def _holm_corrected(p: Floats) -> Floats:

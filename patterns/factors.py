@@ -5,7 +5,7 @@ have: conditions and symptoms, say, or contributing factors and what went wrong.
 """
 
 import numpy as np
-from scipy import optimize
+import scipy
 from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
@@ -135,7 +135,7 @@ def logistic(sources: csr_array, targets: csr_array) -> Floats:
         gradient = predictors.T @ (expit(log_odds) - outcomes) + penalised
         return float(loss), gradient.ravel()
 
-    fitted = optimize.minimize(
+    fitted = scipy.optimize.minimize(
         loss_and_gradient,
         np.zeros(shape).ravel(),
         jac=True,

@@ -1,9 +1,8 @@
 """Texts as points, and groups of points that lie together."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+import scipy
 from scipy.sparse import csr_array
-from scipy.spatial.distance import squareform
 
 from narrative.embedding.vectors import Vectors, unit
 from similarity.space import Integers, entries_of
@@ -48,8 +47,9 @@ def group_points(points: Vectors, fewest: int = 2) -> list[Integers]:
     """
     if len(points) < max(fewest, 2):
         return []
-    distances = squareform((1 - points @ points.T).clip(0), checks=False)
-    labels = fcluster(linkage(distances, "average"), 1 - ALIKE, "distance")
+    distances = scipy.spatial.distance.squareform((1 - points @ points.T).clip(0), checks=False)
+    tree = scipy.cluster.hierarchy.linkage(distances, "average")
+    labels = scipy.cluster.hierarchy.fcluster(tree, 1 - ALIKE, "distance")
     common_labels = np.flatnonzero(np.bincount(labels) >= fewest)
     groups = [np.flatnonzero(labels == label) for label in common_labels]
     largest_first = sorted(groups, key=len, reverse=True)

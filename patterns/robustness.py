@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy
 from scipy.sparse import csr_array
 
 from patterns.factors import NoisyOr, together
@@ -160,9 +160,9 @@ class _Checks:
 def _beyond_chance(support: Floats, with_source: Floats, with_target: Floats, records: int) -> Mask:
     """This is Fisher's test of each pair of common things, with Benjamini and Hochberg's correction."""
     is_tested = (with_source >= LEAST_SUPPORT) & (with_target >= LEAST_SUPPORT)
-    p = stats.hypergeom.sf(support - 1, records, with_source, with_target)[is_tested].clip(0, 1)
+    p = scipy.stats.hypergeom.sf(support - 1, records, with_source, with_target)[is_tested].clip(0, 1)
     is_beyond_chance = np.zeros(support.shape, bool)
-    is_beyond_chance[is_tested] = stats.false_discovery_control(p) < _FALSE_DISCOVERY_RATE
+    is_beyond_chance[is_tested] = scipy.stats.false_discovery_control(p) < _FALSE_DISCOVERY_RATE
     return is_beyond_chance
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import date
 from typing import Protocol
 
+import scipy
 from dateutil.relativedelta import relativedelta
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce, TruncDate
-from scipy.cluster.hierarchy import DisjointSet
 
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
@@ -107,7 +107,7 @@ def _groups() -> dict[int, set[int]]:
         first = first_of_review.setdefault(review, event)
         pairs.append((first, event))
 
-    groups = DisjointSet()
+    groups = scipy.cluster.hierarchy.DisjointSet()
     for first, second in pairs:
         groups.add(first)
         groups.add(second)

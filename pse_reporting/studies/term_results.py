@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
-from scipy.stats import spearmanr
+import scipy
 
 from pse_reporting.studies.models import Pair, Study
 from similarity.reliability import intraclass_correlations, well_agreed
@@ -119,4 +119,4 @@ def _spearman(rated: Sequence[RatedPair], method: str) -> float | None:
     both_vary = len(set(means)) > 1 and len(set(scores)) > 1
     if len(rated) < _FEWEST_TO_CORRELATE or not both_vary:
         return None
-    return float(spearmanr(means, scores).statistic)
+    return float(scipy.stats.spearmanr(means, scores).statistic)
