@@ -23,8 +23,8 @@ from pse_reporting.reviews.corrective_actions.aims import prefetch_aims, require
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
 from pse_reporting.reviews.corrective_actions.recurrences import events_since
 from pse_reporting.reviews.models import Action, Review
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
-from pse_reporting.taxonomy.failures import failures_among
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.failures import failures_among, with_ancestors_and_descendants, worth_advising_on
 from pse_reporting.taxonomy.models import Term
 
 # What is to be done must fit in the title of a corrective action.
@@ -85,10 +85,9 @@ class Recommendation:
     def grounds(self) -> str:
         """Such as "Lesson, after 2 similar events; result not measured"."""
         count = len(self.events)
-        grounds = f"{self.kind.capitalize()}, after {count} similar event{pluralize(count)}"
         if self.kind == RecommendationKind.CORRECTIVE_ACTION:
-            return grounds
-        return f"{grounds}; result not measured"
+            return f"Action, from a review of {count} event{pluralize(count)}"
+        return f"{self.kind.capitalize()}, after {count} similar event{pluralize(count)}; result not measured"
 
     @property
     def event_ids(self) -> list[int]:
@@ -116,11 +115,18 @@ def _as_many_as_fit(sentences: Sequence[str]) -> str:
 
 
 def find_candidates(
-    user: User, subjects: list[Term], similar: Sequence[Event], review: Review | None
+    user: User, subjects: list[Term], guesses: list[Term], similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
-    """`subjects` say what went wrong. The corrective actions of `review` itself are left out."""
-    related_terms = _with_ancestors_and_descendants(subjects, catalogue())
-    problem = _Problem(related_terms, failure_is_known=bool(failures_among(subjects)))
+    """`subjects` say what went wrong, and `guesses` are all that its text suggests, however weakly.
+
+    The corrective actions of `review` itself are left out.
+    """
+    taxonomy = catalogue()
+    problem = _Problem(
+        related_terms=with_ancestors_and_descendants(subjects, taxonomy),
+        guessed_terms=with_ancestors_and_descendants(guesses, taxonomy),
+        failure_is_known=bool(failures_among(subjects)),
+    )
     # A review has to decide what will be done, which a kind of fix does not tell it.
     kinds_of_fix = [] if review else _kinds_of_fix(similar)
     return [
@@ -136,6 +142,7 @@ class _Problem:
     """What went wrong in the events for which advice is wanted."""
 
     related_terms: set[Term]
+    guessed_terms: set[Term]
     failure_is_known: bool
 
     def could_be_met_by(self, aims: Iterable[Term]) -> bool:
@@ -146,6 +153,8 @@ class _Problem:
         failures = failures_among(subjects)
         if failures and self.failure_is_known:
             return not failures.isdisjoint(self.related_terms)
+        if failures and self.guessed_terms and failures.isdisjoint(self.guessed_terms):
+            return False
         return not subjects.isdisjoint(self.related_terms)
 
 
@@ -174,14 +183,6 @@ def _earlier_corrective_actions(
             )
         )
     return candidates
-
-
-def _with_ancestors_and_descendants(terms: list[Term], taxonomy: Catalogue) -> set[Term]:
-    related: set[Term] = set()
-    for term in terms:
-        related.update(taxonomy.ancestors(term))
-        related.update(taxonomy.terms[term_id] for term_id in taxonomy.descendant_ids(term))
-    return related
 
 
 def _lessons(problem: _Problem, similar: Sequence[Event]) -> list[Recommendation]:
@@ -217,7 +218,7 @@ def _kinds_of_fix(similar: Sequence[Event]) -> list[Recommendation]:
 def _general_advice(subjects: list[Term]) -> list[Recommendation]:
     taxonomy = catalogue()
     term_by_advice = {}
-    for term in subjects:
+    for term in worth_advising_on(subjects, taxonomy):
         for advice in taxonomy.solutions(term):
             term_by_advice[advice] = term
     return [

@@ -40,10 +40,11 @@ def recommend(
     """
     confidences = _without_kinds_of_fix(terms)
     subjects = _likely_subjects(confidences) or _subjects_of_most(similar)
+    guesses = _guessed_subjects(confidences)
     for subject in subjects:
         confidences[subject.pk] = 1
 
-    candidates = find_candidates(user, subjects, similar, review)
+    candidates = find_candidates(user, subjects, guesses, similar, review)
     candidates = _one_for_each_thing_to_do(candidates)
     if review:
         candidates = _without_those_planned_by(review, candidates)
@@ -94,6 +95,13 @@ def _likely_subjects(confidences: Mapping[int, float]) -> list[Term]:
         if is_subject and confidence >= _LEAST_CONFIDENCE_IN_A_SUBJECT:
             subjects.append(taxonomy.current(term_id))
     return subjects
+
+
+def _guessed_subjects(confidences: Mapping[int, float]) -> list[Term]:
+    """A confirmed term has a confidence of 1."""
+    taxonomy = catalogue()
+    guessed = [taxonomy.current(term_id) for term_id, confidence in confidences.items() if confidence < 1]
+    return [term for term in guessed if term.axis.kind == AxisKind.SUBJECT]
 
 
 def _subjects_of_most(events: Sequence[Event]) -> list[Term]:

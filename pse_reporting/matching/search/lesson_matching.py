@@ -19,6 +19,7 @@ from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import as_text, case_of_text
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.failures import failures_among, with_ancestors_and_descendants, worth_advising_on
 from pse_reporting.taxonomy.models import Term
 from similarity.measures import DEFAULT_MEASURE
 from similarity.ranking import NARRATIVE, Case, CaseBase, Match
@@ -26,7 +27,9 @@ from similarity.ranking import NARRATIVE, Case, CaseBase, Match
 _LESSONS_ON_A_RECEIPT = 3
 _LESSONS_CONSIDERED = 30
 # A reporter cannot weigh a distant lesson as an officer can, so these ask more than a close case does.
-_LEAST_NARRATIVE_SCORE = 0.1
+_LEAST_NARRATIVE_SCORE_FOR_THE_SAME_FAILURE = 0.1
+_LEAST_NARRATIVE_SCORE_FOR_AN_UNKNOWN_FAILURE = 0.2
+_LEAST_NARRATIVE_SCORE_FOR_ANOTHER_FAILURE = 0.5
 _LEAST_SHARE_OF_THE_BEST_SCORE = 0.8
 _FEWEST_WORDS_TO_TELL = 8
 _LEAST_CONFIDENCE_FOR_ADVICE = 0.5
@@ -125,7 +128,7 @@ def matching_lessons(query: Case, always: Collection[int] = ()) -> list[LessonMa
     terms = catalogue()
     published = _published_lessons(terms)
     search = published.base.search(query, weights=current_weights().weights)
-    apt_matches = _those_that_fit(search.top(_LESSONS_CONSIDERED), query)
+    apt_matches = _those_that_fit(search.top(_LESSONS_CONSIDERED), query, published.cases)
     own_rows = [row for row, lesson in enumerate(published.lessons) if lesson.pk in always]
     own_matches = search.matches(np.array(own_rows)) if own_rows else []
     other_matches = [match for match in apt_matches if match.case not in own_rows]
@@ -160,12 +163,33 @@ def _text_of(lesson: Lesson) -> str:
     return f"{lesson.title}. {lesson.what_happened}"
 
 
-def _those_that_fit(best_first: list[Match], query: Case) -> list[Match]:
+def _those_that_fit(best_first: list[Match], query: Case, lessons: list[Case]) -> list[Match]:
     """A flat battery and a sticking keypad share their term, so only the narrative can tell them apart."""
     fitting = [match for match in best_first if match.close]
     if _narrative_can_tell(query):
-        fitting = [match for match in fitting if match.axes.get(NARRATIVE, 0) >= _LEAST_NARRATIVE_SCORE]
+        fitting = [match for match in fitting if _reads_alike(match, query, lessons[match.case])]
     return [match for match in fitting if match.score >= _LEAST_SHARE_OF_THE_BEST_SCORE * fitting[0].score]
+
+
+def _reads_alike(match: Match, query: Case, lesson: Case) -> bool:
+    """Missed insulin reads much like the wrong insulin, so more is asked unless the failure is shared."""
+    score = match.axes.get(NARRATIVE, 0)
+    reported = _failures_of(query)
+    taught = _failures_of(lesson)
+    if not reported or not taught:
+        return score >= _LEAST_NARRATIVE_SCORE_FOR_AN_UNKNOWN_FAILURE
+    if taught.isdisjoint(with_ancestors_and_descendants(reported, catalogue())):
+        return score >= _LEAST_NARRATIVE_SCORE_FOR_ANOTHER_FAILURE
+    return score >= _LEAST_NARRATIVE_SCORE_FOR_THE_SAME_FAILURE
+
+
+def _failures_of(case: Case) -> set[Term]:
+    """Those that it is tagged with, or else those that are suggested for it."""
+    taxonomy = catalogue()
+    terms: list[Term] = []
+    for axis, codes in case.terms().items():
+        terms.extend(taxonomy.term(axis, code) for code in codes)
+    return failures_among(terms)
 
 
 def _narrative_can_tell(query: Case) -> bool:
@@ -196,7 +220,7 @@ def _general_advice(term_ids: Collection[int]) -> list[tuple[Term, list[str]]]:
     terms = catalogue()
     current_terms = {terms.current(term_id) for term_id in term_ids}
     advice = []
-    for term in sorted(current_terms, key=lambda term: term.pk):
+    for term in sorted(worth_advising_on(current_terms, terms), key=lambda term: term.pk):
         solutions = terms.solutions(term)
         if solutions:
             advice.append((term, solutions))

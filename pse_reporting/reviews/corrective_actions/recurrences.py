@@ -13,6 +13,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.models import Neighbour
+from pse_reporting.matching.text.cases import stored_case
 from pse_reporting.reviews.corrective_actions.aims import (
     aim_of,
     prefetch_aims,
@@ -23,6 +24,8 @@ from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
+
+_LEAST_CONFIDENCE_IN_A_REPEAT = 0.5
 
 
 @dataclass(frozen=True)
@@ -43,24 +46,56 @@ class _Aim:
 
 
 def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
-    """For each event, the completed actions that should have prevented it.
+    """For each event, the completed actions that should have prevented it."""
+    terms = catalogue()
+    aims = _aims_known_to(actor, terms)
+    by_event = {}
+    for event in events:
+        covering_terms = terms_covering(event, terms)
+        by_event[event.pk] = [aim.action for aim in aims if aim.should_have_prevented(event, covering_terms)]
+    return by_event
+
+
+def possible_recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
+    """For each event, the further actions that it would recur after, if its likely terms were confirmed."""
+    terms = catalogue()
+    aims = _aims_known_to(actor, terms)
+    by_event = {}
+    for event in events:
+        confirmed = terms_covering(event, terms)
+        likely = confirmed | _terms_likely_to_cover(event, terms)
+        by_event[event.pk] = [
+            aim.action
+            for aim in aims
+            if aim.should_have_prevented(event, likely) and not aim.should_have_prevented(event, confirmed)
+        ]
+    return by_event
+
+
+def _terms_likely_to_cover(event: Event, terms: Catalogue) -> set[Term]:
+    """A suggestion counts only on an axis that nobody has tagged."""
+    covering: set[Term] = set()
+    for axis, confidences in stored_case(event, terms).terms().items():
+        for code, confidence in confidences.items():
+            if confidence >= _LEAST_CONFIDENCE_IN_A_REPEAT:
+                covering.update(terms.ancestors(terms.term(axis, code)))
+    return covering
+
+
+def _aims_known_to(actor: Actor, terms: Catalogue) -> list[_Aim]:
+    """Those of the completed actions.
 
     An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
     its name, unless one of those events is kept from them.
     """
     kept_reviews = reviews_drawing_on(scope_of(actor).kept_ids)
     completed = Action.objects.filter(done_on__isnull=False, dropped=False).exclude(review__in=kept_reviews)
-    terms = catalogue()
     prefetch_aims(completed, terms)
     aims = []
     for action in completed:
         unit_ids = {unit.pk for unit in action.units.all()}
         aims.append(_Aim(action, required_terms(action, terms), unit_ids))
-    by_event = {}
-    for event in events:
-        covering_terms = terms_covering(event, terms)
-        by_event[event.pk] = [aim.action for aim in aims if aim.should_have_prevented(event, covering_terms)]
-    return by_event
+    return aims
 
 
 def ids_seen_before(user: User, events: Collection[Event]) -> set[int]:

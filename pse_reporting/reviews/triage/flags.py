@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import scope_of
-from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.corrective_actions.recurrences import possible_recurrences, recurrences
 from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
@@ -23,6 +23,7 @@ class Flags:
     sees_counted_event: bool
     alert_is_waiting: bool
     recurrences: list[Recurrence]
+    possible_recurrences: list[Recurrence]
     likely_duplicates: list[LikelyDuplicate]
 
 
@@ -33,13 +34,13 @@ def flags_of(user: User, event: Event) -> Flags:
     return Flags(
         sees_counted_event=scope.sees(event.counted_as),
         alert_is_waiting=oversees and awaits_acknowledgement(event),
-        recurrences=_recurrences_of(user, event),
+        recurrences=_as_shown_to(user, recurrences(user, [event])[event.pk]),
+        possible_recurrences=_as_shown_to(user, possible_recurrences(user, [event])[event.pk]),
         likely_duplicates=likely_duplicates(user, event) if oversees and event.is_open else [],
     )
 
 
-def _recurrences_of(user: User, event: Event) -> list[Recurrence]:
-    corrective_actions = recurrences(user, [event])[event.pk]
+def _as_shown_to(user: User, corrective_actions: list[Action]) -> list[Recurrence]:
     if not corrective_actions:
         return []
     within_reach = set(actions_visible_to(user).filter(pk__in=[action.pk for action in corrective_actions]))

@@ -9,7 +9,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.corrective_actions.recurrences import possible_recurrences, recurrences
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.routing import Team
@@ -37,6 +37,7 @@ def open_events(user: User) -> QuerySet[Event]:
 class InboxRow:
     event: Event
     is_recurrence: bool
+    may_be_recurrence: bool
     alert_is_waiting: bool
     next_deadline: Deadline | None
 
@@ -59,19 +60,21 @@ def id_of_next_in_inbox(user: User, event: Event) -> int | None:
 def with_inbox_details(events: QuerySet[Event]) -> QuerySet[Event]:
     """Everything that `inbox_rows` reads, in a fixed number of queries."""
     owed = Deadline.objects.filter(done_on=None).select_related("rule")
-    events = with_details(events).select_related("assignee", "alert")
+    events = with_details(events).select_related("assignee", "alert", "reading")
     return events.prefetch_related(Prefetch("deadlines", owed))
 
 
 def inbox_rows(user: User, events: Collection[Event]) -> list[InboxRow]:
     """For events that came from `with_inbox_details`."""
     recurs_despite = recurrences(user, events)
+    may_recur_despite = possible_recurrences(user, events)
     rows = []
     for event in events:
         owed = list(event.deadlines.all())
         row = InboxRow(
             event=event,
             is_recurrence=bool(recurs_despite[event.pk]),
+            may_be_recurrence=bool(may_recur_despite[event.pk]),
             alert_is_waiting=awaits_acknowledgement(event),
             next_deadline=owed[0] if owed else None,
         )

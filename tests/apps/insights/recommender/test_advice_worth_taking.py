@@ -2,7 +2,11 @@
 
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.insights.recommender.recommendations import recommend_for_event, recommend_for_review
+from pse_reporting.insights.recommender.recommendations import (
+    recommend,
+    recommend_for_event,
+    recommend_for_review,
+)
 from pse_reporting.reviews.investigations.reviewing import start_review
 from tests.apps.helpers import planned
 from tests.apps.reviews.steps import ago
@@ -55,3 +59,21 @@ def test_a_stale_page_cannot_adopt_what_failed(cast, file, term, browser):
         answers = {"event": event.pk, "key": key, "title": title}
         assert "did not work, so" in browser(cast.officer).post("/actions/adopt/", answers, follow=True).text
     assert not event.reviews.exists()
+
+
+def test_a_penicillin_allergy_gets_no_general_advice_about_antibiotic_levels(cast, file, term):
+    recommendations = recommend_for_event(cast.officer, file("ST23", "ST08"))
+    assert {each.source for each in recommendations} == {term("ST08")}
+
+
+def test_a_lesson_about_a_failure_that_the_text_does_not_hint_at_is_left_out(cast, file, publish, term):
+    wrong_rate = file("ST69", "ST10")
+    publish("ST69", "ST10", events=[wrong_rate], title="Keypads")
+    pumps = {term("ST69").pk: 0.8}
+    assert "Keypads" not in titles_of(recommend(cast.officer, pumps, [wrong_rate]))
+    assert "Keypads" in titles_of(recommend(cast.officer, {**pumps, term("ST10").pk: 0.2}, [wrong_rate]))
+
+
+def test_an_action_does_not_claim_that_all_its_reviews_events_are_similar(cast, file, term):
+    planned(cast, file("ST13"), term).review.events.add(file("ST19"))
+    assert recommend_for_event(cast.officer, file("ST13"))[0].grounds == "Action, from a review of 2 events"
