@@ -10,7 +10,12 @@ from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
 from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS
 from pse_reporting.reviews.corrective_actions.precedents import cases_like, prefetch_seen_reviews
-from pse_reporting.reviews.corrective_actions.recurrences import ids_seen_before, recurrences, times_recurred
+from pse_reporting.reviews.corrective_actions.recurrences import (
+    ids_seen_before,
+    possible_recurrences,
+    recurrences,
+    times_recurred,
+)
 from pse_reporting.reviews.corrective_actions.sight import (
     actions_to_list,
     actions_visible_to,
@@ -31,6 +36,7 @@ __all__ = [
     "is_reviewer_of",
     "outcome_of",
     "planned_terms",
+    "possible_recurrences",
     "prefetch_seen_reviews",
     "proposed_terms",
     "recurrences",

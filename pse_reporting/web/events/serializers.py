@@ -154,6 +154,9 @@ class EventWorkSerializer(serializers.Serializer[Any]):
     deadlines = DeadlineSerializer(many=True)
     history = HappeningSerializer(many=True)
     recurs_despite = serializers.ListField(child=serializers.IntegerField(), help_text="Action ids.")
+    may_recur_despite = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Further action ids, if its suggested terms are right."
+    )
     awaits_acknowledgement = serializers.BooleanField()
 
 

@@ -55,3 +55,9 @@ def test_another_failure_an_earlier_fall_and_one_tagged_otherwise_are_not_offere
         read("ST19", narrative=A_FALL),
     ]
     assert possible_recurrences(cast.officer, events) == {event.pk: [] for event in events}
+
+
+def test_the_api_lists_it_apart_from_a_recurrence(against_falls, read, cast, api):
+    work = api(cast.officer).get(f"/api/v1/events/{read(narrative=A_FALL).pk}/work/").json()
+    assert work["recurs_despite"] == []
+    assert work["may_recur_despite"] == [against_falls.pk]
