@@ -20,7 +20,8 @@ def tired_staff(units):
 
 
 def test_terms_for_one_thing_say_the_same(cast, term):
-    for factor, target in [("CF10", "ST86"), ("CF12", "ST54"), ("CF26", "ST87"), ("CF24", "ST72")]:
+    pairs = [("CF10", "ST86"), ("CF12", "ST54"), ("CF26", "ST87"), ("CF24", "ST72"), ("CF22", "ST71")]
+    for factor, target in pairs:
         assert say_the_same(term(factor), term(target))
 
 
