@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
 
-from ontology import Tags
+from ontology import AxisKind, Tags
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.harm import URGENT_HARMS
@@ -19,7 +19,7 @@ from pse_reporting.matching.search.index import Filters, Index, current_index
 from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
 from pse_reporting.matching.text.cases import case_of_event, case_of_search, stored_case
 from similarity.measures import DEFAULT_MEASURE, Measure
-from similarity.ranking import Case, Match, Search
+from similarity.ranking import NARRATIVE, Case, Match, Search
 from similarity.space import Mask
 
 # Votes on the top alone are mostly agreement and teach little, so a few of the next cases are shown too.
@@ -28,6 +28,9 @@ _FURTHER_DOWN_REACH = 20
 _EARLIER_CASES_ADDED = 3
 # The best match need not be a close one, so this many are looked through for one that is.
 _LOOKED_THROUGH = 20
+# A serious event has a long report and many tags, which thin its scores, and missing it costs the most.
+_LEAST_SUBJECT_SCORE_IF_SERIOUS = 0.2
+_LEAST_NARRATIVE_SCORE_IF_SERIOUS = 0.15
 
 
 class Timing(StrEnum):
@@ -171,11 +174,28 @@ def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases
 
 
 def _closest_serious(search: Search, index: Index, allowed: Mask, shown: Sequence[Match]) -> list[Match]:
-    """The best close match with severe harm or a death, unless one as good is shown already."""
+    """The best close match with severe harm or a death, unless one as good is shown already.
+
+    If none is close, it is the best that is somewhat alike both in what went wrong and in its narrative.
+    """
     is_serious = index.with_harm(URGENT_HARMS)
     scores_shown = [match.score for match in shown if match.close and is_serious[match.case]]
-    closest = _close_matches(search, allowed & is_serious)[:1]
-    return [match for match in closest if match.score > max(scores_shown, default=0)]
+    best = search.top(_LOOKED_THROUGH, allowed & is_serious)
+    close = [match for match in best if match.close]
+    if close or scores_shown:
+        return [match for match in close[:1] if match.score > max(scores_shown, default=0)]
+    somewhat_alike = [match for match in best if _is_somewhat_alike(match, index)]
+    rows_shown = {match.case for match in shown}
+    return [match for match in somewhat_alike[:1] if match.case not in rows_shown]
+
+
+def _is_somewhat_alike(match: Match, index: Index) -> bool:
+    subject_axes = index.catalogue.axes_of_kind(AxisKind.SUBJECT)
+    subject_score = max((match.axes.get(axis.name, 0) for axis in subject_axes), default=0)
+    return (
+        subject_score >= _LEAST_SUBJECT_SCORE_IF_SERIOUS
+        and match.axes.get(NARRATIVE, 0) >= _LEAST_NARRATIVE_SCORE_IF_SERIOUS
+    )
 
 
 def _closest_earlier(

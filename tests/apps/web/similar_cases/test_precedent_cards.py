@@ -2,6 +2,7 @@
 
 from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.search.queries import Filters, Options, similar_to, similar_to_event
+from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.reviews.models import Review
 from tests.apps.helpers import planned
 from tests.apps.reviews.steps import ago
@@ -65,6 +66,19 @@ def test_the_closest_death_is_shown_though_others_rank_above_it(cast, file, brow
     assert death.reference in page.partition('id="serious"')[2].partition('id="ranked"')[0]
     assert [case["event"]["id"] for case in answer["serious"]] == [death.pk]
     assert events_of(searched.serious) == [death]
+
+
+def test_a_death_whose_many_tags_thin_its_score_is_shown_as_distant(with_model, cast, file):
+    story = "Fell out of bed at night and hit her head. The scan was delayed, and warfarin not reversed."
+    death = file("ST13", "ST20", "ST54", narrative=story, harm="death")
+    file("ST13", narrative="Rolled out of bed while asleep, found on the floor")
+    finish_readings()
+
+    words = "Rolled out of bed in the night, found on the floor"
+    [shown] = similar_to(cast.officer, words, {"Safety target": ["ST13"]}, Options(top=1)).serious
+
+    assert shown.event == death
+    assert not shown.match.close
 
 
 def test_a_death_that_is_in_the_list_is_not_shown_twice(cast, file):
