@@ -36,10 +36,11 @@ def test_an_addition_sets_the_banner(cast, file, shows_banner):
     assert shows_banner(cast.manager, event)
 
 
-def test_an_addition_for_officers_shows_a_manager_no_banner(cast, file, shows_banner):
+def test_an_addition_for_officers_shows_the_banner_to_them_alone(cast, file, shows_banner):
     event = file(harm="none")
     add_to_report(report=event.report, text=GRIP_MARKS, for_officers=True)
     flag_earlier_concerns()
+    assert shows_banner(cast.officer, event)
     assert not shows_banner(cast.manager, event)
 
 
