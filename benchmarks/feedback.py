@@ -6,12 +6,12 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from django.conf import settings
 from django.db import transaction
 from numpy.random import Generator
 
 from benchmarks.harness.figures import Figures, rounded
 from benchmarks.harness.voters import add_voters
+from narrative.starter_texts import starter_texts
 from ontology import Axis
 from ontology.tables import Row
 from pse_reporting.accounts.models import User
@@ -25,10 +25,13 @@ from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.search.similar import Options, SimilarCase, similar_to_event
+from pse_reporting.matching.text.cases import case_of_event
+from pse_reporting.matching.text.event_readings import update_readings
 from pse_reporting.operations.installing import install
 from pse_reporting.taxonomy.catalogue import catalogue
+from similarity.ranking import NARRATIVE
 
-SEEDS = 10
+SEEDS = 40
 EVENTS = 3_000
 MOST_TERMS_AN_AXIS = 3
 VOTERS = 5
@@ -46,7 +49,6 @@ Weights = dict[str, float]
 
 
 def run(data: Path) -> Figures:
-    settings.EMBEDDING_MODEL = "none"  # the events have terms alone
     install()
     _import_events(np.random.default_rng(0))
     voters = add_voters(VOTERS)
@@ -67,15 +69,17 @@ def run(data: Path) -> Figures:
 
 
 def _import_events(random: Generator) -> None:
-    """Import events that have terms on every axis of the starter taxonomy, and no narrative."""
+    """Import events that have terms on every axis of the starter taxonomy, and a starter example's text."""
+    narratives = random.choice([text.narrative for text in starter_texts()], EVENTS, replace=False).tolist()
     drawn_by_axis = {name: _draw_codes(random, axis) for name, axis in catalogue().graph.items()}
     reports = []
-    for number in range(EVENTS):
+    for number, narrative in enumerate(narratives):
         codes = {axis: drawn[number] for axis, drawn in drawn_by_axis.items()}
-        reports.append(PastReport(Row(number, {}), str(number), None, {"narrative": ""}, codes))
+        reports.append(PastReport(Row(number, {}), str(number), None, {"narrative": narrative}, codes))
     batch = Batch.objects.create()
     write_chunk(batch, reports, {})
     publish_batch(OPERATOR, batch)
+    update_readings()
 
 
 def _draw_codes(random: Generator, axis: Axis) -> list[list[str]]:
@@ -98,7 +102,7 @@ class Simulation:
         self._voters = voters
         self._agreement = agreement
 
-        axes = list(catalogue().axes)
+        axes = [*catalogue().axes, NARRATIVE]
         weights = random.dirichlet(np.ones(len(axes))).tolist()
         self._hidden_weights: Weights = dict(zip(axes, weights, strict=True))
 
@@ -156,7 +160,7 @@ class Simulation:
         def top_cases(event: Event, weights: Weights) -> set[int]:
             is_another_event = np.ones(len(index.cases.terms), dtype=bool)
             is_another_event[index.rows_of([event.pk])] = False
-            search = index.cases.search(index.catalogue.tags(event.term_ids()), weights=weights)
+            search = index.cases.search(case_of_event(event), weights=weights)
             return {match.case for match in search.top(RANKS_COMPARED, is_another_event)}
 
         shares = []

@@ -64,11 +64,6 @@ class Passage:
         vector: Vectors = _embed([whole_text], self.embedder)[0]
         return vector
 
-    @cached_property
-    def vectors(self) -> Vectors:
-        """A unit vector for each sentence, shape (sentences, dimensions)."""
-        return _embed([sentence.plain for sentence in self.sentences], self.embedder)
-
     def only(self, allowed: Container[int]) -> "Passage":
         """Take word hashes, such as `Suggester.guard`, and return the passage with no other words.
 

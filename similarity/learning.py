@@ -1,7 +1,10 @@
 """Learning the per-axis weights from agree and disagree votes.
 
 A vote agrees with probability sigmoid(leniency + slope * score), except that one in ten is a slip.
-The weights are the most probable ones under a prior centred on the default weights.
+The most probable weights are found under a wide prior that is centred on the default weights.
+
+People vote only on what was shown, so weights that suit the votes a little better often rank worse.
+The weights therefore go only a small part of the way, until the votes clearly speak against the defaults.
 """
 
 from collections import Counter
@@ -26,11 +29,14 @@ FEWEST_VOTES_TO_CHECK = 20
 _MOST_VOICES = 20
 _FOLDS = 5
 _NEARLY_ZERO = 1e-12
-_USUAL_SLOPE = 30.0
+_USUAL_SLOPE = 15.0
+
+_LEAST_PART_OF_THE_WAY = 0.1
+_EVIDENCE_FOR_HALF_THE_WAY = 7.0  # This is in nats: the votes are about a thousand times as probable.
 
 # The priors are normal and centred on zero. These are their standard deviations.
-_LOG_WEIGHT_SPREAD = 1.0
-_LOG_SLOPE_SPREAD = 1.0
+_LOG_WEIGHT_SPREAD = 1.5
+_LOG_SLOPE_SPREAD = 1.5
 _SHARED_LENIENCY_SPREAD = 5.0
 _VOTER_LENIENCY_SPREAD = 0.25
 
@@ -136,9 +142,25 @@ def _fit(defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> Floa
     if not is_voted_on.any():
         return unchanged
 
-    log_weights = _VoteModel(table, judgements).most_probable_log_weights()
+    model = _VoteModel(table, judgements)
+    free = model.fit(_furthest_log_weight(Counter(judgement.voter for judgement in judgements)))
+    at_the_defaults = model.fit(furthest=0)
+    log_weights = free.log_weights * _part_of_the_way(evidence=at_the_defaults.loss - free.loss)
     centred = log_weights - log_weights[is_voted_on].mean()
     return np.asarray(np.exp(np.where(is_voted_on, centred, 0)))
+
+
+def _part_of_the_way(evidence: float) -> float:
+    conviction = float(expit(evidence - _EVIDENCE_FOR_HALF_THE_WAY))
+    return _LEAST_PART_OF_THE_WAY + (1 - _LEAST_PART_OF_THE_WAY) * conviction
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """The most probable log weights, and the negative logarithm of their posterior probability."""
+
+    log_weights: Floats
+    loss: float
 
 
 class _VoteModel:
@@ -167,8 +189,8 @@ class _VoteModel:
             + [_VOTER_LENIENCY_SPREAD] * len(votes_cast)
         )
 
-    def most_probable_log_weights(self) -> Floats:
-        furthest = _furthest_log_weight(self._votes_cast)
+    def fit(self, furthest: float) -> _Fit:
+        """Each log weight may be at most `furthest` from zero."""
         bounds = (
             [(-furthest, furthest)] * self._axis_count
             + [_LOG_SLOPE_BOUNDS, _LENIENCY_BOUNDS]
@@ -176,7 +198,7 @@ class _VoteModel:
         )
         start = np.zeros(len(bounds))
         fitted = minimize(self._loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds)
-        return np.asarray(fitted.x[: self._axis_count])
+        return _Fit(np.asarray(fitted.x[: self._axis_count]), float(fitted.fun))
 
     def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
         """The loss is the negative logarithm of the posterior probability."""

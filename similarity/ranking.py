@@ -26,10 +26,10 @@ _WEIGHT_BY_KIND = {
     AxisKind.REMEDY: 0.05,
     AxisKind.UNIT: 0.05,
 }
-_WEIGHT_OF_NARRATIVE = 1.0
+_WEIGHT_OF_NARRATIVE = 0.8
 
 # A match is close by the sum of two scores: its narrative's, and its best on the other axes that can decide.
-_CLOSE_BY_BOTH = 0.65
+_CLOSE_BY_BOTH = 0.7
 _CLOSE_BY_ONE = 0.35  # This is for a query that has only one of the two.
 _CLOSE_BY_NARRATIVE_WHATEVER_THE_TERMS = 0.5
 

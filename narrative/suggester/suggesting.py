@@ -30,12 +30,14 @@ _WORDS_TO_ADD_A_FULL_SAY = 20
 _IMAGINED_EXAMPLES_A_TERM = 0.3
 
 # The log odds of a term from its names alone. docs/matching.md says where these come from.
-_ODDS_BY_MEANING = 4.3
-_ODDS_BY_WORDS = 4.4
-_ODDS_BY_WORDS_WITHOUT_A_MODEL = 7
-_ODDS_AGAINST_ANY_TERM = 4.7
-_ODDS_AGAINST_BY_LOG_OF_TERMS = 0.4
-_FEWEST_TERMS_ASSUMED = 10
+_ODDS_BY_MEANING = 2.0
+_MORE_ODDS_BY_MEANING_IN_A_PHRASE = 3.0  # A phrase means one thing, and a report means many.
+_WORDS_IN_A_PHRASE = 3
+_ODDS_BY_WORDS = 3.0
+_ODDS_BY_RARE_WORDS = 1.3
+_ODDS_AGAINST_ANY_TERM = 2.3
+_ODDS_AGAINST_BY_LOG_OF_TERMS = 0.7
+_FEWEST_TERMS_ASSUMED = 100  # The odds were fitted on large axes, and would be too generous on a small one.
 _MOST_TERMS_EXPECTED = 2  # Few reports have more on one axis.
 
 # Which words are shown as having prompted a suggestion.
@@ -144,9 +146,13 @@ class AxisModel:
         return np.asarray(expit(by_term @ self.blend))
 
     def _from_names(self, passage: Passage, spelt_out: SpeltOut) -> Vectors:
-        by_name, by_definition = self.names.alike_in_meaning(passage.vectors)
-        odds_by_words = _ODDS_BY_WORDS if by_name.any() else _ODDS_BY_WORDS_WITHOUT_A_MODEL
-        odds_for = _ODDS_BY_MEANING * (by_name + by_definition) + odds_by_words * spelt_out.share
+        in_meaning = self.names.alike_by_name(passage) + self.names.alike_by_definition(passage)
+        brevity = _WORDS_IN_A_PHRASE / max(len(passage.words), _WORDS_IN_A_PHRASE)
+        odds_for = (
+            (_ODDS_BY_MEANING + _MORE_ODDS_BY_MEANING_IN_A_PHRASE * brevity) * in_meaning
+            + _ODDS_BY_WORDS * spelt_out.share
+            + _ODDS_BY_RARE_WORDS * spelt_out.rare_share
+        )
         log_of_terms = np.log(max(len(self.codes), _FEWEST_TERMS_ASSUMED))
         chances = expit(odds_for - _ODDS_AGAINST_ANY_TERM - _ODDS_AGAINST_BY_LOG_OF_TERMS * log_of_terms)
         return np.asarray(chances / max(1, chances.sum() / _MOST_TERMS_EXPECTED))
@@ -281,13 +287,12 @@ def evidence(
     """
     root_of_predicted = np.sqrt(np.maximum(predicted, 0))
     log_base_rate = np.log((counts + _IMAGINED_EXAMPLES_A_TERM) / (examples + _EXAMPLES_FOR_HALF_THE_SAY))
-    _, by_definition = names.alike_in_meaning(passage.vector[None, :])
     intercept = np.ones(len(counts))
     columns = [
         root_of_predicted,
         predicted,
         log_base_rate,
-        by_definition,
+        names.alike_by_definition(passage),
         spelt_out.share,
         spelt_out.rare_share,
         root_of_predicted * spelt_out.share,

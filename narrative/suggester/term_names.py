@@ -117,17 +117,13 @@ class Names:
         rare_share = share * np.minimum(rarity_held / greatest_rarity, _MOST_RARE_WORDS)
         return SpeltOut(share=self._best_by_term(share), rare_share=self._best_by_term(rare_share))
 
-    def alike_in_meaning(self, vectors: Vectors) -> tuple[Vectors, Vectors]:
-        """Take unit vectors, shape (sentences, dimensions), and compare each term with the closest of them.
+    def alike_by_name(self, passage: Passage) -> Vectors:
+        """Take a passage. Return how far its cosine with each term's best name is above the usual one."""
+        return _above_usual(self._best_by_term(_cosines(self._name_meanings, passage)))
 
-        Returns two arrays of shape (terms,): how far the cosine of its best name, and that of its definition,
-        is above the usual one on this axis. Both are zeros unless the vectors are as wide as the names'.
-        """
-        if not vectors.size or vectors.shape[1] != self.name_vectors.shape[1]:
-            return np.zeros(self._term_count, np.float32), np.zeros(self._term_count, np.float32)
-        by_name = self._best_by_term((self._name_meanings @ vectors.T).max(axis=1))
-        by_definition = (self._definition_meanings @ vectors.T).max(axis=1)
-        return _above_usual(by_name), _above_usual(by_definition)
+    def alike_by_definition(self, passage: Passage) -> Vectors:
+        """Take a passage. Return how far its cosine with each term's definition is above the usual one."""
+        return _above_usual(_cosines(self._definition_meanings, passage))
 
     def words_of(self, term: int) -> dict[int, float]:
         """Take a term's place on the axis. Return its names' word hashes, each with its greatest share."""
@@ -138,6 +134,13 @@ class Names:
 
     def _best_by_term(self, by_name: Vectors) -> Vectors:
         return np.maximum.reduceat(by_name, self.starts)
+
+
+def _cosines(meanings: Vectors, passage: Passage) -> Vectors:
+    """They are zeros if the passage was read without the model that embedded the names."""
+    if len(passage.vector) != meanings.shape[1]:
+        return np.zeros(len(meanings), np.float32)
+    return meanings @ passage.vector
 
 
 def _above_usual(cosines: Vectors) -> Vectors:

@@ -48,7 +48,7 @@ def test_an_axis_that_no_vote_compared_keeps_the_usual_weight():
 
 
 def test_one_person_alone_moves_the_weights_but_only_so_far():
-    assert 1.5 < spread(learn_weights(AXES, votes("one", 5000, "a"))) <= 2.001
+    assert 1.05 < spread(learn_weights(AXES, votes("one", 5000, "a"))) <= 2.001
 
 
 def test_a_flood_of_unsigned_votes_moves_them_less_still():
@@ -58,7 +58,13 @@ def test_a_flood_of_unsigned_votes_moves_them_less_still():
 @pytest.mark.parametrize("flooder", ["one", None])
 def test_a_flood_does_not_outvote_a_few_colleagues(flooder):
     weights = learn_weights(AXES, team(15, "b", size=3) + votes(flooder, 3000, "a"))
-    assert weights["b"] > 2 * weights["a"]
+    assert weights["b"] > 1.4 * weights["a"]
+
+
+def test_votes_cast_at_random_leave_the_weights_near_their_defaults():
+    coin = np.random.default_rng(1)
+    noise = [Judgement(vote.voter, vote.scores, bool(coin.random() < 0.5)) for vote in team(50, "b")]
+    assert spread(learn_weights(AXES, noise)) < 1.2
 
 
 def test_held_out_votes_show_a_real_gain():

@@ -81,6 +81,6 @@ def test_an_axis_line_runs_from_the_default_share_to_the_share_in_force(term):
     lines = axis_lines(WeightSet(weights={"Narrative": 5}))
     narrative = lines[-1]
     assert narrative.axis == "Narrative"
-    other_axes = sum(weights.starting_weights().values()) - 1
+    other_axes = sum(weights.starting_weights().values()) - weights.starting_weights()["Narrative"]
     assert narrative.percent_now == pytest.approx(100 * 5 / (5 + other_axes))
     assert narrative.points == f"0.0,{narrative.y_of_default_share} 200.0,2.0"
