@@ -44,7 +44,8 @@ _MOST_TERMS_EXPECTED = 2  # Few reports have more on one axis.
 _MOST_PROMPTS = 3
 _WORTH_OF_A_WHOLE_NAME = 0.05
 _MOST_TIMES_WEAKER_THAN_THE_BEST = 3
-_LEAST_SHARE_WITH_THE_TERM = 0.3  # This is a share of the examples that have the word.
+_LEAST_SHARE_WITH_THE_TERM = 0.6  # This is a share of the examples that have the word.
+_IMAGINED_EXAMPLES_A_WORD = 3  # These lack the term, so that a rare word is not quoted by chance.
 
 _PAIR_MULTIPLIER = 1_000_003
 _PAIR_BUCKETS = 2**32 - BUCKETS
@@ -232,10 +233,11 @@ class Suggester:
         in_examples = self.examples.words[weighed.indices]
         has_feature = in_examples > 0
         with_the_term = has_feature @ axis.tagged[[term]].toarray()[0]
-        is_telling = with_the_term >= _LEAST_SHARE_WITH_THE_TERM * has_feature.sum(axis=1)
+        with_the_word = has_feature.sum(axis=1) + _IMAGINED_EXAMPLES_A_WORD
+        is_telling = with_the_term >= _LEAST_SHARE_WITH_THE_TERM * with_the_word
         pulls = weighed.data * (in_examples @ axis.pull_of(term)) * is_telling
         worth = dict(zip(own_features.tolist(), pulls.tolist(), strict=True))
-        for word, share in axis.names.words_of(term).items():
+        for word, share in axis.names.words_of(term, passage).items():
             worth[word] = worth.get(word, 0) + _WORTH_OF_A_WHOLE_NAME * share
         return worth
 

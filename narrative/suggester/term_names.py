@@ -20,6 +20,7 @@ from ontology import Term
 _IN_BRACKETS = re.compile(r"\((.*?)\)")
 _LONGEST_DEFINITION = 2000  # This is in characters.
 _MOST_RARE_WORDS = 3
+_SHARE_THAT_SPELLS_A_NAME_OUT = 0.7
 _NEARLY_ZERO = 1e-6
 
 # On an axis of a few terms the mean cosine says little, so some unrelated terms are imagined beside them.
@@ -125,12 +126,17 @@ class Names:
         """Take a passage. Return how far its cosine with each term's definition is above the usual one."""
         return _above_usual(_cosines(self._definition_meanings, passage))
 
-    def words_of(self, term: int) -> dict[int, float]:
-        """Take a term's place on the axis. Return its names' word hashes, each with its greatest share."""
+    def words_of(self, term: int, passage: Passage) -> dict[int, float]:
+        """Take a term's place on the axis and a passage that may spell out some of its names.
+
+        Returns the word hashes of those names, each with its greatest share of one.
+        """
         is_last = term + 1 == self._term_count
         rows = slice(self.starts[term], None if is_last else self.starts[term + 1])
-        shares = (self.rarity[rows].toarray() / self._rarity_of_each_name[rows, None]).max(axis=0)
-        return {int(self.vocabulary[column]): float(shares[column]) for column in np.flatnonzero(shares)}
+        shares = self.rarity[rows].toarray() / self._rarity_of_each_name[rows, None]
+        is_spelt_out = shares @ np.isin(self.vocabulary, passage.words) >= _SHARE_THAT_SPELLS_A_NAME_OUT
+        greatest = shares[is_spelt_out].max(axis=0, initial=0)
+        return {int(self.vocabulary[column]): float(greatest[column]) for column in np.flatnonzero(greatest)}
 
     def _best_by_term(self, by_name: Vectors) -> Vectors:
         return np.maximum.reduceat(by_name, self.starts)

@@ -102,7 +102,7 @@ def test_the_starter_taxonomy_comes_with_tagged_examples():
 
 def test_a_word_that_is_mostly_found_without_a_term_is_not_quoted_for_it():
     taxonomy = starter_taxonomy()
-    at_night = [("moonlight kettle", {"Contributing factors": ["CF30"]})] * 4
+    at_night = [("moonlight kettle", {"Contributing factors": ["CF30"]})] * 6
     by_day = [(f"kettle number{number}", {"Contributing factors": ["CF02"]}) for number in range(20)]
     examples = [Example(READER.read(text), tags) for text, tags in at_night + by_day]
     suggester = train_suggester(taxonomy, examples, READER)
@@ -123,3 +123,11 @@ def test_a_hospitals_own_term_gets_no_examples_of_a_starter_term_with_its_code()
 
 def test_another_taxonomy_gets_no_starter_examples():
     assert starter_examples(TAXONOMY) == []
+
+
+def test_a_stray_word_of_a_name_is_not_quoted_for_its_term():
+    night = Term("night", "Night", synonyms=("early hours",))
+    suggester = train_suggester({"X": Axis("X", [night, *TERMS])}, [], READER)
+    suggestion = Suggestion("X", "night", 0.5)
+    assert suggester.prompts(READER.read("early warning score"), suggestion) == []
+    assert suggester.prompts(READER.read("in the early hours"), suggestion) == ["early", "hours"]
