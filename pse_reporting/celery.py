@@ -7,6 +7,8 @@ from celery import Celery, signals
 _NICENESS = 10
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pse_reporting.settings")
+# Django's checks load every page, which the worker and beat seldom need.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 app = Celery("pse_reporting")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from pse_reporting import declare
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.rows import row_with_key
 
 
 def _usual_attention_words() -> list[str]:
@@ -59,7 +60,7 @@ class Installation(models.Model):
 
     @classmethod
     def current(cls) -> "Installation":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return row_with_key(cls, 1) or cls(pk=1)
 
     @property
     def zone(self) -> ZoneInfo:

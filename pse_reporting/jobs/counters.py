@@ -6,6 +6,7 @@ from django.db import transaction
 
 from pse_reporting.jobs.models import Counter
 from pse_reporting.jobs.waking import wake_worker
+from pse_reporting.rows import row_with_key
 
 
 def lock(name: str) -> Counter:
@@ -30,8 +31,10 @@ def advance(name: str) -> int:
 
 
 def value(name: str) -> int:
-    return Counter.objects.filter(name=name).values_list("value", flat=True).first() or 0
+    counter = row_with_key(Counter, name)
+    return counter.value if counter else 0
 
 
 def stamp(name: str) -> uuid.UUID | None:
-    return Counter.objects.filter(name=name).values_list("stamp", flat=True).first()
+    counter = row_with_key(Counter, name)
+    return counter.stamp if counter else None
