@@ -1,5 +1,6 @@
 """Settings come from the environment. docs/running.md lists them."""
 
+import atexit
 import gc
 import os
 from pathlib import Path
@@ -18,6 +19,8 @@ env = environ.Env()
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # By default Python looks for cycles after every 700 new objects, which costs a fifth of `pse init`.
 gc.set_threshold(50_000)
+# It would also take every loaded module apart before exiting, which adds a third to a short command.
+atexit.register(gc.freeze)
 
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
