@@ -1,7 +1,7 @@
 """Splitting a text into a passage: sentences of plain words, with their embeddings."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +11,7 @@ import numpy as np
 from narrative.dictionary import Dictionary, Word
 from narrative.embedding.embedder import Embedder
 from narrative.embedding.vectors import Vectors
+from narrative.embedding.word_table import counted_words
 from narrative.entities import conditions_not_present
 from narrative.words import Hashes, distinct, hashes, name_words, word_set
 
@@ -64,6 +65,11 @@ class Passage:
         vector: Vectors = _embed([whole_text], self.embedder)[0]
         return vector
 
+    @cached_property
+    def word_vectors(self) -> list[Vectors]:
+        """For each sentence, the unit vectors of its distinct words, shape (words, dimensions)."""
+        return [_embed_words(counted_words(sentence.plain), self.embedder) for sentence in self.sentences]
+
     def only(self, allowed: Container[int]) -> "Passage":
         """Take word hashes, such as `Suggester.guard`, and return the passage with no other words.
 
@@ -93,9 +99,17 @@ class Reader:
         """Take texts in plain words, and return their unit vectors. They have no width without a model."""
         return _embed(texts, self.embedder)
 
+    def embed_words(self, words: Collection[str]) -> Vectors:
+        """Take words in lower case, and return their unit vectors. They have no width without a model."""
+        return _embed_words(words, self.embedder)
+
 
 def _embed(texts: Sequence[str], embedder: Embedder | None) -> Vectors:
     return embedder.embed(texts) if embedder else np.zeros((len(texts), 0), np.float32)
+
+
+def _embed_words(words: Collection[str], embedder: Embedder | None) -> Vectors:
+    return embedder.embed_words(words) if embedder else np.zeros((len(words), 0), np.float32)
 
 
 def _titled_names(words: list[Word]) -> set[Word]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -59,6 +59,10 @@ class Embedder:
         vectors = [self._failures.embed(self._weigh(text)) for text in texts]
         return np.array(vectors, np.float32).reshape(len(texts), self.dimensions)
 
+    def embed_words(self, words: Collection[str]) -> Vectors:
+        """Take words in lower case, and return each one's own unit vector, shape (words, dimensions)."""
+        return unit(self._weigh.vectors_of(words))
+
 
 class _Weigher:
     def __init__(self, table: WordTable, model: SentenceModel) -> None:
@@ -68,9 +72,11 @@ class _Weigher:
     def __call__(self, text: str) -> WeighedText:
         counts = counted_words(text)
         numbers, weights = self._table.weigh(counts)
-        vectors = np.array([self._vector_of(word) for word in counts], np.float32)
-        weighted_sum = weights @ vectors.reshape(len(counts), self._table.vectors.shape[1])
-        return WeighedText(numbers, weights, unit(weighted_sum))
+        return WeighedText(numbers, weights, unit(weights @ self.vectors_of(counts)))
+
+    def vectors_of(self, words: Collection[str]) -> Vectors:
+        vectors = np.array([self._vector_of(word) for word in words], np.float32)
+        return vectors.reshape(len(words), self._table.vectors.shape[1])
 
 
 def _digest_of_sources(model: SentenceModel) -> str:

@@ -17,7 +17,7 @@ from narrative.passages import Passage
 from narrative.suggester.term_names import Names, SpeltOut
 from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
 
-FORMAT = 2  # Raise this when a suggester's parts change. Stored ones are then trained again.
+FORMAT = 3  # Raise this when a suggester's parts change. Stored ones are then trained again.
 SURE_ENOUGH = 0.04  # An axis gets nothing if its best term is below this.
 LEAST_CONFIDENCE = 0.005
 MEANING_WEIGHT = 0.3  # This is the weight of embeddings beside words, in how alike two texts are.
@@ -28,15 +28,16 @@ _EXAMPLES_FOR_HALF_THE_SAY = 20
 _SAY_IN_THE_SHORTEST_TEXT = 0.4
 _WORDS_TO_ADD_A_FULL_SAY = 20
 _IMAGINED_EXAMPLES_A_TERM = 0.3
+_NEARLY_ALL_THE_SAY = 0.98  # Beyond this the names would change nothing, and they are slow to compare.
 
 # The log odds of a term from its names alone. docs/matching.md says where these come from.
-_ODDS_BY_MEANING = 2.0
+_ODDS_BY_MEANING = 1.5
 _MORE_ODDS_BY_MEANING_IN_A_PHRASE = 3.0  # A phrase means one thing, and a report means many.
 _WORDS_IN_A_PHRASE = 3
-_ODDS_BY_WORDS = 3.0
-_ODDS_BY_RARE_WORDS = 1.3
-_ODDS_AGAINST_ANY_TERM = 2.3
-_ODDS_AGAINST_BY_LOG_OF_TERMS = 0.7
+_ODDS_BY_WORDS = 3.8
+_ODDS_BY_RARE_WORDS = 0.75
+_ODDS_AGAINST_ANY_TERM = 2.5
+_ODDS_AGAINST_BY_LOG_OF_TERMS = 0.67
 _FEWEST_TERMS_ASSUMED = 100  # The odds were fitted on large axes, and would be too generous on a small one.
 _MOST_TERMS_EXPECTED = 2  # Few reports have more on one axis.
 
@@ -130,9 +131,10 @@ class AxisModel:
         """Take a passage and its `Examples.likeness`, and return each term's probability, shape (terms,)."""
         spelt_out = self.names.spelt_out(passage)
         from_examples = self._from_examples(passage, spelt_out, likeness)
-        from_names = self._from_names(passage, spelt_out)
         say = self._say_of_examples(passage)
-        return np.asarray(say * from_examples + (1 - say) * from_names)
+        if say >= _NEARLY_ALL_THE_SAY:
+            return from_examples
+        return np.asarray(say * from_examples + (1 - say) * self._from_names(passage, spelt_out))
 
     def _say_of_examples(self, passage: Passage) -> float:
         by_number = self.examples / (self.examples + _EXAMPLES_FOR_HALF_THE_SAY)
@@ -151,7 +153,7 @@ class AxisModel:
         brevity = _WORDS_IN_A_PHRASE / max(len(passage.words), _WORDS_IN_A_PHRASE)
         odds_for = (
             (_ODDS_BY_MEANING + _MORE_ODDS_BY_MEANING_IN_A_PHRASE * brevity) * in_meaning
-            + _ODDS_BY_WORDS * spelt_out.share
+            + _ODDS_BY_WORDS * np.maximum(spelt_out.share, self.names.said_in_other_words(passage))
             + _ODDS_BY_RARE_WORDS * spelt_out.rare_share
         )
         log_of_terms = np.log(max(len(self.codes), _FEWEST_TERMS_ASSUMED))

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from narrative.bags import count_rows, in_how_many
 from narrative.embedding.vectors import Vectors, quantise, unit
 from narrative.passages import Passage, Reader
-from narrative.words import Hashes, hashes
+from narrative.words import WORD, Hashes, hashes, word_hash
 from ontology import Term
 
 _IN_BRACKETS = re.compile(r"\((.*?)\)")
@@ -22,6 +22,8 @@ _LONGEST_DEFINITION = 2000  # This is in characters.
 _MOST_RARE_WORDS = 3
 _SHARE_THAT_SPELLS_A_NAME_OUT = 0.7
 _NEARLY_ZERO = 1e-6
+_COSINE_OF_UNLIKE_WORDS = 0.2
+_COSINE_OF_ONE_WORD = 0.8  # Two forms of one word are about this alike.
 
 # On an axis of a few terms the mean cosine says little, so some unrelated terms are imagined beside them.
 _IMAGINED_TERMS = 5
@@ -45,6 +47,7 @@ class Names:
 
     `rarity`, sparse with the shape (names, vocabulary), says in nats how rare each word of a name is on the
     axis. `name_vectors` has the shape (names, dimensions), and `definition_vectors` (terms, dimensions).
+    `word_vectors` has a row for each word of the vocabulary that is in a name, which `in_a_name` lists.
     """
 
     starts: NDArray[np.int64]
@@ -52,6 +55,8 @@ class Names:
     rarity: csr_array
     name_vectors: NDArray[np.int8]
     definition_vectors: NDArray[np.int8]
+    in_a_name: NDArray[np.intp]
+    word_vectors: NDArray[np.int8]
 
     @classmethod
     def of(cls, terms: Sequence[Term], reader: Reader) -> "Names":
@@ -69,12 +74,17 @@ class Names:
         has_word = count_rows(vocabulary, [hashes(name) for name in names]) > 0
         rarity = has_word * np.log((len(terms) + 1) / terms_with_word)
         definitions = [f"{term.label}. {term.definition}"[:_LONGEST_DEFINITION] for term in terms]
+        in_a_name = np.flatnonzero(has_word.sum(axis=0))
+        word_of = {word_hash(word): word for name in names for word in WORD.findall(name.lower())}
+        words = [word_of.get(number, "") for number in vocabulary[in_a_name].tolist()]
         return cls(
             starts=np.cumsum([0, *map(len, names_by_term[:-1])]),
             vocabulary=vocabulary,
             rarity=csr_array(rarity, dtype=np.float32),
             name_vectors=quantise(reader.embed(names)),
             definition_vectors=quantise(reader.embed(definitions)),
+            in_a_name=in_a_name,
+            word_vectors=quantise(reader.embed_words(words)),
         )
 
     @property
@@ -103,6 +113,14 @@ class Names:
     def _definition_meanings(self) -> Vectors:
         return unit(self.definition_vectors.astype(np.float32))
 
+    @cached_property
+    def _word_meanings(self) -> Vectors:
+        return unit(self.word_vectors.astype(np.float32))
+
+    @cached_property
+    def _rarity_in_names(self) -> csr_array:
+        return self.rarity[:, self.in_a_name]
+
     def spelt_out(self, passage: Passage) -> SpeltOut:
         """Take a passage, and return how much of each term's name it spells out."""
         rarity_held: Vectors = np.zeros(self.rarity.shape[0], np.float32)
@@ -117,6 +135,19 @@ class Names:
         greatest_rarity = math.log(self._term_count + 1)
         rare_share = share * np.minimum(rarity_held / greatest_rarity, _MOST_RARE_WORDS)
         return SpeltOut(share=self._best_by_term(share), rare_share=self._best_by_term(rare_share))
+
+    def said_in_other_words(self, passage: Passage) -> Vectors:
+        """Take a passage. Return for each term the most of a name that one sentence has like words for.
+
+        So "bled" counts towards "bleeding". The shares run from 0 to 1, and are 0 without the model.
+        """
+        rarity_held: Vectors = np.zeros(self.rarity.shape[0], np.float32)
+        for words in passage.word_vectors:
+            if words.size and words.shape[1] == self.word_vectors.shape[1]:
+                cosines = (self._word_meanings @ words.T).max(axis=1)
+                likeness = np.interp(cosines, (_COSINE_OF_UNLIKE_WORDS, _COSINE_OF_ONE_WORD), (0, 1))
+                rarity_held = np.maximum(rarity_held, self._rarity_in_names @ likeness)
+        return self._best_by_term(rarity_held / self._rarity_of_each_name)
 
     def alike_by_name(self, passage: Passage) -> Vectors:
         """Take a passage. Return how far its cosine with each term's best name is above the usual one."""
