@@ -9,6 +9,7 @@ from drf_spectacular.utils import extend_schema_field
 
 from narrative.dictionary import Dictionary
 from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.listing import is_tagged, tagged_under
 from pse_reporting.events.models import Answer, Event, Harm, Kind, Lesson, Report, Status
@@ -72,6 +73,26 @@ def _reports_containing(text: str) -> QuerySet[Report]:
 def _terms_named(text: str) -> list[Term]:
     terms = catalogue()
     return [terms.term(found.axis, found.term.code) for found in terms.lookup.named(text, terms.axes)]
+
+
+def saying(text: str, reader: Visitor) -> Q:
+    """The events with this reference, these words or the term of this name. Linked reports are read too."""
+    says_it = Q(reference__iexact=text) | Q(pk__in=_reports_containing(text).values("event"))
+    linked = visible_to(reader, uncounted=True).filter(duplicate_of__isnull=False)
+    a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))
+    return says_it | a_linked_report_says_it | tagged_under(_terms_named(text))
+
+
+def answered(question: Question | None, text: str) -> Q:
+    """The events with this text in their answer to the question, or to any if none is given."""
+    answers = Answer.objects.filter(question=question) if question else Answer.objects.all()
+    choices = [choice.casefold() for choice in question.choices] if question else []
+    if text.casefold() in choices:
+        # A choice is matched whole, so that "No" does not find "Not known".
+        answers = answers.filter(value__iexact=text)
+    else:
+        answers = answers.filter(value__icontains=text)
+    return Q(pk__in=answers.values("report__event"))
 
 
 class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
