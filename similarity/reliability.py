@@ -63,5 +63,39 @@ def well_agreed(ratings: Floats, least: float = 0.7) -> Mask:
     return is_kept
 
 
+def fullest_panel(ratings: Floats) -> Mask:
+    """The raters to compare, since an intraclass correlation needs each of them to have rated each target.
+
+    Takes ratings of shape (targets, raters), with NaN where one is missing. Raters are dropped one by one,
+    and the panel whose shared targets hold the most ratings wins. Returns who is on it, shape (raters,).
+    Nobody is, if no two raters are found to share two targets.
+    """
+    is_rated = np.isfinite(ratings)
+    panel = list(range(ratings.shape[1]))
+    best_panel: list[int] = []
+    most_ratings = 0
+    while len(panel) >= 2:
+        targets = _targets_shared_by(panel, is_rated)
+        if targets >= 2 and targets * len(panel) > most_ratings:
+            best_panel = list(panel)
+            most_ratings = targets * len(panel)
+        panel.remove(_most_limiting(panel, is_rated))
+    return np.isin(np.arange(ratings.shape[1]), best_panel)
+
+
+def _targets_shared_by(panel: list[int], is_rated: Mask) -> int:
+    return int(is_rated[:, panel].all(axis=1).sum())
+
+
+def _most_limiting(panel: list[int], is_rated: Mask) -> int:
+    """The rater without whom the others share the most targets. Of equals, the one who rated the fewest."""
+
+    def gain_from_dropping(rater: int) -> tuple[int, int]:
+        others = [other for other in panel if other != rater]
+        return _targets_shared_by(others, is_rated), -int(is_rated[:, rater].sum())
+
+    return max(panel, key=gain_from_dropping)
+
+
 def _has_two_of_each(ratings: Floats) -> bool:
     return ratings.ndim == 2 and min(ratings.shape) >= 2

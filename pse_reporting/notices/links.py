@@ -24,6 +24,7 @@ class Page(Enum):
     NOTICES = auto()
     OWN_REPORT = auto()
     PROPOSE_A_TERM = auto()
+    RATING = auto()
     RELEASES = auto()
     REVIEW = auto()
     TRIAGE = auto()

@@ -33,9 +33,14 @@ def require_running(officer: User, study: Study) -> None:
         raise PermissionDenied
 
 
+def places_as_rater(user: User) -> QuerySet[Rater]:
+    """In open studies and in closed ones."""
+    return Rater.objects.filter(user=user).select_related("study")
+
+
 def invitations(user: User) -> QuerySet[Rater]:
     """A rater sees a study's cases only while it is open."""
-    return Rater.objects.filter(user=user, study__closed_on=None).select_related("study")
+    return places_as_rater(user).filter(study__closed_on=None)
 
 
 def pairs_in_order(rater: Rater) -> list[Pair]:

@@ -1,6 +1,12 @@
 """The public face of `studies`: what can be read."""
 
-from pse_reporting.studies.access import closed_studies_run_by, invitations, pairs_in_order, studies_run_by
+from pse_reporting.studies.access import (
+    closed_studies_run_by,
+    invitations,
+    pairs_in_order,
+    places_as_rater,
+    studies_run_by,
+)
 from pse_reporting.studies.charts import chance_chart, scatter_points
 from pse_reporting.studies.progress import blind_pair, first_unrated_position, raters_with_progress
 from pse_reporting.studies.results import case_results, disputed_pairs, ratings_of
@@ -21,6 +27,7 @@ __all__ = [
     "first_unrated_position",
     "invitations",
     "pairs_in_order",
+    "places_as_rater",
     "raters_with_progress",
     "ratings_of",
     "scatter_points",

@@ -17,6 +17,7 @@ from pse_reporting.limits import QUERIES_A_STUDY
 from pse_reporting.matching.feedback.ballots import Ballot
 from pse_reporting.matching.feedback.votes import adopt_verdict
 from pse_reporting.studies.access import require_running
+from pse_reporting.studies.inviting import send_invitation, withdraw_invitation, withdraw_unread_invitations
 from pse_reporting.studies.models import Pair, Rater, Rating, Study
 from pse_reporting.studies.progress import raters_with_progress
 from pse_reporting.studies.sampling import sample_pairs
@@ -96,6 +97,7 @@ def invite_raters(*, officer: User, study: Study, users: Collection[User]) -> No
         rater, is_new = Rater.objects.get_or_create(study=study, user=user, defaults={"seed": uuid.uuid4()})
         if is_new:
             audit.record(officer, "rater.invited", rater)
+            send_invitation(rater)
 
 
 @transaction.atomic
@@ -109,6 +111,7 @@ def remove_rater(*, officer: User, rater: Rater, confirmed: bool = False) -> Non
         confirmed=confirmed,
     )
     audit.record(officer, "rater.removed", rater)
+    withdraw_invitation(rater)
     rater.delete()
 
 
@@ -139,6 +142,7 @@ def close_study(*, officer: User, study: Study, confirmed: bool = False) -> None
     )
     study.closed_on = today()
     study.save()
+    withdraw_unread_invitations(study)
     audit.record(officer, "study.closed", study)
 
 

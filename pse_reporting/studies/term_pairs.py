@@ -111,6 +111,7 @@ def open_term_study(
 ) -> Study:
     """Start a study of these pairs, and freeze each measure's score for them."""
     require(officer, Permission.REVIEW)
+    _require_two_terms_in_each([*pairs, *practice])
     if len(pairs) < FEWEST_PAIRS:
         raise ValidationError("A study needs at least three pairs.")
     scores = _scores_of(pairs)
@@ -126,6 +127,16 @@ def open_term_study(
     audit.record(officer, "study.opened", study)
     invite_raters(officer=officer, study=study, users=raters)
     return study
+
+
+def _require_two_terms_in_each(pairs: Sequence[TermPair]) -> None:
+    """A term that was merged stands for the one that replaced it."""
+    terms = catalogue()
+    for first, second in pairs:
+        term = terms.current(first.pk)
+        if term == terms.current(second.pk):
+            message = f"“{term}” is paired with itself. Give two different terms on each line."
+            raise ValidationError({"pairs": message})
 
 
 def _scores_of(pairs: Sequence[TermPair]) -> list[dict[str, float]]:

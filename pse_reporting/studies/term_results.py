@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from pse_reporting.studies.models import Pair, Study
-from similarity.reliability import intraclass_correlations, well_agreed
+from similarity.reliability import fullest_panel, intraclass_correlations, well_agreed
 from similarity.space import Floats, Mask
 
 _FEWEST_TO_CORRELATE = 3
@@ -32,32 +32,47 @@ class Statistic:
 
 @dataclass(frozen=True)
 class TermResults:
-    # The pairs that every rater judged in time.
+    # The pairs that anyone judged in time.
     rated: list[RatedPair]
-    incomplete: int
+    unrated: int
     raters: int
+    # Agreement is measured among so many of the raters, on the pairs that all of those judged.
+    raters_compared: int
+    pairs_compared: int
     median_seconds: float | None
     intraclass_correlations: list[Statistic]
     spearman_correlations: list[Statistic]
 
+    @property
+    def compares_every_answer(self) -> bool:
+        return self.raters_compared == self.raters and self.pairs_compared == len(self.rated)
+
 
 def term_results(study: Study) -> TermResults:
+    """Every answer counts towards its pair's mean, so a rater who stops early costs no pair its place."""
     counted = study.pairs.filter(practice=False)
     pairs = list(counted.select_related("first", "second").prefetch_related("ratings"))
-    rater_ids = _raters_who_answered(pairs)
-    complete = [pair for pair in pairs if rater_ids and len(_values_by_rater(pair)) == len(rater_ids)]
-    ratings = _ratings_matrix(complete, rater_ids)
-    is_well_agreed = well_agreed(ratings) if _can_be_compared(ratings) else np.zeros(len(complete), bool)
+    judged = [pair for pair in pairs if _values_by_rater(pair)]
+    rater_ids = _raters_who_answered(judged)
+    ratings = _ratings_matrix(judged, rater_ids)
+
+    by_the_panel = ratings[:, fullest_panel(ratings)]
+    is_compared = np.isfinite(by_the_panel).all(axis=1)
+    is_well_agreed = well_agreed(by_the_panel)
     rated = [
-        RatedPair(pair, float(ratings[row].mean()), bool(is_well_agreed[row]))
-        for row, pair in enumerate(complete)
+        RatedPair(pair, float(np.nanmean(ratings[row])), bool(is_well_agreed[row]))
+        for row, pair in enumerate(judged)
     ]
     return TermResults(
         rated=rated,
-        incomplete=len(pairs) - len(complete),
+        unrated=len(pairs) - len(judged),
         raters=len(rater_ids),
+        raters_compared=by_the_panel.shape[1],
+        pairs_compared=int(is_compared.sum()) if by_the_panel.size else 0,
         median_seconds=_median_seconds(pairs),
-        intraclass_correlations=_intraclass_correlations(ratings, is_well_agreed),
+        intraclass_correlations=_intraclass_correlations(
+            by_the_panel[is_compared], is_well_agreed[is_compared]
+        ),
         spearman_correlations=_spearman_correlations(rated, study.methods),
     )
 
@@ -75,11 +90,11 @@ def _raters_who_answered(pairs: Sequence[Pair]) -> list[int]:
 
 
 def _ratings_matrix(pairs: Sequence[Pair], rater_ids: Sequence[int]) -> Floats:
-    """A row for each pair and a column for each rater."""
+    """A row for each pair and a column for each rater, with NaN where there is no answer."""
     ratings = np.zeros((len(pairs), len(rater_ids)))
     for row, pair in enumerate(pairs):
         values = _values_by_rater(pair)
-        ratings[row] = [values[rater_id] for rater_id in rater_ids]
+        ratings[row] = [values.get(rater_id, np.nan) for rater_id in rater_ids]
     return ratings
 
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from similarity.reliability import intraclass_correlations, well_agreed
+from similarity.reliability import fullest_panel, intraclass_correlations, well_agreed
 from tests.support import reference_data
 
 
@@ -51,3 +51,19 @@ def test_every_pair_is_kept_if_any_agreement_will_do(ever_more_disputed):
 
 def test_no_pair_is_kept_if_the_agreement_is_never_reached(ever_more_disputed):
     assert not well_agreed(ever_more_disputed, least=1).any()
+
+
+@pytest.mark.parametrize(
+    ("answered", "panel"),
+    [
+        (["111111", "111111", "111111"], [True, True, True]),
+        (["111111", "111110", "011111"], [True, True, True]),
+        (["111111", "110000", "111111"], [True, False, True]),
+        (["100000", "111111", "000001", "111111"], [False, True, False, True]),
+        (["111111", "110000"], [True, True]),
+        (["111000", "000111"], [False, False]),
+    ],
+)
+def test_the_fullest_panel_keeps_the_most_ratings(answered, panel):
+    is_rated = np.array([list(row) for row in answered]).T == "1"
+    assert fullest_panel(np.where(is_rated, 1.0, np.nan)).tolist() == panel

@@ -17,6 +17,7 @@ _ROUTE_NAMES = {
     Page.NOTICES: "notices",
     Page.OWN_REPORT: "my-report",
     Page.PROPOSE_A_TERM: "propose-term",
+    Page.RATING: "rate",
     Page.RELEASES: "releases",
     Page.REVIEW: "review",
     Page.TRIAGE: "triage",

@@ -1,9 +1,9 @@
 """A rater's pages: judging cases at leisure, or pairs of terms against the clock."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,8 +16,8 @@ from pse_reporting.studies.queries import (
     SCALE,
     blind_pair,
     first_unrated_position,
-    invitations,
     pairs_in_order,
+    places_as_rater,
 )
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id
@@ -25,7 +25,25 @@ from pse_reporting.web.shared.requests import as_id
 
 @needs(Permission.SIGNED_IN)
 def rate(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    rater = get_object_or_404(invitations(user), study=pk)
+    rater = get_object_or_404(places_as_rater(user), study=pk)
+    if rater.study.closed_on:
+        return _say_it_has_closed(request, rater)
+    try:
+        return _rate(request, rater)
+    except ValidationError:
+        # It closed while the answer was on its way.
+        return _say_it_has_closed(request, rater)
+
+
+def _say_it_has_closed(request: HttpRequest, rater: Rater) -> HttpResponse:
+    if request.method == "POST":
+        messages.error(request, "The study closed before that answer arrived, so it was not kept.")
+        return redirect(request.path)
+    context = {"study": rater.study, "has_rated": rater.ratings.exists()}
+    return render(request, "studies/closed.html", context)
+
+
+def _rate(request: HttpRequest, rater: Rater) -> HttpResponse:
     if rater.study.is_of_cases:
         return _rate_cases(request, rater)
     if request.method == "POST":
@@ -60,8 +78,7 @@ def _save_case_rating(
     value = as_id(request.POST.get("value"))
     if not position or value not in Relevance.values:
         raise BadRequest
-    with _not_found_if_just_closed():
-        rate_pair(rater=rater, pair=pairs[position - 1], value=value)
+    rate_pair(rater=rater, pair=pairs[position - 1], value=value)
     if position < len(pairs):
         return redirect(f"{request.path}?case={position + 1}")
     return redirect(request.path)
@@ -82,21 +99,12 @@ def _next_term_pair(request: HttpRequest, rater: Rater) -> HttpResponse:
 
 def _save_term_rating(request: HttpRequest, rater: Rater) -> HttpResponse:
     sent_value = request.POST.get("value", "")
-    with _not_found_if_just_closed():
-        timing = rate_against_the_clock(
-            rater=rater,
-            pair_id=as_id(request.POST.get("pair")),
-            value=as_id(sent_value) if sent_value.isdigit() else None,
-            latency_ms=as_id(request.POST.get("latency")),
-        )
+    timing = rate_against_the_clock(
+        rater=rater,
+        pair_id=as_id(request.POST.get("pair")),
+        value=as_id(sent_value) if sent_value.isdigit() else None,
+        latency_ms=as_id(request.POST.get("latency")),
+    )
     if timing is Timing.MISSED:
         return redirect(f"{request.path}?missed=1")
     return redirect(f"{request.path}?started=1")
-
-
-@contextmanager
-def _not_found_if_just_closed() -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise Http404 from error

@@ -8,6 +8,7 @@ PAGES_OF_ONE_THING = {
     Page.EVENT,
     Page.FIRST_ADMINISTRATOR,
     Page.OWN_REPORT,
+    Page.RATING,
     Page.REVIEW,
     Page.TRIAGE,
 }

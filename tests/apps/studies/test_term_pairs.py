@@ -71,9 +71,64 @@ def test_a_measure_that_orders_the_pairs_as_the_raters_do_correlates_fully(study
 def test_the_results_of_a_single_answer_are_undefined(study, rater):
     answer_first_pair(rater, 500, latency_ms=900)
     results = term_results(study)
-    assert results.incomplete == 2
+    assert results.unrated == 2
     assert results.intraclass_correlations == []
     assert results.spearman_correlations[0].all_pairs is None
+
+
+def rate_as_the_measure_does(rater, pairs):
+    for pair in pairs:
+        rate_pair(rater=rater, pair=pair, value=round(SCALE * pair.scores["default"]))
+
+
+def test_a_rater_who_stops_early_leaves_the_others_results_whole(study, cast):
+    invite_raters(officer=cast.officer, study=study, users=[cast.manager])
+    pairs = list(study.pairs.all())
+    *finishers, leaver = study.raters.all()
+    for finisher in finishers:
+        rate_as_the_measure_does(finisher, pairs)
+    rate_pair(rater=leaver, pair=pairs[0], value=400)
+
+    results = term_results(study)
+
+    assert [rated.mean for rated in results.rated] == [200, 500, 900]
+    assert results.raters == 3
+    assert results.raters_compared == 2
+    assert results.pairs_compared == 3
+    assert results.intraclass_correlations[0].all_pairs == pytest.approx(1)
+    assert results.spearman_correlations[0].all_pairs == pytest.approx(1)
+
+
+def test_the_measures_are_judged_even_if_only_one_rater_finishes(study):
+    pairs = list(study.pairs.all())
+    finisher, leaver = study.raters.all()
+    rate_as_the_measure_does(finisher, pairs)
+    rate_as_the_measure_does(leaver, pairs[:1])
+    results = term_results(study)
+    assert results.intraclass_correlations == []
+    assert results.spearman_correlations[0].all_pairs == pytest.approx(1)
+
+
+def test_a_study_in_which_every_answer_was_late_has_no_results(study, rater):
+    answer_first_pair(rater, 500, latency_ms=9_000)
+    results = term_results(study)
+    assert results.rated == []
+    assert results.unrated == 3
+
+
+def test_a_term_cannot_be_paired_with_itself(cast, term, browser):
+    answers = {
+        "title": "Terms",
+        "kind": "similarity",
+        "axis": term("ST13").axis_id,
+        "count": 3,
+        "pairs": f"ST12; ST13\nST12; ST14\nST15; {term('ST15').label}",
+        "practice": 0,
+        "seconds": 4,
+    }
+    response = browser(cast.officer).post("/research/term-pairs/", answers)
+    assert "is paired with itself" in response.context["form"].errors["pairs"][0]
+    assert not Study.objects.exists()
 
 
 def test_sampled_pairs_are_distinct_and_leave_out_those_already_taken(term):

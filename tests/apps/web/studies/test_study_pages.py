@@ -43,7 +43,9 @@ def test_an_open_study_shows_no_results_and_a_closed_one_no_cases(study, cast, b
 
     close(study, officer)
 
-    assert nurse.get(rating_page).status_code == 404
+    page = nurse.text(rating_page)
+    assert "This study closed on" in page
+    assert "The query text" not in page
 
 
 def test_results_on_the_page_and_in_the_csv_agree(study, cast, term, browser):

@@ -52,7 +52,7 @@ def test_a_study_of_term_pairs_from_start_to_results(cast, term, browser):
     results = go_ahead(officer, address, {"do": "close"}, follow=True).context["results"]
 
     assert len(results.rated) == 7
-    assert results.incomplete == 1
+    assert results.unrated == 1
     assert results.median_seconds == 2
     intraclass = [statistic.all_pairs for statistic in results.intraclass_correlations]
     assert intraclass == pytest.approx([1] * 6)
