@@ -33,6 +33,8 @@ _TEST = one_word_of(
 )
 _RULES_OUT = one_of("rule[ds] out", "exclude[ds]")
 _RULES_OUT_WHAT_FOLLOWS = one_of(
+    # In "the scan ruled a fracture out", it comes in the middle.
+    rf"{_NOT_PASSIVE}rule[ds](?= (?!out\b)(?:[\w-]+ ){{1,5}}?out\b(?! of\b))",
     rf"{_NOT_PASSIVE}{_RULES_OUT}(?= (?:an?|any)\b)",
     rf"{_TEST} (?:has |have )?{_RULES_OUT}(?= \w)",
 )
@@ -53,6 +55,7 @@ _KIND_OF_EVIDENCE = one_word_of("any obvious clear clinical visible further othe
 FORWARD_CUES = {
     Assertion.NEGATED: phrases(
         f"(?:no|nil|without) (?:{_KIND_OF_EVIDENCE} )*{EVIDENCE_WITH_AN_ASIDE}",
+        "no longer",
         "no",
         NOT,
         "nil",
@@ -134,11 +137,22 @@ _STILL_OWED = one_of(
 _SETTLED = one_of(
     r"rul(?:e[ds]?|ing)(?:-| (?:\w+ ){0,3}?)out", "r/o", "exclude[ds]?", "discount(?:ed)?", "resolved?"
 )
+# "No longer in pain" denies the pain, but "no longer responding to pain" does not.
+_STATE_THAT_ENDED = one_of(
+    one_word_of(
+        r"""in has have having had feels? feeling complain\w* reports? reporting c/o experienc\w+ suffer\w*
+        shows? showing any bleeding vomiting seizing fitting wheezing choking confused delirious agitated
+        drowsy dizzy breathless nauseous nauseated febrile pyrexial septic hypo\w+ hyper\w+ tachy\w+"""
+    )
+    + r"\b",
+    "short of breath",
+)
 _FALSE_CUES = phrases(
     # What has still to be ruled out may be there.
     f"{_STILL_OWED},? (?:(?:has|{_HEDGE}),? ){{0,5}}{_SETTLED}",
     rf"(?:part(?:ial)?ly|only|wrongly|incorrectly|mistakenly|prematurely) {_SETTLED}",
     f"{NOT} (?:witnessed|relieved|controlled|helped|improved)",
+    f"(?:cannot|can{APOSTROPHE}?t|could not|couldn{APOSTROPHE}?t) believe",
     rf"{NOT} (?:yet |been )?{_SYMPTOM}[-\s]free",
     "no (?:improvement|relief|response|reduction)",
     "no (?:(?:significant|interval|further) )*(?:change|increase)",
@@ -146,7 +160,8 @@ _FALSE_CUES = phrases(
     "without (?:any )?(?:difficulty|contrast)",
     r"gram[-\s]negative",
     r"\Ano(?=\.\s*\d)",
-    "no (?:one|longer|doubt)",
+    "no (?:one|doubt)",
+    f"no longer(?! {_STATE_THAT_ENDED})",
     "social history",
     "history of present(?:ing)? (?:illness|complaint)",
     "history and physical",

@@ -32,7 +32,7 @@ _DEALING_STEM = one_word_of(
 _DEALT_WITH = f"{_DEALING_STEM}(?:e|ed|ing)?"
 _SETTING = phrases(_PREPOSITION, _DEFINITE, f"{_DEALING} (?:of|that)", _DEALT_WITH, f"{BLANK}+")
 _IS_DEALING = phrases(f"{_DEALING} (?:of|that)", _DEALT_WITH)
-_IS_NOT = phrases(NOT)
+_DENIES_A_VERB = phrases(NOT, "no longer")
 # Unlike a place, a reason can be a list: "no treatment for pain or nausea".
 _RUNNING_SETTING = phrases(one_word_of("for about regarding re since following post during"))
 
@@ -59,6 +59,13 @@ _PASSES_DENIAL_ON = phrases(
 # So do some words straight after the cue: "not in pain", "no witnessed seizure".
 _AFTER_NOT = re.compile(r"\s*(?:\w+ly\s+)?(?:in|on|at)\b", re.IGNORECASE)
 _AFTER_NO = re.compile(r"\s*(?:(?:any|further|other|\w+ly)\s+)?\w+ed\b", re.IGNORECASE)
+# In "I don't believe the patient fell", the article opens a clause and not a setting.
+_BELIEVES = one_word_of("believed? think thought feel felt appears? seems?")
+_DOUBTS_A_CLAUSE = re.compile(
+    rf"\s*(?:\w+ly\s+)?{_BELIEVES}\s+(?:that\s+)?(?:the|this|our|my|his|her)\s+"
+    r"(?:patient|pt|resident|client|lady|gentleman|child|baby|mother|father)\s",
+    re.IGNORECASE,
+)
 
 # A condition can be part of another thing's name: "no falls risk assessment", "no pain relief".
 _MEASURE = phrases(
@@ -101,7 +108,11 @@ def denied_after(cue: re.Match[str], reach: Span) -> Iterator[Span]:
     if next_denial:
         reach_end = next_denial.start()
 
-    passes_denial_on = _AFTER_NOT if _IS_NOT.fullmatch(cue[0]) else _AFTER_NO
+    doubt = _DOUBTS_A_CLAUSE.match(sentence, reach_start, reach_end)
+    if doubt:
+        reach_start = doubt.end()
+
+    passes_denial_on = _AFTER_NOT if _DENIES_A_VERB.fullmatch(cue[0]) else _AFTER_NO
     for number, (start, end) in enumerate(_items(sentence, (reach_start, reach_end))):
         if number > 0 and _is_new_statement(sentence, (start, end), reach_end):
             return
@@ -151,7 +162,7 @@ def _is_new_statement(sentence: str, item: Span, reach_end: int) -> bool:
 
 def _list_resumes(cue: re.Match[str], setting_start: int, reach_end: int) -> bool:
     """It does in "no pain on movement or swelling", but not in "did not respond to the pain or bleeding"."""
-    if _IS_NOT.fullmatch(cue[0]):
+    if _DENIES_A_VERB.fullmatch(cue[0]):
         return bool(_ANOTHER_VERB.search(cue.string, setting_start, reach_end))
     if _RUNNING_SETTING.match(cue.string, setting_start):
         return False

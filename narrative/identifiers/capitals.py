@@ -31,6 +31,7 @@ _SHORTEST_NAME = 3
 _SHORTEST_SURE_NAME = 4
 _LONGEST_USUAL_ACRONYM = 4
 _LONGEST_ACRONYM = 6
+_WORDS_IN_A_LABELLED_NAME = 2
 
 _WORD = rf"[^\W\d_a-z][^\W\d_]{{0,30}}(?:(?:-|{APOSTROPHE}(?![sS]\b))[^\W\d_]{{1,30}}){{0,2}}\b(?!-?\d)"
 _WORD_OR_INITIAL = re.compile(one_of(r"[A-Z]\.", _WORD))
@@ -61,6 +62,8 @@ _INTRODUCES_A_PERSON = re.compile(
     + r"[:,.]? [\"'(\u2018\u201c]?\Z",
     re.IGNORECASE,
 )
+_PATIENTS_OWN = one_word_of("bloods? samples? specimens? results? notes chart request form meds tablets")
+_IS_FOR_SOMEONE = re.compile(rf"\b{_PATIENTS_OWN} (?:for|from|of) \Z", re.IGNORECASE)
 _OWNS_SOMETHING = re.compile(rf"{APOSTROPHE}[sS]\b")
 _PATIENTS_INITIALS = re.compile(r"\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b(?![-/&]\w)\.?")
 
@@ -180,13 +183,22 @@ def _is_a_name(text: str, words: list[_Word]) -> bool:
     is_a_person = is_introduced or DOES_AS_PEOPLE_DO.match(text, end) or _OWNS_SOMETHING.match(text, end)
     is_one_phrase = has_several_words and "," not in text[start:end]
     if _Likeness.UNKNOWN in likenesses:
-        return bool(is_a_person) or is_one_phrase
+        return bool(is_a_person) or is_one_phrase or _is_surname_first(text, words)
     # What is left could all be something else, so it needs two signs.
     has_a_likely_name = any(_is_mostly_a_name(word.text) for word in words)
     if not is_one_phrase:
         return bool(is_a_person) and has_a_likely_name and end - start >= _SHORTEST_SURE_NAME
     are_all_names = all(_is_mostly_a_name(word.text) or word.text.lower() in name_words() for word in words)
     return is_introduced or (has_a_likely_name and are_all_names)
+
+
+def _is_surname_first(text: str, words: list[_Word]) -> bool:
+    """PATEL, RAJ could be a list of two brands, unless one is a known name or something is "for" them."""
+    if len(words) != _WORDS_IN_A_LABELLED_NAME:
+        return False
+    start = words[0].start
+    is_for_them = _IS_FOR_SOMEONE.search(text, max(start - _CHARACTERS_BEFORE, 0), start)
+    return bool(is_for_them) or any(_is_mostly_a_name(word.text) for word in words)
 
 
 def _is_mostly_a_name(word: str) -> bool:
