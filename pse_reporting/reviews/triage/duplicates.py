@@ -11,6 +11,7 @@ from pse_reporting.events.reporters.conversation import reports_with_a_reporter,
 from pse_reporting.events.visibility import require_oversight
 from pse_reporting.reviews.duties.deadlines import owed_duties
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
+from pse_reporting.reviews.triage.concerns import has_grounds_for_concern, has_words_of_concern, raise_concern
 from pse_reporting.reviews.triage.life_cycle import changing
 from pse_reporting.reviews.triage.restricting import require_an_officer
 
@@ -65,8 +66,19 @@ def _unlink(officer: User, duplicate: Event) -> None:
     was_ever_serious = original.was_graded_serious or original.report.harm in SERIOUS_HARMS
     if not was_ever_serious:
         original.unaccepted_harm = ""  # it came from a linked report, and is derived again from the rest
+    _part_concerns(original, duplicate)
     original.version += 1
     original.save()
+
+
+def _part_concerns(original: Event, unlinked: Event) -> None:
+    """A safeguarding concern goes with the report that raised it."""
+    if not original.safeguarding_concern:
+        return
+    if not unlinked.safeguarding_concern and has_words_of_concern(unlinked):
+        raise_concern(unlinked)  # an upgrade flags only the event that is counted
+    if unlinked.safeguarding_concern:
+        original.safeguarding_concern = has_grounds_for_concern(original)
 
 
 def _check_link(duplicate: Event, original: Event) -> None:

@@ -5,17 +5,14 @@ from django.db.models import QuerySet
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.changes import CHANGES, changed_between
 from pse_reporting.events.models import Event, Status
-from pse_reporting.events.safeguarding import has_safeguarding_term
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.failures import carrying_on, try_again
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.reviews.triage.concerns import raise_concern
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.reviews.triage.concerns import raise_concern, suggests_safeguarding
 
 _JOB = "safeguarding"
 _CHANGES_A_SLICE = 50
-_LEAST_CONFIDENCE = 0.5
 
 
 def flag_suggested_concerns() -> None:
@@ -40,11 +37,5 @@ def _flag_each(event_ids: list[int]) -> None:
     for event_id in event_ids:
         with carrying_on(_JOB, event_id):
             event = _unread_events().filter(pk=event_id).first()
-            if event and _suggests_safeguarding(event.reading.suggestions):
+            if event and suggests_safeguarding(event.reading.suggestions):
                 raise_concern(event)
-
-
-def _suggests_safeguarding(suggestions: list[tuple[int, float]]) -> bool:
-    likely_ids = [term_id for term_id, confidence in suggestions if confidence >= _LEAST_CONFIDENCE]
-    terms = catalogue().terms
-    return has_safeguarding_term(terms[term_id] for term_id in likely_ids if term_id in terms)
