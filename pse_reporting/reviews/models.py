@@ -206,6 +206,7 @@ class Action(models.Model):
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="actions")
     title = declare.personal(models.CharField("action", max_length=300))
+    description = declare.personal(models.TextField(blank=True, default="", validators=[TEXT_LIMIT]))
     owner = models.ForeignKey(User, models.PROTECT, related_name="owned_actions")
     due_on = models.DateField("due")
     strength = models.PositiveSmallIntegerField(choices=Strength)

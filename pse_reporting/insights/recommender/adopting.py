@@ -9,9 +9,10 @@ from django.db import transaction
 from narrative.outcomes import outcomes_in
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
+from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Event
 from pse_reporting.insights.recommender.candidates import WARNING_BY_VERDICT
-from pse_reporting.insights.recommender.features import corrective_action_id_in
+from pse_reporting.insights.recommender.features import corrective_action_id_in, lesson_id_in
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.corrective_actions.aims import shared_subjects
 from pse_reporting.reviews.corrective_actions.planning import plan_action
@@ -44,6 +45,7 @@ def adopt_for_review(*, user: User, review: Review, title: str, key: str) -> Ado
     corrective_action = Action(
         review=review,
         title=title,
+        description=_what_the_lesson_advises(key),
         owner=user,
         due_on=today() + timedelta(days=_DAYS_TO_DO_IT),
         strength=earlier.strength if earlier else Action.Strength.WEAKER,
@@ -66,6 +68,13 @@ def adopt_for_event(*, user: User, event: Event, title: str, key: str) -> Adopti
 def _earlier_action(user: User, key: str) -> Action | None:
     earlier_id = corrective_action_id_in(key)
     return reviewed_actions(user).filter(pk=earlier_id).first() if earlier_id else None
+
+
+def _what_the_lesson_advises(key: str) -> str:
+    """It is empty unless the key is a published lesson's."""
+    lesson_id = lesson_id_in(key)
+    lesson = published_lessons().filter(pk=lesson_id).first() if lesson_id else None
+    return " ".join(outcomes_in(lesson.what_helped).helped) if lesson else ""
 
 
 def _is_known_to_fail(earlier: Action | None, title: str) -> bool:

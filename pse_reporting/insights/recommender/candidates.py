@@ -56,12 +56,21 @@ class Recommendation:
 
     @property
     def to_do(self) -> str:
-        """The title of the action that it would make. What failed makes none, nor does a kind of fix."""
+        """What it advises. That is nothing for what failed, or for a kind of fix."""
         if self.kind == RecommendationKind.LESSON:
             return _as_many_as_fit(self._outcomes.helped)
         if self.kind == RecommendationKind.KIND_OF_FIX or self.warning:
             return ""
         return Truncator(self.title).chars(LONGEST_TO_DO)
+
+    @property
+    def needs_a_title(self) -> bool:
+        """A lesson tells what others did, so the officer names the step that will be taken here."""
+        return self.kind == RecommendationKind.LESSON and bool(self.to_do)
+
+    @property
+    def title_of_action(self) -> str:
+        return "" if self.needs_a_title else self.to_do
 
     @property
     def warning(self) -> str:

@@ -21,6 +21,7 @@ _WORD_WEIGHT = 0.3
 
 # The number is bounded so that any database can compare it with an id.
 _CORRECTIVE_ACTION_KEY = re.compile(r"action ([0-9]{1,17})")
+_LESSON_KEY = re.compile(r"lesson ([0-9]{1,17})")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ def key_of(remedy: Remedy) -> str:
 
 def corrective_action_id_in(key: str) -> int | None:
     match = _CORRECTIVE_ACTION_KEY.fullmatch(key)
+    return int(match[1]) if match else None
+
+
+def lesson_id_in(key: str) -> int | None:
+    match = _LESSON_KEY.fullmatch(key)
     return int(match[1]) if match else None
 
 

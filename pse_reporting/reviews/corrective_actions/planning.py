@@ -23,7 +23,7 @@ from pse_reporting.taxonomy.models import Term
 ACTIONS = "actions"  # The name of the counter of changes to them.
 DAYS_TO_THE_CHECK = 180
 OWNERS_FIELDS = ("done_on", "evidence")
-PLAN_FIELDS = ("title", "owner", "due_on", "strength", "measure", "terms", "units", "check_on")
+PLAN_FIELDS = ("title", "description", "owner", "due_on", "strength", "measure", "terms", "units", "check_on")
 
 
 @transaction.atomic

@@ -27,12 +27,24 @@ _STRENGTHS = {
 class PlanForm(VersionedRowForm):
     owner = forms.ModelChoiceField(User.objects.filter(is_active=True), empty_label="Choose one person")
     strength = forms.TypedChoiceField(choices=list(_STRENGTHS.items()), coerce=int, widget=forms.RadioSelect)
+    description = TextField(label="Description", rows=3, required=False)
     measure = TextField(label="How will you know that it worked?", rows=2, required=False)
     terms = TermsField(label="Which events should it prevent?")
 
     class Meta:
         model = Action
-        fields = ["title", "owner", "due_on", "strength", "measure", "terms", "units", "check_on", "dropped"]
+        fields = [
+            "title",
+            "description",
+            "owner",
+            "due_on",
+            "strength",
+            "measure",
+            "terms",
+            "units",
+            "check_on",
+            "dropped",
+        ]
         labels = {
             "title": "What will be done?",
             "due_on": "Due",
