@@ -78,6 +78,12 @@ class TermLookup:
         distinct = {(each.axis, each.term.code): each for each in found}
         return list(distinct.values())[:limit]
 
+    def with_every_word(self, text: str, axes: Collection[str]) -> list[Found]:
+        """Take a text and names of axes, and return the terms with a name that has all its words whole."""
+        wanted = words(text)[:MAX_TYPED_WORDS]
+        found = self._starting_with(wanted, axes)
+        return [each for each in found if set(wanted) <= set(words(each.synonym or each.term.label))]
+
     def named(self, typed: str, axes: Collection[str]) -> list[Found]:
         """Take typed text and names of axes, and return the terms that it names whole, singular or plural."""
         wanted = _spaced(typed).removesuffix("s")

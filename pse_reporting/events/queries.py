@@ -3,7 +3,7 @@
 from pse_reporting.events.attachments.opening import attachments_visible_to, reporters_own_attachments
 from pse_reporting.events.attachments.storing import file_for_readers
 from pse_reporting.events.filing import default_identity
-from pse_reporting.events.filtering import EventFilter, containing, lessons_containing
+from pse_reporting.events.filtering import EventFilter, containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.events.lessons import check_lesson, editable_lessons, published_lessons, readable_lessons
@@ -69,7 +69,6 @@ __all__ = [
     "is_finished",
     "is_tagged",
     "lesson_queue",
-    "lessons_containing",
     "may_read_in_history",
     "newest_first",
     "overseen_by",

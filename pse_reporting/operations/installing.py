@@ -23,6 +23,7 @@ from pse_reporting.taxonomy.models import Axis
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 from pse_reporting.taxonomy.starter_updates import (
     add_new_starter_entries,
+    add_new_starter_synonyms,
     settle_starter_terms,
     tell_curators_of_starter_terms,
 )
@@ -70,6 +71,7 @@ def install(*, starter: bool | None = None) -> None:
             if is_new:
                 add_starter_rules(OPERATOR)
             add_new_starter_entries()
+            add_new_starter_synonyms()
             tell_curators_of_starter_terms()
 
 

@@ -170,14 +170,15 @@ class DictionaryEntry(models.Model):
 
 
 class StarterItem(models.Model):
-    """A starter entry or term that this installation has had its chance of, so that no upgrade repeats it."""
+    """A starter entry, term or synonym that this installation has had its chance of, once and for all."""
 
     class Kind(models.TextChoices):
         ENTRY = "entry"
         TERM = "term"
+        SYNONYM = "synonym"
 
     kind = models.CharField(max_length=20, choices=Kind)
-    # An entry as it is written, or a term's code.
+    # An entry as it is written, a term's code, or a code and one of its synonyms.
     key = declare.neutral(models.CharField(max_length=MAX_ENTRY_LENGTH))
 
     class Meta:

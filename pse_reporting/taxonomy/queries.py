@@ -5,8 +5,7 @@ from pse_reporting.taxonomy.crosswalks import all_correspondences, correspondenc
 from pse_reporting.taxonomy.drafting import has_draft
 from pse_reporting.taxonomy.editing import term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
-from pse_reporting.taxonomy.search_words import meaning_of_search
-from pse_reporting.taxonomy.searching import drafted_terms_matching, public_terms
+from pse_reporting.taxonomy.searching import drafted_terms_matching, find_terms, public_terms
 from pse_reporting.taxonomy.starter_updates import OfferedTerm, offered_starter_terms
 
 __all__ = [
@@ -18,8 +17,8 @@ __all__ = [
     "draft_catalogue",
     "draft_version",
     "drafted_terms_matching",
+    "find_terms",
     "has_draft",
-    "meaning_of_search",
     "offered_starter_terms",
     "public_terms",
     "questions_for",

@@ -4,13 +4,20 @@ from narrative.dictionary import Dictionary, Entry, Kind
 from ontology.text import fold
 from pse_reporting.taxonomy.dictionary import dictionary
 
+_WORDS_IN_A_SHORT_SEARCH = 3
+
 
 def meaning_of_search(typed: str) -> str:
-    """Its plain words. People do not bother with capitals in a search, so "news" alone is read as "NEWS"."""
+    """Its plain words. People do not bother with capitals in a search, so a short one is read in capitals."""
     if not typed:
         return ""
-    is_one_word = len(typed.split()) == 1
-    return fold(dictionary().in_plain_words(typed.upper() if is_one_word else typed))
+    is_short = len(typed.split()) <= _WORDS_IN_A_SHORT_SEARCH
+    return fold(dictionary().in_plain_words(typed.upper() if is_short else typed))
+
+
+def names_a_medicine(meaning: str) -> bool:
+    meant_words = set(meaning.split())
+    return any(entry.kind == Kind.DRUG and entry.written in meant_words for entry in dictionary().entries)
 
 
 def other_ways_to_write(phrase: str, known: Dictionary) -> set[str]:

@@ -1,4 +1,4 @@
-"""Bringing an installation the starter entries and terms that are new to it, and none that it has removed."""
+"""Bringing an installation what is new to it in the starter data, and nothing that it has removed."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -44,6 +44,53 @@ def add_new_starter_entries() -> None:
     own = {fold(entry.written) for entry in dictionary().entries if entry.written not in brought}
     save_entries(curator=OPERATOR, entries=[entry for entry in new_entries if fold(entry.written) not in own])
     _settle(_Kind.ENTRY, [entry.written for entry in new_entries])
+
+
+@transaction.atomic
+def add_new_starter_synonyms() -> None:
+    """A synonym is brought once, in a release that can be rolled back."""
+    brought = _settled(_Kind.SYNONYM)
+    starter = ontology.starter_taxonomy()
+    new_keys = set()
+    for axis in starter.values():
+        for term in axis.terms.values():
+            new_keys |= {_synonym_key(term, synonym) for synonym in term.synonyms} - brought
+    if not new_keys:
+        return
+
+    def revise(taxonomy: ontology.Taxonomy) -> ontology.Taxonomy:
+        revised = dict(taxonomy)
+        for name in starter.keys() & taxonomy.keys():
+            revised[name] = _with_new_synonyms(taxonomy[name], starter[name], new_keys)
+        return revised
+
+    revise_taxonomy(curator=OPERATOR, revise=revise, note="New starter synonyms")
+    _settle(_Kind.SYNONYM, sorted(new_keys))
+
+
+def _with_new_synonyms(axis: ontology.Axis, starter_axis: ontology.Axis, keys: set[str]) -> ontology.Axis:
+    """A name that the hospital has given to any term of the axis is left where it is."""
+    used_names = {squash(name) for term in axis.terms.values() for name in (term.label, *term.synonyms)}
+    terms = []
+    for term in axis.terms.values():
+        starter_term = starter_axis.terms.get(term.code)
+        added = []
+        if starter_term and _is_still(starter_term, term):
+            for synonym in starter_term.synonyms:
+                if _synonym_key(term, synonym) in keys and squash(synonym) not in used_names:
+                    added.append(synonym)
+        terms.append(replace(term, synonyms=(*term.synonyms, *added)))
+    return ontology.Axis(axis.name, terms, axis.kind, axis.question)
+
+
+def _is_still(starter_term: ontology.Term, term: ontology.Term) -> bool:
+    """It may have been renamed, but the hospital may also have given its code to a term of its own."""
+    has_same_definition = bool(term.definition) and term.definition == starter_term.definition
+    return not term.retired and (term.label == starter_term.label or has_same_definition)
+
+
+def _synonym_key(term: ontology.Term, synonym: str) -> str:
+    return f"{term.code} {synonym}"
 
 
 def offered_starter_terms() -> list[OfferedTerm]:

@@ -117,7 +117,16 @@ def test_every_released_row_keeps_its_values(upgraded):
         columns = lost_values(released[table], now.get(table, []))
         if columns:
             lost[table] = columns
-    assert lost == {}
+    assert lost.keys() == {"taxonomy_term"}
+    assert set(lost["taxonomy_term"]) == {"synonyms"}
+
+
+def test_released_terms_keep_their_synonyms_and_gain_the_new_ones(upgraded):
+    terms = rows_by_table(upgraded.folder / "upgraded.zip")["taxonomy_term"]
+    synonyms = {term["code"]: term["synonyms"] for term in terms}
+    for released in rows_by_table(released_backup())["taxonomy_term"]:
+        assert set(released["synonyms"]) <= set(synonyms[released["code"]])
+    assert "tissue viability nurse" in synonyms["ST27"]
 
 
 def test_the_newest_starter_entry_has_arrived(upgraded):

@@ -2,6 +2,7 @@
 
 from pse_reporting.matching.search.index import Filters
 from pse_reporting.matching.search.lesson_matching import answer_to, matching_lessons, told_term_ids
+from pse_reporting.matching.search.lesson_search import search_lessons
 from pse_reporting.matching.search.similar import (
     Options,
     SimilarCases,
@@ -19,6 +20,7 @@ __all__ = [
     "answer_to",
     "ballot_for",
     "matching_lessons",
+    "search_lessons",
     "similar_to",
     "similar_to_event",
     "told_term_ids",

@@ -9,11 +9,11 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import (
     editable_lessons,
     lesson_queue,
-    lessons_containing,
     readable_lessons,
     visible_to,
     with_details,
 )
+from pse_reporting.matching.search.queries import search_lessons
 from pse_reporting.web.lessons.forms import SearchForm
 from pse_reporting.web.shared.guards import needs
 
@@ -24,7 +24,7 @@ _LESSONS_A_PAGE = 20
 def lesson_list(request: HttpRequest, user: User) -> HttpResponse:
     form = SearchForm(request.GET)
     searched = form.cleaned_data["q"] if form.is_valid() else ""
-    lessons = lessons_containing(readable_lessons(user), searched).prefetch_related("terms")
+    lessons = search_lessons(readable_lessons(user), searched).prefetch_related("terms")
     page = Paginator(lessons, _LESSONS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "lessons/list.html", {"form": form, "page": page})
 

@@ -20,12 +20,13 @@ from pse_reporting.taxonomy.queries import (
     Catalogue,
     catalogue,
     draft_catalogue,
-    meaning_of_search,
+    find_terms,
     questions_for,
 )
 from pse_reporting.web.shared.requests import as_id
 
 MOST_TERMS_BROWSED = 300
+_MOST_TERMS_FOUND = 8
 _FIELD_NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")
 
 
@@ -103,9 +104,7 @@ class TermPicker(forms.Widget):
         terms = self.catalogue()
         axes = self._axes()
         chosen = [terms.terms[_id_of(term)] for term in value or ()]
-        found = terms.lookup.find(
-            self.typed, [axis.name for axis in axes], meaning=meaning_of_search(self.typed)
-        )
+        found = find_terms(terms, self.typed, [axis.name for axis in axes], _MOST_TERMS_FOUND)
         questions = questions_for(chosen) if self.hints else []
         return {
             "name": name,
