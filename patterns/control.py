@@ -4,10 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from math import log
 
 import numpy as np
 import scipy
 
+from patterns.chart_limits import (
+    Limits,
+    count_limits,
+    gap_limits,
+    individual_count_limits,
+    individual_limits,
+    mean_moving_range,
+    wait_limits,
+)
 from similarity.space import Floats, Mask
 
 ENOUGH_POINTS = 13
@@ -15,14 +25,11 @@ USUAL_RUN = 7
 
 # With fewer events a period, most counts are 0 or 1, and the days between events say more.
 _RARE_EVENTS_A_PERIOD = 2
-# The days between events are nearly normal once this root is taken.
-_T_CHART_ROOT = 3.6
-_SIGMAS_TO_A_LIMIT = 3
-_SHARE_OF_THE_WAY_THAT_IS_NEAR = 2 / 3
+# The rules are meant for a chart of about so many points. A t chart can have many more in the same time.
+_USUAL_POINTS = 24
+# Where chance puts more than this share of points on one side, a run there must be longer to be a shift.
+_MOST_CHANCE_OF_A_SIDE = 0.6
 
-# These are the constants of an individuals chart, each a multiple of the mean moving range.
-_MOVING_RANGES_TO_A_LIMIT = 2.66
-_LIMIT_OF_A_MOVING_RANGE = 3.267
 _MOVING_RANGE_OF_ONE_SIGMA = 1.128
 
 # Moving ranges overlap, so each is worth less than one degree of freedom.
@@ -30,8 +37,7 @@ _FREEDOM_OF_A_MOVING_RANGE = 0.6
 _SIGNIFICANCE_OF_EXTRA_SCATTER = 0.01
 
 # Rounding error must not put a point on one side of a line.
-_DECIMALS = 12
-_ROUNDING_ERROR = 1e-12
+_ROUNDING_ERROR = 1e-10
 _TINY = 1e-9
 
 
@@ -63,7 +69,8 @@ class Signal:
 
     Attributes:
         rule: The rule that they break.
-        points: Their positions in the chart's values, in order.
+        points: Their positions in the chart's values, in order. A run passes over ties, which neither add
+            to it nor end it: a point on the centre line in a shift, and a repeated value in a drift.
         is_up: Whether they are above the centre or, for a drift, rising.
     """
 
@@ -105,7 +112,8 @@ def control_chart(
 
     Args:
         kind: The kind of chart.
-        values: One or more, in order of time. A t chart takes the days between events.
+        values: One or more, none negative, in order of time. A t chart takes the days between events.
+            An XmR chart takes whole numbers to be counts.
         exposure: What to divide each value by, to chart it as a rate.
         baseline: How many of the first points set the limits, by default all. They are never set again.
         run: How many points in a row make a shift or a drift.
@@ -113,24 +121,34 @@ def control_chart(
     Returns:
         The chart.
     """
+    amounts = np.asarray(values, float)
     sizes = _sizes(len(values), exposure)
-    drawn = np.asarray(values, float) / sizes
-    root = _T_CHART_ROOT if kind == ChartKind.T else 1
-    judged = drawn ** (1 / root)
-    if kind in (ChartKind.C, ChartKind.U):
-        centre = float(np.average(judged[:baseline], weights=sizes[:baseline]))
-        reach = _SIGMAS_TO_A_LIMIT * np.sqrt(centre / sizes)
-    else:
-        centre = float(judged[:baseline].mean())
-        reach = np.full(len(judged), _MOVING_RANGES_TO_A_LIMIT * _mean_moving_range(judged[:baseline]))
-    return Chart(
-        kind=kind,
-        values=drawn,
-        centre=centre**root,
-        lower=np.maximum(centre - reach, 0) ** root,
-        upper=(centre + reach) ** root,
-        signals=_signals(judged - centre, reach, run),
-    )
+    drawn = amounts / sizes
+    if kind == ChartKind.T:
+        # More points give chance more tries, so each try must be that much less likely to signal.
+        crowding = max(len(values) / _USUAL_POINTS, 1)
+        longer_run = run + round(log(crowding, 1 / _MOST_CHANCE_OF_A_SIDE))
+        return _chart(kind, drawn, gap_limits(drawn, baseline, crowding), longer_run)
+    if kind != ChartKind.XMR:
+        return _chart(kind, drawn, count_limits(amounts, sizes, baseline), run)
+    if _are_counts(amounts):
+        return _chart(kind, drawn, individual_count_limits(amounts, sizes, baseline), run)
+    return _chart(kind, drawn, individual_limits(drawn, baseline), run)
+
+
+def wait_chart(days: Sequence[float], *, baseline: int | None = None, run: int = USUAL_RUN) -> Chart:
+    """Make an XmR chart of waits, such as each month's median days to closing.
+
+    Args:
+        days: One or more waits, in order of time, worked out from whole days.
+        baseline: How many of the first points set the limits, by default all.
+        run: How many points in a row make a shift or a drift.
+
+    Returns:
+        The chart.
+    """
+    drawn = np.asarray(days, float)
+    return _chart(ChartKind.XMR, drawn, wait_limits(drawn, baseline), run)
 
 
 def suitable_kind(counts: Sequence[float], exposure: Sequence[float] | None = None) -> ChartKind:
@@ -155,36 +173,38 @@ def _sizes(how_many: int, exposure: Sequence[float] | None) -> Floats:
     return np.ones(how_many) if exposure is None else np.asarray(exposure, float)
 
 
+def _are_counts(values: Floats) -> bool:
+    return bool(np.allclose(values, values.round(), rtol=0, atol=_TINY))
+
+
 def _scatters_beyond_poisson(counts: Sequence[float], sizes: Floats) -> bool:
     expected = sizes * np.sum(counts) / sizes.sum()
     residuals = (np.asarray(counts) - expected) / np.sqrt(np.maximum(expected, _TINY))
     # The variance comes from neighbouring points, so that a real shift or spike is not taken for scatter.
-    variance = (_mean_moving_range(residuals) / _MOVING_RANGE_OF_ONE_SIGMA) ** 2
+    variance = (mean_moving_range(residuals) / _MOVING_RANGE_OF_ONE_SIGMA) ** 2
     freedom = max(_FREEDOM_OF_A_MOVING_RANGE * (len(counts) - 1), 1)
     return bool(scipy.stats.chi2.sf(variance * freedom, freedom) < _SIGNIFICANCE_OF_EXTRA_SCATTER)
 
 
-def _mean_moving_range(values: Floats) -> float:
-    """Ranges beyond their own limit are left out, unless that would leave nothing but zeros."""
-    ranges = np.abs(np.diff(values))
-    if not ranges.any():
-        return 0.0
-    usual_ranges = ranges[ranges < _LIMIT_OF_A_MOVING_RANGE * ranges.mean()]
-    return float(usual_ranges.mean() or ranges.mean())
-
-
-def _signals(offsets: Floats, reach: Floats, run: int) -> list[Signal]:
-    """`offsets` are the points' distances above the centre, and `reach` is the distance to each limit."""
-    offsets = offsets.round(_DECIMALS)
-    sides = np.sign(offsets)
-    is_outside = np.abs(offsets) > reach + _ROUNDING_ERROR
-    is_near_limit = (np.abs(offsets) > _SHARE_OF_THE_WAY_THAT_IS_NEAR * reach) & ~is_outside
-    return [
+def _chart(kind: ChartKind, values: Floats, limits: Limits, run: int) -> Chart:
+    sides = _signs(values - limits.centre)
+    is_outside = _is_beyond(values, limits.lower, limits.upper)
+    is_near_limit = _is_beyond(values, limits.near_lower, limits.near_upper) & ~is_outside
+    signals = [
         *_outside_signals(sides, is_outside),
-        *_shift_signals(sides, run),
-        *_drift_signals(offsets, run),
+        *_shift_signals(sides, limits.chance_below, run),
+        *_drift_signals(values, run),
         *_near_limit_signals(sides, is_near_limit),
     ]
+    return Chart(kind, values, limits.centre, limits.lower, limits.upper, signals)
+
+
+def _signs(differences: Floats) -> Floats:
+    return np.where(np.abs(differences) > _ROUNDING_ERROR, np.sign(differences), 0)
+
+
+def _is_beyond(values: Floats, lower: Floats, upper: Floats) -> Mask:
+    return (values < lower - _ROUNDING_ERROR) | (values > upper + _ROUNDING_ERROR)
 
 
 def _outside_signals(sides: Floats, is_outside: Mask) -> Iterator[Signal]:
@@ -192,16 +212,19 @@ def _outside_signals(sides: Floats, is_outside: Mask) -> Iterator[Signal]:
         yield Signal(Rule.OUTSIDE, points, is_up)
 
 
-def _shift_signals(sides: Floats, run: int) -> Iterator[Signal]:
-    for is_up, points in _stretches(sides):
+def _shift_signals(sides: Floats, chance_below: Floats, run: int) -> Iterator[Signal]:
+    """Most months of a rare event are below its average, so a run must be unlikely as well as long."""
+    for is_up, points in _runs(sides):
         if len(points) >= run:
-            yield Signal(Rule.SHIFT, points, is_up)
+            chances = 1 - chance_below[points] if is_up else chance_below[points]
+            if chances.prod() <= _MOST_CHANCE_OF_A_SIDE**run + _ROUNDING_ERROR:
+                yield Signal(Rule.SHIFT, points, is_up)
 
 
-def _drift_signals(offsets: Floats, run: int) -> Iterator[Signal]:
-    for is_up, steps in _stretches(np.sign(np.diff(offsets))):
+def _drift_signals(values: Floats, run: int) -> Iterator[Signal]:
+    for is_up, steps in _runs(_signs(np.diff(values))):
         # A step has the position of the point from which it starts.
-        points = [*steps, steps[-1] + 1]
+        points = [steps[0], *(step + 1 for step in steps)]
         if len(points) >= run:
             yield Signal(Rule.DRIFT, points, is_up)
 
@@ -223,3 +246,10 @@ def _stretches(signs: Floats) -> Iterator[tuple[bool, list[int]]]:
     for sign, positions in groupby(range(len(signs)), key=lambda position: float(signs[position])):
         if sign != 0:
             yield sign > 0, list(positions)
+
+
+def _runs(signs: Floats) -> Iterator[tuple[bool, list[int]]]:
+    """As `_stretches`, but a 0 is passed over and breaks nothing."""
+    untied: list[int] = np.flatnonzero(signs).tolist()
+    for sign, positions in groupby(untied, key=lambda position: float(signs[position])):
+        yield sign > 0, list(positions)

@@ -20,7 +20,7 @@ from pse_reporting.insights.periods import Period
 from pse_reporting.insights.shared_words import shared_words
 from pse_reporting.insights.trends.comparing import GroupExplanation, explain_group
 from pse_reporting.insights.trends.control_limits import Point, Trend
-from pse_reporting.insights.trends.series import day_label
+from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
 from pse_reporting.reviews.investigations.sight import reviews_visible_to

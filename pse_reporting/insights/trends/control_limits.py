@@ -3,10 +3,20 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from patterns.control import ENOUGH_POINTS, USUAL_RUN, Chart, ChartKind, Rule, Signal, control_chart
+from patterns.control import (
+    ENOUGH_POINTS,
+    USUAL_RUN,
+    Chart,
+    ChartKind,
+    Rule,
+    Signal,
+    control_chart,
+    wait_chart,
+)
 
 FEWEST_POINTS = 3
 
+_TOO_LITTLE = "There is too little here to set limits."
 _NOTE_BY_KIND = {
     ChartKind.C: "A c chart, for counts.",
     ChartKind.U: "A u chart, for rates. Its limits are wider in months with fewer bed-days.",
@@ -38,6 +48,11 @@ class Trend:
     signals: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
+    @property
+    def centre_is_an_average(self) -> bool:
+        """That of a t chart is a usual gap, which is shorter than the mean."""
+        return self.kind != ChartKind.T
+
 
 @dataclass(frozen=True)
 class Charting:
@@ -49,29 +64,52 @@ class Charting:
 
 
 def trend_with_limits(measure: str, points: list[Point], kind: ChartKind, charting: Charting) -> Trend:
-    """Put the points on a control chart, if there are enough of them."""
-    finished = [point for point in points if not point.unfinished]
-    baseline = [point for point in finished if point.day <= (charting.limits_until or date.max)]
-    if len(baseline) < FEWEST_POINTS or not any(point.value for point in baseline):
-        return Trend(measure, points, notes=("There is too little here to set limits.",))
-
+    """Put counts, rates or the days between events on a control chart, if there are enough of them."""
+    finished = _finished(points)
+    baseline = _baseline(finished, charting)
+    if not baseline:
+        return Trend(measure, points, notes=(_TOO_LITTLE,))
     chart = control_chart(
         kind,
         values=[point.value * point.exposure for point in finished],
         exposure=[point.exposure for point in finished],
-        baseline=len(baseline),
+        baseline=baseline,
         run=charting.run,
     )
-    notes = [_NOTE_BY_KIND[kind]]
-    if len(baseline) < ENOUGH_POINTS:
-        notes.append(f"The limits rest on only {len(baseline)} points. Treat them as a first guess.")
+    return _on_chart(measure, points, chart, baseline)
+
+
+def trend_of_waits(measure: str, points: list[Point], charting: Charting) -> Trend:
+    """Put waits on a control chart, if there are enough of them."""
+    finished = _finished(points)
+    baseline = _baseline(finished, charting)
+    if not baseline:
+        return Trend(measure, points, notes=(_TOO_LITTLE,))
+    chart = wait_chart([point.value for point in finished], baseline=baseline, run=charting.run)
+    return _on_chart(measure, points, chart, baseline)
+
+
+def _finished(points: list[Point]) -> list[Point]:
+    return [point for point in points if not point.unfinished]
+
+
+def _baseline(finished: list[Point], charting: Charting) -> int:
+    """How many of the first points set the limits, or 0 if they are too few or all 0."""
+    values = [point.value for point in finished if point.day <= (charting.limits_until or date.max)]
+    return len(values) if len(values) >= FEWEST_POINTS and any(values) else 0
+
+
+def _on_chart(measure: str, points: list[Point], chart: Chart, baseline: int) -> Trend:
+    notes = [_NOTE_BY_KIND[chart.kind]]
+    if baseline < ENOUGH_POINTS:
+        notes.append(f"The limits rest on only {baseline} points. Treat them as a first guess.")
     latest_first = sorted(chart.signals, key=lambda signal: -signal.points[-1])
     return Trend(
         measure=measure,
         points=_with_limits(points, chart),
-        kind=kind,
+        kind=chart.kind,
         centre=chart.centre,
-        signals=tuple(_in_words(signal, finished) for signal in latest_first),
+        signals=tuple(_in_words(signal, _finished(points), chart.kind) for signal in latest_first),
         notes=tuple(notes),
     )
 
@@ -94,19 +132,23 @@ def _with_limits(points: list[Point], chart: Chart) -> list[Point]:
     return points
 
 
-def _in_words(signal: Signal, finished: list[Point]) -> str:
+def _in_words(signal: Signal, finished: list[Point], kind: ChartKind) -> str:
     first = finished[signal.points[0]].label
     last = finished[signal.points[-1]].label
     when = first if first == last else f"{first} to {last}"
     side = "above" if signal.is_up else "below"
     limit = "upper" if signal.is_up else "lower"
     direction = "rising" if signal.is_up else "falling"
+    centre = "the usual gap" if kind == ChartKind.T else "the average"
+    points_spanned = signal.points[-1] - signal.points[0] + 1
+    ties = " (not counting ties)" if points_spanned > len(signal.points) else ""
+    in_a_row = f"{len(signal.points)} in a row"
     match signal.rule:
         case Rule.OUTSIDE:
             return f"{when}: {side} the {limit} limit, which chance alone would rarely do."
         case Rule.SHIFT:
-            return f"{when}: {len(signal.points)} in a row {side} the average, so the level has shifted."
+            return f"{when}: {in_a_row} {side} {centre}{ties}, so the level has shifted."
         case Rule.DRIFT:
-            return f"{when}: {len(signal.points)} in a row {direction}."
+            return f"{when}: {in_a_row} {direction}{ties}."
         case Rule.NEAR_LIMIT:
             return f"{when}: two of three close to the {limit} limit, an early sign of change."

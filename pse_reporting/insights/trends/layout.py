@@ -30,6 +30,16 @@ _SIGNAL_RADIUS = 6
 _BAR_HEIGHT = 46
 _SHADES_IN_THE_WHOLE = 10
 _DARKEST_SHADE = 4
+_FIGURES_OF_A_SMALL_VALUE = 2
+
+
+def written(value: float) -> str:
+    """To one decimal place or, below 1, to two figures, so that only 0 reads as 0."""
+    decimals = 1
+    if 0 < value < 1:
+        zeros_after_the_point = -1 - floor(log10(value))
+        decimals = zeros_after_the_point + _FIGURES_OF_A_SMALL_VALUE
+    return f"{value:.{decimals}f}".rstrip("0").rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,16 @@ class Mark:
     y: float
     limit_ys: list[float]
     url: str
+
+    @property
+    def written_value(self) -> str:
+        return written(self.point.value)
+
+    @property
+    def written_limits(self) -> str:
+        if self.point.lower is None or self.point.upper is None:
+            return ""
+        return f"{written(self.point.lower)} to {written(self.point.upper)}"
 
     @property
     def radius(self) -> float:
@@ -86,6 +106,13 @@ class LineChart:
     column_width: float
     centre_y: float | None
     ticks: list[Tick]
+
+    @property
+    def written_centre(self) -> str:
+        if self.trend.centre is None:
+            return ""
+        centre = written(self.trend.centre)
+        return f"{centre} on average" if self.trend.centre_is_an_average else f"usually about {centre}"
 
     @property
     def segments(self) -> list[Segment]:
