@@ -7,7 +7,9 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import logit
 
 from benchmarks.harness.figures import Figures, rounded
 from benchmarks.harness.reference_data import Row, labels_of, rows_of
@@ -85,6 +87,7 @@ def _measure_asrs_results(folder: Path) -> Figures:
     recommended = _recommend(past, new.features, top=3)
     return {
         "asrs_recall_at_3": _recall(recommended.ours, new.responses),
+        "asrs_neighbour_recall_at_3": _recall(recommended.of_neighbours, new.responses),
         "asrs_popular_recall_at_3": _recall(recommended.most_popular, new.responses),
     }
 
@@ -122,12 +125,18 @@ def _recommend(
     def named(numbers: Sequence[int]) -> list[str]:
         return [response_names[number] for number in numbers]
 
-    most_popular = named(choose(past_responses.sum(axis=0), top))
+    most_popular = named(choose(_log_odds_of(past_responses), top, numbered_conflicts))
+    scores_of_neighbours = [_log_odds_of(past_responses[rows]) for rows in neighbours]
     return Recommendations(
         ours=[named(choose(scores, top, numbered_conflicts)) for scores in log_odds],
-        of_neighbours=[named(choose(past_responses[rows].sum(axis=0), top)) for rows in neighbours],
+        of_neighbours=[named(choose(scores, top, numbered_conflicts)) for scores in scores_of_neighbours],
         most_popular=[most_popular] * len(new_features),
     )
+
+
+def _log_odds_of(responses: csr_array) -> NDArray[np.float64]:
+    """Of each response among these cases, so that a conflict costs a baseline what it costs ours."""
+    return np.asarray(logit((responses.sum(axis=0) + 0.5) / (responses.shape[0] + 1)))
 
 
 def _matrix(sets: Sets, column_names: list[str]) -> csr_array:

@@ -6,16 +6,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.harness.figures import Figures
+from benchmarks.harness.figures import Figures, suffixed
 from narrative.entities import EntityFinder
 from narrative.identifiers import find_identifiers
 from narrative.sentences import Span
 
 
 def measure(folder: Path, finder: EntityFinder) -> Figures:
+    """The rules were adjusted on the first half of the file, so the second half gives the main figures."""
+    lines = (folder / "identifiers_half.jsonl").read_text(encoding="utf-8").splitlines()
+    half = len(lines) // 2
+    figures = _score(lines[half:], finder)
+    figures.update(suffixed(_score(lines[:half], finder), "_adjusted_on"))
+    return figures
+
+
+def _score(lines: Sequence[str], finder: EntityFinder) -> Figures:
     is_identifier_found = []
     is_clean_text_flagged = []
-    for line in (folder / "identifiers_half.jsonl").read_text(encoding="utf-8").splitlines():
+    for line in lines:
         row = json.loads(line)
         flagged_spans = [flagged.span for flagged in find_identifiers(row["text"], finder.is_clinical)]
         if not row["identifiers"]:

@@ -35,14 +35,19 @@ class JudgedSentence:
 
     note_number: int
     note: str
+    labels: list[Label]
     steps: list[tuple[Step, Label | None]]
 
 
 @dataclass(frozen=True)
 class BagOfWords:
-    fold: int
+    note_number: int
     words: list[str]
     kind: str
+
+    @property
+    def fold(self) -> int:
+        return self.note_number % FOLDS
 
 
 def measure(notes: dict[str, str], finder: EntityFinder) -> Figures:
@@ -54,13 +59,14 @@ def measure(notes: dict[str, str], finder: EntityFinder) -> Figures:
         if note_id in notes:
             note = notes[note_id]
             steps = [(step, _label_of(step.relation, labels)) for step in steps_in(note, span, finder)]
-            sentences.append(JudgedSentence(note_ids.index(note_id), note, steps))
+            sentences.append(JudgedSentence(note_ids.index(note_id), note, labels, steps))
 
-    # The rules were adjusted on the first half of the notes only, so the second half is also given alone.
-    second_half = [sentence for sentence in sentences if sentence.note_number >= len(note_ids) // 2]
-    figures = _score(sentences)
-    figures.update(suffixed(_score(second_half), "_second_half"))
-    figures["bag_of_words_accuracy"] = _bag_of_words_accuracy(sentences)
+    # The rules were adjusted on the first half of the notes, so the second half gives the main figures.
+    half = len(note_ids) // 2
+    figures = _score([sentence for sentence in sentences if sentence.note_number >= half])
+    figures["bag_of_words_accuracy"] = _bag_of_words_accuracy(sentences, first_note_tested=half)
+    adjusted_on = [sentence for sentence in sentences if sentence.note_number < half]
+    figures.update(suffixed(_score(adjusted_on), "_adjusted_on"))
     return figures
 
 
@@ -125,19 +131,23 @@ def _contains(span: Span | None, position: int) -> bool:
 def _score(sentences: Sequence[JudgedSentence]) -> Figures:
     is_right_relation = []
     is_right_activity = []
+    is_label_found = []
     for sentence in sentences:
+        found = [label for _step, label in sentence.steps]
+        is_label_found += [label in found for label in sentence.labels]
         for step, label in sentence.steps:
             is_right_relation.append(label is not None)
             if label is not None:
                 is_right_activity.append(step.kind == label.kind)
     return {
-        "sentence_recall": fmean(bool(sentence.steps) for sentence in sentences),
+        "sentences_with_a_relation": fmean(bool(sentence.steps) for sentence in sentences),
+        "relation_recall": fmean(is_label_found),
         "relation_precision": fmean(is_right_relation),
         "activity_accuracy": fmean(is_right_activity),
     }
 
 
-def _bag_of_words_accuracy(sentences: Sequence[JudgedSentence]) -> float:
+def _bag_of_words_accuracy(sentences: Sequence[JudgedSentence], first_note_tested: int) -> float:
     """The baseline for activities is naive Bayes on the right steps, cross-validated by note."""
     bags = []
     for sentence in sentences:
@@ -145,10 +155,10 @@ def _bag_of_words_accuracy(sentences: Sequence[JudgedSentence]) -> float:
             if label is not None:
                 start, end = step.span
                 words = re.findall(r"\w+", sentence.note[start:end].lower())
-                bags.append(BagOfWords(sentence.note_number % FOLDS, words, label.kind))
+                bags.append(BagOfWords(sentence.note_number, words, label.kind))
 
     is_right = []
-    for tested in bags:
+    for tested in [bag for bag in bags if bag.note_number >= first_note_tested]:
         training = [bag for bag in bags if bag.fold != tested.fold]
         is_right.append(_likeliest_kind(training, tested.words) == tested.kind)
     return fmean(is_right)
