@@ -72,6 +72,7 @@ class TaxonomyError(ValueError):
 class Axis:
     """A graph of terms that never changes, with `terms` holding them by code.
 
+    `parents_first` has every code, after those of its parents.
     It takes a name, the terms, the kind, and the question that a form asks for it. It raises TaxonomyError
     for a loop, for an unknown parent or replacement, and for more than MAX_DEPTH levels.
     A method that takes a code raises KeyError for one that the axis lacks, unless it says otherwise.
@@ -85,7 +86,13 @@ class Axis:
         self.question = question
         self.terms: Mapping[str, Term] = MappingProxyType({term.code: term for term in terms})
         self._ancestors = self._work_out_ancestors()
+        self.parents_first = tuple(self._ancestors)
         self._current = self._follow_replacements()
+
+        self._merged_into: dict[str, list[Term]] = defaultdict(list)
+        for term in self.terms.values():
+            if term.replaced_by:
+                self._merged_into[self.current(term.code)].append(term)
 
         self._children: dict[str | None, list[Term]] = defaultdict(list)
         self._named: dict[str, list[Term]] = defaultdict(list)
@@ -95,9 +102,26 @@ class Axis:
             for parent in term.parents or [None]:
                 self._children[parent].append(term)
 
+    def with_terms(self, terms: Iterable[Term]) -> "Axis":
+        """Take terms, and return a new axis with each added, or in the place of the term with its code."""
+        return Axis(self.name, [*self.terms.values(), *terms], self.kind, self.question)
+
     def current(self, code: str) -> str:
         """Take a code, and return the one that it counts under: its own, or its last replacement's."""
         return self._current[code]
+
+    def replacements(self, code: str) -> list[str]:
+        """Take a code, and return that of the term it was merged into, and so on to its current term."""
+        codes = []
+        term = self.terms[code]
+        while term.replaced_by:
+            term = self.terms[term.replaced_by]
+            codes.append(term.code)
+        return codes
+
+    def merged_into(self, code: str) -> list[Term]:
+        """Take any code, and return the other terms whose current term it is."""
+        return list(self._merged_into.get(code, ()))
 
     def ancestors(self, code: str) -> frozenset[str]:
         """Take a code, and return the codes of its current term and of everything above that."""

@@ -9,6 +9,7 @@ from ontology.crosswalks.correspondences import (
     MatchType,
     axis_uri,
 )
+from ontology.crosswalks.implied_classes import implied_classes
 from ontology.crosswalks.sssom import read_sssom, starter_crosswalks
 from ontology.crosswalks.sssom_writing import write_sssom
 
@@ -20,6 +21,7 @@ __all__ = [
     "Correspondence",
     "MatchType",
     "axis_uri",
+    "implied_classes",
     "read_sssom",
     "starter_crosswalks",
     "write_sssom",

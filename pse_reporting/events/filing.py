@@ -28,6 +28,7 @@ from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
+from pse_reporting.taxonomy.unit_terms import terms_given_by
 
 FILING = "filing"
 
@@ -182,7 +183,8 @@ def _store_first_tags(report: Report, terms: Collection[Term]) -> None:
     """The reporter's terms, and the unit's own on each axis that the reporter left empty."""
     event = report.event
     tags = [Annotation(event=event, term=term, source=Source.REPORTER) for term in dict.fromkeys(terms)]
-    if report.unit:
-        unit_terms = report.unit.terms.exclude(axis__in={term.axis_id for term in terms})
-        tags += [Annotation(event=event, term=term, source=Source.UNIT) for term in unit_terms]
+    tagged_axis_ids = {term.axis_id for term in terms}
+    for term in terms_given_by(report.unit):
+        if term.axis_id not in tagged_axis_ids:
+            tags.append(Annotation(event=event, term=term, source=Source.UNIT))
     Annotation.objects.bulk_create(tags)

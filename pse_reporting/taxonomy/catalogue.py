@@ -65,6 +65,11 @@ class Catalogue:
         codes = sorted(axis.ancestors(term.code), key=most_specific_first)
         return [self.term(axis.name, code) for code in codes]
 
+    def with_merged(self, term: Term) -> list[Term]:
+        """The term, and then those that were merged into it, whose questions and advice it carries on."""
+        axis = self.graph[term.axis.name]
+        return [term, *(self.term(axis.name, merged.code) for merged in axis.merged_into(term.code))]
+
     def descendant_ids(self, term: Term) -> list[int]:
         axis = self.graph[term.axis.name]
         return [self.ids[axis.name, code] for code in axis.descendants(term.code)]
@@ -87,19 +92,30 @@ class Catalogue:
         return dict(by_axis)
 
     def solutions(self, term: Term) -> list[str]:
-        """The term's common solutions, or else those of the nearest term above it that has any."""
+        """The term's common solutions, or else those of the nearest term above it that has any.
+
+        A term's solutions include those of the terms that were merged into it.
+        """
         for ancestor in self.ancestors(term):
-            if ancestor.solutions:
-                return list(ancestor.solutions)
+            solutions = [solution for giver in self.with_merged(ancestor) for solution in giver.solutions]
+            if solutions:
+                return list(dict.fromkeys(solutions))
         return []
 
     def axes_of_kind(self, *kinds: ontology.AxisKind) -> list[Axis]:
         return [axis for axis in self.axes.values() if axis.kind in kinds]
 
     def reporter_axes(self) -> list[Axis]:
-        """Those that the report form asks about."""
+        """Those of the kinds that reporters tag."""
         kinds = [kind for kind in ontology.AxisKind if kind.asked_of_reporter]
         return self.axes_of_kind(*kinds)
+
+    def offers_terms_on(self, axis: Axis) -> bool:
+        """False for an axis whose terms are all retired, as they are once it has been rolled back."""
+        return axis.name in self.graph and bool(self.graph[axis.name].offered_children(None))
+
+    def axes_on_the_form(self) -> list[Axis]:
+        return [axis for axis in self.reporter_axes() if self.offers_terms_on(axis)]
 
 
 def catalogue() -> Catalogue:

@@ -7,7 +7,7 @@ from itertools import chain
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from ontology.crosswalks import Correspondence, MatchType
+from ontology.crosswalks import Correspondence, MatchType, implied_classes
 from ontology.text import fold
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
@@ -16,22 +16,28 @@ from pse_reporting.audit.editing import confirm
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Crosswalk
 
-# With these matches, an event that has our term is also in the outside class.
-IMPLIED = (MatchType.EXACT, MatchType.CLOSE, MatchType.BROAD)
-# With these, an event that is in the outside class also has our term.
+# With these matches, an event that is in the outside class also has our term.
 _IMPLYING = (MatchType.EXACT, MatchType.CLOSE, MatchType.NARROW)
 
 
-def correspondences_by_term() -> dict[int, list[Correspondence]]:
-    by_term = defaultdict(list)
-    for row in Crosswalk.objects.select_related("term__axis"):
-        by_term[row.term_id].append(_as_value(row))
-    return dict(by_term)
+def implied_classes_by_term() -> dict[int, list[Correspondence]]:
+    """The outside classes of an event, by the id of the term that it is tagged with, merged or not."""
+    terms = catalogue()
+    correspondences = all_correspondences()
+    by_term = {}
+    for axis in terms.graph.values():
+        for code, classes in implied_classes(axis, correspondences).items():
+            if classes:
+                by_term[terms.ids[axis.name, code]] = classes
+    return by_term
 
 
 def all_correspondences() -> list[Correspondence]:
     """Those of one term stand together."""
-    return list(chain.from_iterable(correspondences_by_term().values()))
+    by_term = defaultdict(list)
+    for row in Crosswalk.objects.select_related("term__axis"):
+        by_term[row.term_id].append(_as_value(row))
+    return list(chain.from_iterable(by_term.values()))
 
 
 def correspondences_named(words: str) -> QuerySet[Crosswalk]:
@@ -47,7 +53,14 @@ def codes_by_outside_name(axis: str) -> dict[str, str]:
         if correspondence.axis == axis and correspondence.match in _IMPLYING:
             codes_by_name[fold(correspondence.target)].add(correspondence.code)
             codes_by_name[fold(correspondence.target_label)].add(correspondence.code)
-    return {name: codes.pop() for name, codes in codes_by_name.items() if len(codes) == 1}
+
+    code_by_name = {}
+    for name, codes in codes_by_name.items():
+        if len(codes) > 1:  # They may all have been merged into one.
+            codes = {catalogue().graph[axis].current(code) for code in codes}
+        if len(codes) == 1:
+            code_by_name[name] = codes.pop()
+    return code_by_name
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Adding, editing, merging, splitting and retiring terms and axes. Each edit goes into the draft."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import count
 from typing import Any
@@ -10,17 +10,15 @@ from django.db import transaction
 
 import ontology
 from ontology.graph import MAX_LABEL_LENGTH
+from ontology.merges import merged
 from ontology.text import fold, squash
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.catalogue import DRAFT, TAXONOMY, as_value, draft_catalogue
-from pse_reporting.taxonomy.drafting import (
-    revise_draft,
-)
+from pse_reporting.taxonomy.drafting import revise_draft
 from pse_reporting.taxonomy.models import Axis, Term
-from pse_reporting.taxonomy.publishing import (
-    with_axis,
-)
+from pse_reporting.taxonomy.publishing import with_axis
+from pse_reporting.taxonomy.undoing_merges import with_merge_undone
 
 _FEWEST_PARTS_OF_A_SPLIT = 2
 _MOST_INITIALS_IN_A_CODE = 4
@@ -83,31 +81,26 @@ def term_with(term: Term, changes: Mapping[str, Any]) -> ontology.Term:
 @transaction.atomic
 def retire_term(*, curator: Actor, term: Term, replaced_by: Term | None = None) -> None:
     """Stop offering a term. With a replacement it is a merge: its events, names and children go there."""
-    graph = _lock_draft(curator)[term.axis.name]
-    old = graph.terms[term.code]
-    if replaced_by is None:
+    _lock_draft(curator)
+
+    def retired(drafted: ontology.Axis) -> ontology.Axis:
+        graph = with_merge_undone(drafted, term.code)
+        if replaced_by is not None:
+            _refuse_unfit_replacement(graph, term, replaced_by)
+            return merged(graph, term.code, into=replaced_by.code)
         if graph.offered_children(term.code):
             raise ValidationError("Move or retire the terms under this one first.")
-        _put_terms(curator, graph, [replace(old, retired=True, replaced_by="")])
-    elif replaced_by.axis_id != term.axis_id or term.code in graph.ancestors(replaced_by.code):
+        return graph.with_terms([replace(graph.terms[term.code], retired=True)])
+
+    _revise_axis(curator, term.axis.name, retired)
+
+
+def _refuse_unfit_replacement(graph: ontology.Axis, term: Term, replacement: Term) -> None:
+    if replacement.axis_id != term.axis_id or term.code in graph.ancestors(replacement.code):
         raise ValidationError("Merge it into another term on the same axis, which is not under it.")
-    else:
-        _put_terms(curator, graph, _merged(graph, old, into=graph.terms[replaced_by.code]))
-
-
-def _merged(graph: ontology.Axis, old: ontology.Term, *, into: ontology.Term) -> list[ontology.Term]:
-    """Every term that the merge changes, as it will be."""
-    old_label = old.label.replace(";", ",")  # a synonym cannot have a semicolon
-    synonyms = _without_repeats([*into.synonyms, old_label, *old.synonyms])
-    terms = [replace(old, retired=True, replaced_by=into.code), replace(into, synonyms=synonyms)]
-    for child in graph.children(old.code):
-        parents = [into.code if parent == old.code else parent for parent in child.parents]
-        terms.append(replace(child, parents=_without_repeats(parents)))
-    return terms
-
-
-def _without_repeats(items: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(items))
+    target = graph.terms[replacement.code]
+    if target.retired:
+        raise ValidationError(f"“{target.label}” has been retired. Merge it into a term that is offered.")
 
 
 @transaction.atomic
@@ -120,6 +113,8 @@ def split_term(*, curator: Actor, term: Term, labels: Sequence[str]) -> None:
     if any(len(label) > MAX_LABEL_LENGTH for label in labels):
         raise ValidationError({"labels": f"A label can have at most {MAX_LABEL_LENGTH} characters."})
     old = graph.terms[term.code]
+    if old.replaced_by:
+        raise ValidationError(f"“{old.label}” has been merged into another term. Offer it again first.")
     codes = unused_codes(graph)
     parts = [ontology.Term(next(codes), label, parents=(old.code,), hint=old.hint) for label in labels]
     _put_terms(curator, graph, [replace(old, retired=True), *parts])
@@ -127,9 +122,14 @@ def split_term(*, curator: Actor, term: Term, labels: Sequence[str]) -> None:
 
 @transaction.atomic
 def restore_term(*, curator: Actor, term: Term) -> None:
-    """Offer a retired or merged term again."""
-    graph = _lock_draft(curator)[term.axis.name]
-    _put_terms(curator, graph, [replace(graph.terms[term.code], retired=False, replaced_by="")])
+    """Offer a retired or merged term again. A merged one gets back its events, names and children."""
+    _lock_draft(curator)
+
+    def restored(drafted: ontology.Axis) -> ontology.Axis:
+        graph = with_merge_undone(drafted, term.code)
+        return graph.with_terms([replace(graph.terms[term.code], retired=False)])
+
+    _revise_axis(curator, term.axis.name, restored)
 
 
 def _lock_draft(curator: Actor) -> ontology.Taxonomy:
@@ -158,8 +158,11 @@ def _put_terms(curator: Actor, graph: ontology.Axis, terms: list[ontology.Term])
     for term in terms:
         _refuse_semicolons(term)
         _refuse_taken_label(graph, term)
-    all_terms = [*graph.terms.values(), *terms]
-    revise_draft(curator=curator, revise=with_axis(graph.name, all_terms, graph.kind, graph.question))
+    _revise_axis(curator, graph.name, lambda drafted: drafted.with_terms(terms))
+
+
+def _revise_axis(curator: Actor, name: str, revise: Callable[[ontology.Axis], ontology.Axis]) -> None:
+    revise_draft(curator=curator, revise=lambda drafted: {**drafted, name: revise(drafted[name])})
 
 
 def _refuse_semicolons(term: ontology.Term) -> None:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 import ontology
+from ontology.merges import with_children_of_merged_terms_moved
 from ontology.text import squash
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import Actor, Permission, require
@@ -52,12 +53,14 @@ def revised_axes(before: ontology.Taxonomy, revise: Revise) -> list[ontology.Axi
     """The axes that the revision adds or touches. One that would break the taxonomy is refused."""
     try:
         after = revise(before)
+        touched = [axis for axis in after.values() if axis is not before.get(axis.name)]
+        axes = [with_children_of_merged_terms_moved(axis) for axis in touched]
     except ontology.TaxonomyError as error:
         raise ValidationError(str(error)) from None
     for name in after:
         if squash(name) in RESERVED_AXIS_NAMES:
             raise ValidationError(f"An axis cannot be called “{name}”: report files use that heading.")
-    return [axis for axis in after.values() if axis is not before.get(axis.name)]
+    return axes
 
 
 def changed_terms(before: ontology.Axis | None, after: ontology.Axis) -> list[ontology.Term]:

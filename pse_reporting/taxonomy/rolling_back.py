@@ -8,7 +8,8 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.catalogue import TAXONOMY
-from pse_reporting.taxonomy.models import Release, Term
+from pse_reporting.taxonomy.drafting import has_draft
+from pse_reporting.taxonomy.models import Release
 from pse_reporting.taxonomy.publishing import lock_if_unchanged, revise_taxonomy
 
 
@@ -16,8 +17,8 @@ from pse_reporting.taxonomy.publishing import lock_if_unchanged, revise_taxonomy
 def roll_back(*, curator: Actor, release: Release, version: int | None = None) -> None:
     """Undo this release and all later ones, as a new release."""
     lock_if_unchanged(version)
-    # A drafted term is a whole copy, so publishing it later would bring back what is rolled back now.
-    if Term.everything.exclude(draft=None).exists():
+    # A drafted term or axis is a whole copy, so publishing it later would bring back what is rolled back now.
+    if has_draft():
         raise ValidationError("Publish or discard the draft first.")
     changes_before = counters.value(TAXONOMY)
     revise_taxonomy(

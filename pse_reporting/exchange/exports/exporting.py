@@ -13,7 +13,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.exchange.exports.fhir import adverse_event
 from pse_reporting.exchange.exports.report_table import ReportTable
 from pse_reporting.exchange.spreadsheets.workbooks import MOST_SHEET_ROWS, write_workbook
-from pse_reporting.taxonomy.crosswalks import correspondences_by_term
+from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 
 
 def write_reports(out: Writable, actor: Actor, events: QuerySet[Event]) -> None:
@@ -33,7 +33,7 @@ def write_reports_for_excel(out: IO[bytes], actor: Actor, events: QuerySet[Event
 
 def export_as_fhir(actor: Actor, event: Event) -> dict[str, Any]:
     audit.record(actor, "event.exported", event)
-    return adverse_event(event, correspondences_by_term())
+    return adverse_event(event, implied_classes_by_term())
 
 
 def _audited_table(actor: Actor, events: QuerySet[Event]) -> ReportTable:

@@ -8,7 +8,7 @@ from ontology import AxisKind
 from ontology.crosswalks import Correspondence, axis_uri
 from pse_reporting.events.models import AHRQ_HARM_SCALE, Affected, Event, Harm, Kind
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.crosswalks import IMPLIED
+from pse_reporting.taxonomy.models import Term
 
 HARM_EXTENSION = "urn:pse-reporting:fhir:ahrq-harm"
 DATA_ABSENT_REASON = "http://hl7.org/fhir/StructureDefinition/data-absent-reason"
@@ -38,7 +38,7 @@ _HARM_IMPLIES: dict[str, dict[str, str]] = {
 
 
 def adverse_event(event: Event, correspondences: Mapping[int, Sequence[Correspondence]]) -> dict[str, Any]:
-    """`correspondences` is keyed by term id. The caller decides who may see the result."""
+    """`correspondences` has the classes implied, by term id. The caller decides who may see the result."""
     narrative = event.narrative.strip()
     resource = {
         "resourceType": "AdverseEvent",
@@ -75,19 +75,19 @@ def _location(event: Event) -> dict[str, str] | None:
 
 def _categories(event: Event, correspondences: Mapping[int, Sequence[Correspondence]]) -> list[object]:
     """One concept for each term, because the codings of a concept must all be about one thing."""
-    categories: list[object] = []
     terms = catalogue()
-    current_terms = [terms.current(term_id) for term_id in event.term_ids()]
-    for term in dict.fromkeys(current_terms):
+    codings_by_term: dict[Term, list[dict[str, str]]] = {}
+    for term_id in event.term_ids():
+        term = terms.current(term_id)
         if term.axis.kind != AxisKind.SUBJECT:
             continue
-        codings = [_coding(axis_uri(term.axis.name), term.code, term.label)]
-        for correspondence in correspondences.get(term.pk, ()):
-            # A narrower or merely related class may be untrue of the event.
-            if correspondence.match in IMPLIED:
-                codings.append(_coding_of_class(correspondence))
-        categories.append({"coding": codings, "text": term.label})
-    return categories
+        own_coding = _coding(axis_uri(term.axis.name), term.code, term.label)
+        codings = codings_by_term.setdefault(term, [own_coding])
+        for correspondence in correspondences.get(term_id, ()):
+            coding = _coding_of_class(correspondence)
+            if coding not in codings:
+                codings.append(coding)
+    return [{"coding": codings, "text": term.label} for term, codings in codings_by_term.items()]
 
 
 def _coding_of_class(correspondence: Correspondence) -> dict[str, str]:

@@ -19,7 +19,7 @@ from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
 from pse_reporting.exchange.spreadsheets.columns import field_headings
 from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.crosswalks import IMPLIED, correspondences_by_term
+from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 from pse_reporting.taxonomy.models import Question
 
 _Getter = Callable[[ExportedEvent], object]
@@ -75,7 +75,7 @@ class ReportTable:
         self._events = events
         self._terms = catalogue()
         self._scope = scope_of(actor)
-        self._correspondences = correspondences_by_term()
+        self._correspondences = implied_classes_by_term()
         self._restrictions = ExportedRestrictions(events)
 
         own_columns = [
@@ -144,10 +144,8 @@ class ReportTable:
     def _implied_classes(self, term_ids: list[int]) -> dict[str, list[str]]:
         labels = defaultdict(list)
         for term_id in term_ids:
-            current = self._terms.current(term_id)
-            for correspondence in self._correspondences.get(current.pk, ()):
-                if correspondence.match in IMPLIED:
-                    labels[correspondence.system].append(correspondence.target_label)
+            for correspondence in self._correspondences.get(term_id, ()):
+                labels[correspondence.system].append(correspondence.target_label)
         return labels
 
 

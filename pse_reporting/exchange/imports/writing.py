@@ -24,6 +24,7 @@ from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.exchange.imports.exclusions import exclude_by_username
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.unit_terms import terms_given_by
 
 _LESSON_TITLE_LENGTH = 80
 
@@ -73,8 +74,8 @@ def _annotations(pairs: _Pairs) -> Iterator[Annotation]:
     """The file's terms, and the unit's on any axis for which the file gives none."""
     terms = catalogue()
     terms_of_unit: dict[int | None, list[Term]] = defaultdict(list)
-    for unit_id, term_id in Unit.objects.exclude(terms=None).values_list("pk", "terms"):
-        terms_of_unit[unit_id].append(terms.terms[term_id])
+    for unit in Unit.objects.prefetch_related("terms"):
+        terms_of_unit[unit.pk] = terms_given_by(unit)
     for past, report in pairs:
         for term_id in _term_ids(past, terms):
             yield Annotation(event=report.event, term_id=term_id, source=Source.IMPORT)

@@ -23,6 +23,7 @@ from pse_reporting.reviews.triage.messaging import write_to_reporter
 from pse_reporting.reviews.triage.restricting import require_an_officer
 from pse_reporting.reviews.triage.routing import Team
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.unit_terms import terms_given_by
 
 GRADES = ("harm", "actual_severity", "potential_severity", "likelihood")
 FACTS = ("unit", "occurred_on", "occurred_at", "approximate", "kind", "affected")
@@ -158,7 +159,8 @@ def _swap_unit_terms(user: User, event: Event) -> None:
     """The old unit's terms go, and the new unit's fill the axes that nobody has tagged."""
     current = event.annotations.filter(removed_at=None)
     current.filter(source=Source.UNIT).update(removed_at=timezone.now(), removed_by=user)
-    terms = event.unit.terms.exclude(axis__in=current.values("term__axis")) if event.unit else []
+    tagged_axis_ids = set(current.values_list("term__axis", flat=True))
+    terms = [term for term in terms_given_by(event.unit) if term.axis_id not in tagged_axis_ids]
     Annotation.objects.bulk_create(Annotation(event=event, term=term, source=Source.UNIT) for term in terms)
 
 

@@ -84,7 +84,7 @@ class ReportForm(ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["terms"].widget.axes = catalogue().accepted.reporter_axes()
+        self.fields["terms"].widget.axes = catalogue().accepted.axes_on_the_form()
         offer_units(self.fields["unit"], Unit.objects.filter(is_open=True), "Not sure, or somewhere else")
 
     def identity_choices(self) -> list[tuple[Any, str]]:

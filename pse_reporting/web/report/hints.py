@@ -39,7 +39,7 @@ def hints_for(request: HttpRequest, narrative: str, term_ids: Sequence[int]) -> 
     except ThrottledError:
         return {}
     terms = catalogue()
-    axes = terms.reporter_axes()
+    axes = terms.axes_on_the_form()
     chosen = [terms.terms[term_id] for term_id in term_ids]
     offers = suggest(narrative, axes=[axis.name for axis in axes])
     case = case_of_text(narrative, terms.tags(term_ids))

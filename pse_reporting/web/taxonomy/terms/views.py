@@ -13,7 +13,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.matching.text.queries import likely_parents, near_duplicates, related_terms
 from pse_reporting.taxonomy import actions
-from pse_reporting.taxonomy.models import Axis, Proposal, Term
+from pse_reporting.taxonomy.models import Axis, Proposal, Question, Term
 from pse_reporting.taxonomy.queries import draft_catalogue, drafted_terms_matching, has_draft
 from pse_reporting.web.shared.forms import posted, typed_search
 from pse_reporting.web.shared.guards import needs
@@ -144,7 +144,7 @@ def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "has_draft": has_draft(),
         "related": related_terms([term]) if term.published else [],
         "counts_as": draft_catalogue().current(pk),
-        "questions": term.questions.all(),
+        "questions": Question.objects.filter(term__in=draft_catalogue().with_merged(term)),
         "branch": _branch(term.axis, under=term.code),
     }
     return render(request, "taxonomy/terms/term.html", context)

@@ -6,8 +6,10 @@ from django.utils import timezone
 from fhir.resources.R4B.adverseevent import AdverseEvent
 
 from ontology.crosswalks import Correspondence, MatchType
+from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
 from pse_reporting.exchange.exports.fhir import adverse_event
+from pse_reporting.taxonomy.crosswalks import implied_classes_by_term, save_correspondences
 from tests.support import reference_data
 
 
@@ -78,7 +80,8 @@ def test_only_confirmed_terms_and_classes_true_of_the_event_are_coded(full, term
         Correspondence("Safety target", "ST12", match, "http://snomed.info/id/", match.value, "")
         for match in MatchType
     ]
-    (category,) = validated(Event.objects.get(pk=full.pk), {term("ST12").pk: matches})["category"]
+    save_correspondences(curator=OPERATOR, correspondences=matches)
+    (category,) = validated(Event.objects.get(pk=full.pk), implied_classes_by_term())["category"]
     assert [each["code"] for each in category["coding"]] == ["ST12", "exactMatch", "closeMatch", "broadMatch"]
     assert category["coding"][1]["system"] == "http://snomed.info/sct"
 
