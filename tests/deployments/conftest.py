@@ -26,6 +26,7 @@ class Hospital(Installation):
     """The commands of docker-compose.yml, as processes on loopback."""
 
     def __init__(self, folder, socket_folder):
+        self.socket_folder = socket_folder
         self.redis_port = free_port()
         url_in_compose = SERVICES["web"]["environment"]["DATABASE_URL"]
         super().__init__(
@@ -92,11 +93,23 @@ def hospital_without_tables(tmp_path, postgres_socket):
     return Hospital(tmp_path / "data", postgres_socket)
 
 
+def run_sql(socket_folder, sql):
+    psql = [postgres_programs() / "psql", "--single-transaction", database_url(socket_folder)]
+    subprocess.run(psql, input=sql, check=True, **QUIET)
+
+
 @pytest.fixture
 def hospital(hospital_without_tables, postgres_socket, postgres_tables):
-    psql = [postgres_programs() / "psql", "--single-transaction", database_url(postgres_socket)]
-    subprocess.run(psql, input=postgres_tables, check=True, **QUIET)
+    run_sql(postgres_socket, postgres_tables)
     return hospital_without_tables
+
+
+@pytest.fixture(scope="module")
+def shared_hospital(tmp_path_factory, postgres_tables):
+    """One for all the tests of a file. Give them an `xdist_group`, so that one process runs them."""
+    with postgres() as socket_folder:
+        run_sql(socket_folder, postgres_tables)
+        yield Hospital(tmp_path_factory.mktemp("hospital"), socket_folder)
 
 
 @pytest.fixture

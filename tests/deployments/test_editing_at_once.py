@@ -12,7 +12,7 @@ from benchmarks.harness.processes import eventually
 from benchmarks.harness.server import Server
 from tests.deployments.people import set_up_with
 
-EVENT = 1
+pytestmark = pytest.mark.xdist_group("editing at once")
 
 
 @dataclass
@@ -20,6 +20,12 @@ class Office:
     server: Server
     tokens: list
     socket_folder: str
+
+    def new_event(self):
+        """Returns its id."""
+        self.server.api("reports/", body={"narrative": "A fall", "harm": "mild"})
+        events = self.server.api("events/", self.tokens[0])["results"]
+        return max(event["id"] for event in events)
 
     def event(self, pk):
         return self.server.api(f"events/{pk}/", self.tokens[0])
@@ -52,63 +58,70 @@ class Office:
             return cursor.fetchone()[0]
 
 
-@pytest.fixture
-def office(hospital, postgres_socket):
-    tokens = set_up_with(hospital, olu="officer", ola="officer")
-    with hospital.web() as server:
-        for number in range(3):
-            server.api("reports/", body={"narrative": f"Fall {number}", "harm": "mild"})
-        yield Office(server, list(tokens.values()), postgres_socket)
+@pytest.fixture(scope="module")
+def office(shared_hospital):
+    tokens = set_up_with(shared_hospital, olu="officer", ola="officer")
+    with shared_hospital.web() as server:
+        yield Office(server, list(tokens.values()), shared_hospital.socket_folder)
 
 
 def test_of_two_editors_of_one_event_one_saves_and_the_other_is_told(office):
-    path = f"events/{EVENT}/"
-    version = office.event(EVENT)["version"]
+    event = office.new_event()
+    path = f"events/{event}/"
+    version = office.event(event)["version"]
     edits = [{"harm": harm, "reason": "Seen again", "version": version} for harm in ("moderate", "severe")]
 
     statuses = office.at_once("PATCH", (path, edits[0]), (path, edits[1]))
 
     assert sorted(statuses) == [200, 409]
     winner = statuses.index(200)
-    assert office.event(EVENT)["harm"] == edits[winner]["harm"]
+    assert office.event(event)["harm"] == edits[winner]["harm"]
 
 
 def test_of_two_officers_linking_one_report_to_different_events_one_is_refused(office):
-    path = f"events/{EVENT}/link/"
-    originals = [2, 3]
+    event = office.new_event()
+    path = f"events/{event}/link/"
+    originals = [office.new_event(), office.new_event()]
 
     statuses = office.at_once("POST", (path, {"original": originals[0]}), (path, {"original": originals[1]}))
 
     assert sorted(statuses) in ([200, 400], [200, 409])
     winner = statuses.index(200)
-    assert office.event(EVENT)["duplicate_of"] == originals[winner]
+    assert office.event(event)["duplicate_of"] == originals[winner]
 
 
 def test_two_officers_cannot_link_two_events_to_each_other(office):
+    first = office.new_event()
+    second = office.new_event()
+
     statuses = office.at_once(
-        "POST", ("events/1/link/", {"original": 2}), ("events/2/link/", {"original": 1})
+        "POST",
+        (f"events/{first}/link/", {"original": second}),
+        (f"events/{second}/link/", {"original": first}),
     )
 
     assert sorted(statuses) in ([200, 400], [200, 409])
-    assert [office.event(pk)["duplicate_of"] for pk in (1, 2)].count(None) == 1
+    assert [office.event(pk)["duplicate_of"] for pk in (first, second)].count(None) == 1
 
 
 def test_a_vote_and_setting_its_event_aside_do_not_deadlock(office):
-    vote = {"event": EVENT, "match": 2, "agrees": True}
+    event = office.new_event()
+    vote = {"event": event, "match": office.new_event(), "agrees": True}
 
-    statuses = office.at_once("POST", ("votes/", vote), (f"events/{EVENT}/set-aside/", {"reason": "A test"}))
+    statuses = office.at_once("POST", ("votes/", vote), (f"events/{event}/set-aside/", {"reason": "A test"}))
 
     assert statuses in ([201, 200], [400, 200])
 
 
 def test_a_sign_off_and_a_step_that_takes_the_review_from_its_lead_do_not_deadlock(office):
-    review = {"title": "Falls", "kind": "huddle", "events": [EVENT], "findings": "A wet floor"}
+    event = office.new_event()
+    review = {"title": "Falls", "kind": "huddle", "events": [event], "findings": "A wet floor"}
     review_id = office.server.api("reviews/", office.tokens[0], body=review)["id"]
 
     signing, excluding = office.at_once(
         "POST",
         (f"reviews/{review_id}/sign-off/", {"outcome": "Mats"}),
-        (f"events/{EVENT}/exclusions/", {"add": ["olu"]}),
+        (f"events/{event}/exclusions/", {"add": ["olu"]}),
     )
 
     assert signing in (200, 403, 404)

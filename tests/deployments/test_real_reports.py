@@ -1,7 +1,9 @@
 """The FDA's device reports, imported and searched on both deployments."""
 
+import csv
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness.reference_data import rows_of
@@ -11,6 +13,14 @@ from tests.support import reference_data
 
 def rows_by_id(path):
     return {row["id"]: row for row in rows_of(path)}
+
+
+def write_rows(rows, path):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, rows[0].keys())
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
 
 
 def codes_of(row):
@@ -42,21 +52,32 @@ def search_by_terms(page, codes):
     page.get_by_role("button", name="Find similar cases").click()
 
 
-def test_fda_reports_rank_alike_by_command_and_in_the_browser(deployment, open_browser):
+# Reading the texts takes most of the time, whatever the database. A quarter still fills two chunks.
+@pytest.mark.parametrize(
+    ("deployment", "step", "count"),
+    [("embedded", 1, "2,743"), ("hospital", 4, "686")],
+    indirect=["deployment"],
+)
+def test_fda_reports_rank_alike_by_command_and_in_the_browser(
+    deployment, step, count, open_browser, tmp_path
+):
     folder = reference_data("cases/maude")
+    past = rows_of(folder / "past.csv")[::step]
     deployment.pse("init", "--empty")
     deployment.pse("import_taxonomy", folder / "taxonomy.csv")
-    assert "Added 2,743 reports" in deployment.pse("import_reports", folder / "past.csv").stderr
-
-    queries = rows_by_id(folder / "answers.csv")
-    matches = matches_by_command(deployment, folder / "answers.csv")
-    assert list(matches) == list(queries)
-    past_term_sets = {codes_of(row) for row in rows_of(folder / "past.csv")}
-    for query_id, query in queries.items():
-        if codes_of(query) in past_term_sets:
-            assert matches[query_id][0]["score"] == 1
+    imported = deployment.pse("import_reports", write_rows(past, tmp_path / "past.csv"))
+    assert f"Added {count} reports" in imported.stderr
 
     query_id = "22191996"
+    every_query = rows_by_id(folder / "answers.csv")
+    queries = {pk: every_query[pk] for pk in [query_id, *list(every_query)[::step]]}
+    matches = matches_by_command(deployment, write_rows(list(queries.values()), tmp_path / "queries.csv"))
+    assert list(matches) == list(queries)
+    past_term_sets = {codes_of(row) for row in past}
+    for pk, query in queries.items():
+        if codes_of(query) in past_term_sets:
+            assert matches[pk][0]["score"] == 1
+
     with deployment.up() as server:
         server.become_officer()
         page = open_browser(server)
