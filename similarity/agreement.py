@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from statistics import median_low
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy import stats
 
 from similarity.space import Floats, Integers
 
@@ -116,7 +116,7 @@ def against_chance(ratio: float, by_chance: Floats) -> AgainstChance:
     permutation_p = (1 + as_good) / (1 + len(by_chance))
     if np.ptp(by_chance) == 0:
         return AgainstChance(ratio, t=None, t_test_p=None, permutation_p=permutation_p)
-    test = stats.ttest_1samp(by_chance, ratio)
+    test = scipy.stats.ttest_1samp(by_chance, ratio)
     return AgainstChance(
         ratio, t=-float(test.statistic), t_test_p=float(test.pvalue), permutation_p=permutation_p
     )

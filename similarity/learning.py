@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.special import expit
-from scipy.stats import rankdata
 
 from similarity.space import Floats, Mask
 
@@ -104,7 +103,7 @@ def check_on_held_out(defaults: Mapping[str, float], judgements: Sequence[Judgem
 
 def _share_ordered_right(scores: Floats, agrees: Mask) -> float:
     """Of all pairs of an agreed and a rejected match, by the rank sum of Mann and Whitney."""
-    mean_rank = rankdata(scores)[agrees].mean()
+    mean_rank = scipy.stats.rankdata(scores)[agrees].mean()
     lowest_mean_rank = (agrees.sum() + 1) / 2
     return float((mean_rank - lowest_mean_rank) / (~agrees).sum())
 
@@ -197,7 +196,9 @@ class _VoteModel:
             + [_LENIENCY_BOUNDS] * len(self._votes_cast)
         )
         start = np.zeros(len(bounds))
-        fitted = minimize(self._loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds)
+        fitted = scipy.optimize.minimize(
+            self._loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds
+        )
         return _Fit(np.asarray(fitted.x[: self._axis_count]), float(fitted.fun))
 
     def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:

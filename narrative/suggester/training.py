@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, lapack
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
@@ -238,7 +238,9 @@ def _logistic_regression(samples: Vectors, answers: Vectors, weights: Vectors) -
         penalty = _TRUST_IN_USUAL_BLEND * (from_usual @ from_usual) / 2
         return misfit + penalty, misfit_gradient + _TRUST_IN_USUAL_BLEND * from_usual
 
-    fitted = minimize(loss_and_gradient, _USUAL_BLEND, jac=True, method="BFGS", tol=_BLEND_TOLERANCE)
+    fitted = scipy.optimize.minimize(
+        loss_and_gradient, _USUAL_BLEND, jac=True, method="BFGS", tol=_BLEND_TOLERANCE
+    )
     return np.asarray(fitted.x, np.float32)
 
 
