@@ -11,6 +11,7 @@ import django
 
 MODULE_BY_NAME = {
     "cases": "benchmarks.cases",
+    "charts": "benchmarks.charts",
     "clusters": "benchmarks.clusters",
     "explanations": "benchmarks.explanations",
     "faults": "benchmarks.faults",

@@ -94,24 +94,18 @@ def gap_limits(days: Floats, baseline: int | None, crowding: float) -> Limits:
     """
     usual_chance = scipy.special.ndtr(-_SIGMAS_TO_A_LIMIT)
     sigmas = -scipy.special.ndtri(usual_chance / crowding)
-    return _limits_of_days(days, baseline, widening=sigmas / _SIGMAS_TO_A_LIMIT)
+    limits = _limits_of_days(days, baseline, widening=sigmas / _SIGMAS_TO_A_LIMIT)
+    return _with_sides_as_seen(limits, days, baseline)
 
 
 def wait_limits(days: Floats, baseline: int | None) -> Limits:
     """The limits of an XmR chart of waits, which have a long tail and are known only to the day."""
     individual = individual_limits(days, baseline)
-    a_day = np.full(len(days), _ONE_DAY / _SHARE_OF_THE_WAY_THAT_IS_NEAR)
-    limits = _widened(individual, _even_limits(individual.centre, reach=a_day))
-    skewed = _limits_of_days(days, baseline)
-    below = np.count_nonzero(days[:baseline] < individual.centre)
-    above = np.count_nonzero(days[:baseline] > individual.centre)
-    chance_below = below / (below + above) if below + above else _EVEN_CHANCE
-    return replace(
-        limits,
-        upper=np.maximum(limits.upper, skewed.upper),
-        near_upper=np.maximum(limits.near_upper, skewed.near_upper),
-        chance_below=np.full(len(days), chance_below),
-    )
+    # A wait within a day of the centre is not even near a limit.
+    least_reach = np.full(len(days), _ONE_DAY / _SHARE_OF_THE_WAY_THAT_IS_NEAR)
+    limits = _widened(individual, _even_limits(individual.centre, least_reach))
+    limits = _widened(limits, _limits_of_days(days, baseline))
+    return _with_sides_as_seen(limits, days, baseline)
 
 
 def mean_moving_range(values: Floats) -> float:
@@ -144,6 +138,15 @@ def _widened(limits: Limits, others: Limits) -> Limits:
         near_lower=np.minimum(limits.near_lower, others.near_lower),
         near_upper=np.maximum(limits.near_upper, others.near_upper),
     )
+
+
+def _with_sides_as_seen(limits: Limits, days: Floats, baseline: int | None) -> Limits:
+    """Whole days do not fall evenly about the centre, so a side's chance is its share of the baseline."""
+    below = np.count_nonzero(days[:baseline] < limits.centre - _TINY)
+    above = np.count_nonzero(days[:baseline] > limits.centre + _TINY)
+    if not below or not above:
+        return limits
+    return replace(limits, chance_below=np.full(len(days), below / (below + above)))
 
 
 def _limits_of_days(days: Floats, baseline: int | None, widening: float = 1) -> Limits:

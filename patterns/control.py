@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
-from math import log
 
 import numpy as np
 import scipy
@@ -127,8 +126,7 @@ def control_chart(
     if kind == ChartKind.T:
         # More points give chance more tries, so each try must be that much less likely to signal.
         crowding = max(len(values) / _USUAL_POINTS, 1)
-        longer_run = run + round(log(crowding, 1 / _MOST_CHANCE_OF_A_SIDE))
-        return _chart(kind, drawn, gap_limits(drawn, baseline, crowding), longer_run)
+        return _chart(kind, drawn, gap_limits(drawn, baseline, crowding), run, crowding)
     if kind != ChartKind.XMR:
         return _chart(kind, drawn, count_limits(amounts, sizes, baseline), run)
     if _are_counts(amounts):
@@ -186,13 +184,16 @@ def _scatters_beyond_poisson(counts: Sequence[float], sizes: Floats) -> bool:
     return bool(scipy.stats.chi2.sf(variance * freedom, freedom) < _SIGNIFICANCE_OF_EXTRA_SCATTER)
 
 
-def _chart(kind: ChartKind, values: Floats, limits: Limits, run: int) -> Chart:
+def _chart(kind: ChartKind, values: Floats, limits: Limits, run: int, crowding: float = 1) -> Chart:
+    # Dividing once by the crowding allows for the extra tries. The second time is needed because a long
+    # series, unlike a short one, does not pull its own centre towards each chance run.
+    most_chance_of_a_shift = _MOST_CHANCE_OF_A_SIDE**run / crowding**2
     sides = _signs(values - limits.centre)
     is_outside = _is_beyond(values, limits.lower, limits.upper)
     is_near_limit = _is_beyond(values, limits.near_lower, limits.near_upper) & ~is_outside
     signals = [
         *_outside_signals(sides, is_outside),
-        *_shift_signals(sides, limits.chance_below, run),
+        *_shift_signals(sides, limits.chance_below, run, most_chance_of_a_shift),
         *_drift_signals(values, run),
         *_near_limit_signals(sides, is_near_limit),
     ]
@@ -212,12 +213,12 @@ def _outside_signals(sides: Floats, is_outside: Mask) -> Iterator[Signal]:
         yield Signal(Rule.OUTSIDE, points, is_up)
 
 
-def _shift_signals(sides: Floats, chance_below: Floats, run: int) -> Iterator[Signal]:
+def _shift_signals(sides: Floats, chance_below: Floats, run: int, most_chance: float) -> Iterator[Signal]:
     """Most months of a rare event are below its average, so a run must be unlikely as well as long."""
     for is_up, points in _runs(sides):
         if len(points) >= run:
             chances = 1 - chance_below[points] if is_up else chance_below[points]
-            if chances.prod() <= _MOST_CHANCE_OF_A_SIDE**run + _ROUNDING_ERROR:
+            if chances.prod() <= most_chance:
                 yield Signal(Rule.SHIFT, points, is_up)
 
 
