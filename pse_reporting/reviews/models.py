@@ -47,6 +47,17 @@ class Alert(models.Model):
     acknowledged_by = models.ForeignKey(User, models.PROTECT, null=True)
 
 
+class Upgrade(models.Model):
+    """A day on which an event's harm became serious, or more serious, after it was reported."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="upgrades")
+    day = models.DateField()
+
+    class Meta:
+        ordering = ["day"]
+        constraints = [models.UniqueConstraint(fields=["event", "day"], name="upgrade_once_a_day")]
+
+
 class DeadlineRule(models.Model):
     class Kind(models.TextChoices):
         TRIAGE = "triage", "First look: met when the event is no longer new"

@@ -18,7 +18,7 @@ from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import AwaitedExclusion
 from pse_reporting.insights.models import Member, Retagging
 from pse_reporting.matching.models import Mention, Neighbour, Reading
-from pse_reporting.reviews.models import Alert, Deadline, Review
+from pse_reporting.reviews.models import Alert, Deadline, Review, Upgrade
 from pse_reporting.studies.models import Study
 
 # The import or the worker makes these rows.
@@ -29,6 +29,7 @@ _NOBODYS_WORK: tuple[type[Model], ...] = (
     AwaitedExclusion,
     Event.excluded.through,  # One that an officer adds is counted as a change to the event's details.
     Retagging.events.through,  # Its tags are counted instead.
+    Upgrade,  # The change of grade is counted instead.
     Reading,
     Neighbour,
     Member,

@@ -3,6 +3,7 @@
 from datetime import date
 
 from pse_reporting.jobs.failures import carrying_on
+from pse_reporting.reviews.corrective_actions.owed import overdue_to_do, to_check_by
 from pse_reporting.reviews.investigations.sight import lead_if_able, officers_of_review
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.notifying import tell
@@ -11,10 +12,8 @@ DAYS_BEFORE_ESCALATING = 7
 
 
 def chase_actions(day: date) -> None:
-    actions = Action.objects.filter(dropped=False).select_related("owner", "review__lead")
-    overdue = actions.filter(done_on=None, due_on__lt=day)
-    to_check = actions.filter(done_on__isnull=False, checked_on=None, check_on__lte=day)
-    for action in overdue | to_check:
+    owed = Action.objects.filter(overdue_to_do(day) | to_check_by(day))
+    for action in owed.select_related("owner", "review__lead"):
         with carrying_on("chasing an action", action.pk):
             if action.done_on:
                 _ask_for_the_check(action)

@@ -26,7 +26,7 @@ from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines
 from pse_reporting.reviews.investigations.leading import minding_leads, withdraw_review_notices
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
-from pse_reporting.reviews.models import Review
+from pse_reporting.reviews.models import Review, Upgrade
 from pse_reporting.reviews.notifying import administrators, tell, tell_outsiders, withdraw_notices
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.routing import Team, needs_officer
@@ -124,6 +124,8 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
     has_got_worse = is_serious(event) and is_worse(harm_to_act_on(event), than=before.harm)
     has_been_graded_down = bool(event.unaccepted_harm) and not before.has_lower_grade
     is_being_finished = before.is_open and not event.is_open
+    if has_got_worse:
+        Upgrade.objects.get_or_create(event=event, day=today())
     if actor and (has_got_worse or has_been_graded_down):
         _outdate_open_pages(event, actor)
 
