@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 
 from narrative.expressions import one_word_of
 from narrative.words import WORD, everyday_words, word_hash
-from ontology.tables import Problem, Row, TableError, read_table
+from ontology.tables import Problem, Row, Source, TableError, read_table
 from ontology.text import fold
 
 MAX_ENTRY_LENGTH = 200
@@ -148,8 +148,8 @@ class Dictionary:
         return nearest[0] if nearest else word
 
 
-def read_entries(data: bytes) -> list[Entry]:
-    """Take the bytes of a CSV file, and return its entries.
+def read_entries(data: Source) -> list[Entry]:
+    """Take a CSV or Excel file, and return its entries.
 
     It is a dictionary (written, means, kind) or a formulary (generic name, class, brand names).
     Raises `TableError`, which names every row that is wrong.

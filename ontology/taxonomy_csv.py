@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, Axis, AxisKind, Taxonomy, TaxonomyError, Term
-from ontology.tables import Problem, Row, TableError, Writable, read_table, refusal, write_table
+from ontology.tables import Problem, Row, Source, TableError, Writable, read_table, refusal, write_table
 from ontology.tables.rows import NO, YES
 from ontology.text import fold, squash
 
@@ -50,8 +50,8 @@ def starter_taxonomy() -> Taxonomy:
     return taxonomy
 
 
-def read_taxonomy(data: bytes, onto: Taxonomy | None = None, axis: str | None = None) -> Taxonomy:
-    """Take a CSV file's bytes, and return a copy of `onto` with the file's terms added or updated.
+def read_taxonomy(data: Source, onto: Taxonomy | None = None, axis: str | None = None) -> Taxonomy:
+    """Take a CSV or Excel file, and return a copy of `onto` with the file's terms added or updated.
 
     What the file leaves out is kept. `axis` names the axis of a file that has no such column, and picks one
     from a file that has. A bad file raises TableError with every problem.

@@ -17,7 +17,7 @@ from ontology.crosswalks.correspondences import (
 from ontology.crosswalks.sssom_metadata import Metadata, split_metadata
 from ontology.crosswalks.sssom_writing import WRITTEN_COLUMNS
 from ontology.graph import Axis, Taxonomy
-from ontology.tables import Problem, Row, TableError, read_table
+from ontology.tables import Problem, Row, Source, TableError, read_table
 from ontology.taxonomy_csv import starter_taxonomy
 from ontology.text import squash
 
@@ -59,8 +59,8 @@ def starter_crosswalks() -> list[Correspondence]:
     return read_sssom(file.read_bytes(), starter_taxonomy())
 
 
-def read_sssom(data: bytes, taxonomy: Taxonomy) -> list[Correspondence]:
-    """Take an SSSOM file's bytes and the taxonomy of its subjects, and return its correspondences.
+def read_sssom(data: Source, taxonomy: Taxonomy) -> list[Correspondence]:
+    """Take an SSSOM file and the taxonomy of its subjects, and return its correspondences.
 
     Rows that deny a match are skipped, and repeats are read once. A bad file raises TableError.
     """

@@ -7,8 +7,7 @@ from typing import Any
 
 import yaml
 
-from ontology.tables import Problem, TableError
-from ontology.tables.csv_text import decode
+from ontology.tables import Problem, Source, TableError, TableFile
 from ontology.text import squash
 
 _EMPTY_CELLS_AT_THE_END = re.compile(r'([\t,;]("")?)+$')
@@ -28,12 +27,12 @@ class Metadata:
         return self.slots.get("curie_map") or {}
 
 
-def split_metadata(data: bytes) -> tuple[Metadata, bytes]:
-    """Take an SSSOM file's bytes, and return its metadata and the bytes of its table. Raises TableError.
+def split_metadata(data: Source) -> tuple[Metadata, bytes]:
+    """Take an SSSOM file, and return its metadata and the bytes of its table. Raises TableError.
 
     They are split because the metadata may have more lines than `read_table` looks through for a header.
     """
-    lines = io.StringIO(decode(data), newline=None).readlines()
+    lines = io.StringIO(TableFile.of(data).text, newline=None).readlines()
     line_count = 0
     for number, line in enumerate(lines, start=1):
         if line.lstrip(' "').startswith("#"):

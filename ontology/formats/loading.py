@@ -11,8 +11,8 @@ from ontology.formats.parsed import FormatError, ParsedAxis
 from ontology.formats.rdf import read_rdf_xml, read_turtle
 from ontology.formats.tidying import one_line, shortened, storable
 from ontology.graph import MAX_CODE_LENGTH, Axis, Taxonomy, TaxonomyError
-from ontology.tables import refusal
-from ontology.tables.csv_text import decode
+from ontology.tables import Source, TableFile, refusal
+from ontology.tables.not_tables import NotATableError, is_web_page
 from ontology.taxonomy_csv import no_terms, read_taxonomy
 from ontology.text import squash
 
@@ -26,21 +26,26 @@ _OPENINGS: dict[_Parser, str] = {
     read_obo_graphs: r'(?:(?://|```).*\n)?\{\s*["}]|\[\s*[\[{]',
     read_obo: r"(?i)format-version\s*:|\[(?:Term|Typedef)\]|[\w-]+:(?s:.*)[\r\n][ \t]*\[Term\]\s",
 }
+_FORMATS_READ = "CSV, Excel, OBO, OBO Graphs JSON, or OWL or SKOS in RDF/XML or Turtle"
 _FILE_SUFFIX = re.compile(r"\.(?:owl|obo|json|rdf|ttl)$")
 
 
 def load_taxonomy(
-    data: bytes, onto: Taxonomy | None = None, axis: str | None = None, file_name: str = ""
+    data: Source, onto: Taxonomy | None = None, axis: str | None = None, file_name: str = ""
 ) -> Taxonomy:
-    """Take a file's bytes in any format, and return a copy of `onto` with its terms added or updated.
+    """Take a file in any format, and return a copy of `onto` with its terms added or updated.
 
     What the file leaves out is kept. `axis` names the axis of a foreign file, and picks one from a file that
     has axes of its own. `file_name` names an axis that nothing else does. A bad file raises TableError.
     """
-    text = decode(data)
-    parse = _parser_for(text)
+    file = TableFile.of(data)
+    text = "" if file.is_workbook else file.text
+    parse = None if is_web_page(text) else _parser_for(text)
     if parse is None:
-        return read_taxonomy(data, onto, axis)
+        try:
+            return read_taxonomy(file, onto, axis)
+        except NotATableError:
+            raise NotATableError(text, _FORMATS_READ) from None
 
     taxonomy = dict(onto or {})
     spellings = {squash(name): name for name in taxonomy}

@@ -1,20 +1,15 @@
-"""Turning the bytes of a CSV file into cells, and cells into a CSV file."""
+"""Turning the text of a CSV file into cells, and cells into a CSV file."""
 
 import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
-
-from bs4.dammit import UnicodeDammit
-
-from ontology.tables.problems import refusal
+from typing import Literal, Protocol
 
 MAX_FILE_BYTES = 2_000_000_000
 ZIP_SIGNATURE = b"PK\x03\x04"
 
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_MEGABYTE = 1_000_000
 # Spreadsheets run a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
@@ -34,27 +29,18 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP_SIGNATURE, _OLD_EXCEL_SIGNATURE))
 
 
-def decode(data: bytes) -> str:
-    """Take a file's bytes, and return its text without NULs. A workbook or a huge file raises TableError."""
-    if len(data) > MAX_FILE_BYTES:
-        raise refusal(f"The file is over {MAX_FILE_BYTES // _MEGABYTE} MB. Split it.")
-    if is_workbook(data):
-        raise refusal("This is a workbook. Save the sheet as CSV and use that.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return text.replace("\0", "")
-
-
-def raw_records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+def raw_records(text: str, separator: str, *, strict: bool, quoted: bool = True) -> Iterator[list[str]]:
     """Take CSV text and its separator, and yield each row's cells as they were written.
 
-    With `strict`, a misplaced quotation mark raises `csv.Error`.
+    With `strict`, a misplaced quotation mark raises `csv.Error`. Without `quoted`, they are all text.
     """
-    return csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
 
 
-def records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+def records(text: str, separator: str, *, strict: bool, quoted: bool = True) -> Iterator[list[str]]:
     """Take what `raw_records` takes, and yield each row's cells after `clean`."""
-    for cells in raw_records(text, separator, strict=strict):
+    for cells in raw_records(text, separator, strict=strict, quoted=quoted):
         yield [clean(cell) for cell in cells]
 
 
@@ -74,8 +60,8 @@ def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[o
         writer.writerow(map(_kept_as_text, row))
 
 
-def _lines(text: str) -> Iterator[str]:
-    """One line at a time, since a StringIO would take four bytes for each character."""
+def lines(text: str) -> Iterator[str]:
+    """Take text, and yield one line at a time, since a StringIO would take four bytes for each character."""
     for found in _LINE.finditer(text):
         line = found[1]
         trimmed = line.rstrip(" ")

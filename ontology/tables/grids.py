@@ -3,14 +3,16 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from ontology.tables.csv_text import records
+from ontology.tables.not_tables import NotATableError, other_kind_of_file
 from ontology.tables.problems import Problem, TableError
+from ontology.tables.quoting import has_no_quoting
 from ontology.text import squash
 
 MAX_ROWS_ABOVE_HEADER = 50
@@ -62,6 +64,16 @@ class Grid:
             return []
         return self.top[self.header_row - 1]
 
+    @property
+    def looks_like_a_table(self) -> bool:
+        """Return whether it has a familiar heading, or else columns that most of its first rows keep to."""
+        if self.fit.familiar or not self.separator:
+            return True
+        width = len(self.header)
+        rows = [cells for cells in self.top[self.header_row :] if any(cells)]
+        as_wide = [cells for cells in rows if len(cells) == width]
+        return width > 1 and len(as_wide) * 2 >= len(rows)
+
     def checked_rows(self, problems: list[Problem]) -> Iterator[tuple[int, list[str]]]:
         """Take a list to add problems to, and yield the number and the cells of each row under the header.
 
@@ -106,7 +118,12 @@ def find_grid(source: Records, fit_of: FitOf) -> Grid:
 
 
 def find_csv_grid(text: str, fit_of: FitOf) -> Grid:
-    """Take CSV text and a way to judge a row, and return the grid by the separator whose header fits best."""
+    """Take CSV text and a way to judge a row, and return the grid by the separator whose header fits best.
+
+    A web page, or another kind of file that can be told by its start, raises NotATableError.
+    """
+    if other_kind_of_file(text):
+        raise NotATableError(text)
     opening = text[:_CHARACTERS_SEARCHED]
     grids = []
     for separator in _SEPARATORS:
@@ -114,7 +131,11 @@ def find_csv_grid(text: str, fit_of: FitOf) -> Grid:
         trial = find_grid(partial(records, opening, separator, strict=False), fit_of)
         whole_text = partial(records, text, separator, strict=True)
         grids.append(Grid(whole_text, trial.top, trial.header_row, trial.fit, separator))
-    return max(grids, key=lambda grid: grid.fit)
+    best = max(grids, key=lambda grid: grid.fit)
+    if has_no_quoting(text, best.separator, best.header_row):
+        unquoted = partial(records, text, best.separator, strict=True, quoted=False)
+        return replace(find_grid(unquoted, fit_of), separator=best.separator)
+    return best
 
 
 def misspelt_headings(unknown: Iterable[str], absent: Iterable[str], header_row: int) -> list[Problem]:

@@ -1,14 +1,26 @@
-"""Reading a whole CSV table whose columns are known beforehand."""
+"""Reading a whole table whose columns are known beforehand."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from ontology.tables.csv_text import decode
-from ontology.tables.grids import LONGEST_FAMILIAR_HEADING, Fit, Grid, find_csv_grid, misspelt_headings
+from ontology.tables.csv_text import clean
+from ontology.tables.files import Source, TableFile
+from ontology.tables.grids import (
+    LONGEST_FAMILIAR_HEADING,
+    Fit,
+    Grid,
+    find_csv_grid,
+    find_grid,
+    misspelt_headings,
+)
+from ontology.tables.not_tables import NotATableError
 from ontology.tables.problems import Problem, TableError, refusal
 from ontology.tables.rows import Row
+from ontology.tables.workbooks import workbook_grids
 from ontology.text import squash
+
+_COLUMNS_OF_IDS = ("id", "code")
 
 
 @dataclass(frozen=True)
@@ -19,30 +31,52 @@ class Table:
     rows: list[Row]
 
 
-def read_table(data: bytes, known: Mapping[str, Collection[str]], required: Collection[str]) -> Table:
-    """Take a CSV file's bytes, and return the table under its header, or raise TableError with every problem.
+def read_table(data: Source, known: Mapping[str, Collection[str]], required: Collection[str]) -> Table:
+    """Take a CSV or Excel file, and return its table, or raise TableError with every problem.
 
     `known` gives each column's other names. Those columns come back under their own name, and any
     other under its heading. `required` names the columns that the file must have.
     """
-    text = decode(data)
-    if required and not text.strip():
-        raise refusal("The file is empty.")
+    file = TableFile.of(data)
     names = _names_by_spelling(known)
-    grid = find_csv_grid(text, partial(_fit, names))
-    _require_columns(grid, names, required)
+    grids = _grids_of(file, names)
+    first = next(iter(grids.values()))
+    if required:
+        _require_a_table(file, first)
+    _require_columns(first, names, required)
 
-    columns = _name_columns(grid.header, names)
-    problems = _heading_problems(columns, known, grid.header_row)
+    columns = _name_columns(first.header, names)
+    problems = _heading_problems(columns, known, first.header_row)
     rows = []
-    for number, cells in grid.checked_rows(problems):
-        by_column = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-        row = Row(number, by_column)
-        problems += row.overlong_cells(row.cells)
-        rows.append(row)
+    for sheet_name, grid in grids.items():
+        for number, cells in grid.checked_rows(problems):
+            if file.is_workbook:
+                cells = [clean(cell) for cell in cells]
+            by_column = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+            row = file.without_errors(Row(number, by_column, sheet_name))
+            file.check_ids(row, _COLUMNS_OF_IDS)
+            problems += row.overlong_cells(row.cells)
+            rows.append(row)
     if problems:
         raise TableError(problems)
     return Table([column for column in columns if column], rows)
+
+
+def _grids_of(file: TableFile, names: Mapping[str, str]) -> dict[str, Grid]:
+    fit_of = partial(_fit, names)
+    if file.is_workbook:
+        return workbook_grids(file, partial(find_grid, fit_of=fit_of), headings_of=lambda grid: grid.header)
+    return {"": find_csv_grid(file.text, fit_of)}
+
+
+def _require_a_table(file: TableFile, grid: Grid) -> None:
+    if not grid.header:
+        raise refusal("The file is empty.")
+    # With no familiar heading, `grid` may have the wrong separator.
+    if not file.is_workbook and not grid.fit.familiar:
+        widest = find_csv_grid(file.text, lambda cells: Fit(familiar=0, words=len(cells)))
+        if not widest.looks_like_a_table:
+            raise NotATableError(file.text)
 
 
 def _names_by_spelling(known: Mapping[str, Collection[str]]) -> dict[str, str]:

@@ -5,6 +5,7 @@ import json
 
 from django.db import models
 
+from ontology.tables import TableFile
 from pse_reporting import declare
 from pse_reporting.accounts.models import Site, Unit, User
 from pse_reporting.events.models import Batch, Event
@@ -41,6 +42,7 @@ class Upload(models.Model):
     user = models.ForeignKey(User, models.PROTECT, related_name="uploads")
     name = declare.personal(models.CharField(max_length=NAME_LENGTH))
     data = declare.personal(models.BinaryField())  # It is emptied once it is imported.
+    encoding = declare.neutral(models.CharField(max_length=40, blank=True))  # It is blank unless chosen.
     mapping = declare.neutral(models.JSONField())
     state = models.CharField(max_length=20, choices=State, default=State.MAPPING, db_index=True)
     progress = declare.neutral(models.TextField(blank=True))
@@ -54,6 +56,9 @@ class Upload(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+
+    def file(self) -> TableFile:
+        return TableFile(bytes(self.data), self.encoding)
 
     @property
     def is_busy(self) -> bool:
@@ -70,7 +75,8 @@ class Upload(models.Model):
     @property
     def mapping_digest(self) -> str:
         """A page sends this back, so that its answers apply only to the mapping which it showed."""
-        return hashlib.sha256(json.dumps(self.mapping, sort_keys=True).encode()).hexdigest()
+        choices = json.dumps([self.mapping, self.encoding], sort_keys=True)
+        return hashlib.sha256(choices.encode()).hexdigest()
 
 
 class Addition(models.Model):

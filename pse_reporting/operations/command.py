@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
-from ontology.tables import MAX_FILE_BYTES, TableError
+from ontology.tables import MAX_FILE_BYTES, TableError, TableFile
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.matching.text.loaded_models import model_problem
 from pse_reporting.operations.installing import is_up_to_date
@@ -49,6 +50,45 @@ class PseCommand(BaseCommand):
 
     def tell(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
+
+
+class TableCommand(PseCommand):
+    """A command that reads a file of rows. It ends with what the reader remarked, even after a refusal."""
+
+    _file: TableFile | None = None
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file")
+        parser.add_argument(
+            "--encoding", type=_encoding, default="", help="for a file that is not Unicode, as windows-1250"
+        )
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        finally:
+            self._tell_remarks()
+
+    def open_file(self, name: str, encoding: str) -> TableFile:
+        self._file = TableFile(read_file(name), encoding)
+        return self._file
+
+    def _tell_remarks(self) -> None:
+        if not self._file:
+            return
+        for remark in self._file.remarks():
+            self.tell(remark)
+        if not self._file.is_unicode:
+            self.tell("To choose an encoding, add an option such as --encoding windows-1250.")
+
+
+def _encoding(name: str) -> str:
+    try:
+        if name:
+            "a".encode(name)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(f"“{name}” is not an encoding. Try one such as windows-1250.") from None
+    return name
 
 
 def read_file(name: str) -> bytes:

@@ -1,7 +1,7 @@
 """Where a name occurs: in all that was written about an event, outside any event, and in other events."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,8 @@ from typing import Any
 from django.db.models import Field, Model, QuerySet
 from django.utils.crypto import salted_hmac
 
-from ontology.tables import TableError
+from ontology.tables import TableError, TableFile
+from ontology.tables.workbooks import every_row
 from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.audit.models import Detail
@@ -191,11 +192,18 @@ def importers_with(names: Names) -> list[User]:
 def _file_has(upload: Upload, names: Names) -> bool:
     """Only a distinctive match counts, since an ordinary word is in almost any file."""
     with suppress(TableError):
-        for row in open_sheet(upload.data).rows([]):
-            for cell in row.cells.values():
+        for cells in _rows_in(upload.file()):
+            for cell in cells:
                 if any(match.is_distinctive for match in names.find(cell)):
                     return True
     return False
+
+
+def _rows_in(file: TableFile) -> Iterator[Iterable[str]]:
+    """A workbook is stored whole, with the sheets that an import leaves out."""
+    if file.is_workbook:
+        return every_row(file)
+    return (row.cells.values() for row in open_sheet(file).rows([]))
 
 
 def _rows_of_every_event(events: QuerySet[Event], names: Names) -> Iterator[Model]:

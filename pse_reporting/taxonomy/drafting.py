@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 
 import ontology
 from ontology.formats import load_taxonomy
+from ontology.tables import Source
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
@@ -69,7 +70,7 @@ def _store_terms(axis_row: Axis, terms: list[ontology.Term], published_axis: ont
     )
 
 
-def load_into_draft(*, curator: Actor, data: bytes, file_name: str, axis_name: str | None) -> None:
+def load_into_draft(*, curator: Actor, data: Source, file_name: str, axis_name: str | None) -> None:
     """Add a taxonomy file's terms to the draft. With no `axis_name`, the file names its axes."""
     revise_draft(curator=curator, revise=lambda drafted: load_taxonomy(data, drafted, axis_name, file_name))
 

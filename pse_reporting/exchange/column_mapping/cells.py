@@ -1,6 +1,7 @@
 """Parsing a row's cells by the names of their fields, with a problem noted for each that is wrong."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from datetime import time
 from functools import lru_cache, partial
 from typing import TypeVar
 
@@ -10,7 +11,15 @@ from pse_reporting.accounts.models import Installation, today
 from pse_reporting.events.models import EARLIEST_DAY
 from pse_reporting.exchange.column_mapping.choices import choice_for, choices_of
 from pse_reporting.exchange.column_mapping.mapping import Mapping
-from pse_reporting.exchange.spreadsheets.dates import LONGEST_DATE, DateOrder, Moment, order_of, parse_moment
+from pse_reporting.exchange.spreadsheets.dates import (
+    LONGEST_DATE,
+    DateOrder,
+    Moment,
+    has_times_as_numbers,
+    order_of,
+    parse_clock,
+    parse_moment,
+)
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.exchange.spreadsheets.term_cells import LONGEST_VALUE_SHOWN
 from pse_reporting.limits import NAME_LENGTH
@@ -40,6 +49,7 @@ class Cells:
 
     def __init__(self, sheet: Sheet, mapping: Mapping, problems: list[Problem]) -> None:
         self.headings = {role: heading for heading, role in mapping.columns.items()}
+        sheet.id_headings = mapping.headings_of_ids()
         self._problems = problems
         self._meanings = {role: mapping.folded_meanings(role) for role in mapping.values}
         self._longest = {
@@ -52,7 +62,8 @@ class Cells:
         if mapping.date_order:
             self._date_order = DateOrder(mapping.date_order)
         else:
-            self._date_order = order_of(self._written_dates(sheet), self._today)
+            self._date_order = order_of(self._written(sheet, _DATE_FIELDS), self._today)
+        self._has_times_as_numbers = has_times_as_numbers(self._written(sheet, ["occurred_at"]))
         self._remembered_moment = lru_cache(maxsize=_DATES_REMEMBERED)(self._parse_moment)
 
     def overlong(self, row: Row) -> list[Problem]:
@@ -105,8 +116,11 @@ class Cells:
     def moment(self, row: Row, field: str) -> Moment | None:
         return self.parsed(row, field, self._remembered_moment)
 
-    def _written_dates(self, sheet: Sheet) -> Iterator[str]:
-        headings = [self.headings[field] for field in _DATE_FIELDS if field in self.headings]
+    def clock(self, row: Row, field: str) -> time | None:
+        return self.parsed(row, field, partial(parse_clock, among_numbers=self._has_times_as_numbers))
+
+    def _written(self, sheet: Sheet, fields: Iterable[str]) -> Iterator[str]:
+        headings = [self.headings[field] for field in fields if field in self.headings]
         if not headings:
             return
         for row in sheet.rows(problems=[]):

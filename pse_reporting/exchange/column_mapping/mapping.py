@@ -18,6 +18,7 @@ UNDER = "under:"  # It holds their sub-categories.
 
 PATH = " > "  # This stands between a category and its sub-category, or between a site and its unit.
 
+_FIELDS_OF_IDS = ("id", "duplicate_of", "patient_reference")
 _RESERVED_AXIS_NAMES = ("", "id", "narrative", "occurredon")
 
 
@@ -51,6 +52,9 @@ class Mapping:
 
     def headings_read(self) -> list[str]:
         return [heading for heading, role in self.columns.items() if role != IGNORE]
+
+    def headings_of_ids(self) -> list[str]:
+        return [heading for heading, role in self.columns.items() if role in _FIELDS_OF_IDS]
 
     def axes(self) -> list[str]:
         axes = [role.removeprefix(AXIS) for role in self.columns.values() if role.startswith(AXIS)]

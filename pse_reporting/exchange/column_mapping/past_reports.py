@@ -19,7 +19,6 @@ from pse_reporting.exchange.column_mapping.mapping import KEEP, PATH, Mapping
 from pse_reporting.exchange.column_mapping.places import Place, Places
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED
-from pse_reporting.exchange.spreadsheets.dates import parse_clock
 from pse_reporting.exchange.spreadsheets.sheets import TOO_MANY_ROWS, Sheet
 from pse_reporting.exchange.spreadsheets.term_cells import TOO_MANY_TERMS, has_too_many_terms
 from pse_reporting.limits import IMPORT_PROBLEMS, IMPORT_ROWS, KEPT_TEXT_A_ROW, NAME_LENGTH
@@ -208,7 +207,7 @@ class PastReports:
             "affected": cells.choice(row, "affected"),
             "harm": cells.choice(row, "harm"),
             "occurred_on": occurred.day if occurred else None,
-            "occurred_at": cells.parsed(row, "occurred_at", parse_clock) or clock_beside_date,
+            "occurred_at": cells.clock(row, "occurred_at") or clock_beside_date,
             "approximate": is_said_to_be_approximate or bool(occurred and occurred.approximate),
             "filed_on": filed.day if filed else None,
             "officers_only": cells.says_yes(row, "officers_only"),

@@ -42,10 +42,11 @@ class Summary:
     hides_exclusions: bool = False
     unmade_links: int = 0
     additions_wait: bool = False  # They wait for an administrator.
+    file_remarks: list[str] = field(default_factory=list)  # What the reader of an upload said of it.
 
     def remarks(self) -> list[str]:
         """What the importer must know, beyond the figures."""
-        remarks = []
+        remarks = list(self.file_remarks)
         if self.additions_wait:
             remarks.append(
                 "The reports count under their new units and terms at once. "

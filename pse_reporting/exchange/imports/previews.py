@@ -13,29 +13,35 @@ from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import Upload
 
 _ROWS_PREVIEWED = 3
+_ROWS_READ_FOR_REMARKS = 20_000  # The check reads the rest.
 
 
 @dataclass(frozen=True)
 class ColumnsPreview:
     mapping: Mapping
     samples: dict[str, list[str]]  # The filled cells of the first rows, by heading.
-    skipped_sheets: list[str]
+    remarks: list[str]
+    may_need_encoding: bool
 
 
 def preview_columns(upload: Upload) -> ColumnsPreview:
-    sheet = open_sheet(upload.data)
+    sheet = open_sheet(upload.file())
     mapping = Mapping(**upload.mapping).fitted_to(sheet.headings)
+    sheet.id_headings = mapping.headings_of_ids()
     rows: list[Row] = []
     with suppress(TableError):  # The check will say what is wrong, and where.
-        rows = list(islice(sheet.rows(problems=[]), _ROWS_PREVIEWED))
+        for row in islice(sheet.rows(problems=[]), _ROWS_READ_FOR_REMARKS):
+            if len(rows) < _ROWS_PREVIEWED:
+                rows.append(row)
     samples = {}
     for heading in sheet.headings:
         samples[heading] = [row[heading] for row in rows if row[heading]]
-    return ColumnsPreview(mapping, samples, sheet.skipped)
+    may_need_encoding = bool(upload.encoding) or not sheet.file.is_unicode
+    return ColumnsPreview(mapping, samples, sheet.file.remarks(), may_need_encoding)
 
 
 def preview_values(user: User, upload: Upload) -> list[ValueGroup]:
     try:
-        return survey(Reach.of(user), open_sheet(upload.data), Mapping(**upload.mapping))
+        return survey(Reach.of(user), open_sheet(upload.file()), Mapping(**upload.mapping))
     except TableError:  # The check will say what is wrong, and where.
         return []

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import DatabaseError, transaction
 from django.utils import timezone
 
-from ontology.tables import TableError
+from ontology.tables import Source, TableError, TableFile
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
@@ -45,17 +45,22 @@ _MAY_FOLLOW = {
 _MOST_TRIES = 5
 
 
-def open_sheet(data: bytes | memoryview) -> Sheet:
+def open_sheet(data: Source) -> Sheet:
     """A file of reports, whose header is found by the headings that this installation knows."""
     familiar = familiar_headings(catalogue().graph) | remembered_headings()
-    return Sheet(bytes(data), familiar)
+    return Sheet(data, familiar)
+
+
+def first_mapping(user: User, sheet: Sheet) -> Mapping:
+    """The mapping that was last used for its headings, or else a proposed one."""
+    return remembered_mapping(user, sheet) or propose_mapping(sheet.headings, catalogue().graph)
 
 
 @transaction.atomic
 def start_upload(*, user: User, name: str, data: bytes, sheet: Sheet) -> Upload:
-    """Store the file, with the mapping that was last used for its headings or else a proposed one."""
+    """Store the file, with its first mapping."""
     require(user, Permission.IMPORT)
-    mapping = remembered_mapping(user, sheet) or propose_mapping(sheet.headings, catalogue().graph)
+    mapping = first_mapping(user, sheet)
     upload = Upload.objects.create(user=user, name=name[:NAME_LENGTH], data=data, mapping=asdict(mapping))
     audit.record(user, "upload.started", upload)
     return upload
@@ -69,7 +74,7 @@ def advance_upload(
     require(user, Permission.IMPORT)
     if upload.user_id != user.pk:
         raise PermissionDenied
-    stored = Upload.objects.select_for_update().only("mapping").filter(pk=upload.pk).first()
+    stored = Upload.objects.select_for_update().only("mapping", "encoding").filter(pk=upload.pk).first()
     if stored and seen not in (None, stored.mapping_digest):
         raise ValidationError("The mapping has changed since this page was opened. Look it over again.")
     changes = {"mapping": asdict(mapping)} if mapping else {}
@@ -118,10 +123,11 @@ def _try_to_run(upload: Upload) -> list[str]:
             "The server could not finish this, and may be short of disk or memory. Tell an administrator."
         ]
     Upload.objects.filter(pk=upload.pk).update(tries=upload.tries + 1)
+    file = upload.file()
     try:
-        _run(upload)
+        _run(upload, file)
     except TableError as error:
-        return [str(problem) for problem in error.problems]
+        return [*map(str, error.problems), *file.remarks()]
     except ValidationError as error:
         return error.messages
     except PermissionDenied:
@@ -134,20 +140,23 @@ def _try_to_run(upload: Upload) -> list[str]:
     return []
 
 
-def _run(upload: Upload) -> None:
+def _run(upload: Upload, file: TableFile) -> None:
     stored = Upload.objects.filter(pk=upload.pk)
 
     def progress(stage: str, rows: int) -> None:
         stored.update(progress=f"{rows:,} rows {stage}")
 
     def finish(summary: Summary) -> None:
+        # The summary outlasts the file, and retention does not reach it.
+        summary.file_remarks = file.remarks(quoting=False)
         stored.update(state=State.DONE, summary=asdict(summary), batch=summary.batch, data=b"")
 
     mapping = Mapping(**upload.mapping)
     mapping.check(catalogue().graph)
-    reports = PastReports(open_sheet(upload.data), mapping)
+    reports = PastReports(open_sheet(file), mapping)
     if upload.state == State.CHECKING:
         summary, _places = check_reports(actor=upload.user, reports=reports, progress=progress)
+        summary.file_remarks = file.remarks()
         stored.update(state=State.CHECKED, summary=asdict(summary))
     else:
         import_reports(actor=upload.user, reports=reports, progress=progress, on_finishing=finish)

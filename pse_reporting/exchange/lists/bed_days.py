@@ -7,7 +7,7 @@ from datetime import UTC, date
 
 from dateutil import parser
 
-from ontology.tables import Problem, Row, TableError, refusal
+from ontology.tables import Problem, Row, Source, TableError, refusal
 from ontology.text import fold, squash
 from pse_reporting.accounts.models import Unit, today
 from pse_reporting.accounts.permissions import Actor
@@ -45,10 +45,12 @@ class _Figure:
     month: str  # As it is written.
 
 
-def import_bed_days(*, actor: Actor, data: bytes) -> int:
+def import_bed_days(*, actor: Actor, data: Source) -> int:
     """Return how many entries the file had. They replace those for the same unit and month."""
     problems: list[Problem] = []
-    rows = list(Sheet(data, _COLUMN_OF).rows(problems))
+    sheet = Sheet(data, _COLUMN_OF)
+    sheet.require_a_table()
+    rows = list(sheet.rows(problems))
     headings = _known_headings(rows)
     if "unit" not in headings:
         raise refusal("No column is headed “unit”, or there are no rows under it.")

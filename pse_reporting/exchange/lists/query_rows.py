@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ontology import Tags, Taxonomy
-from ontology.tables import Problem, TableError, read_table, refusal
+from ontology.tables import Problem, Source, TableError, read_table, refusal
 from pse_reporting.exchange.spreadsheets.columns import known_columns
 from pse_reporting.exchange.spreadsheets.term_cells import read_tags
 
@@ -17,7 +17,7 @@ class QueryRow:
 
 
 def read_queries(
-    data: bytes, taxonomy: Taxonomy, required: Sequence[str] = ()
+    data: Source, taxonomy: Taxonomy, required: Sequence[str] = ()
 ) -> tuple[list[QueryRow], list[str]]:
     """The rows, and the headings that were not understood."""
     known = known_columns(taxonomy)

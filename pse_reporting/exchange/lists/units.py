@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from ontology import AxisKind, Tags
-from ontology.tables import Problem, TableError, read_table
+from ontology.tables import Problem, Source, TableError, read_table
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.exchange.column_mapping.places import Place, Places
@@ -22,7 +22,7 @@ _COLUMNS = {
 
 
 @transaction.atomic
-def import_units(*, administrator: Actor, data: bytes, site: str = "") -> int:
+def import_units(*, administrator: Actor, data: Source, site: str = "") -> int:
     """Add the file's units, and return how many were new. Terms in a row replace the unit's on that axis."""
     require(administrator, Permission.ADMINISTER)
     places = Places()
@@ -45,7 +45,7 @@ def add_units(*, administrator: Actor, site: str, names: Sequence[str]) -> int:
     return places.created
 
 
-def _read_units(data: bytes, places: Places, default_site: str) -> list[tuple[Place, Tags]]:
+def _read_units(data: Source, places: Places, default_site: str) -> list[tuple[Place, Tags]]:
     axes = {name: axis for name, axis in catalogue().graph.items() if axis.kind == AxisKind.UNIT}
     known_columns = {**_COLUMNS, **dict.fromkeys(axes, ())}
     table = read_table(data, known_columns, required=["unit"])

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 
-from ontology.tables import Problem, Row, TableError, refusal
-from ontology.tables.csv_text import clean, decode, is_workbook, raw_records
-from ontology.tables.grids import MAX_ROWS_ABOVE_HEADER, Grid, find_csv_grid, find_grid
-from ontology.text import squash
+from ontology.tables import Problem, Row, Source, TableError, TableFile, refusal
+from ontology.tables.csv_text import clean, raw_records
+from ontology.tables.grids import MAX_ROWS_ABOVE_HEADER, Grid, Records, find_csv_grid, find_grid
+from ontology.tables.identifiers import plain_id
+from ontology.tables.not_tables import NotATableError
+from ontology.tables.workbooks import workbook_grids
 from pse_reporting.exchange.spreadsheets.headings import header_fit, headings_of, with_lowest_header
-from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, CONTINUED, cells_of, open_sheets
+from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, CONTINUED
 from pse_reporting.limits import HEADING_LENGTH, IMPORT_COLUMNS, IMPORT_ROWS
 
 TOO_MANY_ROWS = f"The file has more than {IMPORT_ROWS:,} rows. Split it."
@@ -20,31 +22,32 @@ _LONGEST_HEADING_SHOWN = 40
 class Sheet:
     """A CSV file, or all the sheets of a workbook that have the same headings, such as one for each year."""
 
-    def __init__(self, data: bytes, familiar: Collection[str]) -> None:
+    def __init__(self, data: Source, familiar: Collection[str]) -> None:
         """The `familiar` headings, squashed, help to find the header."""
-        grids = _workbook_grids(data, familiar) if is_workbook(data) else {"": _csv_grid(data, familiar)}
-        best = max(grids.values(), key=lambda grid: grid.fit)
-        self.header_row = best.header_row
-        self._columns = headings_of(best)
+        self.file = TableFile.of(data)
+        self.id_headings: list[str] = []  # In these columns 17.0 is 17, and 1.2E+11 is remarked on.
+        if self.file.is_workbook:
+            self._grids = workbook_grids(self.file, partial(_sheet_grid, familiar), headings_of)
+        else:
+            self._grids = {"": _csv_grid(self.file.text, familiar)}
+        self._best = max(self._grids.values(), key=lambda grid: grid.fit)
+        self.header_row = self._best.header_row
+        self._columns = headings_of(self._best)
         _check_headings(self._columns, self.header_row)
-
-        self._grids: dict[str, Grid] = {}
-        self.skipped: list[str] = []  # The names of the sheets that have other headings.
-        for name, grid in grids.items():
-            if _are_alike(headings_of(grid), self._columns):
-                self._grids[name] = grid
-            elif grid.header:
-                self.skipped.append(name)
 
         self._continued = [heading for heading in self._columns if heading + CONTINUED in self._columns]
         continuations = {heading + CONTINUED for heading in self._continued}
         self.headings = [heading for heading in self._columns if heading and heading not in continuations]
 
+    def require_a_table(self) -> None:
+        """Refuse prose and the like. Only a person who sees its rows could map such a file."""
+        if not self._best.looks_like_a_table:
+            raise NotATableError(self.file.text)
+
     def rows(self, problems: list[Problem]) -> Iterator[Row]:
         """Each row under the header. What is wrong with its shape is added to `problems`."""
         unheaded = [position for position, heading in enumerate(self._columns) if not heading]
-        for name, grid in self._grids.items():
-            sheet_name = name if len(self._grids) > 1 else ""
+        for sheet_name, grid in self._grids.items():
             is_csv = bool(grid.separator)
             for number, cells in grid.checked_rows(problems):
                 by_heading = dict(zip(self._columns, cells, strict=False))
@@ -52,7 +55,11 @@ class Sheet:
                 # A workbook's cells are cleaned only now, since a long one may have been cut at a space.
                 if not is_csv:
                     by_heading = {heading: clean(cell) for heading, cell in by_heading.items()}
-                row = Row(number, by_heading, sheet_name)
+                for heading in self.id_headings:
+                    if heading in by_heading:
+                        by_heading[heading] = plain_id(by_heading[heading])
+                row = self.file.without_errors(Row(number, by_heading, sheet_name))
+                self.file.check_ids(row, self.id_headings)
                 if any(cells[position].strip() for position in unheaded if position < len(cells)):
                     problems.append(row.problem("", "A filled cell has no heading. Give its column one."))
                 yield row
@@ -66,16 +73,12 @@ class Sheet:
             cells[heading] += rest if was_cut_by_export else f" {rest}"
 
 
-def _workbook_grids(data: bytes, familiar: Collection[str]) -> dict[str, Grid]:
-    grids = {}
-    for name, sheet in open_sheets(data).items():
-        grid = find_grid(partial(cells_of, sheet), partial(header_fit, familiar))
-        grids[name] = with_lowest_header(grid, familiar)
-    return grids
+def _sheet_grid(familiar: Collection[str], source: Records) -> Grid:
+    grid = find_grid(source, partial(header_fit, familiar))
+    return with_lowest_header(grid, familiar)
 
 
-def _csv_grid(data: bytes, familiar: Collection[str]) -> Grid:
-    text = decode(data)
+def _csv_grid(text: str, familiar: Collection[str]) -> Grid:
     grid = find_csv_grid(text, partial(header_fit, familiar))
     _check_length(text, grid.separator)
     return with_lowest_header(grid, familiar)
@@ -104,7 +107,3 @@ def _check_headings(headings: list[str], header_row: int) -> None:
     ]
     if problems:
         raise TableError(problems)
-
-
-def _are_alike(first: list[str], second: list[str]) -> bool:
-    return [squash(heading) for heading in first] == [squash(heading) for heading in second]

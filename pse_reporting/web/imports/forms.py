@@ -14,6 +14,7 @@ from pse_reporting.exchange.models import Addition
 from pse_reporting.exchange.spreadsheets.queries import FIELDS, DateOrder
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.table_files import EncodingField
 
 # These choices are the form's own, and a mapping says the same in another way.
 _GROWING_AXIS = "new:"
@@ -22,6 +23,10 @@ _SUB_CATEGORY = "sub"
 
 class FileForm(Form):
     file = forms.FileField(label="A CSV, TSV or Excel file", error_messages={"required": "Choose a file."})
+
+
+class EncodingForm(Form):
+    encoding = EncodingField()
 
 
 class PreviewedColumn(NamedTuple):

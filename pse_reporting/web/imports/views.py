@@ -12,6 +12,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.exchange.column_mapping.queries import Mapping
 from pse_reporting.exchange.imports.actions import (
     choose_columns,
+    choose_encoding,
     choose_values,
     discard_upload,
     start_importing,
@@ -27,7 +28,7 @@ from pse_reporting.exchange.imports.queries import (
     preview_values,
 )
 from pse_reporting.exchange.models import Upload
-from pse_reporting.web.imports.forms import ColumnsForm, FileForm
+from pse_reporting.web.imports.forms import ColumnsForm, EncodingForm, FileForm
 from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
 
@@ -58,8 +59,16 @@ def columns(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     upload = _own_upload(user, pk)
     if not upload.is_open:
         return _too_late_to_map(request, upload)
+    is_rereading = "encoding" in request.POST
+    encoding_form = EncodingForm(
+        request.POST if is_rereading else None, initial={"encoding": upload.encoding}
+    )
+    if encoding_form.is_valid():
+        with encoding_form.showing_errors():
+            choose_encoding(user=user, upload=upload, encoding=encoding_form.cleaned_data["encoding"])
+            return redirect("import-columns", pk)
     preview = preview_columns(upload)
-    form = ColumnsForm(preview, posted(request))
+    form = ColumnsForm(preview, None if is_rereading else posted(request))
     if form.is_valid():
         with form.showing_errors():
             choose_columns(user=user, upload=upload, mapping=form.chosen_mapping())
@@ -69,7 +78,8 @@ def columns(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "upload": upload,
         "source": preview.mapping.source,
         "previews": form.previewed_columns(),
-        "skipped": preview.skipped_sheets,
+        "remarks": preview.remarks,
+        "encoding_form": encoding_form if preview.may_need_encoding else None,
     }
     return render(request, "imports/columns.html", context)
 

@@ -18,17 +18,17 @@ from pse_reporting.exchange.spreadsheets.dates import DateOrder
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.search.matrices import update_matrices
-from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.operations.command import TableCommand, read_file
 from pse_reporting.taxonomy.catalogue import catalogue
 
 
-class Command(PseCommand):
+class Command(TableCommand):
     help = (
         "Load past reports from a CSV, TSV or Excel file, all or nothing. Returns once they can be searched."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file")
+        super().add_arguments(parser)
         parser.add_argument(
             "--mapping", help="a mapping file, or the name of a file that was mapped in the browser"
         )
@@ -38,9 +38,16 @@ class Command(PseCommand):
         parser.add_argument("--dry-run", action="store_true", help="check the file and write nothing")
 
     def handle(
-        self, *, file: str, mapping: str | None, date_order: str | None, dry_run: bool, **_: Any
+        self,
+        *,
+        file: str,
+        encoding: str,
+        mapping: str | None,
+        date_order: str | None,
+        dry_run: bool,
+        **_: Any,
     ) -> None:
-        sheet = open_sheet(read_file(file))
+        sheet = open_sheet(self.open_file(file, encoding))
         chosen = self._mapping_for(sheet) if mapping is None else _named_mapping(mapping, sheet)
         chosen.date_order = date_order or chosen.date_order
         chosen.check(catalogue().graph)
@@ -52,9 +59,9 @@ class Command(PseCommand):
             self.catch_up()
             current_index()
             update_matrices()
-        self._tell_outcome(summary, sheet, dry_run=dry_run)
+        self._tell_outcome(summary, dry_run=dry_run)
 
-    def _tell_outcome(self, summary: Summary, sheet: Sheet, *, dry_run: bool) -> None:
+    def _tell_outcome(self, summary: Summary, *, dry_run: bool) -> None:
         verb = "Would add" if dry_run else "Added"
         self.tell(
             f"{verb} {summary.new:,} reports, {summary.new_units:,} units and {summary.new_terms:,} terms."
@@ -67,8 +74,6 @@ class Command(PseCommand):
             )
         for remark in summary.remarks():
             self.tell(remark)
-        if sheet.skipped:
-            self.tell(f"Sheets with other headings were not read: {', '.join(sheet.skipped)}.")
         if summary.batch:
             self.tell(f"To undo it: pse undo_import {summary.batch}")
 
@@ -78,6 +83,7 @@ class Command(PseCommand):
         if remembered:
             self.tell("Using the mapping that was saved for these headings.")
             return remembered
+        sheet.require_a_table()
         proposed = propose_mapping(sheet.headings, catalogue().graph)
         refuse_near_misses(proposed, catalogue().graph, sheet.header_row)
         if proposed.source:

@@ -6,19 +6,21 @@ from typing import Any
 
 from ontology.formats import load_taxonomy
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.operations.command import TableCommand
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 
 
-class Command(PseCommand):
-    help = "Load and publish terms from CSV, OBO, OWL, OBO Graphs JSON or SKOS. Terms left out are kept."
+class Command(TableCommand):
+    help = (
+        "Load and publish terms from CSV, Excel, OBO, OWL, OBO Graphs JSON or SKOS. Terms left out are kept."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file")
+        super().add_arguments(parser)
         parser.add_argument("--axis", help="the name of the file's one axis, or the only one to load")
 
-    def handle(self, *, file: str, axis: str | None, **options: Any) -> None:
-        data = read_file(file)
+    def handle(self, *, file: str, encoding: str, axis: str | None, **options: Any) -> None:
+        data = self.open_file(file, encoding)
         name = Path(file).name
         revised = revise_taxonomy(
             curator=OPERATOR,

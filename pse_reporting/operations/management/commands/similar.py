@@ -12,16 +12,16 @@ from pse_reporting.exchange.lists.query_rows import read_queries
 from pse_reporting.limits import MATCHES_A_SEARCH
 from pse_reporting.matching.feedback.weights import weighted_axes
 from pse_reporting.matching.search.similar import Options, SimilarCase, similar_to
-from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.operations.command import TableCommand
 from pse_reporting.taxonomy.catalogue import catalogue
 from similarity.measures import DEFAULT_MEASURE, Measure
 
 
-class Command(PseCommand):
-    help = "Rank the stored events for each row of a CSV file, one JSON line a row. Stores nothing."
+class Command(TableCommand):
+    help = "Rank the stored events for each row of a CSV or Excel file, one JSON line a row. Stores nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file")
+        super().add_arguments(parser)
         parser.add_argument("--top", type=int, default=10)
         parser.add_argument(
             "--measure", choices=[measure.value for measure in Measure], default=DEFAULT_MEASURE
@@ -32,12 +32,12 @@ class Command(PseCommand):
         parser.add_argument("--terms-only", action="store_true", help="confirmed terms at equal weights")
 
     def handle(
-        self, *, file: str, top: int, measure: str, axis: list[str], terms_only: bool, **_: Any
+        self, *, file: str, encoding: str, top: int, measure: str, axis: list[str], terms_only: bool, **_: Any
     ) -> None:
         if not 1 <= top <= MATCHES_A_SEARCH:
             raise CommandError(f"--top must be from 1 to {MATCHES_A_SEARCH:,}.")
         options = Options(top, Measure(measure), _axis_names(axis), terms_only=terms_only)
-        queries, ignored = read_queries(read_file(file), catalogue().graph)
+        queries, ignored = read_queries(self.open_file(file, encoding), catalogue().graph)
         if ignored:
             self.tell(f"Ignored, being neither fields nor axes: {', '.join(ignored)}.")
         untagged = [query for query in queries if not query.tags]

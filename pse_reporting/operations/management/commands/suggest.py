@@ -12,21 +12,21 @@ from pse_reporting.events.visibility import scope_of
 from pse_reporting.exchange.lists.query_rows import read_queries
 from pse_reporting.limits import TERMS_AN_EVENT
 from pse_reporting.matching.text.suggestions import suggest_to
-from pse_reporting.operations.command import PseCommand, read_file
+from pse_reporting.operations.command import TableCommand
 from pse_reporting.taxonomy.catalogue import catalogue
 
 
-class Command(PseCommand):
-    help = "Suggest terms for each row of a CSV file, one JSON line a row. Stores nothing."
+class Command(TableCommand):
+    help = "Suggest terms for each row of a CSV or Excel file, one JSON line a row. Stores nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file")
+        super().add_arguments(parser)
         parser.add_argument("--top", type=int, default=3, help="at most this many terms an axis")
 
-    def handle(self, *, file: str, top: int, **options: Any) -> None:
+    def handle(self, *, file: str, encoding: str, top: int, **options: Any) -> None:
         if not 1 <= top <= TERMS_AN_EVENT:
             raise CommandError(f"--top must be from 1 to {TERMS_AN_EVENT}.")
-        queries, _ = read_queries(read_file(file), catalogue().graph, ["narrative"])
+        queries, _ = read_queries(self.open_file(file, encoding), catalogue().graph, ["narrative"])
         self.catch_up()
         for query in queries:
             suggestions = _suggestions_by_axis(query.narrative, top)

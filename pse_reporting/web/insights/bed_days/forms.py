@@ -9,8 +9,8 @@ from django import forms
 from pse_reporting.accounts.models import Unit
 from pse_reporting.insights.models import BedDays
 from pse_reporting.limits import BED_DAYS_A_MONTH
-from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.stale_forms import OverwritingForm
+from pse_reporting.web.shared.table_files import TableFileForm
 
 
 class MonthForm(OverwritingForm):
@@ -44,7 +44,7 @@ class MonthForm(OverwritingForm):
         return {field_name: count_by_unit.get(unit.pk) for field_name, unit in self._unit_by_field.items()}
 
 
-class FileForm(Form):
+class FileForm(TableFileForm):
     file = forms.FileField(
         label="A CSV or Excel file",
         help_text="With the columns unit, month and bed-days, or a column for each month.",

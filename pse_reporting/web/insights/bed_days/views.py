@@ -34,8 +34,8 @@ def bed_days(request: HttpRequest, user: User) -> HttpResponse:
             return redirect(request.get_full_path())
 
     if file_form.is_valid():
-        with file_form.showing_errors():
-            saved = import_bed_days(actor=user, data=file_form.cleaned_data["file"].read())
+        with file_form.showing_errors(), file_form.reading(request) as file:
+            saved = import_bed_days(actor=user, data=file)
             messages.success(request, f"Entries saved: {saved:,}.")
             return redirect(request.get_full_path())
 

@@ -10,9 +10,9 @@ from pse_reporting.accounts.models import Installation, Site, Unit
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import LinesField
-from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import RowForm
+from pse_reporting.web.shared.table_files import TableFileForm
 
 # A host with an optional scheme and port. The report form's own link may be pasted whole.
 _ADDRESS = r"^(https?://)?[\w.\-]+(:\d{1,5})?(/|/report/?)?\Z"
@@ -62,13 +62,13 @@ class AddressForm(RowForm):
         return f"{scheme or 'http'}://{host}"
 
 
-class NewUnitsForm(Form):
+class NewUnitsForm(TableFileForm):
     site = forms.CharField(
         help_text="An existing site, or a new one.", max_length=NAME_LENGTH, required=False
     )
     units = LinesField(help_text="One a line.", rows=5, required=False)
     file = forms.FileField(
-        label="Or a CSV file",
+        label="Or a CSV or Excel file",
         help_text="With the columns site and unit, and Clinical area and Setting of care if you have them.",
         required=False,
     )

@@ -97,19 +97,20 @@ def unit_list(request: HttpRequest, user: User) -> HttpResponse:
     form = NewUnitsForm(posted(request), request.FILES or None)
     if form.is_valid():
         with form.showing_errors():
-            added = _add_units(user, form)
+            added = _add_units(request, user, form)
             messages.success(request, f"Units added: {added}.")
             return redirect("units")
     sites = Site.objects.prefetch_related("units__terms")
     return render(request, "setup/organisation/units.html", {"form": form, "sites": sites})
 
 
-def _add_units(user: User, form: NewUnitsForm) -> int:
+def _add_units(request: HttpRequest, user: User, form: NewUnitsForm) -> int:
     answers = form.cleaned_data
     if answers["units"]:
         return add_units(administrator=user, site=answers["site"], names=answers["units"])
     try:
-        return import_units(administrator=user, data=answers["file"].read(), site=answers["site"])
+        with form.reading(request) as file:
+            return import_units(administrator=user, data=file, site=answers["site"])
     except TableError as error:
         raise ValidationError({"file": error.lines}) from None
 

@@ -9,9 +9,9 @@ from django.http import QueryDict
 
 from ontology.crosswalks import MAX_FIELD_LENGTH, SYSTEMS, Correspondence, MatchType
 from pse_reporting.taxonomy.models import Crosswalk
-from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import OverwritingForm
+from pse_reporting.web.shared.table_files import TableFileForm
 
 # What stands between our term and the outside class, so that the three read as a sentence.
 MATCH_PHRASES = {
@@ -23,7 +23,7 @@ MATCH_PHRASES = {
 }
 
 
-class SssomForm(Form):
+class SssomForm(TableFileForm):
     file = forms.FileField(label="An SSSOM file", error_messages={"required": "Choose a file."})
 
 

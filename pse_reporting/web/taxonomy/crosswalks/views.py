@@ -43,8 +43,8 @@ def crosswalk_list(request: HttpRequest, user: User) -> HttpResponse:
 
     form = SssomForm(posted(request), request.FILES or None)
     if form.is_valid():
-        with form.showing_errors():
-            correspondences = read_sssom(form.cleaned_data["file"].read(), catalogue().graph)
+        with form.showing_errors(), form.reading(request) as file:
+            correspondences = read_sssom(file, catalogue().graph)
             save_correspondences(curator=user, correspondences=correspondences)
             messages.success(request, f"Loaded {len(correspondences):,} mappings.")
             return redirect("crosswalks")

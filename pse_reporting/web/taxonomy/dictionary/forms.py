@@ -4,8 +4,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from narrative.dictionary import MAX_ENTRY_LENGTH, Entry, Kind, read_entries
-from ontology.tables import TableError
+from ontology.tables import TableError, TableFile
 from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.table_files import TableFileForm
 
 _HAS_A_LETTER_OR_DIGIT = r"[^\W_]"
 
@@ -26,14 +27,14 @@ class EntryForm(Form):
         return Entry(answers["written"], answers["means"].lower(), Kind(answers["kind"]))
 
 
-class FormularyForm(Form):
+class FormularyForm(TableFileForm):
     file = forms.FileField(
-        label="A formulary as CSV",
+        label="A formulary as CSV or Excel",
         help_text="With a column for the drug's name, and its class and brands if you have them.",
     )
 
-    def entries(self) -> list[Entry]:
+    def entries(self, file: TableFile) -> list[Entry]:
         try:
-            return read_entries(self.cleaned_data["file"].read())
+            return read_entries(file)
         except TableError as error:
             raise ValidationError({"file": error.lines}) from None

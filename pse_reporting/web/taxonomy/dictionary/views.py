@@ -31,8 +31,8 @@ def dictionary_page(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, "The entry is saved.")
             return redirect("dictionary")
     elif file_form.is_valid():
-        with file_form.showing_errors():
-            changed = save_entries(curator=user, entries=file_form.entries())
+        with file_form.showing_errors(), file_form.reading(request) as file:
+            changed = save_entries(curator=user, entries=file_form.entries(file))
             messages.success(request, f"Entries added or changed: {changed}.")
             return redirect("dictionary")
 

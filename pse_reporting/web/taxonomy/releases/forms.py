@@ -7,6 +7,7 @@ from django import forms
 from ontology.graph import MAX_CODE_LENGTH
 from pse_reporting.taxonomy.queries import OfferedTerm
 from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.table_files import TableFileForm
 
 
 class PublishForm(Form):
@@ -26,9 +27,10 @@ class StarterTermsForm(Form):
         codes_field.choices = [(term.code, f"{term.label}: {term.definition}") for term in terms]
 
 
-class TaxonomyFileForm(Form):
+class TaxonomyFileForm(TableFileForm):
     file = forms.FileField(
-        label="A CSV, OBO, OWL, OBO Graphs JSON or SKOS file", error_messages={"required": "Choose a file."}
+        label="A CSV, Excel, OBO, OWL, OBO Graphs JSON or SKOS file",
+        error_messages={"required": "Choose a file."},
     )
     axis = forms.CharField(
         help_text="A new axis, or one to update. Empty takes the name from the file.",

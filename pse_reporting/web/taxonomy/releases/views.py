@@ -85,10 +85,10 @@ def _take_step(request: HttpRequest, user: User, form: PublishForm) -> str:
 def load_file(request: HttpRequest, user: User) -> HttpResponse:
     form = TaxonomyFileForm(posted(request), request.FILES or None)
     if form.is_valid():
-        file = form.cleaned_data["file"]
+        file_name = form.cleaned_data["file"].name
         axis_name = form.cleaned_data["axis"] or None
-        with form.showing_errors():
-            load_into_draft(curator=user, data=file.read(), file_name=file.name, axis_name=axis_name)
+        with form.showing_errors(), form.reading(request) as file:
+            load_into_draft(curator=user, data=file, file_name=file_name, axis_name=axis_name)
             return redirect("releases")
     context = {"form": form, "title": "Load terms into the draft", "verb": "Load"}
     return render(request, "shared/forms/page.html", context)

@@ -62,4 +62,4 @@ def test_sheets_with_the_same_headings_are_read_and_the_rest_are_named(path):
     sheet = Sheet(path.read_bytes(), familiar={"id", "narrative"})
     read = [(row.sheet, row["id"], row["narrative"]) for row in sheet.rows(problems=[])]
     assert read == [("2023", "1", "Fell"), ("2024", "2", "Slid")]
-    assert sheet.skipped == ["Notes"]
+    assert sheet.file.remarks() == ["Sheets with other headings were not read: Notes."]
