@@ -47,44 +47,61 @@ def with_model(settings):
     settings.EMBEDDING_MODEL = embedding_model().model.name
 
 
-@pytest.fixture(scope="session")
-def starter_release(django_db_setup, django_db_blocker):
-    with django_db_blocker.unblock():
-        return SavedRows(lambda: revise_taxonomy(curator=OPERATOR, revise=lambda _: STARTER))
+def publish_starter_taxonomy():
+    revise_taxonomy(curator=OPERATOR, revise=lambda _: STARTER)
 
 
-@pytest.fixture
-def term(starter_release):
-    """Publishes the starter taxonomy, and finds a term by its code."""
-    starter_release.put_back()
-    return lambda code: Term.objects.get(code=code)
-
-
-@pytest.fixture
-def units(term):
+def add_units():
     Installation.objects.create(pk=1, time_zone="Europe/London", urgent_contact="the coordinator on 4000")
     north = Site.objects.create(name="North")
     south = Site.objects.create(name="South")
     alder = Unit.objects.create(site=north, name="Alder")
-    birch = Unit.objects.create(site=north, name="Birch")
-    larch = Unit.objects.create(site=south, name="Larch")
-    alder.terms.set([term("CA10"), term("SC01")])
-    return SimpleNamespace(alder=alder, birch=birch, larch=larch)
+    Unit.objects.create(site=north, name="Birch")
+    Unit.objects.create(site=south, name="Larch")
+    alder.terms.set(Term.objects.filter(code__in=["CA10", "SC01"]))
+
+
+def add_cast():
+    alder = Unit.objects.get(name="Alder")
+    larch = Unit.objects.get(name="Larch")
+    roles = {
+        "nurse": [],
+        "manager": [Grant(role=Role.MANAGER, unit=alder)],
+        "officer": [Grant(role=Role.OFFICER, site=alder.site)],
+        "south_officer": [Grant(role=Role.OFFICER, site=larch.site)],
+        "admin": [Grant(role=Role.ADMINISTRATOR)],
+    }
+    for name, grants in roles.items():
+        user = User(username=name, name=f"{name.title()} Person")
+        save_user(administrator=OPERATOR, user=user, grants=grants, password=PASSWORD)
+
+
+@pytest.fixture(scope="session")
+def saved_rows(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        taxonomy = SavedRows(publish_starter_taxonomy)
+        units = SavedRows(add_units, on_top_of=taxonomy)
+        cast = SavedRows(add_cast, on_top_of=units)
+    return SimpleNamespace(taxonomy=taxonomy, units=units, cast=cast)
 
 
 @pytest.fixture
-def cast(units):
-    roles = {
-        "nurse": [],
-        "manager": [Grant(role=Role.MANAGER, unit=units.alder)],
-        "officer": [Grant(role=Role.OFFICER, site=units.alder.site)],
-        "south_officer": [Grant(role=Role.OFFICER, site=units.larch.site)],
-        "admin": [Grant(role=Role.ADMINISTRATOR)],
-    }
-    people = {name: User(username=name, name=f"{name.title()} Person") for name in roles}
-    for name, user in people.items():
-        save_user(administrator=OPERATOR, user=user, grants=roles[name], password=PASSWORD)
-    return SimpleNamespace(**people)
+def term(saved_rows):
+    """Publishes the starter taxonomy, and finds a term by its code."""
+    saved_rows.taxonomy.put_back()
+    return lambda code: Term.objects.get(code=code)
+
+
+@pytest.fixture
+def units(saved_rows, term):
+    saved_rows.units.put_back()
+    return SimpleNamespace(**{unit.name.lower(): unit for unit in Unit.objects.select_related("site")})
+
+
+@pytest.fixture
+def cast(saved_rows, units):
+    saved_rows.cast.put_back()
+    return SimpleNamespace(**{user.username: user for user in User.objects.order_by("pk")})
 
 
 @pytest.fixture

@@ -5,33 +5,50 @@ from django.db import connection, transaction
 
 
 class SavedRows:
-    def __init__(self, write):
-        """Call `write` on the empty database, remember the rows that it leaves, and take them out again."""
+    def __init__(self, write, on_top_of=None):
+        """Call `write`, remember the tables that it changes, and take its rows out again."""
         self._write = write
-        self._rows_by_model = {}
+        self._earlier = on_top_of
+        self._has_saved_ids = False
         with transaction.atomic():
+            self._put_back_earlier_rows()
+            before = _rows_by_table()
             write()
-            for model in _our_models():
-                if model._base_manager.exists():
-                    self._rows_by_model[model] = _stored_rows(model)
+            after = _rows_by_table()
             transaction.set_rollback(True)
+        changed_tables = [table for table in after if after[table] != before[table]]
+        self._before = {table: before[table] for table in changed_tables}
+        self._after = {table: after[table] for table in changed_tables}
+
+    def _put_back_earlier_rows(self):
+        if self._earlier:
+            self._earlier._put_back_earlier_rows()
+            self._earlier.put_back()
 
     def put_back(self):
-        if any(model._base_manager.exists() for model in self._rows_by_model):
-            self._write()  # the test has written rows of its own, which have taken the ids
+        """If the test has already written rows of its own, they may have the ids, so `write` is called."""
+        self._has_saved_ids = self._is_as_before()
+        if not self._has_saved_ids:
+            self._write()
             return
         with connection.cursor() as cursor:
-            for model, rows in self._rows_by_model.items():
+            for table, rows in self._after.items():
                 places = ", ".join(["%s"] * len(rows[0]))
-                cursor.executemany(f"INSERT INTO {model._meta.db_table} VALUES ({places})", rows)
+                cursor.execute(f"DELETE FROM {table}")
+                cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
+
+    def _is_as_before(self):
+        if self._earlier and not self._earlier._has_saved_ids:
+            return False
+        return all(_rows_of(table) == rows for table, rows in self._before.items())
 
 
-def _our_models():
-    models = apps.get_models(include_auto_created=True)
-    return [model for model in models if model._meta.app_config.name.startswith("pse_reporting.")]
+def _rows_by_table():
+    tables = [model._meta.db_table for model in apps.get_models(include_auto_created=True)]
+    return {table: _rows_of(table) for table in tables}
 
 
-def _stored_rows(model):
+def _rows_of(table):
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT * FROM {model._meta.db_table}")
+        cursor.execute(f"SELECT * FROM {table} ORDER BY 1")
         return cursor.fetchall()
