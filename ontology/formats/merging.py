@@ -23,6 +23,9 @@ def merge_axis(stored: Axis, parsed: ParsedAxis) -> Axis:
         raise FormatError(f"The kind of {stored.name} must be one of {', '.join(AxisKind)}.")
     codes = _codes_by_identifier(stored, parsed)
     replacements = _codes_of_replacements(stored, codes)
+    # A file may still name a parent or a replacement by an identifier that it says was merged.
+    codes_of_former_ids = {former_id: codes[kept] for former_id, kept in parsed.merged_into.items()}
+    targets = codes_of_former_ids | codes
 
     terms = dict(stored.terms)
     for term in parsed.terms:
@@ -31,8 +34,8 @@ def merge_axis(stored: Axis, parsed: ParsedAxis) -> Axis:
         code = codes[term.code]
         before = terms.get(code) or Term(code, code)
         # A parent that the file does not define is in another ontology, which is never fetched.
-        parents = [codes[parent] for parent in term.parents if parent in codes]
-        replacement = replacements.get(term.replaced_by) or replacements.get(short_id(term.replaced_by), "")
+        parents = [targets[parent] for parent in term.parents if parent in targets]
+        replacement = _code_named(term.replaced_by, replacements) or targets.get(term.replaced_by, "")
         terms[code] = Term(
             code=code,
             label=shortened(storable(term.label), MAX_LABEL_LENGTH) or before.label,
@@ -44,6 +47,14 @@ def merge_axis(stored: Axis, parsed: ParsedAxis) -> Axis:
             retired=term.retired,
             replaced_by="" if replacement == code else replacement,
         )
+
+    # What a file says of the term itself outranks another term's claim to have taken it over.
+    settled_codes = {codes[term.code] for term in parsed.terms if not term.retired or term.replaced_by}
+    for former_id, kept_code in codes_of_former_ids.items():
+        code = _code_named(former_id, replacements)
+        if code and code not in settled_codes and not terms[kept_code].retired:
+            terms[code] = replace(terms[code], retired=True, replaced_by=kept_code)
+
     kind = AxisKind(parsed.kind or stored.kind)
     question = storable(parsed.question) or stored.question
     return Axis(stored.name, terms.values(), kind, question)
@@ -82,6 +93,14 @@ def _codes_of_replacements(stored: Axis, codes: dict[str, str]) -> dict[str, str
         replacements[code] = code
     replacements.update(codes)
     return replacements
+
+
+def _code_named(identifier: str, replacements: dict[str, str]) -> str:
+    """Empty for an unknown term. An address ends in WT_3 where OBO writes WT:3."""
+    for name in (identifier, short_id(identifier), identifier.replace(":", "_")):
+        if name in replacements:
+            return replacements[name]
+    return ""
 
 
 def _as_code(text: str) -> str:

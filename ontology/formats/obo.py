@@ -36,7 +36,8 @@ def read_obo(text: str) -> list[ParsedAxis]:
     axes = _axes(header)
     for stanza in term_stanzas:
         namespaces = [_plain(value) for value in stanza["namespace"]]
-        add_to_its_axis(_term(stanza), axes, namespaces)
+        former_ids = [_identifier(value) for value in stanza["alt_id"]]
+        add_to_its_axis(_term(stanza), axes, namespaces, former_ids=former_ids)
     return list(axes.values())
 
 
@@ -95,7 +96,9 @@ def _own_axis(value: str) -> ParsedAxis:
 
 def _term(stanza: _Stanza) -> Term:
     properties = _properties(stanza)
-    parents = properties["PSE:parent"] + stanza["is_a"]
+    # A clause of an intersection names either a parent, or a relation and then its object.
+    intersected = [value for value in stanza["intersection_of"] if len(_identifier(value).split()) == 1]
+    parents = properties["PSE:parent"] + stanza["is_a"] + intersected
     return Term(
         code=_identifier(stanza["id"][0]),
         label=_plain(_first(stanza["name"])),

@@ -5,7 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from ontology.formats.parsed import OWL, RDFS, REPLACED_BY, TITLES, FormatError, ParsedAxis, short_id
+from ontology.formats.parsed import (
+    FORMER_IDS,
+    OWL,
+    RDFS,
+    REPLACED_BY,
+    TITLES,
+    FormatError,
+    ParsedAxis,
+    short_id,
+)
 from ontology.graph import Term
 
 _IS_A = ("is_a", "rdfs:subClassOf", f"{RDFS}subClassOf")
@@ -16,7 +25,7 @@ def read_obo_graphs(text: str) -> list[ParsedAxis]:
     """Take a JSON file's text, and return a list of its one axis. Raises FormatError."""
     try:
         graphs = json.loads(text)["graphs"]
-        return [ParsedAxis(name=_title(graphs[0]), terms=_terms(graphs))]
+        return [_axis(graphs)]
     except json.JSONDecodeError as error:
         raise FormatError(f"This JSON file is damaged at line {error.lineno}: {error.msg}.") from None
     except RecursionError:
@@ -30,17 +39,25 @@ def _title(graph: Any) -> str:
     return _property(meta, TITLES) or short_id(_text(graph.get("id")))
 
 
-def _terms(graphs: Any) -> list[Term]:
+def _axis(graphs: Any) -> ParsedAxis:
+    axis = ParsedAxis(name=_title(graphs[0]))
     parents = _parents_by_id(graphs)
-    terms: dict[str, Term] = {}
+    for identifier, node in _term_nodes_by_id(graphs).items():
+        former_ids = _properties(node.get("meta") or {}, FORMER_IDS)
+        axis.add(_term(node, parents[identifier]), former_ids)
+    return axis
+
+
+def _term_nodes_by_id(graphs: Any) -> dict[str, Any]:
+    nodes: dict[str, Any] = {}
     for graph in graphs:
         for node in graph.get("nodes") or ():
             identifier = node["id"]
             # One graph may only mention a term that another defines.
-            is_defined_already = identifier in terms and terms[identifier].label
+            is_defined_already = identifier in nodes and nodes[identifier].get("lbl")
             if _is_term(node) and not is_defined_already:
-                terms[identifier] = _term(node, parents[identifier])
-    return list(terms.values())
+                nodes[identifier] = node
+    return nodes
 
 
 def _parents_by_id(graphs: Any) -> defaultdict[str, list[str]]:
@@ -49,6 +66,9 @@ def _parents_by_id(graphs: Any) -> defaultdict[str, list[str]]:
         for edge in graph.get("edges") or ():
             if edge["pred"] in _IS_A:
                 parents[edge["sub"]].append(_text(edge["obj"]))
+        for definition in graph.get("logicalDefinitionAxioms") or ():
+            for genus in definition.get("genusIds") or ():
+                parents[definition["definedClassId"]].append(_text(genus))
     return parents
 
 
@@ -73,10 +93,12 @@ def _term(node: Any, parents: list[str]) -> Term:
 
 
 def _property(meta: Any, predicates: Collection[str]) -> str:
-    for value in meta.get("basicPropertyValues") or ():
-        if value.get("pred") in predicates:
-            return _text(value.get("val"))
-    return ""
+    return next(iter(_properties(meta, predicates)), "")
+
+
+def _properties(meta: Any, predicates: Collection[str]) -> list[str]:
+    stated = meta.get("basicPropertyValues") or ()
+    return [_text(value.get("val")) for value in stated if value.get("pred") in predicates]
 
 
 def _text(value: object) -> str:
