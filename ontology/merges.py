@@ -1,9 +1,12 @@
 """What merging a term does to the terms around it, and how that is undone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 
 from ontology.graph import Axis, Term
+
+TermsByCode = Mapping[str, Term]
 
 
 def merged(axis: Axis, code: str, *, into: str) -> Axis:
@@ -28,15 +31,28 @@ def with_children_of_merged_terms_moved(axis: Axis) -> Axis:
     return axis.with_terms(moved) if moved else axis
 
 
-def unmerged(axis: Axis, code: str, *, before_merge: Axis) -> Axis:
-    """Take an axis, a merged term's code and the axis before the merge, and return it with that undone.
+def unmerged(axis: Axis, code: str, *, history: Iterable[TermsByCode]) -> Axis:
+    """Take an axis, a merged term's code and the axis's earlier states, and return it with the merge undone.
 
-    The term stays retired. It gets back its names, and those children that have not been moved since.
+    The states come oldest first. The term stays retired. It gets back its names, and those of its children
+    that have not been moved since. TaxonomyError is raised if later changes would make that a loop.
     """
-    undone = axis.with_terms([replace(axis.terms[code], replaced_by="")])
-    undone = undone.with_terms(_returned_children(undone, code, axis.current(code), before_merge))
-    for holder in axis.replacements(code):
-        undone = undone.with_terms([_without_names(undone.terms[holder], code, undone, before_merge)])
+    children = axis.children(axis.current(code))
+    holders = axis.replacements(code)
+    chosen_parents: dict[str, tuple[str, ...]] = {child.code: () for child in children}
+    own_names: dict[str, tuple[str, ...]] = {}
+    for state in chain(history, [axis.terms]):
+        for child_code in chosen_parents.keys() & state.keys():
+            chosen_parents[child_code] = _still_chosen(chosen_parents[child_code], state[child_code], state)
+        if code in state and not state[code].replaced_by:
+            own_names = {holder: state[holder].synonyms for holder in holders if holder in state}
+
+    undone = axis.with_terms(replace(child, parents=chosen_parents[child.code]) for child in children)
+    undone = undone.with_terms([replace(undone.terms[code], replaced_by="")])
+    undone = with_children_of_merged_terms_moved(undone)
+    for holder in holders:
+        without_names = _without_names(undone.terms[holder], code, undone, own_names.get(holder, ()))
+        undone = undone.with_terms([without_names])
     return undone
 
 
@@ -46,25 +62,24 @@ def _parent_after_merges(axis: Axis, term: Term, parent: str) -> str:
     return parent if would_loop else axis.current(parent)
 
 
-def _returned_children(axis: Axis, code: str, target: str, before_merge: Axis) -> list[Term]:
-    children = []
-    for child in axis.children(target):
-        if child.code not in before_merge.terms:
-            continue
-        former_parents = [axis.current(parent) for parent in before_merge.terms[child.code].parents]
-        if code not in former_parents:
-            continue
-        returned = [parent for parent in former_parents if parent in (code, target)]
-        parents = []
-        for parent in child.parents:
-            parents += returned if parent == target else [parent]
-        children.append(replace(child, parents=_without_repeats(parents)))
-    return children
+def _still_chosen(chosen_before: tuple[str, ...], child: Term, state: TermsByCode) -> tuple[str, ...]:
+    """The parents that someone chose for the child, which a merge replaces with others but does not undo."""
+    chosen = []
+    for parent in child.parents:
+        stands_for = [code for code in chosen_before if _current(state, code) == _current(state, parent)]
+        chosen += stands_for or [parent]
+    return _without_repeats(chosen)
 
 
-def _without_names(holder: Term, code: str, axis: Axis, before_merge: Axis) -> Term:
+def _current(state: TermsByCode, code: str) -> str:
+    while state[code].replaced_by:
+        code = state[code].replaced_by
+    return code
+
+
+def _without_names(holder: Term, code: str, axis: Axis, own_names: Iterable[str]) -> Term:
     """It keeps a name that it had before the merge, or has from another term that is merged into it."""
-    kept = set(before_merge.terms[holder.code].synonyms) if holder.code in before_merge.terms else set()
+    kept = set(own_names)
     for other in axis.terms.values():
         if other.replaced_by == holder.code:
             kept.update(_names_of(other))

@@ -9,13 +9,16 @@ from pse_reporting.taxonomy.models import Term
 
 
 def has_safeguarding_term(terms: Iterable[Term]) -> bool:
-    """A term is known by its label or one above it, so this holds for a hospital's own taxonomy too."""
+    """A term is known by its label or one above it, so this holds for a hospital's own taxonomy too.
+
+    The labels of merged terms count, so that tidying the taxonomy cannot stop a concern from being flagged.
+    """
     terms = list(terms)
     if not terms:
         return False
     taxonomy = catalogue()
-    labels = [ancestor.label for term in terms for ancestor in taxonomy.ancestors(term)]
-    return any(safeguarding_words(label) for label in labels)
+    covering = taxonomy.covering_with_merged(terms)
+    return any(safeguarding_words(term.label) for term in covering)
 
 
 def flag_if_safeguarding(event: Event, text: str, terms: Iterable[Term]) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
+from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Annotation
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalogue
 from pse_reporting.taxonomy.models import Axis, Term
@@ -51,7 +52,17 @@ def _change_to(term: Term, live: Catalogue, draft: Catalogue) -> TermChange:
         new = asdict(after.terms[term.code])
         edited_fields = [field.replace("_", " ") for field in new if old[field] != new[field]]
         description = f"Edited: {', '.join(edited_fields)}."
+    if term.retired and not term.replaced_by:
+        description += _warning_for_units(term, draft)
     return TermChange(term, description, _events_tagged_under(term, live))
+
+
+def _warning_for_units(retired: Term, draft: Catalogue) -> str:
+    units = Unit.objects.filter(terms__in=draft.with_merged(retired)).distinct()
+    if not units:
+        return ""
+    names = ", ".join(unit.name for unit in units)
+    return f" New events of these units will not get it, so give them another term: {names}."
 
 
 def _events_tagged_under(term: Term, live: Catalogue) -> int:

@@ -70,6 +70,19 @@ class Catalogue:
         axis = self.graph[term.axis.name]
         return [term, *(self.term(axis.name, merged.code) for merged in axis.merged_into(term.code))]
 
+    def covering_with_merged(self, terms: Iterable[Term]) -> set[Term]:
+        """The terms and all above them, with those that were merged into any of these.
+
+        A given term stands for those merged into it, so the terms above them are included too.
+        """
+        covering: set[Term] = set()
+        for given in terms:
+            covering.update(self.ancestors(given))
+            for term in self.with_merged(self.current(given.pk)):
+                for parent in term.parents:
+                    covering.update(self.ancestors(self.term(term.axis.name, parent)))
+        return {term for ancestor in covering for term in self.with_merged(ancestor)}
+
     def descendant_ids(self, term: Term) -> list[int]:
         axis = self.graph[term.axis.name]
         return [self.ids[axis.name, code] for code in axis.descendants(term.code)]

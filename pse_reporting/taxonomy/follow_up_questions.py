@@ -10,31 +10,20 @@ from ontology.tables import read_table
 from ontology.text import fold
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Question, Term
 
 
 def questions_for(terms: Iterable[Term]) -> list[Question]:
     """Those of the terms, of the terms above them, and of the terms that were merged into any of these."""
     known = catalogue()
-    asking_terms: set[Term] = set()
-    for term in terms:
-        asking_terms |= _terms_whose_questions_follow(term, known)
+    asking_terms = known.covering_with_merged(terms)
 
     # Two terms that were merged may have asked the same thing.
     by_wording: dict[tuple[Term, str], Question] = {}
     for question in Question.objects.filter(term__in=asking_terms, retired=False):
         by_wording.setdefault((known.current(question.term_id), fold(question.text)), question)
     return list(by_wording.values())
-
-
-def _terms_whose_questions_follow(chosen: Term, known: Catalogue) -> set[Term]:
-    """The chosen term stands for those merged into it, so what was asked from above them is asked too."""
-    covering = set(known.ancestors(chosen))
-    for term in known.with_merged(known.current(chosen.pk)):
-        for parent in term.parents:
-            covering.update(known.ancestors(known.term(term.axis.name, parent)))
-    return {term for ancestor in covering for term in known.with_merged(ancestor)}
 
 
 @transaction.atomic

@@ -150,6 +150,8 @@ class Regrouping(models.Model):
     day = models.DateField()
     description = declare.neutral(models.TextField())
     affects = models.ManyToManyField(Term, related_name="regroupings")
+    # Set where it says that this term is merged, retired or offered. The next such change replaces it.
+    status_of = models.ForeignKey(Term, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         ordering = ["-pk"]

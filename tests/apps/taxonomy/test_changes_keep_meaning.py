@@ -6,55 +6,32 @@ import io
 import pytest
 from django.core.exceptions import ValidationError
 
-import ontology
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Source
+from pse_reporting.events.term_changes import draft_changes
 from pse_reporting.exchange.exports.fhir import adverse_event
 from pse_reporting.taxonomy import actions
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 from pse_reporting.taxonomy.drafting import has_draft
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions, questions_for
-from pse_reporting.taxonomy.models import Axis, Question, Release, Term
-
-FALLS = "ST12"
-FALL_FROM_BED = "ST13"
-TOILET_FALL = "ST14"
-MEDICATION = "ST01"
-HIGH_RISK_MEDICINES = "ST18"
-INSULIN = "ST19"
-ENVIRONMENT = "ST88"
-
-
-def stored(code):
-    return Term.everything.get(code=code)
-
-
-def add(code, *parents, axis="Safety target"):
-    with actions.released_at_once(OPERATOR):
-        new = ontology.Term(code, f"Term {code}", parents)
-        actions.add_term(curator=OPERATOR, axis=Axis.objects.get(name=axis), term=new)
-
-
-def retire(code, into=None):
-    with actions.released_at_once(OPERATOR):
-        actions.retire_term(curator=OPERATOR, term=stored(code), replaced_by=into and stored(into))
-
-
-def restore(code):
-    with actions.released_at_once(OPERATOR):
-        actions.restore_term(curator=OPERATOR, term=stored(code))
-
-
-def move(code, *parents):
-    with actions.released_at_once(OPERATOR):
-        edited = ontology.Term(code, stored(code).label, parents)
-        actions.edit_term(curator=OPERATOR, term=stored(code), edited=edited)
-
-
-def roll_back_the_last_release():
-    actions.roll_back(curator=OPERATOR, release=Release.objects.first())
+from pse_reporting.taxonomy.models import Question, Term
+from tests.apps.taxonomy.changes import (
+    ENVIRONMENT,
+    FALL_FROM_BED,
+    FALLS,
+    HIGH_RISK_MEDICINES,
+    INSULIN,
+    MEDICATION,
+    TOILET_FALL,
+    add,
+    move,
+    restore,
+    retire,
+    roll_back_the_last_release,
+    stored,
+)
 
 
 def targets():
@@ -193,6 +170,13 @@ def test_a_child_that_was_moved_after_the_merge_stays_where_it_was_put(term):
     assert stored(FALL_FROM_BED).parents == [MEDICATION]
 
 
+def test_an_undoing_that_would_make_a_loop_says_what_to_undo_first(term):
+    retire(HIGH_RISK_MEDICINES, into=ENVIRONMENT)
+    retire(MEDICATION, into=INSULIN)
+    with pytest.raises(ValidationError, match="First undo the later"):
+        restore(HIGH_RISK_MEDICINES)
+
+
 def test_merging_a_merged_term_elsewhere_takes_its_children_along(term):
     retire(FALLS, into=ENVIRONMENT)
     retire(FALLS, into=MEDICATION)
@@ -250,3 +234,15 @@ def test_a_rolled_back_axis_leaves_the_form_until_that_is_rolled_back(units, bro
     assert "Which animal?" not in browser().text("/report/")
     roll_back_the_last_release()
     assert "Which animal?" in browser().text("/report/")
+
+
+def test_the_draft_names_the_units_that_a_retirement_leaves_without_their_term(alders_own_term):
+    actions.retire_term(curator=OPERATOR, term=stored(alders_own_term))
+    (change,) = draft_changes().shown
+    assert change.description.endswith("give them another term: Alder.")
+
+
+def test_a_safeguarding_term_still_flags_a_report_after_a_merge(file):
+    add("NEW")
+    retire(Term.objects.get(label__icontains="safeguarding").code, into="NEW")
+    assert file("NEW").safeguarding_concern
