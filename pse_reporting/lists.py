@@ -21,17 +21,18 @@ _LIST_FIELDS = (
 class BoundedForm(forms.Form):
     """A form that checks nothing else if any field was sent too many values."""
 
-    most_choices = CHOICES_A_FIELD
+    def most_choices_in(self, name: str) -> int:
+        return CHOICES_A_FIELD
 
     def full_clean(self) -> None:
-        too_long = [name for name in self.fields if self._values_sent(name) > self.most_choices]
+        too_long = [name for name in self.fields if self._values_sent(name) > self.most_choices_in(name)]
         if not too_long:
             super().full_clean()
             return
         self._errors = ErrorDict()
         self.cleaned_data = {}
         for name in too_long:
-            self.add_error(name, f"Choose at most {self.most_choices:,}.")
+            self.add_error(name, f"Choose at most {self.most_choices_in(name):,}.")
 
     def _values_sent(self, name: str) -> int:
         if isinstance(self.data, MultiValueDict):

@@ -12,7 +12,7 @@ from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Annotation, Event, Lesson, Report, Source
 from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages, reporter_name
 from pse_reporting.events.sight.scope import Scope
-from pse_reporting.events.visibility import events_in, overseen_by, scope_of, visible_to
+from pse_reporting.events.visibility import events_in, overseen_by, scope_of
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -49,11 +49,6 @@ def reports_shown_to(user: User, event: Event) -> list[ShownReport]:
     own = [report for report in reports if report.event_id == event.pk]
     others = [report for report in reports if report.event_id != event.pk]
     return [ShownReport(report, reporter_name(scope, report)) for report in [*own, *others]]
-
-
-def uncounted_events(user: User) -> QuerySet[Event]:
-    """Those that are linked to another event, or set aside."""
-    return visible_to(user, uncounted=True).exclude(duplicate_of=None, set_aside="")
 
 
 def untagged_events(officer: User) -> QuerySet[Event]:

@@ -3,7 +3,7 @@
 from pse_reporting.events.attachments.opening import attachments_visible_to, reporters_own_attachments
 from pse_reporting.events.attachments.storing import file_for_readers
 from pse_reporting.events.filing import default_identity
-from pse_reporting.events.filtering import EventFilter, containing
+from pse_reporting.events.filtering import containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.events.lessons import check_lesson, editable_lessons, published_lessons, readable_lessons
@@ -16,7 +16,6 @@ from pse_reporting.events.listing import (
     is_tagged,
     newest_first,
     reports_shown_to,
-    uncounted_events,
     untagged_events,
     with_details,
     with_whole_reports,
@@ -29,6 +28,8 @@ from pse_reporting.events.reporters.conversation import (
 )
 from pse_reporting.events.reporters.receipts import Receipt, find_receipt
 from pse_reporting.events.reporters.visits import is_finished
+from pse_reporting.events.selection import DatedBy, Narrowing, Selection
+from pse_reporting.events.selection_words import UNGRADED
 from pse_reporting.events.sight.report_parts import may_read_in_history, reporter_name
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.tag_lists import (
@@ -49,9 +50,12 @@ from pse_reporting.events.visibility import (
 )
 
 __all__ = [
-    "EventFilter",
+    "UNGRADED",
+    "DatedBy",
+    "Narrowing",
     "Receipt",
     "Scope",
+    "Selection",
     "ShownReport",
     "attachments_visible_to",
     "check_lesson",
@@ -88,7 +92,6 @@ __all__ = [
     "tags_for_a_lesson",
     "tags_on_reporter_axes",
     "tags_to_triage",
-    "uncounted_events",
     "units_in_scope",
     "untagged_events",
     "visible_to",

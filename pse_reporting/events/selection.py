@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from urllib.parse import urlencode
 
 from django.db import models
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Min, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 
@@ -17,8 +17,8 @@ from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events import selection_words as words_for
 from pse_reporting.events.filtering import answered, saying
 from pse_reporting.events.harm import at_least
-from pse_reporting.events.listing import is_tagged, tagged_under
-from pse_reporting.events.models import Event
+from pse_reporting.events.listing import is_tagged, newest_first, tagged_under
+from pse_reporting.events.models import SERIOUS_HARMS, Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.models import Question, Term
 
@@ -32,9 +32,24 @@ class DatedBy(models.TextChoices):
     @property
     def day(self) -> F | Coalesce:
         """An event's day, to filter, order or group by."""
+        return self.day_through(F)
+
+    def day_through(self, reference: type[F]) -> F | Coalesce:
+        """A subquery reaches the day through `OuterRef`."""
         if self == DatedBy.REPORTED:
-            return Coalesce("filed_on", "occurred_on")
-        return F("day")
+            return Coalesce(reference("filed_on"), reference("occurred_on"))
+        return reference("day")
+
+    def first_day(self, events: QuerySet[Event]) -> date | None:
+        first: date | None = events.aggregate(first=Min(self.day))["first"]
+        return first
+
+    def newest_first(self, events: QuerySet[Event]) -> QuerySet[Event]:
+        """Of one day's reports, those of serious harm lead, so that a busy day does not bury them."""
+        if self == DatedBy.HAPPENED:
+            return newest_first(events)
+        serious_first = Case(When(harm__in=SERIOUS_HARMS, then=0), default=1)
+        return events.order_by(self.day.desc(nulls_last=True), serious_first, "-pk")
 
 
 class Narrowing(ABC):
@@ -59,7 +74,7 @@ class Selection:
     """An event must meet every field that is set. A term stands for itself and all under it.
 
     An event needs each of `terms`, any one value of the other plural fields, and none of a `not_` field's.
-    Change one with `dataclasses.replace`. `EventFilter` reads one from an address.
+    Change one with `dataclasses.replace`. `SelectionFilter` reads one from an address.
     """
 
     terms: tuple[Term, ...] = ()
@@ -124,7 +139,7 @@ class Selection:
         return f"{noun} {', '.join(phrases)}."
 
     def parameters(self) -> list[tuple[str, str]]:
-        """What `EventFilter` reads back as this selection."""
+        """What `SelectionFilter` reads back as this selection."""
         values_by_name: dict[str, list[object]] = {
             "q": [self.words],
             "terms": [term.pk for term in self.terms],

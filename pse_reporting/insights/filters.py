@@ -1,75 +1,105 @@
-"""The event filter, with what it takes for every mark on a chart to list its own events."""
+"""What it takes, beside the usual filters, for every mark on a chart to list its own events."""
 
+from dataclasses import dataclass
 from datetime import date
+from typing import ClassVar
 
-import django_filters
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import DateField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models.functions import TruncMonth
 
-from pse_reporting.events.filtering import EventFilter
+from pse_reporting.events import selection_words
 from pse_reporting.events.models import Event
+from pse_reporting.events.selection import DatedBy, Narrowing
 from pse_reporting.insights.models import BedDays, Member
-from pse_reporting.limits import NAME_LENGTH, TERMS_AN_EVENT
-from pse_reporting.lists import BoundedForm
 from pse_reporting.matching.text.loaded_models import finder
 from pse_reporting.matching.text.mentions import counted_mentions
 
-_LARGEST_CLUSTER_ID = 2**31
 
-# These filters have no field on the page, which says "Only those ..." instead.
-MARK_FILTERS = {
-    "triaged_in": "first looked at in one month",
-    "closed_in": "closed in one month",
-    "with_bed_days": "on units that have bed-days for the month",
-    "cluster": "in one cluster",
-}
+@dataclass(frozen=True)
+class WithBedDays(Narrowing):
+    """The events whose unit has bed-days for the month in which they count."""
 
+    dated_by: DatedBy
 
-def with_bed_days(events: QuerySet[Event]) -> QuerySet[Event]:
-    """The events whose unit has bed-days for the month in which they happened."""
-    entries = BedDays.objects.filter(
-        unit=OuterRef("unit"),
-        month__year=OuterRef("day__year"),
-        month__month=OuterRef("day__month"),
-    )
-    return events.filter(Exists(entries))
+    def condition(self) -> Q:
+        day = ExpressionWrapper(self.dated_by.day_through(OuterRef), DateField())
+        return Q(Exists(BedDays.objects.filter(unit=OuterRef("unit"), month=TruncMonth(day))))
+
+    def phrase(self) -> str:
+        return "in units that have bed-days for the month"
+
+    def parameter(self) -> tuple[str, str]:
+        return "with_bed_days", "true"
 
 
-class FilterForm(BoundedForm):
-    most_choices = TERMS_AN_EVENT  # Each term adds a condition to the query.
+def with_bed_days(events: QuerySet[Event], dated_by: DatedBy = DatedBy.HAPPENED) -> QuerySet[Event]:
+    return events.filter(WithBedDays(dated_by).condition())
 
 
-class MarkFilter(EventFilter):
-    triaged_in = django_filters.DateFilter("triaged_on", method="in_month", help_text="Any day of the month.")
-    closed_in = django_filters.DateFilter("closed_on", method="in_month", help_text="Any day of the month.")
-    with_bed_days = django_filters.BooleanFilter(
-        method="on_units_with_bed_days", label="On units with bed-days"
-    )
-    cluster = django_filters.NumberFilter(
-        method="in_cluster", min_value=1, max_value=_LARGEST_CLUSTER_ID, label="Cluster"
-    )
-    mentions = django_filters.CharFilter(
-        method="mentioning", label="Drug, device or condition", max_length=NAME_LENGTH
-    )
+@dataclass(frozen=True)
+class _StepInMonth(Narrowing):
+    """An event with no day of filing has no wait, and so is on no chart of waits."""
 
-    class Meta:
-        form = FilterForm
+    day: date  # Any day of the month.
 
-    def mentioning(self, events: QuerySet[Event], name: str, typed: str) -> QuerySet[Event]:
-        """Mentions are stored by their usual names, so that a brand finds its drug."""
-        names = [typed.lower()]
-        whole_text = (0, len(typed))
-        for span, (_, usual_name) in finder().known(typed):
+    day_field: ClassVar[str]
+    name: ClassVar[str]
+    step: ClassVar[str]
+
+    def condition(self) -> Q:
+        in_that_month = {f"{self.day_field}__year": self.day.year, f"{self.day_field}__month": self.day.month}
+        return Q(filed_on__isnull=False, **in_that_month)
+
+    def phrase(self) -> str:
+        return f"{self.step} in {selection_words.month(self.day)}"
+
+    def parameter(self) -> tuple[str, str]:
+        return self.name, str(self.day)
+
+
+class TriagedIn(_StepInMonth):
+    day_field = "triaged_on"
+    name = "triaged_in"
+    step = "first looked at"
+
+
+class ClosedIn(_StepInMonth):
+    day_field = "closed_on"
+    name = "closed_in"
+    step = "closed"
+
+
+@dataclass(frozen=True)
+class InCluster(Narrowing):
+    cluster_id: int
+
+    def condition(self) -> Q:
+        return Q(pk__in=Member.objects.filter(cluster=self.cluster_id).values("event"))
+
+    def phrase(self) -> str:
+        return "in one cluster"
+
+    def parameter(self) -> tuple[str, str]:
+        return "cluster", str(self.cluster_id)
+
+
+@dataclass(frozen=True)
+class Mentioning(Narrowing):
+    """The events whose text names a drug, a device or a condition."""
+
+    typed: str
+
+    def condition(self) -> Q:
+        # Mentions are stored by their usual names, so that a brand finds its drug.
+        names = [self.typed.lower()]
+        whole_text = (0, len(self.typed))
+        for span, (_, usual_name) in finder().known(self.typed):
             if span == whole_text:
                 names.append(usual_name)
-        return events.filter(pk__in=counted_mentions().filter(name__in=names).values("event"))
+        return Q(pk__in=counted_mentions().filter(name__in=names).values("event"))
 
-    def in_month(self, events: QuerySet[Event], name: str, day: date) -> QuerySet[Event]:
-        """An event with no day of filing has no wait, and so is on no chart of waits."""
-        in_that_month = {f"{name}__year": day.year, f"{name}__month": day.month}
-        return events.filter(filed_on__isnull=False, **in_that_month)
+    def phrase(self) -> str:
+        return f"that mention “{self.typed}”"
 
-    def on_units_with_bed_days(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
-        return with_bed_days(events) if wanted else events
-
-    def in_cluster(self, events: QuerySet[Event], name: str, pk: float) -> QuerySet[Event]:
-        return events.filter(pk__in=Member.objects.filter(cluster=int(pk)).values("event"))
+    def parameter(self) -> tuple[str, str]:
+        return "mentions", self.typed

@@ -5,10 +5,11 @@ from datetime import MINYEAR, date, timedelta
 
 from dateutil.relativedelta import relativedelta
 from django.core.exceptions import ValidationError
-from django.db.models import Min, QuerySet
+from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
+from pse_reporting.events.selection import DatedBy
 
 _USUAL_YEARS = 2
 _MONTHS_A_YEAR = 12
@@ -23,15 +24,28 @@ def end_of_month(day: date) -> date:
     return months_on(day, 1) - timedelta(days=1)
 
 
+def usual_start(until: date | None) -> date:
+    """Where a chart begins if it is given no first day."""
+    last_day = min(until or date.max, today())
+    return months_on(last_day, -_USUAL_YEARS * _MONTHS_A_YEAR)
+
+
 @dataclass(frozen=True)
 class Period:
     """Both of its days belong to it."""
 
     since: date
     until: date
+    dated_by: DatedBy = DatedBy.HAPPENED
 
     @classmethod
-    def of(cls, archive: QuerySet[Event], since: date | None = None, until: date | None = None) -> "Period":
+    def of(
+        cls,
+        archive: QuerySet[Event],
+        since: date | None = None,
+        until: date | None = None,
+        dated_by: DatedBy = DatedBy.HAPPENED,
+    ) -> "Period":
         """The days that were asked for, or else the last two years.
 
         Months before the first report and months still to come are left out, or they would look empty.
@@ -40,20 +54,20 @@ class Period:
         if since and since > until:
             raise ValidationError({"since": "The first day must not be after the last, nor after today."})
 
-        first_report = archive.aggregate(first=Min("day"))["first"] or until
+        first_report = dated_by.first_day(archive) or until
         if until < first_report:
             earliest = until.replace(year=max(until.year - _USUAL_YEARS, MINYEAR), day=1)
-            return cls(max(since or until, earliest), until)
+            return cls(max(since or until, earliest), until, dated_by)
 
-        since = since or months_on(until, -_USUAL_YEARS * _MONTHS_A_YEAR)
-        return cls(max(since, first_report.replace(day=1)), until)
+        since = since or usual_start(until)
+        return cls(max(since, first_report.replace(day=1)), until, dated_by)
 
     def months(self) -> list["Period"]:
         """The first and the last may be only part of a month."""
         months = []
         first_day = self.since
         while first_day.replace(day=1) <= self.until:
-            months.append(Period(first_day, min(end_of_month(first_day), self.until)))
+            months.append(Period(first_day, min(end_of_month(first_day), self.until), self.dated_by))
             first_day = months_on(first_day, 1)
         return months
 
@@ -72,7 +86,9 @@ class Period:
         return self.since.day == 1 and self.until == end_of_month(self.until) and self.until < now
 
     def within(self, events: QuerySet[Event]) -> QuerySet[Event]:
-        return events.filter(day__range=(self.since, self.until))
+        return events.alias(day_in_period=self.dated_by.day).filter(
+            day_in_period__range=(self.since, self.until)
+        )
 
     def as_filter(self) -> dict[str, str]:
         return {"since": str(self.since), "until": str(self.until)}

@@ -31,7 +31,7 @@ class EventToRead:
 def events_to_read(officer: User, events: QuerySet[Event]) -> list[EventToRead]:
     """The newest of these events that the officer oversees, as many as one export holds."""
     require(officer, Permission.REVIEW)
-    overseen = overseen_by(officer).filter(pk__in=events.values("pk"))
+    overseen = overseen_by(officer, uncounted=True).filter(pk__in=events.values("pk"))
     newest = list(newest_first(with_details(overseen))[:EVENTS_AN_OUTSIDE_EXPORT])
     narratives = Marked.each_of({str(event.pk): event.narrative for event in newest})
     return [EventToRead(event, narrative) for event, narrative in zip(newest, narratives, strict=True)]

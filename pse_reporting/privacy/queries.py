@@ -7,10 +7,12 @@ from pse_reporting.privacy.marked_texts import Marked, keys_of
 from pse_reporting.privacy.occurrences import Occurrence, SeenPlace, Strays
 from pse_reporting.privacy.redaction import Removal, Whereabouts, removable_files, why_nothing_can_go
 from pse_reporting.privacy.retention import expired
+from pse_reporting.privacy.retention_list import DueToBeDeleted
 from pse_reporting.privacy.texts import values_with
 
 __all__ = [
     "PUBLISHED_FIELDS",
+    "DueToBeDeleted",
     "Flagged",
     "Marked",
     "Occurrence",

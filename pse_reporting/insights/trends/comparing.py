@@ -1,8 +1,7 @@
 """What sets a group of events apart from others, by their confirmed terms."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
@@ -10,7 +9,9 @@ from scipy.sparse import csr_array
 
 from ontology import AxisKind
 from patterns.explanations import Explanation, TermScores, explain, score_terms, specificities, step_down
+from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
+from pse_reporting.events.selection import Selection
 from pse_reporting.insights.term_matrix import ids_of, term_matrix_of
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Axis, Term
@@ -99,16 +100,14 @@ class GroupExplanation:
         return f"{share:.0%}"
 
 
-def comparison(
-    group: QuerySet[Event], others: QuerySet[Event], *filters: Mapping[str, Any]
-) -> GroupExplanation:
-    """`filters` hold the values that chose the two sides, whose terms and units are no explanation."""
-    given_terms = []
-    for values in filters:
-        given_terms.extend(values["terms"])
-    is_chosen_by_unit = any(values["unit"] for values in filters)
+def comparison(user: User, group: Selection, others: Selection) -> GroupExplanation:
+    """The terms and units that chose the two sides are no explanation."""
+    given_terms: list[Term] = []
+    for side in (group, others):
+        given_terms += [*side.wanted_terms, *side.not_terms]
+    is_chosen_by_unit = any(side.units or side.not_units for side in (group, others))
     given_axes = catalogue().axes_of_kind(AxisKind.UNIT) if is_chosen_by_unit else []
-    return explain_group(group, others, given_terms, given_axes)
+    return explain_group(group.events_for(user), others.events_for(user), given_terms, given_axes)
 
 
 def explain_group(

@@ -1,14 +1,10 @@
 """The figures that the Trends page and its call give for a filter."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
-
-from django.db.models import QuerySet
 
 from patterns.control import ChartKind
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Event
+from pse_reporting.events.selection import Selection
 from pse_reporting.events.visibility import units_in_scope, visible_to
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
@@ -25,6 +21,7 @@ from pse_reporting.taxonomy.models import Axis
 
 @dataclass(frozen=True)
 class Overview:
+    selection: Selection  # It has the period's days.
     period: Period
     rates: bool
     trend: Trend
@@ -34,29 +31,23 @@ class Overview:
 
 
 def overview(
-    user: User,
-    events: QuerySet[Event],
-    filter_values: Mapping[str, Any],
-    charting: Charting,
-    *,
-    rates: bool,
-    axis: Axis | None,
+    user: User, selection: Selection, charting: Charting, *, rates: bool, axis: Axis | None
 ) -> Overview:
-    """`filter_values` are those that chose the events. `axis` is the one to break them down by."""
-    period = Period.of(visible_to(user), filter_values["since"], filter_values["until"])
+    """`axis` is the one to break the events down by."""
+    events = selection.events_for(user)
+    archive = visible_to(user, uncounted=selection.reaches_uncounted)
+    period = Period.of(archive, selection.since, selection.until, selection.dated_by)
     rates = rates or charting.kind == ChartKind.U
     if rates:
-        units = units_in_scope(user)
-        if filter_values["unit"]:
-            units = units.filter(pk=filter_values["unit"].pk)
-        trend = rate_trend(events, units, period, charting)
+        trend = rate_trend(events, selection.units_among(units_in_scope(user)), period, charting)
     else:
         trend = count_trend(events, period, charting)
     return Overview(
+        selection=selection.between(period.since, period.until),
         period=period,
         rates=rates,
         trend=trend,
-        breakdown=breakdown(period.within(events), axis, list(filter_values["terms"])),
+        breakdown=breakdown(period.within(events), axis, selection.terms or selection.any_terms),
         triage=wait_trend(events, WAIT_FOR_A_FIRST_LOOK, period, charting),
         closing=wait_trend(events, WAIT_FOR_CLOSING, period, charting),
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
 
@@ -10,6 +11,7 @@ from django.db.models import Q, QuerySet, prefetch_related_objects
 from ontology import AxisKind
 from pse_reporting.events.listing import tagged_under
 from pse_reporting.events.models import Event
+from pse_reporting.events.selection import Narrowing
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.suggestions import WORTH_OFFERING
 from pse_reporting.reviews.models import Action, Review
@@ -72,6 +74,20 @@ def aim_of(action: Action, terms: Catalogue) -> Q:
 
 def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
     return events.filter(aim_of(action, catalogue()))
+
+
+@dataclass(frozen=True)
+class ShouldPrevent(Narrowing):
+    action: Action
+
+    def condition(self) -> Q:
+        return aim_of(self.action, catalogue())
+
+    def phrase(self) -> str:
+        return f"that “{self.action}” should prevent"
+
+    def parameter(self) -> tuple[str, str]:
+        return "prevented_by", str(self.action.pk)
 
 
 def shared_subjects(review: Review) -> list[Term]:

@@ -1,10 +1,10 @@
 """The public face of `reviews.corrective_actions`: what can be read."""
 
 from pse_reporting.reviews.corrective_actions.aims import (
+    ShouldPrevent,
     planned_terms,
     proposed_terms,
     required_terms,
-    should_prevent,
 )
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
@@ -28,6 +28,7 @@ __all__ = [
     "OWNERS_FIELDS",
     "PLAN_FIELDS",
     "Outcome",
+    "ShouldPrevent",
     "actions_to_list",
     "actions_visible_to",
     "cases_like",
@@ -43,6 +44,5 @@ __all__ = [
     "require_reviewer_of",
     "required_terms",
     "reviewed_actions",
-    "should_prevent",
     "times_recurred",
 ]

@@ -1,84 +1,123 @@
-"""The events that an address asks for, and the form that filters them."""
+"""The filter form of a page, and the events that it chooses."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import uncounted_events, units_in_scope, visible_to
-from pse_reporting.insights.queries import MARK_FILTERS, MarkFilter
-from pse_reporting.privacy.models import Retention
-from pse_reporting.privacy.queries import expired
-from pse_reporting.reviews.corrective_actions.queries import reviewed_actions, should_prevent
+from pse_reporting.events.queries import Selection, units_in_scope
 from pse_reporting.taxonomy.models import Regrouping
+from pse_reporting.web.events.selection_filter import TERM_FIELDS, SelectionFilter
 from pse_reporting.web.shared.fields import DateInput, offer_units
 from pse_reporting.web.shared.picker import TermPicker
-from pse_reporting.web.shared.requests import as_id
+
+# These come with a link, and have no field on the page. Clearing the form keeps those that make a list.
+_LIST_FIELDS = ("uncounted", "expiring", "prevented_by")
+_MARK_FIELDS = ("triaged_in", "closed_in", "with_bed_days", "cluster")
+# These say how a page shows its events.
+_PAGE_PARAMETERS = ("all", "order")
+
+_TICKED_FIELDS = ("unit", "not_unit", "harm", "not_harm", "kind", "not_kind", "status")
+_LEAVING_OUT_FIELDS = ("not_terms", "not_unit", "not_harm", "not_kind")
+_RARER_FIELDS = ("status", "mentions", "question", "answer", "untagged")
 
 
 @dataclass(frozen=True)
-class Mark:
-    """A filter that came with a link from a chart, and has no field on the form."""
+class PageFilter:
+    """What `events/filters.html` draws."""
 
-    name: str
-    value: str
-    description: str
+    form: forms.Form
+    selection: Selection | None  # None while the form has errors.
+    query: QueryDict
+
+    @property
+    def carried(self) -> list[tuple[str, str]]:
+        """The parameters that the form must send again, though it does not show them."""
+        return self._sent(*_PAGE_PARAMETERS, *_LIST_FIELDS, *_MARK_FIELDS)
+
+    @property
+    def cleared_query(self) -> str:
+        cleared = QueryDict(mutable=True)
+        cleared.update(dict(self._sent(*_PAGE_PARAMETERS, *_LIST_FIELDS)))
+        return cleared.urlencode()
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether any field under the search box is in use."""
+        without_a_field = {"q", "dated_by", *_LIST_FIELDS, *_MARK_FIELDS}
+        return self._uses(*(name for name in self.form.fields if name not in without_a_field))
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether it has an error, or a term is being picked. Otherwise its sentence stands for it."""
+        picker_buttons = [f"{name}-do" for name in TERM_FIELDS]
+        return bool(self.form.errors or self._sent(*picker_buttons))
+
+    @property
+    def leaves_out(self) -> bool:
+        return self._uses(*_LEAVING_OUT_FIELDS)
+
+    @property
+    def uses_rarer_fields(self) -> bool:
+        return self._uses(*_RARER_FIELDS)
+
+    def regroupings(self) -> QuerySet[Regrouping]:
+        """The changes to the taxonomy that changed these counts."""
+        terms = (*self.selection.wanted_terms, *self.selection.not_terms) if self.selection else ()
+        return Regrouping.objects.filter(affects__in=terms).distinct()
+
+    def _uses(self, *names: str) -> bool:
+        return any(self.form[name].data or self._sent(f"{name}-do") for name in names)
+
+    def _sent(self, *names: str) -> list[tuple[str, str]]:
+        prefixed = [self.form.add_prefix(name) for name in names]
+        return [(name, str(self.query[name])) for name in prefixed if self.query.get(name)]
+
+
+def page_filter(request: HttpRequest, user: User, prefix: str | None = None) -> PageFilter:
+    selection_filter = SelectionFilter(request.GET, request=request, prefix=prefix)
+    _fit_for_a_page(selection_filter.form, user)
+    selection = selection_filter.selection() if selection_filter.is_valid() else None
+    return PageFilter(selection_filter.form, selection, request.GET)
 
 
 def filtered(
-    request: HttpRequest, user: User, events: QuerySet[Event], prefix: str | None = None
+    request: HttpRequest, user: User, events: QuerySet[Event]
 ) -> tuple[QuerySet[Event], dict[str, Any]]:
-    """The events that the address asks for, and the context of `events/filters.html`."""
-    filters = MarkFilter(request.GET, events, request=request, prefix=prefix)
-    _fit_for_a_page(filters.form, user)
-    events = filters.qs if filters.is_valid() else events.none()
-    chosen = filters.form.cleaned_data
-    has_a_filter = any(value for name, value in chosen.items() if name != "q")
-    is_picking_terms = bool(request.GET.get("terms-do"))
-    context = {
-        "form": filters.form,
-        "is_narrowed": has_a_filter or bool(filters.errors) or is_picking_terms,
-        "marks": _marks(request, chosen),
-        "regroupings": Regrouping.objects.filter(affects__in=chosen.get("terms") or []).distinct(),
-    }
-    if "prevented_by" in request.GET:
-        corrective_action = get_object_or_404(reviewed_actions(user), pk=as_id(request.GET["prevented_by"]))
-        context["action"] = corrective_action
-        events = should_prevent(corrective_action, events)
-    return events, context
+    """Those of the events that the address asks for, and the context of `events/filters.html`."""
+    chosen = page_filter(request, user)
+    events = chosen.selection.apply(events, user) if chosen.selection else events.none()
+    return events, {**filter_context(chosen), "is_narrowed": chosen.is_narrowed}
 
 
-def listed(request: HttpRequest, user: User) -> tuple[QuerySet[Event], dict[str, Any]]:
-    """As `filtered`, for whichever of the lists of events the address names."""
-    if "expiring" in request.GET:
-        events = visible_to(user, uncounted=True) & expired(Retention.current())
-    elif "uncounted" in request.GET:
-        events = uncounted_events(user)
-    else:
-        events = visible_to(user)
-    return filtered(request, user, events)
+def filter_context(chosen: PageFilter) -> dict[str, Any]:
+    return {"filter": chosen, "form": chosen.form, "selection": chosen.selection}
+
+
+def back_to_the_list(request: HttpRequest) -> HttpResponse:
+    """For a page with no filter form of its own. The list shows what is wrong with the filter."""
+    query = request.GET.copy()
+    query.pop("format", None)
+    return redirect(reverse("events", query=query))
 
 
 def _fit_for_a_page(form: forms.Form, user: User) -> None:
-    """The filters are declared for the API, with plain widgets."""
-    form.fields["since"].widget = DateInput()
-    form.fields["until"].widget = DateInput()
-    form.fields["untagged"].widget = forms.CheckboxInput()
-    terms = form.fields["terms"]
-    terms.widget = TermPicker()
-    terms.label = "About"
-    terms.help_text = ""
-    offer_units(form.fields["unit"], units_in_scope(user), "Any")
-
-
-def _marks(request: HttpRequest, chosen: dict[str, Any]) -> list[Mark]:
-    marks = []
-    for name, description in MARK_FILTERS.items():
-        if chosen.get(name):
-            marks.append(Mark(name, request.GET.get(name, ""), description))
-    return marks
+    """The filters are declared for the API, with plain widgets and with help for a programmer."""
+    fields: dict[str, Any] = form.fields
+    for field in fields.values():
+        field.help_text = ""
+    fields["since"].widget = DateInput()
+    fields["until"].widget = DateInput()
+    for name in TERM_FIELDS:
+        fields[name].widget = TermPicker()
+    for name in _TICKED_FIELDS:
+        fields[name].widget = forms.CheckboxSelectMultiple()
+        fields[name].widget.choices = fields[name].choices
+    offer_units(fields["unit"], units_in_scope(user))
+    fields["not_unit"].widget.choices = fields["unit"].widget.choices

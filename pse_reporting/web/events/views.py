@@ -1,6 +1,9 @@
 """The event list, an event's page, and correcting its tags."""
 
+from typing import Any
+
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -10,8 +13,9 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import (
+    DatedBy,
+    Selection,
     editable_lessons,
-    newest_first,
     scope_of,
     tags_as_filed,
     tags_by_axis,
@@ -19,14 +23,16 @@ from pse_reporting.events.queries import (
     visible_to,
     with_details,
 )
+from pse_reporting.insights.queries import usual_start
 from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.queries import offers_for
+from pse_reporting.privacy.queries import DueToBeDeleted
 from pse_reporting.reviews.corrective_actions.queries import ids_seen_before
 from pse_reporting.reviews.duties.queries import deadlines_of
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.triage.queries import is_kept_from_managers
 from pse_reporting.web.events.event_context import reports_context
-from pse_reporting.web.events.filters import listed
+from pse_reporting.web.events.filters import filter_context, page_filter
 from pse_reporting.web.events.forms import TagsForm
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import posted
@@ -43,22 +49,40 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
     answer = answer_if_asked(request)
     if answer:
         return answer
-    events, filter_context = listed(request, user)
-    page = Paginator(newest_first(with_details(events)), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    context = {
-        **filter_context,
-        "heading": _list_heading(request),
-        "page": page,
-        "tags_by_event": tags_on_reporter_axes(page),
-        "ids_seen_before": ids_seen_before(user, list(page)),
-    }
+    chosen = page_filter(request, user)
+    context = {**filter_context(chosen), "heading": _list_heading(chosen.selection)}
+    if chosen.selection:
+        context.update(_listing(request, user, chosen.selection))
     return render(request, "events/list.html", context)
 
 
-def _list_heading(request: HttpRequest) -> str:
-    if "uncounted" in request.GET:
+def _listing(request: HttpRequest, user: User, selection: Selection) -> dict[str, Any]:
+    events = selection.events_for(user)
+    # A late report of an old event is still news, so the usual order is that of reporting.
+    order = DatedBy.HAPPENED if request.GET.get("order") == DatedBy.HAPPENED else DatedBy.REPORTED
+    pages = Paginator(order.newest_first(with_details(events)), EVENTS_A_PAGE)
+    page = pages.get_page(request.GET.get("page"))
+    return {
+        "page": page,
+        "order": order,
+        "chart_query": _from_the_first_month(selection, events).query_string(),
+        "tags_by_event": tags_on_reporter_axes(page),
+        "ids_seen_before": ids_seen_before(user, list(page)),
+    }
+
+
+def _from_the_first_month(selection: Selection, events: QuerySet[Event]) -> Selection:
+    """A chart with no first day has the last two years, and would leave out the list's older events."""
+    first_day = None if selection.since else selection.dated_by.first_day(events)
+    if first_day is None or first_day >= usual_start(selection.until):
+        return selection
+    return selection.between(first_day.replace(day=1), selection.until)
+
+
+def _list_heading(selection: Selection | None) -> str:
+    if selection and selection.uncounted:
         return "Linked and set-aside reports"
-    if "expiring" in request.GET:
+    if selection and DueToBeDeleted() in selection.narrowings:
         return "Due to be deleted"
     return "Events"
 

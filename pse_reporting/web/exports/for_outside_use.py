@@ -12,19 +12,22 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.queries import overseen_by
 from pse_reporting.privacy.actions import export_for_outside_use
 from pse_reporting.privacy.queries import events_to_read
-from pse_reporting.web.events.filters import filtered
+from pse_reporting.web.events.filters import back_to_the_list, page_filter
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id
 
 
 @needs(Permission.REVIEW)
 def read_and_export(request: HttpRequest, user: User) -> HttpResponse:
-    events, _filter_context = filtered(request, user, overseen_by(user))
+    selection = page_filter(request, user).selection
+    if selection is None:
+        return back_to_the_list(request)
+    events = selection.apply(overseen_by(user, uncounted=selection.reaches_uncounted), user)
     if request.method == "POST":
         return _download(request, user, events)
     to_read = events_to_read(user, events)
     count = events.count()
-    context = {"to_read": to_read, "count": count, "has_more": count > len(to_read)}
+    context = {"selection": selection, "to_read": to_read, "count": count, "has_more": count > len(to_read)}
     return render(request, "exports/for_outside_use.html", context)
 
 

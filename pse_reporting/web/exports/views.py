@@ -5,26 +5,29 @@ import tempfile
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
+from django.utils.text import Truncator, slugify
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
+from pse_reporting.events.queries import Selection, visible_to
 from pse_reporting.exchange.exports.actions import export_as_fhir, write_reports, write_reports_for_excel
-from pse_reporting.web.events.filters import listed
+from pse_reporting.web.events.filters import back_to_the_list, page_filter
 from pse_reporting.web.shared.guards import needs
+
+_FILE_NAME_LENGTH = 120
 
 
 @needs(Permission.READ_EVENTS)
 def export(request: HttpRequest, user: User) -> HttpResponseBase:
-    events, _filter_context = listed(request, user)
+    selection = page_filter(request, user).selection
+    if selection is None:
+        return back_to_the_list(request)
     if request.GET.get("format") == "xlsx":
-        return _as_workbook(request, user, events)
-    return _as_csv(user, events)
+        return _as_workbook(request, user, selection)
+    return _as_csv(user, selection)
 
 
 @needs(Permission.READ_EVENTS)
@@ -37,23 +40,31 @@ def fhir(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     )
 
 
-def _as_csv(user: User, events: QuerySet[Event]) -> FileResponse:
+def _as_csv(user: User, selection: Selection) -> FileResponse:
     file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
     # Excel needs the byte order mark to read it as UTF-8.
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    write_reports(text, user, events)
+    write_reports(text, user, selection.events_for(user))
     text.detach()
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename="events.csv")
+    return FileResponse(file, as_attachment=True, filename=f"{_file_name(selection)}.csv")
 
 
-def _as_workbook(request: HttpRequest, user: User, events: QuerySet[Event]) -> HttpResponseBase:
+def _as_workbook(request: HttpRequest, user: User, selection: Selection) -> HttpResponseBase:
     file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
     try:
-        write_reports_for_excel(file, user, events)
+        write_reports_for_excel(file, user, selection.events_for(user))
     except ValidationError as error:
         file.close()
         messages.error(request, error.messages[0])
-        return redirect("events")
+        return back_to_the_list(request)
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename="events.xlsx")
+    return FileResponse(file, as_attachment=True, filename=f"{_file_name(selection)}.xlsx")
+
+
+def _file_name(selection: Selection) -> str:
+    """A CSV file has no place for the selection's sentence, so its name carries it."""
+    if selection.is_everything:
+        return "events"
+    name = slugify(selection.sentence(), allow_unicode=True)
+    return Truncator(name).chars(_FILE_NAME_LENGTH, truncate="-etc")

@@ -27,7 +27,17 @@ from pse_reporting.web.shared.requests import as_id
 
 MOST_TERMS_BROWSED = 300
 _MOST_TERMS_FOUND = 8
-_FIELD_NAMES = ("terms", "parents", "replaced_by", "factors", "other-terms")
+_FIELD_NAMES = (
+    "terms",
+    "any_terms",
+    "not_terms",
+    "other-terms",
+    "other-any_terms",
+    "other-not_terms",
+    "parents",
+    "replaced_by",
+    "factors",
+)
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,16 @@
 
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from patterns.control import ChartKind
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
-from pse_reporting.insights.queries import MarkFilter
 from pse_reporting.insights.trends.queries import Charting, comparison, overview
+from pse_reporting.web.events.selection_api import selection_of
+from pse_reporting.web.events.selection_filter import SelectionFilter
 from pse_reporting.web.insights.trends.serializers import (
     ChartingSerializer,
     ExplanationSerializer,
@@ -25,7 +25,7 @@ class FilteredView(generics.GenericAPIView[Event]):
     queryset = Event.objects.none()
     permission_classes = needs(Permission.READ_EVENTS)
     filter_backends = [DjangoFilterBackend]
-    filterset_class = MarkFilter
+    filterset_class = SelectionFilter
 
 
 class Trends(FilteredView):
@@ -40,14 +40,8 @@ class Trends(FilteredView):
             limits_until=options["limits_until"],
             run=options["run"],
         )
-        event_filter = _valid_filter(request)
         figures = overview(
-            signed_in(request),
-            event_filter.qs,
-            event_filter.form.cleaned_data,
-            charting,
-            rates=options["rates"],
-            axis=options["by"],
+            signed_in(request), selection_of(request), charting, rates=options["rates"], axis=options["by"]
         )
         return Response(OverviewSerializer(figures).data)
 
@@ -56,14 +50,7 @@ class Explanations(FilteredView):
     @extend_schema(responses=ExplanationSerializer, filters=True)
     def get(self, request: Request) -> Response:
         """Against all other events, or those chosen by the same filters with `other-` before their names."""
-        group = _valid_filter(request)
-        others = _valid_filter(request, prefix="other")
-        explanation = comparison(group.qs, others.qs, group.form.cleaned_data, others.form.cleaned_data)
-        return Response(ExplanationSerializer(explanation).data)
-
-
-def _valid_filter(request: Request, prefix: str | None = None) -> MarkFilter:
-    event_filter = MarkFilter(request.query_params, visible_to(request.user), request=request, prefix=prefix)
-    if not event_filter.is_valid():
-        raise serializers.ValidationError(event_filter.errors)
-    return event_filter
+        group = selection_of(request)
+        others = selection_of(request, prefix="other")
+        compared = comparison(signed_in(request), group, others)
+        return Response(ExplanationSerializer(compared, context={"group": group, "others": others}).data)

@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from patterns.control import USUAL_RUN, ChartKind
 from pse_reporting.taxonomy.models import Axis
+from pse_reporting.web.events.selection_api import SENTENCE_HELP
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
 
 
@@ -55,6 +56,7 @@ class BreakdownSerializer(serializers.Serializer[Any]):
 
 
 class OverviewSerializer(serializers.Serializer[Any]):
+    selection = serializers.CharField(source="selection.sentence", help_text=SENTENCE_HELP)
     period = PeriodSerializer()
     trend = TrendSerializer()
     breakdown = BreakdownSerializer()
@@ -90,6 +92,10 @@ class TermSetSerializer(FitSerializer):
 
 
 class ExplanationSerializer(serializers.Serializer[Any]):
+    selection = serializers.SerializerMethodField(help_text="Which events the group has, in a sentence.")
+    other_selection = serializers.SerializerMethodField(
+        help_text="Those of these that are not in the group are the others."
+    )
     sentence = serializers.CharField()
     size = serializers.IntegerField()
     others = serializers.IntegerField()
@@ -97,3 +103,9 @@ class ExplanationSerializer(serializers.Serializer[Any]):
     best = TermSetSerializer()
     stepped_down = TermSetSerializer()
     terms = ScoredTermSerializer(many=True)
+
+    def get_selection(self, explanation: object) -> str:
+        return str(self.context["group"].sentence())
+
+    def get_other_selection(self, explanation: object) -> str:
+        return str(self.context["others"].sentence())

@@ -11,7 +11,7 @@ from django.urls import reverse
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
+from pse_reporting.events.queries import Selection
 from pse_reporting.insights.trends.queries import (
     Overview,
     comparison,
@@ -21,11 +21,10 @@ from pse_reporting.insights.trends.queries import (
     lay_out_pareto_chart,
     overview,
 )
-from pse_reporting.web.events.filters import filtered
+from pse_reporting.web.events.filters import filter_context, page_filter
 from pse_reporting.web.insights.trends.addresses import (
     events_url,
     events_within,
-    is_picker_button,
     narrowed_query,
 )
 from pse_reporting.web.insights.trends.forms import ChartForm
@@ -34,39 +33,47 @@ from pse_reporting.web.shared.guards import needs
 
 @needs(Permission.READ_EVENTS)
 def trends(request: HttpRequest, user: User) -> HttpResponse:
-    events, context = filtered(request, user, visible_to(user))
-    filter_form = context["form"]
+    chosen = page_filter(request, user)
     options = ChartForm(request.GET)
-    context["options"] = options
-    context["folded"] = True
-    context["is_picking"] = _is_picking(request)
+    context = {**filter_context(chosen), "options": options}
 
-    if options.is_valid() and filter_form.is_valid():
+    if chosen.selection and options.is_valid():
         try:
             figures = overview(
                 user,
-                events,
-                filter_form.cleaned_data,
+                chosen.selection,
                 options.charting(),
                 rates=options.cleaned_data["rates"],
                 axis=options.cleaned_data["by"],
             )
         except ValidationError as error:
-            filter_form.add_error(None, error)
+            chosen.form.add_error(None, error)
         else:
-            context["chosen"] = filter_form.cleaned_data
-            context["heading"] = _heading(filter_form.cleaned_data)
+            events = chosen.selection.events_for(user)
+            context["heading"] = _heading(chosen.selection)
+            context["earlier_url"] = _earlier_url(request, chosen.selection, events, figures)
             context.update(_charts(request, events, figures))
     return render(request, "insights/trends/trends.html", context)
 
 
-def _heading(chosen: dict[str, Any]) -> str:
+def _heading(selection: Selection) -> str:
+    """It names what is charted where that is short. The sentence under it says the rest."""
     heading = "Trends"
-    if chosen["terms"]:
-        heading += ": " + ", ".join(str(term) for term in chosen["terms"])
-    if chosen["unit"]:
-        heading += f", {chosen['unit']}"
+    if selection.terms:
+        heading += ": " + ", ".join(str(term) for term in selection.terms)
+    if len(selection.units) == 1:
+        heading += f", {selection.units[0]}"
     return heading
+
+
+def _earlier_url(
+    request: HttpRequest, selection: Selection, events: QuerySet[Event], figures: Overview
+) -> str:
+    """The chart of all the events, if the usual period has left some out."""
+    first_day = selection.dated_by.first_day(events)
+    if first_day is None or first_day >= figures.period.since:
+        return ""
+    return f"?{narrowed_query(request.GET, {'since': first_day.replace(day=1)})}"
 
 
 def _charts(request: HttpRequest, events: QuerySet[Event], figures: Overview) -> dict[str, Any]:
@@ -89,25 +96,16 @@ def _charts(request: HttpRequest, events: QuerySet[Event], figures: Overview) ->
 
 @needs(Permission.READ_EVENTS)
 def compare(request: HttpRequest, user: User) -> HttpResponse:
-    group, context = filtered(request, user, visible_to(user))
-    others, others_context = filtered(request, user, visible_to(user), prefix="other")
-    group_form = context["form"]
-    others_form = others_context["form"]
-    context["options"] = others_form
-    context["is_narrowed"] = True
-    context["is_picking"] = _is_picking(request)
+    group = page_filter(request, user)
+    others = page_filter(request, user, prefix="other")
+    context = {**filter_context(group), "others": others, "is_always_open": True}
 
-    is_group_chosen = group_form.is_valid() and any(group_form.cleaned_data.values())
-    if is_group_chosen and others_form.is_valid():
-        explanation = comparison(group, others, group_form.cleaned_data, others_form.cleaned_data)
+    if group.selection and others.selection and not group.selection.is_everything:
+        explanation = comparison(user, group.selection, others.selection)
         context["explanation"] = explanation
         context["scores"] = [
             (scored, events_url(request.GET, {"terms": scored.term.pk})) for scored in explanation.terms
         ]
         context["all_url"] = events_url(request.GET, {})
-        context["folded"] = True
+        context["is_always_open"] = others.needs_attention
     return render(request, "insights/trends/compare.html", context)
-
-
-def _is_picking(request: HttpRequest) -> bool:
-    return any(is_picker_button(name) for name in request.GET)

@@ -10,8 +10,6 @@ from rest_framework import serializers
 
 from pse_reporting import web
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Event
-from pse_reporting.insights.filters import MarkFilter
 from pse_reporting.limits import CHOICES_A_FIELD
 from pse_reporting.lists import BoundedForm, check_list_lengths
 from pse_reporting.web.shared.forms import Form
@@ -67,7 +65,7 @@ def test_no_request_has_a_list_inside_a_list_which_would_go_unmeasured(api):
 
 
 def test_every_form_measures_its_lists():
-    every = [*classes_in_web(forms.BaseForm), MarkFilter(queryset=Event.objects.none()).get_form_class()]
+    every = list(classes_in_web(forms.BaseForm))
     assert len(every) > 30
     assert [form for form in every if not issubclass(form, BoundedForm)] == []
 

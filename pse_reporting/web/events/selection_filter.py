@@ -1,0 +1,194 @@
+"""Reading a selection of events from an address, alike for the pages and the API."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import django_filters
+from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
+from django.shortcuts import get_object_or_404
+from django.utils.datastructures import MultiValueDict
+from drf_spectacular.utils import extend_schema_field
+
+from pse_reporting.accounts.models import Unit
+from pse_reporting.events.models import Event, Harm, Kind, Status
+from pse_reporting.events.queries import UNGRADED, DatedBy, Narrowing, Selection
+from pse_reporting.insights.queries import ClosedIn, InCluster, Mentioning, TriagedIn, WithBedDays
+from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
+from pse_reporting.lists import BoundedForm
+from pse_reporting.privacy.queries import DueToBeDeleted
+from pse_reporting.reviews.corrective_actions.queries import ShouldPrevent, reviewed_actions
+from pse_reporting.taxonomy.models import Question, Term
+
+TERM_FIELDS = ("terms", "any_terms", "not_terms")
+
+_HARMS = [*Harm.choices, (UNGRADED, "Ungraded")]
+_LEAST_HARMS = [(harm.value, harm.label) for harm in (Harm.MILD, Harm.MODERATE, Harm.SEVERE)]
+_LARGEST_ID = 2**31
+_ANY_OF = "Repeat it for any of several."
+_NONE_OF = "Leaves these out. Repeat it for several."
+
+
+class SelectionForm(BoundedForm):
+    def most_choices_in(self, name: str) -> int:
+        return TERMS_AN_EVENT if name in TERM_FIELDS else CHOICES_A_FIELD
+
+    def clean(self) -> None:
+        since = self.cleaned_data.get("since")
+        until = self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("since", "The first day must not be after the last.")
+
+
+class _Tick(forms.CheckboxInput):
+    """A browser sends "on", and a program "true" or "false"."""
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
+        return data.get(name, "").lower() in ("1", "on", "true", "yes")
+
+
+class _IdFilter(django_filters.NumberFilter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+
+def _switch(label: str) -> Any:
+    return django_filters.BooleanFilter(label=label, widget=_Tick)
+
+
+def _id(label: str) -> Any:
+    return extend_schema_field(int)(_IdFilter(label=label, min_value=1, max_value=_LARGEST_ID))
+
+
+def _some_of(choices: Any, label: str, help_text: str) -> Any:
+    return django_filters.MultipleChoiceFilter(choices=choices, label=label, help_text=help_text)
+
+
+def _rows_of(rows: QuerySet[Any], label: str, help_text: str) -> Any:
+    return extend_schema_field(int)(
+        django_filters.ModelMultipleChoiceFilter(queryset=rows, label=label, help_text=help_text)
+    )
+
+
+def _terms(label: str, how_many: str) -> Any:
+    help_text = f"Term ids. An event must have {how_many} of them. A term stands for all under it too."
+    return _rows_of(Term.objects.select_related("axis"), label, help_text)
+
+
+class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
+    """Its fields only read and check the address. The `Selection` that they make does the filtering."""
+
+    q = django_filters.CharFilter(label="Words or reference", max_length=NAME_LENGTH)
+    dated_by = django_filters.ChoiceFilter(
+        choices=DatedBy.choices,
+        label="Date",
+        empty_label=None,
+        help_text="The day that `since`, `until` and charts go by. It is `happened` unless given.",
+    )
+    since = django_filters.DateFilter(label="From")
+    until = django_filters.DateFilter(label="To")
+    terms = _terms("About all of these", "each")
+    any_terms = _terms("About any of these", "at least one")
+    not_terms = _terms("Not about", "none")
+    unit = _rows_of(Unit.objects.all(), "Unit", _ANY_OF)
+    not_unit = _rows_of(Unit.objects.all(), "Not in these units", _NONE_OF)
+    harm = _some_of(_HARMS, "Harm", _ANY_OF)
+    not_harm = _some_of(_HARMS, "Not with this harm", _NONE_OF)
+    least_harm = django_filters.ChoiceFilter(
+        choices=_LEAST_HARMS, label="Harm of at least", empty_label="Any"
+    )
+    kind = _some_of(Kind.choices, "Kind", _ANY_OF)
+    not_kind = _some_of(Kind.choices, "Not of this kind", _NONE_OF)
+    status = _some_of(Status.choices, "Status", _ANY_OF)
+    question = extend_schema_field(int)(
+        django_filters.ModelChoiceFilter(
+            queryset=Question.objects.select_related("term"), label="Follow-up question", empty_label="Any"
+        )
+    )
+    answer = django_filters.CharFilter(label="Its answer", max_length=NAME_LENGTH)
+    mentions = django_filters.CharFilter(label="Drug, device or condition", max_length=NAME_LENGTH)
+    untagged = _switch("Only events that nobody has tagged")
+
+    uncounted = _switch("Only the reports that are linked to another event, or set aside")
+    expiring = _switch("Only events that are due to be deleted")
+    prevented_by = _id("The corrective action that should prevent them")
+
+    triaged_in = django_filters.DateFilter(label="First looked at in", help_text="Any day of the month.")
+    closed_in = django_filters.DateFilter(label="Closed in", help_text="Any day of the month.")
+    with_bed_days = _switch("On units with bed-days")
+    cluster = _id("Cluster")
+
+    class Meta:
+        form = SelectionForm
+
+    def __init__(self, data: QueryDict, queryset: QuerySet[Event] | None = None, **options: Any) -> None:
+        events = Event.objects.none() if queryset is None else queryset
+        super().__init__(_without_blanks(data), events, **options)
+
+    def filter_queryset(self, queryset: QuerySet[Event]) -> QuerySet[Event]:
+        return self.selection().apply(queryset, self.request.user)
+
+    def selection(self) -> Selection:
+        """Ask only once the filter is known to be valid."""
+        chosen = self.form.cleaned_data
+        dated_by = DatedBy(chosen["dated_by"] or DatedBy.HAPPENED)
+        return Selection(
+            terms=self._terms_as_sent("terms"),
+            any_terms=self._terms_as_sent("any_terms"),
+            not_terms=self._terms_as_sent("not_terms"),
+            units=tuple(chosen["unit"]),
+            not_units=tuple(chosen["not_unit"]),
+            harms=_each_once(chosen["harm"]),
+            not_harms=_each_once(chosen["not_harm"]),
+            least_harm=chosen["least_harm"],
+            kinds=_each_once(chosen["kind"]),
+            not_kinds=_each_once(chosen["not_kind"]),
+            statuses=_each_once(chosen["status"]),
+            dated_by=dated_by,
+            since=chosen["since"],
+            until=chosen["until"],
+            words=chosen["q"],
+            question=chosen["question"],
+            answer=chosen["answer"],
+            untagged=chosen["untagged"],
+            uncounted=chosen["uncounted"],
+            narrowings=tuple(self._narrowings(dated_by)),
+        )
+
+    def _terms_as_sent(self, name: str) -> tuple[Term, ...]:
+        """A chart breaks down the term that was chosen last."""
+        sent_ids = [int(sent) for sent in self.form[name].data or ()]
+        return tuple(sorted(self.form.cleaned_data[name], key=lambda term: sent_ids.index(term.pk)))
+
+    def _narrowings(self, dated_by: DatedBy) -> Iterator[Narrowing]:
+        chosen = self.form.cleaned_data
+        if chosen["expiring"]:
+            yield DueToBeDeleted()
+        if chosen["prevented_by"]:
+            yield ShouldPrevent(
+                get_object_or_404(reviewed_actions(self.request.user), pk=chosen["prevented_by"])
+            )
+        if chosen["mentions"]:
+            yield Mentioning(chosen["mentions"])
+        if chosen["triaged_in"]:
+            yield TriagedIn(chosen["triaged_in"])
+        if chosen["closed_in"]:
+            yield ClosedIn(chosen["closed_in"])
+        if chosen["with_bed_days"]:
+            yield WithBedDays(dated_by)
+        if chosen["cluster"]:
+            yield InCluster(chosen["cluster"])
+
+
+def _without_blanks(query: QueryDict) -> MultiValueDict[str, str]:
+    """Bookmarks and saved filters can hold `unit=`, which means any unit."""
+    filled = MultiValueDict[str, str]()
+    for name, values in query.lists():
+        for value in values:
+            if value:
+                filled.appendlist(name, value)
+    return filled
+
+
+def _each_once(values: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))
