@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from patterns.control import ChartKind
 from pse_reporting.accounts.models import User
 from pse_reporting.events.selection import Selection
-from pse_reporting.events.visibility import units_in_scope, visible_to
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.control_limits import Charting, Trend
+from pse_reporting.insights.trends.rate_units import units_covered
 from pse_reporting.insights.trends.series import (
     WAIT_FOR_A_FIRST_LOOK,
     WAIT_FOR_CLOSING,
@@ -39,7 +40,7 @@ def overview(
     period = Period.of(archive, selection.since, selection.until, selection.dated_by)
     rates = rates or charting.kind == ChartKind.U
     if rates:
-        trend = rate_trend(events, selection.units_among(units_in_scope(user)), period, charting)
+        trend = rate_trend(events, units_covered(selection, user), period, charting)
     else:
         trend = count_trend(events, period, charting)
     return Overview(

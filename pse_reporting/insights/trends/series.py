@@ -23,7 +23,7 @@ class Wait:
 
     measure: str
     day_field: str  # This field of `Event` holds the day of the step.
-    month_filter: str  # This filter of `MarkFilter` lists the events that took the step in one month.
+    month_filter: str  # This filter of `SelectionFilter` lists the events that took the step in one month.
 
 
 WAIT_FOR_A_FIRST_LOOK = Wait("Median days to a first look", "triaged_on", "triaged_in")
@@ -32,7 +32,7 @@ WAIT_FOR_CLOSING = Wait("Median days to closing", "closed_on", "closed_in")
 
 def count_trend(events: QuerySet[Event], period: Period, charting: Charting = Charting()) -> Trend:
     """Events a month or, where they are rare, the days between them."""
-    return chart_counts(_count_by_day(period.within(events)), period, charting, today())
+    return chart_counts(_count_by_day(events, period), period, charting, today())
 
 
 def rate_trend(
@@ -45,7 +45,8 @@ def rate_trend(
     entries = BedDays.objects.filter(unit__in=units, month__range=(period.month, period.until)).order_by()
     bed_days_by_month = dict(entries.values_list("month").annotate(Sum("count")))
     in_period = period.within(events)
-    count_by_month = by_month(_count_by_day(with_bed_days(in_period.filter(unit__in=units))))
+    counted = with_bed_days(in_period.filter(unit__in=units), period.dated_by)
+    count_by_month = by_month(_count_by_day(counted, period))
 
     trend = chart_rates(count_by_month, bed_days_by_month, period, charting, today())
     if not trend.points:
@@ -95,6 +96,6 @@ def _waits_by_month(events: QuerySet[Event], wait: Wait) -> dict[date, list[int]
     return waits_by_month
 
 
-def _count_by_day(events: QuerySet[Event]) -> Counter[date]:
-    counts = events.order_by().values_list("day").annotate(Count("pk"))
+def _count_by_day(events: QuerySet[Event], period: Period) -> Counter[date]:
+    counts = period.within(events).order_by().values_list(period.dated_by.day).annotate(Count("pk"))
     return Counter(dict(counts))

@@ -28,14 +28,14 @@ def answer(request: HttpRequest, user: User) -> HttpResponse:
     found = answer_question(user, asks, events, list(chosen.get("terms") or []))
 
     # In either of these cases, a count would look like the answer to what was asked, and not be.
-    unit = chosen.get("unit")
-    is_unit_out_of_sight = unit is not None and unit not in units_in_scope(user)
+    units_out_of_sight = [unit for unit in chosen.get("unit", ()) if unit not in units_in_scope(user)]
+    is_unit_out_of_sight = bool(units_out_of_sight)
     is_nothing_understood = bool(request.GET.get("unused")) and not context["is_narrowed"]
 
     context.update(
         asks=asks,
         question_choices=_QUESTION_CHOICES,
-        chosen=chosen,
+        chosen={**chosen, "unit": ", ".join(map(str, units_out_of_sight))},
         is_unit_out_of_sight=is_unit_out_of_sight,
         is_answered=not is_unit_out_of_sight and not is_nothing_understood,
         edges=found.edges,

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -20,7 +21,7 @@ def test_the_search_box_shows_how_a_question_was_parsed_for_correction(cast, fil
     file("ST13", unit=units.birch)
     page = browser(cast.officer).text("/search/", q="How many falls on Birch this year?")
     assert "1 event<" in page
-    assert f'value="{units.birch.pk}" selected' in page
+    assert re.search(f'name="unit" value="{units.birch.pk}"[^>]* checked', page)
     assert f"{today().year}-01-01" in page
 
 
