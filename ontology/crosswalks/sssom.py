@@ -35,6 +35,9 @@ _MATCH_OF_PREDICATE = {
     "hasdbxref": MatchType.RELATED,
     "seealso": MatchType.RELATED,
 }
+_LIST_SEPARATORS = "|;\n,"
+# A code can have a space, so that parts two references only where a prefix follows it.
+_BETWEEN_REFERENCES = re.compile(rf"[{_LIST_SEPARATORS}]|\s(?=[A-Za-z][\w.-]*:)")
 _SOURCES = ("author_label", "author_id", "creator_label", "creator_id", "mapping_tool", "mapping_tool_id")
 _KNOWN_COLUMNS = dict.fromkeys([*WRITTEN_COLUMNS, *_SOURCES, "predicate_modifier"], ())
 
@@ -85,14 +88,15 @@ def _read_rows(rows: list[Row], metadata: Metadata, taxonomy: Taxonomy) -> list[
         try:
             if _denies_a_match(row):
                 continue
-            new = _read_row(row, metadata, taxonomy)
+            correspondences = _read_row(row, metadata, taxonomy)
         except _CellError as error:
             problems.append(row.problem(error.column, str(error)))
             continue
-        first = by_pair.setdefault((new.axis, new.code, new.system, new.target), new)
-        if first.match != new.match:
-            message = f"An earlier row gives this pair {first.match}. Keep one."
-            problems.append(row.problem("predicate_id", message))
+        for new in correspondences:
+            first = by_pair.setdefault((new.axis, new.code, new.system, new.target), new)
+            if first.match != new.match:
+                message = f"An earlier row gives this pair {first.match}. Keep one."
+                problems.append(row.problem("predicate_id", message))
     if problems:
         raise TableError(problems)
     return list(by_pair.values())
@@ -107,20 +111,43 @@ def _denies_a_match(row: Row) -> bool:
     return any(squash(row[column]).endswith("notermfound") for column in ("subject_id", "object_id"))
 
 
-def _read_row(row: Row, metadata: Metadata, taxonomy: Taxonomy) -> Correspondence:
+def _read_row(row: Row, metadata: Metadata, taxonomy: Taxonomy) -> list[Correspondence]:
+    """One for each target."""
     subject = _subject(row, metadata.prefixes, taxonomy)
     match = _match(row)
-    system, target = _object(row, metadata.prefixes)
     source_column, source = _source(row, metadata)
-    return Correspondence(
-        axis=subject.axis,
-        code=subject.code,
-        match=match,
-        system=_checked_text("object_id", system),
-        target=_checked_text("object_id", unquote(target)),
-        target_label=_checked_text("object_label", row["object_label"]),
-        source=_checked_text(source_column, source),
-    )
+    references = _references_in(row["object_id"]) or [""]
+    correspondences = []
+    for reference, label in zip(references, _object_labels(row, len(references)), strict=True):
+        system, target = _object(reference, metadata.prefixes)
+        correspondence = Correspondence(
+            axis=subject.axis,
+            code=subject.code,
+            match=match,
+            system=_checked_text("object_id", system),
+            target=_checked_text("object_id", unquote(target)),
+            target_label=_checked_text("object_label", label),
+            source=_checked_text(source_column, source),
+        )
+        correspondences.append(correspondence)
+    return correspondences
+
+
+def _references_in(cell: str) -> list[str]:
+    references = [reference.strip() for reference in _BETWEEN_REFERENCES.split(cell)]
+    return [reference for reference in references if reference]
+
+
+def _object_labels(row: Row, count: int) -> list[str]:
+    """A label for each of the row's targets. A label can have a comma, so commas are tried last."""
+    cell = row["object_label"]
+    if count == 1 or not cell:
+        return [cell] * count
+    for separator in _LIST_SEPARATORS:
+        labels = cell.split(separator)
+        if len(labels) == count:
+            return labels
+    raise _CellError("object_label", f"Give a label for each of the {count} targets, with “|” between them.")
 
 
 def _subject(row: Row, prefixes: Mapping[str, str], taxonomy: Taxonomy) -> _Subject:
@@ -146,6 +173,8 @@ def _possible_subjects(row: Row, prefixes: Mapping[str, str], taxonomy: Taxonomy
 
     axes = taxonomy.values()
     by_code = _named(reference, axes) or _named(unquote(local_id), axes)
+    if not by_code and len(_references_in(reference)) > 1:
+        raise _CellError("subject_id", "Give one term in each row.")
     by_label = _named(label, axes)
     if not (by_code and by_label):
         return by_code or by_label
@@ -166,17 +195,17 @@ def _named(text: str, axes: Iterable[Axis]) -> set[_Subject]:
 
 def _match(row: Row) -> MatchType:
     predicate = squash(re.split("[:#]", row["predicate_id"])[-1])
-    if predicate not in _MATCH_OF_PREDICATE:
+    if predicate not in _MATCH_OF_PREDICATE or len(_references_in(row["predicate_id"])) > 1:
         allowed = ", ".join(f"skos:{match}" for match in MatchType)
         raise _CellError("predicate_id", f"Use one of {allowed}.")
     return _MATCH_OF_PREDICATE[predicate]
 
 
-def _object(row: Row, prefixes: Mapping[str, str]) -> tuple[str, str]:
+def _object(reference: str, prefixes: Mapping[str, str]) -> tuple[str, str]:
     """The other scheme's URI base, and the code of its class."""
-    system, target = _expand(row["object_id"], prefixes)
+    system, target = _expand(reference, prefixes)
     if not target:
-        raise _CellError("object_id", "Write a prefix, a colon and a code, such as AHRQ:A48.")
+        raise _CellError("object_id", "Write a prefix, a colon and a code for each target, such as AHRQ:A48.")
     if prefixes and system.startswith(_UNDECLARED_SCHEMES) and system not in prefixes.values():
         raise _CellError("object_id", "Add this prefix to the curie_map at the top of the file.")
     return system, target

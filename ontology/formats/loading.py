@@ -7,12 +7,12 @@ from pathlib import PurePath
 from ontology.formats.merging import merge_axis
 from ontology.formats.obo import read_obo
 from ontology.formats.obo_graphs import read_obo_graphs
-from ontology.formats.parsed import FormatError, ParsedAxis
+from ontology.formats.parsed import FormatError, OtherFormatError, ParsedAxis
 from ontology.formats.rdf import read_rdf_xml, read_turtle
 from ontology.formats.tidying import one_line, shortened, storable
 from ontology.graph import MAX_CODE_LENGTH, Axis, Taxonomy, TaxonomyError
 from ontology.tables import Source, TableFile, refusal
-from ontology.tables.not_tables import NotATableError, is_web_page
+from ontology.tables.not_tables import NotATableError, is_web_page, other_kind_of_file, start_of
 from ontology.taxonomy_csv import no_terms, read_taxonomy
 from ontology.text import squash
 
@@ -40,7 +40,10 @@ def load_taxonomy(
     """
     file = TableFile.of(data)
     text = "" if file.is_workbook else file.text
-    parse = None if is_web_page(text) else _parser_for(text)
+    body = _LEADING_COMMENTS.sub("", text, count=1)
+    parse = None if is_web_page(text) else _parser_for(body)
+    if parse is None and other_kind_of_file(body):
+        raise NotATableError(body, _FORMATS_READ)
     if parse is None:
         try:
             return read_taxonomy(file, onto, axis)
@@ -56,13 +59,14 @@ def load_taxonomy(
                 name = spellings.get(squash(name), name)
             stored = taxonomy.get(name) or Axis(name, [])
             taxonomy[name] = merge_axis(stored, parsed)
+    except OtherFormatError as error:
+        raise refusal(f"{error} It starts “{start_of(body)}”. Save it as {_FORMATS_READ}.") from None
     except (FormatError, TaxonomyError) as error:
         raise refusal(storable(str(error))) from None
     return taxonomy
 
 
-def _parser_for(text: str) -> _Parser | None:
-    body = _LEADING_COMMENTS.sub("", text, count=1)
+def _parser_for(body: str) -> _Parser | None:
     for parser, opening in _OPENINGS.items():
         if re.match(opening, body):
             return parser

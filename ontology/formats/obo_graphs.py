@@ -12,6 +12,7 @@ from ontology.formats.parsed import (
     REPLACED_BY,
     TITLES,
     FormatError,
+    OtherFormatError,
     ParsedAxis,
     short_id,
 )
@@ -31,7 +32,7 @@ def read_obo_graphs(text: str) -> list[ParsedAxis]:
     except RecursionError:
         raise FormatError("This JSON file is nested too deeply.") from None
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise FormatError("This JSON file is not OBO Graphs, with graphs of nodes and edges.") from None
+        raise OtherFormatError("This JSON file is not OBO Graphs, with graphs of nodes and edges.") from None
 
 
 def _title(graph: Any) -> str:

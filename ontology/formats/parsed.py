@@ -27,6 +27,10 @@ class FormatError(ValueError):
     """An ontology file cannot be read. It takes a message for whoever chose the file."""
 
 
+class OtherFormatError(FormatError):
+    """A file starts like one format and is another. It takes a sentence that says what the file is not."""
+
+
 @dataclass
 class ParsedAxis:
     """An axis as a file gives it. It takes a name, terms, a kind and a question, any of which may be empty.

@@ -5,7 +5,7 @@ from typing import NoReturn
 from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
-from ontology.formats.parsed import MAX_NESTING, FormatError
+from ontology.formats.parsed import MAX_NESTING, FormatError, OtherFormatError
 
 MAX_ENTITIES = 200
 MAX_ENTITY_LENGTH = 2_000
@@ -66,7 +66,7 @@ class _Copy:
     def start_element(self, name: str, attributes: dict[str, str]) -> None:
         is_root = self._depth == 0
         if is_root and name.rpartition(":")[2] != "RDF":
-            raise FormatError("This XML file is not RDF/XML. Save the ontology as RDF/XML or Turtle.")
+            raise OtherFormatError("This XML file is not RDF/XML.")
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise FormatError("This XML file is nested too deeply.")

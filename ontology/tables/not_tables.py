@@ -28,7 +28,7 @@ class NotATableError(TableError):
     def __init__(self, text: str, formats: str = TABLE_FORMATS) -> None:
         kind = other_kind_of_file(text)
         finding = f"This is {kind}, which cannot be read" if kind else "No table was found in this file"
-        message = f"{finding}. It starts “{_start_of(text)}”. Save it as {formats}."
+        message = f"{finding}. It starts “{start_of(text)}”. Save it as {formats}."
         super().__init__([Problem(None, "", message)])
 
 
@@ -46,7 +46,8 @@ def is_web_page(text: str) -> bool:
     return other_kind_of_file(text) == _WEB_PAGE
 
 
-def _start_of(text: str) -> str:
+def start_of(text: str) -> str:
+    """Take a file's text, and return its first words on one line, for a message to quote."""
     one_line = " ".join(text[:_CHARACTERS_SEARCHED].split())
     start = one_line[:_CHARACTERS_QUOTED]
     printable = "".join(character if character.isprintable() else "?" for character in start)
