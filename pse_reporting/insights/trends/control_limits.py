@@ -47,6 +47,7 @@ class Trend:
     centre: float | None = None
     signals: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    is_latest_signal_up: bool = False
 
     @property
     def centre_is_an_average(self) -> bool:
@@ -111,6 +112,7 @@ def _on_chart(measure: str, points: list[Point], chart: Chart, baseline: int) ->
         centre=chart.centre,
         signals=tuple(_in_words(signal, _finished(points), chart.kind) for signal in latest_first),
         notes=tuple(notes),
+        is_latest_signal_up=bool(latest_first) and latest_first[0].is_up,
     )
 
 
