@@ -70,10 +70,12 @@ def reports_by(user: User) -> QuerySet[Report]:
 
 
 def kept_from_unit(unit: Unit) -> QuerySet[Event]:
-    """The events that may not be shared with a unit, since one of its managers may not know of them.
+    """The events that may not be shared with a unit, since someone there may not know of them.
 
-    A reporter has kept them from the managers, or an officer has kept them from one by name.
+    A reporter has kept them from the managers, or an officer has kept them from someone by name.
+    Staff have no unit on record, so anyone but an officer or another unit's manager may work there.
     """
     managers = User.objects.filter(grants__role=Role.MANAGER, grants__unit=unit)
-    naming_a_manager = Event.excluded.through.objects.filter(user__in=managers).values("event")
-    return with_linked(Event.objects.filter(Q(officers_only=True) | Q(pk__in=naming_a_manager)))
+    staff = User.objects.exclude(grants__role__in=[Role.MANAGER, Role.OFFICER])
+    exclusions = Event.excluded.through.objects.filter(Q(user__in=managers) | Q(user__in=staff))
+    return with_linked(Event.objects.filter(Q(officers_only=True) | Q(pk__in=exclusions.values("event"))))

@@ -3,27 +3,30 @@
 from dataclasses import dataclass
 from datetime import MINYEAR, date
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from ontology import AxisKind
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.events.listing import with_details
-from pse_reporting.events.models import SERIOUS_HARMS, Event
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.selection import Selection
+from pse_reporting.events.visibility import units_in_scope, visible_to
+from pse_reporting.insights.briefings.briefed_actions import BriefedAction, as_briefed_to
+from pse_reporting.insights.briefings.counting import Counted
+from pse_reporting.insights.briefings.narrowings import ForTheBoard
+from pse_reporting.insights.briefings.serious_events import SeriousEvent, worst_of
 from pse_reporting.insights.clusters.seen_clusters import SeenCluster
 from pse_reporting.insights.clusters.sight import clusters_visible_to
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.control_limits import Trend
 from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, count_trend, wait_trend
-from pse_reporting.limits import EVENTS_A_BRIEFING
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
-from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
+from pse_reporting.reviews.corrective_actions.owed import overdue_to_check, overdue_to_do
+from pse_reporting.reviews.corrective_actions.sight import actions_for_units, reviewed_actions
 from pse_reporting.reviews.models import Action
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
-from pse_reporting.taxonomy.models import Term
 
+EVERY_EVENT = Selection()
+SERIOUS_HARM = Selection(least_harm=Harm.MODERATE)
 _USUAL_MONTHS_BACK = 3
 
 
@@ -43,25 +46,25 @@ class Fix:
 @dataclass(frozen=True)
 class BoardPack:
     period: Period
+    # The events that happened in the period, and those of them that did serious harm.
+    happened: Counted
+    harmful: Counted
+    # The serious events that the board is told of, whenever they happened.
+    for_the_board: Counted
+    serious: list[SeriousEvent]  # These are only the worst of them, if there are many.
+    charted: Period
     trend: Trend
     serious_trend: Trend
     closing: Trend
     breakdown: Breakdown
-    serious_count: int
-    serious: QuerySet[Event]  # These are only the worst, if there are many.
     clusters: list[SeenCluster]
-    overdue: QuerySet[Action]
+    overdue: list[BriefedAction]
+    overdue_checks: list[BriefedAction]
     fixes: list[Fix]
 
     @property
-    def lists_every_serious_event(self) -> bool:
-        return self.serious_count <= len(self.serious)
-
-    @property
-    def serious_with_terms(self) -> list[tuple[Event, list[Term]]]:
-        """The board is given an event's terms and not its text, which could name someone."""
-        taxonomy = catalogue()
-        return [(event, _what_went_wrong(event, taxonomy)) for event in self.serious]
+    def serious_events(self) -> list[Event]:
+        return [serious.event for serious in self.serious]
 
 
 def board_period(officer: User, since: date | None, until: date | None) -> Period:
@@ -76,25 +79,36 @@ def board_period(officer: User, since: date | None, until: date | None) -> Perio
 def board_pack(officer: User, period: Period) -> BoardPack:
     """The trends reach back two years, for comparison. Corrective actions stand as they do today."""
     require(officer, Permission.REVIEW)
-    events = visible_to(officer)
-    serious = events.filter(harm__in=SERIOUS_HARMS)
-    serious_in_period = period.within(serious)
+    events = EVERY_EVENT.events_for(officer)
     two_years = Period.of(events, until=period.until)
     charted = Period(min(two_years.since, period.since), two_years.until)
+    happened = Counted.of(EVERY_EVENT.between(period.since, period.until), officer)
+    for_the_board = Counted.of(EVERY_EVENT.narrowed(ForTheBoard(period.since, period.until)), officer)
     clusters = clusters_visible_to(officer).filter(found_on__lte=period.until, growing_on__gte=period.since)
-    corrective_actions = reviewed_actions(officer).filter(dropped=False)
+    corrective_actions = _corrective_actions_of(officer)
+    done = reviewed_actions(officer).filter(dropped=False, done_on__range=(charted.since, period.until))
     return BoardPack(
         period=period,
+        happened=happened,
+        harmful=Counted.of(SERIOUS_HARM.between(period.since, period.until), officer),
+        for_the_board=for_the_board,
+        serious=worst_of(for_the_board.events, period),
+        charted=charted,
         trend=count_trend(events, charted),
-        serious_trend=count_trend(serious, charted),
+        serious_trend=count_trend(SERIOUS_HARM.events_for(officer), charted),
         closing=wait_trend(events, WAIT_FOR_CLOSING, charted),
-        breakdown=breakdown(period.within(events)),
-        serious_count=serious_in_period.count(),
-        serious=with_details(serious_in_period).order_by("-priority", "day")[:EVENTS_A_BRIEFING],
+        breakdown=breakdown(happened.events),
         clusters=[SeenCluster(officer, cluster) for cluster in clusters],
-        overdue=corrective_actions.filter(done_on=None, due_on__lt=today()),
-        fixes=_fixes(officer, corrective_actions.filter(done_on__range=(charted.since, period.until))),
+        overdue=as_briefed_to(officer, corrective_actions.filter(overdue_to_do(today()))),
+        overdue_checks=as_briefed_to(officer, corrective_actions.filter(overdue_to_check(today()))),
+        fixes=_fixes(officer, done),
     )
+
+
+def _corrective_actions_of(officer: User) -> QuerySet[Action]:
+    """With those for the officer's units whose reviews also cover another site."""
+    for_their_units = actions_for_units(officer, units_in_scope(officer))
+    return Action.objects.filter(Q(pk__in=reviewed_actions(officer)) | Q(pk__in=for_their_units))
 
 
 def _fixes(officer: User, done: QuerySet[Action]) -> list[Fix]:
@@ -105,8 +119,3 @@ def _fixes(officer: User, done: QuerySet[Action]) -> list[Fix]:
         if outcome:
             fixes.append(Fix(corrective_action, outcome))
     return fixes
-
-
-def _what_went_wrong(event: Event, taxonomy: Catalogue) -> list[Term]:
-    terms = [taxonomy.current(term_id) for term_id in event.term_ids()]
-    return [term for term in terms if term.axis.kind == AxisKind.SUBJECT]

@@ -1,6 +1,6 @@
 """A unit's huddle, and the noticeboard, which is its version for all staff."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -8,12 +8,15 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.lessons import published_lessons
-from pse_reporting.events.listing import newest_first, with_details
-from pse_reporting.events.models import Event, Kind, Lesson
-from pse_reporting.events.visibility import kept_from_unit, visible_to
+from pse_reporting.events.models import Kind, Lesson
+from pse_reporting.events.selection import DatedBy, Selection
+from pse_reporting.events.visibility import kept_from_unit, scope_of
+from pse_reporting.insights.briefings.briefed_actions import BriefedAction, as_briefed_to
+from pse_reporting.insights.briefings.counting import Counted
+from pse_reporting.insights.briefings.narrowings import SharedWithUnit
 from pse_reporting.insights.periods import Period, months_on
-from pse_reporting.limits import EVENTS_A_BRIEFING
-from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
+from pse_reporting.reviews.corrective_actions.owed import TO_DO, to_check_by, to_do_by
+from pse_reporting.reviews.corrective_actions.sight import actions_for_units
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Action
 
@@ -27,10 +30,11 @@ _WEEK_BEFORE_TODAY = timedelta(days=6)
 
 @dataclass(frozen=True)
 class Huddle:
-    events: QuerySet[Event]
-    good_catches: QuerySet[Event]
+    events: Counted
+    good_catches: Counted
     lessons: QuerySet[Lesson]
-    actions: QuerySet[Action]
+    actions: list[BriefedAction]
+    checks: list[BriefedAction]
 
 
 @dataclass(frozen=True)
@@ -51,54 +55,54 @@ class Noticeboard:
 
 
 def huddle(user: User, unit: Unit) -> Huddle:
-    """The unit's last seven days, as the user may see them."""
-    events = _fit_for_a_room_with_the_manager(unit, visible_to(user).filter(unit=unit))
-    week_start = today() - _WEEK_BEFORE_TODAY
-    happened_this_week = Q(day__gte=week_start)
-    reported_this_week = Q(filed_on__gte=week_start, batch=None)
-    recent = newest_first(with_details(events.filter(happened_this_week | reported_this_week)))
+    """What was reported in the unit's last seven days, as the user may see it."""
+    week = _reported_in(Period(today() - _WEEK_BEFORE_TODAY, today()), unit)
+    soon = today() + _DUE_SOON
+    own = _managers_own(user, unit)
+    corrective_actions = _corrective_actions_of(user, unit, own)
     return Huddle(
-        events=recent.exclude(kind__in=_GOOD_CATCHES)[:EVENTS_A_BRIEFING],
-        good_catches=recent.filter(kind__in=_GOOD_CATCHES)[:EVENTS_A_BRIEFING],
+        events=Counted.of(replace(week, not_kinds=_GOOD_CATCHES), user),
+        good_catches=Counted.of(replace(week, kinds=_GOOD_CATCHES), user),
         lessons=_new_lessons(),
-        actions=_corrective_actions_due(user, unit, events),
+        actions=as_briefed_to(user, corrective_actions.filter(to_do_by(soon) | (TO_DO & Q(pk__in=own)))),
+        checks=as_briefed_to(user, corrective_actions.filter(to_check_by(soon))),
     )
 
 
 def noticeboard(unit: Unit) -> Noticeboard:
     """It counts a whole past quarter and rounds down, so that no count tells of any one report."""
     quarter = _last_whole_quarter()
-    events = _fit_for_a_room_with_the_manager(unit, visible_to(OPERATOR))
-    filed = events.filter(unit=unit, filed_on__range=(quarter.since, quarter.until))
+    reported = _reported_in(quarter, unit)
     return Noticeboard(
         period=quarter,
-        reports_at_least=_count_rounded_down(filed),
-        good_catches_at_least=_count_rounded_down(filed.filter(kind__in=_GOOD_CATCHES)),
+        reports_at_least=_count_rounded_down(reported),
+        good_catches_at_least=_count_rounded_down(replace(reported, kinds=_GOOD_CATCHES)),
         lessons=_new_lessons(),
     )
 
 
-def _fit_for_a_room_with_the_manager(unit: Unit, events: QuerySet[Event]) -> QuerySet[Event]:
-    """Leave out what is kept from the manager, even for an officer who may see it."""
-    return events.exclude(pk__in=kept_from_unit(unit))
+def _reported_in(period: Period, unit: Unit) -> Selection:
+    reported = Selection(dated_by=DatedBy.REPORTED, since=period.since, until=period.until)
+    return reported.narrowed(SharedWithUnit(unit))
 
 
-def _without_those_about_kept_events(unit: Unit, corrective_actions: QuerySet[Action]) -> QuerySet[Action]:
-    """A corrective action would tell of the events of its review."""
-    return corrective_actions.exclude(review__in=reviews_drawing_on(kept_from_unit(unit)))
-
-
-def _count_rounded_down(events: QuerySet[Event]) -> int:
-    count = events.count()
+def _count_rounded_down(selection: Selection) -> int:
+    count = selection.events_for(OPERATOR).count()
     return count - count % _COUNTS_ROUNDED_DOWN_TO
 
 
-def _corrective_actions_due(user: User, unit: Unit, its_events: QuerySet[Event]) -> QuerySet[Action]:
-    due = reviewed_actions(user).filter(done_on=None, dropped=False, due_on__lte=today() + _DUE_SOON)
-    names_the_unit = Q(units=unit)
-    follows_one_of_its_events = Q(units=None, review__events__in=its_events)
-    shareable = _without_those_about_kept_events(unit, due)
-    return shareable.filter(names_the_unit | follows_one_of_its_events).distinct()
+def _managers_own(user: User, unit: Unit) -> QuerySet[Action]:
+    """The actions that the unit's manager owns, unless they are only for other units."""
+    if unit.pk not in scope_of(user).managed:
+        return Action.objects.none()
+    return user.owned_actions.filter(Q(units=unit) | Q(units=None))
+
+
+def _corrective_actions_of(user: User, unit: Unit, own: QuerySet[Action]) -> QuerySet[Action]:
+    """An action would tell of its review's events, so it is left out if one is kept from the unit."""
+    for_the_unit = actions_for_units(user, Unit.objects.filter(pk=unit.pk))
+    concerned = Action.objects.filter(Q(pk__in=for_the_unit) | Q(pk__in=own))
+    return concerned.exclude(review__in=reviews_drawing_on(kept_from_unit(unit)))
 
 
 def _last_whole_quarter() -> Period:

@@ -14,6 +14,7 @@ from drf_spectacular.utils import extend_schema_field
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event, Harm, Kind, Status
 from pse_reporting.events.queries import UNGRADED, DatedBy, Narrowing, Selection
+from pse_reporting.insights.briefings.queries import ForTheBoard, SharedWithUnit
 from pse_reporting.insights.queries import ClosedIn, InCluster, Mentioning, TriagedIn, WithBedDays
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
@@ -50,6 +51,23 @@ class _Tick(forms.CheckboxInput):
 
 class _IdFilter(django_filters.NumberFilter):  # type: ignore[misc]
     field_class = forms.IntegerField
+
+
+class _BoardPeriodField(forms.CharField):
+    def clean(self, value: Any) -> ForTheBoard | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        try:
+            return ForTheBoard.parse(text)
+        except ValueError:
+            raise forms.ValidationError(
+                "Give a first and a last day, as in 2026-10-01..2026-12-31."
+            ) from None
+
+
+class _BoardPeriodFilter(django_filters.CharFilter):  # type: ignore[misc]
+    field_class = _BoardPeriodField
 
 
 def _switch(label: str) -> Any:
@@ -112,6 +130,14 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     uncounted = _switch("Only the reports that are linked to another event, or set aside")
     expiring = _switch("Only events that are due to be deleted")
     prevented_by = _id("The corrective action that should prevent them")
+    board_pack = _BoardPeriodFilter(
+        label="A board pack's serious events", help_text="Its period, as in `2026-10-01..2026-12-31`."
+    )
+    huddle = extend_schema_field(int)(
+        django_filters.ModelChoiceFilter(
+            queryset=Unit.objects.all(), label="The unit whose huddle may hear them"
+        )
+    )
 
     triaged_in = django_filters.DateFilter(label="First looked at in", help_text="Any day of the month.")
     closed_in = django_filters.DateFilter(label="Closed in", help_text="Any day of the month.")
@@ -168,6 +194,10 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             yield ShouldPrevent(
                 get_object_or_404(reviewed_actions(self.request.user), pk=chosen["prevented_by"])
             )
+        if chosen["board_pack"]:
+            yield chosen["board_pack"]
+        if chosen["huddle"]:
+            yield SharedWithUnit(chosen["huddle"])
         if chosen["mentions"]:
             yield Mentioning(chosen["mentions"])
         if chosen["triaged_in"]:

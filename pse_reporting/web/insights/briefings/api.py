@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import units_in_scope
-from pse_reporting.insights.briefings.queries import board_pack, huddle, noticeboard
+from pse_reporting.insights.briefings.queries import BriefedAction, board_pack, huddle, noticeboard
 from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.insights.briefings.forms import PeriodForm
@@ -24,6 +24,8 @@ from pse_reporting.web.insights.trends.serializers import (
 from pse_reporting.web.lessons.api import LessonSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in
 
+_ONLY_ON_THE_ACTIONS_PAGE = ("description", "measure", "evidence", "terms")
+
 
 class NoticeboardSerializer(serializers.Serializer[Any]):
     period = PeriodSerializer()
@@ -32,11 +34,26 @@ class NoticeboardSerializer(serializers.Serializer[Any]):
     lessons = LessonSerializer(many=True)
 
 
+class BriefedActionSerializer(ActionSerializer):
+    """An action. If the caller cannot open it, the only text given is its title."""
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        briefed: BriefedAction = instance
+        shown = super().to_representation(briefed.action)
+        if not briefed.may_open:
+            for name in _ONLY_ON_THE_ACTIONS_PAGE:
+                del shown[name]
+        return shown
+
+
 class HuddleSerializer(serializers.Serializer[Any]):
-    events = EventSerializer(many=True)
-    good_catches = EventSerializer(many=True)
+    events = EventSerializer(many=True, source="events.newest")
+    events_sentence = serializers.CharField(source="events.selection.sentence")
+    good_catches = EventSerializer(many=True, source="good_catches.newest")
+    good_catches_sentence = serializers.CharField(source="good_catches.selection.sentence")
     lessons = LessonSerializer(many=True)
-    actions = ActionSerializer(many=True)
+    actions = BriefedActionSerializer(many=True)
+    checks = BriefedActionSerializer(many=True)
 
 
 class FixSerializer(serializers.Serializer[Any]):
@@ -50,10 +67,18 @@ class BoardPackSerializer(serializers.Serializer[Any]):
     serious_trend = TrendSerializer()
     closing = TrendSerializer()
     breakdown = BreakdownSerializer()
-    serious_count = serializers.IntegerField()
-    serious = EventSerializer(many=True)
+    sentence = serializers.CharField(source="happened.selection.sentence")
+    serious_count = serializers.IntegerField(
+        source="harmful.count", help_text="The serious events that happened in the period."
+    )
+    serious = EventSerializer(many=True, source="serious_events")
+    serious_sentence = serializers.CharField(source="for_the_board.selection.sentence")
+    serious_total = serializers.IntegerField(
+        source="for_the_board.count", help_text="How many `serious` would hold if it had no limit."
+    )
     clusters = ClusterSerializer(many=True)
-    overdue = ActionSerializer(many=True)
+    overdue = BriefedActionSerializer(many=True)
+    overdue_checks = BriefedActionSerializer(many=True)
     fixes = FixSerializer(many=True)
 
 

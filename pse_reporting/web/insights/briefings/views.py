@@ -6,7 +6,13 @@ from django.shortcuts import get_object_or_404, render
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import units_in_scope
-from pse_reporting.insights.briefings.queries import board_pack, huddle, noticeboard
+from pse_reporting.insights.briefings.queries import (
+    EVERY_EVENT,
+    SERIOUS_HARM,
+    board_pack,
+    huddle,
+    noticeboard,
+)
 from pse_reporting.insights.trends.queries import lay_out_line_chart, lay_out_pareto_chart
 from pse_reporting.web.insights.briefings.forms import PeriodForm
 from pse_reporting.web.insights.trends.addresses import events_within
@@ -41,14 +47,20 @@ def board_page(request: HttpRequest, user: User) -> HttpResponse:
 
     pack = board_pack(user, form.period(user))
     among_all = events_within()
-    among_serious = events_within(QueryDict("least_harm=moderate"))
+    among_serious = events_within(QueryDict(SERIOUS_HARM.query_string()))
+    charted = EVERY_EVENT.between(pack.charted.since, pack.charted.until)
+    charted_serious = SERIOUS_HARM.between(pack.charted.since, pack.charted.until)
     context = {
         "form": PeriodForm(initial={"since": pack.period.since, "until": pack.period.until}),
         "pack": pack,
         "charts": [
-            ("All events", lay_out_line_chart(pack.trend, among_all)),
-            ("Moderate harm or worse", lay_out_line_chart(pack.serious_trend, among_serious)),
-            ("Time to close", lay_out_line_chart(pack.closing, among_all)),
+            ("All events", charted, lay_out_line_chart(pack.trend, among_all)),
+            (
+                "Moderate harm or worse",
+                charted_serious,
+                lay_out_line_chart(pack.serious_trend, among_serious),
+            ),
+            ("Time to close", charted, lay_out_line_chart(pack.closing, among_all)),
         ],
         "pareto": lay_out_pareto_chart(pack.breakdown, pack.period, among_all),
         "today": today(),

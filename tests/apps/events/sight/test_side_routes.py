@@ -89,7 +89,7 @@ def test_a_manager_is_not_told_of_a_recurrence_of_what_is_kept_from_her(cast, fi
 def test_an_officers_huddle_leaves_out_the_actions_that_came_from_a_kept_report(cast, units, file, term):
     ordinary = planned(cast, file(), term)
     planned(cast, file(officers_only=True), term).units.add(units.alder)
-    assert list(huddle(cast.officer, units.alder).actions) == [ordinary]
+    assert [briefed.action for briefed in huddle(cast.officer, units.alder).actions] == [ordinary]
 
 
 def test_a_manager_who_is_also_an_administrator_finds_no_kept_report_in_the_audit_log(cast, file):

@@ -1,0 +1,44 @@
+"""The serious events of a board pack, and why each is there."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import QuerySet
+
+from ontology import AxisKind
+from pse_reporting.events.listing import with_details
+from pse_reporting.events.models import Event
+from pse_reporting.insights.periods import Period
+from pse_reporting.limits import EVENTS_A_BRIEFING
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.models import Term
+
+
+@dataclass(frozen=True)
+class SeriousEvent:
+    """The board is given an event's terms and not its text, which could name someone."""
+
+    event: Event
+    terms: list[Term]
+    upgraded_on: date | None  # This is the last upgrade within the period.
+
+
+def worst_of(events: QuerySet[Event], period: Period) -> list[SeriousEvent]:
+    """All of them, unless there are more than a briefing can hold."""
+    taxonomy = catalogue()
+    worst_first = with_details(events).prefetch_related("upgrades").order_by("-priority", "day", "pk")
+    return [
+        SeriousEvent(event, _what_went_wrong(event, taxonomy), _last_upgrade(event, period))
+        for event in worst_first[:EVENTS_A_BRIEFING]
+    ]
+
+
+def _what_went_wrong(event: Event, taxonomy: Catalogue) -> list[Term]:
+    """Two of its tags may have been merged into one term."""
+    terms = dict.fromkeys(taxonomy.current(term_id) for term_id in event.term_ids())
+    return [term for term in terms if term.axis.kind == AxisKind.SUBJECT]
+
+
+def _last_upgrade(event: Event, period: Period) -> date | None:
+    days = [upgrade.day for upgrade in event.upgrades.all()]
+    return max((day for day in days if period.since <= day <= period.until), default=None)
