@@ -13,6 +13,7 @@ import pypdfium2
 from PIL import Image, ImageOps
 
 from pse_reporting import limits
+from pse_reporting.events.attachments.webp import pixels_of_webp
 
 REFUSED = 3
 
@@ -38,14 +39,25 @@ class RefusedError(Exception):
 def redraw_photo(data: bytes) -> tuple[str, bytes]:
     pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
     Image.MAX_IMAGE_PIXELS = None  # the limits below are stricter, and say what is wrong
+    # Merely opening a large WebP takes more memory than there is.
+    _require_at_most(limits.OTHER_PHOTO_PIXELS, pixels=pixels_of_webp(data))
     photo = Image.open(io.BytesIO(data), formats=["JPEG", "PNG", "WEBP", "GIF", "HEIF"])
-    most_pixels = _MOST_PIXELS.get(photo.format or "", limits.OTHER_PHOTO_PIXELS)
-    if photo.width * photo.height > most_pixels:
-        raise RefusedError(f"The photo is over {most_pixels // 10**6} megapixels")
+    _require_at_most(_most_pixels(photo), pixels=photo.width * photo.height)
     kind = "PNG" if photo.format in ("PNG", "GIF") else "JPEG"
     out = io.BytesIO()
     _on_white(_small_and_upright(photo)).save(out, kind, quality=_PHOTO_QUALITY)
     return f"image/{kind.lower()}", out.getvalue()
+
+
+def _most_pixels(photo: Image.Image) -> int:
+    if photo.info.get("progressive"):
+        return limits.PROGRESSIVE_JPEG_PIXELS
+    return _MOST_PIXELS.get(photo.format or "", limits.OTHER_PHOTO_PIXELS)
+
+
+def _require_at_most(most_pixels: int, *, pixels: int) -> None:
+    if pixels > most_pixels:
+        raise RefusedError(f"The photo is over {most_pixels // 10**6} megapixels")
 
 
 def _small_and_upright(photo: Image.Image) -> Image.Image:
@@ -124,6 +136,9 @@ def main() -> None:
         content_type, redrawn = redraw(data)
     except RefusedError as refusal:
         sys.stdout.write(str(refusal))
+        sys.exit(REFUSED)
+    except MemoryError:
+        sys.stdout.write("The file's pictures are too large to convert")
         sys.exit(REFUSED)
     sys.stdout.buffer.write(content_type.encode() + b"\n" + redrawn)
 

@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import IO, Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent, ValidationError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -91,7 +91,7 @@ class BoundedJSONParser(JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         body = stream.read(REQUEST_BYTES + 1)
         if len(body) > REQUEST_BYTES:
-            raise exceptions.ParseError(f"The request is over {REQUEST_BYTES // 10**6} MB.")
+            raise RequestDataTooBig
         try:
             return super().parse(BytesIO(body), media_type, parser_context)
         except RecursionError:
@@ -107,6 +107,11 @@ def not_found(request: HttpRequest, rest: str) -> JsonResponse:
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, EditConflictError):
         return Response({"detail": error.message}, status=409)
+    # Django would answer these with a page.
+    if isinstance(error, RequestDataTooBig):
+        return Response({"detail": f"The request is over {REQUEST_BYTES // 10**6} MB."}, status=413)
+    if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+        return Response({"detail": "The request has too many fields or files."}, status=400)
     if isinstance(error, ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
     elif isinstance(error, ThrottledError):
