@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from ontology.tables.csv_text import MAX_FILE_BYTES, is_workbook
 from ontology.tables.decoding import ENCODINGS, decode
-from ontology.tables.identifiers import is_mangled
+from ontology.tables.identifiers import digits_past_fifteen, is_mangled
 from ontology.tables.problems import refusal
 from ontology.tables.remarks import CellRemark
 from ontology.tables.rows import Row
+
+EXPORT_AS_TEXT = "To get the true ids, export the file again with that column as text."
 
 _MEGABYTE = 1_000_000
 # What a spreadsheet shows where a formula has failed. It writes the same into a CSV file.
@@ -53,9 +55,13 @@ class TableFile:
             "If they should have a value, mend their formulas.",
         )
         self._mangled_ids = CellRemark(
-            "Ids that a spreadsheet seems to have mangled, and that are read as they stand",
-            "To get the true ones, export the file again with that column as text.",
+            "Ids that a spreadsheet seems to have mangled, and that are read as they stand", EXPORT_AS_TEXT
         )
+        self._rounded_ids = CellRemark(
+            "Long ids that a spreadsheet seems to have mangled, with zeros after the fifteenth digit",
+            EXPORT_AS_TEXT,
+        )
+        self._has_unrounded_id = False  # Then those zeros are only chance.
 
     @classmethod
     def of(cls, source: "bytes | TableFile") -> "TableFile":
@@ -94,18 +100,26 @@ class TableFile:
         for column in columns:
             if is_mangled(row[column]):
                 self._mangled_ids.note(row, column)
+            last_digits = digits_past_fifteen(row[column])
+            if last_digits.strip("0"):
+                self._has_unrounded_id = True
+            elif last_digits:
+                self._rounded_ids.note(row, column)
 
     def remarks(self, *, quoting: bool = True) -> list[str]:
         """Return what there is to say of the file, as far as it has been read.
 
         Without `quoting` they hold nothing from its rows, so they can be kept when the file is not.
         """
-        return [
+        remarks = [
             *self._remarks_on_encoding(quoting=quoting),
             *self._remarks,
             *self._errors.sentences(quoting=quoting),
             *self._mangled_ids.sentences(quoting=quoting),
         ]
+        if not self._has_unrounded_id:
+            remarks += self._rounded_ids.sentences(quoting=quoting)
+        return remarks
 
     def _remarks_on_encoding(self, *, quoting: bool) -> list[str]:
         if self._decoded is None or self._decoded.is_unicode:

@@ -88,6 +88,12 @@ def test_an_ordinary_id_is_not(cell):
     assert file.remarks() == []
 
 
+def test_a_long_id_may_end_in_zero_where_others_do_not():
+    file = TableFile(b"id,narrative\n1234567890123450,Fell\n1234567890123451,Slid\n")
+    narratives(file)
+    assert file.remarks() == []
+
+
 def test_a_cell_is_counted_once_however_often_it_is_read():
     file = TableFile(b"id,narrative\n1,#REF!\n")
     narratives(file)

@@ -10,7 +10,12 @@ from functools import partial
 
 from dateutil import parser
 
-from pse_reporting.exchange.spreadsheets.zones import UnknownZoneError, with_plain_offset, zone_named
+from pse_reporting.exchange.spreadsheets.zones import (
+    UnknownZoneError,
+    ends_in_a_span,
+    with_plain_offset,
+    zone_named,
+)
 
 LONGEST_DATE = 100
 
@@ -75,6 +80,10 @@ def order_of(column: Iterable[str], latest: date) -> DateOrder | None:
 
 def parse_moment(text: str, order: DateOrder | None, zone: tzinfo, latest: date) -> Moment:
     """A date, with its time if it has one. Raises ValueError with a message that says how to write it."""
+    if ends_in_a_span(text[:LONGEST_DATE]):
+        raise ValueError(
+            f"“{text[:LONGEST_DATE]}” is not a date with one time. Write it as 2025-04-03 14:30."
+        )
     text = _tidied(text)
     if _SPREADSHEET_DAY.fullmatch(text):
         return _from_spreadsheet_day(text)

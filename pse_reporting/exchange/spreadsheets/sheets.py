@@ -6,8 +6,9 @@ from itertools import islice
 
 from ontology.tables import Problem, Row, Source, TableError, TableFile, refusal
 from ontology.tables.csv_text import clean, raw_records
+from ontology.tables.files import EXPORT_AS_TEXT
 from ontology.tables.grids import MAX_ROWS_ABOVE_HEADER, Grid, Records, find_csv_grid, find_grid
-from ontology.tables.identifiers import plain_id
+from ontology.tables.identifiers import is_mangled, plain_id
 from ontology.tables.not_tables import NotATableError
 from ontology.tables.workbooks import workbook_grids
 from pse_reporting.exchange.spreadsheets.headings import header_fit, headings_of, with_lowest_header
@@ -26,6 +27,7 @@ class Sheet:
         """The `familiar` headings, squashed, help to find the header."""
         self.file = TableFile.of(data)
         self.id_headings: list[str] = []  # In these columns 17.0 is 17, and 1.2E+11 is remarked on.
+        self.key_heading = ""  # The one of them that tells reports apart.
         if self.file.is_workbook:
             self._grids = workbook_grids(self.file, partial(_sheet_grid, familiar), headings_of)
         else:
@@ -47,22 +49,36 @@ class Sheet:
     def rows(self, problems: list[Problem]) -> Iterator[Row]:
         """Each row under the header. What is wrong with its shape is added to `problems`."""
         unheaded = [position for position, heading in enumerate(self._columns) if not heading]
+        mangled_keys: set[str] = set()
         for sheet_name, grid in self._grids.items():
-            is_csv = bool(grid.separator)
             for number, cells in grid.checked_rows(problems):
-                by_heading = dict(zip(self._columns, cells, strict=False))
-                self._join_continuations(by_heading)
-                # A workbook's cells are cleaned only now, since a long one may have been cut at a space.
-                if not is_csv:
-                    by_heading = {heading: clean(cell) for heading, cell in by_heading.items()}
-                for heading in self.id_headings:
-                    if heading in by_heading:
-                        by_heading[heading] = plain_id(by_heading[heading])
-                row = self.file.without_errors(Row(number, by_heading, sheet_name))
+                row = self.file.without_errors(Row(number, self._by_heading(cells), sheet_name))
                 self.file.check_ids(row, self.id_headings)
+                problems += self._shared_mangled_key(row, mangled_keys)
                 if any(cells[position].strip() for position in unheaded if position < len(cells)):
                     problems.append(row.problem("", "A filled cell has no heading. Give its column one."))
                 yield row
+
+    def _by_heading(self, cells: list[str]) -> dict[str, str]:
+        by_heading = dict(zip(self._columns, cells, strict=False))
+        self._join_continuations(by_heading)
+        # A workbook's cells are cleaned only now, since a long one may have been cut at a space.
+        if self.file.is_workbook:
+            by_heading = {heading: clean(cell) for heading, cell in by_heading.items()}
+        for heading in self.id_headings:
+            if heading in by_heading:
+                by_heading[heading] = plain_id(by_heading[heading])
+        return by_heading
+
+    def _shared_mangled_key(self, row: Row, seen: set[str]) -> list[Problem]:
+        """Different ids can be mangled alike, and their rows would pass for one event."""
+        key = row[self.key_heading] if self.key_heading else ""
+        if key in seen:
+            message = f"A spreadsheet has mangled the id “{key}”, which another row has too. {EXPORT_AS_TEXT}"
+            return [row.problem(self.key_heading, message)]
+        if is_mangled(key):
+            seen.add(key)
+        return []
 
     def _join_continuations(self, cells: dict[str, str]) -> None:
         for heading in self._continued:

@@ -35,10 +35,17 @@ _OFFSET_AFTER_TIME = re.compile(
     r"(?: ?\([^()]*\)?| ?\[[^\]]*\]| [A-Za-z][\w/ ]*)?"  # A name after the offset adds nothing to it.
     r"(?P<year> \d{4})?$"
 )
+_TWO_TIMES = re.compile(r"(?<![T:\d])(?P<start>\d\d?):\d\d ?- ?(?P<end>\d\d?):\d\d$")
 
 
 class UnknownZoneError(ValueError):
     """Its message is the zone's abbreviation."""
+
+
+def ends_in_a_span(text: str) -> bool:
+    """As "09:00-10:00" does, which the parser would take for a time ten hours behind UTC."""
+    times = _TWO_TIMES.search(text)
+    return bool(times and int(times["start"]) <= int(times["end"]))
 
 
 def with_plain_offset(text: str) -> str:
