@@ -27,12 +27,13 @@ class Metadata:
         return self.slots.get("curie_map") or {}
 
 
-def split_metadata(data: Source) -> tuple[Metadata, bytes]:
-    """Take an SSSOM file, and return its metadata and the bytes of its table. Raises TableError.
+def split_metadata(data: Source) -> tuple[Metadata, TableFile]:
+    """Take an SSSOM file, and return its metadata and its table. Raises TableError.
 
     They are split because the metadata may have more lines than `read_table` looks through for a header.
     """
-    lines = io.StringIO(TableFile.of(data).text, newline=None).readlines()
+    file = TableFile.of(data)
+    lines = io.StringIO(file.text, newline=None).readlines()
     line_count = 0
     for number, line in enumerate(lines, start=1):
         if line.lstrip(' "').startswith("#"):
@@ -42,7 +43,7 @@ def split_metadata(data: Source) -> tuple[Metadata, bytes]:
     metadata = Metadata(line_count, _parse_slots(lines[:line_count]))
     if not _are_uris(metadata.prefixes):
         raise TableError([Problem(1, "", "The curie_map must give one URI for each prefix.")])
-    return metadata, "".join(lines[line_count:]).encode()
+    return metadata, file.rest("".join(lines[line_count:]), rows_above=line_count)
 
 
 def _parse_slots(lines: list[str]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """A file that someone gave, with what its readers have to remark on it."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 
 from ontology.tables.csv_text import MAX_FILE_BYTES, is_workbook
-from ontology.tables.decoding import ENCODINGS, decode
+from ontology.tables.decoding import ENCODINGS, Decoded, decode
 from ontology.tables.identifiers import digits_past_fifteen, is_mangled
 from ontology.tables.problems import refusal
 from ontology.tables.remarks import CellRemark
@@ -49,6 +50,7 @@ class TableFile:
         self.data = data
         self.is_workbook = is_workbook(data)
         self._decoded = None if self.is_workbook else decode(data, encoding)
+        self._rows_above = 0
         self._remarks: dict[str, None] = {}  # This is a set that keeps its order.
         self._errors = CellRemark(
             "Cells that hold a spreadsheet's error, and are read as empty",
@@ -80,6 +82,13 @@ class TableFile:
         """Return whether its letters are beyond doubt, as a workbook's are."""
         return self._decoded is None or self._decoded.is_unicode
 
+    def rest(self, text: str, *, rows_above: int) -> "TableFile":
+        """Take its text from some row on, and return that as a file whose error cells are noted here."""
+        rest = copy(self)
+        rest._decoded = Decoded(text, "utf-8")
+        rest._rows_above = rows_above
+        return rest
+
     def remark(self, sentence: str) -> None:
         """Take something that the reader of the file should be told, and keep it once. Returns nothing."""
         self._remarks[sentence] = None
@@ -91,7 +100,7 @@ class TableFile:
         cells = dict(row.cells)
         for column, cell in row.cells.items():
             if cell in _ERROR_VALUES:
-                self._errors.note(row, column)
+                self._errors.note(replace(row, number=row.number + self._rows_above), column)
                 cells[column] = ""
         return replace(row, cells=cells)
 

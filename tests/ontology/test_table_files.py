@@ -2,6 +2,8 @@
 
 import pytest
 
+from ontology import read_taxonomy
+from ontology.crosswalks import read_sssom
 from ontology.formats import load_taxonomy
 from ontology.tables import TableError, TableFile, read_table
 
@@ -92,6 +94,13 @@ def test_a_long_id_may_end_in_zero_where_others_do_not():
     file = TableFile(b"id,narrative\n1234567890123450,Fell\n1234567890123451,Slid\n")
     narratives(file)
     assert file.remarks() == []
+
+
+def test_an_error_under_a_crosswalks_metadata_is_named_by_its_row_in_the_file():
+    table = "subject_id,predicate_id,object_id,comment\nK1,skos:exactMatch,X:1,#N/A\n"
+    file = TableFile(f"# curie_map:\n#   X: https://example.org/\n{table}".encode())
+    read_sssom(file, read_taxonomy(b"axis,code,label\nKind,K1,Fall\n"))
+    assert "“#N/A” in row 4" in file.remarks()[0]
 
 
 def test_a_cell_is_counted_once_however_often_it_is_read():
