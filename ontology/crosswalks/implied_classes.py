@@ -25,7 +25,7 @@ def implied_classes(axis: Axis, correspondences: Iterable[Correspondence]) -> di
         if correspondence.axis == axis.name:
             by_system[correspondence.system].append(correspondence)
 
-    by_code = defaultdict(list)
+    by_code: dict[str, list[Correspondence]] = defaultdict(list)
     for of_one_system in by_system.values():
         scheme = _Scheme(axis, of_one_system)
         for code in axis.terms:

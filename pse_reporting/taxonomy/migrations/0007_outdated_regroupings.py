@@ -1,9 +1,11 @@
 """Tie each note of a merge or retirement to its term, and drop those that are no longer true."""
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def tie_notes_to_their_terms(apps, schema_editor):
+def tie_notes_to_their_terms(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     Regrouping = apps.get_model("taxonomy", "Regrouping")
     Term = apps.get_model("taxonomy", "Term")
     codes_with_offered_children = {

@@ -112,7 +112,7 @@ class TermPicker(forms.Widget):
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         terms = self.catalogue()
-        axes = self._axes()
+        axes = [axis for axis in self._axes() if terms.offers_terms_on(axis)]
         chosen = [terms.terms[_id_of(term)] for term in value or ()]
         found = find_terms(terms, self.typed, [axis.name for axis in axes], _MOST_TERMS_FOUND)
         questions = questions_for(chosen) if self.hints else []

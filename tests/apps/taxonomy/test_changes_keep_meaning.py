@@ -5,6 +5,7 @@ import io
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.urls import reverse
 
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.permissions import OPERATOR
@@ -246,3 +247,13 @@ def test_a_safeguarding_term_still_flags_a_report_after_a_merge(file):
     add("NEW")
     retire(Term.objects.get(label__icontains="safeguarding").code, into="NEW")
     assert file("NEW").safeguarding_concern
+
+
+def test_a_rolled_back_axis_is_not_offered_to_reviewers_or_for_proposals(cast, file, browser, pse):
+    pse("import_taxonomy", "axis,code,label\nAnimals,Z1,Zebra\n")
+    browse_button = f'value="axis:{stored("Z1").axis_id}"'
+    offers = {f"/events/{file().pk}/": browse_button, reverse("propose-term"): "Animals"}
+    officer = browser(cast.officer)
+    assert all(offer in officer.text(page) for page, offer in offers.items())
+    roll_back_the_last_release()
+    assert not any(offer in officer.text(page) for page, offer in offers.items())
