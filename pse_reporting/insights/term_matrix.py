@@ -1,14 +1,16 @@
 """Which confirmed terms some events count under, as a matrix."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
 from django.db.models import QuerySet
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from pse_reporting.events.models import Event
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.taxonomy.catalogue import Catalogue
-from similarity.space import Integers
+from similarity.space import Integers, TermRows
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,34 @@ def term_matrix_of(events: QuerySet[Event], most: int | None = None) -> TermMatr
     event_ids = list(events.values_list("pk", flat=True)[:most]) if most else ids_of(events)
     index = current_index()
     rows = index.rows_of(event_ids)
-    return TermMatrix(
+    indexed = TermMatrix(
         catalogue=index.catalogue,
         event_ids=index.event_ids(rows),
         unit_ids=index.units(rows),
         days=index.days(rows),
         counts_under=index.catalogue.space.counts_under(index.cases.terms, rows),
     )
+    if len(rows) == len(event_ids):
+        return indexed
+    # The search index lacks the reports that are linked or set aside, which some lists hold.
+    missing_ids = np.setdiff1d(event_ids, indexed.event_ids).tolist()
+    return _with_rows_for(
+        indexed, Event.objects.prefetch_related("annotations").in_bulk(missing_ids).values()
+    )
+
+
+def _with_rows_for(matrix: TermMatrix, events: Collection[Event]) -> TermMatrix:
+    known_ids = matrix.catalogue.terms.keys()
+    tags = TermRows.of([dict.fromkeys(known_ids & event.term_ids(), 1) for event in events])
+    counts_under = matrix.catalogue.space.counts_under(tags, np.arange(len(events)))
+    return TermMatrix(
+        catalogue=matrix.catalogue,
+        event_ids=_extended(matrix.event_ids, [event.pk for event in events]),
+        unit_ids=_extended(matrix.unit_ids, [event.unit_id or 0 for event in events]),
+        days=_extended(matrix.days, [event.day.toordinal() if event.day else 0 for event in events]),
+        counts_under=csr_array(vstack([matrix.counts_under, counts_under])),
+    )
+
+
+def _extended(array: Integers, more: list[int]) -> Integers:
+    return np.concatenate([array, np.array(more, array.dtype)])
