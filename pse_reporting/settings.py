@@ -8,6 +8,7 @@ from typing import Any
 
 import django_stubs_ext
 import environ
+from django.contrib.messages import constants as message_levels
 
 from pse_reporting import limits, service_urls
 from pse_reporting.cli import data_dir
@@ -93,6 +94,12 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "pse_reporting.web.shared.middleware.storage_failures.Unavailable",
 ]
+MESSAGE_TAGS = {  # These are the styles of a notice.
+    message_levels.INFO: "notice-good",
+    message_levels.SUCCESS: "notice-good",
+    message_levels.WARNING: "notice-warning",
+    message_levels.ERROR: "notice-bad",
+}
 ROOT_URLCONF = "pse_reporting.web.urls"
 LINK_PATH_FUNCTION = "pse_reporting.web.notices.addresses.path_of"
 

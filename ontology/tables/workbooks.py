@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, time
 from decimal import Decimal
@@ -33,7 +33,8 @@ class _Worksheet:
         """Each row from the sheet's first, with its cells from the first column that is used."""
         if not self.cells.height:
             return
-        for row, values in enumerate(self.cells.iter_rows(preserve_errors=True)):
+        rows: Iterator[Sequence[object]] = self.cells.iter_rows(preserve_errors=True)
+        for row, values in enumerate(rows):
             texts = [_as_text(value) for value in values]
             for column, padding in self.padded.get(row, {}).items():
                 position = column - self._first_column
@@ -106,9 +107,12 @@ def every_row(file: TableFile) -> Iterator[list[str]]:
 def _visible_sheets(file: TableFile) -> list[_Worksheet]:
     sheets = _sheets_of(file)
     hidden = [sheet.cells.name for sheet in sheets if sheet.is_hidden and sheet.cells.height]
+    visible = [sheet for sheet in sheets if not sheet.is_hidden and sheet.cells.height]
+    if hidden and not visible:
+        raise refusal(f"Only hidden sheets have anything in them: {', '.join(hidden)}. Unhide one.")
     if hidden:
         file.remark(f"Hidden sheets were not read: {', '.join(hidden)}. To have one read, unhide it.")
-    return [sheet for sheet in sheets if not sheet.is_hidden]
+    return visible
 
 
 def _sheets_of(file: TableFile) -> list[_Worksheet]:

@@ -112,6 +112,14 @@ def test_a_hidden_sheet_is_left_out_and_named(out):
     assert remark.startswith("Hidden sheets were not read: Old copy.")
 
 
+def test_a_workbook_with_only_hidden_cells_is_not_called_empty(out):
+    with workbook_in(out) as (workbook, sheet):
+        workbook.add_worksheet().activate()
+        sheet.hide()
+    with pytest.raises(TableError, match="Only hidden sheets have anything in them: Log"):
+        read(out)
+
+
 def test_formatting_far_from_the_data_does_not_make_a_workbook_large(out):
     with xlsxwriter.Workbook(out, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
