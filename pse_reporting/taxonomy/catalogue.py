@@ -104,6 +104,13 @@ class Catalogue:
                 by_axis[term.axis.name][term.code] = confidence
         return dict(by_axis)
 
+    def hint(self, term: Term) -> str:
+        """What a report should include. A term with no hint takes that of one that was merged into it."""
+        for giver in self.with_merged(term):
+            if giver.hint:
+                return giver.hint
+        return ""
+
     def solutions(self, term: Term) -> list[str]:
         """The term's common solutions, or else those of the nearest term above it that has any.
 

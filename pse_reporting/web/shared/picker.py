@@ -124,7 +124,9 @@ class TermPicker(forms.Widget):
             "typed": self.typed,
             "just_added": self.target if self.verb == "add" else None,
             "focuses_search": self.verb in ("find", "remove"),
-            "chosen": [(term, terms.solutions(term) if self.hints else []) for term in chosen],
+            "chosen": [
+                (term, terms.hint(term), terms.solutions(term) if self.hints else []) for term in chosen
+            ],
             "questions": [(question, self.answer_to(question)) for question in questions],
             "found": [(terms.term(match.axis, match.term.code), match.synonym) for match in found],
             "branch": self._browsed_branch(terms, axes),

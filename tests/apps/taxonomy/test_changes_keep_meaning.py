@@ -6,6 +6,7 @@ import io
 import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
+from django.utils.html import escape
 
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.permissions import OPERATOR
@@ -123,6 +124,13 @@ def test_common_solutions_follow_a_merge(term):
     add("NEW")
     retire(FALLS, into="NEW")
     assert catalogue().solutions(stored("NEW")) == term(FALLS).solutions != []
+
+
+def test_the_form_gives_a_merged_terms_hint_for_a_replacement_that_has_none(term, browser):
+    add("NEW")
+    retire(FALLS, into="NEW")
+    picker = browser().post("/picker/?name=terms&hints=1", {"terms": stored("NEW").pk})
+    assert f"<p>{escape(term(FALLS).hint)}</p>" in picker.text
 
 
 def test_offering_a_merged_term_again_puts_everything_back(term):
@@ -252,7 +260,7 @@ def test_a_safeguarding_term_still_flags_a_report_after_a_merge(file):
 def test_a_rolled_back_axis_is_not_offered_to_reviewers_or_for_proposals(cast, file, browser, pse):
     pse("import_taxonomy", "axis,code,label\nAnimals,Z1,Zebra\n")
     browse_button = f'value="axis:{stored("Z1").axis_id}"'
-    offers = {f"/events/{file().pk}/": browse_button, reverse("propose-term"): "Animals"}
+    offers = {f"/events/{file().pk}/tags/": browse_button, reverse("propose-term"): "Animals"}
     officer = browser(cast.officer)
     assert all(offer in officer.text(page) for page, offer in offers.items())
     roll_back_the_last_release()
