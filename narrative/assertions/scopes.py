@@ -1,7 +1,7 @@
 """The stretches of a text that its cues, answers and headings reach."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
 from narrative.assertions.cues import (
@@ -23,6 +23,7 @@ from narrative.sentences import Span, sentence_spans
 _PRECEDENCE = (Assertion.NEGATED, Assertion.HYPOTHETICAL, Assertion.HISTORICAL)
 
 Scope = tuple[Assertion, Span]
+SpansByAssertion = dict[Assertion, list[Span]]
 
 
 class Assertions:
@@ -30,10 +31,16 @@ class Assertions:
 
     def __init__(self, text: str) -> None:
         """Take the whole text, of any number of sentences."""
-        scopes: dict[Assertion, list[Span]] = {assertion: [] for assertion in _PRECEDENCE}
-        for assertion, span in _scopes_in_text(text):
-            scopes[assertion].append(span)
-        self._scopes = {assertion: _merged(spans) for assertion, spans in scopes.items()}
+        # Each rewriting of the text keeps its length, so that every position stays true.
+        text = without_number_signs(text)
+        answers = answers_in(text)
+        self._prose = unwrapped(without_answers(text, answers))
+        self._in_maternity = is_about_maternity(self._prose)
+        self._sentences = list(sentence_spans(self._prose))
+
+        denied = [(Assertion.NEGATED, span) for span in denied_questions(text, answers)]
+        self._across_sentences = _by_assertion([*denied, *listed_under_headings(self._prose)])
+        self._by_sentence: dict[Span, SpansByAssertion] = {}
 
     def of(self, span: Span) -> Assertion:
         """Take the span of some words in the text, and return what the text says of them.
@@ -41,26 +48,36 @@ class Assertions:
         It goes by where the words start, so those that hold their own cue, as "no pulse" does, are affirmed.
         """
         start, _ = span
-        for assertion, scopes in self._scopes.items():
-            if _covers(scopes, start):
+        in_its_sentence = self._scopes_around(start)
+        for assertion in _PRECEDENCE:
+            if _covers(self._across_sentences[assertion], start) or _covers(
+                in_its_sentence[assertion], start
+            ):
                 return assertion
         return Assertion.AFFIRMED
 
+    def _scopes_around(self, position: int) -> SpansByAssertion:
+        """A sentence is read only when it is asked about, since most name no condition."""
+        started = bisect_right(self._sentences, position, key=itemgetter(0))
+        if not started:
+            return _by_assertion([])
+        sentence = self._sentences[started - 1]
+        if sentence not in self._by_sentence:
+            self._by_sentence[sentence] = _by_assertion(self._scopes_in(sentence))
+        return self._by_sentence[sentence]
 
-def _scopes_in_text(text: str) -> Iterator[Scope]:
-    """Each rewriting of the text keeps its length, so that every position stays true."""
-    text = without_number_signs(text)
-    answers = answers_in(text)
-    for span in denied_questions(text, answers):
-        yield Assertion.NEGATED, span
+    def _scopes_in(self, sentence: Span) -> Iterator[Scope]:
+        offset, stop = sentence
+        words = self._prose[offset:stop]
+        for assertion, (start, end) in _scopes_in_sentence(words, in_maternity=self._in_maternity):
+            yield assertion, (offset + start, offset + end)
 
-    prose = unwrapped(without_answers(text, answers))
-    yield from listed_under_headings(prose)
-    in_maternity = is_about_maternity(prose)
-    for sentence_start, sentence_end in sentence_spans(prose):
-        sentence = prose[sentence_start:sentence_end]
-        for assertion, (start, end) in _scopes_in_sentence(sentence, in_maternity=in_maternity):
-            yield assertion, (sentence_start + start, sentence_start + end)
+
+def _by_assertion(scopes: Iterable[Scope]) -> SpansByAssertion:
+    spans: SpansByAssertion = {assertion: [] for assertion in _PRECEDENCE}
+    for assertion, span in scopes:
+        spans[assertion].append(span)
+    return {assertion: _merged(unmerged) for assertion, unmerged in spans.items()}
 
 
 def _scopes_in_sentence(sentence: str, *, in_maternity: bool) -> Iterator[Scope]:

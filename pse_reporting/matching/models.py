@@ -177,8 +177,6 @@ class StoredSuggester(models.Model):
     # The number of the newest change that it knows.
     through = models.BigIntegerField()
     examples = models.PositiveIntegerField()
-    # Whether every event had its reading when it was trained.
-    complete = models.BooleanField()
     day = models.DateField()
     # A new edition has every event's reading made again.
     edition = models.PositiveIntegerField()

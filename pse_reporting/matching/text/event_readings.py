@@ -13,7 +13,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import Lease, LeaseLostError, done, lease
 from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text import loaded_models
+from pse_reporting.matching.text import loaded_models, training_passages
 from pse_reporting.matching.text.cases import suggestions_to_match_on
 from pse_reporting.matching.text.name_guard import could_be_a_probe, public_passage
 from pse_reporting.matching.text.suggester_training import (
@@ -35,6 +35,7 @@ Step = Callable[[Lease], None]
 def update_readings(*, wait: bool = False) -> bool:
     """Work for one turn, so that a long backlog holds up no other job. Return whether anything was owed."""
     if readings_are_current():
+        training_passages.forget()
         return False
     with lease(_JOB, wait=wait) as held, suppress(LeaseLostError):
         if held:
@@ -64,15 +65,16 @@ def _take_turn(held: Lease) -> None:
 
 
 def _next_step() -> Step | None:
-    """New events come first, then learning from them, and last making the old readings again."""
+    """Filed events come first, then learning, and last the imported events and the old readings."""
     stored = loaded_models.stored_suggester()
     if done(_JOB) < counters.value(CHANGES):
         return _note_new_events
     if stored is None or suggester_is_outdated(stored):
         return _retrain
-    oldest_edition = Reading.objects.order_by("edition").values_list("edition", flat=True).first()
-    if oldest_edition != Reading.OWED and has_more_to_learn(stored):
+    filed_and_unread = Reading.objects.filter(edition=Reading.OWED, event__batch=None)
+    if has_more_to_learn(stored) and not filed_and_unread.exists():
         return _retrain
+    oldest_edition = Reading.objects.order_by("edition").values_list("edition", flat=True).first()
     if oldest_edition is not None and oldest_edition < stored.edition:
         return partial(_make_slice_of_readings, oldest_edition=oldest_edition, new_edition=stored.edition)
     return None
@@ -118,7 +120,7 @@ def _make_slice_of_readings(held: Lease, *, oldest_edition: int, new_edition: in
     waiting = Reading.objects.filter(edition=oldest_edition).order_by("-event_id")
     readings = list(waiting.prefetch_related("event__reports", "event__annotations")[:_EVENTS_A_SLICE])
     for reading in readings:
-        whole = reader.read(reading.event.narrative)
+        whole = training_passages.take_or_read(reader, reading.event.narrative)
         reading.words = whole.words.tobytes()
         reading.vector = quantise(whole.vector).tobytes()
         reading.embedded_by = reader.embedder.name if reader.embedder else ""

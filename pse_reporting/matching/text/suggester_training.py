@@ -15,7 +15,7 @@ from pse_reporting.events.models import Change
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Reading, StoredSuggester
-from pse_reporting.matching.text import loaded_models
+from pse_reporting.matching.text import loaded_models, training_passages
 from pse_reporting.taxonomy.catalogue import TAXONOMY, Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import DICTIONARY
 
@@ -42,7 +42,7 @@ def _embedder_name() -> str:
 
 def has_more_to_learn(stored: StoredSuggester) -> bool:
     """Whether the events have changed enough since its training, or it has something to forget."""
-    if erasures(stored.through).exists() or not stored.complete:
+    if erasures(stored.through).exists():
         return True
     edits = Change.objects.filter(number__gt=stored.through, derived=False)
     enough = _edits_worth_a_training(stored)
@@ -71,8 +71,8 @@ def retrain_suggester() -> None:
     stored.dimensions = reader.embedder.dimensions if reader.embedder else 0
     if previous and stored.embedded_by and stored.embedded_by != previous.embedded_by:
         _owe_readings_again(not_embedded_by=stored.embedded_by)
-    stored.complete = not Reading.objects.filter(edition=Reading.OWED).exists()
 
+    training_passages.forget()
     own_examples = _examples_from_events(terms, reader)
     examples = own_examples + _starter_examples(terms, reader)
     stored.data = train_suggester(terms.graph, examples, reader).to_bytes()
@@ -101,17 +101,16 @@ def _differs_much(stored: StoredSuggester, previous: StoredSuggester) -> bool:
         stored.sources != previous.sources
         or stored.embedded_by != previous.embedded_by
         or stored.examples > previous.edition_examples * _GROWTH_FOR_AN_EDITION
-        or not previous.complete
     )
 
 
 def _examples_from_events(terms: Catalogue, reader: Reader) -> list[Example]:
     """The newest events with confirmed tags. A suggestion is never an example."""
-    tagged = visible_to(OPERATOR).filter(is_tagged(), reading__edition__gt=Reading.OWED)
+    tagged = visible_to(OPERATOR).filter(is_tagged())
     newest = tagged.prefetch_related("reports", "annotations").order_by("-pk")
     examples = []
     for event in newest[:MOST_EXAMPLES].iterator(_EVENTS_A_FETCH):
-        passage = reader.read(event.narrative)
+        passage = training_passages.read_and_keep(reader, event.narrative)
         if not passage.sentences:
             continue
         accepted_ids = [term_id for term_id in event.term_ids() if term_id in terms.terms]
