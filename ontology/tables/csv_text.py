@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal, Protocol
 
 MAX_FILE_BYTES = 2_000_000_000
@@ -54,9 +55,12 @@ def clean(cell: str) -> str:
 
 def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Take headings and rows, and write them to `out` as CSV that no spreadsheet runs. Returns nothing."""
-    writer = csv.writer(out)
-    writer.writerow(map(_kept_as_text, columns))
-    for row in rows:
+    plain_writer = csv.writer(out)
+    quoting_writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    for row in chain([columns], rows):
+        # Many spreadsheets also end a cell at a semicolon, unless it is in quotation marks.
+        has_a_semicolon = any(";" in str(cell) for cell in row)
+        writer = quoting_writer if has_a_semicolon else plain_writer
         writer.writerow(map(_kept_as_text, row))
 
 

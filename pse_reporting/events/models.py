@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.events.fields import OrderedDictField
 from pse_reporting.jobs.weeks import this_week
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
@@ -256,7 +257,7 @@ class Report(Circumstances):
     identity = models.CharField(max_length=20, choices=Identity, blank=True)  # blank when imported
     filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
     receipt_digest = declare.neutral(models.CharField(max_length=64, unique=True, null=True, blank=True))
-    other_columns = declare.personal(models.JSONField(default=dict, blank=True))
+    other_columns = declare.personal(OrderedDictField(default=dict, blank=True))
     # Only an imported report has these two.
     later_actions = declare.personal(models.TextField(blank=True))
     lesson = declare.personal(models.TextField(blank=True))

@@ -10,7 +10,7 @@ from ontology.tables import Problem, TableError
 from ontology.tables.grids import misspelt_headings
 from ontology.text import squash
 from pse_reporting.exchange.column_mapping.mapping import AXIS, IGNORE, KEEP, UNDER, Mapping
-from pse_reporting.exchange.spreadsheets.columns import FIELD_PREFIX, FIELDS, known_columns
+from pse_reporting.exchange.spreadsheets.columns import FIELD_PREFIX, FIELDS, known_columns, labels_heading
 from pse_reporting.exchange.spreadsheets.dates import DateOrder
 
 
@@ -137,6 +137,8 @@ def _guesses(source: _Source, taxonomy: Taxonomy, present: set[str]) -> Iterator
     if not present.isdisjoint(axes):
         for name in SYSTEMS.values():
             yield name, IGNORE
+    for name in axes.values():
+        yield labels_heading(name), IGNORE if squash(name) in present else AXIS + name
 
 
 def _with_stored_spelling(role: str, axes: dict[str, str]) -> str:

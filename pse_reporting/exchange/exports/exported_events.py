@@ -70,6 +70,9 @@ class ExportedEvent:
     def codes_on(self, axis: str) -> str:
         return _as_list(self.tags.get(axis, ()))
 
+    def labels_on(self, axis: str) -> str:
+        return "; ".join(self.terms.term(axis, code).label for code in self.tags.get(axis, ()))
+
     def classes_of(self, system: str) -> str:
         return _as_list(self.implied_classes.get(system, ()))
 

@@ -7,10 +7,12 @@ from typing import Any
 from ontology import AxisKind
 from ontology.crosswalks import Correspondence, axis_uri
 from pse_reporting.events.models import AHRQ_HARM_SCALE, Affected, Event, Harm, Kind
+from pse_reporting.exchange.exports.hl7_categories import hl7_categories
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
-HARM_EXTENSION = "urn:pse-reporting:fhir:ahrq-harm"
+# FHIR names an extension by a URL, which need not resolve. This host is reserved, so nobody else can own it.
+HARM_EXTENSION = "http://pse-reporting.invalid/fhir/StructureDefinition/ahrq-harm"
 DATA_ABSENT_REASON = "http://hl7.org/fhir/StructureDefinition/data-absent-reason"
 LOINC = "http://loinc.org"
 
@@ -44,7 +46,7 @@ def adverse_event(event: Event, correspondences: Mapping[int, Sequence[Correspon
         "resourceType": "AdverseEvent",
         "identifier": {"value": event.reference},
         "actuality": _actuality(event),
-        "category": _categories(event, correspondences),
+        "category": [*_categories(event, correspondences), *hl7_categories(event)],
         "event": {"text": narrative} if narrative else None,
         "subject": _subject(event),
         "date": _day(event.occurred_on),

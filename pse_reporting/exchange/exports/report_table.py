@@ -16,8 +16,8 @@ from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
 from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
-from pse_reporting.exchange.spreadsheets.columns import field_headings
-from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH
+from pse_reporting.exchange.spreadsheets.columns import field_headings, labels_heading
+from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, Cell
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 from pse_reporting.taxonomy.models import Question
@@ -88,7 +88,7 @@ class ReportTable:
         self.headings = [column.heading for column in self._columns]
         self.long_headings = [column.heading for column in self._columns if column.may_be_long]
 
-    def rows(self) -> Iterator[list[str]]:
+    def rows(self) -> Iterator[list[Cell]]:
         events = with_details(self._events).select_related("duplicate_of")
         events = events.prefetch_related("reports__answers").order_by("pk")
         for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
@@ -103,6 +103,7 @@ class ReportTable:
     def _axis_columns(self) -> Iterator[_Column]:
         for axis in self._terms.graph:
             yield _Column(axis, partial(ExportedEvent.codes_on, axis=axis))
+            yield _Column(labels_heading(axis), partial(ExportedEvent.labels_on, axis=axis))
 
     def _crosswalk_columns(self) -> Iterator[_Column]:
         if not self._correspondences:
@@ -160,9 +161,9 @@ def _longest_kept_cells(actor: Actor, events: QuerySet[Event]) -> dict[str, int]
     return lengths
 
 
-def _as_cell(value: object) -> str:
+def _as_cell(value: object) -> Cell:
     if isinstance(value, date | time):
-        return value.isoformat()
+        return value
     if value is True:
         return "yes"
     return str(value or "")

@@ -53,6 +53,11 @@ def term_key(term: Term) -> str:
     return f"{term.axis.name}: {term.code}".replace(";", ",")
 
 
+def labels_heading(axis: str) -> str:
+    """The heading of the column that gives an axis's terms in words, beside their codes."""
+    return f"{axis} (in words)"
+
+
 def field_headings(taxonomy: Taxonomy) -> dict[str, str]:
     """Each field's heading. Where an axis has a field's name, the field takes a prefix."""
     axes = {squash(name) for name in taxonomy}
