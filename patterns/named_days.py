@@ -24,8 +24,8 @@ _MONTHS = [
     "december",
 ]
 _SHORT_MONTHS = [name[:3] for name in _MONTHS]
-_WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_SATURDAY = _WEEKDAYS.index("saturday")
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+_SATURDAY = WEEKDAYS.index("saturday")
 _NUMBER_BY_WORD = {
     "a": 1,
     "one": 1,
@@ -145,10 +145,20 @@ def name_at(text: str, start: int, viewpoint: Viewpoint) -> Name | None:
         days = days_of(match, viewpoint) if match else None
         if match and days:
             names.append(Name(match.end(), days))
-    part_of_year = _part_of_year_at(text, start, viewpoint.today)
-    if part_of_year:
-        names.append(part_of_year)
+    for name in (_part_of_year_at(text, start, viewpoint.today), _ending_with_at(text, start, viewpoint)):
+        if name:
+            names.append(name)
     return max(names, key=lambda name: name.end, default=None)
+
+
+def _ending_with_at(text: str, start: int, viewpoint: Viewpoint) -> Name | None:
+    """Such as "the 12 months to June 2026"."""
+    length = _LENGTH_UP_TO.match(text, start)
+    last = name_at(text, length.end() + 1, viewpoint) if length else None
+    if length is None or last is None:
+        return None
+    day_after = last.days.last + ONE_DAY
+    return Name(last.end, replace(last.days, first=day_after - _length_in(length)))
 
 
 def as_number(word: str) -> int:
@@ -319,9 +329,9 @@ def _today(match: re.Match[str], viewpoint: Viewpoint) -> Days:
 
 
 def _weekday(match: re.Match[str], viewpoint: Viewpoint) -> Days:
-    days_back = (viewpoint.today.weekday() - _WEEKDAYS.index(match["weekday"])) % len(_WEEKDAYS)
+    days_back = (viewpoint.today.weekday() - WEEKDAYS.index(match["weekday"])) % len(WEEKDAYS)
     if match["last"] and not days_back:
-        days_back = len(_WEEKDAYS)
+        days_back = len(WEEKDAYS)
     day = viewpoint.today - timedelta(days=days_back)
     return Days(day, day)
 
@@ -403,6 +413,7 @@ def _start_of(unit: str, today: date) -> date:
 
 _DAY_IN_FIGURES = words(rf"\b(?P<first>\d\d?)[/.-](?P<second>\d\d?)[/.-](?P<year>{_YEAR}|\d\d)")
 _COUNT = rf"(?P<count>{NUMBER})[\s-]"
+_LENGTH_UP_TO = words(rf"the (?:{_COUNT})?{_UNIT} (?:to|ending|ended)(?: in)?")
 
 # Of two that match the same words, the earlier is taken.
 _WHOLE_NAMES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Viewpoint], Days | None]]] = [
@@ -411,7 +422,8 @@ _WHOLE_NAMES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Viewpoint], D
     (
         words(
             rf"(?:the )?(?:{_FINANCIAL} ?|(?=20))(?P<first>(?:20)?\d\d)"
-            rf"(?:/|[-\u2013](?=\d\d\b|\d{{4}} {_FINANCIAL}))(?P<second>(?:20)?\d\d)(?: {_FINANCIAL})?(?![/-]\d)"
+            rf"(?:/|[-\u2013](?=\d\d\b|\d{{4}} {_FINANCIAL}))"
+            rf"(?P<second>(?:20)?\d\d)(?: {_FINANCIAL})?(?![/-]\d)"
         ),
         _numbered_financial_year,
     ),
@@ -421,7 +433,7 @@ _WHOLE_NAMES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Viewpoint], D
     ),
     (words(rf"(?:the )?(?:(?:calendar )?year )?(?P<year>{_YEAR})(?: calendar year)?"), _calendar_year),
     (words("today|yesterday"), _today),
-    (words(rf"(?P<last>last )?(?P<weekday>{'|'.join(_WEEKDAYS)})"), _weekday),
+    (words(rf"(?P<last>last )?(?P<weekday>{'|'.join(WEEKDAYS)})"), _weekday),
     (words("last weekend"), _last_weekend),
     (words(rf"(?:this|(?:the )?current) (?:calendar )?{_UNIT}(?: to date)?"), _this_unit),
     (words(r"(?:the )?(?P<unit>month|quarter|year)[\s-]to[\s-]date"), _this_unit),

@@ -3,12 +3,26 @@
 from pse_reporting.events.selection import DatedBy, Selection
 from pse_reporting.insights.filters import ClosedIn, InCluster, Mentioning, TriagedIn, WithBedDays
 from pse_reporting.insights.periods import Period, months_on, usual_start
+from pse_reporting.insights.word_filters import (
+    LIST_SEPARATOR,
+    Affecting,
+    MentioningAny,
+    MentioningNone,
+    NotAffecting,
+    OnWeekdays,
+)
 
 __all__ = [
+    "LIST_SEPARATOR",
+    "Affecting",
     "ClosedIn",
     "DatedBy",
     "InCluster",
     "Mentioning",
+    "MentioningAny",
+    "MentioningNone",
+    "NotAffecting",
+    "OnWeekdays",
     "Period",
     "Selection",
     "TriagedIn",

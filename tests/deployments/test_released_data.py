@@ -8,6 +8,7 @@ import lzma
 import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -190,3 +191,18 @@ def test_the_upgrade_converts_released_pdfs_and_a_hold_on_everything(tmp_path):
         marked = database.execute("SELECT DISTINCT content_type FROM events_attachment WHERE needs_redrawing")
         assert marked.fetchall() == [("application/pdf",)]
         assert database.execute("SELECT count(*) FROM events_holdoneverything").fetchone() == (1,)
+
+
+@pytest.mark.parametrize("upgraded", ["database"], indirect=True)
+def test_questions_get_the_right_counts_of_the_released_events(upgraded):
+    counts = {
+        "How many falls between January and June 2025?": 15,
+        "How many falls in March 2025?": 3,
+        "How many events with severe harm or death?": 5,
+        "How many falls or pressure ulcers in 2026?": 37,
+        "How many warfarin errors?": 7,
+    }
+    with upgraded.serving() as server:
+        server.submit("/sign-in/", username="officer", password="demo")
+        for question, count in counts.items():
+            assert f">{count} events<" in server.get(f"/search/?q={quote(question)}"), question

@@ -1,6 +1,15 @@
 """The public face of `insights.questions`: what can be read."""
 
-from pse_reporting.insights.questions.answers import answer_question, events_asked_about
-from pse_reporting.insights.questions.parsing import ParsedQuestion, parse_question
+from pse_reporting.insights.questions.answers import Answer, answer_question, units_out_of_sight
+from pse_reporting.insights.questions.parsing import ParsedQuestion, parse_question, read_question
+from pse_reporting.insights.questions.question import Question
 
-__all__ = ["ParsedQuestion", "answer_question", "events_asked_about", "parse_question"]
+__all__ = [
+    "Answer",
+    "ParsedQuestion",
+    "Question",
+    "answer_question",
+    "parse_question",
+    "read_question",
+    "units_out_of_sight",
+]

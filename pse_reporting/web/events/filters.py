@@ -25,7 +25,8 @@ _PAGE_PARAMETERS = ("all", "order")
 
 _TICKED_FIELDS = ("unit", "not_unit", "harm", "not_harm", "kind", "not_kind", "status")
 _LEAVING_OUT_FIELDS = ("not_terms", "not_unit", "not_harm", "not_kind")
-_RARER_FIELDS = ("status", "mentions", "question", "answer", "untagged")
+_LISTED_FIELDS = ("any_mentions", "not_mentions", "affected", "not_affected", "weekdays")
+_RARER_FIELDS = ("status", "mentions", *_LISTED_FIELDS, "question", "answer", "untagged")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,11 @@ class PageFilter:
         """Whether it has an error, or a term is being picked. Otherwise its sentence stands for it."""
         picker_buttons = [f"{name}-do" for name in TERM_FIELDS]
         return bool(self.form.errors or self._sent(*picker_buttons))
+
+    @property
+    def lists_in_use(self) -> list[forms.BoundField]:
+        """These come with the answer to a question, and are shown only so that they can be changed."""
+        return [self.form[name] for name in _LISTED_FIELDS if self._uses(name)]
 
     @property
     def leaves_out(self) -> bool:

@@ -1,6 +1,6 @@
 """Reading a selection of events from an address, alike for the pages and the API."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import django_filters
@@ -11,11 +11,24 @@ from django.shortcuts import get_object_or_404
 from django.utils.datastructures import MultiValueDict
 from drf_spectacular.utils import extend_schema_field
 
+from patterns.named_days import WEEKDAYS
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Event, Harm, Kind, Status
+from pse_reporting.events.models import Affected, Event, Harm, Kind, Status
 from pse_reporting.events.queries import UNGRADED, DatedBy, Narrowing, Selection
 from pse_reporting.insights.briefings.queries import ForTheBoard, SharedWithUnit
-from pse_reporting.insights.queries import ClosedIn, InCluster, Mentioning, TriagedIn, WithBedDays
+from pse_reporting.insights.queries import (
+    LIST_SEPARATOR,
+    Affecting,
+    ClosedIn,
+    InCluster,
+    Mentioning,
+    MentioningAny,
+    MentioningNone,
+    NotAffecting,
+    OnWeekdays,
+    TriagedIn,
+    WithBedDays,
+)
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
 from pse_reporting.privacy.queries import DueToBeDeleted
@@ -68,6 +81,29 @@ class _BoardPeriodField(forms.CharField):
 
 class _BoardPeriodFilter(django_filters.CharFilter):  # type: ignore[misc]
     field_class = _BoardPeriodField
+
+
+class _ListField(forms.CharField):
+    """Several values in one parameter, which a form can carry as it does any other."""
+
+    def __init__(self, *, allowed: Sequence[str] = (), **options: Any) -> None:
+        super().__init__(max_length=NAME_LENGTH, **options)
+        self._allowed = allowed
+
+    def clean(self, value: Any) -> tuple[str, ...]:
+        listed = [item.strip() for item in super().clean(value).split(LIST_SEPARATOR)]
+        values = _each_once([item for item in listed if item])
+        if self._allowed and not set(values).issubset(self._allowed):
+            raise forms.ValidationError(f"Choose from: {', '.join(self._allowed)}.")
+        return values
+
+
+class _ListFilter(django_filters.CharFilter):  # type: ignore[misc]
+    field_class = _ListField
+
+
+def _list(label: str, allowed: Sequence[str] = ()) -> Any:
+    return _ListFilter(label=label, allowed=allowed, help_text=f"Put `{LIST_SEPARATOR}` between several.")
 
 
 def _switch(label: str) -> Any:
@@ -125,6 +161,11 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     )
     answer = django_filters.CharFilter(label="Its answer", max_length=NAME_LENGTH)
     mentions = django_filters.CharFilter(label="Drug, device or condition", max_length=NAME_LENGTH)
+    any_mentions = _list("Mentions any of these")
+    not_mentions = _list("Mentions none of these")
+    affected = _list("Who was affected", Affected.values)
+    not_affected = _list("Not those that affected", Affected.values)
+    weekdays = _list("Days of the week on which it happened", WEEKDAYS)
     untagged = _switch("Only events that nobody has tagged")
 
     uncounted = _switch("Only the reports that are linked to another event, or set aside")
@@ -200,6 +241,16 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             yield SharedWithUnit(chosen["huddle"])
         if chosen["mentions"]:
             yield Mentioning(chosen["mentions"])
+        if chosen["any_mentions"]:
+            yield MentioningAny(chosen["any_mentions"])
+        if chosen["not_mentions"]:
+            yield MentioningNone(chosen["not_mentions"])
+        if chosen["affected"]:
+            yield Affecting(chosen["affected"])
+        if chosen["not_affected"]:
+            yield NotAffecting(chosen["not_affected"])
+        if chosen["weekdays"]:
+            yield OnWeekdays(chosen["weekdays"])
         if chosen["triaged_in"]:
             yield TriagedIn(chosen["triaged_in"])
         if chosen["closed_in"]:

@@ -46,7 +46,7 @@ EVENTS_A_PAGE = 25
 
 @needs(Permission.READ_EVENTS)
 def event_list(request: HttpRequest, user: User) -> HttpResponse:
-    answer = answer_if_asked(request)
+    answer = answer_if_asked(request, user)
     if answer:
         return answer
     chosen = page_filter(request, user)

@@ -84,8 +84,8 @@ class TermSearchForm(OptionsForm):
     q = TextField(
         label="What are you looking for?",
         help_text=(
-            "Describe an event, or ask: “What goes with falls at night?”, “What have we tried for "
-            "wrong-patient errors?”"
+            "Describe an event, or ask: “How many falls last month?”, “Are pressure ulcers increasing?”, "
+            "“What have we tried for wrong-patient errors?”"
         ),
         rows=2,
         max_length=SEARCH_LENGTH,

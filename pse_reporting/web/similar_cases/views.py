@@ -69,7 +69,7 @@ def weights_status_line(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def term_search(request: HttpRequest, user: User) -> HttpResponse:
-    answer_page = answer_if_asked(request)
+    answer_page = answer_if_asked(request, user)
     if answer_page:
         return answer_page
 

@@ -1,5 +1,6 @@
 """The call that answers a question in plain words."""
 
+from dataclasses import replace
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -9,30 +10,53 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import newest_first
-from pse_reporting.insights.questions.queries import answer_question, events_asked_about, parse_question
+from pse_reporting.insights.questions.queries import answer_question, parse_question, units_out_of_sight
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.insights.factors.api import SeenEdgeSerializer
 from pse_reporting.web.insights.recommendations.api import RecommendationSerializer
+from pse_reporting.web.insights.trends.serializers import TrendSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
 
 _NEWEST_EVENTS_GIVEN = 100
+_LISTS_THEM = "The query string with which `events/` lists them."
 
 
 class QuestionQuerySerializer(serializers.Serializer[None]):
     q = serializers.CharField(max_length=NAME_LENGTH)
 
 
+class AnswerRowSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    events = serializers.IntegerField()
+    rate = serializers.FloatField(
+        source="rate.per_thousand", default=None, allow_null=True, help_text="Per 1,000 bed-days."
+    )
+    filter = serializers.CharField(source="selection.query_string", help_text=_LISTS_THEM)
+
+
 class AnswerFromGraphSerializer(serializers.Serializer[Any]):
-    asks = serializers.CharField(source="question.asks")
-    terms = TermSummarySerializer(source="question.terms", many=True)
-    unit = serializers.IntegerField(source="question.unit.pk", default=None, allow_null=True)
-    since = serializers.DateField(source="question.since", allow_null=True)
-    until = serializers.DateField(source="question.until", allow_null=True)
-    harm = serializers.CharField(source="question.harm")
-    least_harm = serializers.CharField(source="question.least_harm")
-    kind = serializers.CharField(source="question.kind")
-    unused = serializers.ListField(source="question.unused", child=serializers.CharField())
+    unused = serializers.ListField(
+        source="parsed.unused",
+        child=serializers.CharField(),
+        help_text="What was not understood. If there is any, `count` is null and no figures are given.",
+    )
+    notes = serializers.ListField(source="parsed.notes", child=serializers.CharField())
+    asks = serializers.CharField(source="parsed.question.asks")
+    by = serializers.CharField(source="parsed.question.by", allow_null=True)
+    sentence = serializers.CharField(source="answer.selection.sentence")
+    filter = serializers.CharField(source="answer.selection.query_string", help_text=_LISTS_THEM)
+    terms = TermSummarySerializer(source="answer.selection.terms", many=True)
+    unit = serializers.IntegerField(allow_null=True, help_text="If there is just one.")
+    since = serializers.DateField(source="answer.selection.since", allow_null=True)
+    until = serializers.DateField(source="answer.selection.until", allow_null=True)
+    harm = serializers.CharField(help_text="If there is just one.")
+    least_harm = serializers.CharField(source="answer.selection.least_harm")
+    kind = serializers.CharField(help_text="If there is just one.")
+    count = serializers.IntegerField(allow_null=True)
+    verdict = serializers.ListField(child=serializers.CharField())
+    rows = AnswerRowSerializer(many=True)
+    trends = TrendSerializer(many=True)
     events = serializers.ListField(
         child=serializers.IntegerField(), help_text=f"The newest {_NEWEST_EVENTS_GIVEN}."
     )
@@ -47,15 +71,34 @@ class Answers(views.APIView):
     def get(self, request: Request) -> Response:
         user = signed_in(request)
         query = valid(QuestionQuerySerializer(data=request.query_params))
-        question = parse_question(query["q"])
-        if question is None:
+        parsed = parse_question(query["q"], user)
+        if parsed is None:
             raise serializers.ValidationError(
-                {"q": "Ask what goes with something, what was tried, or how many."}
+                {"q": "Ask how many, which has most, whether they are rising, why, or what was tried."}
             )
-        events = events_asked_about(user, question)
+        answer = answer_question(user, parsed.question)
+        selection = answer.selection
+        out_of_sight = [unit.name for unit in units_out_of_sight(user, selection)]
+        if out_of_sight:
+            note = f"You do not see the events of {', '.join(out_of_sight)}."
+            parsed = replace(parsed, notes=[note, *parsed.notes])
+        is_all_out_of_sight = bool(out_of_sight) and len(out_of_sight) == len(selection.units)
+        has_figures = not parsed.unused and not is_all_out_of_sight
+        event_ids = newest_first(selection.events_for(user)).values_list("pk", flat=True)
         answered = {
-            "question": question,
-            "events": newest_first(events).values_list("pk", flat=True)[:_NEWEST_EVENTS_GIVEN],
-            "answer": answer_question(user, question.asks, events, question.terms),
+            "parsed": parsed,
+            "answer": answer,
+            "unit": selection.units[0].pk if len(selection.units) == 1 else None,
+            "harm": _only(selection.harms),
+            "kind": _only(selection.kinds),
+            "count": answer.count if has_figures else None,
+            "verdict": answer.verdict if has_figures else [],
+            "rows": answer.rows if has_figures else [],
+            "trends": answer.trends if has_figures else [],
+            "events": event_ids[:_NEWEST_EVENTS_GIVEN],
         }
         return Response(AnswerFromGraphSerializer(answered).data)
+
+
+def _only(choices: tuple[str, ...]) -> str:
+    return choices[0] if len(choices) == 1 else ""

@@ -1,39 +1,29 @@
 """Sending a question that was typed into a search box on to its answer."""
 
-from urllib.parse import urlencode
+from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
-from pse_reporting.insights.questions.queries import ParsedQuestion, parse_question
-from pse_reporting.web.shared.forms import typed_search
+from pse_reporting.accounts.models import User
+from pse_reporting.insights.questions.queries import parse_question
+from pse_reporting.web.events.filters import page_filter
+from pse_reporting.web.insights.questions.addresses import answer_url
+
+_FILTER_NOT_USED = (
+    "The answer goes by your question alone, and not by the filter of the page that you asked it on."
+)
 
 
-def answer_if_asked(request: HttpRequest) -> HttpResponse | None:
+def answer_if_asked(request: HttpRequest, user: User) -> HttpResponse | None:
     """Returns None if what was typed is to be searched for as words."""
-    if "as-words" in request.GET:
+    typed = request.GET.get("q", "").replace("\0", "").strip()
+    if not typed or "as-words" in request.GET:
         return None
-    typed = typed_search(request)
-    question = parse_question(typed)
-    if question is None:
+    parsed = parse_question(typed, user)
+    if parsed is None:
         return None
-    return redirect(_answer_url(question, typed))
-
-
-def _answer_url(question: ParsedQuestion, typed: str) -> str:
-    """The address holds how the question was parsed, so that a form can correct it."""
-    parameters = {
-        "asks": question.asks,
-        "terms": [term.pk for term in question.terms],
-        "unit": question.unit.pk if question.unit else None,
-        "since": question.since,
-        "until": question.until,
-        "unused": " ".join(question.unused),
-        "harm": question.harm,
-        "least_harm": question.least_harm,
-        "kind": question.kind,
-        "asked": typed,
-    }
-    filled = {name: value for name, value in parameters.items() if value}
-    return f"{reverse('answer')}?{urlencode(filled, doseq=True)}"
+    beside_the_box = page_filter(request, user).selection
+    if beside_the_box and not replace(beside_the_box, words="").is_everything:
+        parsed = replace(parsed, notes=[_FILTER_NOT_USED, *parsed.notes])
+    return redirect(answer_url(parsed, typed))

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 
@@ -30,8 +31,42 @@ def test_a_harm_or_a_day_narrows_the_count(ask, question):
     assert "1 event<" in ask(question)
 
 
-def test_a_negated_clause_is_named_as_left_out(ask):
-    assert "left out: not at night" in ask("How many falls were not at night?")
+def test_a_negated_term_is_left_out_of_the_count(ask):
+    page = ask("How many falls were not at night?")
+    assert "1 event<" in page
+    assert "not about “Night”" in page
+
+
+def test_words_that_are_not_understood_are_named_and_no_number_is_given(ask):
+    page = ask("How many falls in patients over 80?")
+    assert "Not understood: over 80." in page
+    assert 'id="count"' not in page
+
+
+def test_the_rest_of_a_question_is_answered_on_request_and_after_the_warning(ask, cast, browser):
+    link = re.search('href="([^"]*)">Answer for those events', ask("How many falls in patients over 80?"))
+    page = browser(cast.officer).get(f"/search/answer/{unescape(link[1])}").text
+    assert page.index("Not understood: over 80.") < page.index("2 events<")
+
+
+def test_whatever_is_typed_on_the_answer_page_is_a_question(ask, cast, browser):
+    assert "1 event<" in browser(cast.officer).text("/search/answer/", ask="deaths")
+
+
+def test_a_question_asked_on_a_filtered_list_says_that_the_filter_is_not_used(ask, cast, browser):
+    page = browser(cast.officer).text("/events/", q="How many falls?", harm="death")
+    assert page.index("goes by your question alone") < page.index("2 events<")
+
+
+def test_a_comparison_with_no_second_period_asks_for_one(cast, browser):
+    page = browser(cast.officer).text("/search/answer/", asks="comparison")
+    assert "Give the days of the period to compare with." in page
+
+
+def test_the_api_gives_no_count_for_a_question_that_it_half_understood(ask, cast, api):
+    answer = api(cast.officer).get("/api/v1/answer/", {"q": "How many falls over 80?"}).json()
+    assert answer["unused"] == ["over 80"]
+    assert answer["count"] is None
 
 
 def test_a_question_of_which_nothing_is_understood_gets_no_count(ask):

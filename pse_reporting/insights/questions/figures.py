@@ -1,0 +1,60 @@
+"""The count and the rate of one selection, which is one line of an answer."""
+
+from dataclasses import dataclass
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.selection import Selection
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.insights.periods import Period
+from pse_reporting.insights.trends.layout import written
+from pse_reporting.insights.trends.rate_units import units_covered
+from pse_reporting.insights.trends.series import rate_trend
+
+_PER_BED_DAYS = 1_000
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Its events are only those of the units and months that have bed-days."""
+
+    events: int
+    bed_days: int
+
+    @property
+    def per_thousand(self) -> float:
+        return self.events * _PER_BED_DAYS / self.bed_days
+
+    @property
+    def written(self) -> str:
+        return written(self.per_thousand)
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    selection: Selection
+    events: int
+    rate: Rate | None = None
+
+
+def counted(user: User, label: str, selection: Selection, *, with_rate: bool = False) -> Row:
+    rate = rate_of(user, selection) if with_rate else None
+    return Row(label, selection, selection.events_for(user).count(), rate)
+
+
+def whole_period(user: User, selection: Selection) -> Period:
+    """The selection's days, from the first event that the user sees and up to today."""
+    archive = visible_to(user)
+    since = selection.since
+    first_day = selection.dated_by.first_day(archive)
+    if since is None and first_day and first_day <= (selection.until or first_day):
+        since = first_day.replace(day=1)
+    return Period.of(archive, since, selection.until, selection.dated_by)
+
+
+def rate_of(user: User, selection: Selection) -> Rate | None:
+    """The sum of the months of its chart of rates, so that the two agree."""
+    units = units_covered(selection, user)
+    months = rate_trend(selection.events_for(user), units, whole_period(user, selection)).points
+    bed_days = round(sum(month.exposure for month in months) * _PER_BED_DAYS)
+    return Rate(sum(month.events for month in months), bed_days) if bed_days else None
