@@ -1,14 +1,15 @@
 """What it takes, beside the usual filters, for every mark on a chart to list its own events."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from django.db.models import DateField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models import DateField, Exists, ExpressionWrapper, OuterRef, Q
 from django.db.models.functions import TruncMonth
 
+from pse_reporting.accounts.models import Unit
 from pse_reporting.events import selection_words
-from pse_reporting.events.models import Event
 from pse_reporting.events.selection import DatedBy, Narrowing
 from pse_reporting.insights.models import BedDays, Member
 from pse_reporting.matching.text.loaded_models import finder
@@ -17,23 +18,25 @@ from pse_reporting.matching.text.mentions import counted_mentions
 
 @dataclass(frozen=True)
 class WithBedDays(Narrowing):
-    """The events whose unit has bed-days for the month in which they count."""
+    """The events that a rate counts: those on one of its units, in a month for which that has bed-days."""
 
+    unit_ids: frozenset[int]
     dated_by: DatedBy
+
+    @classmethod
+    def on(cls, units: Iterable[Unit], dated_by: DatedBy) -> Self:
+        return cls(frozenset(unit.pk for unit in units), dated_by)
 
     def condition(self) -> Q:
         day = ExpressionWrapper(self.dated_by.day_through(OuterRef), DateField())
-        return Q(Exists(BedDays.objects.filter(unit=OuterRef("unit"), month=TruncMonth(day))))
+        entries = BedDays.objects.filter(unit=OuterRef("unit"), month=TruncMonth(day))
+        return Q(Exists(entries), unit__in=self.unit_ids)
 
     def phrase(self) -> str:
-        return "in units that have bed-days for the month"
+        return "in the units whose bed-days make up the rate"
 
     def parameter(self) -> tuple[str, str]:
         return "with_bed_days", "true"
-
-
-def with_bed_days(events: QuerySet[Event], dated_by: DatedBy = DatedBy.HAPPENED) -> QuerySet[Event]:
-    return events.filter(WithBedDays(dated_by).condition())
 
 
 @dataclass(frozen=True)

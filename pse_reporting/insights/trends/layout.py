@@ -108,6 +108,10 @@ class LineChart:
     ticks: list[Tick]
 
     @property
+    def has_part_of_a_month(self) -> bool:
+        return any(point.unfinished for point in self.trend.points)
+
+    @property
     def written_centre(self) -> str:
         if self.trend.centre is None:
             return ""

@@ -11,6 +11,7 @@ from pse_reporting.insights.trends.layout import (
     lay_out_pareto_chart,
 )
 from pse_reporting.insights.trends.overview import Overview, overview
+from pse_reporting.insights.trends.rate_units import units_covered
 
 __all__ = [
     "AddressOf",
@@ -23,4 +24,5 @@ __all__ = [
     "lay_out_pareto_chart",
     "overview",
     "units_counted_by",
+    "units_covered",
 ]

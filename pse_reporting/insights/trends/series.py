@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet, Sum
 
 from pse_reporting.accounts.models import Unit, today
 from pse_reporting.events.models import Event
-from pse_reporting.insights.filters import with_bed_days
+from pse_reporting.insights.filters import WithBedDays
 from pse_reporting.insights.models import BedDays
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.control_limits import Charting, Trend
@@ -44,8 +44,7 @@ def rate_trend(
     """
     entries = BedDays.objects.filter(unit__in=units, month__range=(period.month, period.until)).order_by()
     bed_days_by_month = dict(entries.values_list("month").annotate(Sum("count")))
-    in_period = period.within(events)
-    counted = with_bed_days(in_period.filter(unit__in=units), period.dated_by)
+    counted = events.filter(WithBedDays.on(units, period.dated_by).condition())
     count_by_month = by_month(_count_by_day(counted, period))
 
     trend = chart_rates(count_by_month, bed_days_by_month, period, charting, today())
@@ -54,11 +53,12 @@ def rate_trend(
         return replace(trend, notes=(note,))
 
     points = [replace(point, filter={**point.filter, "with_bed_days": "true"}) for point in trend.points]
+    all_events = period.within(events).count()
     notes = [
         *trend.notes,
         *_notes_on_units(entries, months=len(points)),
         *_note_on_left_out("Months with no bed-days entered", kept=len(points), of=len(period.months())),
-        *_note_on_left_out("Events outside those bed-days", count_by_month.total(), of=in_period.count()),
+        *_note_on_left_out("Events outside those bed-days", count_by_month.total(), of=all_events),
     ]
     return replace(trend, points=points, notes=tuple(notes))
 

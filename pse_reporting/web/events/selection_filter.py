@@ -29,6 +29,7 @@ from pse_reporting.insights.queries import (
     TriagedIn,
     WithBedDays,
 )
+from pse_reporting.insights.trends.queries import units_covered
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
 from pse_reporting.privacy.queries import DueToBeDeleted
@@ -199,7 +200,7 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
         """Ask only once the filter is known to be valid."""
         chosen = self.form.cleaned_data
         dated_by = DatedBy(chosen["dated_by"] or DatedBy.HAPPENED)
-        return Selection(
+        selection = Selection(
             terms=self._terms_as_sent("terms"),
             any_terms=self._terms_as_sent("any_terms"),
             not_terms=self._terms_as_sent("not_terms"),
@@ -219,15 +220,19 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             answer=chosen["answer"],
             untagged=chosen["untagged"],
             uncounted=chosen["uncounted"],
-            narrowings=tuple(self._narrowings(dated_by)),
+            narrowings=tuple(self._narrowings()),
         )
+        if chosen["with_bed_days"]:
+            units = units_covered(selection, self.request.user)
+            return selection.narrowed(WithBedDays.on(units, dated_by))
+        return selection
 
     def _terms_as_sent(self, name: str) -> tuple[Term, ...]:
         """A chart breaks down the term that was chosen last."""
         sent_ids = [int(sent) for sent in self.form[name].data or ()]
         return tuple(sorted(self.form.cleaned_data[name], key=lambda term: sent_ids.index(term.pk)))
 
-    def _narrowings(self, dated_by: DatedBy) -> Iterator[Narrowing]:
+    def _narrowings(self) -> Iterator[Narrowing]:
         chosen = self.form.cleaned_data
         if chosen["expiring"]:
             yield DueToBeDeleted()
@@ -255,8 +260,6 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             yield TriagedIn(chosen["triaged_in"])
         if chosen["closed_in"]:
             yield ClosedIn(chosen["closed_in"])
-        if chosen["with_bed_days"]:
-            yield WithBedDays(dated_by)
         if chosen["cluster"]:
             yield InCluster(chosen["cluster"])
 
