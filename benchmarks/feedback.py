@@ -17,7 +17,7 @@ from ontology.tables import Row
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Batch, Event
-from pse_reporting.exchange.column_mapping.past_reports import PastReport
+from pse_reporting.exchange.column_mapping.past_report import PastReport
 from pse_reporting.exchange.imports.importing import publish_batch
 from pse_reporting.exchange.imports.writing import write_chunk
 from pse_reporting.matching.feedback.learning import update_weights

@@ -12,6 +12,8 @@ from django.db import models
 
 AnyField = TypeVar("AnyField", bound="models.Field[Any, Any]")
 
+REMOVED = "[removed]"  # Redaction leaves this in the place of the words that it takes out.
+
 _TEXT_FIELDS = (models.CharField, models.TextField, models.JSONField, models.BinaryField)
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from narrative.sentences import is_ordinary
+from pse_reporting import declare
 
-MARK = "[removed]"
+MARK = declare.REMOVED
 
 # Scripts in which nothing marks the end of a word: Thai, Lao, Burmese, Khmer, Korean, Japanese and Chinese.
 _UNSPACED = (

@@ -62,6 +62,16 @@ class Categories:
             return False
         return any(fold(PATH.join(category)) in self._meanings for _heading, category in self.in_row(row))
 
+    def left_unset(self, row: Row) -> list[str]:
+        """The headings of the row's categories that the mapping gives no term."""
+        if not self._meanings:
+            return []
+        return [
+            heading
+            for heading, category in self.in_row(row)
+            if self._meanings.get(fold(PATH.join(category))) == ""
+        ]
+
     def _codes_of(self, category: Category) -> list[str]:
         text = PATH.join(category)
         meant = self._meanings.get(fold(text))

@@ -9,8 +9,10 @@ from ontology.tables import MAX_CELL_LENGTH, Problem, Row
 from ontology.text import fold, squash
 from pse_reporting.accounts.models import Installation, today
 from pse_reporting.events.models import EARLIEST_DAY
-from pse_reporting.exchange.column_mapping.choices import choice_for, choices_of
+from pse_reporting.exchange.column_mapping.choices import HARM_FIELDS, choice_for, choices_of
+from pse_reporting.exchange.column_mapping.harm_grades import mentioned_grades
 from pse_reporting.exchange.column_mapping.mapping import Mapping
+from pse_reporting.exchange.column_mapping.unit_names import UnitMeaning, meaning_of_unit
 from pse_reporting.exchange.spreadsheets.dates import (
     LONGEST_DATE,
     DateOrder,
@@ -93,6 +95,12 @@ class Cells:
             return text
         return self._meanings[field].get(fold(text), text)
 
+    def unit_meaning(self, row: Row) -> UnitMeaning:
+        unit = self.value(row, "unit")
+        if not unit or "unit" not in self._meanings:
+            return UnitMeaning()
+        return meaning_of_unit(self._meanings["unit"], self.value(row, "site"), unit)
+
     def is_translated(self, row: Row, field: str) -> bool:
         return field in self._meanings and fold(self.text(row, field)) in self._meanings[field]
 
@@ -132,11 +140,13 @@ class Cells:
         if not meant:
             return ""
         choice = choice_for(field, meant)
-        if not choice:
-            raise ValueError(
-                f"“{meant[:LONGEST_VALUE_SHOWN]}” is not one of: {', '.join(choices_of(field))}."
-            )
-        return choice
+        if choice:
+            return choice
+        if field in HARM_FIELDS and len(mentioned_grades(meant)) > 1:
+            fault = "names more than one grade. Say which it means"
+        else:
+            fault = f"is not one of: {', '.join(choices_of(field))}"
+        raise ValueError(f"“{meant[:LONGEST_VALUE_SHOWN]}” {fault}.")
 
     def _parse_moment(self, text: str) -> Moment | None:
         if squash(text) in ("unknown", "notknown"):

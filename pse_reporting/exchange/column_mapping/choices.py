@@ -1,11 +1,19 @@
 """The fields that hold one of a few values, and the ways in which files spell those."""
 
+import re
+
 from django.db.models import TextChoices
 
 from ontology.tables.rows import NO, YES
 from ontology.text import squash
 from pse_reporting.events.models import Affected, Harm, Kind, Likelihood, Severity, Status
+from pse_reporting.exchange.column_mapping.harm_grades import stated_grade
 from pse_reporting.exchange.spreadsheets.columns import UNGRADED
+
+HARM_FIELDS = ("harm", "unaccepted_harm", "own_harm")
+
+_BETWEEN_PARTS = re.compile(r"[()]|\s[-\u2013\u2014]\s")
+_NUMBER_AT_AN_END = re.compile(r"^\d+|\d+$")
 
 
 def _spellings(choices: type[TextChoices], **other_spellings: str) -> dict[str, str]:
@@ -23,7 +31,7 @@ YES_OR_NO = {**dict.fromkeys(YES, "yes"), **dict.fromkeys(NO, "no")}
 CHOICES = {
     "kind": _spellings(Kind),
     "affected": _spellings(Affected, none="nobody", noone="nobody"),
-    "harm": _spellings(Harm, low="mild", lowharm="mild", minor="mild", fatal="death", notknown="unknown"),
+    "harm": _spellings(Harm),
     "status": _spellings(Status, open="new", finallyapproved="closed"),
     "actual_severity": _spellings(Severity),
     "potential_severity": _spellings(Severity),
@@ -41,10 +49,24 @@ def choices_of(field: str) -> list[str]:
 
 
 def choice_for(field: str, text: str) -> str | None:
-    """The value that the text spells. It may go on to explain it, as Datix's "Low (Minimal harm: …)" does."""
+    """The value that the text spells. It may be numbered or explained, but may not name a second value."""
     spellings = CHOICES[field]
     choice = spellings.get(squash(text))
     if choice:
         return choice
-    before_explanation = text.partition("(")[0].partition(" - ")[0]
-    return spellings.get(squash(before_explanation))
+    if field in HARM_FIELDS:
+        return stated_grade(text)
+    named = [spellings.get(part) for part in _parts(text, spellings)]
+    if named and named[0] and set(named) <= {named[0], None}:
+        return named[0]
+    return None
+
+
+def _parts(text: str, spellings: dict[str, str]) -> list[str]:
+    """Each squashed, and without a number beside it, as in "3 - Moderate" or "Major (4)"."""
+    parts = []
+    for part in map(squash, _BETWEEN_PARTS.split(text)):
+        unnumbered = part if part in spellings else _NUMBER_AT_AN_END.sub("", part)
+        if unnumbered:
+            parts.append(unnumbered)
+    return parts

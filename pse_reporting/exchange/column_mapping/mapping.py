@@ -64,6 +64,14 @@ class Mapping:
         """What the role's texts mean, by their folded form."""
         return {fold(text): meant for text, meant in self.values.get(role, {}).items()}
 
+    def set_meaning(self, role: str, text: str, meant: str) -> None:
+        """It takes the place of any meaning of the same text in another letter case."""
+        meanings = self.values.setdefault(role, {})
+        for spelling in list(meanings):
+            if fold(spelling) == fold(text):
+                del meanings[spelling]
+        meanings[text] = meant
+
     def fitted_to(self, headings: list[str]) -> "Mapping":
         """This mapping for a file whose headings may differ in case, spacing or number."""
         present = {squash(heading) for heading in headings}

@@ -2,20 +2,23 @@
 
 import hashlib
 import re
-from collections import Counter, abc
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from ontology import Tags
 from ontology.tables import Problem, Row, TableError
-from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Status
 from pse_reporting.exchange.column_mapping.categories import Categories
 from pse_reporting.exchange.column_mapping.cells import Cells
-from pse_reporting.exchange.column_mapping.choices import YES_OR_NO
+from pse_reporting.exchange.column_mapping.denials import reason_in, says_no, says_nothing
+from pse_reporting.exchange.column_mapping.joining import join, with_shared_place
 from pse_reporting.exchange.column_mapping.mapping import KEEP, PATH, Mapping
+from pse_reporting.exchange.column_mapping.past_report import TEXT_FIELDS, Loss, OwnFacts, PastReport, Person
 from pse_reporting.exchange.column_mapping.places import Place, Places
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED
@@ -24,8 +27,16 @@ from pse_reporting.exchange.spreadsheets.term_cells import TOO_MANY_TERMS, has_t
 from pse_reporting.limits import IMPORT_PROBLEMS, IMPORT_ROWS, KEPT_TEXT_A_ROW, NAME_LENGTH
 from pse_reporting.taxonomy.models import Question
 
-_TEXT_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson", "patient_reference")
-_HOLD_WITHOUT_REASON = "Imported without its reason."
+# When the mapping gives one of these another meaning, the file's own words are kept too.
+_TRANSLATED_CHOICES = (
+    "harm",
+    "kind",
+    "affected",
+    "status",
+    "actual_severity",
+    "potential_severity",
+    "likelihood",
+)
 _FOOTER = re.compile(r"(grand )?totals?( \w+)?[:\s]*[\d,.]*", re.IGNORECASE)
 _MOST_CELLS_OF_A_FOOTER = 2
 # In a file of only ids and narratives, a row with no id is a mistake, and not text that has spilled.
@@ -33,40 +44,11 @@ _FEWEST_CELLS_ABOVE_A_SPILL = 3
 _DIGITS_OF_A_MADE_UP_ID = 16
 
 
-@dataclass(frozen=True)
-class OwnFacts:
-    """How an exported event differs from what it would be without its linked reports."""
-
-    harm: str | None = None
-    linked_terms: tuple[str, ...] = ()
-    removed_linked_terms: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class PastReport:
-    row: Row
-    reference: str
-    place: Place | None
-    fields: abc.Mapping[str, Any]  # These are fields of `Report`.
-    tags: Tags
-    handling: abc.Mapping[str, Any] = field(default_factory=dict)  # These are fields of `Event`.
-    reporter: str = ""
-    duplicate_of: str = ""
-    answers: abc.Mapping[Question, str] = field(default_factory=dict)
-    kept_from: tuple[str, ...] = ()  # These are usernames.
-    hides_exclusions: bool = False
-    own_facts: OwnFacts = OwnFacts()
-
-
-class _Ids:
-    """The ids that one pass over a sheet has met or made up."""
+class _MadeUpIds:
+    """The ids that one pass over a sheet gives to rows that have none."""
 
     def __init__(self) -> None:
-        self._first_rows: dict[str, tuple[int, int]] = {}  # Each has its number, and a hash of its cells.
         self._rows_alike: Counter[str] = Counter()
-
-    def __len__(self) -> int:
-        return len(self._first_rows)
 
     def make_up(self, row: Row) -> str:
         """It comes from the row's contents, so that a second import of the file adds nothing."""
@@ -74,17 +56,6 @@ class _Ids:
         digest = hashlib.sha256(contents.encode()).hexdigest()[:_DIGITS_OF_A_MADE_UP_ID].upper()
         self._rows_alike[digest] += 1
         return f"ROW-{digest}-{self._rows_alike[digest]}"
-
-    def claim(self, reference: str, row: Row) -> bool:
-        """Whether the row is the first with this id. Raises ValueError if a different row was."""
-        contents = hash(tuple(row.cells.values()))
-        if not reference or reference not in self._first_rows:
-            self._first_rows[reference] = (row.number, contents)
-            return True
-        first_number, first_contents = self._first_rows[reference]
-        if first_contents != contents:
-            raise ValueError(f"“{reference}” is also in row {first_number}.")
-        return False
 
 
 class PastReports:
@@ -109,27 +80,59 @@ class PastReports:
     def within(self, reach: Reach) -> Iterator[PastReport]:
         """One pass over the rows. A row beyond the importer's reach gets a problem, as a bad one does."""
         self.problems.clear()
-        places = reach.places()
-        ids = _Ids()
+        for count, report in enumerate(self._events(reach.places()), start=1):
+            if count > IMPORT_ROWS:
+                raise TableError([*self.problems, Problem(None, "", TOO_MANY_ROWS)])
+            if not report.fields["narrative"] and not report.tags:
+                self._cells.note_problem(report.row, "narrative", "Say what happened, or give terms.")
+            if has_too_many_terms(report.tags):
+                self._cells.note_problem(report.row, "", TOO_MANY_TERMS)
+            yield report
+
+    def _events(self, places: Places) -> Iterator[PastReport]:
+        """An event that has several rows comes when the last of them has been read."""
+        ids = _MadeUpIds()
         has_ids = "id" in self._cells.headings
         only_narrative = [self._cells.headings["narrative"]]
-        may_spill: PastReport | None = None
+        waiting: dict[str, list[Row]] = defaultdict(list)
+        may_spill: Row | None = None
         for row in self._rows_within_limits():
             filled = [heading for heading, cell in row.cells.items() if cell]
             if _is_footer(row, filled):
                 continue
             if may_spill and filled == only_narrative:
-                yield self._spilled_from(may_spill, row, ids.make_up(row))
+                yield self._spilled_from(may_spill, row, ids.make_up(row), places)
                 continue
 
             reference = self._cells.text(row, "id") if has_ids else ids.make_up(row)
-            report = self._parse(row, reference, self._place(row, places))
             is_full = has_ids and reference and len(filled) >= _FEWEST_CELLS_ABOVE_A_SPILL
-            may_spill = report if is_full else None
-            if self._is_first_with_its_id(report, ids):
-                yield report
-            if len(ids) > IMPORT_ROWS:
-                raise TableError([*self.problems, Problem(None, "", TOO_MANY_ROWS)])
+            may_spill = row if is_full else None
+            if reference not in self._rows_by_shared_id:
+                yield self._parse(row, reference, self._place(row, places))
+                continue
+            waiting[reference].append(row)
+            if len(waiting[reference]) == self._rows_by_shared_id[reference]:
+                yield self._joined(waiting.pop(reference), reference, places)
+        # Each of these has a row that was passed over.
+        for reference, rows in waiting.items():
+            yield self._joined(rows, reference, places)
+
+    @cached_property
+    def _rows_by_shared_id(self) -> dict[str, int]:
+        """How many rows each id has that is on more than one. Only those rows need be held in memory."""
+        if "id" not in self._cells.headings:
+            return {}
+        rows_by_id: Counter[str] = Counter()
+        with suppress(TableError):  # The pass itself will say what is wrong, and where.
+            for row in self._sheet.rows(problems=[]):
+                rows_by_id[self._cells.text(row, "id")] += 1
+        return {reference: rows for reference, rows in rows_by_id.items() if reference and rows > 1}
+
+    def _joined(self, rows: list[Row], reference: str, places: Places) -> PastReport:
+        parts = []
+        for row in with_shared_place(rows, self._cells):
+            parts.append(self._parse(row, reference, self._place(row, places)))
+        return join(parts, self._cells)
 
     def _rows_within_limits(self) -> Iterator[Row]:
         for row in self._sheet.rows(self.problems):
@@ -148,30 +151,23 @@ class PastReports:
         message = f"A row's kept columns can hold {KEPT_TEXT_A_ROW:,} characters in all. Leave some out."
         return [row.problem(longest, message)]
 
-    def _spilled_from(self, above: PastReport, row: Row, reference: str) -> PastReport:
+    def _spilled_from(self, above: Row, row: Row, reference: str, places: Places) -> PastReport:
         """Pasted text spills into the next row. As a linked report it counts once, and can be unlinked."""
-        spilled = self._parse(row, reference, above.place)
-        return replace(spilled, duplicate_of=above.reference)
-
-    def _is_first_with_its_id(self, report: PastReport, ids: _Ids) -> bool:
-        try:
-            return ids.claim(report.reference, report.row)
-        except ValueError as error:
-            self._cells.note_problem(report.row, "id", str(error))
-            return False
+        place = None
+        with suppress(ValueError):  # The row above has that problem already.
+            place = self._locate(above, places)
+        spilled = self._parse(row, reference, place)
+        return replace(spilled, duplicate_of=self._cells.text(above, "id"))
 
     def _parse(self, row: Row, reference: str, place: Place | None) -> PastReport:
         cells = self._cells
         tags = self._tags(row)
         if not reference:
             cells.note_problem(row, "id", f"Give an id of 1 to {NAME_LENGTH} characters.")
-        if not cells.text(row, "narrative") and not tags:
-            cells.note_problem(row, "narrative", "Say what happened, or give terms.")
-        if has_too_many_terms(tags):
-            cells.note_problem(row, "", TOO_MANY_TERMS)
         handling = self._handling(row)
         fields = self._report_fields(row)
-        fields["other_columns"] = self._kept_cells(row, has_closing_date=bool(handling["closed_on"]))
+        losses = self._losses(row, place, has_closing_date=bool(handling["closed_on"]))
+        fields["other_columns"] = self._kept_cells(row, losses)
         return PastReport(
             row=row,
             reference=reference,
@@ -179,12 +175,17 @@ class PastReports:
             fields=fields,
             tags=tags,
             handling=handling,
+            states_status=bool(cells.meaning("status", cells.value(row, "status"))),
             reporter=cells.value(row, "reporter"),
             duplicate_of=cells.value(row, "duplicate_of"),
             answers={question: row[heading] for heading, question in self._questions.items() if row[heading]},
             kept_from=cells.parsed(row, "kept_from", _usernames) or (),
             hides_exclusions=cells.text(row, "kept_from") == NOT_SHOWN,
             own_facts=self._own_facts(row),
+            people=(Person(cells.value(row, "patient_reference"), fields["harm"], fields["affected"]),),
+            losses=losses,
+            translations=self._translations(row),
+            has_meaning_at_another_site=cells.unit_meaning(row).is_at_another_site,
         )
 
     def _tags(self, row: Row) -> Tags:
@@ -202,7 +203,8 @@ class PastReports:
         is_said_to_be_approximate = cells.says_yes(row, "approximate")
         clock_beside_date = occurred.clock if occurred and not self._mapping.dates_only else None
         return {
-            **{name: cells.text(row, name) for name in _TEXT_FIELDS},
+            **{name: cells.text(row, name) for name in TEXT_FIELDS},
+            "patient_reference": cells.text(row, "patient_reference"),
             "kind": cells.choice(row, "kind"),
             "affected": cells.choice(row, "affected"),
             "harm": cells.choice(row, "harm"),
@@ -213,18 +215,43 @@ class PastReports:
             "officers_only": cells.says_yes(row, "officers_only"),
         }
 
-    def _kept_cells(self, row: Row, *, has_closing_date: bool) -> dict[str, str]:
+    def _losses(self, row: Row, place: Place | None, *, has_closing_date: bool) -> tuple[Loss, ...]:
+        cells = self._cells
+        lost_fields = [
+            name for name in _TRANSLATED_CHOICES if not cells.meaning(name, cells.value(row, name))
+        ]
+        if cells.unit_meaning(row).text == "":
+            lost_fields.append("unit")
+        if not place:  # An event is at a site only by its unit.
+            lost_fields.append("site")
+        if not has_closing_date:
+            lost_fields.append("closed_on")
+        headings = [cells.headings[name] for name in lost_fields if cells.value(row, name)]
+        for categories in self.categories:
+            headings += categories.left_unset(row)
+        return tuple(Loss(row, heading) for heading in dict.fromkeys(headings))
+
+    def _translations(self, row: Row) -> tuple[tuple[str, str], ...]:
+        harm = self._cells.value(row, "harm")
+        meanings = [
+            (harm, self._cells.meaning("harm", harm)),
+            (self._cells.value(row, "unit"), self._cells.unit_meaning(row).text),
+        ]
+        return tuple((text, meant) for text, meant in meanings if meant and meant != text)
+
+    def _kept_cells(self, row: Row, losses: tuple[Loss, ...]) -> dict[str, str]:
         """The kept columns, and the file's own words wherever those would otherwise be lost."""
         cells = self._cells
         headings = list(self.kept)
         for categories in self.categories:
             if categories.is_translated(row):
                 headings += [*categories.headings, categories.sub_heading]
-        for name in ("harm", "unit"):
+        for name in _TRANSLATED_CHOICES:
             if cells.is_translated(row, name):
                 headings.append(cells.headings[name])
-        if "closed_on" in cells.headings and not has_closing_date:
-            headings.append(cells.headings["closed_on"])
+        if cells.unit_meaning(row).text is not None:
+            headings.append(cells.headings["unit"])
+        headings += [loss.heading for loss in losses]
         return {heading: row[heading] for heading in headings if row[heading]}
 
     def _handling(self, row: Row) -> dict[str, Any]:
@@ -239,8 +266,8 @@ class PastReports:
             "likelihood": cells.choice(row, "likelihood"),
             "unaccepted_harm": cells.choice(row, "unaccepted_harm"),
             "was_graded_serious": cells.says_yes(row, "was_serious"),
-            "set_aside": cells.text(row, "set_aside"),
-            "legal_hold": cells.parsed(row, "legal_hold", _reason_for_hold) or "",
+            "set_aside": cells.parsed(row, "set_aside", _reason_to_set_aside) or "",
+            "legal_hold": cells.parsed(row, "legal_hold", reason_in) or "",
         }
 
     def _own_facts(self, row: Row) -> OwnFacts:
@@ -252,15 +279,19 @@ class PastReports:
         )
 
     def _place(self, row: Row, places: Places) -> Place | None:
-        cells = self._cells
-        meant = cells.meaning("unit", cells.value(row, "unit"))
-        site, _path, unit = meant.rpartition(PATH)
-        site = site or cells.value(row, "site")
         try:
-            return places.locate(site, unit) if unit else places.locate_without_unit(site)
+            return self._locate(row, places)
         except ValueError as error:
-            cells.note_problem(row, "unit" if unit else "site", str(error))
+            self._cells.note_problem(row, "unit" if self._cells.value(row, "unit") else "site", str(error))
             return None
+
+    def _locate(self, row: Row, places: Places) -> Place | None:
+        meant = self._cells.unit_meaning(row).text
+        if meant is None:
+            meant = self._cells.value(row, "unit")
+        site, _path, unit = meant.rpartition(PATH)
+        site = site or self._cells.value(row, "site")
+        return places.locate(site, unit) if unit else places.locate_without_unit(site)
 
 
 def _is_footer(row: Row, filled: list[str]) -> bool:
@@ -270,19 +301,13 @@ def _is_footer(row: Row, filled: list[str]) -> bool:
     return bool(_FOOTER.fullmatch(text))
 
 
-def _reason_for_hold(text: str) -> str:
-    """A cell may say only whether there is a hold."""
-    spelling = squash(text)
-    answer = YES_OR_NO.get(spelling)
-    if answer == "no" or spelling == "none":
-        return ""
-    if answer == "yes":
-        return _HOLD_WITHOUT_REASON
-    return text
+def _reason_to_set_aside(text: str) -> str:
+    """In doubt an event counts."""
+    return "" if says_nothing(text) else reason_in(text)
 
 
 def _usernames(text: str) -> tuple[str, ...]:
-    if text == NOT_SHOWN:
+    if text == NOT_SHOWN or says_no(text):
         return ()
     usernames = [User.normalize_username(item) for item in text.split(";") if item.strip()]
     if any(len(username) > NAME_LENGTH for username in usernames):

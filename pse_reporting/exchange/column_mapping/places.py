@@ -25,11 +25,11 @@ class Places:
     """For someone who may import into any site. A name that will not do raises ValueError."""
 
     def __init__(self) -> None:
-        self._sites = {_key(site.name): site for site in Site.objects.all()}
+        self._sites = {name_key(site.name): site for site in Site.objects.all()}
         # By the key of the unit's name, and then by that of its site's.
         self._units: dict[str, dict[str, Unit]] = defaultdict(dict)
         for unit in Unit.objects.select_related("site"):
-            self._units[_key(unit.name)][_key(unit.site.name)] = unit
+            self._units[name_key(unit.name)][name_key(unit.site.name)] = unit
         self.created = 0
 
     def locate(self, site: str, unit: str) -> Place:
@@ -37,7 +37,7 @@ class Places:
         _check_names(site, unit)
         if site:
             return Place(site, unit)
-        sites_with_it = [known.site for known in self._units[_key(unit)].values()]
+        sites_with_it = [known.site for known in self._units[name_key(unit)].values()]
         if len(sites_with_it) > 1:
             raise ValueError(f"Which site is “{unit}” at? Name its site.")
         possible = sites_with_it or list(self._sites.values())
@@ -52,7 +52,7 @@ class Places:
         return None
 
     def count_new(self, places: Iterable[Place]) -> int:
-        keys = {(_key(place.unit), _key(place.site)) for place in places}
+        keys = {(name_key(place.unit), name_key(place.site)) for place in places}
         return sum(site_key not in self._units[unit_key] for unit_key, site_key in keys)
 
     def unit(self, administrator: Actor, place: Place) -> Unit:
@@ -65,11 +65,11 @@ class Places:
 
     def unit_saved_by(self, save: Callable[[Site | Unit], None], place: Place) -> Unit:
         """The place's unit. If that or its site is new, `save` stores it."""
-        site_key = _key(place.site)
+        site_key = name_key(place.site)
         if site_key not in self._sites:
             self._sites[site_key] = Site(name=place.site)
             save(self._sites[site_key])
-        units_by_site = self._units[_key(place.unit)]
+        units_by_site = self._units[name_key(place.unit)]
         if site_key not in units_by_site:
             units_by_site[site_key] = Unit(site=self._sites[site_key], name=place.unit)
             save(units_by_site[site_key])
@@ -88,9 +88,9 @@ class PlacesAtSites(Places):
         _check_names(site, unit)
         if site:
             return Place(self._own_site(site).name, unit)
-        sites_with_it = self._units[_key(unit)]
+        sites_with_it = self._units[name_key(unit)]
         possible = [own for key, own in self._own.items() if key in sites_with_it]
-        is_stand_in = _key(unit) == _key(UNKNOWN_UNIT)
+        is_stand_in = name_key(unit) == name_key(UNKNOWN_UNIT)
         if sites_with_it and not possible and not is_stand_in:
             raise ValueError(f"“{unit}” is at a site that is not yours. If yours has one too, name the site.")
         possible = possible or list(self._own.values())
@@ -110,10 +110,10 @@ class PlacesAtSites(Places):
         return self.locate(site, UNKNOWN_UNIT)
 
     def _own_site(self, name: str) -> Site:
-        if _key(name) not in self._own:
+        if name_key(name) not in self._own:
             own_names = " or ".join(site.name for site in self._own.values())
             raise ValueError(f"You can import into {own_names}, and not into “{name[:NAME_LENGTH]}”.")
-        return self._own[_key(name)]
+        return self._own[name_key(name)]
 
 
 def _check_names(site: str, unit: str) -> None:
@@ -121,5 +121,6 @@ def _check_names(site: str, unit: str) -> None:
         raise ValueError(f"Give the unit and its site names of at most {NAME_LENGTH} characters.")
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """Two names of sites or of units are the same if their keys are."""
     return fold(name).rstrip(".")

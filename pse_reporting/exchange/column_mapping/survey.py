@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 import ontology
 from ontology.text import fold
+from pse_reporting.exchange.column_mapping import unit_names
 from pse_reporting.exchange.column_mapping.categories import Categories, Category
 from pse_reporting.exchange.column_mapping.choices import CHOICES, choice_for, choices_of
+from pse_reporting.exchange.column_mapping.harm_grades import likely_grade
 from pse_reporting.exchange.column_mapping.mapping import AXIS, PATH, Mapping
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
@@ -19,8 +20,16 @@ from pse_reporting.taxonomy.catalogue import catalogue
 _ROWS_SURVEYED = 200_000
 _MOST_VALUES = 900
 _MOST_MEANINGS_OFFERED = 3_000
-_FIELDS_SURVEYED = ("unit", "harm", "kind", "affected", "status")
-_LIKENESS_OF_A_UNIT = 0.8
+_FIELDS_SURVEYED = (
+    "unit",
+    "harm",
+    "kind",
+    "affected",
+    "status",
+    "actual_severity",
+    "potential_severity",
+    "likelihood",
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,14 @@ class Value:
     text: str
     rows: int
     meant: str
-    is_guess: bool  # A guess is worth a person's look.
+    is_guess: bool  # A guess is worth a person's look, and stays one when it is remembered.
+    site: str = ""  # Of a unit whose rows state it.
+    alike: tuple[str, ...] = ()  # What else it might mean, which only a person may choose.
+
+    @property
+    def key(self) -> str:
+        """Its text in a mapping."""
+        return f"{self.site}{PATH}{self.text}" if self.site else self.text
 
     def must_be_saved(self, chosen: str) -> bool:
         """Whether the import needs to be told of this meaning, because it would not come to it by itself."""
@@ -46,12 +62,13 @@ class ValueGroup:
 
     @property
     def name(self) -> str:
-        return self.role.removeprefix(AXIS)
+        return self.role.removeprefix(AXIS) if self.role.startswith(AXIS) else self.role.replace("_", " ")
 
 
 class _Proposal(NamedTuple):
     meant: str
     is_guess: bool
+    alike: tuple[str, ...] = ()
 
 
 def survey(reach: Reach, sheet: Sheet, mapping: Mapping) -> list[ValueGroup]:
@@ -64,7 +81,8 @@ def survey(reach: Reach, sheet: Sheet, mapping: Mapping) -> list[ValueGroup]:
         values = []
         for category, rows in rows_by_value.most_common(_MOST_VALUES // len(counts)):
             proposal = surveyor.propose(role, category)
-            values.append(Value(number, PATH.join(category), rows, proposal.meant, proposal.is_guess))
+            site, text = category if role == "unit" else ("", PATH.join(category))
+            values.append(Value(number, text, rows, proposal.meant, proposal.is_guess, site, proposal.alike))
             number += 1
         if values:
             groups.append(ValueGroup(role, values, surveyor.meanings(role)[:_MOST_MEANINGS_OFFERED]))
@@ -76,17 +94,14 @@ class _Surveyor:
         self._mapping = mapping
         fixed_axes = [axis for axis in mapping.axes() if axis not in mapping.growing]
         self._categories = {AXIS + axis: Categories(mapping, axis) for axis in fixed_axes}
-        self._unit_paths = []
-        self._unit_paths_by_name = {}
-        for unit in reach.units():
-            path = f"{unit.site}{PATH}{unit}"
-            self._unit_paths.append(path)
-            self._unit_paths_by_name[fold(unit.name)] = path
+        self._units = list(reach.units())
+        self._chosen_before = {role: mapping.folded_meanings(role) for role in mapping.values}
 
     def count_values(self, sheet: Sheet) -> dict[str, Counter[Category]]:
-        """By role. A field's value is counted as a category of one level."""
+        """By role. A unit is counted with its site, and another field's value as a category of one level."""
         columns = self._mapping.columns
         field_headings = {role: heading for heading, role in columns.items() if role in _FIELDS_SURVEYED}
+        site_heading = self._mapping.heading_of("site")
         headings_read = self._mapping.headings_read()
         counts: dict[str, Counter[Category]] = defaultdict(Counter)
         for row in islice(sheet.rows(problems=[]), _ROWS_SURVEYED):
@@ -97,8 +112,9 @@ class _Surveyor:
             for role, heading in field_headings.items():
                 text = row.value(heading)
                 if text:
-                    counts[role][(text,)] += 1
-        return counts
+                    site = row.value(site_heading) if site_heading else ""
+                    counts[role][(site, text) if role == "unit" else (text,)] += 1
+        return {role: _under_one_spelling(rows_by_value) for role, rows_by_value in counts.items()}
 
     def meanings(self, role: str) -> list[str]:
         if role in self._categories:
@@ -106,33 +122,52 @@ class _Surveyor:
             return [term.label for term in terms if not term.retired]
         if role in CHOICES:
             return choices_of(role)
-        return self._unit_paths
+        return [unit_names.path_of(unit) for unit in self._units]
 
     def propose(self, role: str, category: Category) -> _Proposal:
-        text = PATH.join(category)
-        chosen_before = self._mapping.values.get(role, {})
-        if text in chosen_before:
-            return _Proposal(chosen_before[text], is_guess=False)
+        chosen_before = self._chosen_before.get(role, {})
+        if role == "unit":
+            site, name = category
+            remembered = unit_names.meaning_of_unit(chosen_before, site, name).text
+        else:
+            remembered = chosen_before.get(fold(PATH.join(category)))
+        # A mapping holds only what the import would not come to by itself, and nobody may have looked at it.
+        if remembered is not None:
+            return _Proposal(remembered, is_guess=True)
         if role in self._categories:
             return _propose_term(self._categories[role], category)
         if role in CHOICES:
-            choice = choice_for(role, text)
-            return _Proposal(choice or "", is_guess=not choice)
-        return self._propose_unit(text)
+            return _propose_choice(role, PATH.join(category))
+        return self._propose_unit(*category)
 
-    def _propose_unit(self, text: str) -> _Proposal:
-        paths = self._unit_paths_by_name
-        folded = fold(text)
-        if folded in paths:
+    def _propose_unit(self, stated_site: str, text: str) -> _Proposal:
+        site, _path, name = text.rpartition(PATH)
+        units = unit_names.at_site(self._units, site or stated_site)
+        same = unit_names.named(units, name)
+        if len(same) == 1:
             return _Proposal(text, is_guess=False)
-        # "Alder" may be short for "Alder ward".
-        near = [name for name in paths if name.startswith(f"{folded} ")]
-        if len(near) != 1:
-            near = get_close_matches(folded, paths, n=1, cutoff=_LIKENESS_OF_A_UNIT)
-        # "Ward 1" is spelt much like "Ward 7", and is another place.
-        if near and _digits(near[0]) == _digits(text):
-            return _Proposal(paths[near[0]], is_guess=True)
-        return _Proposal(text, is_guess=True)
+        same = same or unit_names.written_otherwise(units, name)
+        if len(same) == 1:
+            return _Proposal(unit_names.path_of(same[0]), is_guess=True)
+        alike = same or unit_names.alike(units, name)
+        return _Proposal(text, is_guess=True, alike=tuple(map(unit_names.path_of, alike)))
+
+
+def _under_one_spelling(rows_by_value: Counter[Category]) -> Counter[Category]:
+    """A mapping does not tell "Bruise" from "BRUISE", so they must not be given two meanings."""
+    commonest_spellings: dict[Category, Category] = {}
+    merged: Counter[Category] = Counter()
+    for category, rows in rows_by_value.most_common():
+        spelling = commonest_spellings.setdefault(tuple(map(fold, category)), category)
+        merged[spelling] += rows
+    return merged
+
+
+def _propose_choice(role: str, text: str) -> _Proposal:
+    choice = choice_for(role, text)
+    if choice:
+        return _Proposal(choice, is_guess=False)
+    return _Proposal(likely_grade(text) if role == "harm" else "", is_guess=True)
 
 
 def _propose_term(categories: Categories, category: Category) -> _Proposal:
@@ -164,7 +199,3 @@ def _guess_term(axis: ontology.Axis, category: Category) -> str:
 def _unambiguous_name(axis: ontology.Axis, code: str) -> str:
     label = axis.terms[code].label
     return label if len(axis.named(label)) == 1 else code
-
-
-def _digits(text: str) -> list[str]:
-    return [character for character in text if character.isdigit()]

@@ -39,8 +39,7 @@ def choose_values(*, user: User, upload: Upload, meanings: abc.Mapping[int, str]
         for value in group.values:
             chosen = meanings.get(value.number, value.meant).replace("\0", "").strip()
             if value.must_be_saved(chosen):
-                meanings_of_role = mapping.values.setdefault(group.role, {})
-                meanings_of_role[value.text] = chosen
+                mapping.set_meaning(group.role, value.key, chosen)
     advance_upload(user=user, upload=upload, to=Upload.State.CHECKING, mapping=mapping, seen=seen)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 from django.db import DatabaseError, transaction
@@ -12,14 +12,17 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Batch
-from pse_reporting.exchange.column_mapping.past_reports import PastReport, PastReports
+from pse_reporting.exchange.column_mapping.past_report import PastReport
+from pse_reporting.exchange.column_mapping.past_reports import PastReports
 from pse_reporting.exchange.column_mapping.places import UNKNOWN_UNIT, Place, Places
 from pse_reporting.exchange.imports import additions
 from pse_reporting.exchange.imports.discarding import IMPORT_JOB, discard_hidden
 from pse_reporting.exchange.imports.exclusions import without_account
+from pse_reporting.exchange.imports.link_plan import LinkPlanner
 from pse_reporting.exchange.imports.links import Links
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.imports.references import References
+from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.writing import write_chunk
 from pse_reporting.jobs.leases import Lease, LeaseLostError, lease
 
@@ -28,68 +31,37 @@ _REPORTS_A_CHUNK = 500
 Progress = Callable[[str, int], None]  # It is given "checked" or "written", and how many rows so far.
 
 
-@dataclass
-class Summary:
-    """What an import would add, or has added. An upload stores these fields by name."""
-
-    new: int = 0
-    already_here: int = 0
-    new_terms: int = 0
-    new_units: int = 0
-    batch: int | None = None
-    kept_columns: list[str] = field(default_factory=list)
-    unknown_people: list[str] = field(default_factory=list)  # Usernames in `kept_from` with no account.
-    hides_exclusions: bool = False
-    unmade_links: int = 0
-    additions_wait: bool = False  # They wait for an administrator.
-    file_remarks: list[str] = field(default_factory=list)  # What the reader of an upload said of it.
-
-    def remarks(self) -> list[str]:
-        """What the importer must know, beyond the figures."""
-        remarks = list(self.file_remarks)
-        if self.additions_wait:
-            remarks.append(
-                "The reports count under their new units and terms at once. "
-                "The report form offers those only when an administrator has accepted them."
-            )
-        if self.unknown_people:
-            remarks.append(
-                "The file keeps events from people who have no account here: "
-                f"{', '.join(self.unknown_people)}. Such an event is kept from its unit's managers, "
-                "and from any account that later gets that username."
-            )
-        if self.hides_exclusions:
-            remarks.append(
-                "This is a manager's export, which does not say whom its events are kept from. "
-                "To keep those restrictions, import an officer's export instead."
-            )
-        if self.unmade_links:
-            remarks.append(
-                f"Reports that could not be linked to the event which they name: {self.unmade_links:,}. "
-                "Each counts as an event of its own."
-            )
-        return remarks
+@dataclass(frozen=True)
+class _Plan:
+    summary: Summary
+    places: list[Place]
+    links: dict[str, list[str]]  # The references of the reports to be linked, by that of their event.
 
 
-def check_reports(*, actor: Actor, reports: PastReports, progress: Progress) -> tuple[Summary, list[Place]]:
-    """Return what the import would add and the places that it needs, or raise every problem as TableError."""
+def check_reports(*, actor: Actor, reports: PastReports, progress: Progress) -> Summary:
+    """Return what the import would do, or raise every problem as TableError."""
+    return _plan(actor, reports, progress).summary
+
+
+def _plan(actor: Actor, reports: PastReports, progress: Progress) -> _Plan:
     reach = Reach.of(actor)
     references = References(reach)
     summary = Summary(kept_columns=reports.kept)
     places: dict[Place, None] = {}  # This is a set that keeps the order of the file.
     excluded: set[str] = set()
+    planner = LinkPlanner(reach, references)
+    checked = 0
     reports.look_up_terms()
     for chunk in _chunks(reports.within(reach)):
-        new = references.new_among(chunk)
-        summary.new += len(new)
-        summary.already_here += len(chunk) - len(new)
-        for report in new:
+        rows = references.sort(chunk)
+        summary.count(rows)
+        for report in rows.new:
+            planner.note(report)
             if report.place:
                 places[report.place] = None
-            if report.hides_exclusions:
-                summary.hides_exclusions = True
             excluded.update(report.kept_from)
-        progress("checked", summary.new + summary.already_here)
+        checked += sum(report.row_count for report in chunk)
+        progress("checked", checked)
     if reports.problems or references.problems:
         raise TableError([*reports.problems, *references.problems])
 
@@ -98,7 +70,9 @@ def check_reports(*, actor: Actor, reports: PastReports, progress: Progress) -> 
     summary.new_units = Places().count_new(place for place in places if place.unit != UNKNOWN_UNIT)
     summary.additions_wait = not reach.administers and bool(summary.new_terms or summary.new_units)
     summary.unknown_people = without_account(excluded)
-    return summary, list(places)
+    links, unmade = planner.plan()
+    summary.count_unmade_links(unmade)
+    return _Plan(summary, list(places), links)
 
 
 def import_reports(
@@ -112,18 +86,19 @@ def import_reports(
     with lease(IMPORT_JOB, wait=True) as held:
         assert held
         discard_hidden(held)
-        summary, places = check_reports(actor=actor, reports=reports, progress=progress)
+        plan = _plan(actor, reports, progress)
+        summary = plan.summary
         if not summary.new:
             on_finishing(summary)
             return summary
         reach = Reach.of(actor)
         try:
-            batch, links = _write_hidden(reach, reports, places, held, progress)
+            batch, links = _write_hidden(reach, reports, plan, held, progress)
             with transaction.atomic():
                 held.renew()
                 additions.put_forward(reach, batch)
                 links.make_to_stored_events(reach)
-                summary.unmade_links = links.unmade
+                summary.unmade_links += links.unmade
                 summary.batch = batch.pk
                 on_finishing(summary)
                 publish_batch(actor, batch)
@@ -143,17 +118,17 @@ def publish_batch(actor: Actor, batch: Batch) -> None:
 
 
 def _write_hidden(
-    reach: Reach, reports: PastReports, places: list[Place], held: Lease, progress: Progress
+    reach: Reach, reports: PastReports, plan: _Plan, held: Lease, progress: Progress
 ) -> tuple[Batch, Links]:
     with transaction.atomic():
         batch = Batch.objects.create()
         additions.add_terms(batch, reports.categories)
-        units = additions.add_units(batch, places)
+        units = additions.add_units(batch, plan.places)
     references = References(reach)
-    links = Links(batch, references)
+    links = Links(batch, plan.links)
     written = 0
     for chunk in _chunks(reports.within(reach)):
-        new = references.new_among(chunk)
+        new = references.sort(chunk).new
         with transaction.atomic():
             held.renew()
             write_chunk(batch, new, units)

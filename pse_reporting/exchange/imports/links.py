@@ -1,7 +1,6 @@
 """Linking imported reports to the events that they are other reports of."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,9 +10,8 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.harm import harm_to_act_on, is_serious, is_worse
 from pse_reporting.events.linking import derive_facts
 from pse_reporting.events.models import Annotation, Batch, Event, Source, Status
-from pse_reporting.exchange.column_mapping.past_reports import OwnFacts, PastReport
+from pse_reporting.exchange.column_mapping.past_report import OwnFacts, PastReport
 from pse_reporting.exchange.imports.reach import Reach
-from pse_reporting.exchange.imports.references import References
 from pse_reporting.exchange.spreadsheets.columns import term_key
 from pse_reporting.reviews.triage.life_cycle import changing
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -22,29 +20,24 @@ from pse_reporting.taxonomy.catalogue import catalogue
 class Links:
     """A link is made only to a counted event, from a report that has no linked reports of its own."""
 
-    def __init__(self, batch: Batch, references: References) -> None:
-        self.unmade = 0
+    def __init__(self, batch: Batch, planned: Mapping[str, list[str]]) -> None:
+        """`planned` has the references of the reports to be linked, by that of their event."""
+        self.unmade = sum(len(references) for references in planned.values())
         self._batch = batch
-        self._references = references
-        # The references of the reports that want a link, by the id that they name in the file.
-        self._wanted: dict[str, list[str]] = defaultdict(list)
-        # The same for events that are not in this batch, by their reference.
+        self._planned = planned
+        # The part of the plan whose events are not in this batch.
         self._wanted_to_stored: dict[str, list[str]] = {}
         self._own_facts: dict[str, OwnFacts] = {}
 
     def note(self, written: Iterable[PastReport]) -> None:
-        """Remember the links that these reports want. Each counts as unmade until it is made."""
+        """Remember what these reports would be without their linked ones."""
         for report in written:
-            if report.duplicate_of:
-                self._wanted[report.duplicate_of].append(report.reference)
-                self.unmade += 1
             if report.own_facts != OwnFacts():
                 self._own_facts[report.reference] = report.own_facts
 
     def make_within_batch(self) -> None:
         """Call this while the batch is hidden."""
-        for file_id, linked_references in self._wanted.items():
-            reference = self._references.stored_as(file_id)
+        for reference, linked_references in self._planned.items():
             original = self._batch.events.filter(reference=reference).first()
             if original is None:
                 self._wanted_to_stored[reference] = linked_references

@@ -4,11 +4,12 @@ An id that belongs to an event which the importer cannot see is no clash: the ro
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ontology.tables import Problem
 from pse_reporting.events.models import Event, Report, Tombstone
-from pse_reporting.exchange.column_mapping.past_reports import PastReport
+from pse_reporting.exchange.column_mapping.past_report import PastReport
+from pse_reporting.exchange.imports.differences import differences, may_tell_the_same
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.limits import NAME_LENGTH
 
@@ -20,9 +21,19 @@ _SITE_LENGTH = 40
 class _Stored:
     """What the installation holds under the references that a chunk of rows could get."""
 
-    narratives: dict[str, str]  # Of the events that the importer knows of, by reference.
+    reports: dict[str, Report]  # Of the events that the importer knows of, by reference.
     unseen: set[str]  # The references of the other events.
     tombstones: set[str]  # The digests of the events that were removed for good.
+
+
+@dataclass
+class Sorted:
+    """A chunk of rows, by what the installation holds of each."""
+
+    new: list[PastReport] = field(default_factory=list)  # Each is under the reference that it gets.
+    same: list[PastReport] = field(default_factory=list)
+    differing: list[tuple[PastReport, list[str]]] = field(default_factory=list)  # Each with what differs.
+    removed: list[PastReport] = field(default_factory=list)  # Their events were deleted for good.
 
 
 class References:
@@ -35,46 +46,61 @@ class References:
         """The reference of the row with this id, among the rows that have been read."""
         return self._changed.get(file_id, file_id)
 
-    def new_among(self, chunk: Sequence[PastReport]) -> list[PastReport]:
-        """The rows that are neither stored nor removed for good, each under its reference."""
+    def sort(self, chunk: Sequence[PastReport]) -> Sorted:
+        """A row with the id of a stored event and another narrative is another event, and gets a problem."""
         stored = self._look_up(chunk)
-        new = []
+        rows = Sorted()
         for report in chunk:
             usable = [reference for reference in _candidates(report) if reference not in stored.unseen]
             if not usable:
                 self._refuse(report, f"The id “{report.reference}” cannot be used. Give this row another.")
                 continue
-            reference = _choose(report, usable, stored.narratives)
+            possible = [*usable, *earlier_spellings(report.reference)]
+            match = _imported_before(report, possible, stored)
+            reference = match.event.reference if match else usable[0]
             if reference != report.reference:
                 self._changed[report.reference] = reference
-            if any(_tombstone(report, candidate) in stored.tombstones for candidate in usable):
-                continue
-            if reference not in stored.narratives:
-                new.append(replace(report, reference=reference))
-            elif not _tells_the_same(report, stored.narratives[reference]):
+
+            if match:
+                differing_in = differences(report, match)
+                if differing_in:
+                    rows.differing.append((report, differing_in))
+                else:
+                    rows.same.append(report)
+            elif any(_was_deleted(report, candidate, stored) for candidate in possible):
+                rows.removed.append(report)
+            elif reference in stored.reports:
                 message = f"A different report already has the id “{reference}”. Give this one another."
                 self._refuse(report, message)
-        return new
+            else:
+                rows.new.append(replace(report, reference=reference))
+        return rows
 
     def _look_up(self, chunk: Sequence[PastReport]) -> _Stored:
         references = []
         digests = []
         for report in chunk:
-            for reference in _candidates(report):
+            for reference in [*_candidates(report), *earlier_spellings(report.reference)]:
                 references.append(reference)
                 digests.append(_tombstone(report, reference))
         events = Event.objects.filter(reference__in=references).exclude(batch__published=False)
         taken = set(events.values_list("reference", flat=True))
         known = Report.objects.filter(event__in=self._known_events.filter(reference__in=taken))
-        narratives = dict(known.values_list("event__reference", "narrative"))
+        known = known.select_related("unit__site", "event__unit__site")
+        reports = {report.event.reference: report for report in known.prefetch_related("event__annotations")}
         return _Stored(
-            narratives=narratives,
-            unseen=taken.difference(narratives),
+            reports=reports,
+            unseen=taken.difference(reports),
             tombstones=set(Tombstone.objects.in_bulk(digests)),
         )
 
     def _refuse(self, report: PastReport, message: str) -> None:
         self.problems.append(report.row.problem("id", message))
+
+
+def earlier_spellings(file_id: str) -> list[str]:
+    """Release 0.1.0 stored the id 17 as "17.0" if the file wrote it so."""
+    return [f"{file_id}.0"] if file_id.isdigit() else []
 
 
 def _candidates(report: PastReport) -> tuple[str, str]:
@@ -85,16 +111,21 @@ def _candidates(report: PastReport) -> tuple[str, str]:
     return report.reference, with_site
 
 
-def _choose(report: PastReport, usable: list[str], narratives: dict[str, str]) -> str:
-    """The reference that an earlier import gave the same row, or else the first."""
-    for reference in usable:
-        if reference in narratives and _tells_the_same(report, narratives[reference]):
-            return reference
-    return usable[0]
+def _imported_before(report: PastReport, references: list[str], stored: _Stored) -> Report | None:
+    for reference in references:
+        candidate = stored.reports.get(reference)
+        if candidate and may_tell_the_same(report.fields["narrative"], candidate.narrative):
+            return candidate
+    return None
 
 
-def _tells_the_same(report: PastReport, narrative: str) -> bool:
-    return bool(report.fields["narrative"].split() == narrative.split())
+def _was_deleted(report: PastReport, reference: str, stored: _Stored) -> bool:
+    """Redaction leaves a tombstone too, but its event is still here for the row to be compared with."""
+    digest = _tombstone(report, reference)
+    if digest not in stored.tombstones:
+        return False
+    survivor = stored.reports.get(reference)
+    return not survivor or digest != Tombstone.digest_of(reference, survivor.occurred_on, survivor.filed_on)
 
 
 def _tombstone(report: PastReport, reference: str) -> str:

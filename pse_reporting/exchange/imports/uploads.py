@@ -22,7 +22,8 @@ from pse_reporting.exchange.column_mapping.saved_mappings import (
     remembered_mapping,
 )
 from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
-from pse_reporting.exchange.imports.importing import Summary, check_reports, import_reports
+from pse_reporting.exchange.imports.importing import check_reports, import_reports
+from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.models import Upload
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.jobs.leases import LeaseLostError, lease
@@ -149,13 +150,14 @@ def _run(upload: Upload, file: TableFile) -> None:
     def finish(summary: Summary) -> None:
         # The summary outlasts the file, and retention does not reach it.
         summary.file_remarks = file.remarks(quoting=False)
+        summary.forget_quotations()
         stored.update(state=State.DONE, summary=asdict(summary), batch=summary.batch, data=b"")
 
     mapping = Mapping(**upload.mapping)
     mapping.check(catalogue().graph)
     reports = PastReports(open_sheet(file), mapping)
     if upload.state == State.CHECKING:
-        summary, _places = check_reports(actor=upload.user, reports=reports, progress=progress)
+        summary = check_reports(actor=upload.user, reports=reports, progress=progress)
         summary.file_remarks = file.remarks()
         stored.update(state=State.CHECKED, summary=asdict(summary))
     else:

@@ -19,7 +19,7 @@ from pse_reporting.events.models import (
 )
 from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.events.safeguarding import flag_if_safeguarding
-from pse_reporting.exchange.column_mapping.past_reports import PastReport
+from pse_reporting.exchange.column_mapping.past_report import PastReport
 from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.exchange.imports.exclusions import exclude_by_username
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue

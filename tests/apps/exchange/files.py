@@ -5,5 +5,14 @@ import io
 from django.core.management import call_command
 
 
-def import_file(path):
-    call_command("import_reports", str(path), stdout=io.StringIO(), stderr=io.StringIO())
+def import_file(path, *options):
+    """Returns what the command said."""
+    said = io.StringIO()
+    call_command("import_reports", str(path), *options, stdout=io.StringIO(), stderr=said)
+    return said.getvalue()
+
+
+def import_text(folder, text, *options):
+    path = folder / "reports.csv"
+    path.write_text(text, encoding="utf-8")
+    return import_file(path, *options)

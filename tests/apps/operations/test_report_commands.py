@@ -54,7 +54,10 @@ def test_a_missing_file_is_named(pse, tmp_path):
 
 def test_every_error_is_named_and_nothing_is_written(pse, units):
     with pytest.raises(CommandError) as refusal:
-        pse("import_reports", PAST + "20,31 Feb 2020,A,Oak,awful,ST999,\n17,,Other text,,,,\n,,,,,ST13,\n")
+        pse(
+            "import_reports",
+            PAST + "20,31 Feb 2020,A,Oak,awful,ST999,\n17,2019-03-05,Other text,,,,\n,,,,,ST13,\n",
+        )
     places = [line.split(":")[0] for line in str(refusal.value).splitlines()[1:]]
     assert sorted(places) == [
         "Row 5, column “Safety target”",

@@ -11,7 +11,8 @@ from pse_reporting.exchange.column_mapping.mapping import Mapping
 from pse_reporting.exchange.column_mapping.past_reports import PastReports
 from pse_reporting.exchange.column_mapping.proposals import propose_mapping, refuse_near_misses
 from pse_reporting.exchange.column_mapping.saved_mappings import remembered_mapping
-from pse_reporting.exchange.imports.importing import Summary, check_reports, import_reports
+from pse_reporting.exchange.imports.importing import check_reports, import_reports
+from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import SavedMapping
 from pse_reporting.exchange.spreadsheets.dates import DateOrder
@@ -53,7 +54,7 @@ class Command(TableCommand):
         chosen.check(catalogue().graph)
         reports = PastReports(sheet, chosen)
         if dry_run:
-            summary, _places = check_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
+            summary = check_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
         else:
             summary = import_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
             self.catch_up()

@@ -32,7 +32,11 @@ def test_a_known_value_needs_no_look(units, role, text, meant):
 
 @pytest.mark.parametrize(
     ("role", "text", "meant"),
-    [("harm", "Bruise", ""), ("unit", "Aldar", "North > Alder"), (TARGET, "WBIT", "Mislabelled specimen")],
+    [
+        ("harm", "Bruise", ""),
+        ("unit", "Alder ward", "North > Alder"),
+        (TARGET, "WBIT", "Mislabelled specimen"),
+    ],
 )
 def test_a_guess_is_marked(units, role, text, meant):
     value = surveyed(role, text)
