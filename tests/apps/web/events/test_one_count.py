@@ -14,6 +14,7 @@ from python_calamine import CalamineWorkbook
 from pse_reporting.accounts.models import Unit, today
 from pse_reporting.events.models import Event
 from pse_reporting.events.selection import DatedBy, Selection
+from pse_reporting.insights.models import BedDays
 from pse_reporting.web.events.selection_filter import SelectionFilter
 
 SEED = 15
@@ -285,3 +286,20 @@ def test_board_pack_agrees(draw, facts, counted, cast, api):
         assert {event["id"] for event in pack["serious"]} == ids(
             counted(serious) + counted(reported) + counted(still_open)
         )
+
+
+@pytest.mark.parametrize("dated_by", DatedBy)
+def test_each_month_of_a_rate_agrees_and_lists_its_events(draw, facts, counted, cast, units, api, dated_by):
+    months = {fact.reported.replace(day=1) for fact in draw.sample(facts, 8)}
+    BedDays.objects.bulk_create(BedDays(unit=units.alder, month=month, count=500) for month in months)
+    client = api(cast.officer)
+    chosen = Selection(dated_by=dated_by, since=date(2000, 1, 1))
+    points = client.get(f"/api/v1/trends/?rates=true&{chosen.query_string()}").json()["trend"]["points"]
+    assert any(point["events"] for point in points)
+    for point in points:
+        since = date.fromisoformat(point["filter"]["since"])
+        until = date.fromisoformat(point["filter"]["until"])
+        on_alder = counted(replace(chosen, units=(units.alder,), since=since, until=until))
+        listed = client.get("/api/v1/events/", {"dated_by": dated_by, **point["filter"]}).json()
+        assert point["events"] == len(on_alder)
+        assert {event["id"] for event in listed["results"]} == ids(on_alder)
