@@ -1,20 +1,15 @@
-"""Filtering and searching events and lessons."""
+"""Searching events and lessons for words, and events for follow-up answers."""
 
 import re
-from collections.abc import Iterable
 
-import django_filters
 from django.db.models import Q, QuerySet
-from drf_spectacular.utils import extend_schema_field
 
 from narrative.dictionary import Dictionary
-from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Visitor
-from pse_reporting.events.harm import at_least
-from pse_reporting.events.listing import is_tagged, tagged_under
-from pse_reporting.events.models import Answer, Event, Harm, Kind, Lesson, Report, Status
+from pse_reporting.events.listing import tagged_under
+from pse_reporting.events.models import Answer, Lesson, Report
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.limits import NAME_LENGTH, SEARCH_WORDS
+from pse_reporting.limits import SEARCH_WORDS
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Question, Term
@@ -22,7 +17,6 @@ from pse_reporting.taxonomy.search_words import other_ways_to_write
 
 _SEARCHED_REPORT_FIELDS = ("narrative", "immediate_action", "prevention", "patient_reference")
 _SEARCHED_LESSON_FIELDS = ("title", "what_happened", "what_helped", "terms__label")
-_LEAST_HARM_CHOICES = [(harm.value, harm.label) for harm in (Harm.MILD, Harm.MODERATE, Harm.SEVERE)]
 
 
 def containing(word: str, fields: tuple[str, ...]) -> Q:
@@ -93,64 +87,3 @@ def answered(question: Question | None, text: str) -> Q:
     else:
         answers = answers.filter(value__icontains=text)
     return Q(pk__in=answers.values("report__event"))
-
-
-class EventFilter(django_filters.FilterSet):  # type: ignore[misc]
-    """A search for words needs the `request`, since it also reads the linked reports that its user sees."""
-
-    q = django_filters.CharFilter(label="Words or reference", method="search", max_length=NAME_LENGTH)
-    since = django_filters.DateFilter("day", "gte", label="From")
-    until = django_filters.DateFilter("day", "lte", label="To")
-    unit = django_filters.ModelChoiceFilter(queryset=Unit.objects.all(), label="Unit", empty_label="Any")
-    harm = django_filters.ChoiceFilter(choices=Harm.choices, label="Harm", empty_label="Any")
-    least_harm = django_filters.ChoiceFilter(
-        choices=_LEAST_HARM_CHOICES, method="harmed", label="Harm of at least", empty_label="Any"
-    )
-    kind = django_filters.ChoiceFilter(choices=Kind.choices, label="Kind", empty_label="Any")
-    terms = extend_schema_field(int)(
-        django_filters.ModelMultipleChoiceFilter(
-            queryset=Term.objects.select_related("axis"),
-            method="tagged",
-            help_text="Term ids. An event must have each of them, or a term under it.",
-        )
-    )
-    status = django_filters.ChoiceFilter(choices=Status.choices, label="Status", empty_label="Any")
-    question = extend_schema_field(int)(
-        django_filters.ModelChoiceFilter(
-            queryset=Question.objects.select_related("term"),
-            method="answered",
-            label="Follow-up question",
-            empty_label="Any",
-        )
-    )
-    answer = django_filters.CharFilter(label="Its answer", method="answered", max_length=NAME_LENGTH)
-    untagged = django_filters.BooleanFilter(label="Only events that nobody has tagged", method="not_tagged")
-
-    def search(self, events: QuerySet[Event], name: str, text: str) -> QuerySet[Event]:
-        says_it = Q(reference__iexact=text) | Q(pk__in=_reports_containing(text).values("event"))
-        linked = visible_to(self.request.user, uncounted=True).filter(duplicate_of__isnull=False)
-        a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))
-        return events.filter(says_it | a_linked_report_says_it | tagged_under(_terms_named(text)))
-
-    def harmed(self, events: QuerySet[Event], name: str, least: str) -> QuerySet[Event]:
-        return events.filter(harm__in=at_least(least))
-
-    def tagged(self, events: QuerySet[Event], name: str, terms: Iterable[Term]) -> QuerySet[Event]:
-        for term in terms:
-            events = events.filter(tagged_under([term]))
-        return events
-
-    def answered(self, events: QuerySet[Event], name: str, value: object) -> QuerySet[Event]:
-        question = self.form.cleaned_data["question"]
-        text = self.form.cleaned_data["answer"]
-        answers = Answer.objects.filter(question=question) if question else Answer.objects.all()
-        choices = [choice.casefold() for choice in question.choices] if question else []
-        if text.casefold() in choices:
-            # A choice is matched whole, so that "No" does not find "Not known".
-            answers = answers.filter(value__iexact=text)
-        else:
-            answers = answers.filter(value__icontains=text)
-        return events.filter(pk__in=answers.values("report__event"))
-
-    def not_tagged(self, events: QuerySet[Event], name: str, wanted: bool) -> QuerySet[Event]:
-        return events.filter(~is_tagged()) if wanted else events

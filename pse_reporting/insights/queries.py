@@ -1,6 +1,5 @@
 """The public face of `insights`: what can be read."""
 
-from pse_reporting.events.selection import DatedBy, Selection
 from pse_reporting.insights.filters import ClosedIn, InCluster, Mentioning, TriagedIn, WithBedDays
 from pse_reporting.insights.periods import Period, months_on, usual_start
 from pse_reporting.insights.word_filters import (
@@ -16,7 +15,6 @@ __all__ = [
     "LIST_SEPARATOR",
     "Affecting",
     "ClosedIn",
-    "DatedBy",
     "InCluster",
     "Mentioning",
     "MentioningAny",
@@ -24,7 +22,6 @@ __all__ = [
     "NotAffecting",
     "OnWeekdays",
     "Period",
-    "Selection",
     "TriagedIn",
     "WithBedDays",
     "months_on",

@@ -10,7 +10,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Event
 from pse_reporting.events.queries import Selection, units_in_scope
 from pse_reporting.taxonomy.models import Regrouping
 from pse_reporting.web.events.selection_filter import TERM_FIELDS, SelectionFilter
@@ -47,6 +46,10 @@ class PageFilter:
         cleared = QueryDict(mutable=True)
         cleared.update(dict(self._sent(*_PAGE_PARAMETERS, *_LIST_FIELDS)))
         return cleared.urlencode()
+
+    @property
+    def is_a_list_of_its_own(self) -> bool:
+        return bool(self._sent(*_LIST_FIELDS, *_MARK_FIELDS))
 
     @property
     def is_narrowed(self) -> bool:
@@ -91,15 +94,6 @@ def page_filter(request: HttpRequest, user: User, prefix: str | None = None) -> 
     _fit_for_a_page(selection_filter.form, user)
     selection = selection_filter.selection() if selection_filter.is_valid() else None
     return PageFilter(selection_filter.form, selection, request.GET)
-
-
-def filtered(
-    request: HttpRequest, user: User, events: QuerySet[Event]
-) -> tuple[QuerySet[Event], dict[str, Any]]:
-    """Those of the events that the address asks for, and the context of `events/filters.html`."""
-    chosen = page_filter(request, user)
-    events = chosen.selection.apply(events, user) if chosen.selection else events.none()
-    return events, {**filter_context(chosen), "is_narrowed": chosen.is_narrowed}
 
 
 def filter_context(chosen: PageFilter) -> dict[str, Any]:

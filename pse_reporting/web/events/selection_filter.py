@@ -63,6 +63,18 @@ class _Tick(forms.CheckboxInput):
         return data.get(name, "").lower() in ("1", "on", "true", "yes")
 
 
+class _RowsField(django_filters.fields.ModelMultipleChoiceField):  # type: ignore[misc]
+    def clean(self, value: Any) -> Any:
+        """SQLite cannot even be asked for a list with too large a number in it."""
+        for sent in value or ():
+            forms.IntegerField(min_value=1, max_value=_LARGEST_ID).clean(sent)
+        return super().clean(value)
+
+
+class _RowsFilter(django_filters.ModelMultipleChoiceFilter):  # type: ignore[misc]
+    field_class = _RowsField
+
+
 class _IdFilter(django_filters.NumberFilter):  # type: ignore[misc]
     field_class = forms.IntegerField
 
@@ -120,9 +132,7 @@ def _some_of(choices: Any, label: str, help_text: str) -> Any:
 
 
 def _rows_of(rows: QuerySet[Any], label: str, help_text: str) -> Any:
-    return extend_schema_field(int)(
-        django_filters.ModelMultipleChoiceFilter(queryset=rows, label=label, help_text=help_text)
-    )
+    return extend_schema_field(int)(_RowsFilter(queryset=rows, label=label, help_text=help_text))
 
 
 def _terms(label: str, how_many: str) -> Any:

@@ -46,10 +46,11 @@ EVENTS_A_PAGE = 25
 
 @needs(Permission.READ_EVENTS)
 def event_list(request: HttpRequest, user: User) -> HttpResponse:
-    answer = answer_if_asked(request, user)
+    chosen = page_filter(request, user)
+    # An answer is about all events, so within a list of its own whatever is typed is searched for.
+    answer = None if chosen.is_a_list_of_its_own else answer_if_asked(request, user)
     if answer:
         return answer
-    chosen = page_filter(request, user)
     context = {**filter_context(chosen), "heading": _list_heading(chosen.selection)}
     if chosen.selection:
         context.update(_listing(request, user, chosen.selection))

@@ -16,7 +16,7 @@ from pse_reporting.reviews.triage.actions import (
     step_for_each,
 )
 from pse_reporting.reviews.triage.queries import inbox_of, inbox_rows, open_events, with_inbox_details
-from pse_reporting.web.events.filters import filtered
+from pse_reporting.web.events.filters import filter_context, page_filter
 from pse_reporting.web.inbox.forms import BulkForm
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id
@@ -31,10 +31,11 @@ def inbox(request: HttpRequest, user: User) -> HttpResponse:
         _follow_button(request, user)
         return redirect(request.get_full_path())
     unfiltered = open_events(user) if "all" in request.GET else inbox_of(user)
-    events, filter_context = filtered(request, user, unfiltered)
+    chosen = page_filter(request, user)
+    events = chosen.selection.apply(unfiltered, user) if chosen.selection else unfiltered.none()
     page = Paginator(with_inbox_details(events), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        **filter_context,
+        **filter_context(chosen),
         "page": page,
         "rows": inbox_rows(user, list(page)),
         "saved_filters": user.saved_filters.all(),

@@ -14,7 +14,7 @@ from pse_reporting.web.events.selection_api import selection_of
 from pse_reporting.web.events.selection_filter import SelectionFilter
 from pse_reporting.web.insights.trends.serializers import (
     ChartingSerializer,
-    ExplanationSerializer,
+    ComparisonSerializer,
     OverviewSerializer,
 )
 from pse_reporting.web.shared.api_access import needs, signed_in
@@ -47,10 +47,10 @@ class Trends(FilteredView):
 
 
 class Explanations(FilteredView):
-    @extend_schema(responses=ExplanationSerializer, filters=True)
+    @extend_schema(responses=ComparisonSerializer, filters=True)
     def get(self, request: Request) -> Response:
         """Against all other events, or those chosen by the same filters with `other-` before their names."""
         group = selection_of(request)
         others = selection_of(request, prefix="other")
         compared = comparison(signed_in(request), group, others)
-        return Response(ExplanationSerializer(compared, context={"group": group, "others": others}).data)
+        return Response(ComparisonSerializer(compared, context={"group": group, "others": others}).data)

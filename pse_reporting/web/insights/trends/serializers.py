@@ -92,10 +92,6 @@ class TermSetSerializer(FitSerializer):
 
 
 class ExplanationSerializer(serializers.Serializer[Any]):
-    selection = serializers.SerializerMethodField(help_text="Which events the group has, in a sentence.")
-    other_selection = serializers.SerializerMethodField(
-        help_text="Those of these that are not in the group are the others."
-    )
     sentence = serializers.CharField()
     size = serializers.IntegerField()
     others = serializers.IntegerField()
@@ -103,6 +99,15 @@ class ExplanationSerializer(serializers.Serializer[Any]):
     best = TermSetSerializer()
     stepped_down = TermSetSerializer()
     terms = ScoredTermSerializer(many=True)
+
+
+class ComparisonSerializer(ExplanationSerializer):
+    """Its context has the two selections, as `group` and `others`."""
+
+    selection = serializers.SerializerMethodField(help_text="Which events the group has, in a sentence.")
+    other_selection = serializers.SerializerMethodField(
+        help_text="Those of these that are not in the group are the others."
+    )
 
     def get_selection(self, explanation: object) -> str:
         return str(self.context["group"].sentence())

@@ -62,6 +62,11 @@ def test_search_keeps_the_lists_own_filter(own_list, cast, browser):
     assert count_on(searched(officer, page_at(officer, own_list), "slipped")) == 2
 
 
+def test_question_typed_into_a_list_of_its_own_does_not_leave_it(cast, browser):
+    page = page_at(browser(cast.officer), "/events/?uncounted=1&q=How+many+falls")
+    assert page.select_one(".selection").text == "Linked and set-aside reports matching “How many falls”."
+
+
 def test_clearing_the_form_keeps_the_lists_own_filter(own_list, cast, browser):
     officer = browser(cast.officer)
     narrowed = page_at(officer, f"{own_list}&harm=death")
@@ -139,6 +144,8 @@ def test_from_after_to_is_an_error_and_gives_no_count(cast, browser, path):
         ("not_harm=bad", "not_harm"),
         ("dated_by=closed", "dated_by"),
         ("any_terms=x", "any_terms"),
+        (f"not_terms={10**30}", "not_terms"),
+        (f"unit={10**30}", "unit"),
         (f"prevented_by={10**30}", "prevented_by"),
     ],
 )

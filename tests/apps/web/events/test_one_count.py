@@ -19,6 +19,7 @@ from pse_reporting.web.events.selection_filter import SelectionFilter
 
 SEED = 15
 EVENTS = 60
+QUESTIONS = 16
 DAYS_BACK = 1_000
 
 PARENT_OF = {"ST01": None, "ST02": "ST01", "ST03": "ST01", "ST12": None, "ST13": "ST12", "ST14": "ST12"}
@@ -303,3 +304,30 @@ def test_each_month_of_a_rate_agrees_and_lists_its_events(draw, facts, counted, 
         listed = client.get("/api/v1/events/", {"dated_by": dated_by, **point["filter"]}).json()
         assert point["events"] == len(on_alder)
         assert {event["id"] for event in listed["results"]} == ids(on_alder)
+
+
+def test_question_agrees(draw, facts, counted, cast, units, term, api):
+    falls = term("ST12")
+    subjects = {
+        "events": {},
+        "falls": {"terms": (falls,)},
+        "falls or prescribing errors": {"any_terms": (falls, term("ST02"))},
+        "near misses": {"kinds": ("near_miss",)},
+    }
+    places = {
+        "": {},
+        "on Alder": {"units": (units.alder,)},
+        "on Alder or Birch": {"units": (units.alder, units.birch)},
+        "not on Birch": {"not_units": (units.birch,)},
+    }
+    harms = {"": {}, "with severe harm or death": {"harms": ("severe", "death")}}
+    verbs = {"happened": DatedBy.HAPPENED, "were reported": DatedBy.REPORTED}
+    client = api(cast.officer)
+    for _ in range(QUESTIONS):
+        subject, place, harm, verb = (draw.choice(list(words)) for words in (subjects, places, harms, verbs))
+        since, until = drawn_days(draw, facts)
+        question = f"How many {subject} {harm} {place} {verb} between {since:%d %B %Y} and {until:%d %B %Y}?"
+        fields = subjects[subject] | places[place] | harms[harm]
+        meant = Selection(**fields, dated_by=verbs[verb], since=since, until=until)
+        answer = client.get("/api/v1/answer/", {"q": question}).json()
+        assert answer["count"] == len(counted(meant)), question
