@@ -413,6 +413,8 @@ def _start_of(unit: str, today: date) -> date:
 
 _DAY_IN_FIGURES = words(rf"\b(?P<first>\d\d?)[/.-](?P<second>\d\d?)[/.-](?P<year>{_YEAR}|\d\d)")
 _COUNT = rf"(?P<count>{NUMBER})[\s-]"
+# "The year" is this one in "the start of the year", but not in "which month of the year".
+_AFTER_A_PART = "|".join(rf"(?<={part}\sof\s)" for part in ("start", "beginning", "end", "half", "quarter"))
 _LENGTH_UP_TO = words(rf"the (?:{_COUNT})?{_UNIT} (?:to|ending|ended)(?: in)?")
 
 # Of two that match the same words, the earlier is taken.
@@ -437,7 +439,7 @@ _WHOLE_NAMES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Viewpoint], D
     (words("last weekend"), _last_weekend),
     (words(rf"(?:this|(?:the )?current) (?:calendar )?{_UNIT}(?: to date)?"), _this_unit),
     (words(r"(?:the )?(?P<unit>month|quarter|year)[\s-]to[\s-]date"), _this_unit),
-    (words(r"(?<=of\s)the (?P<unit>week|month|quarter|year)"), _this_unit),
+    (words(rf"(?:{_AFTER_A_PART})the (?P<unit>week|month|quarter|year)"), _this_unit),
     (words("ytd"), _year_to_date),
     (words(r"last (?P<unit>week|month|quarter|year)"), _last_whole_units),
     (words(r"the last (?P<unit>quarter)"), _last_whole_units),

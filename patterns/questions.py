@@ -32,6 +32,7 @@ class By(StrEnum):
     DRUG = "drug"
     HARM = "harm"
     KIND = "kind"
+    WEEKDAY = "weekday"
     MONTH = "month"
     QUARTER = "quarter"
     YEAR = "year"
@@ -81,7 +82,7 @@ _LATEST = _any_of(
     "when did we last have",
     "(?:the|our) (?:latest|most recent)",
 )
-_RATE = _any_of(r"rates?", r"per (?:1,?000|(?:a )?thousand) (?:occupied )?(?:bed|patient) ?days")
+_RATE = _any_of(r"rates?", r"per (?:1,?000 |(?:a )?thousand )?(?:occupied )?(?:bed|patient) ?days?")
 _SHARE = _any_of("proportion", "percentage", "per ?cent", "share", "fraction", r"(?<=what\s)%")
 _TRIED = _any_of(
     "tried|try",
@@ -130,6 +131,7 @@ _CHANGE = (
 _TREND = _any_of(
     "(?:upward |downward )?trend(?:s|ing)?(?: (?:up|down)(?:wards?)?)?",
     "over time",
+    "how are we doing",
     "(?:run |control |spc )?(?:chart|graph|plot)(?= (?:of|for))|^(?:chart|graph|plot)",
     rf"(?:on the )?(?:{_CHANGE})(?: or (?:{_CHANGE}|falling|fallen))?",
     "(?:go(?:ing|ne)?|went|com(?:e|ing)|came) (?:up|down)(?: or (?:going )?(?:up|down))?",
@@ -156,6 +158,7 @@ _ROWS = {
     By.DRUG: "(?:drugs?|medicines?|medications?)(?! (?:related|errors?|incidents?|events?|safety|problems?))",
     By.HARM: "harm (?:levels?|grades?)|(?:levels?|degrees?|grades?) of harm|severity|harm",
     By.SUBJECT: _KINDS_OF,
+    By.WEEKDAY: "days? of the week|weekdays?",
     By.MONTH: "months?",
     By.QUARTER: "quarters?",
     By.YEAR: "years?",

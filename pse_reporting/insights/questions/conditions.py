@@ -254,11 +254,13 @@ class _Reader:
         self._last_negation = negations[0].words.lower() if negations else ""
 
     def _doubtful_negations(self, negations: list[Piece]) -> list[Piece]:
-        """Two of them, or one of a date."""
+        """Two of them, one of a date, or one of another word, as in "non-clinical falls"."""
         if len(negations) != 1:
             return negations
         after_it = self._between[self._between.index(negations[0]) :]
-        return negations if any(piece.role == Role.GAP for piece in after_it) else []
+        is_of_another_word = negations[0].words.lower() == "non" and len(after_it) > 1
+        is_of_a_date = any(piece.role == Role.GAP for piece in after_it)
+        return negations if is_of_another_word or is_of_a_date else []
 
     def _is_a_second_subject(self, value: Value) -> bool:
         """Those who ask for "falls and near misses" do not mean the falls that were near misses."""
@@ -272,10 +274,10 @@ class _Reader:
         """A filter cannot leave out just the "serious falls", or just the "falls at night"."""
         if self._last_negation == "non" or self._among(Role.VERB, Role.HAPPENED, Role.COMMA, Role.AND):
             return
-        if self._between:
-            self.conditions.notes.append(f"“{piece.words}” is not taken as part of what is left out.")
-        else:
+        if not self._between:
             self.conditions.not_understood.append((negated.span[0], piece.span[1]))
+        elif negated.field != Field.HARM:
+            self.conditions.notes.append(f"“{piece.words}” is not taken as part of what is left out.")
 
     def _among(self, *roles: Role) -> list[Piece]:
         return [piece for piece in self._between if piece.role in roles]

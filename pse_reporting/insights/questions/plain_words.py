@@ -12,7 +12,7 @@ EVENT_NOUNS = ["event", "incident", "error", "problem", "issue", "mistake", "cas
 # A word belongs here only if leaving it out can never change which events are meant.
 _PHRASES_BY_ROLE = {
     Role.FILLER: (
-        "a, an, any, all, our, we, us, me, i, you, it, there, that, which, who, what, how, of, for, to, by, "
+        "a, an, any, all, our, we, us, me, i, you, there, that, which, who, what, how, of, for, to, by, "
         "from, as, but, also, either, only, just, please, tell, give, know, want to, like to, would, can, "
         "could, let, see, seen, find, get, got, being, been, be, about, so far, to date, ever, overall, "
         "altogether, in all, all time, of all time, on record, times, anyone, anybody, someone, people, "
@@ -23,6 +23,7 @@ _PHRASES_BY_ROLE = {
         "figures, after a, following a, thanks"
     ),
     Role.VERB: (
+        "is it, was it, "
         "is, are, was, were, has, have, had, do, does, did, cause, causes, caused, causing, result in, "
         "results in, resulted in, resulting in, lead to, leads to, led to, leading to, ended in, end in, "
         "came to, come to, suffer, suffered, sustained, given, made, affect, affects, affected, affecting"

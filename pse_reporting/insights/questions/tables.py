@@ -9,6 +9,7 @@ from django.db.models import Count
 
 from narrative.entities import EntityKind
 from ontology import AxisKind
+from patterns.named_days import WEEKDAYS
 from patterns.questions import By
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.harm import at_least
@@ -20,7 +21,7 @@ from pse_reporting.insights.periods import Period
 from pse_reporting.insights.questions.figures import Row, counted, whole_period
 from pse_reporting.insights.trends.breakdowns import breakdown
 from pse_reporting.insights.trends.rate_units import units_covered
-from pse_reporting.insights.word_filters import MentioningAny
+from pse_reporting.insights.word_filters import MentioningAny, OnWeekdays
 from pse_reporting.matching.text.mentions import counted_mentions
 from pse_reporting.taxonomy.catalogue import catalogue
 
@@ -44,6 +45,8 @@ def rows_by(user: User, selection: Selection, by: By) -> list[Row]:
             return _by_harm(user, selection)
         case By.KIND:
             return _by_kind(user, selection)
+        case By.WEEKDAY:
+            return _by_weekday(user, selection)
         case By.MONTH | By.QUARTER | By.YEAR:
             return _by_time(user, selection, by)
 
@@ -123,6 +126,15 @@ def _by_harm(user: User, selection: Selection) -> list[Row]:
 def _by_kind(user: User, selection: Selection) -> list[Row]:
     kinds = [kind for kind in selection.kinds or Kind.values if kind not in selection.not_kinds]
     return [counted(user, str(Kind(kind).label), replace(selection, kinds=(kind,))) for kind in kinds]
+
+
+def _by_weekday(user: User, selection: Selection) -> list[Row]:
+    chosen = [narrowing for narrowing in selection.narrowings if isinstance(narrowing, OnWeekdays)]
+    others = tuple(narrowing for narrowing in selection.narrowings if narrowing not in chosen)
+    return [
+        counted(user, weekday.capitalize(), replace(selection, narrowings=(*others, OnWeekdays((weekday,)))))
+        for weekday in (chosen[0].weekdays if chosen else WEEKDAYS)
+    ]
 
 
 def _by_time(user: User, selection: Selection, by: By) -> list[Row]:

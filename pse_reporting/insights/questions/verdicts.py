@@ -79,7 +79,7 @@ def on_periods(this: Row, other: Row, this_period: Period, other_period: Period)
     other_days = _days_in(other_period)
     if abs(days - other_days) > _DAYS_THAT_MONTHS_DIFFER_BY:
         sentences.append(
-            f"The first has {days:,} days of reports and the second {other_days:,}. That is allowed for."
+            f"The periods differ in length, which is allowed for: {days:,} against {other_days:,} days."
         )
     is_real = differ_beyond_chance(this.events, days, other.events, other_days)
     if is_real:
@@ -106,7 +106,7 @@ def on_breakdown(rows: list[Row], by: By, all_events: int) -> list[str]:
         fewest = _with_count(rows, min(row.events for row in rows))
         return [f"The most were in {most}, and the fewest in {fewest}.", *_on_the_average(rows, by)]
     sentences = [f"The commonest is {most}."]
-    if by not in (By.HARM, By.KIND):
+    if by not in (By.HARM, By.KIND, By.WEEKDAY):
         sentences.append("An event can be in several rows, or in none.")
     return sentences
 

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from narrative.entities import EntityKind
 from narrative.gazetteer import singular, stem
 from narrative.words import everyday_words, word_hash
 from ontology import AxisKind
@@ -23,11 +24,11 @@ from pse_reporting.taxonomy.models import Term
 
 # Any sign that is not mere punctuation is a token, so that "<" is never passed over. Line breaks are gaps.
 _TOKEN = re.compile(
-    r"[^\W_]+?(?=n['\u2019]t\b)|n['\u2019]t\b|[^\W_]+(?:&[^\W_]+)?(?:['\u2019]s\b)?|\n+"
+    r"[^\W_]+?(?=n['\u2019]t\b)|n['\u2019]t\b|[^\W_]+(?:&[^\W_]+)?(?:['\u2019](?:s|ve|re|d)\b)?|\n+"
     r"|[^\w\s?.!:;()\"'\u2018\u2019\u201c\u201d\u2013\u2014-]",
     re.IGNORECASE,
 )
-_POSSESSIVE = re.compile(r"['\u2019]s$")
+_SHORTENED_ENDING = re.compile(r"['\u2019](?:s|ve|re|d)$")
 _NEGATIVE_VERB = re.compile(r"n['\u2019]t|(?:did|does|do|was|were|is|are|has|have|had)nt")
 _PASSED_OVER = ("the", "related")
 _MOST_WORDS = 9
@@ -52,11 +53,16 @@ _NAMES_BY_LABEL = {
     "Surgery": ["surgical ward", "surgical unit", "surgical area", "surgical patient"],
     "Mental health": ["psychiatric ward", "psychiatric patient"],
     "Care of older people": ["elderly ward", "elderly care ward"],
+    "IT systems": ["IT incident"],
+    "Medicine allergy": ["allergy"],
+    "Mislabelled specimen": ["specimen labelling", "sample labelling"],
     "Inpatient ward": ["inpatient"],
     "Medication safety": ["drug", "medicines", "med", "meds"],
     "Healthcare-associated infections": ["infection"],
     "Absconding or missing patient": ["missing patient"],
 }
+
+_LabelsAndSynonyms = tuple[list[tuple[str, Value]], list[tuple[str, Value]]]
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class _Cutting:
 
 
 def _words_in(text: str) -> list[str]:
-    words = [_POSSESSIVE.sub("", fold(word)) or word for word in _TOKEN.findall(text)]
+    words = [_SHORTENED_ENDING.sub("", fold(word)) or word for word in _TOKEN.findall(text)]
     return ["not" if _NEGATIVE_VERB.fullmatch(word) else word for word in words if word not in _PASSED_OVER]
 
 
@@ -168,14 +174,15 @@ class Vocabulary:
 
     def _terms_or_mention(self, phrase: str, terms: list[Meaning]) -> list[Meaning]:
         """Warfarin is a synonym of "Anticoagulants", so that reports find their term, but is only one."""
-        named = [name for span, (_, name) in self._finder.known(phrase) if span == (0, len(phrase))]
+        entities = self._finder.known(phrase)
+        named = [name for span, (_, name) in entities if span == (0, len(phrase))]
         if not named:
-            return terms
+            # Likewise "penicillin allergy" is read as a drug and an allergy.
+            drugs = [name for _, (kind, name) in entities if kind == EntityKind.DRUG]
+            return [value for value in terms if all(_is_of(value, drug) for drug in drugs)]
         name = named[0]
         same: list[Meaning] = [
-            replace(value, note="")
-            for value in terms
-            if isinstance(value, Value) and value.term and _is_said_by(name, value.term.label)
+            replace(value, note="") for value in terms if isinstance(value, Value) and _is_of(value, name)
         ]
         return same or [Value.of(Field.MENTION, name)]
 
@@ -220,9 +227,9 @@ def _place_names() -> Iterator[tuple[str, Value]]:
 @lru_cache(maxsize=1)
 def _term_names(taxonomy: Catalogue) -> list[_Names]:
     """What went wrong is known by any form of its words. Other terms are not: nurses are not "Nursing"."""
-    subjects = []
-    factors = []
-    others = []
+    subjects: list[_LabelsAndSynonyms] = []
+    factors: list[_LabelsAndSynonyms] = []
+    others: list[_LabelsAndSynonyms] = []
     for term in sorted(taxonomy.terms.values(), key=lambda term: term.retired):
         current = taxonomy.current(term.pk)
         labels = [(name, _value(current, name)) for name in _labels_of(term)]
@@ -244,10 +251,7 @@ def _term_names(taxonomy: Catalogue) -> list[_Names]:
     ]
 
 
-_Named = list[tuple[str, Value]]
-
-
-def _labels_first(names: Sequence[tuple[_Named, _Named]]) -> Iterator[tuple[str, Value]]:
+def _labels_first(names: Sequence[_LabelsAndSynonyms]) -> Iterator[tuple[str, Value]]:
     for labels, _ in names:
         yield from labels
     for _, synonyms in names:
@@ -281,6 +285,11 @@ def _stems(phrase: str) -> set[str]:
 
 def _is_said_by(name: str, label: str) -> bool:
     return _stems(name) <= _stems(label)
+
+
+def _is_of(meaning: Meaning, name: str) -> bool:
+    """Whether it is a term whose label has that name."""
+    return isinstance(meaning, Value) and meaning.term is not None and _is_said_by(name, meaning.term.label)
 
 
 def _is_narrower(synonym: str, term: Term) -> bool:

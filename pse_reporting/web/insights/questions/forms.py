@@ -27,6 +27,7 @@ ROW_HEADINGS = {
     By.DRUG: "Drug",
     By.HARM: "Harm",
     By.KIND: "Kind",
+    By.WEEKDAY: "Day of the week",
     By.MONTH: "Month",
     By.QUARTER: "Quarter",
     By.YEAR: "Year",

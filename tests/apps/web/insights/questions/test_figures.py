@@ -98,7 +98,7 @@ def test_a_manager_gets_rows_only_for_her_own_units(cast, api):
 
 
 @pytest.mark.usefixtures("_some_events")
-@pytest.mark.parametrize("by", ["site", "type", "specialty", "drug", "harm", "quarter", "year"])
+@pytest.mark.parametrize("by", ["site", "type", "specialty", "drug", "harm", "weekday", "quarter", "year"])
 def test_each_row_of_a_breakdown_lists_the_events_that_it_counts(by, ask, cast, api):
     rows = [row for row in ask(f"How many events by {by}?")["rows"] if row["events"]]
     assert rows
