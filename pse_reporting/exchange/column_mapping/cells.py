@@ -52,6 +52,7 @@ class Cells:
     def __init__(self, sheet: Sheet, mapping: Mapping, problems: list[Problem]) -> None:
         self.headings = {role: heading for heading, role in mapping.columns.items()}
         sheet.id_headings = mapping.headings_of_ids()
+        sheet.key_heading = mapping.heading_of("id")
         self._problems = problems
         self._meanings = {role: mapping.folded_meanings(role) for role in mapping.values}
         self._longest = {
