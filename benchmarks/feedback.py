@@ -37,9 +37,10 @@ MOST_TERMS_AN_AXIS = 3
 VOTERS = 5
 VOTES = 200
 VOTES_A_LIST = 4
+VOTES_A_LEARNING = 20
 LISTS_SEEN_BEFORE_VOTING = 5
 MISTAKEN_SHARE = 0.1
-TEST_QUERIES = 100
+TEST_QUERIES = 40
 RANKS_COMPARED = 10
 # The share of shown cases that a voter means to agree with, by the suffix of the figures.
 AGREEMENT_BY_SUFFIX = {"": 0.5, "_lenient": 0.9}
@@ -52,7 +53,7 @@ def run(data: Path) -> Figures:
     install()
     _import_events(np.random.default_rng(0))
     voters = add_voters(VOTERS)
-    events = list(Event.objects.prefetch_related("annotations"))
+    events = list(Event.objects.select_related("reading").prefetch_related("annotations", "reports"))
 
     samples: dict[str, list[float]] = defaultdict(list)
     for seed in range(SEEDS):
@@ -121,7 +122,8 @@ class Simulation:
 
         while len(self._verdicts) < VOTES:
             self._vote_on_a_list()
-            update_weights()
+            if len(self._verdicts) % VOTES_A_LEARNING == 0:
+                update_weights()
         return {
             OVERLAP_BEFORE_VOTING: overlap_before_voting,
             f"overlap_{VOTES}": self._mean_overlap(),

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 
 
-class OrderedDictField(models.JSONField):  # type: ignore[type-arg]
+class OrderedDictField(models.JSONField):
     """A dictionary that keeps its order. PostgreSQL sorts a JSON object's keys, so it is stored as pairs."""
 
     def get_prep_value(self, value: Any) -> Any:

@@ -36,7 +36,7 @@ def replace_tables(targets: list[Migration]) -> None:
         for model in _models_with_tables(loader, targets):
             editor.create_model(model)
         for migration, _backwards in executor.migration_plan(targets, clean_start=True):
-            executor.record_migration(migration)
+            executor.recorder.record_applied(migration.app_label, migration.name)
 
 
 def _models_with_tables(loader: MigrationLoader, migrations: Collection[Migration]) -> list[type[Model]]:
