@@ -152,7 +152,7 @@ def _tags(parts: Sequence[PastReport]) -> dict[str, list[str]]:
 def _with_losses(joined: PastReport, parts: Sequence[PastReport], cells: Cells) -> PastReport:
     """What the event has no room for is counted, and kept as text."""
     taken = {**joined.fields, **joined.handling}
-    losses = []
+    losses: list[Loss] = []
     for part in parts:
         losses += part.losses
         said = {**part.fields, **part.handling}

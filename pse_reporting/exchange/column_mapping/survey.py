@@ -131,6 +131,8 @@ class _Surveyor:
             remembered = unit_names.meaning_of_unit(chosen_before, site, name).text
         else:
             remembered = chosen_before.get(fold(PATH.join(category)))
+        if role == "harm" and remembered == "":  # Release 0.1.0 saved a blank for "Catastrophic", unasked.
+            remembered = likely_grade(PATH.join(category))
         # A mapping holds only what the import would not come to by itself, and nobody may have looked at it.
         if remembered is not None:
             return _Proposal(remembered, is_guess=True)

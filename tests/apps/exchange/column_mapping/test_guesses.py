@@ -77,6 +77,12 @@ def test_a_mark_outlasts_a_remembered_mapping(admin, text):
     assert shown_values(BrowserImport(admin, f"id,narrative,harm\n2,Fell,{text}\n"))[text].is_guess
 
 
+def test_serious_harm_that_was_remembered_as_blank_is_proposed_again(admin):
+    BrowserImport(admin, "id,narrative,harm\n1,Fell,Major\n", meanings={"Major": ""}).run()
+    BrowserImport(admin, "id,narrative,harm\n2,Fell,Major\n").run()
+    assert [event.harm for event in Event.objects.order_by("reference")] == ["", "severe"]
+
+
 def test_a_meaning_holds_in_every_letter_case(admin):
     text = "id,narrative,harm\n1,Fell,Bruise\n2,Fell,BRUISE\n"
     BrowserImport(admin, text, meanings={"Bruise": "mild"}).run()
