@@ -16,7 +16,7 @@ from similarity.ranking import default_weights
 
 VOTES = "votes"
 # The weights have moved when some axis's share of the whole has changed by this much.
-_NOTICEABLE_MOVE = 0.005
+_NOTICEABLE_MOVE = 0.0005
 
 
 @dataclass(frozen=True)
