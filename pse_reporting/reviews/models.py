@@ -48,7 +48,10 @@ class Alert(models.Model):
 
 
 class Upgrade(models.Model):
-    """A day on which an event's harm became serious, or more serious, after it was reported."""
+    """A day on which an event's harm became serious, or more serious, after it was reported.
+
+    So is one on which a serious event that was set aside came to count again.
+    """
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="upgrades")
     day = models.DateField()

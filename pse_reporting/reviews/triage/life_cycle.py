@@ -124,7 +124,8 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
     has_got_worse = is_serious(event) and is_worse(harm_to_act_on(event), than=before.harm)
     has_been_graded_down = bool(event.unaccepted_harm) and not before.has_lower_grade
     is_being_finished = before.is_open and not event.is_open
-    if has_got_worse:
+    is_restored = before.is_set_aside and not event.set_aside
+    if has_got_worse or (is_restored and is_serious(event)):
         Upgrade.objects.get_or_create(event=event, day=today())
     if actor and (has_got_worse or has_been_graded_down):
         _outdate_open_pages(event, actor)

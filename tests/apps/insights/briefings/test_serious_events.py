@@ -6,6 +6,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.insights.briefings.board_pack import board_pack
 from pse_reporting.insights.periods import Period
 from pse_reporting.reviews.models import Upgrade
+from pse_reporting.reviews.triage.updating import set_aside
 from tests.apps.helpers import planned
 from tests.apps.insights.archives import add_events
 from tests.apps.reviews.steps import ago, change
@@ -38,6 +39,14 @@ def test_an_event_is_in_the_pack_of_each_period_in_which_it_was_upgraded(pack, c
     assert [serious.upgraded_on for serious in pack().serious] == [ago(0)]
     assert pack(since=180, until=91).serious == []
     assert [serious.upgraded_on for serious in pack(since=270, until=181).serious] == [ago(200)]
+
+
+def test_a_serious_event_is_in_the_pack_of_the_period_in_which_it_was_restored(pack, cast, units):
+    [event] = add_events(units.alder, [120], harm="severe", status="closed")
+    Event.objects.update(set_aside="Taken for a drill")
+    set_aside(officer=cast.officer, event=event, reason="")
+    Event.objects.update(status="closed")
+    assert pack().serious_events == [event]
 
 
 def test_a_managers_lower_grade_does_not_take_an_event_out(pack, cast, file):
