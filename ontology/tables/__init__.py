@@ -6,8 +6,10 @@ from ontology.tables.files import Source, TableFile
 from ontology.tables.known_columns import Table, read_table
 from ontology.tables.problems import Problem, TableError, refusal
 from ontology.tables.rows import MAX_CELL_LENGTH, Row
+from ontology.tables.workbooks import ABOUT_SHEET
 
 __all__ = [
+    "ABOUT_SHEET",
     "ENCODINGS",
     "MAX_CELL_LENGTH",
     "MAX_FILE_BYTES",

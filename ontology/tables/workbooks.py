@@ -21,6 +21,8 @@ from ontology.text import squash
 
 # A spreadsheet keeps no more than this. Further digits are only noise from binary fractions.
 _DIGITS_KEPT = 15
+# A sheet of this name says what the others hold, so nobody expects it to be read.
+ABOUT_SHEET = "About this file"
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def workbook_grids(
 
     best = max(grids.values(), key=lambda grid: grid.fit)
     alike = {name: grid for name, grid in grids.items() if spellings_of(grid) == spellings_of(best)}
-    others = [name for name in grids if name not in alike]
+    others = [name for name in grids if name not in alike and name != ABOUT_SHEET]
     if others:
         file.remark(f"Sheets with other headings were not read: {', '.join(others)}.")
     return alike if len(alike) > 1 else {"": best}

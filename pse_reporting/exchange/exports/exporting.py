@@ -22,13 +22,14 @@ def write_reports(out: Writable, actor: Actor, events: QuerySet[Event]) -> None:
     write_table(out, table.headings, table.rows())
 
 
-def write_reports_for_excel(out: IO[bytes], actor: Actor, events: QuerySet[Event]) -> None:
+def write_reports_for_excel(out: IO[bytes], actor: Actor, events: QuerySet[Event], sentence: str) -> None:
+    """The `sentence` says which events they are, on a sheet of its own."""
     if events.count() > MOST_SHEET_ROWS:
         raise ValidationError(
             "That is more rows than Excel can hold. Filter the list, or download it as CSV."
         )
     table = _audited_table(actor, events)
-    write_workbook(out, table.headings, table.rows(), may_be_long=table.long_headings)
+    write_workbook(out, table.headings, table.rows(), may_be_long=table.long_headings, about=sentence)
 
 
 def export_as_fhir(actor: Actor, event: Event) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from typing import IO
 
 import xlsxwriter
 
+from ontology.tables import ABOUT_SHEET
+
 CELL_LENGTH = 32_000  # This is a little under Excel's limit.
 CONTINUED = " (continued)"
 MOST_SHEET_ROWS = 1_048_575
@@ -16,7 +18,12 @@ Cell = str | date | time
 
 
 def write_workbook(
-    out: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[Cell]], *, may_be_long: Collection[str]
+    out: IO[bytes],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    *,
+    may_be_long: Collection[str],
+    about: str,
 ) -> None:
     """Text too long for a cell runs on in a column at the right, which the import joins again."""
     long_positions = [position for position, heading in enumerate(columns) if heading in may_be_long]
@@ -26,6 +33,7 @@ def write_workbook(
         as_time = workbook.add_format({"num_format": "hh:mm"})
         as_heading = workbook.add_format({"bold": True})
         sheet = workbook.add_worksheet("Reports")
+        workbook.add_worksheet(ABOUT_SHEET).write_string(0, 0, about)
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(headings) - 1, _COLUMN_WIDTH)
         for position, heading in enumerate(headings):

@@ -53,7 +53,7 @@ def _as_csv(user: User, selection: Selection) -> FileResponse:
 def _as_workbook(request: HttpRequest, user: User, selection: Selection) -> HttpResponseBase:
     file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
     try:
-        write_reports_for_excel(file, user, selection.events_for(user))
+        write_reports_for_excel(file, user, selection.events_for(user), selection.sentence())
     except ValidationError as error:
         file.close()
         messages.error(request, error.messages[0])

@@ -3,6 +3,7 @@
 import zipfile
 
 import pytest
+from python_calamine import CalamineWorkbook
 
 from pse_reporting.events.models import Event
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -54,3 +55,10 @@ def test_an_imported_lesson_is_exported_to_officers_alone(cast, pse, browser):
         exported = browser(user).get("/events/export/").getvalue()
         assert b"Fell" in exported
         assert (b"UNPUBLISHED" in exported) == sees_the_lesson
+
+
+def test_a_workbook_says_which_events_it_holds(file, download):
+    file()
+    workbook = CalamineWorkbook.from_path(download("xlsx"))
+    about = workbook.get_sheet_by_name("About this file", load_merged_cells=False)
+    assert about.to_python() == [["All events."]]
