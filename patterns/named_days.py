@@ -64,6 +64,8 @@ _THIS_CENTURY = 2000
 _APRIL_TO_MARCH = "A financial year is taken to run from April to March."
 _CALENDAR_QUARTERS = "The year's quarters and halves are counted from January."
 _DAY_FIRST = "A date in figures is read with the day first."
+_DAY_NOT_YEAR = "The number after the month is read as a day. For a year, write all four figures."
+_YEAR_NOT_DAY = "The number after the month is read as a year."
 _WHOLE_DAYS = "Events are counted by whole days, not by hours."
 _SEASONS = "Spring is taken to start in March, summer in June, autumn in September and winter in December."
 
@@ -72,6 +74,7 @@ DAY = r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?"
 _MONTH = rf"(?P<month>{'|'.join([*_MONTHS, *_SHORT_MONTHS])}|sept)"
 _UNIT = rf"(?P<unit>{'|'.join(_LENGTH_OF_UNIT)})s?"
 _YEAR = r"(?:19|20)\d\d"
+_DAY_OR_YEAR = r"[23]\d"
 _FINANCIAL = r"(?:(?:financial|fiscal) year|fy)"
 
 
@@ -217,6 +220,7 @@ _PARTS_OF_YEAR: list[tuple[re.Pattern[str], Callable[[re.Match[str]], PartOfYear
     (words(rf"(?P<season>{'|'.join(_FIRST_MONTH_OF_SEASON)})"), _season),
 ]
 _BEFORE_A_PART = re.compile(rf"(?:the +)?(?:(?P<which>last|this) +|(?P<year>{_YEAR})[ -]+(?=[qh]\d))?")
+_MONTH_AND_DAY_OR_YEAR = words(rf"{_MONTH} {_DAY_OR_YEAR}")
 _BEFORE_ITS_YEAR = re.compile(r",? +(?:of +|in +)?")
 
 
@@ -232,6 +236,8 @@ def _part_of_year_at(text: str, start: int, today: date) -> Name | None:
             part = part_of(match) if match else None
             if match and part:
                 with_year = _with_its_year(part, text, match.end(), today)
+                if _MONTH_AND_DAY_OR_YEAR.fullmatch(match[0]):
+                    part = replace(part, note=_DAY_NOT_YEAR)
                 return with_year or _without_a_year_after(part, before, match.end(), today)
     return None
 
@@ -274,6 +280,10 @@ def is_a_year(days: Days, today: date) -> bool:
 
 def _calendar_year(match: re.Match[str], viewpoint: Viewpoint) -> Days:
     return PartOfYear(1, _MONTHS_A_YEAR).in_year(int(match["year"]))
+
+
+def _month_of_a_short_year(match: re.Match[str], viewpoint: Viewpoint) -> Days:
+    return replace(_month(match), note=_YEAR_NOT_DAY).in_year(_full_year(match["year"]))
 
 
 _FINANCIAL_YEAR = PartOfYear(_APRIL, _MONTHS_A_YEAR, note=_APRIL_TO_MARCH)
@@ -434,6 +444,9 @@ _WHOLE_NAMES: list[tuple[re.Pattern[str], Callable[[re.Match[str], Viewpoint], D
         _recent_financial_year,
     ),
     (words(rf"(?:the )?(?:(?:calendar )?year )?(?P<year>{_YEAR})(?: calendar year)?"), _calendar_year),
+    (words(rf"{_MONTH}(?:-|(?: )?['\u2019])(?P<year>\d\d)"), _month_of_a_short_year),
+    # Things happen "on" a day, so "in Sept 25" is a month.
+    (words(rf"(?:(?<=\bin\s)|(?<=\bduring\s)){_MONTH} (?P<year>{_DAY_OR_YEAR})"), _month_of_a_short_year),
     (words("today|yesterday"), _today),
     (words(rf"(?P<last>last )?(?P<weekday>{'|'.join(WEEKDAYS)})"), _weekday),
     (words("last weekend"), _last_weekend),

@@ -1,5 +1,6 @@
 """The public face of `insights`: what can be read."""
 
+from pse_reporting.insights.either import Either
 from pse_reporting.insights.filters import ClosedIn, InCluster, Mentioning, TriagedIn, WithBedDays
 from pse_reporting.insights.periods import Period, months_on, usual_start
 from pse_reporting.insights.word_filters import (
@@ -15,6 +16,7 @@ __all__ = [
     "LIST_SEPARATOR",
     "Affecting",
     "ClosedIn",
+    "Either",
     "InCluster",
     "Mentioning",
     "MentioningAny",

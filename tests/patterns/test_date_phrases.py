@@ -42,6 +42,10 @@ def days_in(text):
         ("from November 2024 to February", "2024-11-01..2025-02-28"),
         ("from the start of March to the end of April 2024", "2024-03-01..2024-04-30"),
         ("from March to now", "2026-03-01..2026-05-20"),
+        ("in Sept 25", "2025-09-01..2025-09-30"),
+        ("since Sept '25", "2025-09-01.."),
+        ("from Jan-25 to Mar-25", "2025-01-01..2025-03-31"),
+        ("on Sept 25, 2024", "2024-09-25..2024-09-25"),
         ("Jan-Mar 2025", "2025-01-01..2025-03-31"),
         ("1-15 March 2025", "2025-03-01..2025-03-15"),
         ("2023-2025", "2023-01-01..2025-12-31"),
@@ -116,3 +120,9 @@ def test_words_that_name_no_certain_days_are_left(text):
 @pytest.mark.parametrize("text", ["in 2024/25", "on 01/03/2026", "in Q1", "last summer"])
 def test_a_custom_that_differs_between_countries_is_stated(text):
     assert find_date_phrases(text, A_WEDNESDAY)[0].notes
+
+
+def test_a_number_that_could_be_a_year_is_said_to_be_read_as_a_day():
+    (phrase,) = find_date_phrases("since Sept 25", A_WEDNESDAY)
+    assert phrase.since == date(2025, 9, 25)
+    assert "is read as a day" in phrase.notes[0]

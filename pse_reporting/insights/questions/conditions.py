@@ -31,6 +31,11 @@ class Condition:
         return self.values[0].field
 
     @property
+    def is_mixed(self) -> bool:
+        """Whether it lists things of different sorts, as "falls or near misses" does."""
+        return not _can_be_listed(self.values)
+
+    @property
     def members(self) -> frozenset[int | str]:
         return frozenset().union(*(value.members for value in self.values))
 
@@ -215,7 +220,8 @@ class _Reader:
         if not self.conditions.found or not self._among(*_LINKS) or self._among(Role.NOT):
             return False
         last = self.conditions.found[-1]
-        if not _can_be_listed([*last.values, value]):
+        is_mixed = not _can_be_listed([*last.values, value])
+        if is_mixed and not self._can_be_mixed(last, value):
             return False
         if not self._among(Role.OR) and value.field in (Field.TERM, Field.MENTION):
             if self._means_all_of(last, value):
@@ -225,9 +231,21 @@ class _Reader:
                     f"“{self._previous_words} and {piece.words}” is read as events with either. "
                     "Say “both” for those that have the two together."
                 )
+        if is_mixed and value.field == Field.KIND:
+            self.conditions.notes.append(f"“{piece.words}” takes in those about anything.")
         last.values.append(value)
         last.span = (last.span[0], piece.span[1])
         return True
+
+    def _can_be_mixed(self, last: Condition, value: Value) -> bool:
+        """Only where the list comes first. In "warfarin near misses or falls" its start is in doubt."""
+        values = [*last.values, value]
+        is_first = len(self.conditions.found) == 1
+        if last.is_negated or not is_first or not all(map(_is_what_happened, values)):
+            return False
+        # "Medication errors and near misses" are all about medication.
+        has_a_kind = any(listed.field == Field.KIND for listed in values)
+        return bool(self._among(Role.OR)) or (bool(self._among(Role.AND)) and not has_a_kind)
 
     def _means_all_of(self, last: Condition, value: Value) -> bool:
         is_a_list_of_causes = last.follows_with and _kind_of(value) == AxisKind.CIRCUMSTANCE
@@ -290,3 +308,7 @@ def _can_be_listed(values: list[Value]) -> bool:
     """Whether a filter can ask for any of these."""
     is_one_dimension = len({dimension_of(value) for value in values}) == 1
     return is_one_dimension or all(_kind_of(value) == AxisKind.UNIT for value in values)
+
+
+def _is_what_happened(value: Value) -> bool:
+    return value.field in (Field.KIND, Field.MENTION) or _kind_of(value) == AxisKind.SUBJECT

@@ -198,7 +198,7 @@ def _with_sides_joined(conditions: list[Condition]) -> tuple[list[Condition], By
     has_a_compound = any(condition.follows_at_once for condition in alike[1:])
     first = values[0]
     by = _BY_AXIS_KIND.get(first.term.axis.kind) if first.term else _BY_FIELD.get(first.field)
-    if by is None or has_a_compound:
+    if by is None or has_a_compound or any(condition.is_mixed for condition in alike):
         return conditions, None
     return [*others, replace(alike[0], values=values)], by
 

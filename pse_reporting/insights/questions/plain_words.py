@@ -43,7 +43,8 @@ _PHRASES_BY_ROLE = {
         "aside from, besides, outside, not including, not counting, leaving out, ignoring, unrelated to"
     ),
     Role.REPORTED: (
-        "reported, logged, filed, submitted, raised, recorded, received, we report, we reported, we log"
+        "reported, logged, filed, submitted, raised, recorded, received, we report, we reported, we log, "
+        "file, submit"
     ),
     Role.HAPPENED: "happen, happens, happened, happening, occur, occurs, occurred, occurring, took place",
     # These hold a word that is understood alone, and mean something that no filter can say.

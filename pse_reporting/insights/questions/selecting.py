@@ -8,9 +8,10 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.models import Affected, Harm, Kind, Status
 from pse_reporting.events.selection import Selection
+from pse_reporting.insights.either import Either
 from pse_reporting.insights.filters import Mentioning
 from pse_reporting.insights.questions.conditions import Condition
-from pse_reporting.insights.questions.meanings import Field
+from pse_reporting.insights.questions.meanings import Field, Value
 from pse_reporting.insights.word_filters import (
     Affecting,
     MentioningAny,
@@ -27,6 +28,9 @@ def selection_of(conditions: list[Condition]) -> tuple[Selection, list[Span]]:
     """Also returns where the conditions are that it cannot hold, or that contradict an earlier one."""
     left: list[Span] = []
     selection = Selection()
+    for condition in conditions:
+        if condition.is_mixed:
+            selection = selection.narrowed(_either_of(condition))
     steps = (_by_terms, _by_units, _by_harm, _by_kind, _by_status, _by_mentions, _by_affected, _by_weekday)
     for narrow in steps:
         selection = narrow(selection, conditions, left)
@@ -34,7 +38,24 @@ def selection_of(conditions: list[Condition]) -> tuple[Selection, list[Span]]:
 
 
 def _of(conditions: list[Condition], *fields: Field) -> list[Condition]:
-    return [condition for condition in conditions if condition.field in fields]
+    return [condition for condition in conditions if condition.field in fields and not condition.is_mixed]
+
+
+def _either_of(condition: Condition) -> Either:
+    values = list(dict.fromkeys(condition.values))
+    return Either(
+        terms=tuple(value.term for value in values if value.term),
+        kinds=_members_in(values, Field.KIND),
+        mentions=_members_in(values, Field.MENTION),
+    )
+
+
+def _members_in(values: list[Value], field: Field) -> tuple[str, ...]:
+    members: list[str] = []
+    for value in values:
+        if value.field == field:
+            members += sorted(map(str, value.members))
+    return tuple(members)
 
 
 def _by_terms(selection: Selection, conditions: list[Condition], left: list[Span]) -> Selection:

@@ -142,8 +142,17 @@ def _on_rates(rates: dict[str, Rate]) -> list[str]:
     )
     return [
         f"The highest rate is that of {_listed(names)}: {highest.written} per 1,000 bed-days, "
-        f"against {rest.written} for the rest. {_BEYOND_CHANCE if is_real else _WITHIN_CHANCE}"
+        f"against {rest.written} for the rest. {_BEYOND_CHANCE if is_real else _WITHIN_CHANCE}",
+        *_on_the_lowest_rate(rates, rest),
     ]
+
+
+def _on_the_lowest_rate(rates: dict[str, Rate], rest: Rate) -> list[str]:
+    lowest = min(rates.values(), key=lambda rate: rate.per_thousand)
+    if lowest.per_thousand == rest.per_thousand:
+        return []  # It has just been given, as that of the rest.
+    names = [name for name, rate in rates.items() if rate.per_thousand == lowest.per_thousand]
+    return [f"The lowest rate is that of {_listed(names)}: {lowest.written} per 1,000 bed-days."]
 
 
 def _on_the_average(rows: list[Row], by: By) -> list[str]:

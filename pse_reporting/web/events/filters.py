@@ -18,7 +18,7 @@ from pse_reporting.web.shared.picker import TermPicker
 
 # These come with a link, and have no field on the page. Clearing the form keeps those that make a list.
 _LIST_FIELDS = ("uncounted", "expiring", "prevented_by")
-_MARK_FIELDS = ("triaged_in", "closed_in", "with_bed_days", "cluster", "board_pack", "huddle")
+_MARK_FIELDS = ("triaged_in", "closed_in", "with_bed_days", "cluster", "board_pack", "huddle", "either")
 # These say how a page shows its events.
 _PAGE_PARAMETERS = ("all", "order")
 

@@ -20,6 +20,7 @@ from pse_reporting.insights.queries import (
     LIST_SEPARATOR,
     Affecting,
     ClosedIn,
+    Either,
     InCluster,
     Mentioning,
     MentioningAny,
@@ -42,6 +43,7 @@ _HARMS = [*Harm.choices, (UNGRADED, "Ungraded")]
 _LEAST_HARMS = [(harm.value, harm.label) for harm in (Harm.MILD, Harm.MODERATE, Harm.SEVERE)]
 _LARGEST_ID = 2**31
 _ANY_OF = "Repeat it for any of several."
+_EITHER_EXAMPLE = "term:12;kind:near_miss;mention:warfarin"
 _NONE_OF = "Leaves these out. Repeat it for several."
 
 
@@ -115,6 +117,21 @@ class _ListFilter(django_filters.CharFilter):  # type: ignore[misc]
     field_class = _ListField
 
 
+class _EitherField(forms.CharField):
+    def clean(self, value: Any) -> Either | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        try:
+            return Either.parse(text)
+        except ValueError:
+            raise forms.ValidationError(f"List terms, kinds or mentions, as in {_EITHER_EXAMPLE}.") from None
+
+
+class _EitherFilter(django_filters.CharFilter):  # type: ignore[misc]
+    field_class = _EitherField
+
+
 def _list(label: str, allowed: Sequence[str] = ()) -> Any:
     return _ListFilter(label=label, allowed=allowed, help_text=f"Put `{LIST_SEPARATOR}` between several.")
 
@@ -174,6 +191,11 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     mentions = django_filters.CharFilter(label="Drug, device or condition", max_length=NAME_LENGTH)
     any_mentions = _list("Mentions any of these")
     not_mentions = _list("Mentions none of these")
+    either = _EitherFilter(
+        label="Any of these terms, kinds or mentions",
+        help_text=f"As in `{_EITHER_EXAMPLE}`.",
+        max_length=NAME_LENGTH,
+    )
     affected = _list("Who was affected", Affected.values)
     not_affected = _list("Not those that affected", Affected.values)
     weekdays = _list("Days of the week on which it happened", WEEKDAYS)
@@ -260,6 +282,8 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             yield MentioningAny(chosen["any_mentions"])
         if chosen["not_mentions"]:
             yield MentioningNone(chosen["not_mentions"])
+        if chosen["either"]:
+            yield chosen["either"]
         if chosen["affected"]:
             yield Affecting(chosen["affected"])
         if chosen["not_affected"]:

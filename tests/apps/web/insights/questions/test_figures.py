@@ -8,6 +8,7 @@ import pytest
 from django.utils import timezone
 
 from narrative.dictionary import Entry, Kind
+from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.insights.models import BedDays
 from pse_reporting.matching.models import Mention
@@ -148,3 +149,12 @@ def test_a_long_gap_between_rare_events_is_a_fall(file, ask):
 def test_one_event_shows_no_trend(file, ask):
     file(FALL)
     assert ask("Are falls increasing?")["verdict"][0].startswith("There is too little here")
+
+
+def test_the_ward_with_the_lowest_rate_is_named(ask, file, units):
+    cedar = Unit.objects.create(site=units.alder.site, name="Cedar")
+    for unit, bed_days in ((units.alder, 500), (units.birch, 1_000), (cedar, 2_000)):
+        BedDays.objects.create(unit=unit, month=A_SATURDAY, count=bed_days)
+        file(FALL, occurred_on=A_SATURDAY, unit=unit)
+    verdict = ask("Which ward has the fewest falls?")["verdict"]
+    assert verdict[1].startswith("The lowest rate is that of Cedar: 0.5")
