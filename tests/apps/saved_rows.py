@@ -1,5 +1,7 @@
 """Rows that are worked out once, and put into the database for each test that needs them."""
 
+from functools import cache
+
 from django.apps import apps
 from django.db import connection, transaction
 
@@ -35,7 +37,7 @@ class SavedRows:
             for table, rows in self._after.items():
                 places = ", ".join(["%s"] * len(rows[0]))
                 cursor.execute(f"DELETE FROM {table}")
-                cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
+                cursor.executemany(f"INSERT INTO {table} ({_columns_of(table)}) VALUES ({places})", rows)
 
     def _is_as_before(self):
         if self._earlier and not self._earlier._has_saved_ids:
@@ -44,11 +46,21 @@ class SavedRows:
 
 
 def _rows_by_table():
-    tables = [model._meta.db_table for model in apps.get_models(include_auto_created=True)]
-    return {table: _rows_of(table) for table in tables}
+    return {table: _rows_of(table) for table in _models_by_table()}
+
+
+@cache
+def _models_by_table():
+    return {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+
+
+def _columns_of(table):
+    """A generated column cannot be written."""
+    fields = _models_by_table()[table]._meta.local_concrete_fields
+    return ", ".join(connection.ops.quote_name(field.column) for field in fields if not field.generated)
 
 
 def _rows_of(table):
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT * FROM {table} ORDER BY 1")
+        cursor.execute(f"SELECT {_columns_of(table)} FROM {table} ORDER BY 1")
         return cursor.fetchall()

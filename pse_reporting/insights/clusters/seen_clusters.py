@@ -20,6 +20,7 @@ from pse_reporting.insights.periods import Period
 from pse_reporting.insights.shared_words import shared_words
 from pse_reporting.insights.trends.comparing import GroupExplanation, explain_group
 from pse_reporting.insights.trends.control_limits import Point, Trend
+from pse_reporting.insights.trends.layout import written
 from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
@@ -132,7 +133,7 @@ class SeenCluster:
 
         *earlier, latest = points
         usual = sum(point.value for point in earlier) / max(len(earlier), 1)
-        sentence = f"{latest.events} in the four weeks to {latest.label}, where {usual:.1f} is usual."
+        sentence = f"{latest.events} in the four weeks to {latest.label}, where {written(usual)} is usual."
         return Trend("Events like these in four weeks", points, centre=usual, signals=(sentence,))
 
     def _point(self, windows_ago: int, count: int) -> Point:

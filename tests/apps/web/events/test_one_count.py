@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import uuid
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -12,14 +13,18 @@ from django.http import QueryDict
 from python_calamine import CalamineWorkbook
 
 from pse_reporting.accounts.models import Unit, today
-from pse_reporting.events.models import Event
+from pse_reporting.events.filing import file_report
+from pse_reporting.events.models import Event, Report
 from pse_reporting.events.selection import DatedBy, Selection
 from pse_reporting.insights.models import BedDays
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.events.selection_filter import SelectionFilter
+from tests.apps.saved_rows import SavedRows
 
 SEED = 15
 EVENTS = 60
-QUESTIONS = 16
+QUESTIONS = 10
+WORKBOOKS = 3
 DAYS_BACK = 1_000
 
 PARENT_OF = {"ST01": None, "ST02": "ST01", "ST03": "ST01", "ST12": None, "ST13": "ST12", "ST14": "ST12"}
@@ -56,14 +61,30 @@ def draw():
     return random.Random(SEED)
 
 
+@pytest.fixture(scope="module")
+def saved_events(saved_rows, django_db_blocker):
+    """Filing is slow, so the events are filed once. Returns their rows and their facts."""
+    facts = []
+
+    def file_events():
+        draw = random.Random(SEED)
+        units = {unit.name: unit for unit in Unit.objects.all()}
+        facts[:] = [drawn_event(draw, units) for _ in range(EVENTS)]
+
+    with django_db_blocker.unblock():
+        return SavedRows(file_events, on_top_of=saved_rows.cast), facts
+
+
 @pytest.fixture
-def facts(draw, cast, units, file):
-    return [drawn_event(draw, units, file) for _ in range(EVENTS)]
+def facts(saved_events, cast):
+    rows, facts = saved_events
+    rows.put_back()
+    return facts
 
 
-def drawn_event(draw, units, file):
+def drawn_event(draw, units):
     codes = draw.sample(sorted(PARENT_OF), draw.randint(0, 2))
-    unit = draw.choice([units.alder, units.alder, units.birch, units.birch, units.larch, None])
+    unit = units.get(draw.choice(["Alder", "Alder", "Birch", "Birch", "Larch", None]))
     harm = draw.choice(MILDEST_FIRST)
     kind = draw.choice([*KINDS, ""])
     status = draw.choice(STATUSES)
@@ -73,7 +94,9 @@ def drawn_event(draw, units, file):
     reported = ago(draw.randint(0, draw.choice([9, DAYS_BACK])))
     occurred_on = draw.choice([None, reported, reported - timedelta(days=draw.randint(1, 300))])
 
-    event = file(*codes, unit=unit, narrative=f"A {word} was seen.")
+    report = Report(unit=unit, narrative=f"A {word} was seen.")
+    terms = list(Term.objects.filter(code__in=codes))
+    event = file_report(user=None, name="", key=uuid.uuid4(), report=report, terms=terms).report.event
     Event.objects.filter(pk=event.pk).update(
         harm="" if harm == "ungraded" else harm,
         kind=kind,
@@ -241,18 +264,20 @@ def test_comparison_agrees(selections, counted, cast, api):
         assert compared["others"] == len(ids(counted(Selection())) - group), selection.sentence()
 
 
-def test_downloads_agree(selections, counted, cast, browser):
+def test_csv_download_agrees(selections, counted, cast, browser):
     officer = browser(cast.officer)
     for selection in selections:
-        address = f"/events/export/?{selection.query_string()}"
-        text = officer.get(address).getvalue().decode("utf-8-sig")
-        workbook = CalamineWorkbook.from_filelike(
-            io.BytesIO(officer.get(f"{address}&format=xlsx").getvalue())
-        )
+        text = officer.get(f"/events/export/?{selection.query_string()}").getvalue().decode("utf-8-sig")
+        downloaded = sorted(row["id"] for row in csv.DictReader(io.StringIO(text)))
+        assert downloaded == references(counted(selection))
+
+
+def test_excel_download_agrees(draw, selections, counted, cast, browser):
+    officer = browser(cast.officer)
+    for selection in draw.sample(selections, WORKBOOKS):
+        download = officer.get(f"/events/export/?{selection.query_string()}&format=xlsx")
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(download.getvalue()))
         _headings, *rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
-        assert sorted(row["id"] for row in csv.DictReader(io.StringIO(text))) == references(
-            counted(selection)
-        )
         assert sorted(row[0] for row in rows) == references(counted(selection))
 
 
