@@ -83,7 +83,11 @@ def _in_its_place(pieces: list[Piece], position: int, own_units: Value | None) -
         meaning = _PATIENTS if is_what_is_counted else Role.FILLER
     elif piece.role == Role.EVENTS:
         meaning = _event_noun(piece, before, after)
-    elif _asks_for_no_number(piece, before, after) or _is_a_fall_in_numbers(piece, after):
+    elif (
+        _asks_for_no_number(piece, before, after)
+        or _is_a_fall_in_numbers(piece, after)
+        or _is_a_document(piece, before)
+    ):
         meaning = Role.UNKNOWN
     return replace(piece, meanings=(meaning,)) if meaning else piece
 
@@ -135,6 +139,12 @@ def _is_a_fall_in_numbers(piece: Piece, after: list[Piece]) -> bool:
     if piece.words.lower() != "fall" or len(after) <= 1 or after[0].words.lower() != "in":
         return False
     return not any(_is_a_place(value) for value in after[1].values)
+
+
+def _is_a_document(piece: Piece, before: list[Piece]) -> bool:
+    """The word "file" is a verb only as in "How many did Alder file?"."""
+    is_after_did = any(earlier.words.lower() == "did" for earlier in before)
+    return piece.words.lower() in ("file", "files") and not is_after_did
 
 
 def _kind_of(value: Value) -> str | None:
@@ -238,14 +248,18 @@ class _Reader:
         return True
 
     def _can_be_mixed(self, last: Condition, value: Value) -> bool:
-        """Only where the list comes first. In "warfarin near misses or falls" its start is in doubt."""
+        """A filter holds one such list. In "warfarin near misses or falls" its start is in doubt."""
         values = [*last.values, value]
-        is_first = len(self.conditions.found) == 1
-        if last.is_negated or not is_first or not all(map(_is_what_happened, values)):
+        earlier = self.conditions.found[:-1]
+        if last.is_negated or not all(map(_is_what_happened, values)):
             return False
-        # "Medication errors and near misses" are all about medication.
+        if any(condition.is_mixed for condition in earlier):
+            return False
         has_a_kind = any(listed.field == Field.KIND for listed in values)
-        return bool(self._among(Role.OR)) or (bool(self._among(Role.AND)) and not has_a_kind)
+        if self._among(Role.OR):
+            return not earlier or (last.follows_with and not has_a_kind)
+        # "Medication errors and near misses" are all about medication.
+        return bool(self._among(Role.AND)) and not earlier and not has_a_kind
 
     def _means_all_of(self, last: Condition, value: Value) -> bool:
         is_a_list_of_causes = last.follows_with and _kind_of(value) == AxisKind.CIRCUMSTANCE
