@@ -1,4 +1,4 @@
-"""The installation's settings, its sites and units, and its users with their roles and tokens."""
+"""The installation's settings, its sites, divisions and units, and its users with roles, teams and tokens."""
 
 from datetime import date
 from zoneinfo import ZoneInfo
@@ -87,8 +87,26 @@ class Site(models.Model):
         return self.name
 
 
+class Division(models.Model):
+    """Units that are run together, such as Surgery. They may be on several sites."""
+
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), name="division_name", violation_error_message="Another division has this name."
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Unit(models.Model):
     site = models.ForeignKey(Site, models.PROTECT, related_name="units")
+    division = models.ForeignKey(Division, models.PROTECT, null=True, blank=True, related_name="units")
     name = declare.neutral(models.CharField(max_length=NAME_LENGTH))
     is_open = models.BooleanField(default=True)
 
@@ -154,14 +172,16 @@ declare.neutral(User._meta.get_field("password"))  # Django defines this one.
 class Role(models.TextChoices):
     MANAGER = "manager", "Unit manager"
     OFFICER = "officer", "Safety officer"
+    EXECUTIVE = "executive", "Executive"
     ADMINISTRATOR = "administrator", "Administrator"
 
 
 class ScopedRole(models.Model):
-    """An officer's role without a site covers every site."""
+    """An officer's or an executive's role without a site or a division covers every site."""
 
     role = models.CharField(max_length=20, choices=Role)
     site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True)
+    division = models.ForeignKey(Division, models.PROTECT, null=True, blank=True)
     unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True)
 
     class Meta:
@@ -169,18 +189,20 @@ class ScopedRole(models.Model):
         constraints = [
             models.CheckConstraint(
                 name="%(class)s_scope",
-                condition=Q(role=Role.MANAGER, site=None, unit__isnull=False)
-                | Q(role=Role.OFFICER, unit=None)
-                | Q(role=Role.ADMINISTRATOR, site=None, unit=None),
+                condition=Q(role=Role.MANAGER, site=None, division=None, unit__isnull=False)
+                | Q(role=Role.MANAGER, site=None, division__isnull=False, unit=None)
+                | Q(role__in=[Role.OFFICER, Role.EXECUTIVE], division=None, unit=None)
+                | Q(role__in=[Role.OFFICER, Role.EXECUTIVE], site=None, unit=None)
+                | Q(role=Role.ADMINISTRATOR, site=None, division=None, unit=None),
             )
         ]
 
     def __str__(self) -> str:
         role = self.get_role_display()
-        place = self.unit or self.site
+        place = self.unit or self.division or self.site
         if place:
             return f"{role}, {place}"
-        if self.role == Role.OFFICER:
+        if self.role in (Role.OFFICER, Role.EXECUTIVE):
             return f"{role}, all sites"
         return role
 
@@ -195,6 +217,31 @@ class GroupRole(ScopedRole):
     """What the members of a directory group hold."""
 
     group = declare.neutral(models.CharField(max_length=500))
+
+
+class SpecialistTeam(models.Model):
+    """People who are sent events by their subject, such as pharmacy.
+
+    Someone who is sent events by name is a team of one, which has their `person` and no name of its own.
+    """
+
+    name = declare.neutral(models.CharField(max_length=NAME_LENGTH, blank=True))
+    person = models.OneToOneField(User, models.CASCADE, null=True, blank=True, related_name="own_team")
+    members = models.ManyToManyField(User, related_name="specialist_teams", blank=True)
+
+    class Meta:
+        ordering = ["name", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                condition=Q(person=None),
+                name="team_name",
+                violation_error_message="Another team has this name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.person.name if self.person else self.name
 
 
 class Token(models.Model):

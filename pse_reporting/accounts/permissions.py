@@ -22,6 +22,8 @@ Visitor = Actor | AnonymousUser
 class Permission(StrEnum):
     SIGNED_IN = "signed_in"
     READ_EVENTS = "read_events"
+    READ_FIGURES = "read_figures"  # Counts, rates and charts, which hold none of a report's words.
+    READ_BOARD_PACK = "read_board_pack"
     REVIEW = "review"
     IMPORT = "import"
     AUDIT = "audit"
@@ -29,9 +31,17 @@ class Permission(StrEnum):
     ADMINISTER = "administer"
 
 
+_OF_A_READER = {Permission.READ_EVENTS, Permission.READ_FIGURES}
 _BY_ROLE: dict[str, set[Permission]] = {
-    Role.MANAGER: {Permission.READ_EVENTS},
-    Role.OFFICER: {Permission.READ_EVENTS, Permission.REVIEW, Permission.IMPORT, Permission.AUDIT},
+    Role.MANAGER: _OF_A_READER,
+    Role.OFFICER: {
+        *_OF_A_READER,
+        Permission.READ_BOARD_PACK,
+        Permission.REVIEW,
+        Permission.IMPORT,
+        Permission.AUDIT,
+    },
+    Role.EXECUTIVE: {Permission.READ_FIGURES, Permission.READ_BOARD_PACK},
     Role.ADMINISTRATOR: {Permission.CURATE, Permission.ADMINISTER, Permission.IMPORT, Permission.AUDIT},
 }
 
@@ -42,8 +52,11 @@ def permissions_of(visitor: Visitor) -> set[Permission]:
     if not isinstance(visitor, User) or not visitor.is_active:
         return set()
     permissions = {Permission.SIGNED_IN}
-    for role in visitor.grants.values_list("role", flat=True):
-        permissions |= _BY_ROLE[role]
+    for role, team_id in User.objects.filter(pk=visitor.pk).values_list("grants__role", "specialist_teams"):
+        if role:
+            permissions |= _BY_ROLE[role]
+        if team_id:
+            permissions |= _OF_A_READER
     return permissions
 
 
