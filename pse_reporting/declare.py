@@ -39,10 +39,16 @@ class EventPath:
     """The lookup that leads from a model to its events. Set it as the model's `belongs_to`.
 
     A row is deleted with the events at `lookup`. It can also tell of those at `also_about`.
+    Where `lookup` can lead nowhere, `or_else` has the other ways. A row with none belongs to no event.
     """
 
     lookup: str
     also_about: str | None = None
+    or_else: tuple[str, ...] = ()
+
+    @property
+    def lookups(self) -> list[str]:
+        return [self.lookup, *self.or_else]
 
 
 NO_EVENT = None

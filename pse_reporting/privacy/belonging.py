@@ -35,7 +35,7 @@ def rows_of(events: Collection[Event], *contents: Content) -> Iterator[QuerySet[
     for model in models_holding(*contents):
         path = declare.event_path(model)
         if path:
-            yield _rows(model, [path.lookup], ids)
+            yield _rows(model, path.lookups, ids)
 
 
 def rows_about(events: Collection[Event], *contents: Content) -> Iterator[QuerySet[Any]]:
@@ -48,10 +48,15 @@ def rows_about(events: Collection[Event], *contents: Content) -> Iterator[QueryS
 
 def rows_of_no_event(*contents: Content) -> Iterator[QuerySet[Any]]:
     for model in models_holding(*contents):
+        path = declare.event_path(model)
         if model is Detail:  # every other detail is the history of some row, and goes with that row
             yield logged_searches()
-        elif not declare.event_path(model):
+        elif not path:
             yield private_rows(model)
+        elif path.or_else:
+            standing_alone = private_rows(model).filter(**dict.fromkeys(path.lookups))
+            yield standing_alone
+            yield history_of(standing_alone)
 
 
 def logged_searches() -> QuerySet[Detail]:
@@ -80,8 +85,8 @@ def _lookups(model: type[Model]) -> list[str]:
     if path is None:
         return []
     if path.also_about is None:
-        return [path.lookup]
-    return [path.lookup, path.also_about]
+        return path.lookups
+    return [*path.lookups, path.also_about]
 
 
 def _rows(model: type[Model], lookups: Iterable[str], event_ids: Collection[int]) -> QuerySet[Any]:

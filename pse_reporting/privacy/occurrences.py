@@ -109,7 +109,7 @@ class Strays:
 
     @property
     def kind(self) -> str:
-        return "logged search" if self.model is Detail else str(self.model._meta.verbose_name)
+        return "logged search or change" if self.model is Detail else str(self.model._meta.verbose_name)
 
     @property
     def is_likely(self) -> bool:
@@ -209,8 +209,8 @@ def _rows_in(file: TableFile) -> Iterator[Iterable[str]]:
 def _rows_of_every_event(events: QuerySet[Event], names: Names) -> Iterator[Model]:
     for model in belonging.models_holding(*WRITTEN):
         path = declare.event_path(model)
-        if path:
-            rows = belonging.private_rows(model).filter(**{f"{path.lookup}__in": events.values("pk")})
+        for lookup in path.lookups if path else ():
+            rows = belonging.private_rows(model).filter(**{f"{lookup}__in": events.values("pk")})
             yield from _rows_with(rows, names, lock=False)
 
 

@@ -8,10 +8,19 @@ from narrative.assertions import Assertion
 from narrative.timeline import StepKind
 from patterns.fixes import Verdict
 from pse_reporting import declare
-from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.reviews.investigations.models import (
+    ChosenResponse,
+    FamilyQuestion,
+    ReviewFile,
+    ReviewKind,
+    Section,
+)
 from pse_reporting.taxonomy.models import Term
+
+__all__ = ["ChosenResponse", "FamilyQuestion", "ReviewFile", "Section"]
 
 STEP_KINDS = [(kind.value, kind.title()) for kind in StepKind]
 VERDICTS_IN_WORDS = {
@@ -107,11 +116,7 @@ class Deadline(models.Model):
 
 
 class Review(models.Model):
-    class Kind(models.TextChoices):
-        HUDDLE = "huddle", "Huddle"
-        AFTER_ACTION = "after_action", "After-action review"
-        ROOT_CAUSE = "root_cause", "Root cause analysis"
-        THEMATIC = "thematic", "Thematic review"
+    Kind = ReviewKind
 
     title = declare.personal(models.CharField(max_length=NAME_LENGTH))
     kind = models.CharField(max_length=20, choices=Kind)
@@ -119,11 +124,16 @@ class Review(models.Model):
     # Those that were taken out. Its findings, timeline and history may still tell of them.
     former_events = models.ManyToManyField(Event, related_name="+", blank=True)
     lead = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Whoever has led a full investigation cannot sign it off.
+    former_leads = models.ManyToManyField(User, related_name="+", blank=True)
+    # They see the review and its events. `team` names the people who have no account.
+    members = models.ManyToManyField(User, related_name="review_teams", blank=True)
     team = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     factors = models.ManyToManyField(Term, blank=True, verbose_name="contributing factors")
     findings = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     findings_by_officer = models.BooleanField(default=False)
     started_on = models.DateField()
+    due_on = models.DateField("due", null=True, blank=True)
     signed_off_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     signed_off_on = models.DateField(null=True, blank=True)
     # Those of its events that were still open at the sign-off, and so reopen with it.
@@ -137,6 +147,10 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def is_overdue(self) -> bool:
+        return not self.signed_off_on and self.due_on is not None and self.due_on < today()
 
     @property
     def has_only_weak_actions(self) -> bool:
@@ -211,24 +225,43 @@ class DraftStep(models.Model):
 
 
 class Action(models.Model):
-    """A corrective action: something that a review has decided will be done."""
+    """A corrective action: something that will be done. It follows a review or an event, or stands alone."""
+
+    class State(models.TextChoices):
+        TO_DO = "to_do", "To do"
+        WAITING = "waiting", "Recorded as done, and waiting to be accepted"
+        ACCEPTED = "accepted", "Done and accepted"
+        UNVERIFIED = "unverified", "Done, and recorded before verification"
+        DROPPED = "dropped", "Dropped"
 
     class Strength(models.IntegerChoices):
         STRONGER = 3, "Stronger"
         INTERMEDIATE = 2, "Intermediate"
         WEAKER = 1, "Weaker"
 
-    review = models.ForeignKey(Review, models.CASCADE, related_name="actions")
+    review = models.ForeignKey(Review, models.CASCADE, null=True, blank=True, related_name="actions")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, blank=True, related_name="actions")
+    planned_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     title = declare.personal(models.CharField("action", max_length=300))
     description = declare.personal(models.TextField(blank=True, default="", validators=[TEXT_LIMIT]))
     owner = models.ForeignKey(User, models.PROTECT, related_name="owned_actions")
+    former_owners = models.ManyToManyField(User, related_name="+", blank=True)
     due_on = models.DateField("due")
     strength = models.PositiveSmallIntegerField(choices=Strength)
     measure = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     terms = models.ManyToManyField(Term, blank=True, verbose_name="should prevent")
     units = models.ManyToManyField(Unit, blank=True)
     decided_on = models.DateField()
-    done_on = models.DateField("done", null=True, blank=True, validators=[validate_past])
+    # The day that someone says it was done, and the day on which they said so.
+    said_done_on = models.DateField("done", null=True, blank=True, validators=[validate_past])
+    recorded_on = models.DateField("recorded", null=True, blank=True)
+    recorded_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    # The same day as `said_done_on`, but only once that is accepted. Until then it is not done.
+    done_on = models.DateField("counts as done from", null=True, blank=True, validators=[validate_past])
+    # One that was done before actions were verified has `done_on` without these two.
+    accepted_on = models.DateField("accepted", null=True, blank=True)
+    accepted_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    sent_back_because = declare.personal(models.TextField(blank=True, default="", validators=[TEXT_LIMIT]))
     evidence = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     dropped = models.BooleanField(default=False)
     check_on = models.DateField("check due", null=True, blank=True)
@@ -238,13 +271,40 @@ class Action(models.Model):
     verdict = declare.neutral(models.CharField(max_length=20, default=Verdict.TOO_EARLY.value))
     version = models.PositiveIntegerField(default=0)
 
-    belongs_to = declare.EventPath("review__events")
+    belongs_to = declare.EventPath("review__events", or_else=("event",))
 
     class Meta:
         ordering = ["due_on", "pk"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(review=None) | models.Q(event=None), name="action_follows_one_thing"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def state(self) -> "Action.State":
+        if self.dropped:
+            return self.State.DROPPED
+        if self.done_on:
+            return self.State.ACCEPTED if self.accepted_on else self.State.UNVERIFIED
+        return self.State.WAITING if self.said_done_on else self.State.TO_DO
+
+    @property
+    def days_recorded_late(self) -> int:
+        """How long after it was due that it was recorded as done, whatever day it is said to be done on."""
+        if not self.recorded_on:
+            return 0
+        return max((self.recorded_on - self.due_on).days, 0)
+
+    @property
+    def events(self) -> list[Event]:
+        """Those that it follows. One that stands alone has none."""
+        if self.review:
+            return list(self.review.events.all())
+        return [self.event] if self.event else []
 
     @property
     def verdict_in_words(self) -> str:

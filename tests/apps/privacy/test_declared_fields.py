@@ -32,7 +32,8 @@ def model_reached(model, lookup):
 def test_every_declared_path_leads_to_events():
     for model in filter(declare.event_path, OUR_MODELS):
         path = declare.event_path(model)
-        assert model_reached(model, path.lookup) is Event, model
+        for lookup in path.lookups:
+            assert model_reached(model, lookup) is Event, model
         if path.also_about:
             assert model_reached(model, path.also_about) is Event, model
 
@@ -46,4 +47,4 @@ def test_a_new_event_owns_only_itself_and_its_report(file):
 def test_the_only_personal_files_are_those_that_the_redaction_page_deals_with():
     fields = [field for model in OUR_MODELS for field in declare.fields_holding(model, *WRITTEN)]
     files = {str(field) for field in fields if isinstance(field, BinaryField)}
-    assert files == {"events.Attachment.data", "exchange.Upload.data"}
+    assert files == {"events.Attachment.data", "exchange.Upload.data", "reviews.ReviewFile.data"}
