@@ -4,9 +4,9 @@ import hashlib
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Replace, Upper
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
@@ -266,6 +266,100 @@ class Report(Circumstances):
 
     class Meta:
         ordering = ["pk"]
+
+
+class PersonRole(models.TextChoices):
+    PATIENT = "patient", "Patient"
+    STAFF = "staff", "Member of staff"
+    VISITOR = "visitor", "Visitor"
+    WITNESS = "witness", "Witness"
+
+
+class AgeBand(models.TextChoices):
+    NEWBORN = "newborn", "Up to 28 days"
+    INFANT = "infant", "29 days to under 1 year"
+    CHILD = "child", "1 to 12 years"
+    ADOLESCENT = "adolescent", "13 to 17 years"
+    ADULT = "adult", "18 to 64 years"
+    FROM_65 = "65_to_74", "65 to 74 years"
+    FROM_75 = "75_to_84", "75 to 84 years"
+    FROM_85 = "85_or_over", "85 years or over"
+
+
+class Sex(models.TextChoices):
+    FEMALE = "female", "Female"
+    MALE = "male", "Male"
+    OTHER = "other", "Other"
+    UNKNOWN = "unknown", "Not known"
+
+
+MOST_DAYS_OFF_WORK = 3650
+
+
+def without_spelling(reference: models.Expression | models.F) -> Upper:
+    """A person's reference as it is compared: "ab 12-3" is "AB123"."""
+    without_spaces = Replace(reference, models.Value(" "))
+    return Upper(Replace(without_spaces, models.Value("-")))
+
+
+class PersonDetails(models.Model):
+    """Any of these may be blank. Someone whose role nobody has given is taken to be a patient."""
+
+    role = models.CharField(max_length=20, choices=PersonRole, blank=True)
+    reference = declare.personal(models.CharField(max_length=NAME_LENGTH, blank=True))
+    age_band = models.CharField(max_length=20, choices=AgeBand, blank=True)
+    sex = models.CharField(max_length=20, choices=Sex, blank=True)
+    physical_harm = models.CharField(max_length=20, choices=Harm, blank=True)
+    psychological_harm = models.CharField(max_length=20, choices=Harm, blank=True)
+    days_off_work = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MaxValueValidator(MOST_DAYS_OFF_WORK)]
+    )
+
+    class Meta:
+        abstract = True
+
+    def details(self) -> dict[str, object]:
+        return {field.name: field.value_from_object(self) for field in PersonDetails._meta.fields}
+
+    @property
+    def is_patient(self) -> bool:
+        return self.role in ("", PersonRole.PATIENT)
+
+
+class Person(PersonDetails):
+    """Someone whom an event affected, or who saw it. An event that says nothing of anyone has none."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="people")
+    # The serious harm that a manager has graded them down from, until an officer accepts that.
+    unaccepted_harm = models.CharField(max_length=20, choices=Harm, blank=True, default="")
+    reference_key = models.GeneratedField(
+        expression=without_spelling(models.F("reference")),
+        output_field=models.CharField(max_length=NAME_LENGTH),
+        db_persist=True,
+    )
+
+    belongs_to = declare.EventPath("event")
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "people"
+        indexes = [models.Index(fields=["reference_key"], name="person_by_reference")]
+
+    def __str__(self) -> str:
+        """Without the reference, so that it can stand in a notice or a history."""
+        return self.get_role_display() or "Person affected"
+
+
+class ReportedPerson(PersonDetails):
+    """A further person, as the reporter told of them. The event has a copy, which is what counts."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="other_people")
+
+    belongs_to = declare.EventPath("report__event")
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "reported people"
 
 
 class Reporter(models.Model):

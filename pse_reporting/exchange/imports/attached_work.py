@@ -13,7 +13,18 @@ from django.db.models import Count, ForeignObjectRel, Model, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.holds import held_events
-from pse_reporting.events.models import Annotation, Answer, Attachment, Batch, Event, Lesson, Report, Reporter
+from pse_reporting.events.models import (
+    Annotation,
+    Answer,
+    Attachment,
+    Batch,
+    Event,
+    Lesson,
+    Person,
+    Report,
+    ReportedPerson,
+    Reporter,
+)
 from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import AwaitedExclusion
 from pse_reporting.insights.models import Member, Retagging
@@ -25,6 +36,8 @@ from pse_reporting.studies.models import Study
 _NOBODYS_WORK: tuple[type[Model], ...] = (
     Report,
     Reporter,
+    Person,  # A correction is counted as a change to the event's details.
+    ReportedPerson,
     Answer,
     AwaitedExclusion,
     Event.excluded.through,  # One that an officer adds is counted as a change to the event's details.
@@ -109,6 +122,6 @@ def _second_owner(relation: ForeignObjectRel) -> type[Model] | None:
         if not isinstance(field, models.ForeignKey) or field.null:
             continue
         owner = field.remote_field.model
-        if field.remote_field.on_delete is models.CASCADE and owner not in (Event, Report, User):
+        if field.remote_field.on_delete is models.CASCADE and owner not in (Event, Report, Person, User):
             return owner
     return None
