@@ -23,6 +23,16 @@ class Kind(models.TextChoices):
     INCIDENT = "incident", "Incident"
     NEAR_MISS = "near_miss", "Near miss"
     UNSAFE_CONDITION = "unsafe_condition", "Unsafe condition"
+    GOOD_CARE = "good_care", "Good care"
+
+
+class Relationship(models.TextChoices):
+    """Who someone who used the public form is to the patient."""
+
+    PATIENT = "patient", "The patient"
+    FAMILY = "family", "A relative or partner"
+    CARER = "carer", "A carer or friend"
+    OTHER = "other", "A member of the public"
 
 
 class Affected(models.TextChoices):
@@ -255,6 +265,7 @@ class Report(Circumstances):
     prevention = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
     patient_reference = declare.personal(models.CharField(max_length=NAME_LENGTH, blank=True))
     identity = models.CharField(max_length=20, choices=Identity, blank=True)  # blank when imported
+    told_by = models.CharField(max_length=20, choices=Relationship, blank=True, default="")  # blank for staff
     filed_at = models.DateTimeField(null=True, blank=True)  # only for a named report
     receipt_digest = declare.neutral(models.CharField(max_length=64, unique=True, null=True, blank=True))
     other_columns = declare.personal(OrderedDictField(default=dict, blank=True))
@@ -383,6 +394,44 @@ class Answer(models.Model):
 
     class Meta:
         ordering = ["question_id"]
+
+
+class Contact(models.Model):
+    """How a patient or their family asked to be answered, and that they were. Only officers read it."""
+
+    class Way(models.TextChoices):
+        PHONE = "phone", "By phone"
+        EMAIL = "email", "By email"
+        POST = "post", "By post"
+
+    report = models.OneToOneField(Report, models.CASCADE, related_name="contact")
+    name = declare.personal(models.CharField(max_length=NAME_LENGTH, blank=True))
+    way = models.CharField(max_length=20, choices=Way)
+    details = declare.personal(models.CharField(max_length=500))
+    answered_on = models.DateField(null=True, blank=True, validators=[validate_past])
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    answer = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
+
+    belongs_to = declare.EventPath("report__event")
+
+    class Meta:
+        verbose_name = "request for an answer"
+        verbose_name_plural = "requests for an answer"
+
+
+class Thanks(models.Model):
+    """That good care was passed on to the team, and in what words."""
+
+    event = models.OneToOneField(Event, models.CASCADE, related_name="thanks")
+    passed_on_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    passed_on = models.DateField()
+    words = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
+    in_huddle = models.BooleanField(default=True)
+
+    belongs_to = declare.EventPath("event")
+
+    class Meta:
+        verbose_name_plural = "thanks"
 
 
 class Message(models.Model):
