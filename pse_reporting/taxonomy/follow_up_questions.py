@@ -1,17 +1,29 @@
 """The follow-up questions that the report form asks when a term is chosen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from typing import cast
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 
+from ontology import questionnaires
+from ontology.questionnaires import AnswerType, Applies, TermCode
+from ontology.questionnaires.values import MAX_NAME_LENGTH
 from ontology.tables import read_table
 from ontology.text import fold
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.models import Question, Term
+from pse_reporting.taxonomy.models import Question, QuestionSet, Term
+from pse_reporting.taxonomy.stored_sets import (
+    announce_change_to_sets,
+    check_set,
+    lock_sets,
+    stored_sets,
+    unused_link_id,
+)
 
 
 def questions_for(terms: Iterable[Term]) -> list[Question]:
@@ -21,21 +33,80 @@ def questions_for(terms: Iterable[Term]) -> list[Question]:
 
     # Two terms that were merged may have asked the same thing.
     by_wording: dict[tuple[Term, str], Question] = {}
-    for question in Question.objects.filter(term__in=asking_terms, retired=False):
+    for question in Question.objects.filter(term__in=asking_terms, retired=False, asked_of="reporter"):
         by_wording.setdefault((known.current(question.term_id), fold(question.text)), question)
     return list(by_wording.values())
 
 
 @transaction.atomic
 def save_question(*, curator: Actor, question: Question) -> None:
+    """Add or change a question that is given by its term. A new one joins that term's own set."""
     require(curator, Permission.CURATE)
-    question.full_clean()
+    lock_sets()
+    stored = Question.objects.filter(pk=question.pk).first()
+    _check(question, stored)
+
+    sets_before = stored_sets().values
+    if stored is None or stored.term_id != question.term_id:
+        _put_in_the_terms_set(question)
+    elif question.group is None:
+        _put_last_in(question.question_set, question)
+    question.type = _type_that_suits_its_choices(question)
+    question.save()
+
+    changed_set_ids = {question.question_set_id, (stored or question).question_set_id}
+    QuestionSet.objects.filter(pk__in=changed_set_ids).update(version=F("version") + 1)
+    announce_change_to_sets()
+    _check_sets_that_differ_from(sets_before)
+    audit.record(curator, "question.saved", question)
+
+
+def _check(question: Question, stored: Question | None) -> None:
+    question.clean_fields(exclude=["question_set", "link_id"])
+    if stored and stored.replaced:
+        raise ValidationError("A later wording has replaced this one. Change that instead.")
+    if question.term is None and (stored is None or stored.term_id):
+        raise ValidationError({"term": "Say which term the question follows."})
     if _changes_what_was_answered(question):
         raise ValidationError(
             {"text": "People have answered this wording. Retire it and add a new question."}
         )
-    question.save()
-    audit.record(curator, "question.saved", question)
+    namesakes = Question.objects.filter(term=question.term, text=question.text, replaced=False)
+    if question.term and namesakes.exclude(pk=question.pk).exists():
+        raise ValidationError("The term already has this question.")
+
+
+def _put_in_the_terms_set(question: Question) -> None:
+    term = cast(Term, question.term)
+    applies = Applies(terms=(TermCode(term.axis.name, term.code),))
+    question_set, _ = QuestionSet.objects.get_or_create(
+        key=f"follow-up-{term.pk}",
+        defaults={"name": term.label[:MAX_NAME_LENGTH], "applies": applies.as_json()},
+    )
+    question.link_id = unused_link_id(question_set, "question")
+    question.since_version = question_set.version + 1
+    _put_last_in(question_set, question)
+
+
+def _put_last_in(question_set: QuestionSet, question: Question) -> None:
+    question.question_set = question_set
+    question.group = question_set.groups.last() or question_set.groups.create(
+        link_id=unused_link_id(question_set, "group")
+    )
+    question.position = question_set.questions.count()
+
+
+def _type_that_suits_its_choices(question: Question) -> str:
+    if bool(question.choices) == AnswerType(question.type).has_choices:
+        return question.type
+    return AnswerType.CHOICE if question.choices else AnswerType.TEXT
+
+
+def _check_sets_that_differ_from(before: Mapping[str, questionnaires.QuestionSet]) -> None:
+    after = stored_sets().values
+    for key, question_set in after.items():
+        if question_set != before.get(key):
+            check_set(question_set, after.values())
 
 
 def _changes_what_was_answered(question: Question) -> bool:

@@ -7,6 +7,7 @@ from django.db.models.functions import Lower
 
 from narrative.dictionary import MAX_ENTRY_LENGTH
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, AxisKind
+from ontology.questionnaires import values as asked
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User
 
@@ -122,26 +123,100 @@ class Crosswalk(models.Model):
         constraints = [models.UniqueConstraint(fields=["term", "system", "target"], name="crosswalk_once")]
 
 
-class Question(models.Model):
-    """Asked, optionally, when its term or one under it is chosen."""
+class QuestionSet(models.Model):
+    """A stored `ontology.questionnaires.QuestionSet`. Every change to it raises its version."""
 
-    term = models.ForeignKey(Term, models.PROTECT, related_name="questions")
-    text = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH))
-    choices = declare.neutral(models.JSONField(default=list, blank=True))  # with none, the answer is typed
+    key = declare.neutral(models.CharField(max_length=asked.MAX_KEY_LENGTH, unique=True))
+    name = declare.neutral(models.CharField(max_length=MAX_LABEL_LENGTH))
+    description = declare.neutral(models.TextField(blank=True))
+    url = declare.neutral(models.CharField(max_length=asked.MAX_TEXT_LENGTH, blank=True))
+    applies = declare.neutral(models.JSONField(default=dict, blank=True))
+    on_request = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class QuestionGroup(models.Model):
+    """A stored `ontology.questionnaires.Group`."""
+
+    question_set = models.ForeignKey(QuestionSet, models.CASCADE, related_name="groups")
+    link_id = declare.neutral(models.CharField(max_length=asked.MAX_LINK_ID_LENGTH))
+    title = declare.neutral(models.CharField(max_length=asked.MAX_TEXT_LENGTH, blank=True))
+    applies = declare.neutral(models.JSONField(default=dict, blank=True))
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "pk"]
+        constraints = [models.UniqueConstraint(fields=["question_set", "link_id"], name="group_link_once")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Question(models.Model):
+    """One wording of a stored `ontology.questionnaires.Question`.
+
+    Once it has answers, a change to its meaning makes a new row with the same link id, and marks this one
+    as replaced. So each answer keeps the question as it was asked.
+    """
+
+    question_set = models.ForeignKey(QuestionSet, models.PROTECT, related_name="questions")
+    group = models.ForeignKey(QuestionGroup, models.SET_NULL, null=True, blank=True, related_name="questions")
+    link_id = declare.neutral(models.CharField(max_length=asked.MAX_LINK_ID_LENGTH))
+    position = models.PositiveIntegerField(default=0)
+    # The one term that its set applied to when it was added, if there was just one. It heads its column.
+    term = models.ForeignKey(Term, models.PROTECT, null=True, blank=True, related_name="questions")
+
+    text = declare.neutral(models.CharField(max_length=asked.MAX_TEXT_LENGTH))
+    type = declare.neutral(models.CharField(max_length=20, default=asked.AnswerType.TEXT.value))
+    choices = declare.neutral(models.JSONField(default=list, blank=True))  # their labels
+    choice_codes = declare.neutral(models.JSONField(default=dict, blank=True))  # {label: [code, system]}
+    help = declare.neutral(models.TextField(blank=True))
+    unit = declare.neutral(models.CharField(max_length=asked.MAX_UNIT_LENGTH, blank=True))
+    whole_number = models.BooleanField(default=False)
+    asked_of = declare.neutral(models.CharField(max_length=20, default=asked.AskedOf.REPORTER.value))
+    required = models.BooleanField(default=False)  # before closing
+    prefill = declare.neutral(models.CharField(max_length=asked.MAX_KEY_LENGTH, blank=True))
+    applies = declare.neutral(models.JSONField(default=dict, blank=True))
+
+    since_version = models.PositiveIntegerField(default=1)  # of its set
+    retired = models.BooleanField(default=False)  # It is no longer asked.
+    replaced = models.BooleanField(default=False)  # It is retired, and a later wording has its link id.
 
     class Meta:
         ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(
-                fields=["term", "text"],
-                name="question_once",
-                violation_error_message="The term already has this question.",
+                fields=["question_set", "link_id"],
+                condition=models.Q(replaced=False),
+                name="question_link_once",
             )
         ]
 
     def __str__(self) -> str:
-        return f"{self.term}: {self.text}"
+        return f"{self.term or self.question_set}: {self.text}"
+
+    def as_value(self) -> asked.Question:
+        choices = [asked.Choice(label, *self.choice_codes.get(label, ())) for label in self.choices]
+        return asked.Question(
+            link_id=self.link_id,
+            text=self.text,
+            type=asked.AnswerType(self.type),
+            choices=tuple(choices),
+            help=self.help,
+            unit=self.unit,
+            whole_number=self.whole_number,
+            asked_of=asked.AskedOf(self.asked_of),
+            required=self.required,
+            prefill=self.prefill,
+            applies=asked.Applies.of(self.applies),
+        )
 
 
 class Regrouping(models.Model):

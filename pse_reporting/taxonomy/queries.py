@@ -7,10 +7,12 @@ from pse_reporting.taxonomy.editing import term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.searching import drafted_terms_matching, find_terms, public_terms
 from pse_reporting.taxonomy.starter_updates import OfferedTerm, offered_starter_terms
+from pse_reporting.taxonomy.stored_sets import StoredSets, stored_sets
 
 __all__ = [
     "Catalogue",
     "OfferedTerm",
+    "StoredSets",
     "all_correspondences",
     "catalogue",
     "correspondences_named",
@@ -22,5 +24,6 @@ __all__ = [
     "offered_starter_terms",
     "public_terms",
     "questions_for",
+    "stored_sets",
     "term_with",
 ]

@@ -18,7 +18,8 @@ from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 from pse_reporting.taxonomy.drafting import has_draft
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions, questions_for
-from pse_reporting.taxonomy.models import Question, Term
+from pse_reporting.taxonomy.models import Term
+from tests.apps.question_sets import follow_up
 from tests.apps.taxonomy.changes import (
     ENVIRONMENT,
     FALL_FROM_BED,
@@ -108,7 +109,7 @@ def test_follow_up_questions_are_still_asked_after_a_merge(term, merged, chosen)
 
 def test_a_question_that_both_merged_terms_had_is_asked_once(term):
     for code in (FALL_FROM_BED, TOILET_FALL):
-        Question.objects.create(term=term(code), text="Was it dark?")
+        follow_up(term(code), "Was it dark?")
     retire(FALL_FROM_BED, into=TOILET_FALL)
     assert asked_after(TOILET_FALL) == ["Was it dark?"]
 

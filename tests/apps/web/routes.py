@@ -20,6 +20,7 @@ from pse_reporting.reviews.models import DeadlineRule, DraftStep
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.helpers import planned
+from tests.apps.question_sets import follow_up
 
 # The walk looks for these in the answers that each role gets.
 SECRET = "SECRET"
@@ -64,7 +65,7 @@ def make_subjects(cast, units, file, publish, term):
     draft_timelines()
 
     fall = term("ST13")
-    question = fall.questions.create(text="Why?")
+    question = follow_up(fall, "Why?")
     add_starter_rules(OPERATOR)
     cluster = _cluster_of([event, similar_event, file(), file()])
     retagging = retag_group(officer=cast.officer, events=[similar_event], term=term("ST14"))

@@ -9,6 +9,7 @@ from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.taxonomy.models import Crosswalk
 from tests.apps.pages import form_with, press
+from tests.apps.question_sets import follow_up
 
 CONFLICT = "Someone else changed this"
 
@@ -32,7 +33,7 @@ def rows(cast, units, term):
         "term": falls.pk,
         "other_term": term("ST14").pk,
         "axis": falls.axis_id,
-        "question": falls.questions.create(text="Why?").pk,
+        "question": follow_up(falls, "Why?").pk,
         "mapping": Crosswalk.objects.create(
             term=falls, match="exactMatch", system="local", target="F1", target_label="Fall"
         ).pk,

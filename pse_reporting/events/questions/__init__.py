@@ -1,0 +1,1 @@
+"""A hospital's own questions: saving their sets, asking them, and storing the answers."""
