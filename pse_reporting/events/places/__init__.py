@@ -1,0 +1,1 @@
+"""Where an event arose, which may not be where it was found."""
