@@ -49,14 +49,14 @@ def _check_unpacked_size(package: ZipFile, packed_size: int) -> None:
 def _cells_held(package: ZipFile, member: ZipInfo) -> int:
     """The reader holds no cell that is only formatted. Leaving those out is slow, and seldom matters."""
     with package.open(member) as file:
-        spanned = _cells_spanned(_blocks(file))
+        spanned = _cells_spanned(xml_blocks(file))
     if spanned <= _CELLS_WORTH_A_CLOSER_LOOK:
         return spanned
     with package.open(member) as file:
-        if any(_UNNAMED_CELL_OR_ROW.search(block) for block in _blocks(file)):
+        if any(_UNNAMED_CELL_OR_ROW.search(block) for block in xml_blocks(file)):
             return spanned
     with package.open(member) as file:
-        return _cells_spanned(_without_empty_cells(block) for block in _blocks(file))
+        return _cells_spanned(_without_empty_cells(block) for block in xml_blocks(file))
 
 
 def _without_empty_cells(block: bytes) -> bytes:
@@ -78,8 +78,11 @@ def _cells_spanned(blocks: Iterable[bytes]) -> int:
     return width * height
 
 
-def _blocks(file: IO[bytes]) -> Iterator[bytes]:
-    """Blocks end between rows. Where there are none they overlap, so that no name is missed between two."""
+def xml_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """Take an XML file, and yield its bytes in blocks that end between rows.
+
+    Where there are no rows they overlap, so that no name is missed between two.
+    """
     rest = b""
     while fresh := file.read(_BLOCK_BYTES):
         block = rest + fresh

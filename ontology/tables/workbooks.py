@@ -13,6 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 
 from ontology.tables.csv_text import ZIP_SIGNATURE
 from ontology.tables.files import TableFile
+from ontology.tables.formulas import sheets_with_uncalculated_formulas
 from ontology.tables.grids import Grid, Records
 from ontology.tables.problems import TableError, refusal
 from ontology.tables.workbook_limits import check_package
@@ -30,6 +31,7 @@ class _Worksheet:
     cells: CalamineSheet
     padded: PaddedCells
     is_hidden: bool
+    has_uncalculated_formula: bool
 
     def rows(self) -> Iterator[list[str]]:
         """Each row from the sheet's first, with its cells from the first column that is used."""
@@ -114,6 +116,12 @@ def _visible_sheets(file: TableFile) -> list[_Worksheet]:
         raise refusal(f"Only hidden sheets have anything in them: {', '.join(hidden)}. Unhide one.")
     if hidden:
         file.remark(f"Hidden sheets were not read: {', '.join(hidden)}. To have one read, unhide it.")
+    uncalculated = [sheet.cells.name for sheet in visible if sheet.has_uncalculated_formula]
+    if uncalculated:
+        file.remark(
+            f"Formulas with no saved result are read as empty, in these sheets: {', '.join(uncalculated)}. "
+            "To get their results, open the file in a spreadsheet and save it."
+        )
     return visible
 
 
@@ -131,12 +139,15 @@ def _open_sheets(data: bytes) -> list[_Worksheet]:
         check_package(zipfile.ZipFile(io.BytesIO(data)), packed_size=len(data))
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     padded = padded_cells(data)
+    uncalculated = sheets_with_uncalculated_formulas(data)
     sheets = []
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
             cells = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
             is_hidden = about.visible != SheetVisibleEnum.Visible
-            sheets.append(_Worksheet(cells, padded.get(about.name, {}), is_hidden))
+            sheets.append(
+                _Worksheet(cells, padded.get(about.name, {}), is_hidden, about.name in uncalculated)
+            )
     return sheets
 
 

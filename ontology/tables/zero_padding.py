@@ -73,7 +73,7 @@ def _padded_in_xlsx(package: ZipFile) -> dict[str, PaddedCells]:
     if not styles:
         return {}
     padded = {}
-    for name, path in _sheet_paths(package).items():
+    for name, path in sheet_paths(package).items():
         with package.open(path) as sheet:
             padded[name] = _cells_with_styles(sheet, styles)
     return padded
@@ -95,7 +95,8 @@ def _padded_styles(package: ZipFile) -> dict[str, Padding]:
     return styles
 
 
-def _sheet_paths(package: ZipFile) -> dict[str, str]:
+def sheet_paths(package: ZipFile) -> dict[str, str]:
+    """Take an .xlsx file's archive, and return the path of each sheet in it, by name."""
     relationships = ElementTree.fromstring(package.read("xl/_rels/workbook.xml.rels"))
     targets = {relationship.get("Id"): relationship.get("Target", "") for relationship in relationships}
     workbook = ElementTree.fromstring(package.read("xl/workbook.xml"))

@@ -146,3 +146,13 @@ def test_a_workbook_with_nothing_in_it_is_called_empty(out):
     xlsxwriter.Workbook(out).close()
     with pytest.raises(TableError, match="The file is empty"):
         read(out)
+
+
+@pytest.mark.parametrize(("result", "is_remarked_on"), [("", True), ("Alder", False), (7, False)])
+def test_a_formula_with_no_saved_result_is_remarked_on(out, result, is_remarked_on):
+    with workbook_in(out) as (_workbook, sheet):
+        sheet.write(1, 0, "A1")
+        sheet.write_formula(1, 1, "=C2", None, result)
+    rows, remarks = read(out)
+    assert rows == [("A1", str(result))]
+    assert any("no saved result" in remark for remark in remarks) == is_remarked_on
