@@ -8,6 +8,8 @@ from django.db.models import Q
 from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
+from pse_reporting.events.harm import SERIOUS_HARMS
+from pse_reporting.exchange.column_mapping.harm_grades import likely_grade
 from pse_reporting.exchange.column_mapping.mapping import Mapping
 from pse_reporting.exchange.column_mapping.proposals import propose_mapping
 from pse_reporting.exchange.models import SavedMapping, Upload
@@ -44,6 +46,15 @@ def remembered_headings() -> set[str]:
     for saved in SavedMapping.objects.all():
         headings.update(squash(heading) for heading in saved.mapping["columns"])
     return headings
+
+
+def forget_blanks_for_serious_harm(mapping: Mapping) -> list[str]:
+    """Release 0.1.0 saved a blank for "Catastrophic", unasked. Returns the texts that lose their blank."""
+    meanings = mapping.values.get("harm", {})
+    texts = [text for text, meant in meanings.items() if not meant and likely_grade(text) in SERIOUS_HARMS]
+    for text in texts:
+        del meanings[text]
+    return texts
 
 
 def _without_private_values(mapping: Mapping, sheet: Sheet) -> Mapping:

@@ -10,7 +10,10 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.exchange.column_mapping.mapping import Mapping
 from pse_reporting.exchange.column_mapping.past_reports import PastReports
 from pse_reporting.exchange.column_mapping.proposals import propose_mapping, refuse_near_misses
-from pse_reporting.exchange.column_mapping.saved_mappings import remembered_mapping
+from pse_reporting.exchange.column_mapping.saved_mappings import (
+    forget_blanks_for_serious_harm,
+    remembered_mapping,
+)
 from pse_reporting.exchange.imports.importing import check_reports, import_reports
 from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.uploads import open_sheet
@@ -49,7 +52,7 @@ class Command(TableCommand):
         **_: Any,
     ) -> None:
         sheet = open_sheet(self.open_file(file, encoding))
-        chosen = self._mapping_for(sheet) if mapping is None else _named_mapping(mapping, sheet)
+        chosen = self._mapping_for(sheet) if mapping is None else self._named_mapping(mapping, sheet)
         chosen.date_order = date_order or chosen.date_order
         chosen.check(catalogue().graph)
         reports = PastReports(sheet, chosen)
@@ -83,7 +86,7 @@ class Command(TableCommand):
         remembered = remembered_mapping(OPERATOR, sheet)
         if remembered:
             self.tell("Using the mapping that was saved for these headings.")
-            return remembered
+            return self._keeping_serious_harm(remembered)
         sheet.require_a_table()
         proposed = propose_mapping(sheet.headings, catalogue().graph)
         refuse_near_misses(proposed, catalogue().graph, sheet.header_row)
@@ -94,14 +97,22 @@ class Command(TableCommand):
     def _tell_progress(self, stage: str, rows: int) -> None:
         self.tell(f"{rows:,} rows {stage}.")
 
+    def _named_mapping(self, name: str, sheet: Sheet) -> Mapping:
+        """A saved mapping with this name, or else the file."""
+        saved = SavedMapping.objects.filter(name=name).last()
+        if saved:
+            return self._keeping_serious_harm(Mapping(**saved.mapping).fitted_to(sheet.headings))
+        if not Path(name).exists():
+            saved_names = SavedMapping.objects.values_list("name", flat=True).distinct()
+            listed = ", ".join(saved_names) or "none"
+            raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {listed}.")
+        return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)
 
-def _named_mapping(name: str, sheet: Sheet) -> Mapping:
-    """A saved mapping with this name, or else the file."""
-    saved = SavedMapping.objects.filter(name=name).last()
-    if saved:
-        return Mapping(**saved.mapping).fitted_to(sheet.headings)
-    if not Path(name).exists():
-        saved_names = SavedMapping.objects.values_list("name", flat=True).distinct()
-        listed = ", ".join(saved_names) or "none"
-        raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {listed}.")
-    return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)
+    def _keeping_serious_harm(self, saved: Mapping) -> Mapping:
+        """Nobody is here to confirm a guess, so a row with such a harm is refused."""
+        for text in forget_blanks_for_serious_harm(saved):
+            self.tell(
+                f"The saved mapping leaves “{text}” blank, which is not obeyed for what may be serious harm. "
+                "Give it a grade, or “unknown”, in the browser or in a mapping file."
+            )
+        return saved

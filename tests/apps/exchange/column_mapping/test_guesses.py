@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.management import CommandError
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event
@@ -81,6 +82,14 @@ def test_serious_harm_that_was_remembered_as_blank_is_proposed_again(admin):
     BrowserImport(admin, "id,narrative,harm\n1,Fell,Major\n", meanings={"Major": ""}).run()
     BrowserImport(admin, "id,narrative,harm\n2,Fell,Major\n").run()
     assert [event.harm for event in Event.objects.order_by("reference")] == ["", "severe"]
+
+
+@pytest.mark.parametrize("options", [[], ["--mapping", "log.csv"]])
+def test_the_command_loses_no_death_to_a_remembered_blank(admin, pse, options):
+    BrowserImport(admin, "id,narrative,harm\n1,Fell,Catastrophic\n", meanings={"Catastrophic": ""}).run()
+    with pytest.raises(CommandError, match="Catastrophic"):
+        pse("import_reports", "id,narrative,harm\n2,Fell,Catastrophic\n", *options)
+    assert Event.objects.count() == 1
 
 
 def test_a_meaning_holds_in_every_letter_case(admin):
