@@ -58,6 +58,10 @@ _NEGATIONS = {"no", "non", "not", "without"}
 _LEADING_TO = {"cause", "causing", "in", "lead", "leading", "result", "resulting"}
 _BETWEEN_PARTS = re.compile(r"[()\[\]:;,/|=>\n\u2013\u2014]|\s-|-\s")
 _WORD = re.compile(r"[^\W\d_]+")
+# Beside these a grade is the harm that could have been done.
+_DID_NOT_HAPPEN = re.compile(r"near\W*miss|\b(potential|prevented|avoided|averted)\b|[:=]\s*(no|false)$")
+# These overtake a grade without naming another.
+_OVERTAKEN = re.compile(r"(re|up|down)-?graded\W+(to |as )?(\w+ )?\d\b(?![./-])|passed away")
 
 
 def stated_grade(text: str) -> str | None:
@@ -72,7 +76,9 @@ def stated_grade(text: str) -> str | None:
     if not (opens_with_a_grade and is_on_our_scale and agree):
         return None
     grade = _ANY_GRADES[grades[0]]
-    if "nearmiss" in squash(text) and grade != Harm.NONE:  # That is the harm which it could have done.
+    if grade != Harm.NONE and _DID_NOT_HAPPEN.search(fold(text)):
+        return None
+    if grade != Harm.DEATH and _OVERTAKEN.search(fold(text)):
         return None
     if any(is_worse(mentioned, than=grade) for mentioned in mentioned_grades(text)):
         return None

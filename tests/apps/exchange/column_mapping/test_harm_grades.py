@@ -5,6 +5,7 @@ from django.core.management import CommandError
 
 from pse_reporting.events.models import Event
 from pse_reporting.exchange.column_mapping.choices import choice_for
+from pse_reporting.exchange.column_mapping.harm_grades import stated_grade
 from tests.apps.exchange.files import import_file
 from tests.support import reference_data
 
@@ -75,3 +76,17 @@ def test_the_grades_of_lfpse_are_read():
     import_file(folder / "lfpse-harm.csv", "--mapping", str(folder / "lfpse-harm.mapping.json"))
     harms = [event.harm for event in Event.objects.order_by("reference")]
     assert harms == ["none", "mild", "moderate", "severe", "death"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Death: No",
+        "Severe (potential)",
+        "Moderate harm - prevented",
+        "Mild (regraded 4)",
+        "Low harm (patient later passed away)",
+    ],
+)
+def test_a_grade_that_the_rest_of_its_cell_takes_back_is_not_read_unasked(text):
+    assert stated_grade(text) is None
