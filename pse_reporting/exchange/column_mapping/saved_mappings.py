@@ -8,7 +8,7 @@ from django.db.models import Q
 from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
-from pse_reporting.events.harm import SERIOUS_HARMS
+from pse_reporting.events.models import SERIOUS_HARMS
 from pse_reporting.exchange.column_mapping.harm_grades import likely_grade
 from pse_reporting.exchange.column_mapping.mapping import Mapping
 from pse_reporting.exchange.column_mapping.proposals import propose_mapping
