@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce, Replace, Upper
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.fields import OrderedDictField
+from pse_reporting.events.routes import models as routes  # noqa: F401
 from pse_reporting.jobs.weeks import this_week
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
@@ -172,7 +173,6 @@ class Event(Circumstances):
     status = models.CharField(max_length=20, choices=Status, default=Status.NEW)
     assignee = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     excluded = models.ManyToManyField(User, related_name="excluded_from", verbose_name="kept from")
-    shared_with = models.ManyToManyField(User, related_name="shared_events", blank=True)
     priority = models.PositiveSmallIntegerField(default=0)
     flagged_words = declare.copied(models.JSONField(default=list))
     # A reporter has added something, and nobody has acted since.
@@ -181,6 +181,10 @@ class Event(Circumstances):
     awaits_officer = models.BooleanField(default=False)
     # Its words or a tag have suggested abuse or neglect.
     safeguarding_concern = models.BooleanField(default=False)
+    # A term of it, confirmed or probable, that always goes to an officer.
+    marked_term = models.ForeignKey(Term, models.SET_NULL, null=True, blank=True, related_name="+")
+    # Someone other than an officer closed it before any term could be suggested.
+    closed_unread = models.BooleanField(default=False)
     actual_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     potential_severity = models.CharField(max_length=20, choices=Severity, blank=True)
     likelihood = models.CharField(max_length=20, choices=Likelihood, blank=True)

@@ -1,5 +1,7 @@
 """The events that a visitor may see. Every read of events starts from `visible_to`."""
 
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 
@@ -65,6 +67,13 @@ def require_oversight(user: User, event: Event) -> None:
         raise PermissionDenied
 
 
+def managing(unit_ids: Collection[int | None]) -> Q:
+    """The people who manage one of these units, or its division."""
+    divisions = Unit.objects.filter(pk__in=unit_ids).values("division")
+    there = Q(grants__unit__in=unit_ids) | Q(grants__division__in=divisions)
+    return Q(grants__role=Role.MANAGER) & there
+
+
 def reports_by(user: User) -> QuerySet[Report]:
     return Report.objects.filter(reporter__user=user).order_by("-pk")
 
@@ -75,7 +84,7 @@ def kept_from_unit(unit: Unit) -> QuerySet[Event]:
     A reporter has kept them from the managers, or an officer has kept them from someone by name.
     Staff have no unit on record, so anyone but an officer or another unit's manager may work there.
     """
-    managers = User.objects.filter(grants__role=Role.MANAGER, grants__unit=unit)
+    managers = User.objects.filter(managing([unit.pk]))
     staff = User.objects.exclude(grants__role__in=[Role.MANAGER, Role.OFFICER])
     exclusions = Event.excluded.through.objects.filter(Q(user__in=managers) | Q(user__in=staff))
     return with_linked(Event.objects.filter(Q(officers_only=True) | Q(pk__in=exclusions.values("event"))))

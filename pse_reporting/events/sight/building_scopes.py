@@ -1,83 +1,112 @@
-"""Working out people's scopes from their roles, and from what is shared with them or kept from them."""
+"""Working out people's scopes from their roles and teams, and from what is kept from them."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from django.db.models import Q
 
-from pse_reporting.accounts.models import Grant, Role, Unit
+from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.events.linking import COUNTED_ID, with_linked
 from pse_reporting.events.models import Event
+from pse_reporting.events.sight.referred import Referred
 from pse_reporting.events.sight.scope import Scope
 
 
 @dataclass
-class _Roles:
-    """Where one person is an officer or a manager."""
+class _Places:
+    """Where one person holds one role."""
 
-    is_officer_everywhere: bool = False
-    officer_site_ids: set[int] = field(default_factory=set)
-    managed_unit_ids: set[int] = field(default_factory=set)
+    is_everywhere: bool = False
+    site_ids: set[int] = field(default_factory=set)
+    division_ids: set[int] = field(default_factory=set)
+    unit_ids: set[int] = field(default_factory=set)  # Those of its sites and divisions are added.
+
+    def add(self, site_id: int | None, division_id: int | None, unit_id: int | None) -> None:
+        if unit_id:
+            self.unit_ids.add(unit_id)
+        elif division_id:
+            self.division_ids.add(division_id)
+        elif site_id:
+            self.site_ids.add(site_id)
+        else:
+            self.is_everywhere = True
+
+
+@dataclass
+class _Roles:
+    """One person's places by role, and their teams."""
+
+    places: dict[str, _Places] = field(default_factory=lambda: defaultdict(_Places))
+    team_ids: set[int] = field(default_factory=set)
 
 
 def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
     """For people who can sign in, in the same few queries however many they are."""
     roles_by_user = _roles_by_user(user_ids)
-    site_ids: set[int] = set()
+    _add_units_of_sites_and_divisions(roles_by_user.values())
     managed_unit_ids: set[int] = set()
     for roles in roles_by_user.values():
-        site_ids |= roles.officer_site_ids
-        managed_unit_ids |= roles.managed_unit_ids
-    units_by_site = _units_by_site(site_ids)
-    shared_by_user = _events_naming("shared_with", user_ids)
+        managed_unit_ids |= roles.places[Role.MANAGER].unit_ids
     excluded_by_user = _events_naming("excluded", user_ids)
     kept_by_unit = _kept_from_managers_of(managed_unit_ids)
+    # People with the same teams share what is found out about those teams' events.
+    referred_to = cache(Referred)
 
     scopes = {}
     for user_id, roles in roles_by_user.items():
+        as_manager = roles.places[Role.MANAGER]
+        as_officer = roles.places[Role.OFFICER]
+        as_executive = roles.places[Role.EXECUTIVE]
         kept_ids = set(excluded_by_user[user_id])
-        for unit_id in roles.managed_unit_ids:
+        for unit_id in as_manager.unit_ids:
             kept_ids |= kept_by_unit[unit_id]
+        gains_from_teams = bool(roles.team_ids) and not as_officer.is_everywhere
         scopes[user_id] = Scope(
-            everything=roles.is_officer_everywhere,
-            overseen=_overseen_units(roles, units_by_site),
-            managed=frozenset(roles.managed_unit_ids),
-            shared_ids=frozenset(shared_by_user[user_id]),
+            everything=as_officer.is_everywhere,
+            overseen=_overseen_units(as_officer),
+            managed=frozenset(as_manager.unit_ids),
             kept_ids=frozenset(kept_ids),
+            referred=referred_to(frozenset(roles.team_ids)) if gains_from_teams else None,
+            counts_everything=as_executive.is_everywhere,
+            counted_units=frozenset(as_executive.unit_ids),
         )
     return scopes
 
 
 def _roles_by_user(user_ids: Collection[int]) -> dict[int, _Roles]:
     roles_by_user = {user_id: _Roles() for user_id in user_ids}
-    grants = Grant.objects.filter(user__in=user_ids).values_list("user", "role", "site", "unit")
-    for user_id, role, site_id, unit_id in grants:
+    people = User.objects.filter(pk__in=user_ids).order_by()
+    rows = people.values_list(
+        "pk", "specialist_teams", "grants__role", "grants__site", "grants__division", "grants__unit"
+    )
+    for user_id, team_id, role, site_id, division_id, unit_id in rows:
         roles = roles_by_user[user_id]
-        if role == Role.MANAGER:
-            roles.managed_unit_ids.add(unit_id)
-        elif role == Role.OFFICER and site_id is None:
-            roles.is_officer_everywhere = True
-        elif role == Role.OFFICER:
-            roles.officer_site_ids.add(site_id)
+        if team_id:
+            roles.team_ids.add(team_id)
+        if role:
+            roles.places[role].add(site_id, division_id, unit_id)
     return roles_by_user
 
 
-def _overseen_units(roles: _Roles, units_by_site: dict[int, set[int]]) -> frozenset[int | None]:
-    if roles.is_officer_everywhere or not roles.officer_site_ids:
+def _add_units_of_sites_and_divisions(people: Iterable[_Roles]) -> None:
+    wide_places = []
+    for roles in people:
+        wide_places += [places for places in roles.places.values() if places.site_ids or places.division_ids]
+    if not wide_places:
+        return
+    units = list(Unit.objects.order_by().values_list("pk", "site", "division"))
+    for places in wide_places:
+        for unit_id, site_id, division_id in units:
+            if site_id in places.site_ids or division_id in places.division_ids:
+                places.unit_ids.add(unit_id)
+
+
+def _overseen_units(as_officer: _Places) -> frozenset[int | None]:
+    if as_officer.is_everywhere or not (as_officer.site_ids or as_officer.division_ids):
         return frozenset()
-    unit_ids: set[int | None] = {None}  # An event with no unit goes to every officer.
-    for site_id in roles.officer_site_ids:
-        unit_ids |= units_by_site[site_id]
-    return frozenset(unit_ids)
-
-
-def _units_by_site(site_ids: set[int]) -> dict[int, set[int]]:
-    units: dict[int, set[int]] = defaultdict(set)
-    if site_ids:
-        for site_id, unit_id in Unit.objects.filter(site__in=site_ids).order_by().values_list("site", "pk"):
-            units[site_id].add(unit_id)
-    return units
+    return frozenset({None, *as_officer.unit_ids})  # An event with no unit goes to every officer.
 
 
 def _events_naming(relation: str, user_ids: Collection[int]) -> dict[int, set[int]]:

@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 from django.db.models import Q
 
+from pse_reporting.events.sight.referred import Referred
+
 
 class Placed(Protocol):
     """As much of an event as decides who sees it."""
@@ -34,6 +36,8 @@ class Conditions(Protocol):
 
     def officers_only(self) -> Any: ...
 
+    def referred(self, to_teams: Referred) -> Any: ...
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -45,10 +49,16 @@ class Scope:
     managed: frozenset[int] = frozenset()  # They are a manager of these units.
     shared_ids: frozenset[int] = frozenset()  # These single events were given to them.
     kept_ids: frozenset[int] = frozenset()  # These are kept from them, whatever their roles.
+    referred: Referred | None = None  # What was sent to their teams, if they are in any.
+    # As an executive they see none of these events, but may count them: all, or those of some units.
+    counts_everything: bool = False
+    counted_units: frozenset[int] = frozenset()
 
     def admits(self, events: Conditions) -> Any:
         reached = events.always() if self.everything else events.on_units(self._units)
         shared = events.among(self.shared_ids)
+        if self.referred:
+            shared = shared | events.referred(self.referred)
         # `kept_ids` has these too, but not one that was filed since the scope was read.
         about_their_unit = events.officers_only() & events.on_units(self.managed)
         kept = events.among(self.kept_ids) | about_their_unit
@@ -64,11 +74,24 @@ class Scope:
     def manages(self, event: Placed) -> bool:
         return event.unit_id in self.managed and self.sees(event)
 
+    def sees_only_as_specialist(self, event: Placed) -> bool:
+        if self.referred is None:
+            return False
+        return self.sees(event) and not replace(self, referred=None).sees(event)
+
+    def for_figures(self) -> "Scope":
+        """With an executive's events seen as an officer sees them. Only figures may be made from it."""
+        return replace(
+            self,
+            everything=self.everything or self.counts_everything,
+            overseen=self.overseen | self.counted_units,
+        )
+
     def as_officer(self) -> "Scope":
-        """Without what is seen only as a manager, or was only shared."""
+        """Without what is seen only as a manager, or was only shared or sent to them."""
         if self.everything:
             return self
-        return replace(self, managed=frozenset(), shared_ids=frozenset())
+        return replace(self, managed=frozenset(), shared_ids=frozenset(), referred=None)
 
     @property
     def is_officer(self) -> bool:
@@ -97,6 +120,9 @@ class _OneEvent:
     def officers_only(self) -> int:
         return int(self.event.officers_only)
 
+    def referred(self, to_teams: Referred) -> int:
+        return int(to_teams.includes(self.event.pk))
+
 
 class InDatabase:
     """It answers with filters for a query of events."""
@@ -115,3 +141,6 @@ class InDatabase:
 
     def officers_only(self) -> Q:
         return Q(officers_only=True)
+
+    def referred(self, to_teams: Referred) -> Q:
+        return to_teams.condition()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from django.db import models
 from django.db.models import Count, ForeignObjectRel, Model, Q, QuerySet
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import SpecialistTeam, User
 from pse_reporting.events.holds import held_events
 from pse_reporting.events.models import (
     Annotation,
@@ -25,6 +25,7 @@ from pse_reporting.events.models import (
     ReportedPerson,
     Reporter,
 )
+from pse_reporting.events.routes.models import Referral
 from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import AwaitedExclusion
 from pse_reporting.insights.models import Member, Retagging
@@ -52,6 +53,7 @@ _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Annotation: Q(added_by=None, removed_by=None),
     Mention: Q(verdict=None),
     Alert: Q(acknowledged_by=None),
+    Referral: Q(sent_by=None, handed_back_by=None, withdrawn=False),
     Deadline: Q(done_on=None, note=""),
     Lesson.events.through: Q(lesson__versions=None),
 }
@@ -66,6 +68,7 @@ _CALLED: dict[type[Model], str] = {
     Deadline: "recorded disclosures or other deadlines met",
     Mention: "checked drugs, devices or conditions",
     Alert: "acknowledged alerts",
+    SpecialistTeam: "a specialist's work",
 }
 
 

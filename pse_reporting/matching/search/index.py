@@ -16,6 +16,7 @@ import numpy as np
 
 from narrative.words import BUCKETS
 from pse_reporting.events.models import Change
+from pse_reporting.events.sight.referred import Referred
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.matching.search.index_rows import HARMS, ID_BITS, ROWS_A_CHUNK, live_rows, rows_of_events
 from pse_reporting.matching.search.stored_index import StoredIndex, change_reached
@@ -56,6 +57,9 @@ class _RowConditions:
 
     def officers_only(self) -> Mask:
         return np.asarray(self.columns["officers_only"])
+
+    def referred(self, to_teams: Referred) -> Mask:
+        return self.among(to_teams.event_ids)
 
 
 class Index:

@@ -8,8 +8,10 @@ from django.db.models import Q
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.events.harm import worst
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
+from pse_reporting.events.routes.models import Referral
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import Placed
+from pse_reporting.events.visibility import managing
 
 
 class Routed(Placed, Protocol):
@@ -51,9 +53,11 @@ class Team:
     def around(cls, *events: Event) -> Self:
         """Enough of the team to route these events."""
         officers = Q(grants__role=Role.OFFICER)
-        managers = Q(grants__unit__in={event.unit_id for event in events})
+        managers = managing({event.unit_id for event in events})
         assignees = Q(pk__in={event.assignee_id for event in events}, grants__role=Role.MANAGER)
-        return cls(officers | managers | assignees)
+        referrals = Referral.objects.filter(event__in={event.duplicate_of_id or event.pk for event in events})
+        specialists = Q(specialist_teams__in=referrals.values("team"))
+        return cls(officers | managers | assignees | specialists)
 
     def sees(self, user_id: int | None, event: Placed) -> bool:
         return user_id in self._scopes and self._scopes[user_id].sees(event)

@@ -90,7 +90,9 @@ def test_an_event_with_the_term_on_another_unit_is_left_out(rate_for, cast, unit
 
 def test_a_managers_rate_leaves_out_an_event_shared_from_another_unit(rate_for, cast, units):
     [shared] = add_events(units.birch, [age_of(1)], FALL)
-    shared.shared_with.add(cast.manager)
+    shared.referrals.create(
+        team=cast.manager.specialist_teams.create(name="Falls"), sent_on=shared.occurred_on
+    )
     assert values(rate_for(cast.manager)) == [1.5]
 
 

@@ -1,0 +1,1 @@
+"""Which specialists are sent an event, and which terms always go to an officer."""
