@@ -11,6 +11,7 @@ from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.models import TEXT_LIMIT, Event, Harm, validate_past
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.reviews.duties.models import CandourPolicy, CandourStage
 from pse_reporting.reviews.investigations.models import (
     ChosenResponse,
     FamilyQuestion,
@@ -18,9 +19,26 @@ from pse_reporting.reviews.investigations.models import (
     ReviewKind,
     Section,
 )
+from pse_reporting.reviews.serious_events.models import (
+    BoardSummary,
+    RecurrenceCheck,
+    SignedRow,
+    SignedTracker,
+)
 from pse_reporting.taxonomy.models import Term
 
-__all__ = ["ChosenResponse", "FamilyQuestion", "ReviewFile", "Section"]
+__all__ = [
+    "BoardSummary",
+    "CandourPolicy",
+    "CandourStage",
+    "ChosenResponse",
+    "FamilyQuestion",
+    "RecurrenceCheck",
+    "ReviewFile",
+    "Section",
+    "SignedRow",
+    "SignedTracker",
+]
 
 STEP_KINDS = [(kind.value, kind.title()) for kind in StepKind]
 VERDICTS_IN_WORDS = {

@@ -1,0 +1,49 @@
+"""Each stored disclosure becomes the first stage of candour. No stored event comes to owe a later one."""
+
+from django.db import migrations
+from django.db.models import F
+
+NOT_ASKED_FOR = "This was not tracked when the event was handled."
+
+
+def make_stages(apps, schema_editor):
+    deadline_model = apps.get_model("reviews", "Deadline")
+    stage_model = apps.get_model("reviews", "CandourStage")
+    person_model = apps.get_model("events", "Person")
+    disclosures = deadline_model.objects.filter(rule__kind="disclosure")
+    patients = person_model.objects.filter(event__in=disclosures.values("event"), role__in=["", "patient"])
+    patient_of_event = dict(patients.values_list("event", "pk"))
+
+    # Of an event's several disclosures, the first that was made is the conversation.
+    first_of_event = {}
+    for deadline in disclosures.order_by(F("done_on").asc(nulls_last=True), "due_on", "pk"):
+        first_of_event.setdefault(deadline.event_id, deadline)
+
+    stages = []
+    for event_id, deadline in first_of_event.items():
+        shared = {
+            "event_id": event_id,
+            "person_id": patient_of_event.get(event_id),
+            "due_on": deadline.due_on,
+        }
+        conversation = stage_model(
+            kind="conversation",
+            deadline=deadline,
+            outcome="done" if deadline.done_on else "",
+            done_on=deadline.done_on,
+            note=deadline.note,
+            **shared,
+        )
+        stages.append(conversation)
+        for kind in ("letter", "findings"):
+            stages.append(stage_model(kind=kind, outcome="not_needed", note=NOT_ASKED_FOR, **shared))
+    stage_model.objects.bulk_create(stages, batch_size=500)
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("events", "0008_first_people"),
+        ("reviews", "0011_candour_and_serious_events"),
+    ]
+
+    operations = [migrations.RunPython(make_stages, migrations.RunPython.noop)]
