@@ -12,6 +12,7 @@ from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.fields import OrderedDictField
 from pse_reporting.events.routes import models as routes  # noqa: F401
+from pse_reporting.events.scales.in_use import harm_name, likelihood_name, scales, severity_name
 from pse_reporting.jobs.weeks import this_week
 from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.taxonomy.models import Question, Term
@@ -44,43 +45,31 @@ class Affected(models.TextChoices):
 
 
 class Harm(models.TextChoices):
-    NONE = "none", "No harm"
-    MILD = "mild", "Mild harm"
-    MODERATE = "moderate", "Moderate harm"
-    SEVERE = "severe", "Severe harm"
-    DEATH = "death", "Death"
-    UNKNOWN = "unknown", "Harm not known"
+    NONE = "none", harm_name("none")
+    MILD = "mild", harm_name("mild")
+    MODERATE = "moderate", harm_name("moderate")
+    SEVERE = "severe", harm_name("severe")
+    DEATH = "death", harm_name("death")
+    UNKNOWN = "unknown", harm_name("unknown")
 
 
 SERIOUS_HARMS = (Harm.MODERATE, Harm.SEVERE, Harm.DEATH)
 
 
 class Severity(models.TextChoices):
-    MINOR = "minor", "Minor"
-    MODERATE = "moderate", "Moderate"
-    MAJOR = "major", "Major"
-    CATASTROPHIC = "catastrophic", "Catastrophic"
+    NEGLIGIBLE = "negligible", severity_name("negligible")
+    MINOR = "minor", severity_name("minor")
+    MODERATE = "moderate", severity_name("moderate")
+    MAJOR = "major", severity_name("major")
+    CATASTROPHIC = "catastrophic", severity_name("catastrophic")
 
 
 class Likelihood(models.TextChoices):
-    REMOTE = "remote", "Remote"
-    UNCOMMON = "uncommon", "Uncommon"
-    OCCASIONAL = "occasional", "Occasional"
-    FREQUENT = "frequent", "Frequent"
-
-
-_RISK_IF_FREQUENT: dict[str, str] = {
-    Severity.MINOR: "Low",
-    Severity.MODERATE: "Medium",
-    Severity.MAJOR: "High",
-    Severity.CATASTROPHIC: "High",
-}
-_RISK_OTHERWISE: dict[str, str] = {
-    Severity.MINOR: "Low",
-    Severity.MODERATE: "Low",
-    Severity.MAJOR: "Medium",
-    Severity.CATASTROPHIC: "High",
-}
+    REMOTE = "remote", likelihood_name("remote")
+    UNCOMMON = "uncommon", likelihood_name("uncommon")
+    OCCASIONAL = "occasional", likelihood_name("occasional")
+    FREQUENT = "frequent", likelihood_name("frequent")
+    ALMOST_CERTAIN = "almost_certain", likelihood_name("almost_certain")
 
 
 class Status(models.TextChoices):
@@ -158,6 +147,10 @@ class Event(Circumstances):
 
     reference = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
+    # `unit` is where it was found. It arose there too, unless one of these says otherwise.
+    arose_on = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True, related_name="+")
+    arose_outside = models.BooleanField("arose in another organisation", default=False)
+    organisation = declare.personal(models.CharField(max_length=NAME_LENGTH, blank=True))  # if it is known
     harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
     was_graded_serious = models.BooleanField(default=False)
     # Its own grade, while `harm` holds the worse one of a linked report.
@@ -240,17 +233,14 @@ class Event(Circumstances):
 
     @property
     def risk(self) -> str:
-        """From the worse of the actual and the potential severity, and the likelihood.
+        """In words, from the hospital's matrix. It is blank without a severity and a likelihood."""
+        risk = scales().matrix.risk_of(self.actual_severity, self.potential_severity, self.likelihood)
+        return risk.label if risk else ""
 
-        It is given in words, since countries number the risk matrix in opposite directions.
-        """
-        severities = [severity for severity in (self.actual_severity, self.potential_severity) if severity]
-        if not (severities and self.likelihood):
-            return ""
-        worse = max(severities, key=Severity.values.index)
-        if self.likelihood == Likelihood.FREQUENT:
-            return _RISK_IF_FREQUENT[worse]
-        return _RISK_OTHERWISE[worse]
+    @property
+    def arose_elsewhere(self) -> bool:
+        """Whether it arose on another of our units, or in another organisation."""
+        return self.arose_outside or self.arose_on_id is not None
 
     @property
     def narrative(self) -> str:
@@ -436,6 +426,28 @@ class Thanks(models.Model):
 
     class Meta:
         verbose_name_plural = "thanks"
+
+
+class CrossReference(models.Model):
+    """The number that a complaint, a claim, an inquest or a risk has in the system that keeps it."""
+
+    class Type(models.TextChoices):
+        COMPLAINT = "complaint", "Complaint"
+        CLAIM = "claim", "Claim"
+        INQUEST = "inquest", "Inquest"
+        RISK = "risk", "Risk"
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="cross_references")
+    type = models.CharField(max_length=20, choices=Type)
+    reference = declare.personal(models.CharField(max_length=NAME_LENGTH))
+
+    belongs_to = declare.EventPath("event")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_type_display()} {self.reference}"
 
 
 class Message(models.Model):

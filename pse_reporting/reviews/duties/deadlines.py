@@ -39,6 +39,8 @@ def _applies(rule: DeadlineRule, event: Event) -> bool:
         return False
     if rule.kind == Kind.DISCLOSURE and event.affected not in ("", Affected.PATIENT):
         return False
+    if rule.kind == Kind.DISCLOSURE and event.arose_outside:
+        return False  # Candour is owed by the organisation whose care it was.
     rule_terms = rule.terms.all()
     if not rule_terms:
         return True
