@@ -148,7 +148,8 @@ def _store(filing: _Filing) -> None:
     report.event = _start_event(report, filing.terms)
     report.save()
     Answer.objects.bulk_create(
-        Answer(report=report, question=question, value=value) for question, value in filing.answers.items()
+        Answer(event=report.event, report=report, question=question, value=value)
+        for question, value in filing.answers.items()
     )
     if report.identity != Identity.ANONYMOUS:
         name = filing.user.name if filing.user else filing.name

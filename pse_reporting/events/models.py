@@ -378,16 +378,24 @@ class Reporter(models.Model):
 
 
 class Answer(models.Model):
-    """A reporter's answer to a follow-up question."""
+    """One value of an answer, as `parse_answer` writes it. A question of several choices has a row for each.
 
-    report = models.ForeignKey(Report, models.CASCADE, related_name="answers")
+    A reporter's answer belongs to their report. A handler's has none, so no reporter ever sees it.
+    """
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="answers")
+    report = models.ForeignKey(Report, models.CASCADE, null=True, blank=True, related_name="answers")
     question = models.ForeignKey(Question, models.PROTECT, related_name="answers")
     value = declare.personal(models.TextField())
+    # Never the reporter.
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    # A handler has corrected the reporter's answer. It stays with the report, and no longer counts.
+    overruled = models.BooleanField(default=False)
 
-    belongs_to = declare.EventPath("report__event")
+    belongs_to = declare.EventPath("event")
 
     class Meta:
-        ordering = ["question_id"]
+        ordering = ["question_id", "pk"]
 
 
 class Contact(models.Model):

@@ -87,7 +87,7 @@ def _annotations(pairs: _Pairs) -> Iterator[Annotation]:
 def _answers(pairs: _Pairs) -> Iterator[Answer]:
     for past, report in pairs:
         for question, value in past.answers.items():
-            yield Answer(report=report, question=question, value=value)
+            yield Answer(event_id=report.event_id, report=report, question=question, value=value)
 
 
 def _reporters(pairs: _Pairs) -> Iterator[Reporter]:
