@@ -29,9 +29,9 @@ _WEIGHT_BY_KIND = {
 _WEIGHT_OF_NARRATIVE = 0.8
 
 # A match is close by the sum of two scores: its narrative's, and its best on the other axes that can decide.
-_CLOSE_BY_BOTH = 0.7
+_CLOSE_BY_BOTH = 0.75
+_NARRATIVE_IN_CLOSENESS = 1.5  # So a narrative that scores 0.5 is close, whatever the terms.
 _CLOSE_BY_ONE = 0.35  # This is for a query that has only one of the two.
-_CLOSE_BY_NARRATIVE_WHATEVER_THE_TERMS = 0.5
 
 # Cases are scanned in growing blocks. The small first ones set a bar that most later cases cannot reach.
 _FIRST_BLOCK = 512
@@ -236,8 +236,7 @@ class Search:
         by_narrative = by_axis[:, -1]
         if not term_columns:
             return np.asarray(by_narrative >= _CLOSE_BY_ONE)
-        by_both = by_terms + by_narrative >= _CLOSE_BY_BOTH
-        return np.asarray(by_both | (by_narrative >= _CLOSE_BY_NARRATIVE_WHATEVER_THE_TERMS))
+        return np.asarray(by_terms + _NARRATIVE_IN_CLOSENESS * by_narrative >= _CLOSE_BY_BOTH)
 
     def _best_in_threads(self, count: int, allowed: Mask) -> Integers:
         """Each thread finds the best of its own stretch of rows, and the best of those are kept."""
