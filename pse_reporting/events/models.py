@@ -28,6 +28,9 @@ class Kind(models.TextChoices):
     GOOD_CARE = "good_care", "Good care"
 
 
+COUNTED_KINDS = (Kind.INCIDENT, Kind.NEAR_MISS, Kind.UNSAFE_CONDITION)
+
+
 class Relationship(models.TextChoices):
     """Who someone who used the public form is to the patient."""
 
@@ -128,6 +131,10 @@ class Circumstances(models.Model):
     class Meta:
         abstract = True
 
+    @property
+    def is_good_care(self) -> bool:
+        return self.kind == Kind.GOOD_CARE
+
     def circumstances(self) -> dict[str, object]:
         return {field.attname: field.value_from_object(self) for field in Circumstances._meta.fields}
 
@@ -213,13 +220,19 @@ class Event(Circumstances):
         return self.reports.all()[0]
 
     @property
-    def is_counted(self) -> bool:
+    def is_standing(self) -> bool:
+        """It is neither linked to another event nor set aside, so it is handled in its own right."""
         return not (self.duplicate_of_id or self.set_aside)
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether it is in the figures, can be a precedent and can owe anything. Good care never is."""
+        return self.is_standing and not self.is_good_care
 
     @property
     def is_open(self) -> bool:
         """Whether it is still someone's to handle. Otherwise it is closed, linked or set aside."""
-        return self.is_counted and self.status != Status.CLOSED
+        return self.is_standing and self.status != Status.CLOSED
 
     @property
     def counted_as(self) -> "Event":

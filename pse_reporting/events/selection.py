@@ -18,7 +18,7 @@ from pse_reporting.events import selection_words as words_for
 from pse_reporting.events.filtering import answered, saying
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.listing import is_tagged, newest_first, tagged_under
-from pse_reporting.events.models import SERIOUS_HARMS, Event
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Kind
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.models import Question, Term
 
@@ -100,7 +100,11 @@ class Selection:
 
     def events_for(self, reader: Visitor) -> QuerySet[Event]:
         """Those of all that the reader may see."""
-        return self.apply(visible_to(reader, uncounted=self.reaches_uncounted), reader)
+        return self.apply(self.archive_for(reader), reader)
+
+    def archive_for(self, reader: Visitor) -> QuerySet[Event]:
+        """All that it chooses from. Good care is among them only when it is asked for by its kind."""
+        return visible_to(reader, uncounted=self.reaches_uncounted, good_care=Kind.GOOD_CARE in self.kinds)
 
     def apply(self, events: QuerySet[Event], reader: Visitor) -> QuerySet[Event]:
         """Those of `events`. Words are also looked for in the linked reports that the reader sees."""

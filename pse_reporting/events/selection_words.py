@@ -26,6 +26,7 @@ _KINDS: dict[str, str] = {
     Kind.INCIDENT: "incidents",
     Kind.NEAR_MISS: "near misses",
     Kind.UNSAFE_CONDITION: "unsafe conditions",
+    Kind.GOOD_CARE: "good care",
 }
 
 

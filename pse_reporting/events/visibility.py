@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Operator, Visitor
 from pse_reporting.events.linking import with_linked
-from pse_reporting.events.models import Event, Report
+from pse_reporting.events.models import Event, Kind, Report
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import InDatabase, Scope
 
@@ -21,9 +21,12 @@ def scope_of(visitor: Visitor) -> Scope:
     return scopes_of([visitor.pk])[visitor.pk]
 
 
-def visible_to(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]:
-    """Linked duplicates and events that were set aside are left out, unless `uncounted` asks for them."""
-    return events_in(scope_of(visitor), uncounted=uncounted)
+def visible_to(visitor: Visitor, *, uncounted: bool = False, good_care: bool = False) -> QuerySet[Event]:
+    """Those that are counted. `good_care` adds good care, which is handled like an event but is not one.
+
+    `uncounted` adds that, the linked reports and the events that were set aside.
+    """
+    return events_in(scope_of(visitor), uncounted=uncounted, good_care=good_care)
 
 
 def overseen_by(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]:
@@ -35,13 +38,14 @@ def overseen_by(visitor: Visitor, *, uncounted: bool = False) -> QuerySet[Event]
     return events.filter(InDatabase().on_units(scope.overseen))
 
 
-def events_in(scope: Scope, *, uncounted: bool = False) -> QuerySet[Event]:
+def events_in(scope: Scope, *, uncounted: bool = False, good_care: bool = False) -> QuerySet[Event]:
     """As `visible_to`, for a caller that has the scope already."""
     not_in_a_hidden_import = Q(batch=None) | Q(batch__published=True)
     events = Event.objects.filter(not_in_a_hidden_import, scope.admits(InDatabase()))
     if uncounted:
         return events
-    return events.filter(duplicate_of=None, set_aside="")
+    standing = events.filter(duplicate_of=None, set_aside="")
+    return standing if good_care else standing.exclude(kind=Kind.GOOD_CARE)
 
 
 def kept_from_managers() -> QuerySet[Event]:

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from pse_reporting.events import selection_words
 from pse_reporting.events.listing import tagged_under
-from pse_reporting.events.models import Kind
+from pse_reporting.events.models import COUNTED_KINDS
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.insights.word_filters import LIST_SEPARATOR, MentioningAny
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -33,7 +33,7 @@ class Either(Narrowing):
             sort, _, value = item.partition(":")
             if sort == "term" and int(value) in known_terms:
                 terms.append(known_terms[int(value)])
-            elif sort == "kind" and value in Kind.values:
+            elif sort == "kind" and value in COUNTED_KINDS:
                 kinds.append(value)
             elif sort == "mention" and value:
                 mentions.append(value)

@@ -33,6 +33,8 @@ def write_reports_for_excel(out: IO[bytes], actor: Actor, events: QuerySet[Event
 
 
 def export_as_fhir(actor: Actor, event: Event) -> dict[str, Any]:
+    if event.is_good_care:
+        raise ValidationError("Good care is not an adverse event, so it has no FHIR form.")
     audit.record(actor, "event.exported", event)
     return adverse_event(event, implied_classes_by_term())
 

@@ -13,7 +13,7 @@ from patterns.named_days import WEEKDAYS
 from patterns.questions import By
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.harm import at_least
-from pse_reporting.events.models import Harm, Kind
+from pse_reporting.events.models import COUNTED_KINDS, Harm, Kind
 from pse_reporting.events.selection import Selection
 from pse_reporting.events.selection_words import UNGRADED
 from pse_reporting.insights.models import BedDays
@@ -124,7 +124,7 @@ def _by_harm(user: User, selection: Selection) -> list[Row]:
 
 
 def _by_kind(user: User, selection: Selection) -> list[Row]:
-    kinds = [kind for kind in selection.kinds or Kind.values if kind not in selection.not_kinds]
+    kinds = [kind for kind in selection.kinds or COUNTED_KINDS if kind not in selection.not_kinds]
     return [counted(user, str(Kind(kind).label), replace(selection, kinds=(kind,))) for kind in kinds]
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from patterns.control import ChartKind
 from pse_reporting.accounts.models import User
 from pse_reporting.events.selection import Selection
-from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.control_limits import Charting, Trend
@@ -36,7 +35,7 @@ def overview(
 ) -> Overview:
     """`axis` is the one to break the events down by."""
     events = selection.events_for(user)
-    archive = visible_to(user, uncounted=selection.reaches_uncounted)
+    archive = selection.archive_for(user)
     period = Period.of(archive, selection.since, selection.until, selection.dated_by)
     rates = rates or charting.kind == ChartKind.U
     if rates:

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from pse_reporting.events.models import Kind
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.feedback.weights import VOTES, current_weights, put_in_force, starting_weights
@@ -39,13 +40,15 @@ def _relearn(before: WeightSet) -> None:
 
 
 def _judgements_after(vote_number: int) -> list[Judgement]:
-    """A vote on an event that was set aside, as a test or a mistake, says nothing of real events."""
+    """A vote on an event that was since set aside, or found to be good care, says nothing of real events."""
     votes = (
         Vote.objects.filter(number__gt=vote_number, needs_rescoring=False)
         .exclude(scores={})
         .exclude(event__set_aside__gt="")
         .exclude(match__set_aside__gt="")
         .exclude(report__event__set_aside__gt="")
+        .exclude(event__kind=Kind.GOOD_CARE)
+        .exclude(match__kind=Kind.GOOD_CARE)
         .order_by("number")
     )
     return [Judgement(*vote) for vote in votes.values_list("voter", "scores", "agrees")]

@@ -61,6 +61,8 @@ def vote_on_match(
 
     if any(locked.set_aside for locked in locked_events):
         raise ValidationError("One of these events has been set aside, so the vote was not counted.")
+    if any(locked.is_good_care for locked in locked_events):
+        raise ValidationError("One of these is good care, so the vote was not counted.")
     shown = Ballot.unsign(ballot, event, match)
     audit.record(voter, "vote.cast", event)
     vote = Vote(voter=voter, event=event, match=match, agrees=agrees)

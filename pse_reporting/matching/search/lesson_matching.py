@@ -74,7 +74,9 @@ class _PublishedLessons:
 
 
 def answer_to(report: Report) -> WhatHelpedBefore:
-    """What the report's receipt shows to the reporter."""
+    """What the report's receipt shows. Lessons are written for staff, and are about what went wrong."""
+    if report.told_by or report.is_good_care:
+        return WhatHelpedBefore(lessons=[], advice=[])
     query = _case_as_told(report)
     votes = dict(report.vote_set.values_list("lesson", "agrees"))
     own_ids = _ids_of_lessons_from(report)

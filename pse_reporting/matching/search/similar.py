@@ -135,6 +135,8 @@ def similar_to(
 
 def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases:
     """The cases that are like an event, with the user's own votes pinning some and ruling others out."""
+    if event.is_good_care:
+        return SimilarCases(ranked=[])
     query = case_of_event(event)
     index = current_index()
     search = start_search(index, query, options)

@@ -37,6 +37,8 @@ class _Aim:
     unit_ids: set[int]
 
     def should_have_prevented(self, event: Event, covering_terms: set[Term]) -> bool:
+        if event.is_good_care:
+            return False
         done_on = self.action.done_on
         if not (self.required_terms and done_on and event.day and event.day > done_on):
             return False
@@ -100,7 +102,8 @@ def _aims_known_to(actor: Actor, terms: Catalogue) -> list[_Aim]:
 
 def ids_seen_before(user: User, events: Collection[Event]) -> set[int]:
     """Those of the events that have a close neighbour which the user can see."""
-    neighbours = Neighbour.objects.filter(event__in=events, other__in=visible_to(user))
+    incidents = [event for event in events if not event.is_good_care]
+    neighbours = Neighbour.objects.filter(event__in=incidents, other__in=visible_to(user))
     return set(neighbours.values_list("event", flat=True))
 
 

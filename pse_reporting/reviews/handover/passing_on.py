@@ -60,7 +60,7 @@ def _follow_audit_log(start: int, end: int) -> int:
 def _hand_over_events() -> None:
     team = Team.whole()
     alerting_ids = set(unacknowledged_alerts().values_list("event", flat=True))
-    for event in visible_to(OPERATOR).filter(status__in=Status.open()):
+    for event in visible_to(OPERATOR, good_care=True).filter(status__in=Status.open()):
         has_lost_its_handlers = _has_lost_its_handlers(event, team)
         # A new officer must hear of a waiting alert, and the administrators of an event with no officer.
         if has_lost_its_handlers or event.pk in alerting_ids or not team.officers_of(event):

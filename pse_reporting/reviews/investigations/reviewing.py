@@ -112,6 +112,8 @@ def _set_timeline_sources(review: Review, events: set[Event]) -> None:
     """Have the worker draft the timeline from these events, and from no others."""
     review.accounts.exclude(event=None).exclude(event__in=events).delete()
     for event in sorted(events - set(review.events.all()), key=attrgetter("pk")):
+        if event.is_good_care:
+            raise ValidationError({"events": f"{event} is good care, and not an event to review."})
         if event.set_aside:
             raise ValidationError({"events": f"{event} is set aside. Count it again first."})
         review.accounts.create(event=event, day=event.day)

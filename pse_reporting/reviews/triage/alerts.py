@@ -29,7 +29,7 @@ def is_waiting(alert: Alert) -> bool:
 
 
 def awaits_acknowledgement(event: Event) -> bool:
-    return event.is_counted and hasattr(event, "alert") and is_waiting(event.alert)
+    return event.is_standing and hasattr(event, "alert") and is_waiting(event.alert)
 
 
 def keep_alert(event: Event) -> None:

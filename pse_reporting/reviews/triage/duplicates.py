@@ -86,6 +86,10 @@ def _check_link(duplicate: Event, original: Event) -> None:
         raise ValidationError(f"{duplicate} is already linked to another event. Undo that link first.")
     if duplicate.set_aside:
         raise ValidationError(f"{duplicate} is set aside. Count it again first.")
+    if duplicate.is_good_care or original.is_good_care:
+        raise ValidationError(
+            "Good care is never linked. If it tells of an incident, correct its kind first."
+        )
     if duplicate == original or not original.is_counted:
         raise ValidationError("Link it to another event, which is not itself linked or set aside.")
     if duplicate.duplicates.exists() or duplicate.reviews.exists():

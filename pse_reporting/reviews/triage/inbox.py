@@ -30,7 +30,8 @@ _MOST_SEARCHED_FOR_THE_NEXT = 500
 
 def open_events(user: User) -> QuerySet[Event]:
     """The worst first, and among equals the oldest."""
-    return visible_to(user).filter(status__in=Status.open()).order_by("-priority", "filed_on", "pk")
+    events = visible_to(user, good_care=True)
+    return events.filter(status__in=Status.open()).order_by("-priority", "filed_on", "pk")
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def inbox_rows(user: User, events: Collection[Event]) -> list[InboxRow]:
     may_recur_despite = possible_recurrences(user, events)
     rows = []
     for event in events:
-        owed = list(event.deadlines.all())
+        owed = list(event.deadlines.all()) if event.is_counted else []
         row = InboxRow(
             event=event,
             is_recurrence=bool(recurs_despite[event.pk]),

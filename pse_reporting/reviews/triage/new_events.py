@@ -36,7 +36,7 @@ def _newest_change() -> int:
 def _route_changed(start: int, end: int) -> int:
     end = min(end, start + _CHANGES_A_SLICE)
     event_ids, batches = changed_between(start, end, edits_only=True)
-    imported = visible_to(OPERATOR).filter(batch__in=batches, status__in=Status.open())
+    imported = visible_to(OPERATOR, good_care=True).filter(batch__in=batches, status__in=Status.open())
     _route_all([*event_ids, *imported.order_by("-priority").values_list("pk", flat=True)])
     return end
 
@@ -61,7 +61,7 @@ def _route_all(event_ids: list[int]) -> None:
 def _route(event: Event) -> None:
     catch_up(event)
     is_as_imported = event.batch_id and not event.version
-    if not event.is_counted or is_as_imported:
+    if not event.is_standing or is_as_imported:
         return
     team = Team.around(event)
     if event.status == Status.NEW and not event.triaged_on:

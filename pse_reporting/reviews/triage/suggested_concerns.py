@@ -29,7 +29,8 @@ def _flag_changed(start: int, end: int) -> int:
 
 def _unread_events() -> QuerySet[Event]:
     """Only events that nobody has triaged are flagged, since a person's reading beats the suggester's."""
-    untriaged = visible_to(OPERATOR).filter(status=Status.NEW, triaged_on=None, safeguarding_concern=False)
+    events = visible_to(OPERATOR, good_care=True)
+    untriaged = events.filter(status=Status.NEW, triaged_on=None, safeguarding_concern=False)
     return untriaged.exclude(reading=None)
 
 

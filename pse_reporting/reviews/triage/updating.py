@@ -67,7 +67,7 @@ def update_event(
 @transaction.atomic
 def triage_event(*, user: User, event: Event, look: FirstLook, version: int | None = None) -> None:
     with handling(user, event) as scope:
-        if not event.is_counted:
+        if not event.is_standing:
             raise ValidationError(NOT_COUNTED)
         editing.claim(event, version)
         retag_event(user=user, event=event, add=look.add_terms, remove=look.remove_terms)
@@ -135,7 +135,7 @@ def _check_it_has_a_reader(event: Event, changes: Mapping[str, Any]) -> None:
 
 
 def _check_move(event: Event, changes: Mapping[str, Any]) -> None:
-    if not event.is_counted and changes.keys() & {"status", "assignee"}:
+    if not event.is_standing and changes.keys() & {"status", "assignee"}:
         raise ValidationError(NOT_COUNTED)
     goes_to_someone = changes.get("status") in (Status.NEW, Status.WITH_MANAGER, Status.WITH_OFFICER)
     if event.is_open and goes_to_someone and is_in_review(event):
@@ -149,7 +149,7 @@ def _require_a_manager(event: Event) -> None:
 
 def _mark_as_read(event: Event, scope: Scope) -> None:
     """A manager's step does not answer for news that is waiting for an officer."""
-    if not event.is_counted or (event.awaits_officer and not scope.oversees(event)):
+    if not event.is_standing or (event.awaits_officer and not scope.oversees(event)):
         return
     counted_together(event).update(has_reply=False, awaits_officer=False)
     event.refresh_from_db(fields=["has_reply", "awaits_officer"])

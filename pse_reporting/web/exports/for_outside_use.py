@@ -22,7 +22,7 @@ def read_and_export(request: HttpRequest, user: User) -> HttpResponse:
     selection = page_filter(request, user).selection
     if selection is None:
         return back_to_the_list(request)
-    events = selection.apply(overseen_by(user, uncounted=selection.reaches_uncounted), user)
+    events = selection.events_for(user).filter(pk__in=overseen_by(user, uncounted=True))
     if request.method == "POST":
         return _download(request, user, events)
     to_read = events_to_read(user, events)

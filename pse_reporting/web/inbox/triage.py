@@ -57,7 +57,7 @@ class TriageForm(TagsForm, VersionedForm):
 def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     events = with_details(visible_to(user, uncounted=True)).select_related("reading")
     event = get_object_or_404(events, pk=pk)
-    if not event.is_counted and request.method != "POST":
+    if not event.is_standing and request.method != "POST":
         return redirect("event", pk)
     form = TriageForm(user, event, posted(request))
     if form.is_valid():
