@@ -19,7 +19,7 @@ from pse_reporting.taxonomy.models import Term
 
 def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
     """Everything that a list shows, in a fixed number of queries."""
-    return events.select_related("unit__site").prefetch_related(
+    return events.select_related("unit__site", "arose_on").prefetch_related(
         Prefetch("reports", Report.objects.select_related("reporter")),
         "annotations",
         Prefetch("lessons", published_lessons()),

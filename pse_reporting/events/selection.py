@@ -19,6 +19,7 @@ from pse_reporting.events.filtering import answered, saying
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.listing import is_tagged, newest_first, tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Kind
+from pse_reporting.events.places.choosing import PlacedBy
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.models import Question, Term
 
@@ -82,6 +83,7 @@ class Selection:
     not_terms: tuple[Term, ...] = ()
     units: tuple[Unit, ...] = ()
     not_units: tuple[Unit, ...] = ()
+    placed_by: PlacedBy = PlacedBy.FOUND
     harms: tuple[str, ...] = ()
     not_harms: tuple[str, ...] = ()
     least_harm: str = ""
@@ -135,7 +137,7 @@ class Selection:
         return units.exclude(pk__in=[unit.pk for unit in self.not_units])
 
     def sentence(self) -> str:
-        """As in "Events about “Patient falls”, on Alder ward, that happened in March 2026."."""
+        """As in "Events about “Patient falls”, found in Alder ward, that happened in March 2026."."""
         noun = "Linked and set-aside reports" if self.uncounted else "Events"
         phrases = [phrase for phrase in self._phrases() if phrase]
         if not phrases:
@@ -151,6 +153,7 @@ class Selection:
             "not_terms": [term.pk for term in self.not_terms],
             "unit": [unit.pk for unit in self.units],
             "not_unit": [unit.pk for unit in self.not_units],
+            "placed_by": [] if self.placed_by == PlacedBy.FOUND else [self.placed_by],
             "harm": [*self.harms],
             "not_harm": [*self.not_harms],
             "least_harm": [self.least_harm],
@@ -181,7 +184,12 @@ class Selection:
         if self.not_terms:
             yield ~tagged_under(self.not_terms)
 
-        yield _one_of("unit", self.units, self.not_units)
+        yield self.placed_by.ours
+        if self.units:
+            yield self.placed_by.on(self.units)
+        if self.not_units:
+            yield ~self.placed_by.on(self.not_units)
+
         yield _one_of("harm", _stored_harms(self.harms), _stored_harms(self.not_harms))
         yield _one_of("kind", self.kinds, self.not_kinds)
         yield _one_of("status", self.statuses, ())
@@ -206,7 +214,7 @@ class Selection:
 
     def _phrases(self) -> Iterator[str]:
         yield from words_for.terms(self.terms, self.any_terms, self.not_terms)
-        yield from words_for.units(self.units, self.not_units)
+        yield from words_for.units(self.units, self.not_units, self.placed_by)
         yield from words_for.harms(self.harms, self.not_harms, self.least_harm)
         yield from words_for.kinds(self.kinds, self.not_kinds)
         yield words_for.statuses(self.statuses)

@@ -7,21 +7,14 @@ from datetime import date
 from django.utils.dateformat import format as format_date
 
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Harm, Kind, Status
+from pse_reporting.events.models import Kind, Status
+from pse_reporting.events.places.choosing import PlacedBy
+from pse_reporting.events.scales.in_use import harm_in_a_sentence
 from pse_reporting.taxonomy.models import Question, Term
 
 # An address cannot hold the blank that is stored for an event whose harm nobody has graded.
 UNGRADED = "ungraded"
 
-_HARMS: dict[str, str] = {
-    Harm.NONE: "no harm",
-    Harm.MILD: "mild harm",
-    Harm.MODERATE: "moderate harm",
-    Harm.SEVERE: "severe harm",
-    Harm.DEATH: "death",
-    Harm.UNKNOWN: "unknown harm",
-    UNGRADED: "ungraded harm",
-}
 _KINDS: dict[str, str] = {
     Kind.INCIDENT: "incidents",
     Kind.NEAR_MISS: "near misses",
@@ -39,20 +32,25 @@ def terms(each: Sequence[Term], any_of: Sequence[Term], none_of: Sequence[Term])
         yield f"not about {_listed(_quoted(none_of), 'or')}"
 
 
-def units(any_of: Sequence[Unit], none_of: Sequence[Unit]) -> Iterator[str]:
+def units(any_of: Sequence[Unit], none_of: Sequence[Unit], placed_by: PlacedBy) -> Iterator[str]:
+    is_by_finding = placed_by == PlacedBy.FOUND
     if any_of:
-        yield f"in {_listed(map(_unit_name, any_of), 'or')}"
+        verb = "found" if is_by_finding else "that arose"
+        yield f"{verb} in {_listed(map(_unit_name, any_of), 'or')}"
+    elif not is_by_finding:
+        yield "that arose in our care"
     if none_of:
-        yield f"not in {_listed(map(_unit_name, none_of), 'or')}"
+        verb = "not found" if is_by_finding else "that did not arise"
+        yield f"{verb} in {_listed(map(_unit_name, none_of), 'or')}"
 
 
 def harms(any_of: Sequence[str], none_of: Sequence[str], least: str) -> Iterator[str]:
     if any_of:
-        yield f"with {_listed([_HARMS[harm] for harm in any_of], 'or')}"
+        yield f"with {_listed(map(_harm, any_of), 'or')}"
     if least:
-        yield f"with {_HARMS[least]} or worse"
+        yield f"with {_harm(least)} or worse"
     if none_of:
-        yield f"other than those with {_listed([_HARMS[harm] for harm in none_of], 'or')}"
+        yield f"other than those with {_listed(map(_harm, none_of), 'or')}"
 
 
 def kinds(any_of: Sequence[str], none_of: Sequence[str]) -> Iterator[str]:
@@ -108,6 +106,10 @@ def _span(since: date, until: date) -> str:
 
 def _day(day: date) -> str:
     return format_date(day, "j F Y")
+
+
+def _harm(grade: str) -> str:
+    return "ungraded harm" if grade == UNGRADED else harm_in_a_sentence(grade)
 
 
 def _unit_name(unit: Unit) -> str:

@@ -118,18 +118,19 @@ def _events_naming(relation: str, user_ids: Collection[int]) -> dict[int, set[in
 def _kept_from_managers_of(unit_ids: set[int]) -> dict[int, set[int]]:
     """By unit, the events that are kept from its managers.
 
-    A reporter's wish covers every unit that one of the linked reports is on, or was first said to be on.
+    A reporter's wish covers every unit that one of the linked reports is on, was first said to be on,
+    or arose on.
     """
     if not unit_ids:
         return {}
     kept = with_linked(Event.objects.filter(officers_only=True))
-    on_these_units = kept.filter(Q(unit__in=unit_ids) | Q(reports__unit__in=unit_ids))
+    on_these_units = kept.filter(
+        Q(unit__in=unit_ids) | Q(reports__unit__in=unit_ids) | Q(arose_on__in=unit_ids)
+    )
+    rows = on_these_units.values_list(COUNTED_ID, "unit", "reports__unit", "arose_on")
     pairs = []
-    for counted_id, unit_id, reported_unit_id in on_these_units.values_list(
-        COUNTED_ID, "unit", "reports__unit"
-    ):
-        pairs.append((unit_id, counted_id))
-        pairs.append((reported_unit_id, counted_id))
+    for counted_id, *covered_unit_ids in rows:
+        pairs += [(unit_id, counted_id) for unit_id in covered_unit_ids]
     return _grouped_with_linked_reports(pairs)
 
 

@@ -19,6 +19,9 @@ class Placed(Protocol):
     def unit_id(self) -> int | None: ...
 
     @property
+    def arose_on_id(self) -> int | None: ...
+
+    @property
     def officers_only(self) -> bool: ...
 
 
@@ -30,7 +33,8 @@ class Conditions(Protocol):
 
     def always(self) -> Any: ...
 
-    def on_units(self, unit_ids: frozenset[int | None]) -> Any: ...
+    def on_units(self, unit_ids: frozenset[int | None]) -> Any:
+        """It was found on one of them, or arose on one."""
 
     def among(self, event_ids: frozenset[int]) -> Any: ...
 
@@ -69,9 +73,11 @@ class Scope:
 
     def oversees(self, event: Placed) -> bool:
         """Whether the event is seen as an officer sees it."""
-        return (self.everything or event.unit_id in self.overseen) and self.sees(event)
+        is_on_their_units = self.everything or bool(_OneEvent(event).on_units(self.overseen))
+        return is_on_their_units and self.sees(event)
 
     def manages(self, event: Placed) -> bool:
+        """The unit that found an event handles it, wherever it arose."""
         return event.unit_id in self.managed and self.sees(event)
 
     def sees_only_as_specialist(self, event: Placed) -> bool:
@@ -112,7 +118,8 @@ class _OneEvent:
         return 1
 
     def on_units(self, unit_ids: frozenset[int | None]) -> int:
-        return int(self.event.unit_id in unit_ids)
+        arose_there = self.event.arose_on_id is not None and self.event.arose_on_id in unit_ids
+        return int(self.event.unit_id in unit_ids or arose_there)
 
     def among(self, event_ids: frozenset[int]) -> int:
         return int(self.event.pk in event_ids)
@@ -131,7 +138,8 @@ class InDatabase:
         return ~Q(pk__in=[])
 
     def on_units(self, unit_ids: frozenset[int | None]) -> Q:
-        on_named_units = Q(unit__in=unit_ids - {None})
+        named = unit_ids - {None}
+        on_named_units = Q(unit__in=named) | Q(arose_on__in=named)
         if None in unit_ids:
             return on_named_units | Q(unit=None)
         return on_named_units

@@ -50,7 +50,9 @@ class _RowConditions:
         return np.ones(len(self.columns["event"]), dtype=bool)
 
     def on_units(self, unit_ids: frozenset[int | None]) -> Mask:
-        return np.isin(self.columns["unit"], [unit_id or 0 for unit_id in unit_ids])
+        found_there = np.isin(self.columns["unit"], [unit_id or 0 for unit_id in unit_ids])
+        arose_there = np.isin(self.columns["arose_on"], [unit_id for unit_id in unit_ids if unit_id])
+        return found_there | arose_there
 
     def among(self, event_ids: frozenset[int]) -> Mask:
         return np.isin(self.columns["event"], list(event_ids))

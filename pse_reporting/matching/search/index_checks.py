@@ -9,7 +9,7 @@ from pse_reporting.matching.search.index_rows import ROWS_A_CHUNK, Rows, live_ro
 from pse_reporting.matching.search.stored_index import StoredIndex, change_reached, counted_event_ids
 from similarity.space import CONFIRMED
 
-_COLUMNS_COMPARED = ("recency", "unit", "harm", "officers_only", "vectors")
+_COLUMNS_COMPARED = ("recency", "unit", "arose_on", "harm", "officers_only", "vectors")
 
 
 def index_problems() -> list[str]:

@@ -25,7 +25,7 @@ ID_BITS = 32
 HARMS = ["", *Harm.values]
 # These columns have any number of entries for a row. Another column says where each row's entries start.
 STARTS_OF = {"terms": "term_starts", "confidences": "term_starts", "words": "word_starts"}
-_ONE_ENTRY_A_ROW = ("event", "recency", "unit", "harm", "officers_only", "vectors", "scales")
+_ONE_ENTRY_A_ROW = ("event", "recency", "unit", "arose_on", "harm", "officers_only", "vectors", "scales")
 # A confidence of 1 means that a person confirmed the term, so a suggestion must stay below it.
 _MOST_SUGGESTED_CONFIDENCE = 0.999
 
@@ -37,6 +37,7 @@ class _Facts(NamedTuple):
     pk: int
     day: date | None
     unit_id: int | None
+    arose_on_id: int | None
     harm: str
     officers_only: bool
     batch_id: int | None
@@ -47,6 +48,7 @@ def column_types(dimensions: int) -> dict[str, DTypeLike]:
         "event": np.uint32,
         "recency": np.int64,
         "unit": np.int32,
+        "arose_on": np.int32,
         "harm": np.int8,
         "officers_only": np.bool_,
         "term_starts": np.int64,
@@ -83,6 +85,7 @@ def rows_from_database(events: QuerySet[Event], embedder_name: str, dimensions: 
         "event": event_ids,
         "recency": [_recency(event) for event in facts],
         "unit": [event.unit_id or 0 for event in facts],
+        "arose_on": [event.arose_on_id or 0 for event in facts],
         "harm": [HARMS.index(event.harm) for event in facts],
         "officers_only": [event.officers_only for event in facts],
         "term_starts": term_rows.starts,

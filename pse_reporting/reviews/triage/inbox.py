@@ -18,6 +18,7 @@ from pse_reporting.reviews.triage.routing import Team
 _ROUTED_FIELDS = (
     "pk",
     "unit_id",
+    "arose_on_id",
     "officers_only",
     "status",
     "assignee_id",

@@ -53,7 +53,7 @@ class Team:
     def around(cls, *events: Event) -> Self:
         """Enough of the team to route these events."""
         officers = Q(grants__role=Role.OFFICER)
-        managers = managing({event.unit_id for event in events})
+        managers = managing({event.unit_id for event in events} | {event.arose_on_id for event in events})
         assignees = Q(pk__in={event.assignee_id for event in events}, grants__role=Role.MANAGER)
         referrals = Referral.objects.filter(event__in={event.duplicate_of_id or event.pk for event in events})
         specialists = Q(specialist_teams__in=referrals.values("team"))

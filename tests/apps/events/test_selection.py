@@ -65,4 +65,4 @@ def test_sentence(fields, sentence):
 
 def test_sentence_gives_the_site_of_a_unit_that_has_a_namesake(units):
     Unit.objects.create(site=units.larch.site, name="Alder")
-    assert Selection(units=(units.alder, units.birch)).sentence() == "Events in Alder (North) or Birch."
+    assert Selection(units=(units.alder, units.birch)).sentence() == "Events found in Alder (North) or Birch."

@@ -168,8 +168,8 @@ def test_list_of_an_action_that_the_reader_may_not_open_is_not_found(cast, file,
 def test_compare_names_both_groups(cast, units, browser):
     address = f"/compare/?unit={units.alder.pk}&other-unit={units.birch.pk}&other-not_kind=near_miss"
     groups = page_at(browser(cast.officer), address).select_one("#groups").text
-    assert "Events in Alder." in groups
-    assert "Events in Birch, that are not near misses." in groups
+    assert "Events found in Alder." in groups
+    assert "Events found in Birch, that are not near misses." in groups
 
 
 def test_explanation_names_both_groups(cast, api):
