@@ -138,7 +138,7 @@ def _body(notices: list[Notice], address: str) -> str:
     """Notices with the same text share a paragraph, which counts them and gives the first few links."""
     links_by_text = defaultdict(list)
     for notice in notices:
-        links_by_text[notice.text].append(address + notice.path)
+        links_by_text[notice.mailed_text or notice.text].append(address + notice.path)
     paragraphs = []
     for text, links in links_by_text.items():
         heading = f"{text} ({len(links)})" if len(links) > 1 else text

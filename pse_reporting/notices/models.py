@@ -15,6 +15,8 @@ class Notice(models.Model):
     # This stands for its cause, so that a job that runs twice tells once.
     key = declare.neutral(models.CharField(max_length=100))
     text = declare.neutral(models.CharField(max_length=200))
+    # The mail says this instead, where the text is only for someone who has signed in.
+    mailed_text = declare.neutral(models.CharField(max_length=200, blank=True, default=""))
     path = declare.neutral(models.CharField(max_length=200))
     urgent = models.BooleanField(default=False)  # mailed at once, and not in the daily digest
     day = models.DateField()

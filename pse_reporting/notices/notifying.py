@@ -15,7 +15,15 @@ DAYS_KEPT = 180
 _PRUNED_AT_ONCE = 500
 
 
-def notify(users: Iterable[User | None], key: str, text: str, link: Link, *, urgent: bool = False) -> None:
+def notify(
+    users: Iterable[User | None],
+    key: str,
+    text: str,
+    link: Link,
+    *,
+    urgent: bool = False,
+    mailed_text: str = "",
+) -> None:
     """The same `key` tells each person once. The text is a fixed sentence, with nothing of a report."""
     day = today()
     path = link.path()
@@ -24,6 +32,7 @@ def notify(users: Iterable[User | None], key: str, text: str, link: Link, *, urg
             user=user,
             key=key,
             text=text,
+            mailed_text=mailed_text,
             path=path,
             urgent=urgent,
             day=day,

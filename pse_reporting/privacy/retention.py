@@ -18,7 +18,7 @@ from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
-from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.reviews.duties.owed import owing_a_duty
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.notifying import withdraw_notices_before_deleting
 
@@ -79,7 +79,7 @@ def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
         .alias(ended=ended)
         .filter(_old_enough(rules), done_with, legal_hold="")
         .exclude(reviews__in=live_reviews)
-        .exclude(pk__in=owed_duties(OPERATOR).values("event"))
+        .exclude(owing_a_duty(OPERATOR))
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.db.models import QuerySet
+from django.utils.text import Truncator
 
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.events.models import Event, Report
@@ -11,6 +12,8 @@ from pse_reporting.notices.models import Notice
 from pse_reporting.notices.notifying import notify
 from pse_reporting.reviews.models import Action, Deadline, Review
 
+_DUTY_NAME_LENGTH = 150  # It leaves a notice room for the rest of its sentence.
+
 Subject = Event | Deadline | Review | Action
 
 
@@ -18,6 +21,12 @@ def tell(user_ids: Collection[int], about: Subject, key: str, text: str, *, urge
     """The same `key` tells each person once."""
     if user_ids:
         notify(_people(user_ids), key, text, _links_to(about)[0], urgent=urgent)
+
+
+def tell_of_duty(user_ids: Collection[int], event: Event, key: str, name: str, state: str) -> None:
+    """The notice names the duty. Its mail does not, since that would say what kind of event it was."""
+    text = f"“{Truncator(name).chars(_DUTY_NAME_LENGTH)}” {state}."
+    notify(_people(user_ids), key, text, Link(Page.EVENT, event.pk), mailed_text=f"A duty {state}.")
 
 
 def tell_of_inbox(user_ids: Collection[int], key: str, text: str) -> None:

@@ -1,7 +1,7 @@
 """The patients of an event and of the reports that are linked to it, each once. Candour is owed to these."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models import Q
 
@@ -17,6 +17,7 @@ class _Individual:
 
     person: Person  # The counted event's own row, where it has one.
     harm: str
+    also_told_as: list[Person] = field(default_factory=list)  # The rows of the other reports.
 
 
 def harmed_patients(event: Event, least: str = Harm.MODERATE) -> list[Person]:
@@ -26,6 +27,12 @@ def harmed_patients(event: Event, least: str = Harm.MODERATE) -> list[Person]:
     """
     patients = _patients(event, _people_with_linked(event))
     return [patient.person for patient in patients if not is_worse(least, than=patient.harm)]
+
+
+def rows_of_each_patient(event: Event) -> dict[Person, list[Person]]:
+    """For each patient, as `harmed_patients` gives them, their row in every report that tells of them."""
+    patients = _patients(event, _people_with_linked(event))
+    return {patient.person: [patient.person, *patient.also_told_as] for patient in patients}
 
 
 def harm_to_patients(event: Event) -> str | None:
@@ -63,6 +70,7 @@ def _add_report(people: list[Person], individuals: list[_Individual]) -> None:
         same = _same_as(person, unmatched)
         if same:
             same.harm = worst(same.harm, harm)
+            same.also_told_as.append(person)
             unmatched.remove(same)
         else:
             individuals.append(_Individual(person, harm))

@@ -30,7 +30,7 @@ from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import AwaitedExclusion
 from pse_reporting.insights.models import Member, Retagging
 from pse_reporting.matching.models import Mention, Neighbour, Reading
-from pse_reporting.reviews.models import Alert, Deadline, Review, Upgrade
+from pse_reporting.reviews.models import Alert, CandourStage, Deadline, Review, SignedTracker, Upgrade
 from pse_reporting.studies.models import Study
 
 # The import or the worker makes these rows.
@@ -55,11 +55,14 @@ _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Alert: Q(acknowledged_by=None),
     Referral: Q(sent_by=None, handed_back_by=None, withdrawn=False),
     Deadline: Q(done_on=None, note=""),
+    CandourStage: Q(version=0),
     Lesson.events.through: Q(lesson__versions=None),
 }
 # The pages call these models by other names than their own.
 _CALLED: dict[type[Model], str] = {
     Review: "a review",
+    SignedTracker: "a signed tracker of serious events",
+    CandourStage: "records of candour",
     Lesson: "a lesson",
     Study: "a study",
     Event: "linked reports from outside the import",

@@ -3,15 +3,16 @@
 from datetime import date, timedelta
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from pse_reporting.accounts.models import Installation, today
-from pse_reporting.accounts.permissions import OPERATOR, Actor
+from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.harm import harm_to_act_on, is_worse
-from pse_reporting.events.models import Affected, Event
+from pse_reporting.events.models import Event
+from pse_reporting.events.people.patients import harm_to_patients
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.models import DUTY_KINDS, Deadline, DeadlineRule
+from pse_reporting.reviews.models import DUTY_KINDS, CandourStage, Deadline, DeadlineRule
 from pse_reporting.taxonomy.catalogue import catalogue
 
 Kind = DeadlineRule.Kind
@@ -21,23 +22,32 @@ _DAYS_A_WEEK = 7
 def due_date(rule: DeadlineRule, start: date) -> date:
     if not rule.working_days:
         return start + timedelta(days=rule.days)
+    return working_days_after(start, rule.days)
+
+
+def working_days_after(start: date, days: int) -> date:
     installation = Installation.current()
     is_working_day = [day not in installation.weekend for day in range(_DAYS_A_WEEK)]
     # From a day off the count starts at the working day before, so one working day from Sunday is Monday.
     due = np.busday_offset(
         start,
-        rule.days,
-        roll="backward" if rule.days else "forward",
+        days,
+        roll="backward" if days else "forward",
         weekmask=is_working_day,
         holidays=installation.holidays,
     )
     return date.fromisoformat(str(due))
 
 
-def _applies(rule: DeadlineRule, event: Event) -> bool:
+def _has_harmed_a_patient(event: Event, least_harm: str) -> bool:
+    harm = harm_to_patients(event)
+    return harm is not None and not is_worse(least_harm, than=harm)
+
+
+def rule_applies(rule: DeadlineRule, event: Event) -> bool:
     if rule.least_harm and is_worse(rule.least_harm, than=harm_to_act_on(event)):
         return False
-    if rule.kind == Kind.DISCLOSURE and event.affected not in ("", Affected.PATIENT):
+    if rule.kind == Kind.DISCLOSURE and not _has_harmed_a_patient(event, rule.least_harm):
         return False
     if rule.kind == Kind.DISCLOSURE and event.arose_outside:
         return False  # Candour is owed by the organisation whose care it was.
@@ -65,7 +75,7 @@ def refresh_deadlines(event: Event) -> None:
         deadline = deadlines.get(rule.pk)
         inherited = [linked for linked in of_linked_reports if linked.rule_id == rule.pk]
         is_met_already = any(linked.done_on and linked.is_recorded_by_hand for linked in inherited)
-        if not rule.active or is_met_already or not _applies(rule, event):
+        if not rule.active or is_met_already or not rule_applies(rule, event):
             if deadline and not deadline.done_on:
                 deadline.delete()
             continue
@@ -85,7 +95,8 @@ def duties_of(event: Event) -> QuerySet[Deadline]:
 
 def deadlines_of(event: Event) -> QuerySet[Deadline]:
     """Nothing is owed for a report while it is linked or set aside."""
-    deadlines = event.deadlines.select_related("rule")
+    conversations = CandourStage.objects.filter(deadline=OuterRef("pk"))
+    deadlines = event.deadlines.select_related("rule").annotate(starts_candour=Exists(conversations))
     return deadlines if event.is_counted else deadlines.exclude(done_on=None)
 
 
@@ -98,11 +109,3 @@ def owed_deadlines(actor: Actor) -> QuerySet[Deadline]:
 def owed_duties(actor: Actor) -> QuerySet[Deadline]:
     """The disclosures and outside reports, which closing an event does not meet."""
     return owed_deadlines(actor).filter(rule__kind__in=DUTY_KINDS)
-
-
-def still_owed_in_words(event: Event) -> str:
-    """For whoever has closed an event, which meets none of its duties."""
-    names = [str(duty.rule) for duty in owed_duties(OPERATOR).filter(event=event)]
-    if event.is_open or not names:
-        return ""
-    return f"Still owed, and listed under Duties: {'; '.join(names)}."

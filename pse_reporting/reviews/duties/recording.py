@@ -6,7 +6,8 @@ from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
-from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.duties.recording_candour import add_note, save_stage
+from pse_reporting.reviews.models import CandourStage, Deadline
 from pse_reporting.reviews.triage.handling import handling
 
 
@@ -22,6 +23,7 @@ def record_deadline(
         is_new_note = bool(note) and note not in deadline.note
         if done_on == deadline.done_on and not is_new_note:
             return False
+        _record_its_conversations(user, deadline, done_on, note)
         deadline.done_on = done_on
         if is_new_note:
             deadline.note = f"{deadline.note}\n{note}".strip()
@@ -32,3 +34,15 @@ def record_deadline(
         state = f"done on {done_on}" if done_on else "not done"
         audit.record(user, "deadline.recorded", event, detail=f"{deadline.rule}: {state}. {note}")
     return True
+
+
+def _record_its_conversations(user: User, deadline: Deadline, done_on: date | None, note: str) -> None:
+    """A disclosure stands for the conversation with each patient. `deadline` is still as it was."""
+    for conversation in deadline.conversations.all():
+        # One patient may have been told before the others, and then keeps that day.
+        if conversation.done_on != deadline.done_on:
+            continue
+        conversation.done_on = done_on
+        conversation.outcome = (conversation.outcome or CandourStage.Outcome.DONE) if done_on else ""
+        add_note(conversation, note)
+        save_stage(user, conversation)

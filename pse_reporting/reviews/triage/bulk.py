@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.reviews.duties.owed import any_owes_a_duty
 from pse_reporting.reviews.triage.updating import Then, move_on, set_aside, update_event
 
 
@@ -45,7 +45,7 @@ def step_for_each(
             else:
                 result.refused[event] = "It was like that already."
     if step == BulkStep.CLOSE:
-        result.leaves_duties_owed = owed_duties(user).filter(event__in=result.done).exists()
+        result.leaves_duties_owed = any_owes_a_duty(user, result.done)
     return result
 
 

@@ -9,7 +9,7 @@ from pse_reporting.events.linking import counted_together, make_restrictions_las
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Message, Status
 from pse_reporting.events.reporters.conversation import reports_with_a_reporter, send_message
 from pse_reporting.events.visibility import require_oversight
-from pse_reporting.reviews.duties.deadlines import owed_duties
+from pse_reporting.reviews.duties.owed import any_owes_a_duty
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.triage.concerns import has_grounds_for_concern, has_words_of_concern, raise_concern
 from pse_reporting.reviews.triage.life_cycle import changing
@@ -44,7 +44,7 @@ def link_duplicate(
 
 def _link(officer: User, duplicate: Event, original: Event) -> None:
     _check_link(duplicate, original)
-    if not original.is_live and owed_duties(officer).filter(event=duplicate).exists():
+    if not original.is_live and any_owes_a_duty(officer, [duplicate]):
         editing.apply(officer, original, {"status": Status.NEW})  # imported history can owe nothing
     editing.apply(officer, duplicate, {"duplicate_of": original})
     audit.record(officer, "event.linked", original, detail=f"Linked the report {duplicate}.")

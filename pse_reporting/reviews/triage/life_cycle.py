@@ -23,6 +23,7 @@ from pse_reporting.events.priority import priority
 from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.weights import VOTES
+from pse_reporting.reviews.duties.candour import refresh_candour
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines
 from pse_reporting.reviews.investigations.leading import minding_leads, withdraw_review_notices
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
@@ -144,6 +145,7 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
         alerts.acknowledge(actor, event)
     if _needs_its_deadlines_refreshed(event, before, actor):
         refresh_deadlines(event)
+        refresh_candour(event)
     if event.is_open:
         _tell_handlers(event, before, actor, team)
     if bool(event.set_aside) != before.is_set_aside:

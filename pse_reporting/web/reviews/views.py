@@ -13,7 +13,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.factors.queries import unrecorded_factors
 from pse_reporting.insights.recommender.queries import recommend_for_review
-from pse_reporting.reviews.duties.queries import owed_duties
+from pse_reporting.reviews.duties.queries import any_owes_a_duty
 from pse_reporting.reviews.investigations.actions import (
     add_factor,
     remove_timeline_entry,
@@ -140,7 +140,7 @@ def sign_off_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         with form.showing_errors(), form.editing(review):
             sign_off(officer=user, review=review, confirmed=form.confirmed, **form.cleaned_data)
             done = "Signed off. The reporters have been told."
-            if owed_duties(user).filter(event__reviews=review).exists():
+            if any_owes_a_duty(user, review.events.all()):
                 done += " A disclosure or an outside report is still owed, and is listed under Duties."
             messages.success(request, done)
             return redirect("review", pk)
