@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 from uuid import UUID
 
@@ -23,11 +23,24 @@ class StoredSets:
     def __init__(self) -> None:
         self.rows = {row.key: row for row in QuestionSet.objects.all()}
         # Every wording that there has been, by its id.
-        self.wordings = {row.pk: row for row in Question.objects.select_related("question_set")}
+        self.wordings = {row.pk: row for row in Question.objects.select_related("question_set", "group")}
         # The questions that are asked now, by their set's key and their link id.
         self.questions = {address_of(row): row for row in self.wordings.values() if not row.retired}
         groups = _groups_by_set(self.questions.values())
         self.values = {key: _as_value(row, groups[row.pk]) for key, row in self.rows.items()}
+
+    @cached_property
+    def has_rules_about_terms(self) -> bool:
+        return any(rule.terms for value in self.values.values() for rule in value.rules())
+
+    @cached_property
+    def tested_by_conditions(self) -> set[Address]:
+        """The questions whose answers decide whether others are asked."""
+        tested = set()
+        for key, value in self.values.items():
+            for rule in value.rules():
+                tested.update((condition.set_key or key, condition.link_id) for condition in rule.conditions)
+        return tested
 
 
 def address_of(question: Question) -> Address:

@@ -23,6 +23,7 @@ from pse_reporting.events.priority import priority
 from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.weights import VOTES
+from pse_reporting.reviews.answers.asking import check_required_answers
 from pse_reporting.reviews.duties.candour import refresh_candour
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines
 from pse_reporting.reviews.investigations.leading import minding_leads, withdraw_review_notices
@@ -201,6 +202,8 @@ def _finish(event: Event, actor: User, team: Team) -> None:
     """The event has just been closed or set aside."""
     if actor.pk not in team.officers_of(event):
         _check_manager_may_close(event)
+    if not event.set_aside:
+        check_required_answers(event)
     counted_together(event).update(has_reply=False, awaits_officer=False, unaccepted_harm="")
     event.refresh_from_db()
 
