@@ -1,7 +1,7 @@
 """Filing a report as a new event, once however often it is sent."""
 
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -14,7 +14,19 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
-from pse_reporting.events.models import Annotation, Answer, Event, Identity, Report, Reporter, Source
+from pse_reporting.events.models import (
+    SERIOUS_HARMS,
+    Annotation,
+    Answer,
+    Event,
+    Identity,
+    Person,
+    Report,
+    ReportedPerson,
+    Reporter,
+    Source,
+)
+from pse_reporting.events.people.first_people import check_other_people, people_told_of, take_in_people
 from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.events.reporters.receipts import (
     CODE_ALPHABET,
@@ -55,6 +67,7 @@ class _Filing:
     answers: Mapping[Question, str]
     user: User | None
     name: str
+    other_people: Sequence[ReportedPerson]
 
 
 def file_report(
@@ -65,6 +78,7 @@ def file_report(
     terms: Collection[Term] = (),
     name: str = "",
     answers: Mapping[Question, str] | None = None,
+    other_people: Sequence[ReportedPerson] = (),
 ) -> Receipt:
     """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
     report.identity = report.identity or default_identity(signed_in=user is not None, name=name)
@@ -75,7 +89,8 @@ def file_report(
         raise ValidationError({"name": "Give your name, sign in, or choose to be anonymous."})
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
-    filing = _Filing(report, terms, _checked_answers(answers or {}), user, name)
+    check_other_people(other_people)
+    filing = _Filing(report, terms, _checked_answers(answers or {}), user, name, other_people)
 
     code = receipt_code(key)
     report.receipt_digest = receipt_digest(code)
@@ -125,7 +140,12 @@ def _says_the_same(earlier: Report, resent: _Filing) -> bool:
         _reported_values(earlier) == _reported_values(resent.report)
         and {tag.term_id for tag in earlier_tags} == {term.pk for term in resent.terms}
         and earlier_answers == resent.answers
+        and _details_of(earlier.other_people.all()) == _details_of(resent.other_people)
     )
+
+
+def _details_of(people: Iterable[ReportedPerson]) -> list[dict[str, object]]:
+    return [person.details() for person in people]
 
 
 def _reported_values(report: Report) -> list[object]:
@@ -145,8 +165,10 @@ def _store(filing: _Filing) -> None:
     report = filing.report
     report.filed_on = report.filed_on or today()
     report.filed_at = timezone.now() if _may_keep_the_time(report) else None
-    report.event = _start_event(report, filing.terms)
+    people = people_told_of(report, filing.other_people)
+    report.event = _start_event(report, filing.terms, people)
     report.save()
+    _store_people(report, people, filing.other_people)
     Answer.objects.bulk_create(
         Answer(event=report.event, report=report, question=question, value=value)
         for question, value in filing.answers.items()
@@ -165,19 +187,29 @@ def _may_keep_the_time(report: Report) -> bool:
     return report.identity == Identity.NAMED
 
 
-def _start_event(report: Report, terms: Collection[Term]) -> Event:
+def _start_event(report: Report, terms: Collection[Term], people: Sequence[Person]) -> Event:
     letters = [secrets.choice(CODE_ALPHABET) for _ in range(_REFERENCE_LENGTH)]
     text = f"{report.narrative} {report.immediate_action}"
     event = Event(
         reference="PSE-" + "".join(letters),
-        harm_graded_by=Source.REPORTER if report.harm else "",
         flagged_words=worrying_words(text),
         **report.circumstances(),
     )
+    take_in_people(event, people)
+    event.harm_graded_by = Source.REPORTER if event.harm else ""
+    # Retention and unlinking ask the report for its own grade, which is only its first person's.
+    event.was_graded_serious = event.harm in SERIOUS_HARMS and report.harm not in SERIOUS_HARMS
     flag_if_safeguarding(event, text, terms)
     event.priority = priority(event)
     event.save()
     return event
+
+
+def _store_people(report: Report, people: Sequence[Person], as_told: Sequence[ReportedPerson]) -> None:
+    for person in people:
+        person.event = report.event
+    Person.objects.bulk_create(people)
+    ReportedPerson.objects.bulk_create(ReportedPerson(report=report, **told.details()) for told in as_told)
 
 
 def _store_first_tags(report: Report, terms: Collection[Term]) -> None:

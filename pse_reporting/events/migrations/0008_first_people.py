@@ -8,8 +8,8 @@ FIRST_PEOPLE = """
     )
     SELECT
         event.id,
-        event.affected,
-        report.patient_reference,
+        CASE WHEN event.affected = 'nobody' THEN '' ELSE event.affected END,
+        CASE WHEN event.affected IN ('staff', 'visitor') THEN '' ELSE report.patient_reference END,
         '',
         '',
         COALESCE(event.own_harm, event.harm),
@@ -17,18 +17,19 @@ FIRST_PEOPLE = """
         event.unaccepted_harm
     FROM events_event event
     JOIN events_report report ON report.event_id = event.id
-    WHERE event.affected <> 'nobody'
-        AND (
-            event.affected <> ''
-            OR report.patient_reference <> ''
-            OR COALESCE(event.own_harm, event.harm) <> ''
-            OR event.unaccepted_harm <> ''
-        )
+    WHERE report.patient_reference <> ''
+        OR event.affected IN ('patient', 'staff', 'visitor')
+        OR event.unaccepted_harm <> ''
+        OR COALESCE(event.own_harm, event.harm) IN ('mild', 'moderate', 'severe', 'death')
+        OR (event.affected = '' AND COALESCE(event.own_harm, event.harm) <> '')
     ORDER BY event.id
 """
 
 
 class Migration(migrations.Migration):
-    dependencies = [("events", "0007_people")]
+    dependencies = [
+        ("events", "0007_people"),
+        ("reviews", "0003_unseen_work"),  # It finds the lower grades that wait for an officer.
+    ]
 
     operations = [migrations.RunSQL(FIRST_PEOPLE, reverse_sql="DELETE FROM events_person")]

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from pse_reporting.events.models import Affected, Event, Person, PersonDetails, PersonRole, Report
+from django.core.exceptions import ValidationError
+
+from pse_reporting.events.models import (
+    Affected,
+    Event,
+    Person,
+    PersonDetails,
+    PersonRole,
+    Report,
+    ReportedPerson,
+)
 from pse_reporting.events.people.absence import may_be_reportable
 from pse_reporting.events.people.grades import harm_of_people, is_harm, rank
 
@@ -27,7 +37,18 @@ def first_person(*, affected: str, harm: str, reference: str = "") -> Person | N
         tells_of_someone = bool(affected or harm or reference)
     if not tells_of_someone:
         return None
-    return Person(role=role_for(affected), reference=reference, physical_harm=harm)
+    person = Person(role=role_for(affected), physical_harm=harm)
+    # A report of harm to staff or a visitor may name a patient, who is someone else.
+    if person.is_patient:
+        person.reference = reference
+    return person
+
+
+def check_other_people(people: Iterable[ReportedPerson]) -> None:
+    for person in people:
+        if not person.role:
+            raise ValidationError("Say whether the other person is a patient, staff, a visitor or a witness.")
+        person.clean_fields(exclude=["report"])
 
 
 def people_told_of(report: Report, others: Iterable[PersonDetails]) -> list[Person]:

@@ -19,12 +19,23 @@ _NO_REFERENCE = {"na", "none", "nil", "nk", "unknown", "notknown", "notapplicabl
 _COUNTED_EVENT_ID = Coalesce("event__duplicate_of", "event")
 
 
-def known_reference(person: PersonDetails) -> str:
+def comparable(reference: str) -> str:
     """Squashed for comparing. It is empty if it tells nobody apart, or if any of it was redacted."""
-    reference = squash(person.reference)
-    if declare.REMOVED in person.reference or reference in _NO_REFERENCE or not reference.strip("0x"):
+    squashed = squash(reference)
+    if declare.REMOVED in reference or squashed in _NO_REFERENCE or not squashed.strip("0x"):
         return ""
-    return reference
+    return squashed
+
+
+def known_reference(person: PersonDetails) -> str:
+    return comparable(person.reference)
+
+
+def patient_references(event: Event) -> list[str]:
+    """Those of its patients. With none among its people, that of any patient whom its report names."""
+    patients = [person for person in event.people.all() if person.is_patient]
+    references = [patient.reference for patient in patients] or [event.report.patient_reference]
+    return [reference for reference in dict.fromkeys(references) if reference]
 
 
 def identified_patients(people: Iterable[Person]) -> list[Person]:

@@ -6,11 +6,11 @@ from django.db.models import TextChoices
 
 from ontology.tables.rows import NO, YES
 from ontology.text import squash
-from pse_reporting.events.models import Affected, Harm, Kind, Likelihood, Severity, Status
+from pse_reporting.events.models import Affected, AgeBand, Harm, Kind, Likelihood, Severity, Sex, Status
 from pse_reporting.exchange.column_mapping.harm_grades import stated_grade
 from pse_reporting.exchange.spreadsheets.columns import UNGRADED
 
-HARM_FIELDS = ("harm", "unaccepted_harm", "own_harm")
+HARM_FIELDS = ("harm", "unaccepted_harm", "own_harm", "psychological_harm")
 
 _BETWEEN_PARTS = re.compile(r"[()]|\s[-\u2013\u2014]\s")
 _NUMBER_AT_AN_END = re.compile(r"^\d+|\d+$")
@@ -32,6 +32,9 @@ CHOICES = {
     "kind": _spellings(Kind),
     "affected": _spellings(Affected, none="nobody", noone="nobody"),
     "harm": _spellings(Harm),
+    "psychological_harm": _spellings(Harm),
+    "person_age_band": _spellings(AgeBand),
+    "person_sex": _spellings(Sex, f="female", m="male"),
     "status": _spellings(Status, open="new", finallyapproved="closed"),
     "actual_severity": _spellings(Severity),
     "potential_severity": _spellings(Severity),

@@ -8,23 +8,21 @@ from typing import Any, TypeVar
 from ontology.tables import Row
 from ontology.tables.identifiers import is_mangled
 from pse_reporting.events.harm import worst
-from pse_reporting.events.models import Affected, Harm, Kind, Likelihood, Severity, Status
+from pse_reporting.events.models import Affected, Kind, Likelihood, Severity, Status
+from pse_reporting.events.people.grades import rank
 from pse_reporting.exchange.column_mapping.cells import Cells
 from pse_reporting.exchange.column_mapping.denials import says_nothing
 from pse_reporting.exchange.column_mapping.past_report import (
     TEXT_FIELDS,
     Loss,
     PastReport,
-    Person,
     name_of_row,
 )
+from pse_reporting.exchange.column_mapping.people import people_of_rows
 from pse_reporting.exchange.column_mapping.places import name_key
 from pse_reporting.limits import KEPT_TEXT_A_ROW, NAME_LENGTH, TEXT_LENGTH
 
 Key = TypeVar("Key")
-
-# The kept column that says whose harm was whose.
-PEOPLE_HEADING = "People in the joined rows"
 
 _BETWEEN_TEXTS = "\n\n"
 _BETWEEN_VALUES = "; "
@@ -37,7 +35,7 @@ _HANDLING_PRECEDENCE: dict[str, Sequence[str]] = {
     "likelihood": Likelihood.values[::-1],
 }
 # An event has one value of each of these, so a row that says otherwise loses its own.
-_SINGLE_VALUES = (*_FIELD_PRECEDENCE, *_HANDLING_PRECEDENCE, "occurred_at", "set_aside", "legal_hold")
+_SINGLE_VALUES = ("kind", *_HANDLING_PRECEDENCE, "occurred_at", "set_aside", "legal_hold")
 
 
 def with_shared_place(rows: Sequence[Row], cells: Cells) -> list[Row]:
@@ -57,6 +55,8 @@ def join(parts: Sequence[PastReport], cells: Cells) -> PastReport:
     if all(part.row.cells == first.row.cells for part in parts):
         return replace(first, row_count=len(parts))
     _check_that_they_are_one(parts, cells)
+    references = [cells.value(part.row, "patient_reference") for part in parts]
+    people = people_of_rows([part.people for part in parts], references)
     joined = replace(
         first,
         fields=_fields(parts),
@@ -68,7 +68,7 @@ def join(parts: Sequence[PastReport], cells: Cells) -> PastReport:
         answers=_listed_by_key([part.answers for part in parts]),
         kept_from=tuple(_distinct(username for part in parts for username in part.kept_from)),
         hides_exclusions=any(part.hides_exclusions for part in parts),
-        people=tuple(person for part in parts for person in part.people),
+        people=people,
         row_count=len(parts),
         translations=tuple(pair for part in parts for pair in part.translations),
     )
@@ -117,8 +117,8 @@ def _fields(parts: Sequence[PastReport]) -> dict[str, Any]:
         fields[name] = min(values(name), default=None)
     for name in ("approximate", "officers_only"):
         fields[name] = any(values(name))
-    fields["harm"] = worst("", *values("harm"))
-    fields["patient_reference"] = _as_many_as_fit(values("patient_reference"))
+    fields["harm"] = max(values("harm"), key=rank, default="")
+    fields["patient_reference"] = as_many_as_fit(values("patient_reference"))
     fields["other_columns"] = _listed_by_key([part.fields["other_columns"] for part in parts])
     return fields
 
@@ -152,6 +152,7 @@ def _tags(parts: Sequence[PastReport]) -> dict[str, list[str]]:
 def _with_losses(joined: PastReport, parts: Sequence[PastReport], cells: Cells) -> PastReport:
     """What the event has no room for is counted, and kept as text."""
     taken = {**joined.fields, **joined.handling}
+    references = {person.reference for person in joined.people}
     losses: list[Loss] = []
     for part in parts:
         losses += part.losses
@@ -159,21 +160,14 @@ def _with_losses(joined: PastReport, parts: Sequence[PastReport], cells: Cells) 
         for name in _SINGLE_VALUES:
             if cells.value(part.row, name) and said[name] and said[name] != taken[name]:
                 losses.append(Loss(part.row, cells.headings[name]))
-        if said["patient_reference"] not in taken["patient_reference"]:
+        reference = said["patient_reference"]
+        if reference not in references and reference not in taken["patient_reference"]:
             losses.append(Loss(part.row, cells.headings["patient_reference"]))
 
     kept = dict(joined.fields["other_columns"])
     for heading in _distinct(loss.heading for loss in losses):
         kept[heading] = _listed(part.row[heading] for part in parts)
-    people = _distinct(map(_describe, joined.people))
-    if len(people) > 1:
-        kept[PEOPLE_HEADING] = _BETWEEN_VALUES.join(people)
     return replace(joined, fields={**joined.fields, "other_columns": kept}, losses=tuple(losses))
-
-
-def _describe(person: Person) -> str:
-    harm = str(Harm(person.harm).label) if person.harm else ""
-    return ", ".join(_distinct([person.patient_reference, person.affected, harm]))
 
 
 def _check_lengths(joined: PastReport, cells: Cells) -> None:
@@ -187,7 +181,7 @@ def _check_lengths(joined: PastReport, cells: Cells) -> None:
             cells.note_problem(joined.row, name, f"{message} Shorten that to {limit:,}.")
 
 
-def _as_many_as_fit(references: list[str]) -> str:
+def as_many_as_fit(references: list[str]) -> str:
     listed = _BETWEEN_VALUES.join(references)
     if len(listed) <= NAME_LENGTH:
         return listed

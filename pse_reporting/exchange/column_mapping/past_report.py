@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ontology import Tags
 from ontology.tables import Row
+from pse_reporting.events.models import Person
 from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.taxonomy.models import Question
 
@@ -19,15 +20,6 @@ class OwnFacts:
     harm: str | None = None
     linked_terms: tuple[str, ...] = ()
     removed_linked_terms: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Person:
-    """Whom one row is about."""
-
-    patient_reference: str
-    harm: str
-    affected: str
 
 
 class Loss(NamedTuple):
@@ -52,7 +44,7 @@ class PastReport:
     kept_from: tuple[str, ...] = ()  # These are usernames.
     hides_exclusions: bool = False
     own_facts: OwnFacts = OwnFacts()
-    people: tuple[Person, ...] = ()  # One for each of its rows, in their order.
+    people: tuple[Person, ...] = ()  # They are not saved yet.
     row_count: int = 1
     losses: tuple[Loss, ...] = ()
     translations: tuple[tuple[str, str], ...] = ()  # Its harm and unit, with what the mapping made of them.

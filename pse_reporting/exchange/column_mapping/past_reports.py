@@ -18,7 +18,8 @@ from pse_reporting.exchange.column_mapping.cells import Cells
 from pse_reporting.exchange.column_mapping.denials import reason_in, says_no, says_nothing
 from pse_reporting.exchange.column_mapping.joining import join, with_shared_place
 from pse_reporting.exchange.column_mapping.mapping import KEEP, PATH, Mapping
-from pse_reporting.exchange.column_mapping.past_report import TEXT_FIELDS, Loss, OwnFacts, PastReport, Person
+from pse_reporting.exchange.column_mapping.past_report import TEXT_FIELDS, Loss, OwnFacts, PastReport
+from pse_reporting.exchange.column_mapping.people import people_in
 from pse_reporting.exchange.column_mapping.places import Place, Places
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED
@@ -32,6 +33,9 @@ _TRANSLATED_CHOICES = (
     "harm",
     "kind",
     "affected",
+    "psychological_harm",
+    "person_age_band",
+    "person_sex",
     "status",
     "actual_severity",
     "potential_severity",
@@ -166,6 +170,7 @@ class PastReports:
             cells.note_problem(row, "id", f"Give an id of 1 to {NAME_LENGTH} characters.")
         handling = self._handling(row)
         fields = self._report_fields(row)
+        people = people_in(row, cells, fields, handling["unaccepted_harm"])
         losses = self._losses(row, place, has_closing_date=bool(handling["closed_on"]))
         fields["other_columns"] = self._kept_cells(row, losses)
         return PastReport(
@@ -182,7 +187,7 @@ class PastReports:
             kept_from=cells.parsed(row, "kept_from", _usernames) or (),
             hides_exclusions=cells.text(row, "kept_from") == NOT_SHOWN,
             own_facts=self._own_facts(row),
-            people=(Person(cells.value(row, "patient_reference"), fields["harm"], fields["affected"]),),
+            people=people,
             losses=losses,
             translations=self._translations(row),
             has_meaning_at_another_site=cells.unit_meaning(row).is_at_another_site,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ontology import Tags
 from pse_reporting.events.models import Event, Report, Source
 from pse_reporting.events.sight.scope import Scope
+from pse_reporting.exchange.exports.people_columns import PeopleCells
 from pse_reporting.exchange.exports.restrictions import Restrictions
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED, term_key
 from pse_reporting.taxonomy.catalogue import Catalogue
@@ -19,6 +20,7 @@ class ExportedEvent:
     is_overseen: bool  # Whether that person is one of its officers.
     restrictions: Restrictions
     has_all_its_reports: bool  # Whether they are all in this export, so that an import can link them again.
+    people: PeopleCells
     terms: Catalogue
     tags: Tags
     implied_classes: dict[str, list[str]]  # Their labels, by the scheme that they belong to.

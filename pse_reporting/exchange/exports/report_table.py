@@ -15,8 +15,9 @@ from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
+from pse_reporting.exchange.exports.people_columns import people_cells
 from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
-from pse_reporting.exchange.spreadsheets.columns import field_headings, labels_heading
+from pse_reporting.exchange.spreadsheets.columns import PEOPLE, field_headings, labels_heading
 from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, Cell
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
@@ -25,7 +26,7 @@ from pse_reporting.taxonomy.models import Question
 _Getter = Callable[[ExportedEvent], object]
 
 _EVENTS_A_QUERY = 1_000
-_LONG_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson")
+_LONG_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson", PEOPLE)
 # Every field of a report file but the reporter, whom no export names.
 _FIELDS: dict[str, _Getter] = {
     "id": lambda exported: exported.event.reference,
@@ -39,7 +40,12 @@ _FIELDS: dict[str, _Getter] = {
     "kind": lambda exported: exported.event.kind,
     "affected": lambda exported: exported.event.affected,
     "harm": lambda exported: exported.event.harm,
-    "patient_reference": lambda exported: exported.report.patient_reference,
+    "patient_reference": lambda exported: exported.people.patient_reference,
+    "person_age_band": lambda exported: exported.people.age_band,
+    "person_sex": lambda exported: exported.people.sex,
+    "psychological_harm": lambda exported: exported.people.psychological_harm,
+    "days_off_work": lambda exported: exported.people.days_off_work,
+    PEOPLE: lambda exported: exported.people.listed,
     "immediate_action": lambda exported: exported.report.immediate_action,
     "prevention": lambda exported: exported.report.prevention,
     "later_actions": lambda exported: exported.report.later_actions,
@@ -90,7 +96,7 @@ class ReportTable:
 
     def rows(self) -> Iterator[list[Cell]]:
         events = with_details(self._events).select_related("duplicate_of")
-        events = events.prefetch_related("reports__answers").order_by("pk")
+        events = events.prefetch_related("people", "reports__answers").order_by("pk")
         for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
             exported = self._as_exported(event)
             yield [_as_cell(column.get(exported)) for column in self._columns]
@@ -129,13 +135,15 @@ class ReportTable:
     def _as_exported(self, event: Event) -> ExportedEvent:
         report = event.report
         term_ids = event.term_ids()
+        has_all_its_reports = not self._restrictions.leave_out_a_report_of(event)
         return ExportedEvent(
             event=event,
             report=report,
             scope=self._scope,
             is_overseen=self._scope.oversees(event),
             restrictions=self._restrictions.of(event),
-            has_all_its_reports=not self._restrictions.leave_out_a_report_of(event),
+            has_all_its_reports=has_all_its_reports,
+            people=people_cells(event, has_all_its_reports=has_all_its_reports),
             terms=self._terms,
             tags=self._terms.tags(term_ids),
             implied_classes=self._implied_classes(term_ids),

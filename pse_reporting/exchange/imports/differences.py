@@ -1,12 +1,14 @@
 """Comparing a row with the stored report that has its id."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Event, Report
+from pse_reporting.events.models import Event, Person, Report
+from pse_reporting.events.people.references import patient_references
 from pse_reporting.exchange.column_mapping.denials import says_nothing
+from pse_reporting.exchange.column_mapping.joining import as_many_as_fit
 from pse_reporting.exchange.column_mapping.past_report import TEXT_FIELDS, PastReport
 from pse_reporting.exchange.column_mapping.places import UNKNOWN_SITE, UNKNOWN_UNIT, Place, name_key
 from pse_reporting.limits import NAME_LENGTH
@@ -53,6 +55,7 @@ def differences(row: PastReport, report: Report) -> list[str]:
     A row may be what was first told, or an export of the event as it is now, so either is the same.
     """
     names = [*_in_circumstances(row, report), *_in_texts(row, report), *_in_handling(row, report.event)]
+    names += _in_people(row, report)
     return [*(name.replace("_", " ") for name in names), *_axes_that_differ(row, report.event)]
 
 
@@ -74,12 +77,29 @@ def _is_at(place: Place, unit: Unit | None) -> bool:
 
 
 def _in_texts(row: PastReport, report: Report) -> Iterator[str]:
-    for name in (*TEXT_FIELDS, "patient_reference"):
+    for name in TEXT_FIELDS:
         if row.fields[name] and not _tells_the_same(row.fields[name], getattr(report, name)):
             yield name
     for heading, text in row.fields["other_columns"].items():
         if heading in report.other_columns and not _tells_the_same(text, report.other_columns[heading]):
             yield heading
+
+
+def _in_people(row: PastReport, report: Report) -> Iterator[str]:
+    stated = row.fields["patient_reference"]
+    event = report.event
+    if stated and not _tells_the_same(stated, report.patient_reference):
+        as_exported = as_many_as_fit(patient_references(event))
+        if not _tells_the_same(stated, as_exported):
+            yield "patient_reference"
+    # Once an event has been changed here, its people are no longer those of its row.
+    is_comparable = len(row.people) > 1 and event.version == 0 and event.own_harm is None
+    if is_comparable and _without_references(row.people) != _without_references(event.people.all()):
+        yield "people"
+
+
+def _without_references(people: Iterable[Person]) -> list[dict[str, object]]:
+    return [{**person.details(), "reference": ""} for person in people]
 
 
 def _in_handling(row: PastReport, event: Event) -> Iterator[str]:

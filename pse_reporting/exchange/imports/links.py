@@ -10,6 +10,7 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.harm import harm_to_act_on, is_serious, is_worse
 from pse_reporting.events.linking import derive_facts
 from pse_reporting.events.models import Annotation, Batch, Event, Source, Status
+from pse_reporting.events.people.following import lower_to_own_grade
 from pse_reporting.exchange.column_mapping.past_report import OwnFacts, PastReport
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.spreadsheets.columns import term_key
@@ -93,6 +94,7 @@ def _restore_own_facts(event: Event, own: OwnFacts) -> None:
         event.harm_graded_by = Source.IMPORT if own.harm else ""
         event.save(update_fields=["harm", "harm_graded_by"])
         event.reports.update(harm=own.harm)
+        lower_to_own_grade(event)
     event.annotations.filter(term__in=_term_ids(own.linked_terms)).update(source=Source.LINKED)
     Annotation.objects.bulk_create(
         Annotation(event=event, term_id=term_id, source=Source.LINKED, removed_at=timezone.now())

@@ -87,7 +87,8 @@ class References:
         taken = set(events.values_list("reference", flat=True))
         known = Report.objects.filter(event__in=self._known_events.filter(reference__in=taken))
         known = known.select_related("unit__site", "event__unit__site")
-        reports = {report.event.reference: report for report in known.prefetch_related("event__annotations")}
+        known = known.prefetch_related("event__annotations", "event__people")
+        reports = {report.event.reference: report for report in known}
         return _Stored(
             reports=reports,
             unseen=taken.difference(reports),

@@ -12,6 +12,7 @@ from pse_reporting.events.models import (
     Batch,
     Event,
     Lesson,
+    Person,
     Report,
     Reporter,
     Source,
@@ -33,6 +34,7 @@ _Pairs = Sequence[tuple[PastReport, Report]]  # Each row as it was parsed, with 
 
 def write_chunk(batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place, Unit]) -> None:
     pairs = _write_events_and_reports(batch, chunk, units)
+    Person.objects.bulk_create(_people(pairs))
     Annotation.objects.bulk_create(_annotations(pairs))
     Answer.objects.bulk_create(_answers(pairs))
     Reporter.objects.bulk_create(_reporters(pairs))
@@ -68,6 +70,13 @@ def _event_of(past: PastReport, report: Report, batch: Batch) -> Event:
         flag_if_safeguarding(event, report.narrative, terms)
     event.priority = priority(event)
     return event
+
+
+def _people(pairs: _Pairs) -> Iterator[Person]:
+    for past, report in pairs:
+        for person in past.people:
+            person.event_id = report.event_id
+            yield person
 
 
 def _annotations(pairs: _Pairs) -> Iterator[Annotation]:

@@ -6,6 +6,9 @@ from ontology import Taxonomy
 from ontology.text import squash
 from pse_reporting.taxonomy.models import Term
 
+# This lists an event's people, where one person's columns cannot say it all.
+PEOPLE = "people_json"
+
 # Each field, with its other headings.
 FIELDS = {
     "id": ("reference", "ref", "report id", "incident id", "incident number", "reference number"),
@@ -18,8 +21,13 @@ FIELDS = {
     "unit": ("ward", "location", "department"),
     "kind": (),
     "affected": (),
-    "harm": ("degree of harm", "level of harm", "actual harm"),
+    "harm": ("degree of harm", "level of harm", "actual harm", "physical harm"),
     "patient_reference": (),
+    "person_age_band": (),
+    "person_sex": (),
+    "psychological_harm": (),
+    "days_off_work": (),
+    PEOPLE: (),
     "immediate_action": ("action taken",),
     "prevention": (),
     "later_actions": ("actions", "investigation actions"),

@@ -4,6 +4,7 @@ from pse_reporting.reviews.triage.bulk import BulkResult, BulkStep, step_for_eac
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.grading import accept_lower_grade
 from pse_reporting.reviews.triage.messaging import add_note, attach_file, write_to_reporter
+from pse_reporting.reviews.triage.people import add_person, correct_person, remove_person
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.restricting import exclude_people
 from pse_reporting.reviews.triage.saved_filters import forget_filter, save_filter
@@ -24,11 +25,14 @@ __all__ = [
     "accept_lower_grade",
     "acknowledge_alert",
     "add_note",
+    "add_person",
     "add_to_report",
     "attach_file",
+    "correct_person",
     "exclude_people",
     "forget_filter",
     "link_duplicate",
+    "remove_person",
     "save_filter",
     "set_aside",
     "step_for_each",

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from operator import attrgetter
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 
-from ontology.text import squash
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import with_details
-from pse_reporting.events.models import SERIOUS_HARMS, Event
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Person
+from pse_reporting.events.people.references import comparable, patient_references
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.text.cases import case_of_event
@@ -22,6 +22,7 @@ _HOURS_APART = 3
 _ALIKE_WORDING = 0.28
 _MOST_COMPARED = 300
 _MOST_OFFERED = 3
+_MOST_PATIENTS_SOUGHT = 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ def likely_duplicates(officer: User, event: Event) -> list[LikelyDuplicate]:
     """Close in time, and either about the same patient or alike and on the same unit."""
     if event.day is None or not event.is_counted:
         return []
+    prefetch_related_objects([event], "people")
     nearby = {other.pk: other for other in _nearby(officer, event, event.day)}
     if not nearby:
         return []
@@ -54,11 +56,11 @@ def _nearby(officer: User, event: Event, day: date) -> QuerySet[Event]:
     nearby = overseen_by(officer).filter(day__range=(day - window, day + window)).exclude(pk=event.pk)
     if event.unit_id:
         could_be_there = Q(unit=event.unit_id) | Q(unit=None)
-        patient = event.report.patient_reference
-        if patient:
+        for patient in patient_references(event)[:_MOST_PATIENTS_SOUGHT]:
             could_be_there |= Q(reports__patient_reference__iexact=patient)
+            could_be_there |= Exists(Person.objects.filter(event=OuterRef("pk"), reference__iexact=patient))
         nearby = nearby.filter(could_be_there)
-    return with_details(nearby)[:_MOST_COMPARED]
+    return with_details(nearby).prefetch_related("people")[:_MOST_COMPARED]
 
 
 def _may_be_the_same(event: Event, other: Event, match: Match) -> bool:
@@ -93,17 +95,17 @@ def _has_similar_wording(match: Match) -> bool:
     return match.axes.get(NARRATIVE, 0) >= _ALIKE_WORDING
 
 
-def _patient_of(event: Event) -> str:
-    return squash(event.report.patient_reference)
+def _patients_of(event: Event) -> set[str]:
+    return {comparable(reference) for reference in patient_references(event)} - {""}
 
 
 def _are_of_the_same_patient(one: Event, other: Event) -> bool:
-    return bool(_patient_of(one)) and _patient_of(one) == _patient_of(other)
+    return bool(_patients_of(one) & _patients_of(other))
 
 
 def _are_of_different_patients(one: Event, other: Event) -> bool:
-    both_name_one = bool(_patient_of(one) and _patient_of(other))
-    return both_name_one and _patient_of(one) != _patient_of(other)
+    both_name_one = bool(_patients_of(one) and _patients_of(other))
+    return both_name_one and not _are_of_the_same_patient(one, other)
 
 
 def _could_coincide(one: Event, other: Event) -> bool:

@@ -13,6 +13,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Annotation, Event, Source, Status
+from pse_reporting.events.people.following import follow_affected
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.reviews.triage import alerts
@@ -115,6 +116,8 @@ def _change(user: User, scope: Scope, event: Event, wanted: Mapping[str, Any], r
     _mark_as_read(event, scope)
     if "harm" in changes:
         grade_harm(user, event, changes.pop("harm"), reason, is_officer=is_officer)
+    if "affected" in changes:
+        follow_affected(event, changes["affected"])
     editing.apply(user, event, changes)
     if "unit" in changes:
         _swap_unit_terms(user, event)

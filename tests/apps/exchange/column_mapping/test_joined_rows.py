@@ -3,14 +3,7 @@
 import pytest
 from django.core.management import CommandError
 
-from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
-from pse_reporting.exchange.column_mapping.joining import PEOPLE_HEADING
-from pse_reporting.exchange.column_mapping.mapping import Mapping
-from pse_reporting.exchange.column_mapping.past_report import Person
-from pse_reporting.exchange.column_mapping.past_reports import PastReports
-from pse_reporting.exchange.imports.reach import Reach
-from pse_reporting.exchange.imports.uploads import open_sheet
 from tests.apps.exchange.files import import_file, import_text
 from tests.apps.importing import BrowserImport
 from tests.support import reference_data
@@ -36,14 +29,8 @@ def test_whose_harm_was_whose_is_stored(units, pse):
     pse("import_reports", PATIENTS)
     report = Event.objects.get(reference="7").report
     assert report.patient_reference == "P1; P2; P4"
-    assert report.other_columns[PEOPLE_HEADING] == "P1, Mild harm; P2, Death; P4, No harm"
-
-
-def test_each_row_is_a_person_of_the_parsed_event():
-    sheet = open_sheet(b"id,narrative,patient_reference,harm\n1,Fell,P1,mild\n1,Fell,P2,severe\n")
-    reports = PastReports(sheet, Mapping({heading: heading for heading in sheet.headings}))
-    (report,) = reports.within(Reach.of(OPERATOR))
-    assert report.people == (Person("P1", "mild", ""), Person("P2", "severe", ""))
+    people = report.event.people.values_list("reference", "physical_harm")
+    assert list(people) == [("P1", "mild"), ("P2", "death"), ("P4", "none")]
 
 
 def test_the_command_says_how_many_were_joined(units, tmp_path):
@@ -85,12 +72,12 @@ def test_one_row_does_not_hide_or_close_the_event_of_another(tmp_path):
     assert "Rows that lose a value: 1 " in said
 
 
-def test_patients_who_do_not_fit_the_field_are_kept_as_text(pse):
+def test_patients_who_do_not_fit_the_field_are_still_people(pse):
     rows = "".join(f"1,Outbreak,Patient-{number:04}\n" for number in range(30))
     pse("import_reports", "id,narrative,patient_reference\n" + rows)
     report = Event.objects.get().report
     assert len(report.patient_reference) <= 200
-    assert "Patient-0029" in report.other_columns["patient_reference"]
+    assert report.event.people.last().reference == "Patient-0029"
 
 
 def test_a_joined_text_that_is_too_long_is_refused(pse):
