@@ -14,6 +14,7 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
+from pse_reporting.events.good_care import flag_if_more_than_good_care
 from pse_reporting.events.models import (
     SERIOUS_HARMS,
     Annotation,
@@ -85,7 +86,7 @@ def file_report(
     if report.identity == Identity.ANONYMOUS:
         user = None
         name = ""
-    elif not (user or name):
+    elif not (user or name or report.told_by):
         raise ValidationError({"name": "Give your name, sign in, or choose to be anonymous."})
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
@@ -173,7 +174,7 @@ def _store(filing: _Filing) -> None:
         Answer(event=report.event, report=report, question=question, value=value)
         for question, value in filing.answers.items()
     )
-    if report.identity != Identity.ANONYMOUS:
+    if filing.user or filing.name:
         name = filing.user.name if filing.user else filing.name
         Reporter.objects.create(report=report, user=filing.user, name=name)
     _store_first_tags(report, filing.terms)
@@ -200,6 +201,7 @@ def _start_event(report: Report, terms: Collection[Term], people: Sequence[Perso
     # Retention and unlinking ask the report for its own grade, which is only its first person's.
     event.was_graded_serious = event.harm in SERIOUS_HARMS and report.harm not in SERIOUS_HARMS
     flag_if_safeguarding(event, text, terms)
+    flag_if_more_than_good_care(event)
     event.priority = priority(event)
     event.save()
     return event

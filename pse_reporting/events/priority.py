@@ -3,6 +3,7 @@
 from narrative.safeguarding import safeguarding_words
 from ontology.text import words
 from pse_reporting.accounts.models import Installation
+from pse_reporting.events.good_care import tells_of_harm
 from pse_reporting.events.harm import harm_to_act_on
 from pse_reporting.events.models import Event, Harm
 
@@ -10,6 +11,7 @@ _BY_HARM: dict[str, int] = {Harm.DEATH: 7, Harm.SEVERE: 6, Harm.MODERATE: 5, Har
 # These two come below serious harm, and above mild harm.
 _FLAGGED = 4
 _UNGRADED = 3
+_GOOD_CARE = 0
 
 
 def worrying_words(text: str) -> list[str]:
@@ -32,6 +34,8 @@ def worrying_words(text: str) -> list[str]:
 def priority(event: Event) -> int:
     """The inbox lists the highest first."""
     by_harm = _BY_HARM.get(harm_to_act_on(event), _UNGRADED)
+    if event.is_good_care and not tells_of_harm(event):
+        by_harm = _GOOD_CARE
     if event.flagged_words or event.awaits_officer or event.safeguarding_concern:
         return max(by_harm, _FLAGGED)
     return by_harm

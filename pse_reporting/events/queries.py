@@ -21,6 +21,7 @@ from pse_reporting.events.listing import (
     with_whole_reports,
 )
 from pse_reporting.events.places.choosing import Origin, PlacedBy
+from pse_reporting.events.public_reports import answers_owed, contacts_known_to
 from pse_reporting.events.reporters.conversation import (
     first_thanks,
     progress_of,
@@ -73,8 +74,10 @@ __all__ = [
     "Scope",
     "Selection",
     "ShownReport",
+    "answers_owed",
     "attachments_visible_to",
     "check_lesson",
+    "contacts_known_to",
     "containing",
     "conversation_for",
     "default_identity",

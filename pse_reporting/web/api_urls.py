@@ -26,6 +26,7 @@ from pse_reporting.web.shared.routes import route
 from pse_reporting.web.similar_cases import urls as similar_cases
 from pse_reporting.web.taxonomy.follow_up_questions import urls as follow_up_questions
 from pse_reporting.web.taxonomy.terms import urls as terms
+from pse_reporting.web.voices import urls as voices
 from pse_reporting.web.weights import urls as weights
 
 app_name = "api"
@@ -54,6 +55,7 @@ urlpatterns = [
     *similar_cases.calls,
     *follow_up_questions.calls,
     *terms.calls,
+    *voices.calls,
     *weights.calls,
     route("<path:rest>", api_access.not_found, shows.NO_REPORTS, name="not-found"),
 ]

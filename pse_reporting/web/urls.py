@@ -39,6 +39,7 @@ from pse_reporting.web.taxonomy.follow_up_questions import urls as follow_up_que
 from pse_reporting.web.taxonomy.proposals import urls as proposals
 from pse_reporting.web.taxonomy.releases import urls as releases
 from pse_reporting.web.taxonomy.terms import urls as terms
+from pse_reporting.web.voices import urls as voices
 from pse_reporting.web.weights import urls as weights
 
 urlpatterns = [
@@ -79,6 +80,7 @@ urlpatterns = [
     *proposals.pages,
     *releases.pages,
     *terms.pages,
+    *voices.pages,
     *weights.pages,
     *events.pages,  # last, since its steps take any word after an event's id
 ]

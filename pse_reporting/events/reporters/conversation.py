@@ -13,6 +13,8 @@ from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 
 THANKS = "Thank you for reporting this. We have read it, and it will count in our watch for patterns."
+_THANKS_FOR_GOOD_CARE = "Thank you for telling us about this good care. We have read it."
+_THANKS_TO_THE_PUBLIC = "Thank you for telling us about this. The patient safety team has read it."
 
 
 def reports_with_a_reporter(events: Collection[Event] | QuerySet[Event]) -> QuerySet[Report]:
@@ -48,7 +50,11 @@ def send_message(
 def first_thanks(report: Report) -> str:
     """Nothing for a reporter who has been written to already, so that nobody is thanked twice."""
     written = report.messages.filter(kind__in=[Message.Kind.UPDATE, Message.Kind.OUTCOME])
-    return THANKS if report.identity and not written.exists() else ""
+    if not report.identity or written.exists():
+        return ""
+    if report.event.is_good_care:
+        return _THANKS_FOR_GOOD_CARE
+    return _THANKS_TO_THE_PUBLIC if report.told_by else THANKS
 
 
 def is_private_exchange(reports: Collection[Report], *, by_officer: bool) -> bool:
@@ -68,7 +74,8 @@ def reply_is_for_officers(report: Report) -> bool:
 
 def who_reads_a_reply(report: Report) -> str:
     """In words for the reporter. It goes by their own choices, and tells nothing of an officer's."""
-    if report.officers_only or reply_is_for_officers(report):
+    is_kept_for_good = report.officers_only and not report.told_by  # A family's can be passed on.
+    if is_kept_for_good or reply_is_for_officers(report):
         return "Only the safety officers will read this."
     return "The safety officers and the unit's managers can read this."
 

@@ -8,11 +8,12 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.lessons import published_lessons
-from pse_reporting.events.models import Kind, Lesson
+from pse_reporting.events.models import Event, Kind, Lesson
 from pse_reporting.events.selection import DatedBy, Selection
 from pse_reporting.events.visibility import kept_from_unit, scope_of
 from pse_reporting.insights.briefings.briefed_actions import BriefedAction, as_briefed_to
 from pse_reporting.insights.briefings.counting import Counted
+from pse_reporting.insights.briefings.good_care import good_care_to_share
 from pse_reporting.insights.briefings.narrowings import SharedWithUnit
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.reviews.corrective_actions.owed import TO_DO, to_check_by, to_do_by
@@ -32,6 +33,7 @@ _WEEK_BEFORE_TODAY = timedelta(days=6)
 class Huddle:
     events: Counted
     good_catches: Counted
+    good_care: QuerySet[Event]
     lessons: QuerySet[Lesson]
     actions: list[BriefedAction]
     checks: list[BriefedAction]
@@ -56,13 +58,15 @@ class Noticeboard:
 
 def huddle(user: User, unit: Unit) -> Huddle:
     """What was reported in the unit's last seven days, as the user may see it."""
-    week = _reported_in(Period(today() - _WEEK_BEFORE_TODAY, today()), unit)
+    days = Period(today() - _WEEK_BEFORE_TODAY, today())
+    week = _reported_in(days, unit)
     soon = today() + _DUE_SOON
     own = _managers_own(user, unit)
     corrective_actions = _corrective_actions_of(user, unit, own)
     return Huddle(
         events=Counted.of(replace(week, not_kinds=_GOOD_CATCHES), user),
         good_catches=Counted.of(replace(week, kinds=_GOOD_CATCHES), user),
+        good_care=good_care_to_share(user, unit, days),
         lessons=_new_lessons(),
         actions=as_briefed_to(user, corrective_actions.filter(to_do_by(soon) | (TO_DO & Q(pk__in=own)))),
         checks=as_briefed_to(user, corrective_actions.filter(to_check_by(soon))),

@@ -30,7 +30,7 @@ from pse_reporting.reviews.investigations.leading import minding_leads, withdraw
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Review, Upgrade
 from pse_reporting.reviews.notifying import administrators, tell, tell_outsiders, withdraw_notices
-from pse_reporting.reviews.triage import alerts
+from pse_reporting.reviews.triage import alerts, good_care
 from pse_reporting.reviews.triage.routing import Team, needs_officer
 
 CLOSING_MESSAGE = "We have finished looking into this report, and have closed it. You can still add to it."
@@ -45,6 +45,7 @@ class _Before:
     is_open: bool
     counts_as_closed: bool
     is_set_aside: bool
+    is_good_care: bool
     is_in_review: bool
     harm: str
     has_lower_grade: bool
@@ -109,6 +110,7 @@ def _as_it_is(event: Event, team: Team) -> _Before:
         is_open=event.is_open,
         counts_as_closed=_counts_as_closed(event),
         is_set_aside=bool(event.set_aside),
+        is_good_care=event.is_good_care,
         is_in_review=is_in_review(event),
         harm=harm_to_act_on(event),
         has_lower_grade=bool(event.unaccepted_harm),
@@ -120,13 +122,14 @@ def _as_it_is(event: Event, team: Team) -> _Before:
 
 def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> None:
     _withdraw_notices_from_lost_readers(event, before, team)
+    _follow_good_care(event, before, actor, team)
     if event.duplicate_of_id:
         return  # The event that it counts as is followed too, and stands for it.
 
     has_got_worse = is_serious(event) and is_worse(harm_to_act_on(event), than=before.harm)
     has_been_graded_down = bool(event.unaccepted_harm) and not before.has_lower_grade
     is_being_finished = before.is_open and not event.is_open
-    is_restored = before.is_set_aside and not event.set_aside
+    is_restored = (before.is_set_aside or before.is_good_care) and event.is_counted
     if has_got_worse or (is_restored and is_serious(event)):
         Upgrade.objects.get_or_create(event=event, day=today())
     if actor and (has_got_worse or has_been_graded_down):
@@ -149,8 +152,17 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
         refresh_candour(event)
     if event.is_open:
         _tell_handlers(event, before, actor, team)
-    if bool(event.set_aside) != before.is_set_aside:
+    if bool(event.set_aside) != before.is_set_aside or event.is_good_care != before.is_good_care:
         counters.advance(VOTES)  # The votes on it stop teaching the weights, or start again.
+
+
+def _follow_good_care(event: Event, before: _Before, actor: User | None, team: Team) -> None:
+    if event.is_good_care and not before.is_good_care:
+        good_care.check_it_may_become_good_care(event)
+    if event.is_good_care and not (actor and actor.pk in team.officers_of(event)):
+        good_care.send_new_harm_to_an_officer(event, harm_before=before.harm)
+    if before.is_good_care and before.counts_as_closed and event.is_counted:
+        _set(event, actor, status=Status.NEW)  # Nobody has yet looked at it as an incident.
 
 
 def _withdraw_notices_from_lost_readers(event: Event, before: _Before, team: Team) -> None:
@@ -200,6 +212,8 @@ def is_in_review(event: Event) -> bool:
 
 def _finish(event: Event, actor: User, team: Team) -> None:
     """The event has just been closed or set aside."""
+    if event.is_good_care:
+        good_care.check_it_may_close(event, by_officer=actor.pk in team.officers_of(event))
     if actor.pk not in team.officers_of(event):
         _check_manager_may_close(event)
     if not event.set_aside:
@@ -217,7 +231,7 @@ def _check_manager_may_close(event: Event) -> None:
         raise ValidationError("Only a safety officer can close this event, since a reply is waiting for one.")
     if is_in_review(event):
         raise ValidationError("Only a safety officer can close an event while it is in a review.")
-    if not is_graded(event.harm):
+    if not (is_graded(event.harm) or event.is_good_care):
         raise ValidationError({"harm": "Grade the harm before closing, or leave it to a safety officer."})
 
 

@@ -64,10 +64,20 @@ def _route(event: Event) -> None:
     if not event.is_standing or is_as_imported:
         return
     team = Team.around(event)
-    if event.status == Status.NEW and not event.triaged_on:
+    if event.is_good_care and not event.awaits_officer:
+        _tell_of_good_care(event, team)
+    elif event.status == Status.NEW and not event.triaged_on:
         tell(team.handlers_of(event), event, f"new {event.pk}", "A new event is in your inbox.")
     if event.is_open or (event.closed_on and event.closed_on >= today() - _RECENTLY):
         _tell_of_recurrence(event, team)
+
+
+def _tell_of_good_care(event: Event, team: Team) -> None:
+    """The unit's managers hear of it once, even if an officer had it first."""
+    told = team.managers_of(event)
+    if event.is_open and not told:
+        told = team.handlers_of(event)
+    tell(told, event, f"good care {event.pk}", "Someone has told us of good care.")
 
 
 def _tell_of_recurrence(event: Event, team: Team) -> None:

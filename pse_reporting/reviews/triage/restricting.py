@@ -18,8 +18,8 @@ def is_kept_from_managers(event: Event) -> bool:
 
 
 def can_be_shown_to_managers_again(event: Event) -> bool:
-    """Only where a link has kept it from them. A reporter's own wish stands."""
-    wished = Report.objects.filter(event__in=counted_together(event), officers_only=True)
+    """Where a link has kept it from them, or it came from the public. A reporter's own wish stands."""
+    wished = Report.objects.filter(event__in=counted_together(event), officers_only=True, told_by="")
     return is_kept_from_managers(event) and not wished.exists()
 
 

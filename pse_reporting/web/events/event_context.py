@@ -5,24 +5,35 @@ from typing import Any
 from django.utils.formats import date_format
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Event, Identity
-from pse_reporting.events.queries import ShownReport, reports_shown_to, scope_of
+from pse_reporting.events.models import Contact, Event, Identity
+from pse_reporting.events.queries import ShownReport, contacts_known_to, reports_shown_to, scope_of
 from pse_reporting.reviews.triage.queries import flags_of
 
 
 def reports_context(user: User, event: Event) -> dict[str, Any]:
     """The context of `events/reports.html` and `events/flags.html`."""
+    shown_reports = reports_shown_to(user, event)
     return {
         "event": event,
         "oversees": scope_of(user).oversees(event),
-        "reports": [(shown.report, _filing_in_words(shown)) for shown in reports_shown_to(user, event)],
+        "reports": [(shown.report, _filing_in_words(shown)) for shown in shown_reports],
+        "contacts": _contacts(user, shown_reports),
         "flags": flags_of(user, event),
     }
 
 
+def _contacts(user: User, shown_reports: list[ShownReport]) -> list[Contact]:
+    from_the_public = [shown.report for shown in shown_reports if shown.report.told_by]
+    if not from_the_public:
+        return []
+    return list(contacts_known_to(user).filter(report__in=from_the_public))
+
+
 def _filing_in_words(shown: ShownReport) -> str:
     report = shown.report
-    if shown.reporter_name and report.identity == Identity.CONFIDENTIAL:
+    if report.told_by:
+        origin = f"From {report.get_told_by_display().lower()}"
+    elif shown.reporter_name and report.identity == Identity.CONFIDENTIAL:
         origin = f"Reported by {shown.reporter_name}, in confidence"
     elif shown.reporter_name:
         origin = f"Reported by {shown.reporter_name}"

@@ -33,7 +33,16 @@ class ReportSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = [*TOLD_FIELDS, "filed_on", "reporter", "harm", "answers", "messages", "attachments"]
+        fields = [
+            *TOLD_FIELDS,
+            "told_by",
+            "filed_on",
+            "reporter",
+            "harm",
+            "answers",
+            "messages",
+            "attachments",
+        ]
 
     @cached_property
     def _scope(self) -> Scope:

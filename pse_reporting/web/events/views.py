@@ -11,7 +11,7 @@ from narrative.assertions import Assertion
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import retag_event
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import Event, Kind
 from pse_reporting.events.queries import (
     DatedBy,
     Selection,
@@ -83,6 +83,8 @@ def _from_the_first_month(selection: Selection, events: QuerySet[Event]) -> Sele
 def _list_heading(selection: Selection | None) -> str:
     if selection and selection.uncounted:
         return "Linked and set-aside reports"
+    if selection and selection.kinds == (Kind.GOOD_CARE,):
+        return "Good care"
     if selection and DueToBeDeleted() in selection.narrowings:
         return "Due to be deleted"
     return "Events"

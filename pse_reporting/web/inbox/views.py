@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import answers_owed
 from pse_reporting.reviews.triage.actions import (
     BulkResult,
     BulkStep,
@@ -39,6 +40,7 @@ def inbox(request: HttpRequest, user: User) -> HttpResponse:
         "page": page,
         "rows": inbox_rows(user, list(page)),
         "saved_filters": user.saved_filters.all(),
+        "answers_owed": answers_owed(user).count(),
         "bulk": BulkForm(),
         "today": today(),
     }

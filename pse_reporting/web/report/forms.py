@@ -18,6 +18,7 @@ _KINDS = {
     Kind.INCIDENT: "Incident: it reached someone",
     Kind.NEAR_MISS: "Near miss: it was caught in time",
     Kind.UNSAFE_CONDITION: "Unsafe condition: it could happen",
+    Kind.GOOD_CARE: "Good care: something went well",
 }
 _WHO_LEARNS_THE_NAME = {
     Identity.NAMED: "Safety officers and the unit's manager see your name.",
@@ -86,6 +87,14 @@ class ReportForm(ModelForm):
         super().__init__(*args, **kwargs)
         self.fields["terms"].widget.axes = catalogue().accepted.axes_on_the_form()
         offer_units(self.fields["unit"], Unit.objects.filter(is_open=True), "Not sure, or somewhere else")
+        if self.is_short:
+            self.fields["narrative"].label = "What went well?"
+            self.fields["narrative"].help_text = "You may name colleagues. Leave out patients' names."
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it is the form for good care, which asks only what, where and when."""
+        return (self.data if self.is_bound else self.initial).get("form") == Kind.GOOD_CARE
 
     def identity_choices(self) -> list[tuple[Any, str]]:
         """Each radio button, with what choosing it means."""

@@ -53,6 +53,11 @@ class UploadSerializer(serializers.Serializer[None]):
         return clean_file(upload)
 
 
+def check_key_is_random(key: UUID) -> None:
+    if key.version != 4:
+        raise serializers.ValidationError("Use a random (version 4) UUID: the receipt code follows from it.")
+
+
 class FilingSerializer(serializers.ModelSerializer[Report]):
     terms = term_ids(accepted_only=True, default=list)
     answers = AnswerSerializer(many=True, default=list)
@@ -61,19 +66,14 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
         max_length=NAME_LENGTH, default="", help_text="Unverified. Not needed with a token."
     )
     key = serializers.UUIDField(
-        default=uuid4, help_text="A random UUID. Sending the same again files nothing new."
+        default=uuid4,
+        validators=[check_key_is_random],
+        help_text="A random UUID. Sending the same again files nothing new.",
     )
 
     class Meta:
         model = Report
         fields = [*TOLD_FIELDS, *CIRCUMSTANCES, "terms", "answers", "name", "key", "phoned_in"]
-
-    def validate_key(self, key: UUID) -> UUID:
-        if key.version != 4:
-            raise serializers.ValidationError(
-                "Use a random (version 4) UUID: the receipt code follows from it."
-            )
-        return key
 
 
 class OwnReportSerializer(serializers.ModelSerializer[Report]):
@@ -84,7 +84,17 @@ class OwnReportSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = ["id", *TOLD_FIELDS, *CIRCUMSTANCES, "filed_on", "terms", "answers", "progress", "messages"]
+        fields = [
+            "id",
+            *TOLD_FIELDS,
+            *CIRCUMSTANCES,
+            "told_by",
+            "filed_on",
+            "terms",
+            "answers",
+            "progress",
+            "messages",
+        ]
 
     def get_progress(self, report: Report) -> str:
         return progress_of(report)

@@ -64,7 +64,7 @@ def redraw_stale_form(request: HttpRequest) -> HttpResponse:
 
 def _draw_empty_form(request: HttpRequest) -> HttpResponse:
     identity = Identity.NAMED if user_of(request) else ""
-    return _draw(request, ReportForm(initial={"identity": identity}))
+    return _draw(request, ReportForm(initial={"identity": identity, "form": request.GET.get("form")}))
 
 
 def _has_a_sign_in_to_use(request: HttpRequest, form: ReportForm) -> bool:
@@ -146,6 +146,7 @@ def _draw(
     }
     if is_htmx(request):
         status = 200  # htmx draws only a success.
-    response = render(request, "report/form.html", context, status=status)
+    template = "voices/good_care_form.html" if form.is_short else "report/form.html"
+    response = render(request, template, context, status=status)
     keep_visit(request, response)
     return response

@@ -13,6 +13,7 @@ from pse_reporting.web.shared.shared_computers.resuming import (
 )
 from pse_reporting.web.shared.shared_computers.visits import is_replayed
 from pse_reporting.web.sign_in.views import sign_out
+from pse_reporting.web.voices.public_form import redraw_stale_public_form
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -23,6 +24,8 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         return sign_out(request)  # Whoever presses it walks away without reading the answer.
     if request.path == reverse("report"):
         return redraw_stale_form(request)
+    if request.path == reverse("public-report"):
+        return redraw_stale_public_form(request)
     if is_replayed(request):
         return redirect("report")
     if is_htmx(request):

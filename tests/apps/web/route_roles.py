@@ -21,6 +21,11 @@ RULES = {
     "vote": {"POST": ALDER},
     "event-tags triage event-step review edit-review new-action edit-action": {"GET": ALDER, "POST": ALDER},
     "inbox duties export reviews new-review api:inbox-list api:duty-list": {"GET": READERS},
+    "public-report": {"GET": ANYONE},
+    "api:public-reports": {"POST": ANYONE},
+    "answers-owed api:answer-owed-list": {"GET": OFFICERS},
+    "api:event-contact api:event-pass-on": {"POST": {"officer"}},
+    "api:event-thanks api:event-not-good-care": {"POST": ALDER},
     "phoned-in lesson-queue api:lesson-queue": {"GET": OFFICERS},
     "notices actions api:notice-list api:action-list": {"GET": STAFF},
     "action attachment api:attachment": {"GET": {*ALDER, "nurse"}},
@@ -110,6 +115,10 @@ ROLES_BY_EVENT_STEP = {
     "acknowledge": {"officer"},
     "accept-grade": {"officer"},
     "hold": {"officer"},
+    "thanks": ALDER,
+    "not-good-care": ALDER,
+    "answer": {"officer"},
+    "pass-on": {"officer"},
 }
 
 

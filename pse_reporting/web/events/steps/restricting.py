@@ -31,7 +31,7 @@ class Exclude(Step):
     )
     show_managers = forms.BooleanField(
         label="Let the unit's managers see it again",
-        help_text="It was kept from them while it was linked to another report. Read its notes first.",
+        help_text="A linked report, or one from a patient or family, kept it from them. Read it all first.",
         required=False,
     )
 

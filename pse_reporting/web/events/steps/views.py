@@ -20,6 +20,7 @@ from pse_reporting.web.events.steps.writing import AddNote, Attach, WriteToRepor
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
+from pse_reporting.web.voices.steps import CountAsAnEvent, PassOnThanks, PassToTheWard, RecordAnswer
 
 STEPS: dict[str, type[Step]] = {
     "grade": Grade,
@@ -35,6 +36,10 @@ STEPS: dict[str, type[Step]] = {
     "acknowledge": Acknowledge,
     "accept-grade": AcceptGrade,
     "hold": Hold,
+    "thanks": PassOnThanks,
+    "not-good-care": CountAsAnEvent,
+    "answer": RecordAnswer,
+    "pass-on": PassToTheWard,
 }
 
 

@@ -51,6 +51,7 @@ class HuddleSerializer(serializers.Serializer[Any]):
     events_sentence = serializers.CharField(source="events.selection.sentence")
     good_catches = EventSerializer(many=True, source="good_catches.newest")
     good_catches_sentence = serializers.CharField(source="good_catches.selection.sentence")
+    good_care = EventSerializer(many=True)
     lessons = LessonSerializer(many=True)
     actions = BriefedActionSerializer(many=True)
     checks = BriefedActionSerializer(many=True)

@@ -30,7 +30,7 @@ from pse_reporting.web.shared.shared_computers.visits import VISIT_COOKIE
 logger = logging.getLogger(__name__)
 
 # A report has a key of its own, and signing out must happen every time that it is asked for.
-_LEFT_TO_THE_VIEW = ("report", "sign-out")
+_LEFT_TO_THE_VIEW = ("report", "public-report", "sign-out")
 _REDIRECT_HEADERS = ("Location", "HX-Redirect")
 _ATTEMPT = "pse.attempt"
 

@@ -20,7 +20,7 @@ from tests.apps.web.route_roles import EXPECTED
 from tests.apps.web.routes import routes
 
 # A report has a key of its own, and tests of its own.
-FILE_A_REPORT = ("report", "phoned-in")
+FILE_A_REPORT = ("report", "public-report", "phoned-in")
 # Some of the forms that each role's walk must get as far as saving, or the walk proves little.
 SAVES = {
     "nurse": {"my-report", "action", "propose-term", "account"},
