@@ -461,6 +461,7 @@ class CrossReference(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="cross_references")
     type = models.CharField(max_length=20, choices=Type)
     reference = declare.personal(models.CharField(max_length=NAME_LENGTH))
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # None for an import
 
     belongs_to = declare.EventPath("event")
 

@@ -20,7 +20,6 @@ from pse_reporting.events.listing import (
     with_details,
     with_whole_reports,
 )
-from pse_reporting.events.places.choosing import Origin, PlacedBy
 from pse_reporting.events.public_reports import answers_owed, contacts_known_to
 from pse_reporting.events.reporters.conversation import (
     first_thanks,
@@ -30,15 +29,6 @@ from pse_reporting.events.reporters.conversation import (
 )
 from pse_reporting.events.reporters.receipts import Receipt, find_receipt
 from pse_reporting.events.reporters.visits import is_finished
-from pse_reporting.events.scales.in_use import (
-    STANDARD_SCALES,
-    Scales,
-    harm_in_a_sentence,
-    scales,
-    stored_scales,
-    using,
-)
-from pse_reporting.events.scales.risk_matrix import Risk, RiskMatrix
 from pse_reporting.events.selection import DatedBy, Narrowing, Selection
 from pse_reporting.events.selection_words import UNGRADED
 from pse_reporting.events.sight.report_parts import may_read_in_history, reporter_name
@@ -61,16 +51,10 @@ from pse_reporting.events.visibility import (
 )
 
 __all__ = [
-    "STANDARD_SCALES",
     "UNGRADED",
     "DatedBy",
     "Narrowing",
-    "Origin",
-    "PlacedBy",
     "Receipt",
-    "Risk",
-    "RiskMatrix",
-    "Scales",
     "Scope",
     "Selection",
     "ShownReport",
@@ -89,7 +73,6 @@ __all__ = [
     "find_by_reference",
     "find_receipt",
     "first_thanks",
-    "harm_in_a_sentence",
     "is_finished",
     "is_tagged",
     "lesson_queue",
@@ -106,9 +89,7 @@ __all__ = [
     "reports_by",
     "reports_shown_to",
     "require_oversight",
-    "scales",
     "scope_of",
-    "stored_scales",
     "tags_as_filed",
     "tags_by_axis",
     "tags_for_a_lesson",
@@ -116,7 +97,6 @@ __all__ = [
     "tags_to_triage",
     "units_in_scope",
     "untagged_events",
-    "using",
     "visible_to",
     "who_reads_a_reply",
     "with_details",

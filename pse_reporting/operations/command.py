@@ -11,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from ontology.tables import MAX_FILE_BYTES, TableError, TableFile
+from pse_reporting.events.scales.in_use import STANDARD_SCALES, stored_scales, using
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.matching.text.loaded_models import model_problem
 from pse_reporting.operations.installing import is_up_to_date
@@ -26,7 +27,8 @@ class PseCommand(BaseCommand):
         try:
             if self.needs_database and not is_up_to_date():
                 raise CommandError("The database is missing or out of date. Run `pse init` first.")
-            return super().execute(*args, **options)
+            with using(stored_scales() if self.needs_database else STANDARD_SCALES):
+                return super().execute(*args, **options)
         except TableError as error:
             raise CommandError(f"The file has problems, so nothing was changed.\n{error}") from None
         except ValidationError as error:

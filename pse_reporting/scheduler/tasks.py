@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from pse_reporting.audit.jobs import seal
 from pse_reporting.celery import app
+from pse_reporting.events.scales.in_use import stored_scales, using
 from pse_reporting.exchange.imports.jobs import exclude_new_accounts, run_uploads
 from pse_reporting.insights.clusters.jobs import update_clusters
 from pse_reporting.insights.factors.jobs import update_factor_maps
@@ -80,10 +81,12 @@ SLOW = (
 def sweep(jobs: Sequence[Callable[[], object]] = (*QUICK, *SLOW)) -> None:
     """Do whatever the database says is owed. A job that fails stays owed, and holds up no other."""
     failing = set(Job.objects.filter(name__startswith=FAILING).values_list("name", flat=True))
+    scales = stored_scales()
     for job in jobs:
         mark = FAILING + job.__name__
         try:
-            job()
+            with using(scales):
+                job()
             if mark in failing:
                 Job.objects.filter(name=mark).delete()
         except Exception:

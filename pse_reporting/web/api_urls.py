@@ -1,7 +1,5 @@
 """Every call of the API. Each feature lists its own in its `urls.py`."""
 
-from drf_spectacular.views import SpectacularAPIView
-
 from pse_reporting.web.corrective_actions import urls as corrective_actions
 from pse_reporting.web.duties import urls as duties
 from pse_reporting.web.events import urls as events
@@ -21,6 +19,8 @@ from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.rules import urls as rules
+from pse_reporting.web.setup.scales import urls as scales
+from pse_reporting.web.setup.scales.api import StandardSchema
 from pse_reporting.web.shared import api_access, shows
 from pse_reporting.web.shared.routes import route
 from pse_reporting.web.similar_cases import urls as similar_cases
@@ -32,7 +32,7 @@ from pse_reporting.web.weights import urls as weights
 app_name = "api"
 
 urlpatterns = [
-    route("schema/", SpectacularAPIView.as_view(), shows.NO_REPORTS, name="schema"),
+    route("schema/", StandardSchema.as_view(), shows.NO_REPORTS, name="schema"),
     *corrective_actions.calls,
     *duties.calls,
     *events.calls,
@@ -52,6 +52,7 @@ urlpatterns = [
     *reviews.calls,
     *organisation.calls,
     *rules.calls,
+    *scales.calls,
     *similar_cases.calls,
     *follow_up_questions.calls,
     *terms.calls,

@@ -28,6 +28,7 @@ from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.people import urls as people
 from pse_reporting.web.setup.retention import urls as retention
 from pse_reporting.web.setup.rules import urls as rules
+from pse_reporting.web.setup.scales import urls as scales
 from pse_reporting.web.setup.status import urls as status
 from pse_reporting.web.shared import urls as shared
 from pse_reporting.web.sign_in import urls as sign_in
@@ -69,6 +70,7 @@ urlpatterns = [
     *people.pages,
     *retention.pages,
     *rules.pages,
+    *scales.pages,
     *status.pages,
     *shared.pages,
     *sign_in.pages,

@@ -54,6 +54,14 @@ def harm_in_a_sentence(grade: str) -> str:
     return scales().harm[grade].in_a_sentence
 
 
+def serious_harm_in_a_sentence() -> str:
+    return f"{harm_in_a_sentence('moderate')} or worse"
+
+
+def urgent_harm_in_a_sentence() -> str:
+    return f"{harm_in_a_sentence('death')} or {harm_in_a_sentence('severe')}"
+
+
 def _harm_name(grade: str) -> str:
     return scales().harm[grade].name
 

@@ -18,6 +18,7 @@ from pse_reporting.events.models import (
     Answer,
     Attachment,
     Batch,
+    CrossReference,
     Event,
     Lesson,
     Person,
@@ -51,6 +52,7 @@ _NOBODYS_WORK: tuple[type[Model], ...] = (
 # They make these too, which become someone's work once they no longer meet the condition.
 _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Annotation: Q(added_by=None, removed_by=None),
+    CrossReference: Q(added_by=None),
     Mention: Q(verdict=None),
     Alert: Q(acknowledged_by=None),
     Referral: Q(sent_by=None, handed_back_by=None, withdrawn=False),
@@ -67,6 +69,7 @@ _CALLED: dict[type[Model], str] = {
     Study: "a study",
     Event: "linked reports from outside the import",
     Annotation: "changes to its tags",
+    CrossReference: "references of complaints, claims, inquests or risks",
     Attachment: "photos or files",
     Deadline: "recorded disclosures or other deadlines met",
     Mention: "checked drugs, devices or conditions",

@@ -1,6 +1,14 @@
 """The addresses of the pages and calls for events."""
 
-from pse_reporting.web.events import api, attachments_api, mentions, mentions_api, suggested_tags, views
+from pse_reporting.web.events import (
+    api,
+    attachments_api,
+    mentions,
+    mentions_api,
+    places_api,
+    suggested_tags,
+    views,
+)
 from pse_reporting.web.events.steps import views as step_views
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
@@ -19,5 +27,18 @@ calls = [
         "attachments/<int:pk>/", attachments_api.AttachmentFile.as_view(), shows.ATTACHMENT, name="attachment"
     ),
     route("events/<int:pk>/mentions/", mentions_api.Mentions.as_view(), shows.EVENT, name="event-mentions"),
+    route("events/<int:pk>/origin/", places_api.EventOrigin.as_view(), shows.EVENT, name="event-origin"),
+    route(
+        "events/<int:pk>/references/",
+        places_api.CrossReferences.as_view(),
+        shows.EVENT,
+        name="event-references",
+    ),
+    route(
+        "events/<int:pk>/references/<int:reference_id>/",
+        places_api.OneCrossReference.as_view(),
+        shows.EVENT,
+        name="event-reference",
+    ),
     *resource("events", api.EventViewSet, shows.MANY_EVENTS, name="event", item_shows=shows.EVENT),
 ]

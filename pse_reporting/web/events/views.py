@@ -12,6 +12,7 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event, Kind
+from pse_reporting.events.places.queries import cross_references_of
 from pse_reporting.events.queries import (
     DatedBy,
     Selection,
@@ -103,6 +104,7 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "published_lessons": event.lessons.all(),  # `with_details` has fetched only these.
         "unpublished_lessons": editable_lessons(user).filter(events=event, published_on=None),
         "deadlines": deadlines_of(event),
+        "cross_references": cross_references_of(event),
         "today": today(),
         "is_kept_from_managers": is_kept_from_managers(event),
         "notes": event.notes.select_related("author"),

@@ -84,6 +84,7 @@ _SECTIONS = {
         _Offer("Units", "units", Permission.ADMINISTER),
         _Offer("From imports", "import-additions", Permission.ADMINISTER),
         _Offer("Alerts and deadlines", "rules", Permission.ADMINISTER),
+        _Offer("Harm and risk", "harm-levels", Permission.ADMINISTER),
         _Offer("Retention", "retention", Permission.ADMINISTER),
         _Offer("Status", "status", Permission.ADMINISTER),
     ],

@@ -102,6 +102,7 @@ def make_subjects(cast, units, file, publish, term):
     }
     value_by_parameter = {
         "match_pk": similar_event.pk,
+        "reference_id": event.cross_references.create(type="claim", reference=SECRET).pk,
         "token": "wrong",
         "provider_id": "directory",
         "rest": "reports",

@@ -13,6 +13,7 @@ from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.events.steps.counting import Link, SetAside
 from pse_reporting.web.events.steps.duties import RecordDeadline
+from pse_reporting.web.events.steps.places import ChangeCrossReferences, SetOrigin
 from pse_reporting.web.events.steps.restricting import Exclude, Hold
 from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
 from pse_reporting.web.events.steps.updating import ChangeStatus, Correct, Grade
@@ -25,6 +26,8 @@ from pse_reporting.web.voices.steps import CountAsAnEvent, PassOnThanks, PassToT
 STEPS: dict[str, type[Step]] = {
     "grade": Grade,
     "correct": Correct,
+    "origin": SetOrigin,
+    "references": ChangeCrossReferences,
     "status": ChangeStatus,
     "message": WriteToReporter,
     "note": AddNote,

@@ -1,4 +1,4 @@
-"""Applying the installation's address and time zone to each request."""
+"""Applying the installation's address, time zone and scales to each request."""
 
 from urllib.parse import urlsplit
 
@@ -8,11 +8,12 @@ from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 
 from pse_reporting.accounts.models import Installation
+from pse_reporting.events.scales.queries import Scales, using
 from pse_reporting.web.shared.middleware import Handler
 
 
 def installation(get_response: Handler) -> Handler:
-    """Answer only to known host names, and on the hospital's clock."""
+    """Answer only to known host names, on the hospital's clock and in its words for harm."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         current = Installation.current()
@@ -22,7 +23,7 @@ def installation(get_response: Handler) -> Handler:
                 "An administrator can enter it under Set-up, on the computer that runs the server.",
                 content_type="text/plain",
             )
-        with timezone.override(current.zone):
+        with timezone.override(current.zone), using(Scales.of(current)):
             return get_response(request)
 
     return middleware

@@ -1,0 +1,1 @@
+"""Saying where an event arose, and keeping its typed references."""

@@ -1,0 +1,1 @@
+"""The hospital's own harm levels and risk matrix."""
