@@ -147,6 +147,9 @@ class User(AbstractBaseUser):
     directory_id = declare.neutral(models.CharField(max_length=255, unique=True, null=True, blank=True))
     directory_groups = declare.neutral(models.JSONField(default=list, blank=True))  # as of the last sign-in
 
+    # It is never stored. `reader_of_figures` sets it on a copy of an executive.
+    is_only_counting = False
+
     objects = UserManager()
     USERNAME_FIELD = "username"
 

@@ -14,10 +14,18 @@ def has_an_officer() -> bool:
 
 
 def sites_without_an_officer() -> list[Site]:
-    covered = set(_officers_grants().values_list("site", flat=True))
-    if None in covered:  # An officer with no site covers them all.
+    """A site is also covered if each of its units is in a division that has an officer."""
+    places = set(_officers_grants().values_list("site", "division"))
+    if (None, None) in places:  # An officer with no site or division covers them all.
         return []
-    return list(Site.objects.exclude(pk__in=covered))
+    division_ids = {division_id for _, division_id in places if division_id}
+    sites = Site.objects.exclude(pk__in=[site_id for site_id, _ in places if site_id])
+    uncovered = []
+    for site in sites.prefetch_related("units"):
+        units = site.units.all()
+        if not units or any(unit.division_id not in division_ids for unit in units):
+            uncovered.append(site)
+    return uncovered
 
 
 @contextmanager

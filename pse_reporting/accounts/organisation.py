@@ -3,14 +3,14 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from pse_reporting.accounts.models import Installation, Site, Unit
+from pse_reporting.accounts.models import Division, Installation, Site, Unit
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import confirm
 
 
 @transaction.atomic
-def save_setting(*, administrator: Actor, row: Installation | Site | Unit) -> None:
+def save_setting(*, administrator: Actor, row: Installation | Site | Division | Unit) -> None:
     require(administrator, Permission.ADMINISTER)
     row.full_clean()
     row.save()
@@ -22,6 +22,8 @@ def remove_site(*, administrator: Actor, site: Site, confirmed: bool = False) ->
     require(administrator, Permission.ADMINISTER)
     if site.units.exists():
         raise ValidationError("Move its units to another site first.")
+    if site.routing_rules.exists():
+        raise ValidationError("First take it out of the routing rules that name it.")
     holders = [grant.user.name for grant in site.grant_set.all()]
     holders += [f"the group {role.group}" for role in site.grouprole_set.all()]
     if holders:

@@ -52,8 +52,13 @@ def permissions_of(visitor: Visitor) -> set[Permission]:
     if not isinstance(visitor, User) or not visitor.is_active:
         return set()
     permissions = {Permission.SIGNED_IN}
-    for role, team_id in User.objects.filter(pk=visitor.pk).values_list("grants__role", "specialist_teams"):
-        if role:
+    held = User.objects.filter(pk=visitor.pk).values_list(
+        "grants__role", "grants__division", "specialist_teams"
+    )
+    for role, division_id, team_id in held:
+        if role == Role.OFFICER and division_id:
+            permissions |= _BY_ROLE[role] - {Permission.IMPORT}  # An import reaches a whole site.
+        elif role:
             permissions |= _BY_ROLE[role]
         if team_id:
             permissions |= _OF_A_READER

@@ -38,7 +38,7 @@ def note_failed_sign_in(username: str) -> None:
 
 def _is_on_record(user: User) -> bool:
     """Only those with a role are. Others mostly sign in to report, and an entry would date the report."""
-    return user.grants.exists()
+    return user.grants.exists() or user.specialist_teams.exists()
 
 
 def _proven_user(username: str, password: str, code: str) -> User:

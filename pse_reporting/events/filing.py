@@ -36,7 +36,7 @@ from pse_reporting.events.reporters.receipts import (
     receipt_code,
     receipt_digest,
 )
-from pse_reporting.events.safeguarding import flag_if_safeguarding
+from pse_reporting.events.routes.marks import flag_concerns
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
 from pse_reporting.limits import ANSWER_LENGTH
@@ -200,7 +200,7 @@ def _start_event(report: Report, terms: Collection[Term], people: Sequence[Perso
     event.harm_graded_by = Source.REPORTER if event.harm else ""
     # Retention and unlinking ask the report for its own grade, which is only its first person's.
     event.was_graded_serious = event.harm in SERIOUS_HARMS and report.harm not in SERIOUS_HARMS
-    flag_if_safeguarding(event, text, terms)
+    flag_concerns(event, text, terms)
     flag_if_more_than_good_care(event)
     event.priority = priority(event)
     event.save()

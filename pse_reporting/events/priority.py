@@ -36,6 +36,6 @@ def priority(event: Event) -> int:
     by_harm = _BY_HARM.get(harm_to_act_on(event), _UNGRADED)
     if event.is_good_care and not tells_of_harm(event):
         by_harm = _GOOD_CARE
-    if event.flagged_words or event.awaits_officer or event.safeguarding_concern:
+    if event.flagged_words or event.awaits_officer or event.safeguarding_concern or event.marked_term_id:
         return max(by_harm, _FLAGGED)
     return by_harm

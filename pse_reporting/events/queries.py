@@ -2,7 +2,9 @@
 
 from pse_reporting.events.attachments.opening import attachments_visible_to, reporters_own_attachments
 from pse_reporting.events.attachments.storing import file_for_readers
+from pse_reporting.events.figures import NOT_BY_WORDS, is_coded, reader_of_figures
 from pse_reporting.events.filing import default_identity
+from pse_reporting.events.figures import NOT_BY_WORDS, is_coded, reader_of_figures
 from pse_reporting.events.filtering import containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue
@@ -51,6 +53,7 @@ from pse_reporting.events.visibility import (
 )
 
 __all__ = [
+    "NOT_BY_WORDS",
     "UNGRADED",
     "DatedBy",
     "Narrowing",
@@ -73,6 +76,7 @@ __all__ = [
     "find_by_reference",
     "find_receipt",
     "first_thanks",
+    "is_coded",
     "is_finished",
     "is_tagged",
     "lesson_queue",
@@ -83,6 +87,7 @@ __all__ = [
     "progress_of",
     "published_lessons",
     "readable_lessons",
+    "reader_of_figures",
     "reply_is_for_officers",
     "reporter_name",
     "reporters_own_attachments",

@@ -13,9 +13,10 @@ from pse_reporting.events.changes import record_change
 from pse_reporting.events.linking import derive_facts, lock_with_linked, make_restrictions_last
 from pse_reporting.events.models import Annotation, Event, Source
 from pse_reporting.events.priority import priority
-from pse_reporting.events.safeguarding import has_safeguarding_term
+from pse_reporting.events.routes.marks import marked_among, note_marked_terms
 from pse_reporting.events.visibility import require_sight, scope_of
 from pse_reporting.limits import TERMS_AN_EVENT
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 
@@ -41,8 +42,8 @@ def retag_event(
     if not (added or removed):
         return False
     audit.record(user, "event.retagged", event, detail=_retagging_in_words(added, removed))
-    if has_safeguarding_term(added):
-        _flag_safeguarding(user, event)
+    _lift_overruled_mark(user, event, [*added, *removed])
+    _flag_marked_terms(user, event, marked_among(added))
     make_restrictions_last(event)
     derive_facts(event.counted_as)
     record_change(*{event.pk, event.counted_as.pk})
@@ -60,15 +61,30 @@ def confirm_suggested_tags(*, officer: User, ticked: Mapping[Event, list[Term]])
     return tagged
 
 
-def _flag_safeguarding(user: User, event: Event) -> None:
+def _lift_overruled_mark(user: User, event: Event, retagged: list[Term]) -> None:
+    """An officer who retags the marked term's axis has weighed it. Nobody else can take a mark off."""
+    marked_term = event.marked_term
+    if marked_term is None or all(term.axis_id != marked_term.axis_id for term in retagged):
+        return
+    if scope_of(user).oversees(event):
+        terms = catalogue().terms
+        still_marked = marked_among(terms[term_id] for term_id in event.term_ids())
+        event.marked_term = still_marked[0] if still_marked else None
+        event.priority = priority(event)
+        event.save(update_fields=["marked_term", "priority"])
+
+
+def _flag_marked_terms(user: User, event: Event, marked: list[Term]) -> None:
     """An officer who adds the tag has seen the concern. Anyone else's tag waits for one."""
+    if not marked:
+        return
     scope = scope_of(user)
     for flagged in {event, event.counted_as}:
-        flagged.safeguarding_concern = True
+        note_marked_terms(flagged, marked)
         if not scope.oversees(flagged):
             flagged.awaits_officer = True
         flagged.priority = priority(flagged)
-        flagged.save(update_fields=["safeguarding_concern", "awaits_officer", "priority"])
+        flagged.save(update_fields=["marked_term", "safeguarding_concern", "awaits_officer", "priority"])
 
 
 def _remove_tags(user: User, event: Event, terms: Collection[Term], now: datetime) -> list[Term]:

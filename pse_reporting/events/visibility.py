@@ -18,7 +18,8 @@ def scope_of(visitor: Visitor) -> Scope:
         return Scope(everything=True)
     if not isinstance(visitor, User) or not visitor.is_active:
         return Scope()
-    return scopes_of([visitor.pk])[visitor.pk]
+    scope = scopes_of([visitor.pk])[visitor.pk]
+    return scope.for_figures() if visitor.is_only_counting else scope
 
 
 def visible_to(visitor: Visitor, *, uncounted: bool = False, good_care: bool = False) -> QuerySet[Event]:

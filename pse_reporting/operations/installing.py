@@ -17,6 +17,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.operations.backup import write_backup
 from pse_reporting.operations.tables import migrate
 from pse_reporting.reviews.duties.rules import add_starter_rules
+from pse_reporting.reviews.routes.marking import mark_never_events, tell_administrators_of_starter_marks
 from pse_reporting.taxonomy.crosswalks import save_correspondences
 from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 from pse_reporting.taxonomy.models import Axis
@@ -73,6 +74,7 @@ def install(*, starter: bool | None = None) -> None:
             add_new_starter_entries()
             add_new_starter_synonyms()
             tell_curators_of_starter_terms()
+            tell_administrators_of_starter_marks()
 
 
 def _back_up_before_upgrading() -> None:
@@ -90,3 +92,4 @@ def _load_starter_taxonomy() -> None:
     settle_starter_terms()
     add_starter_questions(OPERATOR)
     save_correspondences(curator=OPERATOR, correspondences=starter_crosswalks())
+    mark_never_events(OPERATOR)

@@ -10,6 +10,7 @@ from pse_reporting.accounts.grants import ADMINISTRATOR_READS
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.accounts.people import ACCESS_RESET
 from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.accounts.teams import JOINED
 from pse_reporting.audit.chain import head
 from pse_reporting.audit.models import Entry
 from pse_reporting.jobs.leases import work_through
@@ -31,6 +32,7 @@ _ALERTS = {
     ACCESS_RESET: Alert("The sign-in of someone who reads reports has been reset."),
     f"{Role.OFFICER}.granted": Alert("Someone has been made a safety officer."),
     f"{Role.MANAGER}.granted": Alert("Someone has been made a unit manager."),
+    JOINED: Alert("Someone has been made a specialist, who reads the events that are sent to them."),
 }
 
 

@@ -27,7 +27,12 @@ from pse_reporting.privacy.jobs import apply_retention, introduce_as_worker, pur
 from pse_reporting.reviews.handover.jobs import hand_over_work
 from pse_reporting.reviews.investigations.jobs import draft_timelines
 from pse_reporting.reviews.jobs import chase_and_judge
-from pse_reporting.reviews.triage.jobs import flag_earlier_concerns, flag_suggested_concerns, route_events
+from pse_reporting.reviews.triage.jobs import (
+    flag_earlier_concerns,
+    flag_suggested_concerns,
+    reroute_open_events,
+    route_events,
+)
 from pse_reporting.scheduler.pruning import prune_old_rows
 
 logger = logging.getLogger(__name__)
@@ -61,6 +66,7 @@ SLOW = (
     run_uploads,
     update_readings,
     flag_suggested_concerns,
+    reroute_open_events,
     update_mentions,
     update_matrices,
     rescore_votes,

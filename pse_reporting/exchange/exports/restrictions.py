@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from pse_reporting.accounts.models import Grant
+from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.linking import COUNTED_ID, with_linked
 from pse_reporting.events.models import SERIOUS_HARMS, Event
@@ -92,8 +92,12 @@ def _managers_of_units_left_out(exported: QuerySet[Event]) -> dict[int, set[str]
     covered.update(kept.values_list(COUNTED_ID, "reports__unit"))
     named = set(kept.filter(pk__in=exported.values("pk")).values_list(COUNTED_ID, "unit"))
     managers_of = defaultdict(set)
-    for unit_id, username in Grant.objects.exclude(unit=None).values_list("unit", "user__username"):
-        managers_of[unit_id].add(username)
+    grants = Grant.objects.filter(role=Role.MANAGER)
+    for unit_id, division_unit_id, username in grants.values_list(
+        "unit", "division__units", "user__username"
+    ):
+        if unit_id or division_unit_id:
+            managers_of[unit_id or division_unit_id].add(username)
     usernames: dict[int, set[str]] = defaultdict(set)
     for counted_id, unit_id in covered - named:
         usernames[counted_id] |= managers_of[unit_id]

@@ -23,7 +23,7 @@ class Reach:
         require(actor, Permission.IMPORT)
         if not isinstance(actor, User) or Permission.ADMINISTER in permissions_of(actor):
             return cls(actor, administers=True, site_ids=None)
-        grants = actor.grants.filter(role=Role.OFFICER)
+        grants = actor.grants.filter(role=Role.OFFICER, division=None)
         if grants.filter(site=None).exists():
             return cls(actor, administers=False, site_ids=None)
         return cls(actor, administers=False, site_ids=frozenset(grants.values_list("site", flat=True)))

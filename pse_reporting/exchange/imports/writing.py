@@ -19,7 +19,7 @@ from pse_reporting.events.models import (
     Status,
 )
 from pse_reporting.events.priority import priority, worrying_words
-from pse_reporting.events.safeguarding import flag_if_safeguarding
+from pse_reporting.events.routes.marks import flag_concerns
 from pse_reporting.exchange.column_mapping.past_report import PastReport
 from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.exchange.imports.exclusions import exclude_by_username
@@ -67,7 +67,7 @@ def _event_of(past: PastReport, report: Report, batch: Batch) -> Event:
         event.flagged_words = worrying_words(report.narrative)
         taxonomy = catalogue()
         terms = [taxonomy.terms[term_id] for term_id in _term_ids(past, taxonomy)]
-        flag_if_safeguarding(event, report.narrative, terms)
+        flag_concerns(event, report.narrative, terms)
     event.priority = priority(event)
     return event
 

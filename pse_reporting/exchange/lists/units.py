@@ -1,16 +1,20 @@
 """Adding sites and units, typed or from a file."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from ontology import AxisKind, Tags
 from ontology.tables import Problem, Source, TableError, read_table
+from pse_reporting.accounts.divisions import division_named
 from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.exchange.column_mapping.places import Place, Places
 from pse_reporting.exchange.spreadsheets.term_cells import read_tags
+from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.unit_terms import save_unit
 
@@ -18,7 +22,15 @@ from pse_reporting.taxonomy.unit_terms import save_unit
 _COLUMNS = {
     "site": ("hospital", "site name"),
     "unit": ("ward", "department", "unit name", "ward name", "name"),
+    "division": ("directorate", "care group", "division name"),
 }
+
+
+@dataclass(frozen=True)
+class _ListedUnit:
+    place: Place
+    division: str  # An empty cell leaves the unit's division as it is.
+    tags: Tags
 
 
 @transaction.atomic
@@ -26,10 +38,13 @@ def import_units(*, administrator: Actor, data: Source, site: str = "") -> int:
     """Add the file's units, and return how many were new. Terms in a row replace the unit's on that axis."""
     require(administrator, Permission.ADMINISTER)
     places = Places()
-    for place, tags in _read_units(data, places, default_site=site):
-        unit = places.unit(administrator, place)
-        if tags:
-            _replace_terms(administrator, unit, tags)
+    for listed in _read_units(data, places, default_site=site):
+        unit = places.unit(administrator, listed.place)
+        if listed.division:
+            unit.division = division_named(administrator, listed.division)
+            save_setting(administrator=administrator, row=unit)
+        if listed.tags:
+            _replace_terms(administrator, unit, listed.tags)
     return places.created
 
 
@@ -45,19 +60,22 @@ def add_units(*, administrator: Actor, site: str, names: Sequence[str]) -> int:
     return places.created
 
 
-def _read_units(data: Source, places: Places, default_site: str) -> list[tuple[Place, Tags]]:
+def _read_units(data: Source, places: Places, default_site: str) -> list[_ListedUnit]:
     axes = {name: axis for name, axis in catalogue().graph.items() if axis.kind == AxisKind.UNIT}
     known_columns = {**_COLUMNS, **dict.fromkeys(axes, ())}
     table = read_table(data, known_columns, required=["unit"])
     problems: list[Problem] = []
-    units: list[tuple[Place, Tags]] = []
+    units: list[_ListedUnit] = []
     for row in table.rows:
         try:
             place = places.locate(row.value("site") or default_site, row["unit"])
         except ValueError as error:
             problems.append(row.problem("unit", str(error)))
             continue
-        units.append((place, read_tags(row, axes, problems)))
+        division = row.value("division")
+        if len(division) > NAME_LENGTH:
+            problems.append(row.problem("division", f"Give it a name of at most {NAME_LENGTH} characters."))
+        units.append(_ListedUnit(place, division, read_tags(row, axes, problems)))
     if problems:
         raise TableError(problems)
     return units

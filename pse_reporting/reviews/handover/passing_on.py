@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import Role, User
 from pse_reporting.accounts.permissions import OPERATOR, Permission, permissions_of
+from pse_reporting.accounts.teams import LEFT
 from pse_reporting.audit import editing
 from pse_reporting.audit.chain import head
 from pse_reporting.audit.models import Entry
@@ -32,7 +33,7 @@ ROUTING = "routing"
 _ROLE_LOST = [f"{Role.MANAGER}.revoked", f"{Role.OFFICER}.revoked"]
 _LOSSES = ["user.disabled", *_ROLE_LOST]
 # A new officer may be the first who can take something on, and a unit can move to another site.
-_OTHER_CHANGES = ["user.enabled", f"{Role.OFFICER}.granted", "unit.saved"]
+_OTHER_CHANGES = ["user.enabled", f"{Role.OFFICER}.granted", "unit.saved", "division.saved", LEFT]
 
 
 def hand_over_work() -> None:
@@ -48,9 +49,9 @@ def _follow_audit_log(start: int, end: int) -> int:
     if entries.exists():
         _hand_over_events()
         _hand_over_reviews()
-        demoted = _lost_a_role(entries)
+        demoted = _subjects_of(entries.filter(verb__in=_ROLE_LOST))
         _hand_over_actions(_without_any_role(demoted))
-        for person in demoted:
+        for person in _subjects_of(entries.filter(verb__in=[*_ROLE_LOST, LEFT])):
             with carrying_on("withdrawing notices", person.pk):
                 _withdraw_dead_notices(person)
         _tell_officers(entries.filter(verb__in=_LOSSES))
@@ -84,8 +85,8 @@ def _hand_over_reviews() -> None:
                 pass_lead(review, by=None)
 
 
-def _lost_a_role(entries: QuerySet[Entry]) -> list[User]:
-    subject_ids = entries.filter(verb__in=_ROLE_LOST).values_list("subject_id", flat=True)
+def _subjects_of(entries: QuerySet[Entry]) -> list[User]:
+    subject_ids = entries.values_list("subject_id", flat=True)
     return list(User.objects.filter(pk__in=[int(subject_id) for subject_id in subject_ids]))
 
 

@@ -1,6 +1,6 @@
 """Death and severe harm alert the officers at once, and the deputy if none of them answers.
 
-A safeguarding concern is sent to the officers at once too.
+A safeguarding concern or a marked term is sent to the officers at once too.
 """
 
 from datetime import timedelta
@@ -55,9 +55,9 @@ def keep_alert(event: Event) -> None:
         )
 
 
-def tell_of_safeguarding(event: Event) -> None:
+def tell_of_concern(event: Event) -> None:
     """Each officer is told once of an event with its linked reports, until one of them has dealt with it."""
-    if event.safeguarding_concern and event.awaits_officer:
+    if (event.safeguarding_concern or event.marked_term_id) and event.awaits_officer:
         tell(
             Team.around(event).officers_of(event),
             event,

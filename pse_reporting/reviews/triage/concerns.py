@@ -3,13 +3,10 @@
 from narrative.safeguarding import safeguarding_words
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Event, Message, Report
-from pse_reporting.events.safeguarding import has_safeguarding_term
-from pse_reporting.matching.models import Reading
+from pse_reporting.events.routes.marks import has_safeguarding_term
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.life_cycle import changing
-from pse_reporting.taxonomy.catalogue import catalogue
-
-_LEAST_CONFIDENCE = 0.5
+from pse_reporting.reviews.triage.marked_terms import marked_terms_of
 
 
 def raise_concern(event: Event) -> None:
@@ -17,18 +14,14 @@ def raise_concern(event: Event) -> None:
         event.safeguarding_concern = True
         event.awaits_officer = True
         event.save(update_fields=["safeguarding_concern", "awaits_officer"])
-        alerts.tell_of_safeguarding(event)
+        alerts.tell_of_concern(event)
 
 
 def has_grounds_for_concern(event: Event) -> bool:
     """Whether it would be flagged by itself, or by a report that is linked to it now."""
     if has_words_of_concern(event) or event.duplicates.filter(safeguarding_concern=True).exists():
         return True
-    terms = catalogue().terms
-    if has_safeguarding_term(terms[term_id] for term_id in event.term_ids()):
-        return True
-    reading = Reading.objects.filter(event=event).first()
-    return reading is not None and suggests_safeguarding(reading.suggestions)
+    return has_safeguarding_term(marked_terms_of(event, read_afresh=False))
 
 
 def has_words_of_concern(event: Event) -> bool:
@@ -43,9 +36,3 @@ def _reporters_texts(event: Event) -> list[str]:
         report__in=reports, kind=Message.Kind.FROM_REPORTER, officers_only=False
     )
     return [*texts, *additions.values_list("text", flat=True)]
-
-
-def suggests_safeguarding(suggestions: list[tuple[int, float]]) -> bool:
-    likely_ids = [term_id for term_id, confidence in suggestions if confidence >= _LEAST_CONFIDENCE]
-    terms = catalogue().terms
-    return has_safeguarding_term(terms[term_id] for term_id in likely_ids if term_id in terms)

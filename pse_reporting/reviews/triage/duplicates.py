@@ -51,6 +51,7 @@ def _link(officer: User, duplicate: Event, original: Event) -> None:
     original.has_reply |= duplicate.has_reply
     original.awaits_officer |= duplicate.awaits_officer
     original.safeguarding_concern |= duplicate.safeguarding_concern
+    original.marked_term = original.marked_term or duplicate.marked_term
     original.version += 1  # whoever is about to close it has not read this report
     original.save()
     require_an_officer(original)
@@ -72,7 +73,9 @@ def _unlink(officer: User, duplicate: Event) -> None:
 
 
 def _part_concerns(original: Event, unlinked: Event) -> None:
-    """A safeguarding concern goes with the report that raised it."""
+    """A concern goes with the report that raised it. `changing` finds any marked term that is left."""
+    if original.marked_term_id == unlinked.marked_term_id:
+        original.marked_term = None
     if not original.safeguarding_concern:
         return
     if not unlinked.safeguarding_concern and has_words_of_concern(unlinked):

@@ -21,6 +21,7 @@ def handling(
     version: int | None = None,
     *,
     as_officer: bool = False,
+    for_specialists_too: bool = False,
     confirmed: bool = False,
 ) -> Iterator[Scope]:
     """`version` is the one that the person saw, or None for a step that overwrites nothing."""
@@ -29,7 +30,14 @@ def handling(
         is_allowed = scope.oversees(event) if as_officer else scope.sees(event)
         if not is_allowed:
             raise PermissionDenied
+        if not for_specialists_too and only_advises(user, scope, event):
+            raise PermissionDenied
         if version is not None and version != event.version:
             raise EditConflictError
         make_restrictions_last(event)
         yield scope
+
+
+def only_advises(user: User, scope: Scope, event: Event) -> bool:
+    """A specialist adds to an event. The ward and the officers decide on it, unless they assign it."""
+    return scope.sees_only_as_specialist(event) and event.assignee_id != user.pk

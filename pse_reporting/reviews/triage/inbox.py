@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import with_details
@@ -11,6 +11,7 @@ from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.corrective_actions.recurrences import possible_recurrences, recurrences
 from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.routes.referrals import waiting_for
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.routing import Team
 
@@ -25,14 +26,18 @@ _ROUTED_FIELDS = (
     "harm",
     "unaccepted_harm",
     "awaits_officer",
+    "marked_term_id",
 )
 _MOST_SEARCHED_FOR_THE_NEXT = 500
 
 
 def open_events(user: User) -> QuerySet[Event]:
     """The worst first, and among equals the oldest."""
-    events = visible_to(user, good_care=True)
-    return events.filter(status__in=Status.open()).order_by("-priority", "filed_on", "pk")
+    return _in_the_inboxs_order(user).filter(status__in=Status.open())
+
+
+def _in_the_inboxs_order(user: User) -> QuerySet[Event]:
+    return visible_to(user, good_care=True).order_by("-priority", "filed_on", "pk")
 
 
 @dataclass(frozen=True)
@@ -46,9 +51,10 @@ class InboxRow:
 
 def inbox_of(user: User) -> QuerySet[Event]:
     team = Team.whole()
-    events = open_events(user)
-    rows = events.order_by().values_list(*_ROUTED_FIELDS, named=True)
-    return events.filter(pk__in=[row.pk for row in rows if user.pk in team.handlers_of(row)])
+    events = _in_the_inboxs_order(user)
+    rows = events.filter(status__in=Status.open()).order_by().values_list(*_ROUTED_FIELDS, named=True)
+    handled_ids = [row.pk for row in rows if user.pk in team.handlers_of(row)]
+    return events.filter(Q(pk__in=handled_ids) | Q(pk__in=waiting_for(user).values("event")))
 
 
 def id_of_next_in_inbox(user: User, event: Event) -> int | None:
@@ -62,7 +68,7 @@ def id_of_next_in_inbox(user: User, event: Event) -> int | None:
 def with_inbox_details(events: QuerySet[Event]) -> QuerySet[Event]:
     """Everything that `inbox_rows` reads, in a fixed number of queries."""
     owed = Deadline.objects.filter(done_on=None).select_related("rule")
-    events = with_details(events).select_related("assignee", "alert", "reading")
+    events = with_details(events).select_related("assignee", "alert", "reading", "marked_term")
     return events.prefetch_related(Prefetch("deadlines", owed))
 
 

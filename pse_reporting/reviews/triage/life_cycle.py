@@ -21,6 +21,7 @@ from pse_reporting.events.linking import counted_together, derive_facts, lock_wi
 from pse_reporting.events.models import Event, Message, Status
 from pse_reporting.events.priority import priority
 from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
+from pse_reporting.events.routes.models import Referral
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.reviews.answers.asking import check_required_answers
@@ -31,6 +32,9 @@ from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Review, Upgrade
 from pse_reporting.reviews.notifying import administrators, tell, tell_outsiders, withdraw_notices
 from pse_reporting.reviews.triage import alerts, good_care
+from pse_reporting.reviews.routes.following import follow_rules, tell_specialists
+from pse_reporting.reviews.routes.rules import Rules
+from pse_reporting.reviews.triage.marked_terms import follow_marks
 from pse_reporting.reviews.triage.routing import Team, needs_officer
 
 CLOSING_MESSAGE = "We have finished looking into this report, and have closed it. You can still add to it."
@@ -72,9 +76,11 @@ def changing(*events: Event, by: User | None, confirmed: bool = False) -> Iterat
         for member in members:
             member.refresh_from_db()
         changed_ids = [member.pk for member in members if derive_facts(member)]
+        referrals = {member.pk: _route_by_subject(member, before[member.pk], by) for member in members}
         team = Team.around(*members)
         for member in members:
             _follow(member, before[member.pk], by, team)
+            tell_specialists(member, referrals[member.pk])
         for member in members:
             if by and _counts_as_closed(member) and not before[member.pk].counts_as_closed:
                 _tell_of_closing(member, before[member.pk], by)
@@ -118,6 +124,14 @@ def _as_it_is(event: Event, team: Team) -> _Before:
         readers=team.readers_of(event),
         last_message_id=messages.aggregate(last=Max("pk"))["last"] or 0,
     )
+
+
+def _route_by_subject(event: Event, before: _Before, actor: User | None) -> list[Referral]:
+    """To the officers and the specialists, while it is open or being closed. Returns the new referrals."""
+    if not event.is_standing or not (event.is_open or before.is_open):
+        return []
+    follow_marks(event, actor)
+    return follow_rules(event, Rules())
 
 
 def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> None:
@@ -227,6 +241,8 @@ def _check_manager_may_close(event: Event) -> None:
         raise ValidationError("Only a safety officer can close an event with moderate harm or worse.")
     if event.safeguarding_concern and event.awaits_officer:
         raise ValidationError("This may be a safeguarding concern, so a safety officer must see it first.")
+    if event.marked_term:
+        raise ValidationError(f"Only a safety officer can close an event that may be “{event.marked_term}”.")
     if needs_officer(event):
         raise ValidationError("Only a safety officer can close this event, since a reply is waiting for one.")
     if is_in_review(event):

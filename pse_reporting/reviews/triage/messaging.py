@@ -48,7 +48,7 @@ def write_to_reporter(
     *, author: User, event: Event, text: str, is_question: bool = False, also: Collection[Report] = ()
 ) -> None:
     """It goes to the event's own reporter, and to those of the linked reports in `also`."""
-    with handling(author, event) as scope:
+    with handling(author, event, for_specialists_too=True) as scope:
         if not set(also) <= set(other_reports_of(author, event)):
             raise ValidationError({"also": "One of these reports is no longer linked to the event."})
         reports = [*reports_with_a_reporter([event]), *also]
@@ -71,7 +71,7 @@ def tell_outcome(author: User, events: Collection[Event], text: str) -> None:
 
 
 def add_note(*, author: User, event: Event, text: str) -> None:
-    with handling(author, event):
+    with handling(author, event, for_specialists_too=True):
         note = Note(event=event, author=author, text=text)
         note.full_clean()
         note.save()
@@ -80,7 +80,7 @@ def add_note(*, author: User, event: Event, text: str) -> None:
 
 def attach_file(*, reviewer: User, event: Event, upload: CleanFile) -> Attachment:
     """The reporter does not see it."""
-    with handling(reviewer, event):
+    with handling(reviewer, event, for_specialists_too=True):
         attachment = store_attachment(event.report, upload, added_by=reviewer)
         audit.record(reviewer, "attachment.added", event, detail="Added an attachment.")
     return attachment

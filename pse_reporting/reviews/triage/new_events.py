@@ -50,7 +50,7 @@ def _route_all(event_ids: list[int]) -> None:
             if event and event.is_open:
                 alerts.keep_alert(event)
             if event:
-                alerts.tell_of_safeguarding(event)
+                alerts.tell_of_concern(event)
     for event_id in event_ids:
         with carrying_on(ROUTING, event_id):
             event = events.filter(pk=event_id).first()

@@ -51,8 +51,8 @@ def add_to_report(
             event.safeguarding_concern |= raises_concern
             _mark_as_news(event, message, worrying)
     if is_first_concern:
-        alerts.tell_of_safeguarding(report.event.counted_as)
-        alerts.tell_of_safeguarding(report.event)
+        alerts.tell_of_concern(report.event.counted_as)
+        alerts.tell_of_concern(report.event)
     _tell_of(message, asker_id, is_worrying=bool(worrying) and not is_first_concern)
     return attachment
 

@@ -32,6 +32,9 @@ class Routed(Placed, Protocol):
     @property
     def awaits_officer(self) -> bool: ...
 
+    @property
+    def marked_term_id(self) -> int | None: ...
+
 
 class Team:
     """People who can sign in and read events, by id, with what each may see as things stand."""
@@ -88,7 +91,11 @@ class Team:
 
 
 def needs_officer(event: Routed) -> bool:
-    return event.awaits_officer or worst(event.harm, event.unaccepted_harm) in SERIOUS_HARMS
+    return (
+        event.awaits_officer
+        or bool(event.marked_term_id)
+        or worst(event.harm, event.unaccepted_harm) in SERIOUS_HARMS
+    )
 
 
 def units_with_no_officer_but_their_manager() -> list[Unit]:

@@ -7,15 +7,19 @@ from django.utils.formats import date_format
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Contact, Event, Identity
 from pse_reporting.events.queries import ShownReport, contacts_known_to, reports_shown_to, scope_of
+from pse_reporting.reviews.routes.queries import only_advises, referrals_shown_to
 from pse_reporting.reviews.triage.queries import flags_of
 
 
 def reports_context(user: User, event: Event) -> dict[str, Any]:
     """The context of `events/reports.html` and `events/flags.html`."""
+    scope = scope_of(user)
     shown_reports = reports_shown_to(user, event)
     return {
         "event": event,
-        "oversees": scope_of(user).oversees(event),
+        "oversees": scope.oversees(event),
+        "only_advises": only_advises(user, scope, event),
+        "referrals": referrals_shown_to(user, event),
         "reports": [(shown.report, _filing_in_words(shown)) for shown in shown_reports],
         "contacts": _contacts(user, shown_reports),
         "flags": flags_of(user, event),

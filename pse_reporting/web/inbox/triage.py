@@ -11,9 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event, Harm
-from pse_reporting.events.queries import first_thanks, tags_to_triage, visible_to, with_details
+from pse_reporting.events.queries import first_thanks, scope_of, tags_to_triage, visible_to, with_details
 from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.reviews.duties.queries import still_owed_in_words
+from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.reviews.triage.actions import FirstLook, Then, triage_event
 from pse_reporting.reviews.triage.queries import id_of_next_in_inbox, inbox_of, who_reads_a_message
 from pse_reporting.web.events.event_context import reports_context
@@ -58,6 +59,8 @@ def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     events = with_details(visible_to(user, uncounted=True)).select_related("reading")
     event = get_object_or_404(events, pk=pk)
     if not event.is_standing and request.method != "POST":
+        return redirect("event", pk)
+    if only_advises(user, scope_of(user), event) and request.method != "POST":
         return redirect("event", pk)
     form = TriageForm(user, event, posted(request))
     if form.is_valid():

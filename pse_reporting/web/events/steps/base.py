@@ -13,6 +13,7 @@ class Step(VersionedRowForm):
     title: str
     verb = "Save"
     for_officers: ClassVar[bool] = False
+    for_specialists_too: ClassVar[bool] = False
 
     class Meta:
         model = Event

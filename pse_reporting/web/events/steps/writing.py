@@ -15,6 +15,7 @@ from pse_reporting.web.shared.fields import TextField
 class WriteToReporter(Step):
     title = "Write to the reporter"
     verb = "Send"
+    for_specialists_too = True
     text = TextField(label="Message")
     is_question = forms.BooleanField(label="This is a question that needs an answer", required=False)
     also = forms.ModelMultipleChoiceField(
@@ -48,9 +49,10 @@ class WriteToReporter(Step):
 class AddNote(Step):
     title = "Add an internal note"
     verb = "Add the note"
+    for_specialists_too = True
     text = TextField(
         label="Note",
-        help_text="Every manager and officer who can open the event reads this. The reporter never sees it.",
+        help_text="Everyone who can open the event reads this. The reporter never sees it.",
     )
 
     def do(self, chosen: dict[str, Any]) -> str:
@@ -61,6 +63,7 @@ class AddNote(Step):
 class Attach(Step):
     title = "Attach a photo or PDF"
     verb = "Attach"
+    for_specialists_too = True
     file = AttachmentField()
 
     def do(self, chosen: dict[str, Any]) -> str:

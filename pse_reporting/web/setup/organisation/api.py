@@ -8,15 +8,16 @@ from pse_reporting.accounts.models import Unit
 
 class UnitSerializer(serializers.ModelSerializer[Unit]):
     site = serializers.CharField(source="site.name")
+    division = serializers.CharField(source="division.name", allow_null=True)
 
     class Meta:
         model = Unit
-        fields = ["id", "site", "name"]
+        fields = ["id", "site", "division", "name"]
 
 
 class UnitViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Unit]):
     """The units that the report form offers."""
 
-    queryset = Unit.objects.filter(is_open=True).select_related("site")
+    queryset = Unit.objects.filter(is_open=True).select_related("site", "division")
     serializer_class = UnitSerializer
     permission_classes = [AllowAny]

@@ -6,10 +6,10 @@ from zoneinfo import available_timezones
 from django import forms
 
 from ontology import AxisKind
-from pse_reporting.accounts.models import Installation, Site, Unit
+from pse_reporting.accounts.models import Division, Installation, Site, Unit
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.queries import catalogue
-from pse_reporting.web.shared.fields import LinesField
+from pse_reporting.web.shared.fields import LinesField, offer_units
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import RowForm
 from pse_reporting.web.shared.table_files import TableFileForm
@@ -69,7 +69,7 @@ class NewUnitsForm(TableFileForm):
     units = LinesField(help_text="One a line.", rows=5, required=False)
     file = forms.FileField(
         label="Or a CSV or Excel file",
-        help_text="With the columns site and unit, and Clinical area and Setting of care if you have them.",
+        help_text="With the columns site and unit. It may also have division, Clinical area and Setting of care.",
         required=False,
     )
 
@@ -84,6 +84,30 @@ class SiteForm(RowForm):
     class Meta:
         model = Site
         fields = ["name"]
+
+
+class DivisionForm(RowForm):
+    row: Division
+
+    units = forms.ModelMultipleChoiceField(
+        Unit.objects.all(),
+        help_text="A unit is in one division at most, so ticking it here takes it out of any other.",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    class Meta:
+        model = Division
+        fields = ["name"]
+
+    def __init__(self, division: Division, *args: Any) -> None:
+        super().__init__(division, *args)
+        offer_units(self.fields["units"], Unit.objects.all())
+
+    def read_row(self) -> dict[str, Any]:
+        answers = super().read_row()
+        answers["units"] = list(self.row.units.all()) if self.row.pk else []
+        return answers
 
 
 class UnitForm(RowForm):

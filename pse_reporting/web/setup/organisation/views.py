@@ -9,14 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from ontology.tables import TableError
-from pse_reporting.accounts.actions import remove_site, save_setting
-from pse_reporting.accounts.models import Installation, Site, Unit, User
+from pse_reporting.accounts.actions import remove_division, remove_site, save_division, save_setting
+from pse_reporting.accounts.models import Division, Installation, Site, Unit, User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.exchange.lists.actions import add_units, import_units
 from pse_reporting.operations.queries import setup_checklist
 from pse_reporting.taxonomy.actions import save_unit
 from pse_reporting.web.setup.organisation.forms import (
     AddressForm,
+    DivisionForm,
     NewUnitsForm,
     SettingsForm,
     SiteForm,
@@ -79,6 +80,33 @@ def _remove_site(request: HttpRequest, user: User, site: Site) -> HttpResponse:
     return ask_again(request, form, f"Remove {site}", back=reverse("units"))
 
 
+@needs(Permission.ADMINISTER)
+def edit_division(request: HttpRequest, user: User, pk: int | None = None) -> HttpResponse:
+    division = get_object_or_404(Division, pk=pk) if pk else Division()
+    if pk and "remove" in request.POST:
+        return _remove_division(request, user, division)
+    title = division.name or "Add a division"
+    form = DivisionForm(division, posted(request))
+    if form.is_valid():
+        units = list(form.cleaned_data["units"])
+        with form.showing_errors():
+            with form.overwriting():
+                save_division(administrator=user, division=division, units=units, confirmed=form.confirmed)
+            messages.success(request, "Saved.")
+            return redirect("units")
+    context = {"form": form, "title": title, "is_stored": bool(pk)}
+    return render(request, "setup/organisation/division.html", context)
+
+
+def _remove_division(request: HttpRequest, user: User, division: Division) -> HttpResponse:
+    form = Form(request.POST)
+    with form.showing_errors():
+        remove_division(administrator=user, division=division)
+        messages.success(request, f"{division} is removed.")
+        return redirect("units")
+    return ask_again(request, form, f"Remove {division}", back=reverse("units"))
+
+
 def _settings_page(
     request: HttpRequest, user: User, form: RowForm, row: Installation | Site, *, title: str, then: str
 ) -> HttpResponse:
@@ -101,7 +129,8 @@ def unit_list(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, f"Units added: {added}.")
             return redirect("units")
     sites = Site.objects.prefetch_related("units__terms")
-    return render(request, "setup/organisation/units.html", {"form": form, "sites": sites})
+    context = {"form": form, "sites": sites, "divisions": Division.objects.prefetch_related("units")}
+    return render(request, "setup/organisation/units.html", context)
 
 
 def _add_units(request: HttpRequest, user: User, form: NewUnitsForm) -> int:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django import forms
 from django.forms.models import model_to_dict
 
-from pse_reporting.accounts.models import Grant, GroupRole, Role, ScopedRole, Site, Unit, User
+from pse_reporting.accounts.models import Division, Grant, GroupRole, Role, ScopedRole, Site, Unit, User
 from pse_reporting.accounts.queries import roles_of_group
 from pse_reporting.web.account.forms import new_password_field
 from pse_reporting.web.shared.fields import offer_units
@@ -14,6 +14,7 @@ from pse_reporting.web.shared.forms import ModelForm
 from pse_reporting.web.shared.stale_forms import OverwritingForm
 
 ALL_SITES = "all"
+_DIVISION = "division-"  # It comes before the id of a division, to tell it from that of a site.
 
 _OPEN_FOR_DIRECTORY_USERS = ("is_active", "reset")
 
@@ -30,15 +31,39 @@ class PersonForm(ModelForm):
         widgets = {"username": forms.TextInput({"autocapitalize": "none"})}
 
 
-def _site_choices() -> list[tuple[int | str, str]]:
-    return [(ALL_SITES, "All sites"), *Site.objects.values_list("pk", "name")]
+def _place_choices() -> list[tuple[int | str, str]]:
+    divisions = [
+        (f"{_DIVISION}{division.pk}", f"Division: {division}") for division in Division.objects.all()
+    ]
+    return [(ALL_SITES, "All sites"), *Site.objects.values_list("pk", "name"), *divisions]
+
+
+def _place_of(held: ScopedRole) -> int | str:
+    if held.division_id:
+        return f"{_DIVISION}{held.division_id}"
+    return held.site_id or ALL_SITES
+
+
+def _roles_for_places(model: type[HeldRole], role: Role, places: list[str]) -> list[HeldRole]:
+    if ALL_SITES in places:
+        return [model(role=role)]
+    roles = []
+    for place in places:
+        if place.startswith(_DIVISION):
+            roles.append(model(role=role, division_id=int(place.removeprefix(_DIVISION))))
+        else:
+            roles.append(model(role=role, site_id=int(place)))
+    return roles
 
 
 def _answers_for_roles(roles: Collection[ScopedRole]) -> dict[str, Any]:
     """The boxes of `RolesForm` that stand for these roles."""
+    as_manager = [held for held in roles if held.role == Role.MANAGER]
     return {
-        "officer": [held.site_id or ALL_SITES for held in roles if held.role == Role.OFFICER],
-        "manager": [held.unit_id for held in roles if held.role == Role.MANAGER],
+        "officer": [_place_of(held) for held in roles if held.role == Role.OFFICER],
+        "manager": [held.unit_id for held in as_manager if held.unit_id],
+        "division_manager": [held.division_id for held in as_manager if held.division_id],
+        "executive": [_place_of(held) for held in roles if held.role == Role.EXECUTIVE],
         "administrator": any(held.role == Role.ADMINISTRATOR for held in roles),
     }
 
@@ -46,12 +71,25 @@ def _answers_for_roles(roles: Collection[ScopedRole]) -> dict[str, Any]:
 class RolesForm(OverwritingForm):
     officer = forms.MultipleChoiceField(
         label="Safety officer for",
-        choices=_site_choices,
+        choices=_place_choices,
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
     manager = forms.ModelMultipleChoiceField(
         Unit.objects.all(), label="Manager of", widget=forms.CheckboxSelectMultiple, required=False
+    )
+    division_manager = forms.ModelMultipleChoiceField(
+        Division.objects.all(),
+        label="Manager of every unit in",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    executive = forms.MultipleChoiceField(
+        label="Executive for",
+        help_text="Sees trends, answers in numbers and the board pack. Reads no reports.",
+        choices=_place_choices,
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
     )
     administrator = forms.BooleanField(
         label="Administrator", help_text="Manages terms, people and units. Sees no reports.", required=False
@@ -60,14 +98,16 @@ class RolesForm(OverwritingForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         offer_units(self.fields["manager"], Unit.objects.all())
+        if not Division.objects.exists():
+            del self.fields["division_manager"]
 
     def roles(self, model: type[HeldRole]) -> list[HeldRole]:
         """An unsaved row for each role that is ticked."""
         answers = self.cleaned_data
-        if ALL_SITES in answers["officer"]:
-            roles = [model(role=Role.OFFICER)]
-        else:
-            roles = [model(role=Role.OFFICER, site_id=int(site_id)) for site_id in answers["officer"]]
+        roles = _roles_for_places(model, Role.OFFICER, answers["officer"])
+        roles += _roles_for_places(model, Role.EXECUTIVE, answers["executive"])
+        for division in answers.get("division_manager", ()):
+            roles.append(model(role=Role.MANAGER, division=division))
         roles += [model(role=Role.MANAGER, unit=unit) for unit in answers["manager"]]
         if answers["administrator"]:
             roles.append(model(role=Role.ADMINISTRATOR))

@@ -42,7 +42,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
 def user_list(request: HttpRequest, user: User) -> HttpResponse:
     typed = typed_search(request)
     people = User.objects.filter(containing(typed, ("name", "username")))
-    people = people.prefetch_related("grants__site", "grants__unit")
+    people = people.prefetch_related("grants__site", "grants__division", "grants__unit", "specialist_teams")
     context = {
         "page": Paginator(people, _PEOPLE_A_PAGE).get_page(request.GET.get("page")),
         "typed": typed,

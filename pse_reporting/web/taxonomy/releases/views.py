@@ -12,6 +12,7 @@ from ontology.formats import dump_taxonomy
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import draft_changes
+from pse_reporting.reviews.routes.queries import offered_starter_marks
 from pse_reporting.taxonomy.actions import (
     discard_draft,
     load_into_draft,
@@ -58,6 +59,7 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
         "form": form,
         "version": draft_version(),
         "draft": draft,
+        "offered_marks": offered_starter_marks(),
         "offered_count": len(offered_starter_terms()),
         "has_unlisted_changes": draft is not None and draft.added + draft.changed > len(draft.shown),
         "releases": Release.objects.defer("undo").select_related("curator")[:_RELEASES_LISTED],

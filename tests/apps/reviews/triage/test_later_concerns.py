@@ -94,7 +94,7 @@ def test_an_event_that_fails_holds_up_no_other_and_is_tried_again(cast, file, te
         if event == faulty:
             raise KeyError
 
-    with mock.patch("pse_reporting.reviews.triage.alerts.tell_of_safeguarding", fail_for_one):
+    with mock.patch("pse_reporting.reviews.triage.alerts.tell_of_concern", fail_for_one):
         job()
     assert flagged() == {sound}
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from pse_reporting.events.models import Event, Status
-from pse_reporting.events.safeguarding import has_safeguarding_term
+from pse_reporting.events.routes.marks import has_safeguarding_term
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.matching.models import Reading
 from pse_reporting.reviews.triage.inbox import inbox_of
