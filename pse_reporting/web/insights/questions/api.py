@@ -13,6 +13,7 @@ from pse_reporting.events.queries import newest_first
 from pse_reporting.insights.questions.queries import answer_question, parse_question, units_out_of_sight
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.web.insights.factors.api import SeenEdgeSerializer
+from pse_reporting.web.insights.figures import reader_for_question
 from pse_reporting.web.insights.recommendations.api import RecommendationSerializer
 from pse_reporting.web.insights.trends.serializers import TrendSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
@@ -65,7 +66,7 @@ class AnswerFromGraphSerializer(serializers.Serializer[Any]):
 
 
 class Answers(views.APIView):
-    permission_classes = needs(Permission.READ_EVENTS)
+    permission_classes = needs(Permission.READ_FIGURES)
 
     @extend_schema(parameters=[QuestionQuerySerializer], responses=AnswerFromGraphSerializer)
     def get(self, request: Request) -> Response:
@@ -76,9 +77,10 @@ class Answers(views.APIView):
             raise serializers.ValidationError(
                 {"q": "Ask how many, which has most, whether they are rising, why, or what was tried."}
             )
-        answer = answer_question(user, parsed.question)
+        reader = reader_for_question(user, parsed.question)
+        answer = answer_question(reader, parsed.question)
         selection = answer.selection
-        out_of_sight = [unit.name for unit in units_out_of_sight(user, selection)]
+        out_of_sight = [unit.name for unit in units_out_of_sight(reader, selection)]
         if out_of_sight:
             note = f"You do not see the events of {', '.join(out_of_sight)}."
             parsed = replace(parsed, notes=[note, *parsed.notes])

@@ -18,6 +18,7 @@ from pse_reporting.insights.questions.queries import (
 )
 from pse_reporting.insights.trends.queries import lay_out_line_chart
 from pse_reporting.web.events.filters import filter_context, page_filter
+from pse_reporting.web.insights.figures import reader_for, reader_for_question
 from pse_reporting.web.insights.questions.addresses import OTHER, answer_url
 from pse_reporting.web.insights.questions.forms import ROW_HEADINGS, AsksForm, NewQuestionForm
 from pse_reporting.web.insights.trends.addresses import events_within, narrowed_query
@@ -27,12 +28,12 @@ _NEWEST_EVENTS_LISTED = 10
 _OTHER_DAYS = (f"{OTHER}-since", f"{OTHER}-until")
 
 
-@needs(Permission.READ_EVENTS)
+@needs(Permission.READ_FIGURES)
 def answer(request: HttpRequest, user: User) -> HttpResponse:
     if "ask" in request.GET:
         return _ask(request, user)
 
-    chosen = page_filter(request, user)
+    chosen = page_filter(request, reader_for(user))
     other = page_filter(request, user, prefix=OTHER)
     options = AsksForm(request.GET)
     unused = [words for words in request.GET.getlist("unused") if words]
@@ -74,11 +75,12 @@ def _carried(query: QueryDict) -> list[tuple[str, str]]:
 
 
 def _answered(user: User, question: Question) -> dict[str, Any]:
-    out_of_sight = units_out_of_sight(user, question.selection)
+    reader = reader_for_question(user, question)
+    out_of_sight = units_out_of_sight(reader, question.selection)
     if out_of_sight and len(out_of_sight) == len(question.selection.units):
         return {"units_out_of_sight": out_of_sight}
 
-    found = answer_question(user, question)
+    found = answer_question(reader, question)
     selection = found.selection
     address_of = events_within(QueryDict(selection.query_string()))
     events = selection.dated_by.newest_first(with_details(selection.events_for(user)))

@@ -12,6 +12,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.insights.trends.queries import Charting, comparison, overview
 from pse_reporting.web.events.selection_api import selection_of
 from pse_reporting.web.events.selection_filter import SelectionFilter
+from pse_reporting.web.insights.figures import reader_for
 from pse_reporting.web.insights.trends.serializers import (
     ChartingSerializer,
     ComparisonSerializer,
@@ -29,6 +30,8 @@ class FilteredView(generics.GenericAPIView[Event]):
 
 
 class Trends(FilteredView):
+    permission_classes = needs(Permission.READ_FIGURES)
+
     @extend_schema(parameters=[ChartingSerializer], responses=OverviewSerializer, filters=True)
     def get(self, request: Request) -> Response:
         serializer = ChartingSerializer(data=request.query_params)
@@ -40,9 +43,9 @@ class Trends(FilteredView):
             limits_until=options["limits_until"],
             run=options["run"],
         )
-        figures = overview(
-            signed_in(request), selection_of(request), charting, rates=options["rates"], axis=options["by"]
-        )
+        selection = selection_of(request)
+        reader = reader_for(signed_in(request), selection)
+        figures = overview(reader, selection, charting, rates=options["rates"], axis=options["by"])
         return Response(OverviewSerializer(figures).data)
 
 

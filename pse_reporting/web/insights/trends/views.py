@@ -22,6 +22,7 @@ from pse_reporting.insights.trends.queries import (
     overview,
 )
 from pse_reporting.web.events.filters import filter_context, page_filter
+from pse_reporting.web.insights.figures import reader_for
 from pse_reporting.web.insights.trends.addresses import (
     events_url,
     events_within,
@@ -31,16 +32,17 @@ from pse_reporting.web.insights.trends.forms import ChartForm
 from pse_reporting.web.shared.guards import needs
 
 
-@needs(Permission.READ_EVENTS)
+@needs(Permission.READ_FIGURES)
 def trends(request: HttpRequest, user: User) -> HttpResponse:
-    chosen = page_filter(request, user)
+    chosen = page_filter(request, reader_for(user))
     options = ChartForm(request.GET)
     context = {**filter_context(chosen), "options": options}
 
     if chosen.selection and options.is_valid():
         try:
+            reader = reader_for(user, chosen.selection)
             figures = overview(
-                user,
+                reader,
                 chosen.selection,
                 options.charting(),
                 rates=options.cleaned_data["rates"],
@@ -49,10 +51,10 @@ def trends(request: HttpRequest, user: User) -> HttpResponse:
         except ValidationError as error:
             chosen.form.add_error(None, error)
         else:
-            events = chosen.selection.events_for(user)
+            events = chosen.selection.events_for(reader)
             context["heading"] = _heading(chosen.selection)
             context["earlier_url"] = _earlier_url(request, chosen.selection, events, figures)
-            context.update(_charts(request, events, figures))
+            context.update(_charts(request, events, figures, with_mentions=not reader.is_only_counting))
     return render(request, "insights/trends/trends.html", context)
 
 
@@ -76,7 +78,9 @@ def _earlier_url(
     return f"?{narrowed_query(request.GET, {'since': first_day.replace(day=1)})}"
 
 
-def _charts(request: HttpRequest, events: QuerySet[Event], figures: Overview) -> dict[str, Any]:
+def _charts(
+    request: HttpRequest, events: QuerySet[Event], figures: Overview, *, with_mentions: bool
+) -> dict[str, Any]:
     address_of = events_within(request.GET)
     in_period = figures.period.as_filter()
     return {
@@ -90,7 +94,7 @@ def _charts(request: HttpRequest, events: QuerySet[Event], figures: Overview) ->
         ],
         "pareto": lay_out_pareto_chart(figures.breakdown, figures.period, address_of),
         "heat_map": lay_out_heat_map(figures.breakdown, figures.period, address_of),
-        "mentions": lay_out_mentions(events, figures, address_of),
+        "mentions": lay_out_mentions(events, figures, address_of) if with_mentions else [],
     }
 
 
