@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 
 from ontology import questionnaires
-from ontology.questionnaires import AnswerType, Applies, TermCode
+from ontology.questionnaires import NO, YES, AnswerType, Applies, TermCode
 from ontology.questionnaires.values import MAX_NAME_LENGTH
 from ontology.tables import read_table
 from ontology.text import fold
@@ -51,6 +51,9 @@ def save_question(*, curator: Actor, question: Question) -> None:
         _put_in_the_terms_set(question)
     elif question.group is None:
         _put_last_in(question.question_set, question)
+    if question.type == AnswerType.YES_NO and question.choices == [YES, NO]:
+        question.choices = []
+    question.choices = list(dict.fromkeys(question.choices))
     question.type = _type_that_suits_its_choices(question)
     question.save()
 

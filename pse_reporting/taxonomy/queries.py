@@ -7,7 +7,7 @@ from pse_reporting.taxonomy.editing import term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.searching import drafted_terms_matching, find_terms, public_terms
 from pse_reporting.taxonomy.starter_updates import OfferedTerm, offered_starter_terms
-from pse_reporting.taxonomy.stored_sets import StoredSets, address_of, stored_sets, unused_link_id
+from pse_reporting.taxonomy.stored_sets import StoredSets, address_of, stored_sets, unused_key, unused_link_id
 
 __all__ = [
     "Catalogue",
@@ -27,5 +27,6 @@ __all__ = [
     "questions_for",
     "stored_sets",
     "term_with",
+    "unused_key",
     "unused_link_id",
 ]

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import chain, count
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.utils.text import slugify
 
 from ontology import questionnaires
 from ontology.questionnaires import Applies
@@ -15,6 +16,7 @@ from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.models import Question, QuestionGroup, QuestionSet
 
 QUESTION_SETS = "question_sets"  # the counter that advances whenever a set changes
+_LONGEST_STEM = 50
 
 
 class StoredSets:
@@ -71,6 +73,14 @@ def check_set(value: questionnaires.QuestionSet, others: Iterable[questionnaires
         questionnaires.check_question_set(value, others)
     except questionnaires.QuestionSetError as error:
         raise ValidationError(error.problems) from error
+
+
+def unused_key(name: str) -> str:
+    """A key for a new set with this name."""
+    stem = slugify(name)[:_LONGEST_STEM].strip("-_") or "set"
+    candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    used = stored_sets().rows
+    return next(key for key in candidates if key not in used)
 
 
 def unused_link_id(question_set: QuestionSet, stem: str) -> str:

@@ -27,6 +27,8 @@ def save_question_set(
     lock_sets()
     stored = stored_sets().values
     row = QuestionSet.objects.filter(key=value.key).first() or QuestionSet(key=value.key)
+    if version == 0 and row.pk:
+        raise ValidationError(f"The set “{row}” already has the key “{row.key}”.")
     if version is not None and version != row.version:
         raise EditConflictError("Look at the set again, then make your change.")
     if value == stored.get(value.key):

@@ -77,10 +77,13 @@ def asked_of_handler(event: Event, situation: Situation, typed: Answers | None =
 
 
 def asked_of_reporter(report: Report, typed: Answers | None = None) -> list[Asked]:
-    """Those that the reporter has not answered, going only by what they told, until the event is closed."""
+    """Those that the reporter has not answered, going only by what they told.
+
+    The questions are written for staff, so a patient or a relative is asked none.
+    """
     sets = stored_sets()
     has_questions = any(question.asked_of == AskedOf.REPORTER for question in sets.questions.values())
-    if not has_questions or not report.event.counted_as.is_open:
+    if not has_questions or report.told_by:
         return []
     situation = situation_as_told(report, sets)
     told = values_by_question(report.answers.all(), sets)

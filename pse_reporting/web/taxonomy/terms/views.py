@@ -144,7 +144,7 @@ def edit_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "has_draft": has_draft(),
         "related": related_terms([term]) if term.published else [],
         "counts_as": draft_catalogue().current(pk),
-        "questions": Question.objects.filter(term__in=draft_catalogue().with_merged(term)),
+        "questions": Question.objects.filter(term__in=draft_catalogue().with_merged(term), replaced=False),
         "branch": _branch(term.axis, under=term.code),
     }
     return render(request, "taxonomy/terms/term.html", context)

@@ -1,0 +1,1 @@
+"""Answering a hospital's own questions, and charting the answers."""

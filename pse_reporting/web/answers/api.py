@@ -1,0 +1,51 @@
+"""The calls that read and give an event's answers, and that take a reporter's after filing."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.models import Event
+from pse_reporting.events.queries import visible_to
+from pse_reporting.reviews.answers.actions import answer_questions
+from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
+from pse_reporting.web.answers.serializers import AskedSerializer, GivenAnswerSerializer, by_question
+from pse_reporting.web.shared.api_access import needs, signed_in, valid
+
+
+class HandlersAnswersSerializer(serializers.Serializer[None]):
+    answers = GivenAnswerSerializer(many=True, help_text="A blank value withdraws an answer.")
+    version = serializers.IntegerField(required=False, help_text="The event's, as you read it.")
+
+
+class EventQuestionsSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField()
+    questions = AskedSerializer(many=True)
+
+
+class EventAnswers(views.APIView):
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(responses=EventQuestionsSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The questions that apply to the event or have been answered, with the answers that count."""
+        event = _event(request, pk)
+        asked = asked_of_handler(event, situation_of(event))
+        return Response(EventQuestionsSerializer({"version": event.version, "questions": asked}).data)
+
+    @extend_schema(request=HandlersAnswersSerializer, responses=EventQuestionsSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Questions that you leave out keep their answers."""
+        event = _event(request, pk)
+        sent = valid(HandlersAnswersSerializer(data=request.data))
+        answers = by_question(sent["answers"])
+        answer_questions(user=signed_in(request), event=event, answers=answers, version=sent.get("version"))
+        return self.get(request, pk)
+
+
+def _event(request: Request, pk: int) -> Event:
+    return get_object_or_404(visible_to(signed_in(request), uncounted=True), pk=pk)

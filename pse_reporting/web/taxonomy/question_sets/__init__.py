@@ -1,0 +1,1 @@
+"""Sets of questions: building them, and trying them out."""
