@@ -1,7 +1,7 @@
 """Filing a report as a new event, once however often it is sent."""
 
 import secrets
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -29,6 +29,8 @@ from pse_reporting.events.models import (
 )
 from pse_reporting.events.people.first_people import check_other_people, people_told_of, take_in_people
 from pse_reporting.events.priority import priority, worrying_words
+from pse_reporting.events.questions.checking import Sent, checked_answers_of_reporter
+from pse_reporting.events.questions.situations import Answers, values_by_question
 from pse_reporting.events.reporters.receipts import (
     CODE_ALPHABET,
     Receipt,
@@ -39,8 +41,7 @@ from pse_reporting.events.reporters.receipts import (
 from pse_reporting.events.routes.marks import flag_concerns
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs import counters
-from pse_reporting.limits import ANSWER_LENGTH
-from pse_reporting.taxonomy.models import Question, Term
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.unit_terms import terms_given_by
 
 FILING = "filing"
@@ -65,7 +66,7 @@ class _Filing:
 
     report: Report
     terms: Collection[Term]
-    answers: Mapping[Question, str]
+    answers: Answers
     user: User | None
     name: str
     other_people: Sequence[ReportedPerson]
@@ -78,7 +79,7 @@ def file_report(
     report: Report,
     terms: Collection[Term] = (),
     name: str = "",
-    answers: Mapping[Question, str] | None = None,
+    answers: Sent | None = None,
     other_people: Sequence[ReportedPerson] = (),
 ) -> Receipt:
     """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
@@ -91,7 +92,7 @@ def file_report(
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
     check_other_people(other_people)
-    filing = _Filing(report, terms, _checked_answers(answers or {}), user, name, other_people)
+    filing = _Filing(report, terms, checked_answers_of_reporter(answers or {}), user, name, other_people)
 
     code = receipt_code(key)
     report.receipt_digest = receipt_digest(code)
@@ -124,19 +125,9 @@ def default_identity(*, signed_in: bool, name: str) -> Identity:
     return Identity.CONFIDENTIAL if name else Identity.ANONYMOUS
 
 
-def _checked_answers(answers: Mapping[Question, str]) -> dict[Question, str]:
-    """The answers that are not blank."""
-    for question, value in answers.items():
-        if len(value) > ANSWER_LENGTH or "\0" in value:
-            raise ValidationError(f"Answer “{question.text}” in at most {ANSWER_LENGTH} ordinary characters.")
-        if value and question.choices and value not in question.choices:
-            raise ValidationError(f"Answer “{question.text}” with one of: {', '.join(question.choices)}.")
-    return {question: value for question, value in answers.items() if value}
-
-
 def _says_the_same(earlier: Report, resent: _Filing) -> bool:
     earlier_tags = earlier.event.annotations.filter(source=Source.REPORTER)
-    earlier_answers = {answer.question: answer.value for answer in earlier.answers.all()}
+    earlier_answers = values_by_question(earlier.answers.all())
     return (
         _reported_values(earlier) == _reported_values(resent.report)
         and {tag.term_id for tag in earlier_tags} == {term.pk for term in resent.terms}
@@ -172,7 +163,8 @@ def _store(filing: _Filing) -> None:
     _store_people(report, people, filing.other_people)
     Answer.objects.bulk_create(
         Answer(event=report.event, report=report, question=question, value=value)
-        for question, value in filing.answers.items()
+        for question, values in filing.answers.items()
+        for value in values
     )
     if filing.user or filing.name:
         name = filing.user.name if filing.user else filing.name
