@@ -15,6 +15,7 @@ from pse_reporting.matching.search.queries import answer_to, told_term_ids
 from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.receipt.forms import AdditionForm, is_within_receipt_limit
+from pse_reporting.web.receipt.more_questions import MoreQuestionsForm, sends_answers, take_answers
 from pse_reporting.web.shared.forms import posted, verdict_in
 from pse_reporting.web.shared.requests import as_id, is_htmx
 from pse_reporting.web.shared.shared_computers.visits import visit_of
@@ -32,6 +33,8 @@ def own_report_page(request: HttpRequest, report: Report, receipt_context: dict[
     context = {**receipt_context, "visit": visit_of(request), "report": report}
     if "verdict" in request.POST:
         return _vote(request, report, context)
+    if sends_answers(request):
+        return _answer(request, report, context)
 
     addition = AdditionForm(posted(request), request.FILES or None)
     addition.say_who_reads(report)
@@ -41,7 +44,17 @@ def own_report_page(request: HttpRequest, report: Report, receipt_context: dict[
     context["addition"] = addition
     if is_htmx(request):
         return render(request, "receipt/addition.html", context)
-    context.update(_whole_page_context(report))
+    context.update(_whole_page_context(report), more_questions=MoreQuestionsForm(report))
+    return render(request, "receipt/receipt.html", context)
+
+
+def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> HttpResponse:
+    form = MoreQuestionsForm(report, request.POST)
+    if take_answers(request, report, form):
+        return redirect(request.path)
+    addition = AdditionForm()
+    addition.say_who_reads(report)
+    context.update(_whole_page_context(report), addition=addition, more_questions=form)
     return render(request, "receipt/receipt.html", context)
 
 

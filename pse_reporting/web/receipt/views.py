@@ -9,6 +9,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import progress_of, reporters_own_attachments, reports_by
 from pse_reporting.web.receipt.forms import AdditionForm, CodeForm
+from pse_reporting.web.receipt.more_questions import sends_answers
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
 from pse_reporting.web.receipt.own_report import own_report_page
 from pse_reporting.web.shared.attachments import explains_refusals, serve
@@ -59,6 +60,11 @@ def _ask_for_the_code(request: HttpRequest, code_form: CodeForm) -> HttpResponse
         return redirect("find-receipt")
     if "verdict" in request.POST:
         messages.error(request, "The receipt had closed, so that was not counted. Open it and press again.")
+        return redirect("find-receipt")
+    if sends_answers(request):
+        messages.error(
+            request, "The receipt had closed, so the answers were not sent. Open it and answer again."
+        )
         return redirect("find-receipt")
     addition = AdditionForm(request.POST, request.FILES).as_unchecked()
     addition.ask_for_the_file_again()
