@@ -12,7 +12,6 @@ from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.name_guard import may_use_every_word, public_passage
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
-from similarity import Case
 
 WORTH_OFFERING = 0.25
 _PROBABLE = 0.6
@@ -55,17 +54,6 @@ def offers_for(event: Event) -> list[Offer]:
         return []
     passage = loaded_models.reader().read(event.narrative)
     return worth_offering(_as_offers(suggester, passage, suggestions), chosen=[])
-
-
-def with_probable_terms(tag_ids: Collection[int], case: Case) -> list[int]:
-    """The tags, and the case's probable suggestions on each axis that has none."""
-    terms = catalogue()
-    tagged_axes = terms.tags(tag_ids)
-    term_ids = list(tag_ids)
-    for axis, confidences in case.suggested.items():
-        if axis not in tagged_axes:
-            term_ids += [terms.ids[axis, code] for code in confidences if confidences[code] >= _PROBABLE]
-    return term_ids
 
 
 def worth_offering(offers: Iterable[Offer], chosen: Collection[Term]) -> list[Offer]:

@@ -11,10 +11,12 @@ from pse_reporting.events.models import Event, Report, Source
 from pse_reporting.events.questions.situations import Answers, Situation, overlaid, values_by_question
 from pse_reporting.matching.search.lesson_matching import told_term_ids
 from pse_reporting.matching.text.cases import case_of_event, case_of_text
-from pse_reporting.matching.text.suggestions import with_probable_terms
 from pse_reporting.reviews.answers.prefilling import likely_answers
+from pse_reporting.reviews.routes.suggested_terms import LIKELY, suggested_terms
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Question
 from pse_reporting.taxonomy.stored_sets import StoredSets, address_of, stored_sets
+from similarity import Case
 
 _LONGEST_NAMED = 100
 
@@ -54,7 +56,7 @@ def situation_of(
     sets = stored_sets()
     tag_ids = event.term_ids() if term_ids is None else term_ids
     if sets.has_rules_about_terms:
-        tag_ids = with_probable_terms(tag_ids, case_of_event(event))
+        tag_ids = _with_probable_terms(tag_ids, case_of_event(event))
     return Situation(event.kind, harm or event.harm, tag_ids, requested, sets)
 
 
@@ -95,8 +97,16 @@ def asked_of_reporter(report: Report, typed: Answers | None = None) -> list[Aske
 def situation_as_told(report: Report, sets: StoredSets) -> Situation:
     term_ids = told_term_ids(report, Source.UNIT)
     if sets.has_rules_about_terms:
-        term_ids = with_probable_terms(term_ids, case_of_text(report.narrative, {}))
+        term_ids = _with_probable_terms(term_ids, case_of_text(report.narrative, {}))
     return Situation(report.kind, report.harm, term_ids, sets=sets)
+
+
+def _with_probable_terms(tag_ids: Collection[int], case: Case) -> list[int]:
+    """A suggestion counts only on an axis that nobody has tagged."""
+    terms = catalogue()
+    tagged_axes = terms.tags(tag_ids)
+    probable = suggested_terms(case, terms, LIKELY)
+    return [*tag_ids, *(term.pk for term in probable if term.axis.name not in tagged_axes)]
 
 
 def _asked(
