@@ -26,7 +26,7 @@ _WEIGHT_BY_KIND = {
     AxisKind.REMEDY: 0.05,
     AxisKind.UNIT: 0.05,
 }
-_WEIGHT_OF_NARRATIVE = 0.8
+_WEIGHT_OF_NARRATIVE = 0.75
 
 # A match is close by the sum of two scores: its narrative's, and its best on the other axes that can decide.
 _CLOSE_BY_BOTH = 0.75

@@ -13,6 +13,7 @@ from similarity.space import Floats, Integers
 _UNRELATED = 0.1
 _UNRELATED_BY_WORDS_ALONE = 0.2
 _PART_OF_MEANING = 2 / 3
+_PART_FOR_ALL_THE_WORDS = 0.8
 _NO_MEANING = -2.0  # This stands in for a cosine where either side has no embedding.
 _ROWS_AHEAD = 12
 _CACHE_LINE_BYTES = 64
@@ -51,7 +52,7 @@ def _score(share: float, brevity: float, meaning: float) -> float:
         likeness = _PART_OF_MEANING * meaning + (1 - _PART_OF_MEANING) * share * brevity
         unrelated = _UNRELATED
     score: float = min(max((likeness - unrelated) / (1 - unrelated), 0.0), 1.0)
-    return score + (1 - score) * share**8 / 2
+    return score + (1 - score) * share**8 * _PART_FOR_ALL_THE_WORDS
 
 
 @compiled
