@@ -2,12 +2,12 @@
 
 import re
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
 
 from narrative.dictionary import Dictionary
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.listing import tagged_under
-from pse_reporting.events.models import Answer, Lesson, Report
+from pse_reporting.events.models import Answer, Lesson, Person, Report, without_spelling
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import SEARCH_WORDS
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -72,6 +72,8 @@ def _terms_named(text: str) -> list[Term]:
 def saying(text: str, reader: Visitor) -> Q:
     """The events with this reference, these words or the term of this name. Linked reports are read too."""
     says_it = Q(reference__iexact=text) | Q(pk__in=_reports_containing(text).values("event"))
+    people = Person.objects.filter(reference_key=without_spelling(Value(text))).exclude(reference_key="")
+    says_it |= Q(pk__in=people.values("event"))
     linked = visible_to(reader, uncounted=True).filter(duplicate_of__isnull=False)
     a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))
     return says_it | a_linked_report_says_it | tagged_under(_terms_named(text))

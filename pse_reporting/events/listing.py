@@ -22,6 +22,7 @@ def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.select_related("unit__site", "arose_on").prefetch_related(
         Prefetch("reports", Report.objects.select_related("reporter")),
         "annotations",
+        "people",
         Prefetch("lessons", published_lessons()),
     )
 
@@ -45,7 +46,7 @@ def reports_shown_to(user: User, event: Event) -> list[ShownReport]:
     scope = scope_of(user)
     linked = events_in(scope, uncounted=True).filter(duplicate_of=event)
     reports = Report.objects.filter(event__in=[event, *linked]).select_related("reporter", "event")
-    reports = reports.prefetch_related("answers__question", *conversation_for(scope))
+    reports = reports.prefetch_related("answers__question", "other_people", *conversation_for(scope))
     own = [report for report in reports if report.event_id == event.pk]
     others = [report for report in reports if report.event_id != event.pk]
     return [ShownReport(report, reporter_name(scope, report)) for report in [*own, *others]]

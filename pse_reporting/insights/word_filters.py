@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from patterns.named_days import WEEKDAYS
-from pse_reporting.events.models import Affected
+from pse_reporting.events.models import Affected, Person
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.insights.filters import Mentioning
 
@@ -45,7 +45,7 @@ class Affecting(Narrowing):
     whom: tuple[str, ...]
 
     def condition(self) -> Q:
-        return Q(affected__in=self.whom)
+        return _affecting(self.whom)
 
     def phrase(self) -> str:
         return f"that affected {_any_of_whom(self.whom)}"
@@ -61,7 +61,7 @@ class NotAffecting(Narrowing):
     whom: tuple[str, ...]
 
     def condition(self) -> Q:
-        return ~Q(affected__in=self.whom)
+        return ~_affecting(self.whom)
 
     def phrase(self) -> str:
         return f"other than those that affected {_any_of_whom(self.whom)}"
@@ -82,6 +82,11 @@ class OnWeekdays(Narrowing):
 
     def parameter(self) -> tuple[str, str]:
         return "weekdays", LIST_SEPARATOR.join(self.weekdays)
+
+
+def _affecting(whom: tuple[str, ...]) -> Q:
+    """An event with several people affected each of them."""
+    return Q(affected__in=whom) | Q(pk__in=Person.objects.filter(role__in=whom).values("event"))
 
 
 def _mentioning_any(names: tuple[str, ...]) -> Q:

@@ -14,6 +14,7 @@ from pse_reporting.web.insights.recommendations import urls as recommendations
 from pse_reporting.web.insights.trends import urls as trends
 from pse_reporting.web.lessons import urls as lessons
 from pse_reporting.web.notices import urls as notices
+from pse_reporting.web.people import urls as events_people
 from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
@@ -35,6 +36,7 @@ urlpatterns = [
     route("schema/", StandardSchema.as_view(), shows.NO_REPORTS, name="schema"),
     *corrective_actions.calls,
     *duties.calls,
+    *events_people.calls,
     *events.calls,
     *inbox.calls,
     *bed_days.calls,

@@ -20,6 +20,7 @@ from pse_reporting.web.insights.recommendations import urls as recommendations
 from pse_reporting.web.insights.trends import urls as trends
 from pse_reporting.web.lessons import urls as lessons
 from pse_reporting.web.notices import urls as notices
+from pse_reporting.web.people import urls as events_people
 from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.redaction import urls as redaction
 from pse_reporting.web.report import urls as report
@@ -49,6 +50,7 @@ urlpatterns = [
     *audit.pages,
     *corrective_actions.pages,
     *duties.pages,
+    *events_people.pages,
     *exports.pages,
     *imports.pages,
     *inbox.pages,

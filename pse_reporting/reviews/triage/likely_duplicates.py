@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from operator import attrgetter
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import with_details
@@ -38,7 +38,6 @@ def likely_duplicates(officer: User, event: Event) -> list[LikelyDuplicate]:
     """Close in time, and either about the same patient or alike and on the same unit."""
     if event.day is None or not event.is_counted:
         return []
-    prefetch_related_objects([event], "people")
     nearby = {other.pk: other for other in _nearby(officer, event, event.day)}
     if not nearby:
         return []
@@ -60,7 +59,7 @@ def _nearby(officer: User, event: Event, day: date) -> QuerySet[Event]:
             could_be_there |= Q(reports__patient_reference__iexact=patient)
             could_be_there |= Exists(Person.objects.filter(event=OuterRef("pk"), reference__iexact=patient))
         nearby = nearby.filter(could_be_there)
-    return with_details(nearby).prefetch_related("people")[:_MOST_COMPARED]
+    return with_details(nearby)[:_MOST_COMPARED]
 
 
 def _may_be_the_same(event: Event, other: Event, match: Match) -> bool:

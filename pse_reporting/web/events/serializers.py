@@ -15,6 +15,7 @@ from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.triage.queries import FACTS, GRADES
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 from pse_reporting.web.events.forms import REASON_LENGTH
+from pse_reporting.web.people.serializers import PersonSerializer
 from pse_reporting.web.report.serializers import (
     CIRCUMSTANCES,
     TOLD_FIELDS,
@@ -82,6 +83,7 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
 
 
 class EventSerializer(serializers.ModelSerializer[Event]):
+    people = PersonSerializer(many=True)
     reports = ReportSerializer(many=True)
     annotations = AnnotationSerializer(many=True)
     flagged_words = serializers.ListField(child=serializers.CharField())
@@ -109,6 +111,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "duplicate_of",
             "set_aside",
             "version",
+            "people",
             "reports",
             "annotations",
             "lessons",

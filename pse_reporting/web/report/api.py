@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from pse_reporting.accounts.actions import spend_filing
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import file_report, take_by_phone
-from pse_reporting.events.models import Report
+from pse_reporting.events.models import Report, ReportedPerson
 from pse_reporting.events.queries import reports_by
 from pse_reporting.reviews.triage.actions import add_to_report
 from pse_reporting.web.receipt.serializers import ReceiptSerializer, receipt_response
@@ -41,7 +41,7 @@ class ReportViewSet(viewsets.ReadOnlyModelViewSet[Report]):
 
     def get_queryset(self) -> QuerySet[Report]:
         reports = reports_by(signed_in(self.request))
-        return reports.prefetch_related("event__annotations", "answers", "messages")
+        return reports.prefetch_related("event__annotations", "answers", "other_people", "messages")
 
     @extend_schema(request=FilingSerializer, responses={201: ReceiptSerializer})
     def create(self, request: Request) -> Response:
@@ -71,5 +71,6 @@ def _filing(sent: dict[str, Any]) -> dict[str, Any]:
         "key": sent["key"],
         "terms": sent["terms"],
         "name": sent["name"],
+        "other_people": [ReportedPerson(**details) for details in sent["other_people"]],
         "answers": {answer["question"]: answer["value"] for answer in sent["answers"]},
     }

@@ -10,6 +10,7 @@ from pse_reporting.events.models import Affected, Harm, Identity, Kind, Report
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue, questions_for
+from pse_reporting.web.people.forms import AnotherPersonForm
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import ModelForm
 from pse_reporting.web.shared.picker import TermsField
@@ -33,7 +34,7 @@ def _choice(label: str, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect, required=False)
 
 
-class ReportForm(ModelForm):
+class ReportForm(AnotherPersonForm, ModelForm):
     narrative = TextField(
         label="What happened?",
         help_text="This is the only question that you must answer. Leave out people's names.",
@@ -114,6 +115,7 @@ class ReportForm(ModelForm):
             "report": self.instance,
             "terms": terms,
             "name": self.cleaned_data["name"],
+            "other_people": self.other_people(),
             "answers": {question: picker.answer_to(question) for question in questions_for(terms)},
         }
 

@@ -13,6 +13,7 @@ from pse_reporting.events.queries import progress_of
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.search.queries import told_term_ids
 from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.people.serializers import ReportedPersonSerializer
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
 
 CIRCUMSTANCES = [
@@ -61,6 +62,11 @@ def check_key_is_random(key: UUID) -> None:
 class FilingSerializer(serializers.ModelSerializer[Report]):
     terms = term_ids(accepted_only=True, default=list)
     answers = AnswerSerializer(many=True, default=list)
+    other_people = ReportedPersonSerializer(
+        many=True,
+        default=list,
+        help_text="Beyond the one of whom `affected`, `harm` and `patient_reference` tell.",
+    )
     phoned_in = serializers.BooleanField(default=False, help_text="For officers: `name` is the caller's.")
     name = serializers.CharField(
         max_length=NAME_LENGTH, default="", help_text="Unverified. Not needed with a token."
@@ -73,12 +79,22 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
 
     class Meta:
         model = Report
-        fields = [*TOLD_FIELDS, *CIRCUMSTANCES, "terms", "answers", "name", "key", "phoned_in"]
+        fields = [
+            *TOLD_FIELDS,
+            *CIRCUMSTANCES,
+            "terms",
+            "answers",
+            "other_people",
+            "name",
+            "key",
+            "phoned_in",
+        ]
 
 
 class OwnReportSerializer(serializers.ModelSerializer[Report]):
     terms = serializers.SerializerMethodField()
     progress = serializers.SerializerMethodField()
+    other_people = ReportedPersonSerializer(many=True)
     answers = AnswerSerializer(many=True)
     messages = MessageSerializer(many=True)
 
@@ -92,6 +108,7 @@ class OwnReportSerializer(serializers.ModelSerializer[Report]):
             "filed_on",
             "terms",
             "answers",
+            "other_people",
             "progress",
             "messages",
         ]

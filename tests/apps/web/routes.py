@@ -101,6 +101,7 @@ def make_subjects(cast, units, file, publish, term):
         "user": cast.nurse,
     }
     value_by_parameter = {
+        "person_pk": event.people.create(role="patient", reference=SECRET).pk,
         "match_pk": similar_event.pk,
         "reference_id": event.cross_references.create(type="claim", reference=SECRET).pk,
         "token": "wrong",

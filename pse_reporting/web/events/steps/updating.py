@@ -11,6 +11,7 @@ from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.triage.actions import update_event
 from pse_reporting.web.events.forms import regrading_reason_field
 from pse_reporting.web.events.steps.base import Step
+from pse_reporting.web.people.forms import leave_to_each_person
 from pse_reporting.web.shared.fields import DateInput, offer_units, reviewers
 
 
@@ -51,6 +52,9 @@ class Grade(Update):
     class Meta(Step.Meta):
         fields = ["harm", "reason", "actual_severity", "potential_severity", "likelihood"]
 
+    def prepare(self) -> None:
+        leave_to_each_person(self.fields["harm"], self.event)
+
 
 class Correct(Update):
     title = "Correct the facts"
@@ -66,6 +70,7 @@ class Correct(Update):
 
     def prepare(self) -> None:
         offer_units(self.fields["unit"], Unit.objects.all(), "Not known")
+        leave_to_each_person(self.fields["affected"], self.event)
 
 
 class ChangeStatus(Update):

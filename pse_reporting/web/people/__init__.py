@@ -1,0 +1,1 @@
+"""The people of an event: adding and correcting them, and a patient's other events."""
