@@ -28,7 +28,7 @@ class PersonForm(VersionedForm, ModelForm):
         help_texts = {
             "reference": "A hospital or staff number, not a name.",
             "psychological_harm": "It counts as much as physical harm does, for candour too.",
-            "days_off_work": "For staff. Count days in a row, with weekends, but not the day that it happened.",
+            "days_off_work": "For staff. Count days in a row, with weekends, but not the day of the event.",
         }
 
     def __init__(self, person: Person, *args: Any, is_officer: bool) -> None:
