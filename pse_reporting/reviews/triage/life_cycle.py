@@ -19,6 +19,7 @@ from pse_reporting.events.changes import record_change
 from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
 from pse_reporting.events.linking import counted_together, derive_facts, lock_with_linked
 from pse_reporting.events.models import Event, Message, Status
+from pse_reporting.events.people.following import accept_lower_grades
 from pse_reporting.events.priority import priority
 from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.events.routes.models import Referral
@@ -31,9 +32,9 @@ from pse_reporting.reviews.investigations.leading import minding_leads, withdraw
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import Review, Upgrade
 from pse_reporting.reviews.notifying import administrators, tell, tell_outsiders, withdraw_notices
-from pse_reporting.reviews.triage import alerts, good_care
 from pse_reporting.reviews.routes.following import follow_rules, tell_specialists
 from pse_reporting.reviews.routes.rules import Rules
+from pse_reporting.reviews.triage import alerts, good_care
 from pse_reporting.reviews.triage.marked_terms import follow_marks
 from pse_reporting.reviews.triage.routing import Team, needs_officer
 
@@ -232,7 +233,8 @@ def _finish(event: Event, actor: User, team: Team) -> None:
         _check_manager_may_close(event)
     if not event.set_aside:
         check_required_answers(event)
-    counted_together(event).update(has_reply=False, awaits_officer=False, unaccepted_harm="")
+    counted_together(event).update(has_reply=False, awaits_officer=False)
+    accept_lower_grades(event)
     event.refresh_from_db()
 
 

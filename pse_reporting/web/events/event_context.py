@@ -9,6 +9,7 @@ from pse_reporting.events.models import Contact, Event, Identity
 from pse_reporting.events.queries import ShownReport, contacts_known_to, reports_shown_to, scope_of
 from pse_reporting.reviews.routes.queries import only_advises, referrals_shown_to
 from pse_reporting.reviews.triage.queries import flags_of
+from pse_reporting.web.people.context import people_shown
 
 
 def reports_context(user: User, event: Event) -> dict[str, Any]:
@@ -22,6 +23,7 @@ def reports_context(user: User, event: Event) -> dict[str, Any]:
         "referrals": referrals_shown_to(user, event),
         "reports": [(shown.report, _filing_in_words(shown)) for shown in shown_reports],
         "contacts": _contacts(user, shown_reports),
+        "people": people_shown(scope, event, shown_reports),
         "flags": flags_of(user, event),
     }
 

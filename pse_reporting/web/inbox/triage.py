@@ -20,6 +20,7 @@ from pse_reporting.reviews.triage.queries import id_of_next_in_inbox, inbox_of, 
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.forms import TagsForm, regrading_reason_field
 from pse_reporting.web.events.refusals import latest_if_refused
+from pse_reporting.web.people.forms import leave_to_each_person
 from pse_reporting.web.shared.fields import TextField
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -41,6 +42,7 @@ class TriageForm(TagsForm, VersionedForm):
         }
         super().__init__(*args, initial=initial)
         self.fields["message"].help_text = who_reads_a_message(user, event)
+        leave_to_each_person(self.fields["harm"], event)
 
     def first_look(self) -> FirstLook:
         pressed = self.data.get("then", "")
