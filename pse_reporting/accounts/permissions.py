@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef
 
 from pse_reporting.accounts.models import Role, User
 
@@ -46,6 +47,11 @@ _BY_ROLE: dict[str, set[Permission]] = {
 }
 
 
+def on_a_review_team() -> Exists:
+    """A column for a query of users."""
+    return Exists(User.objects.filter(pk=OuterRef("pk"), review_teams__isnull=False))
+
+
 def permissions_of(visitor: Visitor) -> set[Permission]:
     if isinstance(visitor, Operator):
         return set(Permission)
@@ -53,14 +59,14 @@ def permissions_of(visitor: Visitor) -> set[Permission]:
         return set()
     permissions = {Permission.SIGNED_IN}
     held = User.objects.filter(pk=visitor.pk).values_list(
-        "grants__role", "grants__division", "specialist_teams"
+        "grants__role", "grants__division", "specialist_teams", on_a_review_team()
     )
-    for role, division_id, team_id in held:
+    for role, division_id, team_id, is_member in held:
         if role == Role.OFFICER and division_id:
             permissions |= _BY_ROLE[role] - {Permission.IMPORT}  # An import reaches a whole site.
         elif role:
             permissions |= _BY_ROLE[role]
-        if team_id:
+        if team_id or is_member:
             permissions |= _OF_A_READER
     return permissions
 

@@ -11,6 +11,7 @@ from pse_reporting.demo import (
     insights,
     people,
     reports,
+    responses,
     reviews,
     studies,
     timelines,
@@ -47,6 +48,7 @@ def build_demo() -> None:
     waiting_work.leave_an_import_waiting(cast.officer)
     waiting_work.leave_a_proposal_waiting(cast.nurse)
     studies.run_term_pair_studies(cast, chance)
+    responses.respond_to_events(cast)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
 

@@ -1,4 +1,4 @@
-"""The four people who can sign in to the demo."""
+"""The people who can sign in to the demo."""
 
 from dataclasses import dataclass
 
@@ -25,6 +25,7 @@ PEOPLE = {
         "Demo Manager", "manager of Alder and Birch wards", Role.MANAGER, ("Alder ward", "Birch ward")
     ),
     "officer": Person("Demo Officer", "safety officer for both sites", Role.OFFICER),
+    "investigator": Person("Demo Investigator", "leads some reviews, and sees only their events"),
     "admin": Person("Demo Administrator", "administrator", Role.ADMINISTRATOR),
 }
 

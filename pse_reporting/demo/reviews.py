@@ -8,6 +8,7 @@ from pse_reporting.demo.people import Cast
 from pse_reporting.demo.sources import days_ago
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.corrective_actions.planning import plan_action, update_action
+from pse_reporting.reviews.corrective_actions.verifying import accept_action, verifiers_of
 from pse_reporting.reviews.investigations.reviewing import start_review, update_review
 from pse_reporting.reviews.investigations.signing_off import sign_off
 from pse_reporting.reviews.investigations.timeline import save_timeline_entry
@@ -43,6 +44,7 @@ class Story:
     findings: str
     corrective_actions: tuple[Planned, ...]
     unit_names: tuple[str, ...] = ()  # with none, its corrective actions are for every unit
+    lead: str = "officer"  # a username; it takes someone else to accept the officer's own actions
 
     @property
     def started_on(self) -> date:
@@ -80,6 +82,7 @@ STORIES = (
     Story(
         title="Mislabelled specimens",
         term_code="ST41",
+        lead="investigator",
         started_days_ago=440,
         factor_codes=("CF18", "CF26"),
         findings="Labels printed in batches at the desk, and were carried to several bedsides at once.",
@@ -96,6 +99,7 @@ STORIES = (
     Story(
         title="Infusion pumps",
         term_code="ST69",
+        lead="investigator",
         started_days_ago=70,
         factor_codes=("CF23",),
         findings="Three models are in use, and their keypads differ.",
@@ -139,6 +143,7 @@ def _investigate(officer: User, story: Story) -> Review:
         title=story.title,
         kind=Review.Kind.THEMATIC,
         events=events,
+        lead=User.objects.get(username=story.lead),
         team="Ward sisters and the safety officer",
     )
     factors = list(Term.objects.filter(code__in=story.factor_codes))
@@ -166,4 +171,12 @@ def _plan(officer: User, review: Review, story: Story, planned: Planned) -> None
     plan_action(user=officer, action=corrective_action, terms=[term], units=units)
     if planned.evidence:
         changes = {"done_on": corrective_action.due_on, "evidence": planned.evidence}
-        update_action(user=officer, action=corrective_action, changes=changes, version=None)
+        update_action(user=corrective_action.owner, action=corrective_action, changes=changes, version=None)
+        _accept_on_the_day(corrective_action)
+
+
+def _accept_on_the_day(corrective_action: Action) -> None:
+    verifier = User.objects.get(pk=min(verifiers_of(corrective_action)))
+    accept_action(user=verifier, action=corrective_action, version=None, confirmed=True)
+    day = corrective_action.done_on
+    Action.objects.filter(pk=corrective_action.pk).update(recorded_on=day, accepted_on=day)

@@ -5,7 +5,13 @@ from pse_reporting.privacy.identifier_check import Flagged, flagged_in
 from pse_reporting.privacy.lessons import PUBLISHED_FIELDS
 from pse_reporting.privacy.marked_texts import Marked, keys_of
 from pse_reporting.privacy.occurrences import Occurrence, SeenPlace, Strays
-from pse_reporting.privacy.redaction import Removal, Whereabouts, removable_files, why_nothing_can_go
+from pse_reporting.privacy.redaction import (
+    Removal,
+    Whereabouts,
+    removable_files,
+    removable_review_files,
+    why_nothing_can_go,
+)
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.retention_list import DueToBeDeleted
 from pse_reporting.privacy.texts import values_with
@@ -25,6 +31,7 @@ __all__ = [
     "flagged_in",
     "keys_of",
     "removable_files",
+    "removable_review_files",
     "values_with",
     "why_nothing_can_go",
 ]

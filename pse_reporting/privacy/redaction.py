@@ -10,7 +10,7 @@ from itertools import chain
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
@@ -28,6 +28,8 @@ from pse_reporting.privacy.erasing import forget
 from pse_reporting.privacy.names import Match, Names, can_be_sought, without
 from pse_reporting.privacy.occurrences import Occurrence, OtherEvent, Place, SeenPlace, Strays, occurrences_in
 from pse_reporting.privacy.texts import Text, values_with
+from pse_reporting.reviews.corrective_actions.sight import following
+from pse_reporting.reviews.models import Action, ReviewFile
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,17 @@ def removable_files(officer: User, event: Event) -> QuerySet[Attachment]:
     return Attachment.objects.filter(report__event__in=overseen).defer("data")
 
 
+def removable_review_files(officer: User, event: Event) -> QuerySet[ReviewFile]:
+    """Those of its reviews and actions, unless they are about a held event or another officer's too."""
+    scope = scope_of(officer)
+    events = counted_together(event)
+    actions = Action.objects.filter(following(events))
+    files = ReviewFile.objects.filter(Q(review__events__in=events) | Q(action__in=actions)).defer("data")
+    places = [Place(file, belonging.events_behind(file), []) for file in files]
+    ids = [place.row.pk for place in places if place.is_open_to(scope) and not place.is_held]
+    return ReviewFile.objects.filter(pk__in=ids).defer("data")
+
+
 def redact(
     *,
     officer: User,
@@ -96,12 +109,13 @@ def redact(
     ticked: Collection[str],
     reason: str,
     attachments: Collection[Attachment] = (),
+    review_files: Collection[ReviewFile] = (),
 ) -> Removal:
     """`ticked` has the keys of the occurrences and the strays to remove, from `look_for`."""
     require_oversight(officer, event)
     if not reason.strip():
         raise ValidationError({"reason": "Say why."})
-    if not (ticked or attachments):
+    if not (ticked or attachments or review_files):
         raise editing.NothingChangedError("Nothing was removed. Tick the words or the files that must go.")
     names = _names(phrases)  # it may load the tagger, which nobody should wait for
     with transaction.atomic():
@@ -109,6 +123,8 @@ def redact(
         places, strays = _remove_words(officer, events, names, set(ticked))
         files = removable_files(officer, event).filter(pk__in=[attachment.pk for attachment in attachments])
         files_deleted, _ = files.delete()
+        of_reviews = removable_review_files(officer, event).filter(pk__in=[file.pk for file in review_files])
+        files_deleted += of_reviews.delete()[0]
         nameless_reason = without(reason, names.find(reason))
         detail = f"Removed words or files for good. Reason: {nameless_reason}"
         audit.record(officer, "event.redacted", event, detail=detail)

@@ -8,7 +8,7 @@ import scipy
 from dateutil.relativedelta import relativedelta
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce, TruncDate
+from django.db.models.functions import Coalesce, Greatest, TruncDate
 
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
@@ -18,9 +18,11 @@ from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
+from pse_reporting.reviews.corrective_actions.owed import TO_DO
+from pse_reporting.reviews.corrective_actions.sight import STANDS_ALONE
 from pse_reporting.reviews.duties.owed import owing_a_duty
 from pse_reporting.reviews.models import Action, Review
-from pse_reporting.reviews.notifying import withdraw_notices_before_deleting
+from pse_reporting.reviews.notifying import withdraw_notices, withdraw_notices_before_deleting
 
 _EVENTS_A_SLICE = 200
 
@@ -67,18 +69,32 @@ def delete_old_searches(rules: Rules) -> None:
         belonging.logged_searches().filter(entry__at__date__lt=_years_ago(rules.years)).delete()
 
 
+@transaction.atomic
+def delete_old_lone_actions(rules: Rules) -> None:
+    """A finished action that follows no event is kept as long as an ordinary event is."""
+    if not rules.years or everything_is_held():
+        return
+    finished = Action.objects.filter(STANDS_ALONE).exclude(TO_DO)
+    ended = Coalesce("checked_on", "accepted_on", "done_on", Greatest("due_on", "decided_on"))
+    old = finished.alias(ended=ended).filter(ended__lt=_years_ago(rules.years))
+    belonging.history_of(old).delete()
+    for action in old:
+        audit.record(None, "action.expired", action)
+        withdraw_notices(action, but_for=())
+        action.delete()
+
+
 def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
     ended = Coalesce("closed_on", "filed_on", "occurred_on", TruncDate("batch__created_at"))
     done_with = Q(status=Status.CLOSED) | Q(duplicate_of__isnull=False) | ~Q(set_aside="")
     unfinished_corrective_actions = Action.objects.filter(done_on=None, dropped=False)
-    live_reviews = Review.objects.filter(
-        Q(signed_off_on=None) | Q(pk__in=unfinished_corrective_actions.values("review"))
-    )
+    live_reviews = Review.objects.filter(Q(signed_off_on=None) | Q(actions__in=unfinished_corrective_actions))
     return (
         visible_to(OPERATOR, uncounted=True)
         .alias(ended=ended)
         .filter(_old_enough(rules), done_with, legal_hold="")
         .exclude(reviews__in=live_reviews)
+        .exclude(actions__in=unfinished_corrective_actions)
         .exclude(owing_a_duty(OPERATOR))
     )
 

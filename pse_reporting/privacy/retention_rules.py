@@ -12,7 +12,7 @@ from pse_reporting.jobs.leases import work_through
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.notifying import notify
 from pse_reporting.privacy.models import Retention
-from pse_reporting.privacy.retention import delete_old_searches, delete_some_expired
+from pse_reporting.privacy.retention import delete_old_lone_actions, delete_old_searches, delete_some_expired
 
 DAYS_OF_GRACE = 7
 
@@ -61,4 +61,5 @@ def _delete_expired(last_day: int, day: int) -> int:
     if delete_some_expired(rules):
         return last_day
     delete_old_searches(rules)
+    delete_old_lone_actions(rules)
     return day

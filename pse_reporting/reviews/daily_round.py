@@ -4,9 +4,10 @@ from pse_reporting.accounts.models import today
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.reviews.corrective_actions.chasing import chase_actions
-from pse_reporting.reviews.corrective_actions.planning import ACTIONS
 from pse_reporting.reviews.corrective_actions.verdicts import judge_actions
+from pse_reporting.reviews.corrective_actions.verifying import ACTIONS
 from pse_reporting.reviews.duties.chasing import chase_deadlines
+from pse_reporting.reviews.investigations.chasing import chase_reviews
 
 
 def chase_and_judge() -> None:
@@ -27,6 +28,7 @@ def _chase(start: int, end: int) -> int:
     day = today()
     chase_deadlines(day)
     chase_actions(day)
+    chase_reviews(day)
     return end
 
 

@@ -318,6 +318,11 @@ class Action(models.Model):
         return max((self.recorded_on - self.due_on).days, 0)
 
     @property
+    def is_backdated_over_lateness(self) -> bool:
+        """It was recorded once it was overdue, as done on an earlier day."""
+        return bool(self.days_recorded_late) and self.said_done_on != self.recorded_on
+
+    @property
     def events(self) -> list[Event]:
         """Those that it follows. One that stands alone has none."""
         if self.review:

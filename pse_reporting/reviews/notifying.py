@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.text import Truncator
 
 from pse_reporting.accounts.models import Role, User
@@ -55,7 +55,8 @@ def withdraw_notices(about: Subject, *, but_for: Collection[int]) -> None:
 def withdraw_notices_before_deleting(events: Collection[Event]) -> None:
     """Every notice that leads to these events, or to the reports, reviews and actions that go with them."""
     reviews = Review.objects.filter(events__in=events).distinct()
-    subjects: list[Subject] = [*events, *reviews, *Action.objects.filter(review__in=reviews)]
+    actions = Action.objects.filter(Q(review__in=reviews) | Q(event__in=events))
+    subjects: list[Subject] = [*events, *reviews, *actions]
     paths = [Link(Page.OWN_REPORT, report.pk).path() for report in Report.objects.filter(event__in=events)]
     for subject in subjects:
         paths += _paths_of(subject)

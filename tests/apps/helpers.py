@@ -15,6 +15,7 @@ def planned(cast, event, term, *, strength=Action.Strength.WEAKER, title="Poster
     fields.setdefault("review", review)
     fields.setdefault("owner", cast.nurse)
     fields.setdefault("due_on", today())
+    fields.setdefault("said_done_on", fields.get("done_on"))
     corrective_action = Action(title=title, strength=strength, **fields)
     plan_action(user=cast.officer, action=corrective_action, terms=[term("ST12")])
     return corrective_action

@@ -8,6 +8,7 @@ from functools import cache
 from django.db.models import Q
 
 from pse_reporting.accounts.models import Role, Unit, User
+from pse_reporting.accounts.permissions import on_a_review_team
 from pse_reporting.events.linking import COUNTED_ID, with_linked
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.referred import Referred
@@ -40,6 +41,7 @@ class _Roles:
 
     places: dict[str, _Places] = field(default_factory=lambda: defaultdict(_Places))
     team_ids: set[int] = field(default_factory=set)
+    is_on_a_review_team: bool = False
 
 
 def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
@@ -49,6 +51,9 @@ def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
     managed_unit_ids: set[int] = set()
     for roles in roles_by_user.values():
         managed_unit_ids |= roles.places[Role.MANAGER].unit_ids
+    # Everyone's scope is read on every page, so only the members of a review's team pay for this.
+    member_ids = [user_id for user_id, roles in roles_by_user.items() if roles.is_on_a_review_team]
+    reviewed_by_user = _events_naming("reviews__members", member_ids)
     excluded_by_user = _events_naming("excluded", user_ids)
     kept_by_unit = _kept_from_managers_of(managed_unit_ids)
     # People with the same teams share what is found out about those teams' events.
@@ -67,6 +72,7 @@ def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
             everything=as_officer.is_everywhere,
             overseen=_overseen_units(as_officer),
             managed=frozenset(as_manager.unit_ids),
+            shared_ids=frozenset(reviewed_by_user[user_id]),
             kept_ids=frozenset(kept_ids),
             referred=referred_to(frozenset(roles.team_ids)) if gains_from_teams else None,
             counts_everything=as_executive.is_everywhere,
@@ -79,10 +85,17 @@ def _roles_by_user(user_ids: Collection[int]) -> dict[int, _Roles]:
     roles_by_user = {user_id: _Roles() for user_id in user_ids}
     people = User.objects.filter(pk__in=user_ids).order_by()
     rows = people.values_list(
-        "pk", "specialist_teams", "grants__role", "grants__site", "grants__division", "grants__unit"
+        "pk",
+        on_a_review_team(),
+        "specialist_teams",
+        "grants__role",
+        "grants__site",
+        "grants__division",
+        "grants__unit",
     )
-    for user_id, team_id, role, site_id, division_id, unit_id in rows:
+    for user_id, is_member, team_id, role, site_id, division_id, unit_id in rows:
         roles = roles_by_user[user_id]
+        roles.is_on_a_review_team = is_member
         if team_id:
             roles.team_ids.add(team_id)
         if role:

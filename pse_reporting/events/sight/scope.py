@@ -51,7 +51,7 @@ class Scope:
     # They are an officer for these units. None stands for the events that have no unit.
     overseen: frozenset[int | None] = frozenset()
     managed: frozenset[int] = frozenset()  # They are a manager of these units.
-    shared_ids: frozenset[int] = frozenset()  # These single events were given to them.
+    shared_ids: frozenset[int] = frozenset()  # They are on the team of a review of each of these.
     kept_ids: frozenset[int] = frozenset()  # These are kept from them, whatever their roles.
     referred: Referred | None = None  # What was sent to their teams, if they are in any.
     # As an executive they see none of these events, but may count them: all, or those of some units.
@@ -84,6 +84,9 @@ class Scope:
         if self.referred is None:
             return False
         return self.sees(event) and not replace(self, referred=None).sees(event)
+
+    def without_review_teams(self) -> "Scope":
+        return replace(self, shared_ids=frozenset())
 
     def for_figures(self) -> "Scope":
         """With an executive's events seen as an officer sees them. Only figures may be made from it."""

@@ -21,7 +21,7 @@ from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.control_limits import Trend
 from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, count_trend, wait_trend
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
-from pse_reporting.reviews.corrective_actions.owed import overdue_to_check, overdue_to_do
+from pse_reporting.reviews.corrective_actions.owed import RECORDED_LATE, overdue_to_check, overdue_to_do
 from pse_reporting.reviews.corrective_actions.sight import actions_for_units, reviewed_actions
 from pse_reporting.reviews.models import Action
 
@@ -60,6 +60,8 @@ class BoardPack:
     clusters: list[SeenCluster]
     overdue: list[BriefedAction]
     overdue_checks: list[BriefedAction]
+    # Those that were accepted in the period, but were overdue when they were recorded as done.
+    recorded_late: list[BriefedAction]
     fixes: list[Fix]
 
     @property
@@ -87,6 +89,7 @@ def board_pack(officer: User, period: Period) -> BoardPack:
     clusters = clusters_visible_to(officer).filter(found_on__lte=period.until, growing_on__gte=period.since)
     corrective_actions = _corrective_actions_of(officer)
     done = reviewed_actions(officer).filter(dropped=False, done_on__range=(charted.since, period.until))
+    accepted = corrective_actions.filter(accepted_on__range=(period.since, period.until))
     return BoardPack(
         period=period,
         happened=happened,
@@ -101,6 +104,7 @@ def board_pack(officer: User, period: Period) -> BoardPack:
         clusters=[SeenCluster(officer, cluster) for cluster in clusters],
         overdue=as_briefed_to(officer, corrective_actions.filter(overdue_to_do(today()))),
         overdue_checks=as_briefed_to(officer, corrective_actions.filter(overdue_to_check(today()))),
+        recorded_late=as_briefed_to(officer, accepted.filter(RECORDED_LATE)),
         fixes=_fixes(officer, done),
     )
 

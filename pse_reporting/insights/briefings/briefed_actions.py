@@ -18,6 +18,6 @@ class BriefedAction:
 
 def as_briefed_to(user: User, actions: QuerySet[Action]) -> list[BriefedAction]:
     """What has been owed the longest comes first."""
-    within_reach = set(actions_visible_to(user).filter(pk__in=actions).values_list("pk", flat=True))
+    within_reach = set(actions_visible_to(user).values_list("pk", flat=True))
     in_order = actions.select_related("owner").order_by(OWED_ON, "pk")
     return [BriefedAction(action, may_open=action.pk in within_reach) for action in in_order]

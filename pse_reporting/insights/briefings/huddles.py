@@ -17,8 +17,7 @@ from pse_reporting.insights.briefings.good_care import good_care_to_share
 from pse_reporting.insights.briefings.narrowings import SharedWithUnit
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.reviews.corrective_actions.owed import TO_DO, to_check_by, to_do_by
-from pse_reporting.reviews.corrective_actions.sight import actions_for_units
-from pse_reporting.reviews.investigations.sight import reviews_drawing_on
+from pse_reporting.reviews.corrective_actions.sight import actions_for_units, telling_of
 from pse_reporting.reviews.models import Action
 
 _GOOD_CATCHES = (Kind.NEAR_MISS, Kind.UNSAFE_CONDITION)
@@ -106,7 +105,7 @@ def _corrective_actions_of(user: User, unit: Unit, own: QuerySet[Action]) -> Que
     """An action would tell of its review's events, so it is left out if one is kept from the unit."""
     for_the_unit = actions_for_units(user, Unit.objects.filter(pk=unit.pk))
     concerned = Action.objects.filter(Q(pk__in=for_the_unit) | Q(pk__in=own))
-    return concerned.exclude(review__in=reviews_drawing_on(kept_from_unit(unit)))
+    return concerned.exclude(telling_of(kept_from_unit(unit)))
 
 
 def _last_whole_quarter() -> Period:

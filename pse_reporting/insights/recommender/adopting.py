@@ -11,13 +11,13 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import require_sight
 from pse_reporting.insights.recommender.candidates import WARNING_BY_VERDICT
 from pse_reporting.insights.recommender.features import corrective_action_id_in, lesson_id_in
-from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.corrective_actions.aims import shared_subjects
 from pse_reporting.reviews.corrective_actions.planning import plan_action
 from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
-from pse_reporting.reviews.investigations.reviewing import lock_review, start_review
+from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action, Review
 
@@ -34,34 +34,34 @@ class Adoption:
 def adopt_for_review(*, user: User, review: Review, title: str, key: str) -> Adoption:
     """Plan the recommendation that has this key, as the user's own, unless the review has it already."""
     lock_review(user, review, even_if_signed=True)
-    existing = review.actions.filter(title=title).first()
+    return _adopt(user, Action(review=review, title=title), key)
+
+
+def _adopt(user: User, action: Action, key: str) -> Adoption:
+    existing = Action.objects.filter(review=action.review, event=action.event, title=action.title).first()
     if existing:
         return Adoption(existing, is_new=False)
 
     earlier = _earlier_action(user, key)
-    if _is_known_to_fail(earlier, title):
+    if _is_known_to_fail(earlier, action.title):
         raise ValidationError("That was tried and did not work, so it was not made into an action.")
 
-    corrective_action = Action(
-        review=review,
-        title=title,
-        description=_what_the_lesson_advises(key),
-        owner=user,
-        due_on=today() + timedelta(days=_DAYS_TO_DO_IT),
-        strength=earlier.strength if earlier else Action.Strength.WEAKER,
-    )
-    plan_action(user=user, action=corrective_action, terms=shared_subjects(review))
-    return Adoption(corrective_action, is_new=True)
+    action.description = _what_the_lesson_advises(key)
+    action.owner = user
+    action.due_on = today() + timedelta(days=_DAYS_TO_DO_IT)
+    action.strength = earlier.strength if earlier else Action.Strength.WEAKER
+    plan_action(user=user, action=action, terms=shared_subjects(action.events))
+    return Adoption(action, is_new=True)
 
 
 @transaction.atomic
 def adopt_for_event(*, user: User, event: Event, title: str, key: str) -> Adoption:
-    """Plan the recommendation in the event's open review, which is started if there is none."""
+    """Plan the recommendation in the event's open review, or on the event itself if it has none."""
     editing.claim(event, None)
     review = reviews_visible_to(user).filter(events=event, signed_off_on=None).first()
     if review is None:
-        review_title = f"Review of {event}"[:NAME_LENGTH]
-        review = start_review(user=user, title=review_title, kind=Review.Kind.HUDDLE, events=[event])
+        require_sight(user, event)
+        return _adopt(user, Action(event=event, title=title), key)
     return adopt_for_review(user=user, review=review, title=title, key=key)
 
 

@@ -95,7 +95,9 @@ class Recommendation:
         """Such as "Lesson, after 2 similar events; result not measured"."""
         count = len(self.events)
         if self.kind == RecommendationKind.CORRECTIVE_ACTION:
-            return f"Action, from a review of {count} event{pluralize(count)}"
+            has_review = isinstance(self.source, Action) and self.source.review_id
+            origin = "from a review of" if has_review else "after"
+            return f"Action, {origin} {count} event{pluralize(count)}"
         return f"{self.kind.capitalize()}, after {count} similar event{pluralize(count)}; result not measured"
 
     @property
@@ -171,16 +173,17 @@ def _earlier_corrective_actions(
     user: User, problem: _Problem, similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
     taxonomy = catalogue()
-    tried = [each for each in tried_after(user, similar, problem.related_terms) if each.review != review]
-    prefetch_related_objects(tried, "review__events__reports")
+    tried = tried_after(user, similar, problem.related_terms)
+    if review:
+        tried = [each for each in tried if each.review != review]
+    prefetch_related_objects(tried, "review__events__reports", "event__reports")
     prefetch_aims(tried, taxonomy)
     relevant = [each for each in tried if problem.could_be_met_by(chain(*required_terms(each, taxonomy)))]
     events_since_by_id = events_since(relevant, user)
 
     candidates = []
     for corrective_action in relevant:
-        reviewed_events = corrective_action.review.events.all()
-        similar_ones_first = sorted(reviewed_events, key=lambda event: event not in similar)
+        similar_ones_first = sorted(corrective_action.events, key=lambda event: event not in similar)
         candidates.append(
             Recommendation(
                 kind=RecommendationKind.CORRECTIVE_ACTION,

@@ -4,6 +4,7 @@ import uuid
 
 import numpy as np
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 from scipy.sparse import csr_array, hstack
 
 from ontology import AxisKind
@@ -26,6 +27,7 @@ from pse_reporting.insights.retraining import NEWEST_EVENTS_TRAINED_ON, retraini
 from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_of
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.reviews.corrective_actions.planning import ACTIONS
+from pse_reporting.reviews.corrective_actions.sight import STANDS_ALONE
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 
@@ -74,14 +76,18 @@ def _kind_of_fix_tags() -> QuerySet[Annotation]:
 def _events_acted_on() -> QuerySet[Event]:
     has_kind_of_fix = Q(pk__in=_kind_of_fix_tags().values("event"))
     has_review = Q(pk__in=Review.events.through.objects.values("event"))
+    has_action = Q(pk__in=Action.objects.exclude(event=None).values("event"))
     has_lesson = Q(pk__in=published_lessons().values("events"))
-    return visible_to(OPERATOR).filter(has_kind_of_fix | has_review | has_lesson)
+    return visible_to(OPERATOR).filter(has_kind_of_fix | has_review | has_action | has_lesson)
 
 
 def _links(taxonomy: Catalogue) -> set[tuple[int, str]]:
     """Each event's id, paired with the key of each remedy that followed it."""
     links = set()
-    for event_id, pk in Action.objects.filter(dropped=False).values_list("review__events", "pk"):
+    followed = Coalesce("review__events", "event")
+    for event_id, pk in (
+        Action.objects.filter(dropped=False).exclude(STANDS_ALONE).values_list(followed, "pk")
+    ):
         links.add((event_id, key_for(Action, pk)))
     for event_id, pk in published_lessons().values_list("events", "pk"):
         links.add((event_id, key_for(Lesson, pk)))

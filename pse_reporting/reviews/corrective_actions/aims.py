@@ -14,7 +14,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.suggestions import WORTH_OFFERING
-from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.failures import failures_among, names_a_thing
 from pse_reporting.taxonomy.models import Term
@@ -42,7 +42,7 @@ def required_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
     """
     required = planned_terms(action, terms)
     if _names_only_a_thing(action, terms):
-        failures_of_each = [failures_among(tags) for tags in _subjects_of_each(action.review, terms)]
+        failures_of_each = [failures_among(tags) for tags in _subjects_of_each(action.events, terms)]
         reviewed_failures = _commonest(failures_of_each)
         if reviewed_failures:
             required.append(reviewed_failures)
@@ -52,8 +52,8 @@ def required_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
 def prefetch_aims(actions: Collection[Action], terms: Catalogue) -> None:
     """So that `required_terms` makes no query for any of them."""
     prefetch_related_objects(list(actions), "terms", "units")
-    needing_their_review = [action for action in actions if _names_only_a_thing(action, terms)]
-    prefetch_related_objects(needing_their_review, "review__events__annotations")
+    needing_their_events = [action for action in actions if _names_only_a_thing(action, terms)]
+    prefetch_related_objects(needing_their_events, "review__events__annotations", "event__annotations")
 
 
 def _names_only_a_thing(action: Action, terms: Catalogue) -> bool:
@@ -90,21 +90,20 @@ class ShouldPrevent(Narrowing):
         return "prevented_by", str(self.action.pk)
 
 
-def shared_subjects(review: Review) -> list[Term]:
-    """What went wrong in all of its events: what an action should prevent, unless someone says otherwise."""
-    shared = set.intersection(*_subjects_of_each(review, catalogue()))
+def shared_subjects(events: list[Event]) -> list[Term]:
+    """What went wrong in all of the events: what an action should prevent, unless someone says otherwise."""
+    shared = set.intersection(*_subjects_of_each(events, catalogue()))
     return sorted(shared, key=attrgetter("pk"))
 
 
-def proposed_terms(review: Review) -> list[Term]:
+def proposed_terms(events: list[Event]) -> list[Term]:
     """What an action might prevent, for a person to confirm. The events' text is the last resort."""
-    confirmed = _commonest(_subjects_of_each(review, catalogue()))
-    return confirmed or _suggested_subjects(review)
+    confirmed = _commonest(_subjects_of_each(events, catalogue()))
+    return confirmed or _suggested_subjects(events)
 
 
-def _subjects_of_each(review: Review, terms: Catalogue) -> list[set[Term]]:
-    """The confirmed terms for what went wrong, in a set for each of the review's events."""
-    events = list(review.events.all())
+def _subjects_of_each(events: list[Event], terms: Catalogue) -> list[set[Term]]:
+    """The confirmed terms for what went wrong, in a set for each of the events."""
     prefetch_related_objects(events, "annotations")
     subjects = []
     for event in events:
@@ -113,10 +112,11 @@ def _subjects_of_each(review: Review, terms: Catalogue) -> list[set[Term]]:
     return subjects
 
 
-def _suggested_subjects(review: Review) -> list[Term]:
+def _suggested_subjects(events: list[Event]) -> list[Term]:
     terms = catalogue()
     subjects_of_each = []
-    for event in review.events.select_related("reading").order_by("-day")[:_EVENTS_READ_FOR_A_PROPOSAL]:
+    latest_first = Event.objects.filter(pk__in=[event.pk for event in events]).order_by("-day")
+    for event in latest_first.select_related("reading")[:_EVENTS_READ_FOR_A_PROPOSAL]:
         suggested = case_of_event(event).suggested
         likely = set()
         for axis in terms.axes_of_kind(AxisKind.SUBJECT):

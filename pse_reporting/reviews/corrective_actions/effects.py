@@ -77,7 +77,8 @@ def outcome_of(action: Action, viewer: Actor) -> Outcome | None:
     if not action.terms.all() or not action.done_on:
         return None
     start = action.done_on + _ONE_DAY
-    left_out_from = min(action.review.started_on, action.done_on) - PERIODS_LEFT_OUT * PERIOD
+    prompted_on = action.review.started_on if action.review else action.decided_on
+    left_out_from = min(prompted_on, action.done_on) - PERIODS_LEFT_OUT * PERIOD
     calendar = _Calendar(start, first_left_out=(left_out_from - start) // PERIOD)
     bars = _bars(action, viewer, calendar)
     before = [bar.counts for bar in bars if bar.role == BarRole.BEFORE]

@@ -2,9 +2,12 @@
 
 from datetime import date
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, F, Q, When
 
+# An action has no `done_on` until it is accepted, so one that is waiting for that is still to do.
 TO_DO = Q(dropped=False, done_on=None)
+WAITING = TO_DO & Q(said_done_on__isnull=False)
+RECORDED_LATE = Q(recorded_on__gt=F("due_on"))
 TO_CHECK = Q(dropped=False, done_on__isnull=False, checked_on=None, check_on__isnull=False)
 # The day for its next step.
 OWED_ON = Case(When(done_on=None, then="due_on"), default="check_on")

@@ -9,7 +9,7 @@ from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.matching.search.similar import Options, similar_to_event
-from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
+from pse_reporting.reviews.corrective_actions.sight import following, reviewed_actions
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.models import Term
@@ -21,7 +21,7 @@ _CASES_AN_EVENT = 30
 def tried_after(user: User, events: Collection[Event], terms: Collection[Term] = ()) -> list[Action]:
     """The actions that were decided after these events, or against these terms, with the best first."""
     subjects = [term for term in terms if term.axis.kind == AxisKind.SUBJECT]
-    actions = reviewed_actions(user).filter(Q(review__events__in=events) | Q(terms__in=subjects))
+    actions = reviewed_actions(user).filter(following(events) | Q(terms__in=subjects))
     return sorted(actions.distinct(), key=_best_first)
 
 

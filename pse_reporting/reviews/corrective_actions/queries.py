@@ -8,7 +8,13 @@ from pse_reporting.reviews.corrective_actions.aims import (
 )
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
-from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS
+from pse_reporting.reviews.corrective_actions.listing import (
+    STANDINGS,
+    ActionFilter,
+    actions_of_event,
+    actions_to_list,
+)
+from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS, may_plan_alone
 from pse_reporting.reviews.corrective_actions.precedents import cases_like, prefetch_seen_reviews
 from pse_reporting.reviews.corrective_actions.recurrences import (
     ids_seen_before,
@@ -17,24 +23,28 @@ from pse_reporting.reviews.corrective_actions.recurrences import (
     times_recurred,
 )
 from pse_reporting.reviews.corrective_actions.sight import (
-    actions_to_list,
     actions_visible_to,
     is_reviewer_of,
     require_reviewer_of,
     reviewed_actions,
 )
+from pse_reporting.reviews.corrective_actions.verifying import verifiers_of
 
 __all__ = [
     "OWNERS_FIELDS",
     "PLAN_FIELDS",
+    "STANDINGS",
+    "ActionFilter",
     "Outcome",
     "ShouldPrevent",
+    "actions_of_event",
     "actions_to_list",
     "actions_visible_to",
     "cases_like",
     "chart_of",
     "ids_seen_before",
     "is_reviewer_of",
+    "may_plan_alone",
     "outcome_of",
     "planned_terms",
     "possible_recurrences",
@@ -45,4 +55,5 @@ __all__ = [
     "required_terms",
     "reviewed_actions",
     "times_recurred",
+    "verifiers_of",
 ]

@@ -20,7 +20,7 @@ from pse_reporting.reviews.corrective_actions.aims import (
     required_terms,
     should_prevent,
 )
-from pse_reporting.reviews.investigations.sight import reviews_drawing_on
+from pse_reporting.reviews.corrective_actions.sight import telling_of
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
@@ -90,8 +90,8 @@ def _aims_known_to(actor: Actor, terms: Catalogue) -> list[_Aim]:
     An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
     its name, unless one of those events is kept from them.
     """
-    kept_reviews = reviews_drawing_on(scope_of(actor).kept_ids)
-    completed = Action.objects.filter(done_on__isnull=False, dropped=False).exclude(review__in=kept_reviews)
+    kept = telling_of(scope_of(actor).kept_ids)
+    completed = Action.objects.filter(done_on__isnull=False, dropped=False).exclude(kept)
     prefetch_aims(completed, terms)
     aims = []
     for action in completed:

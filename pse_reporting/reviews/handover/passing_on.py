@@ -15,11 +15,13 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs.failures import carrying_on
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.notices.links import Page, id_shown_at
-from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
+from pse_reporting.reviews.corrective_actions.sight import (
+    actions_visible_to,
+    lead_of_action,
+    officers_of_action,
+)
 from pse_reporting.reviews.investigations.leading import pass_lead
 from pse_reporting.reviews.investigations.sight import (
-    lead_if_able,
-    officers_of_review,
     reviews_visible_to,
     sees_review,
 )
@@ -96,11 +98,13 @@ def _without_any_role(people: list[User]) -> set[int]:
 
 def _hand_over_actions(leaver_ids: set[int]) -> None:
     """Any member of staff can own an action, so one who never had a role keeps theirs."""
-    unfinished = Action.objects.filter(done_on=None, dropped=False).select_related("owner", "review__lead")
+    unfinished = Action.objects.filter(done_on=None, said_done_on=None, dropped=False).select_related(
+        "owner", "review__lead"
+    )
     for action in unfinished:
         if action.owner.is_active and action.owner_id not in leaver_ids:
             continue
-        heirs = lead_if_able(action.review) or officers_of_review(action.review)
+        heirs = lead_of_action(action) or officers_of_action(action)
         if heirs:
             with carrying_on("handing over an action", action.pk):
                 _pass_action(action, User.objects.get(pk=min(heirs)))

@@ -47,6 +47,11 @@ def pass_lead(review: Review, *, by: User | None) -> None:
         return  # it is passed on once there is one
     heir = by if by and by.pk in officers else User.objects.get(pk=min(officers))
     editing.claim(review, None)
+    give_lead(review, heir, by=by)
+
+
+def give_lead(review: Review, heir: User, *, by: User | None) -> None:
+    review.former_leads.add(review.lead)
     editing.apply(by or OPERATOR, review, {"lead": heir})
     if heir != by:
         tell([heir.pk], review, f"lead {review.pk} {review.version}", "A review has been handed to you.")

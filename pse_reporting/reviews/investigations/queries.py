@@ -5,15 +5,21 @@ from pse_reporting.reviews.investigations.listing import (
     reviews_to_list,
     usual_kind_of_review,
 )
+from pse_reporting.reviews.investigations.responding import response_to
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.investigations.signing_off import suggested_outcome
 from pse_reporting.reviews.investigations.source_text import proposed_steps_of, stretches_of
+from pse_reporting.reviews.investigations.teams import is_barred_from_signing
+from pse_reporting.reviews.investigations.templates import sections_of
 
 __all__ = [
     "events_of_review",
+    "is_barred_from_signing",
     "proposed_steps_of",
+    "response_to",
     "reviews_to_list",
     "reviews_visible_to",
+    "sections_of",
     "stretches_of",
     "suggested_outcome",
     "usual_kind_of_review",

@@ -1,4 +1,4 @@
-"""Who may see a review: its findings draw on every event in it, so only those who see them all."""
+"""Who may see a review: its team, and those who see every event that its findings draw on."""
 
 from collections.abc import Collection
 
@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.models import Event
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import events_in, scope_of
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.triage.routing import Team
@@ -20,10 +21,17 @@ def reviews_drawing_on(events: Collection[int] | QuerySet[Event]) -> QuerySet[Re
 
 
 def reviews_visible_to(visitor: Visitor) -> QuerySet[Review]:
-    scope = scope_of(visitor)
-    unseen = Review.events.through.objects.exclude(event__in=events_in(scope, uncounted=True))
-    with_every_event_seen = Review.objects.exclude(pk__in=unseen.values("review"))
-    return with_every_event_seen.exclude(pk__in=reviews_drawing_on(scope.kept_ids))
+    return reviews_in(scope_of(visitor), visitor)
+
+
+def reviews_in(scope: Scope, visitor: Visitor) -> QuerySet[Review]:
+    """For a caller that has the scope. One review's team does not see another of the same events."""
+    seen_by_role = events_in(scope.without_review_teams(), uncounted=True)
+    unseen = Review.events.through.objects.exclude(event__in=seen_by_role)
+    reached = ~Q(pk__in=unseen.values("review"))
+    if scope.shared_ids:
+        reached |= Q(pk__in=Review.members.through.objects.filter(user=visitor.pk).values("review"))
+    return Review.objects.filter(reached).exclude(pk__in=reviews_drawing_on(scope.kept_ids))
 
 
 def sees_review(user: User, review: Review) -> bool:

@@ -1,5 +1,7 @@
 """Signing a review off, and reopening it."""
 
+from collections.abc import Iterator
+
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
@@ -9,6 +11,8 @@ from pse_reporting.events.models import Event, Status
 from pse_reporting.reviews.investigations.leading import pass_lead
 from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
+from pse_reporting.reviews.investigations.teams import is_barred_from_signing
+from pse_reporting.reviews.investigations.templates import sections_of
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage.life_cycle import changing
@@ -23,6 +27,8 @@ def sign_off(
     lock_review(officer, review, version)
     if not oversees_review(officer, review):
         raise PermissionDenied
+    if is_barred_from_signing(officer, review):
+        raise ValidationError("You have led this full investigation, so another officer must sign it off.")
     if not review.findings.strip():
         raise ValidationError("Write the findings before signing off.")
     events = list(review.events.order_by("pk"))
@@ -31,7 +37,9 @@ def sign_off(
         still_open = [event for event in events if event.is_open]
         review.finished_events.set(still_open)
         to_close = [event for event in still_open if not event.reviews.filter(signed_off_on=None).exists()]
-        _confirm_unread_replies(to_close, confirmed=confirmed)
+        warnings = [*_of_what_is_unanswered(review), *_of_unread_replies(to_close)]
+        if warnings:
+            editing.confirm(" ".join(warnings), confirmed=confirmed)
         if outcome:
             tell_outcome(officer, events, outcome)
         for event in to_close:
@@ -39,11 +47,18 @@ def sign_off(
     _tell_lead(officer, review, "A review that you lead has been signed off.")
 
 
-def _confirm_unread_replies(events: list[Event], *, confirmed: bool) -> None:
+def _of_what_is_unanswered(review: Review) -> Iterator[str]:
+    if review.family_questions.filter(answer="").exists():
+        yield "A question from the family has no answer."
+    empty = [f"“{heading.title}”" for heading, text in sections_of(review).items() if not text]
+    if empty and review.kind == Review.Kind.INVESTIGATION:
+        yield f"Nothing is written under {', '.join(empty)}."
+
+
+def _of_unread_replies(events: list[Event]) -> Iterator[str]:
     replied = [str(event) for event in events if event.has_reply]
     if replied:
-        warning = f"Nobody has acted since a reporter last added to {', '.join(replied)}. Have you read it?"
-        editing.confirm(warning, confirmed=confirmed)
+        yield f"Nobody has acted since a reporter last added to {', '.join(replied)}. Have you read it?"
 
 
 @transaction.atomic

@@ -2,9 +2,10 @@
 
 import django.core.validators
 import django.db.models.deletion
-import pse_reporting.events.models
 from django.conf import settings
 from django.db import migrations, models
+
+import pse_reporting.events.models
 
 
 class Migration(migrations.Migration):

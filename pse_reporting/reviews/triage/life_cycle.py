@@ -30,7 +30,7 @@ from pse_reporting.reviews.duties.candour import refresh_candour
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines
 from pse_reporting.reviews.investigations.leading import minding_leads, withdraw_review_notices
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
-from pse_reporting.reviews.models import Review, Upgrade
+from pse_reporting.reviews.models import ChosenResponse, Review, Upgrade
 from pse_reporting.reviews.notifying import administrators, tell, tell_outsiders, withdraw_notices
 from pse_reporting.reviews.routes.following import follow_rules, tell_specialists
 from pse_reporting.reviews.routes.rules import Rules
@@ -147,6 +147,8 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
     is_restored = (before.is_set_aside or before.is_good_care) and event.is_counted
     if has_got_worse or (is_restored and is_serious(event)):
         Upgrade.objects.get_or_create(event=event, day=today())
+    if has_got_worse:  # "No further review" was decided of a lesser event.
+        ChosenResponse.objects.filter(event=event, kind=ChosenResponse.NO_REVIEW).delete()
     if actor and (has_got_worse or has_been_graded_down):
         _outdate_open_pages(event, actor)
 
@@ -186,6 +188,8 @@ def _withdraw_notices_from_lost_readers(event: Event, before: _Before, team: Tea
         withdraw_notices(event, but_for=readers)
         for review in reviews_drawing_on([event.pk]):
             withdraw_review_notices(review)
+        for action in event.actions.all():
+            withdraw_notices(action, but_for={*readers, action.owner_id})
 
 
 def _has_unanswered_news(event: Event) -> bool:

@@ -60,7 +60,9 @@ class Team:
         assignees = Q(pk__in={event.assignee_id for event in events}, grants__role=Role.MANAGER)
         referrals = Referral.objects.filter(event__in={event.duplicate_of_id or event.pk for event in events})
         specialists = Q(specialist_teams__in=referrals.values("team"))
-        return cls(officers | managers | assignees | specialists)
+        reviewed = {event.duplicate_of_id or event.pk for event in events} | {event.pk for event in events}
+        members = Q(pk__in=User.objects.filter(review_teams__events__in=reviewed - {None}).values("pk"))
+        return cls(officers | managers | assignees | specialists | members)
 
     def sees(self, user_id: int | None, event: Placed) -> bool:
         return user_id in self._scopes and self._scopes[user_id].sees(event)

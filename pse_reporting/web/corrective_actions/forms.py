@@ -1,17 +1,18 @@
-"""The forms that plan a corrective action, record its progress and record its later check."""
+"""The forms that plan a corrective action, record and verify its progress, and filter the list."""
 
 from typing import Any
 
 from django import forms
 
 from pse_reporting.accounts.models import Unit, User
-from pse_reporting.reviews.corrective_actions.queries import proposed_terms
-from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.corrective_actions.queries import STANDINGS, actions_visible_to, proposed_terms
+from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.web.shared.attachments import AttachmentField
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
-from pse_reporting.web.shared.stale_forms import VersionedRowForm
+from pse_reporting.web.shared.stale_forms import VersionedForm, VersionedRowForm
 
 _STRENGTHS = {
     Action.Strength.STRONGER: (
@@ -65,9 +66,9 @@ class PlanForm(VersionedRowForm):
 
 
 class NewPlanForm(PlanForm):
-    def __init__(self, review: Review, *args: Any) -> None:
-        super().__init__(Action(review=review), *args)
-        self.initial = {**self.initial, "terms": proposed_terms(review)}
+    def __init__(self, unsaved: Action, *args: Any) -> None:
+        super().__init__(unsaved, *args)
+        self.initial = {**self.initial, "terms": proposed_terms(unsaved.events)}
         del self.fields["dropped"]
         del self.fields["version"]
 
@@ -78,7 +79,7 @@ class ProposedTermsForm(Form):
     terms = forms.ModelMultipleChoiceField(
         Term.objects.none(),
         label="Should it prevent these?",
-        help_text="They come from its review's events.",
+        help_text="They come from the events that it follows.",
         widget=forms.CheckboxSelectMultiple,
         error_messages={
             "required": "Tick at least one term, or choose others in the plan.",
@@ -88,7 +89,7 @@ class ProposedTermsForm(Form):
 
     def __init__(self, action: Action, *args: Any) -> None:
         super().__init__(*args)
-        self.proposed = proposed_terms(action.review)
+        self.proposed = proposed_terms(action.events)
         self.initial = {"terms": self.proposed}
         field = self.fields["terms"]
         assert isinstance(field, forms.ModelMultipleChoiceField)
@@ -96,23 +97,73 @@ class ProposedTermsForm(Form):
 
 
 class ProgressForm(VersionedRowForm):
+    done_on = forms.DateField(
+        label="Done on",
+        help_text="The day you record it is kept too. It counts once someone else accepts it.",
+        widget=DateInput,
+        required=False,
+    )
     evidence = TextField(label="What shows that it was done?", rows=2, required=False)
+    upload = AttachmentField()
+
+    field_order = ["done_on", "evidence", "upload"]
 
     class Meta:
         model = Action
-        fields = ["done_on", "evidence"]
-        labels = {"done_on": "Done on"}
-        widgets = {"done_on": DateInput}
+        fields = ["evidence"]
+
+    def __init__(self, action: Action, *args: Any) -> None:
+        self.action = action
+        super().__init__(action, *args)
+        self.fields["upload"].required = False
+        if action.done_on:
+            self.fields["done_on"].help_text = "A change to this day or the evidence must be accepted anew."
+        if not action.events:
+            self.fields.pop("news", None)
+
+    def read_row(self) -> dict[str, Any]:
+        return {**super().read_row(), "done_on": self.action.said_done_on}
 
 
 class CheckForm(ProgressForm):
     check_result = TextField(label="The later check: did it work?", rows=2, required=False)
     news = TextField(
         label="Tell the reporters what has changed",
-        help_text="Every reporter of the review's events will read this, and so can the units' managers.",
+        help_text="Every reporter of its events will read this, and so can the units' managers.",
         rows=2,
         required=False,
     )
 
     class Meta(ProgressForm.Meta):
         fields = [*ProgressForm.Meta.fields, "check_result"]
+
+
+class VerifyForm(VersionedForm):
+    ACCEPT = "accept"
+
+    decision = forms.ChoiceField(
+        label="Does the evidence show that it was done?",
+        choices=[(ACCEPT, "Yes: accept it"), ("send_back", "No: send it back")],
+        widget=forms.RadioSelect,
+    )
+    reason = TextField(
+        label="If not, what is still needed?", help_text="Its owner reads this.", rows=2, required=False
+    )
+
+
+class FilterForm(Form):
+    state = forms.ChoiceField(label="Show", choices=[("", "All"), *STANDINGS], required=False)
+    words = forms.CharField(label="With the words", max_length=300, required=False)
+    owner = forms.ModelChoiceField(User.objects.none(), empty_label="Anyone", required=False)
+    unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
+    strength = forms.TypedChoiceField(
+        choices=[("", "Any"), *Action.Strength.choices], coerce=int, empty_value=None, required=False
+    )
+    due_from = forms.DateField(label="Due from", widget=DateInput, required=False)
+    due_to = forms.DateField(label="Due by", widget=DateInput, required=False)
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        owner: Any = self.fields["owner"]
+        owner.queryset = User.objects.filter(pk__in=actions_visible_to(user).values("owner"))
+        offer_units(self.fields["unit"], Unit.objects.all(), blank="Anywhere")

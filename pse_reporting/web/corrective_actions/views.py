@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,17 +12,25 @@ from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.reviews.corrective_actions.actions import aim_action, plan_action, update_action
+from pse_reporting.events.queries import visible_to
+from pse_reporting.reviews.corrective_actions.actions import (
+    accept_action,
+    aim_action,
+    plan_action,
+    send_action_back,
+    update_action,
+)
 from pse_reporting.reviews.corrective_actions.queries import (
-    actions_to_list,
     actions_visible_to,
     chart_of,
     is_reviewer_of,
+    may_plan_alone,
     outcome_of,
     planned_terms,
     require_reviewer_of,
     required_terms,
     times_recurred,
+    verifiers_of,
 )
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import VERDICTS_IN_WORDS, Action
@@ -33,6 +41,7 @@ from pse_reporting.web.corrective_actions.forms import (
     PlanForm,
     ProgressForm,
     ProposedTermsForm,
+    VerifyForm,
 )
 from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.shared.forms import posted
@@ -41,19 +50,28 @@ from pse_reporting.web.shared.history import history_of
 from pse_reporting.web.shared.outcomes import say_what_was_done
 from pse_reporting.web.shared.stale_forms import VersionedForm
 
-_ACTIONS_A_PAGE = 30
-
-
-@needs(Permission.SIGNED_IN)
-def action_list(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(actions_to_list(user), _ACTIONS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "corrective_actions/list.html", {"page": page, "today": today()})
-
 
 @needs(Permission.READ_EVENTS)
 def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = get_object_or_404(reviews_visible_to(user), pk=pk)
-    form = NewPlanForm(review, posted(request))
+    return _plan(request, user, Action(review=review), reverse("review", args=[pk], fragment="actions"))
+
+
+@needs(Permission.READ_EVENTS)
+def new_action_for_event(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
+    return _plan(request, user, Action(event=event), reverse("event", args=[pk], fragment="handling"))
+
+
+@needs(Permission.READ_EVENTS)
+def new_action_alone(request: HttpRequest, user: User) -> HttpResponse:
+    if not may_plan_alone(user):
+        raise PermissionDenied
+    return _plan(request, user, Action(), reverse("actions"))
+
+
+def _plan(request: HttpRequest, user: User, unsaved: Action, afterwards: str) -> HttpResponse:
+    form = NewPlanForm(unsaved, posted(request))
     if form.is_valid():
         with form.showing_errors():
             plan_action(
@@ -62,7 +80,7 @@ def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
                 terms=form.cleaned_data["terms"],
                 units=form.cleaned_data["units"],
             )
-            return redirect(reverse("review", args=[pk], fragment="actions"))
+            return redirect(afterwards)
     context = {"form": form, "title": "Add an action", "verb": "Add the action"}
     return render(request, "shared/forms/page.html", context)
 
@@ -102,7 +120,7 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     action = get_object_or_404(actions_visible_to(user), pk=pk)
     is_reviewer = is_reviewer_of(user, action)
     form_class = CheckForm if is_reviewer else ProgressForm
-    form = form_class(action, posted(request))
+    form = form_class(action, posted(request), request.FILES or None)
     if form.is_valid() and _save(request, user, action, form):
         return redirect("action", pk)
     context = {
@@ -111,12 +129,42 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "units": action.units.all(),
         "form": form,
         "is_reviewer": is_reviewer,
+        "files": action.files.defer("data"),
+        "verifiers": verifiers_of(action) if action.said_done_on else set(),
         "times_recurred": times_recurred(action, user) if action.owner == user else 0,
         "today": today(),
     }
     if is_reviewer:
         context.update(_for_reviewers_only(user, action))
     return render(request, "corrective_actions/action.html", context)
+
+
+@needs(Permission.READ_EVENTS)
+def verify_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    action = get_object_or_404(actions_visible_to(user), pk=pk)
+    if user.pk not in verifiers_of(action):
+        raise PermissionDenied
+    form = VerifyForm(posted(request), initial={"version": action.version})
+    if form.is_valid():
+        version = form.cleaned_data["version"]
+        with form.showing_errors(), form.editing(action):
+            if form.cleaned_data["decision"] == VerifyForm.ACCEPT:
+                accept_action(user=user, action=action, version=version, confirmed=form.confirmed)
+                messages.success(request, "Accepted. It now counts as done.")
+            else:
+                send_action_back(
+                    user=user, action=action, reason=form.cleaned_data["reason"], version=version
+                )
+                messages.success(request, "Sent back to its owner.")
+            return redirect("action", pk)
+    context = {
+        "action": action,
+        "files": action.files.defer("data"),
+        "form": form,
+        "title": "Verify the action",
+        "history": latest_if_refused(form, partial(history_of, action)),
+    }
+    return render(request, "corrective_actions/verify.html", context)
 
 
 def _for_reviewers_only(user: User, action: Action) -> dict[str, Any]:
@@ -137,8 +185,11 @@ def _save(request: HttpRequest, user: User, action: Action, form: VersionedForm)
     changes = dict(form.cleaned_data)
     version = changes.pop("version")
     news = changes.pop("news", "")
+    upload = changes.pop("upload", None)
     with form.showing_errors(), form.editing(action):
-        changed = update_action(user=user, action=action, changes=changes, version=version, news=news)
+        changed = update_action(
+            user=user, action=action, changes=changes, version=version, news=news, upload=upload
+        )
         say_what_was_done(request, "Saved." if changed else None)
         return True
     action.refresh_from_db()  # The page must not show what was refused.

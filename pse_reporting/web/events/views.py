@@ -28,9 +28,9 @@ from pse_reporting.insights.queries import usual_start
 from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.privacy.queries import DueToBeDeleted
-from pse_reporting.reviews.corrective_actions.queries import ids_seen_before
+from pse_reporting.reviews.corrective_actions.queries import actions_of_event, ids_seen_before
 from pse_reporting.reviews.duties.queries import deadlines_of
-from pse_reporting.reviews.investigations.queries import reviews_visible_to
+from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
 from pse_reporting.reviews.triage.queries import is_kept_from_managers
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.filters import filter_context, page_filter
@@ -109,6 +109,8 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "is_kept_from_managers": is_kept_from_managers(event),
         "notes": event.notes.select_related("author"),
         "reviews": reviews_visible_to(user).filter(events=event),
+        "response": response_to(event),
+        "own_actions": actions_of_event(user, event),
         "history": event_history(user, event),
         **reports_context(user, event),
         **similar_context(request, user, event),

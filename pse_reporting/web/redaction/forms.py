@@ -7,7 +7,8 @@ from django.http import QueryDict
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Attachment, Event
-from pse_reporting.privacy.queries import removable_files
+from pse_reporting.privacy.queries import removable_files, removable_review_files
+from pse_reporting.reviews.models import ReviewFile
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.forms import Form
 
@@ -27,6 +28,12 @@ class RemoveForm(Form):
         widget=forms.CheckboxSelectMultiple,
         error_messages={"invalid_choice": "That file has been removed already."},
     )
+    review_files = forms.ModelMultipleChoiceField(
+        ReviewFile.objects.none(),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "That file has been removed already."},
+    )
     reason = forms.CharField(
         label="Why?",
         help_text="It goes in the event's history, without the name.",
@@ -39,3 +46,6 @@ class RemoveForm(Form):
         self.files_offered = removable_files(officer, event)
         field: Any = self.fields["attachments"]
         field.queryset = self.files_offered
+        self.review_files_offered = removable_review_files(officer, event)
+        field = self.fields["review_files"]
+        field.queryset = self.review_files_offered

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from pse_reporting.events.models import Attachment
 from pse_reporting.limits import OCCURRENCES_A_PAGE
 from pse_reporting.privacy.queries import Occurrence, Removal, SeenPlace, Strays, Whereabouts
+from pse_reporting.reviews.models import ReviewFile
 from pse_reporting.web.redaction.forms import RemoveForm
 
 Subject = TypeVar("Subject")
@@ -69,6 +70,11 @@ def listing_of(whereabouts: Whereabouts, ticked: Collection[str] | None) -> List
 def file_boxes(form: RemoveForm) -> list[Box[Attachment]]:
     ticked = form["attachments"].value() or []
     return [Box(file, str(file.pk) in ticked) for file in form.files_offered]
+
+
+def review_file_boxes(form: RemoveForm) -> list[Box[ReviewFile]]:
+    ticked = form["review_files"].value() or []
+    return [Box(file, str(file.pk) in ticked) for file in form.review_files_offered]
 
 
 def removed_words(removal: Removal) -> list[RemovedWords]:

@@ -11,7 +11,7 @@ from pse_reporting.privacy.queries import (
     why_nothing_can_go,
 )
 from pse_reporting.web.redaction.forms import LookForm, RemoveForm
-from pse_reporting.web.redaction.listing import file_boxes, listing_of, removed_words
+from pse_reporting.web.redaction.listing import file_boxes, listing_of, removed_words, review_file_boxes
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 
@@ -36,6 +36,7 @@ def redaction_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
                 ticked=ticked or [],
                 reason=remove_form.cleaned_data["reason"],
                 attachments=remove_form.cleaned_data["attachments"],
+                review_files=remove_form.cleaned_data["review_files"],
             )
             remove_form = RemoveForm(user, event, None)
             ticked = []  # what is left was left on purpose
@@ -56,5 +57,6 @@ def redaction_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "whereabouts": whereabouts,
         "listing": listing_of(whereabouts, ticked) if whereabouts else None,
         "file_boxes": file_boxes(remove_form),
+        "review_file_boxes": review_file_boxes(remove_form),
     }
     return render(request, "redaction/redact.html", context)

@@ -8,9 +8,10 @@ from django import forms
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import TEXT_LIMIT, Event
 from pse_reporting.events.queries import find_by_reference, visible_to
 from pse_reporting.limits import EVENTS_A_REVIEW
+from pse_reporting.reviews.investigations.queries import sections_of
 from pse_reporting.reviews.models import STEP_KINDS, Review, TimelineEntry
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import DateInput, TextField
@@ -19,18 +20,26 @@ from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import VersionedForm, VersionedRowForm
 
 _LONGEST_LIST_OF_REFERENCES = 50_000
+_SECTION = "section_"
 
 
-class StartForm(VersionedRowForm):
+class _DetailsForm(VersionedRowForm):
     kind = forms.ChoiceField(choices=Review.Kind.choices, widget=forms.RadioSelect)
-    team = TextField(help_text="Names and roles. Being listed gives no access.", rows=2, required=False)
+    team = TextField(
+        label="Team members who have no account",
+        help_text="Names and roles. Being listed here gives no access.",
+        rows=2,
+        required=False,
+    )
     events = TextField(
         help_text="Their references, separated by commas.", rows=2, max_length=_LONGEST_LIST_OF_REFERENCES
     )
 
     class Meta:
         model = Review
-        fields = ["title", "kind", "team", "events"]
+        fields = ["title", "kind", "due_on", "team", "events"]
+        help_texts = {"due_on": "Leave it empty for the time that this kind of review usually has."}
+        widgets = {"due_on": DateInput}
 
     def __init__(self, user: User, review: Review, events: Iterable[Event], *args: Any) -> None:
         self.user = user
@@ -51,19 +60,52 @@ class StartForm(VersionedRowForm):
         return list(set(found.values()))
 
 
-class EditForm(StartForm):
+class StartForm(_DetailsForm):
+    reason = TextField(
+        label="Why this kind of review?",
+        help_text="It is recorded on each event that has no chosen response yet.",
+        rows=2,
+        required=False,
+    )
+    lead = forms.ModelChoiceField(
+        User.objects.filter(is_active=True),
+        label="Who leads it?",
+        help_text="Whoever leads a full investigation cannot sign it off.",
+        empty_label="I do",
+        required=False,
+    )
+
+    field_order = ["title", "kind", "reason", "lead"]
+
+
+class EditForm(_DetailsForm):
     factors = TermsField(label="Contributing factors")
     findings = TextField(
         help_text="What in the system made this possible, not who slipped.", rows=6, required=False
     )
 
-    class Meta(StartForm.Meta):
-        fields = ["findings", "factors", *StartForm.Meta.fields]
+    class Meta(_DetailsForm.Meta):
+        fields = ["findings", "factors", *_DetailsForm.Meta.fields]
 
     def __init__(self, user: User, review: Review, *args: Any) -> None:
+        self.sections = sections_of(review)
         super().__init__(user, review, review.events.all(), *args)
+        for heading in self.sections:
+            self.fields[_SECTION + heading.key] = TextField(
+                label=heading.title, help_text=heading.prompt, required=False, validators=[TEXT_LIMIT]
+            )
+        self.order_fields([_SECTION + heading.key for heading in self.sections])
         factor_axes = catalogue().axes_of_kind(AxisKind.CIRCUMSTANCE, AxisKind.REVIEW)
         self.fields["factors"].widget.axes = factor_axes or None
+
+    def read_row(self) -> dict[str, Any]:
+        answers = {_SECTION + heading.key: text for heading, text in self.sections.items()}
+        return {**super().read_row(), **answers}
+
+    def changes(self) -> dict[str, Any]:
+        changes = dict(self.cleaned_data)
+        changes["sections"] = {heading.key: changes.pop(_SECTION + heading.key) for heading in self.sections}
+        return changes
 
 
 class TimelineForm(ModelForm):

@@ -25,9 +25,11 @@ from pse_reporting.reviews.investigations.actions import (
 )
 from pse_reporting.reviews.investigations.queries import (
     events_of_review,
+    is_barred_from_signing,
     proposed_steps_of,
     reviews_to_list,
     reviews_visible_to,
+    sections_of,
     suggested_outcome,
     usual_kind_of_review,
 )
@@ -58,7 +60,8 @@ def review_list(request: HttpRequest, user: User) -> HttpResponse:
 def new_review(request: HttpRequest, user: User) -> HttpResponse:
     ticked_ids = [as_id(typed) for typed in request.GET.getlist("event")]
     events = visible_to(user, uncounted=True).filter(pk__in=ticked_ids)
-    form = StartForm(user, Review(kind=usual_kind_of_review(events)), events, posted(request))
+    kind = request.GET.get("kind") or usual_kind_of_review(events)
+    form = StartForm(user, Review(kind=kind), events, posted(request))
     if form.is_valid():
         del form.cleaned_data["version"]
         with form.showing_errors():
@@ -101,6 +104,11 @@ def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> 
         "timeline": review.timeline.select_related("source__event"),
         "timeline_form": timeline_form,
         "waiting_steps": proposed_steps_of(review).count(),
+        "members": review.members.all(),
+        "sections": sections_of(review),
+        "family_questions": review.family_questions.all(),
+        "files": review.files.defer("data"),
+        "needs_another_signer": is_barred_from_signing(user, review),
         "factors": review.factors.all(),
         "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
         "actions": review.actions.select_related("owner"),
@@ -115,7 +123,7 @@ def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = _review(user, pk)
     form = EditForm(user, review, posted(request))
     if form.is_valid():
-        changes = dict(form.cleaned_data)
+        changes = form.changes()
         version = changes.pop("version")
         with form.showing_errors(), form.editing(review):
             changed = update_review(

@@ -55,10 +55,13 @@ def explains_refusals(view: Page) -> Page:
 
 
 def serve(attachment: Attachment) -> HttpResponse:
-    file = file_for_readers(attachment)
-    _, _, extension = attachment.content_type.partition("/")
-    manner = "inline" if attachment.is_photo else "attachment"
-    disposition = f'{manner}; filename="attachment-{attachment.pk}.{extension}"'
+    return serve_file(file_for_readers(attachment), f"attachment-{attachment.pk}")
+
+
+def serve_file(file: CleanFile, name: str) -> HttpResponse:
+    kind, _, extension = file.content_type.partition("/")
+    manner = "inline" if kind == "image" else "attachment"
+    disposition = f'{manner}; filename="{name}.{extension}"'
     return HttpResponse(file.data, file.content_type, headers={"Content-Disposition": disposition})
 
 

@@ -62,6 +62,10 @@ def make_subjects(cast, units, file, publish, term):
     corrective_action = planned(cast, event, term)
     review = corrective_action.review
     timeline_entry = review.timeline.create(text=f"{SECRET} too")
+    review_file = review.files.create(
+        content_type="application/pdf", data=SECRET.encode(), added_by=cast.officer, added_on=today()
+    )
+    family_question = review.family_questions.create(question=f"{SECRET} too")
     draft_timelines()
 
     fall = term("ST13")
@@ -83,6 +87,7 @@ def make_subjects(cast, units, file, publish, term):
         "rule": DeadlineRule.objects.first(),
         "api:question": question,
         "question": fall,
+        "review-file$": review_file,
         "review|new-action|^sign-off": review,
         "action": corrective_action,
         "^(receipt-|api:)?attachment$": attachment,
@@ -109,6 +114,7 @@ def make_subjects(cast, units, file, publish, term):
         "rest": "reports",
         "step": "note",
         "entry": timeline_entry.pk,
+        "asked": family_question.pk,
         "question": question.pk,
     }
 

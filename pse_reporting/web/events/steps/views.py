@@ -18,6 +18,7 @@ from pse_reporting.web.events.steps.restricting import Exclude, Hold
 from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
 from pse_reporting.web.events.steps.updating import ChangeStatus, Correct, Grade
 from pse_reporting.web.events.steps.writing import AddNote, Attach, WriteToReporter
+from pse_reporting.web.reviews.response import ChooseResponse
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
@@ -33,6 +34,7 @@ STEPS: dict[str, type[Step]] = {
     "note": AddNote,
     "attach": Attach,
     "deadline": RecordDeadline,
+    "response": ChooseResponse,
     "set-aside": SetAside,
     "link": Link,
     "exclude": Exclude,

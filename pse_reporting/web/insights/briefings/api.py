@@ -24,7 +24,7 @@ from pse_reporting.web.insights.trends.serializers import (
 from pse_reporting.web.lessons.api import LessonSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in
 
-_ONLY_ON_THE_ACTIONS_PAGE = ("description", "measure", "evidence", "terms")
+_ONLY_ON_THE_ACTIONS_PAGE = ("description", "measure", "evidence", "sent_back_because", "terms")
 
 
 class NoticeboardSerializer(serializers.Serializer[Any]):
@@ -80,6 +80,7 @@ class BoardPackSerializer(serializers.Serializer[Any]):
     clusters = ClusterSerializer(many=True)
     overdue = BriefedActionSerializer(many=True)
     overdue_checks = BriefedActionSerializer(many=True)
+    recorded_late = BriefedActionSerializer(many=True)
     fixes = FixSerializer(many=True)
 
 

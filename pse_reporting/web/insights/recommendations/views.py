@@ -30,9 +30,10 @@ def take_up(request: HttpRequest, user: User) -> HttpResponse:
         return redirect(page, as_id(request.POST[page]))
     corrective_action = adoption.corrective_action
     if adoption.is_new:
-        messages.success(request, f"Added to “{corrective_action.review}”. Check its owner and strength.")
+        followed = corrective_action.review or corrective_action.event
+        messages.success(request, f"Added to “{followed}”. Check its owner and strength.")
     else:
-        messages.success(request, "The review has this already.")
+        messages.success(request, "This is planned already.")
     return redirect("action", corrective_action.pk)
 
 

@@ -71,10 +71,10 @@ def test_a_stale_proposal_does_not_replace_what_someone_chose(cast, file, aimed_
 def test_events_that_share_no_term_propose_their_commonest(file, aimed_at, term):
     review = aimed_at(after=file("ST13")).review
     review.events.add(file("ST14"), file("ST14"))
-    assert proposed_terms(review) == [term("ST14")]
+    assert proposed_terms(list(review.events.all())) == [term("ST14")]
 
 
 def test_an_untagged_event_proposes_terms_from_its_text(with_model, file, aimed_at, term):
     review = aimed_at(after=file(narrative="Patient fell out of bed and was found on the floor")).review
     finish_readings()
-    assert {term("ST12"), term("ST13")} & set(proposed_terms(review))
+    assert {term("ST12"), term("ST13")} & set(proposed_terms(list(review.events.all())))

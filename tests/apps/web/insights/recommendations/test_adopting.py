@@ -8,7 +8,7 @@ def test_two_presses_adopt_an_earlier_corrective_action_once_with_its_strength(c
     answers = {"event": event.pk, "key": f"action {earlier.pk}", "title": "Low beds"}
     for _ in range(2):
         browser(cast.officer).post("/actions/adopt/", answers)
-    adopted = event.reviews.get().actions.get()
+    adopted = event.actions.get()
     assert adopted.strength == earlier.strength
     assert adopted.owner == cast.officer
     assert list(adopted.terms.all()) == [term("ST13")]

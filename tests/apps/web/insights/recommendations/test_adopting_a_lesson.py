@@ -13,7 +13,7 @@ def test_the_officer_titles_the_action_and_the_lesson_describes_it(cast, file, p
     (form,) = (form for form in forms_on(page) if "Add the action" in form.buttons)
     form.send(client, "Add the action", title="Start hourly rounds")
 
-    action = event.reviews.get().actions.get()
+    action = event.actions.get()
     assert action.title == "Start hourly rounds"
     assert action.description == "We now do hourly rounds."
     assert action.description in client.text(f"/actions/{action.pk}/")
