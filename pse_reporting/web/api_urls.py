@@ -18,6 +18,7 @@ from pse_reporting.web.people import urls as events_people
 from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
+from pse_reporting.web.routes import urls as routes
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.rules import urls as rules
 from pse_reporting.web.setup.scales import urls as scales
@@ -52,6 +53,7 @@ urlpatterns = [
     *receipt.calls,
     *report.calls,
     *reviews.calls,
+    *routes.calls,
     *organisation.calls,
     *rules.calls,
     *scales.calls,

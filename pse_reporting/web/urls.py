@@ -25,6 +25,7 @@ from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.redaction import urls as redaction
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
+from pse_reporting.web.routes import urls as routes
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.people import urls as people
 from pse_reporting.web.setup.retention import urls as retention
@@ -68,6 +69,7 @@ urlpatterns = [
     *redaction.pages,
     *report.pages,
     *reviews.pages,
+    *routes.pages,
     *organisation.pages,
     *people.pages,
     *retention.pages,

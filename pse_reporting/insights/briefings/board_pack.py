@@ -80,7 +80,7 @@ def board_period(officer: User, since: date | None, until: date | None) -> Perio
 
 def board_pack(officer: User, period: Period) -> BoardPack:
     """The trends reach back two years, for comparison. Corrective actions stand as they do today."""
-    require(officer, Permission.REVIEW)
+    require(officer, Permission.READ_BOARD_PACK)
     events = EVERY_EVENT.events_for(officer)
     two_years = Period.of(events, until=period.until)
     charted = Period(min(two_years.since, period.since), two_years.until)

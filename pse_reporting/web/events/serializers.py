@@ -107,6 +107,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "status",
             "assignee",
             "flagged_words",
+            "marked_term",
             "has_reply",
             "duplicate_of",
             "set_aside",

@@ -6,10 +6,11 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from narrative.assertions import Assertion
 from pse_reporting.accounts.models import User, today
-from pse_reporting.accounts.queries import Permission
+from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event, Kind
 from pse_reporting.events.places.queries import cross_references_of
@@ -45,8 +46,11 @@ from pse_reporting.web.similar_cases.views import similar_context
 EVENTS_A_PAGE = 25
 
 
-@needs(Permission.READ_EVENTS)
+@needs(Permission.READ_FIGURES)
 def event_list(request: HttpRequest, user: User) -> HttpResponse:
+    if Permission.READ_EVENTS not in permissions_of(user):
+        # Every figure leads here, and an executive gets the chart of its events in place of their list.
+        return redirect(reverse("trends", query=request.GET))
     chosen = page_filter(request, user)
     # An answer is about all events, so within a list of its own whatever is typed is searched for.
     answer = None if chosen.is_a_list_of_its_own else answer_if_asked(request, user)

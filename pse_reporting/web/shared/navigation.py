@@ -48,12 +48,13 @@ _SECTIONS = {
         _Offer("Audit", "audit", Permission.AUDIT),
     ],
     "Patterns": [
-        _Offer("Trends", "trends", Permission.READ_EVENTS),
+        _Offer("Trends", "trends", Permission.READ_FIGURES),
+        _Offer("Ask a question", "answer", Permission.READ_FIGURES),
         _Offer("Clusters", "clusters", Permission.REVIEW),
         _Offer("Factors", "factors", Permission.READ_EVENTS),
         _Offer("Compare", "compare", Permission.READ_EVENTS),
         _Offer("“Other”", "other", Permission.REVIEW),
-        _Offer("Board pack", "board-pack", Permission.REVIEW),
+        _Offer("Board pack", "board-pack", Permission.READ_BOARD_PACK),
         _Offer("Bed-days", "bed-days", Permission.IMPORT),
     ],
     "Reviews": [
@@ -82,6 +83,7 @@ _SECTIONS = {
         _Offer("Checklist", "checklist", Permission.ADMINISTER),
         _Offer("People", "users", Permission.ADMINISTER),
         _Offer("Units", "units", Permission.ADMINISTER),
+        _Offer("Routes", "routes", Permission.ADMINISTER),
         _Offer("From imports", "import-additions", Permission.ADMINISTER),
         _Offer("Alerts and deadlines", "rules", Permission.ADMINISTER),
         _Offer("Harm and risk", "harm-levels", Permission.ADMINISTER),
@@ -112,6 +114,8 @@ def home(request: HttpRequest) -> HttpResponse:
     held = permissions_of(request.user)
     if Permission.READ_EVENTS in held:
         return redirect("inbox")
+    if Permission.READ_BOARD_PACK in held:
+        return redirect("board-pack")
     if Permission.ADMINISTER in held:
         return redirect("checklist")
     return redirect("report")

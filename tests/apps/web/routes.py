@@ -4,7 +4,7 @@ import re
 
 from django.urls import get_resolver, reverse
 
-from pse_reporting.accounts.models import today
+from pse_reporting.accounts.models import Division, SpecialistTeam, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Reporter
@@ -75,8 +75,12 @@ def make_subjects(cast, units, file, publish, term):
     retagging = retag_group(officer=cast.officer, events=[similar_event], term=term("ST14"))
     attachment = event.report.attachments.create(content_type="application/pdf", data=SECRET.encode())
 
+    team = SpecialistTeam.objects.create(name="Pharmacy")
+
     # A route shows the row of the first pattern that its name matches.
     row_by_pattern = {
+        "routing-rule": team.rules.create(name="Near misses", kinds=["near_miss"]),
+        "^(api:)?team(-detail)?$": team,
         "cluster": cluster,
         "retagging": retagging,
         "huddle|noticeboard": units.alder,
@@ -103,6 +107,7 @@ def make_subjects(cast, units, file, publish, term):
         "term|branch": fall,
         "unit": units.alder,
         "site": units.alder.site,
+        "division": Division.objects.create(name="Surgery"),
         "user": cast.nurse,
     }
     value_by_parameter = {

@@ -3,12 +3,14 @@
 from functools import partial
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import require_oversight, scope_of, visible_to
+from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.events.steps.counting import Link, SetAside
@@ -19,6 +21,7 @@ from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
 from pse_reporting.web.events.steps.updating import ChangeStatus, Correct, Grade
 from pse_reporting.web.events.steps.writing import AddNote, Attach, WriteToReporter
 from pse_reporting.web.reviews.response import ChooseResponse
+from pse_reporting.web.routes.steps import HandBack, Refer, TakeBack
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
@@ -41,6 +44,9 @@ STEPS: dict[str, type[Step]] = {
     "acknowledge": Acknowledge,
     "accept-grade": AcceptGrade,
     "hold": Hold,
+    "refer": Refer,
+    "take-back": TakeBack,
+    "hand-back": HandBack,
     "thanks": PassOnThanks,
     "not-good-care": CountAsAnEvent,
     "answer": RecordAnswer,
@@ -56,6 +62,8 @@ def event_step(request: HttpRequest, user: User, pk: int, step: str) -> HttpResp
     form_class = STEPS[step]
     if form_class.for_officers:
         require_oversight(user, event)
+    elif not form_class.for_specialists_too and only_advises(user, scope_of(user), event):
+        raise PermissionDenied
     initial = {"deadline": request.GET.get("deadline")}
     form = form_class(user, event, posted(request), request.FILES or None, initial=initial)
     if form.is_valid():

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import units_in_scope
+from pse_reporting.events.queries import reader_of_figures, units_in_scope
 from pse_reporting.insights.briefings.queries import BriefedAction, board_pack, huddle, noticeboard
 from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
@@ -62,7 +62,7 @@ class FixSerializer(serializers.Serializer[Any]):
     outcome = OutcomeSerializer()
 
 
-class BoardPackSerializer(serializers.Serializer[Any]):
+class PackFiguresSerializer(serializers.Serializer[Any]):
     period = PeriodSerializer()
     trend = TrendSerializer()
     serious_trend = TrendSerializer()
@@ -72,11 +72,14 @@ class BoardPackSerializer(serializers.Serializer[Any]):
     serious_count = serializers.IntegerField(
         source="harmful.count", help_text="The serious events that happened in the period."
     )
-    serious = EventSerializer(many=True, source="serious_events")
     serious_sentence = serializers.CharField(source="for_the_board.selection.sentence")
     serious_total = serializers.IntegerField(
         source="for_the_board.count", help_text="How many `serious` would hold if it had no limit."
     )
+
+
+class BoardPackSerializer(PackFiguresSerializer):
+    serious = EventSerializer(many=True, source="serious_events")
     clusters = ClusterSerializer(many=True)
     overdue = BriefedActionSerializer(many=True)
     overdue_checks = BriefedActionSerializer(many=True)
@@ -102,14 +105,16 @@ class UnitHuddle(views.APIView):
 
 
 class Board(views.APIView):
-    permission_classes = needs(Permission.REVIEW)
+    permission_classes = needs(Permission.READ_BOARD_PACK)
 
     @extend_schema(parameters=[PeriodSerializer(partial=True)], responses=BoardPackSerializer)
     def get(self, request: Request) -> Response:
-        officer = signed_in(request)
+        """An executive is given the figures alone, without the lists from `serious` on."""
+        reader = reader_of_figures(signed_in(request))
         form = PeriodForm(request.query_params)
         if not form.is_valid():
             messages_by_field = {name: list(map(str, errors)) for name, errors in form.errors.items()}
             raise serializers.ValidationError(messages_by_field)
-        pack = board_pack(officer, form.period(officer))
-        return Response(BoardPackSerializer(pack, context={"request": request}).data)
+        pack = board_pack(reader, form.period(reader))
+        serializer = PackFiguresSerializer if reader.is_only_counting else BoardPackSerializer
+        return Response(serializer(pack, context={"request": request}).data)

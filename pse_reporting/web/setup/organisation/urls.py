@@ -11,6 +11,8 @@ pages = [
     route("units/", views.unit_list, shows.NO_REPORTS, name="units"),
     route("units/<int:pk>/", views.edit_unit, shows.NO_REPORTS, name="unit"),
     route("units/sites/<int:pk>/", views.edit_site, shows.NO_REPORTS, name="site"),
+    route("units/divisions/new/", views.edit_division, shows.NO_REPORTS, name="new-division"),
+    route("units/divisions/<int:pk>/", views.edit_division, shows.NO_REPORTS, name="division"),
 ]
 
 calls = [
