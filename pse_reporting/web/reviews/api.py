@@ -158,6 +158,7 @@ class ReviewViewSet(viewsets.ReadOnlyModelViewSet[Review]):
         save_family_question(user=signed_in(request), question=question)
         return self.retrieve(request)
 
+    @extend_schema(responses={204: None})
     @asked.mapping.delete
     def remove_asked(self, request: Request, pk: str, asked: int) -> Response:
         question = get_object_or_404(self.get_object().family_questions, pk=asked)
