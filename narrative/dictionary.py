@@ -122,6 +122,14 @@ class Dictionary:
             yield Word(text[first.start() : last.end()], plain, first.start())
             position += length
 
+    def drugs_in(self, text: str) -> Iterator[Word]:
+        """Take a text, and yield the words and phrases in it that name a drug, misspelt or not."""
+        for word in self.read(text):
+            mended = tuple(self._mended(part) for part in WORD.findall(word.typed))
+            entry = self._by_words.get(mended)
+            if entry and entry.kind == Kind.DRUG and word.plain == entry.plain:
+                yield word
+
     def in_plain_words(self, text: str) -> str:
         """Take a text, and return its plain words with spaces between them and no punctuation."""
         return " ".join(word.plain for word in self.read(text))
