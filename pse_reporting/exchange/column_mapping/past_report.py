@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ontology import Tags
 from ontology.tables import Row
 from pse_reporting.events.models import Person
+from pse_reporting.exchange.column_mapping.answers import AnswerCells
 from pse_reporting.exchange.column_mapping.places import Place
-from pse_reporting.taxonomy.models import Question
 
 TEXT_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson")
 
@@ -40,7 +40,7 @@ class PastReport:
     states_status: bool = False  # Otherwise it is closed only because imported events are.
     reporter: str = ""
     duplicate_of: str = ""
-    answers: abc.Mapping[Question, str] = field(default_factory=dict)
+    answers: AnswerCells = field(default_factory=dict)
     kept_from: tuple[str, ...] = ()  # These are usernames.
     hides_exclusions: bool = False
     own_facts: OwnFacts = OwnFacts()

@@ -13,6 +13,11 @@ from ontology import Tags
 from ontology.tables import Problem, Row, TableError
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Status
+from pse_reporting.exchange.column_mapping.answers import (
+    answer_cells,
+    answer_columns_among,
+    problems_of_answers,
+)
 from pse_reporting.exchange.column_mapping.categories import Categories
 from pse_reporting.exchange.column_mapping.cells import Cells
 from pse_reporting.exchange.column_mapping.denials import reason_in, says_no, says_nothing
@@ -26,7 +31,6 @@ from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED
 from pse_reporting.exchange.spreadsheets.sheets import TOO_MANY_ROWS, Sheet
 from pse_reporting.exchange.spreadsheets.term_cells import TOO_MANY_TERMS, has_too_many_terms
 from pse_reporting.limits import IMPORT_PROBLEMS, IMPORT_ROWS, KEPT_TEXT_A_ROW, NAME_LENGTH
-from pse_reporting.taxonomy.models import Question
 
 # When the mapping gives one of these another meaning, the file's own words are kept too.
 _TRANSLATED_CHOICES = (
@@ -71,11 +75,10 @@ class PastReports:
         self._sheet = sheet
         self._mapping = mapping
         self._cells = Cells(sheet, mapping, self.problems)
-        # A kept column that is headed with a follow-up question holds the answers to it.
+        # A kept column that is headed with a question holds the answers to it.
         kept = mapping.headings_of(KEEP)
-        questions = Question.objects.select_related("term")
-        self._questions = {str(question): question for question in questions if str(question) in kept}
-        self.kept = [heading for heading in kept if heading not in self._questions]
+        self._answer_columns = answer_columns_among(kept)
+        self.kept = [heading for heading in kept if heading not in self._answer_columns]
 
     def look_up_terms(self) -> None:
         """Call this before the first pass. Terms can come and go while an import waits for its turn."""
@@ -91,6 +94,7 @@ class PastReports:
                 self._cells.note_problem(report.row, "narrative", "Say what happened, or give terms.")
             if has_too_many_terms(report.tags):
                 self._cells.note_problem(report.row, "", TOO_MANY_TERMS)
+            self.problems.extend(problems_of_answers(report.row, report.answers))
             yield report
 
     def _events(self, places: Places) -> Iterator[PastReport]:
@@ -183,7 +187,7 @@ class PastReports:
             states_status=bool(cells.meaning("status", cells.value(row, "status"))),
             reporter=cells.value(row, "reporter"),
             duplicate_of=cells.value(row, "duplicate_of"),
-            answers={question: row[heading] for heading, question in self._questions.items() if row[heading]},
+            answers=answer_cells(row, self._answer_columns),
             kept_from=cells.parsed(row, "kept_from", _usernames) or (),
             hides_exclusions=cells.text(row, "kept_from") == NOT_SHOWN,
             own_facts=self._own_facts(row),

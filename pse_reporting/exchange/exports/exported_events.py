@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ontology import Tags
-from pse_reporting.events.models import Event, Report, Source
+from pse_reporting.events.models import Answer, Event, Report, Source
 from pse_reporting.events.sight.scope import Scope
+from pse_reporting.exchange.exports.answer_cells import answer_cell
 from pse_reporting.exchange.exports.people_columns import PeopleCells
 from pse_reporting.exchange.exports.restrictions import Restrictions
+from pse_reporting.exchange.spreadsheets.answer_columns import AnswerColumn
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED, term_key
 from pse_reporting.taxonomy.catalogue import Catalogue
 
@@ -24,7 +26,7 @@ class ExportedEvent:
     terms: Catalogue
     tags: Tags
     implied_classes: dict[str, list[str]]  # Their labels, by the scheme that they belong to.
-    answers: dict[int, str]  # By the id of the question.
+    answers: list[Answer]
 
     def duplicate_of(self) -> str:
         """An event that the person cannot see is not named."""
@@ -78,8 +80,8 @@ class ExportedEvent:
     def classes_of(self, system: str) -> str:
         return _as_list(self.implied_classes.get(system, ()))
 
-    def answer_to(self, question_id: int) -> str:
-        return self.answers.get(question_id, "")
+    def answer_in(self, column: AnswerColumn) -> str:
+        return answer_cell(column, self.answers)
 
     def _terms_from_linked_reports(self, *, removed: bool) -> str:
         if not self.has_all_its_reports:

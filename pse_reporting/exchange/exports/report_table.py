@@ -9,11 +9,13 @@ from functools import partial
 from django.db.models import QuerySet
 
 from ontology.crosswalks import SYSTEMS
+from ontology.questionnaires import AnswerType
 from ontology.text import squash
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.exchange.exports.answer_cells import answered_columns
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
 from pse_reporting.exchange.exports.people_columns import people_cells
 from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
@@ -21,7 +23,6 @@ from pse_reporting.exchange.spreadsheets.columns import PEOPLE, field_headings, 
 from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, Cell
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
-from pse_reporting.taxonomy.models import Question
 
 _Getter = Callable[[ExportedEvent], object]
 
@@ -96,7 +97,7 @@ class ReportTable:
 
     def rows(self) -> Iterator[list[Cell]]:
         events = with_details(self._events).select_related("duplicate_of")
-        events = events.prefetch_related("people", "reports__answers").order_by("pk")
+        events = events.prefetch_related("people", "reports", "answers").order_by("pk")
         for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
             exported = self._as_exported(event)
             yield [_as_cell(column.get(exported)) for column in self._columns]
@@ -118,9 +119,9 @@ class ReportTable:
             yield _Column(name, partial(ExportedEvent.classes_of, system=system))
 
     def _question_columns(self) -> Iterator[_Column]:
-        answered = Question.objects.filter(answers__report__event__in=self._events)
-        for question in answered.select_related("term").distinct():
-            yield _Column(str(question), partial(ExportedEvent.answer_to, question_id=question.pk))
+        for column in answered_columns(self._events):
+            may_be_long = column.question.type == AnswerType.SEVERAL_CHOICES
+            yield _Column(column.heading, partial(ExportedEvent.answer_in, column=column), may_be_long)
 
     def _kept_columns(self, beside: list[_Column]) -> Iterator[_Column]:
         """The columns that imports kept as text."""
@@ -147,7 +148,7 @@ class ReportTable:
             terms=self._terms,
             tags=self._terms.tags(term_ids),
             implied_classes=self._implied_classes(term_ids),
-            answers={answer.question_id: answer.value for answer in report.answers.all()},
+            answers=list(event.answers.all()),
         )
 
     def _implied_classes(self, term_ids: list[int]) -> dict[str, list[str]]:

@@ -20,6 +20,7 @@ from pse_reporting.events.models import (
 )
 from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.events.routes.marks import flag_concerns
+from pse_reporting.exchange.column_mapping.answers import answer_rows
 from pse_reporting.exchange.column_mapping.past_report import PastReport
 from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.exchange.imports.exclusions import exclude_by_username
@@ -95,8 +96,7 @@ def _annotations(pairs: _Pairs) -> Iterator[Annotation]:
 
 def _answers(pairs: _Pairs) -> Iterator[Answer]:
     for past, report in pairs:
-        for question, value in past.answers.items():
-            yield Answer(event_id=report.event_id, report=report, question=question, value=value)
+        yield from answer_rows(past.answers, report)
 
 
 def _reporters(pairs: _Pairs) -> Iterator[Reporter]:
