@@ -41,5 +41,5 @@ class Command(PseCommand):
         self.stdout.write(f"The demo hospital is at {address}/. Its reports are fictional and model-written.")
         self.stdout.write(f"Sign in with the password “{PASSWORD}” as:")
         for username, person in PEOPLE.items():
-            self.stdout.write(f"  {username:<8} {person.description}")
+            self.stdout.write(f"  {username:<12} {person.description}")
         self.stdout.flush()
