@@ -35,8 +35,7 @@ def terms(each: Sequence[Term], any_of: Sequence[Term], none_of: Sequence[Term])
 def units(any_of: Sequence[Unit], none_of: Sequence[Unit], placed_by: PlacedBy) -> Iterator[str]:
     is_by_finding = placed_by == PlacedBy.FOUND
     if any_of:
-        verb = "found" if is_by_finding else "that arose"
-        yield f"{verb} in {_listed(map(_unit_name, any_of), 'or')}"
+        yield f"{placed_by.verb} in {_listed(map(_unit_name, any_of), 'or')}"
     elif not is_by_finding:
         yield "that arose in our care"
     if none_of:

@@ -10,6 +10,7 @@ from django.db.models.functions import TruncMonth
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events import selection_words
+from pse_reporting.events.places.choosing import PlacedBy
 from pse_reporting.events.selection import DatedBy, Narrowing
 from pse_reporting.insights.models import BedDays, Member
 from pse_reporting.matching.text.loaded_models import finder
@@ -22,18 +23,19 @@ class WithBedDays(Narrowing):
 
     unit_ids: frozenset[int]
     dated_by: DatedBy
+    placed_by: PlacedBy
 
     @classmethod
-    def on(cls, units: Iterable[Unit], dated_by: DatedBy) -> Self:
-        return cls(frozenset(unit.pk for unit in units), dated_by)
+    def on(cls, units: Iterable[Unit], dated_by: DatedBy, placed_by: PlacedBy) -> Self:
+        return cls(frozenset(unit.pk for unit in units), dated_by, placed_by)
 
     def condition(self) -> Q:
         day = ExpressionWrapper(self.dated_by.day_through(OuterRef), DateField())
-        entries = BedDays.objects.filter(unit=OuterRef("unit"), month=TruncMonth(day))
-        return Q(Exists(entries), unit__in=self.unit_ids)
+        entries = BedDays.objects.filter(unit=self.placed_by.unit_through(OuterRef), month=TruncMonth(day))
+        return Q(Exists(entries)) & self.placed_by.on(self.unit_ids)
 
     def phrase(self) -> str:
-        return "in the units whose bed-days make up the rate"
+        return f"{self.placed_by.verb} in the units whose bed-days make up the rate"
 
     def parameter(self) -> tuple[str, str]:
         return "with_bed_days", "true"

@@ -31,6 +31,11 @@ class PlacedBy(models.TextChoices):
         """The events that count at all."""
         return Q(arose_outside=False) if self == PlacedBy.AROSE else Q()
 
+    @property
+    def verb(self) -> str:
+        """Words that can stand between "Events" and "in Alder ward"."""
+        return "found" if self == PlacedBy.FOUND else "that arose"
+
     def on(self, units: Collection[Unit] | Collection[int]) -> Q:
         found_there = Q(unit__in=units)
         if self == PlacedBy.FOUND:

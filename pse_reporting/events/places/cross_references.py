@@ -44,4 +44,4 @@ class WithReference(Narrowing):
         return f"with the reference “{self.typed}”"
 
     def parameter(self) -> tuple[str, str]:
-        return "cross_reference", self.typed
+        return "typed_reference", self.typed

@@ -8,6 +8,8 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.places.choosing import Origin, PlacedBy
+from pse_reporting.events.places.narrowings import WithOrigin
 from pse_reporting.events.selection import Selection
 from pse_reporting.events.visibility import units_in_scope, visible_to
 from pse_reporting.insights.briefings.briefed_actions import BriefedAction, as_briefed_to
@@ -26,7 +28,9 @@ from pse_reporting.reviews.corrective_actions.sight import actions_for_units, re
 from pse_reporting.reviews.models import Action
 
 EVERY_EVENT = Selection()
-SERIOUS_HARM = Selection(least_harm=Harm.MODERATE)
+SERIOUS_HARM = Selection(least_harm=Harm.MODERATE, placed_by=PlacedBy.AROSE)
+_OUR_OWN = Selection(placed_by=PlacedBy.AROSE)
+_SERIOUS_FROM_OUTSIDE = Selection(least_harm=Harm.MODERATE).narrowed(WithOrigin(Origin.ANOTHER_ORGANISATION))
 _USUAL_MONTHS_BACK = 3
 
 
@@ -49,6 +53,7 @@ class BoardPack:
     # The events that happened in the period, and those of them that did serious harm.
     happened: Counted
     harmful: Counted
+    harmful_from_outside: Counted  # These arose in other organisations, and are not in `harmful`.
     # The serious events that the board is told of, whenever they happened.
     for_the_board: Counted
     serious: list[SeriousEvent]  # These are only the worst of them, if there are many.
@@ -85,7 +90,7 @@ def board_pack(officer: User, period: Period) -> BoardPack:
     two_years = Period.of(events, until=period.until)
     charted = Period(min(two_years.since, period.since), two_years.until)
     happened = Counted.of(EVERY_EVENT.between(period.since, period.until), officer)
-    for_the_board = Counted.of(EVERY_EVENT.narrowed(ForTheBoard(period.since, period.until)), officer)
+    for_the_board = Counted.of(_OUR_OWN.narrowed(ForTheBoard(period.since, period.until)), officer)
     clusters = clusters_visible_to(officer).filter(found_on__lte=period.until, growing_on__gte=period.since)
     corrective_actions = _corrective_actions_of(officer)
     done = reviewed_actions(officer).filter(dropped=False, done_on__range=(charted.since, period.until))
@@ -94,6 +99,7 @@ def board_pack(officer: User, period: Period) -> BoardPack:
         period=period,
         happened=happened,
         harmful=Counted.of(SERIOUS_HARM.between(period.since, period.until), officer),
+        harmful_from_outside=Counted.of(_SERIOUS_FROM_OUTSIDE.between(period.since, period.until), officer),
         for_the_board=for_the_board,
         serious=worst_of(for_the_board.events, period),
         charted=charted,

@@ -14,7 +14,7 @@ from pse_reporting.events.visibility import kept_from_unit, scope_of
 from pse_reporting.insights.briefings.briefed_actions import BriefedAction, as_briefed_to
 from pse_reporting.insights.briefings.counting import Counted
 from pse_reporting.insights.briefings.good_care import good_care_to_share
-from pse_reporting.insights.briefings.narrowings import SharedWithUnit
+from pse_reporting.insights.briefings.narrowings import AroseInUnit, SharedWithUnit
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.reviews.corrective_actions.owed import TO_DO, to_check_by, to_do_by
 from pse_reporting.reviews.corrective_actions.sight import actions_for_units, telling_of
@@ -32,6 +32,7 @@ _WEEK_BEFORE_TODAY = timedelta(days=6)
 class Huddle:
     events: Counted
     good_catches: Counted
+    found_elsewhere: Counted
     good_care: QuerySet[Event]
     lessons: QuerySet[Lesson]
     actions: list[BriefedAction]
@@ -66,6 +67,7 @@ def huddle(user: User, unit: Unit) -> Huddle:
         events=Counted.of(replace(week, not_kinds=_GOOD_CATCHES), user),
         good_catches=Counted.of(replace(week, kinds=_GOOD_CATCHES), user),
         good_care=good_care_to_share(user, unit, days),
+        found_elsewhere=Counted.of(replace(week, narrowings=(AroseInUnit(unit),)), user),
         lessons=_new_lessons(),
         actions=as_briefed_to(user, corrective_actions.filter(to_do_by(soon) | (TO_DO & Q(pk__in=own)))),
         checks=as_briefed_to(user, corrective_actions.filter(to_check_by(soon))),

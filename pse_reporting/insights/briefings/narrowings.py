@@ -9,6 +9,7 @@ from django.db.models import Q
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events import selection_words
 from pse_reporting.events.models import SERIOUS_HARMS, Status
+from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.events.visibility import kept_from_unit
 from pse_reporting.reviews.models import Upgrade
@@ -24,10 +25,26 @@ class SharedWithUnit(Narrowing):
         return Q(unit=self.unit) & ~Q(pk__in=kept_from_unit(self.unit))
 
     def phrase(self) -> str:
-        return f"for {self.unit.name}'s huddle"
+        return f"found in {self.unit.name} that its huddle may hear"
 
     def parameter(self) -> tuple[str, str]:
         return "huddle", str(self.unit.pk)
+
+
+@dataclass(frozen=True)
+class AroseInUnit(Narrowing):
+    """What other units found that the unit's huddle should hear of."""
+
+    unit: Unit
+
+    def condition(self) -> Q:
+        return Q(arose_on=self.unit) & ~Q(pk__in=kept_from_unit(self.unit))
+
+    def phrase(self) -> str:
+        return f"found elsewhere that arose in {self.unit.name} and that its huddle may hear"
+
+    def parameter(self) -> tuple[str, str]:
+        return "huddle_arose", str(self.unit.pk)
 
 
 @dataclass(frozen=True)
@@ -61,7 +78,7 @@ class ForTheBoard(Narrowing):
     def phrase(self) -> str:
         days = selection_words.days(self.since, self.until)
         return (
-            "with moderate harm or worse "
+            f"with {serious_harm_in_a_sentence()} "
             f"that happened, were reported or were upgraded {days}, or are still open"
         )
 

@@ -88,7 +88,7 @@ def _trend(user: User, selection: Selection) -> Answer:
     events = selection.events_for(user)
     trends = [count_trend(events, period)]
     verdict = [verdicts.on_trend(trends[0])]
-    rates = rate_trend(events, units_covered(selection, user), period)
+    rates = rate_trend(events, units_covered(selection, user), selection.placed_by, period)
     if any(point.events for point in rates.points):
         trends.append(rates)
         on_rates = verdicts.on_trend(rates)

@@ -55,6 +55,7 @@ def whole_period(user: User, selection: Selection) -> Period:
 def rate_of(user: User, selection: Selection) -> Rate | None:
     """The sum of the months of its chart of rates, so that the two agree."""
     units = units_covered(selection, user)
-    months = rate_trend(selection.events_for(user), units, whole_period(user, selection)).points
+    period = whole_period(user, selection)
+    months = rate_trend(selection.events_for(user), units, selection.placed_by, period).points
     bed_days = round(sum(month.exposure for month in months) * _PER_BED_DAYS)
     return Rate(sum(month.events for month in months), bed_days) if bed_days else None

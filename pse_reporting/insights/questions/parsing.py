@@ -16,6 +16,7 @@ from pse_reporting.events.visibility import scope_of
 from pse_reporting.insights.questions.asked_days import AskedDays, asked_days, present_like
 from pse_reporting.insights.questions.conditions import Condition, dimension_of, read_conditions
 from pse_reporting.insights.questions.meanings import Field, Piece, Value
+from pse_reporting.insights.questions.placing import placed
 from pse_reporting.insights.questions.question import Question
 from pse_reporting.insights.questions.selecting import selection_of
 from pse_reporting.insights.questions.vocabulary import Vocabulary
@@ -104,7 +105,7 @@ class _Parser:
             self._notes += phrase.notes
 
         dated_by = DatedBy.REPORTED if conditions.is_by_day_reported else DatedBy.HAPPENED
-        question = self._question(intent, conditions.found, days, dated_by)
+        question = placed(self._question(intent, conditions.found, days, dated_by), pieces)
         unused = [*_words_at(self._not_understood, self._text), *self._missing]
         return ParsedQuestion(question, unused, list(dict.fromkeys(self._notes)))
 
@@ -173,6 +174,8 @@ def _is_a_long_name(piece: Piece) -> bool:
     if piece.role or " " not in piece.words.replace("-", " "):
         return False
     value = piece.values[0]
+    if value.field == Field.HARM:
+        return any(character.isdigit() for character in piece.words)  # A hospital may say "Level 3".
     is_a_subject = value.term is not None and value.term.axis.kind == AxisKind.SUBJECT
     return is_a_subject or value.field in (Field.UNIT, Field.SITE, Field.MENTION)
 

@@ -1,13 +1,24 @@
-"""The words that mean the same in every installation: grammar, harm, kinds of event and who was affected."""
+"""The plain words of a question: grammar, harm, kinds of event and who was affected."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from patterns.named_days import WEEKDAYS
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.models import Affected, Harm, Kind, Status
+from pse_reporting.events.places.choosing import PlacedBy
+from pse_reporting.events.scales.harm_levels import HarmLevel
 from pse_reporting.insights.questions.meanings import Field, Meaning, Role, Value
 
 EVENT_NOUNS = ["event", "incident", "error", "problem", "issue", "mistake", "case", "concern", "report"]
+PLACED_BY_WORD = {
+    "found": PlacedBy.FOUND,
+    "discovered": PlacedBy.FOUND,
+    "arose": PlacedBy.AROSE,
+    "arise": PlacedBy.AROSE,
+    "arising": PlacedBy.AROSE,
+    "originate": PlacedBy.AROSE,
+    "originated": PlacedBy.AROSE,
+}
 
 # A word belongs here only if leaving it out can never change which events are meant.
 _PHRASES_BY_ROLE = {
@@ -46,7 +57,12 @@ _PHRASES_BY_ROLE = {
         "reported, logged, filed, submitted, raised, recorded, received, we report, we reported, we log, "
         "file, submit"
     ),
-    Role.HAPPENED: "happen, happens, happened, happening, occur, occurs, occurred, occurring, took place",
+    Role.HAPPENED: ", ".join(
+        [
+            "happen, happens, happened, happening, occur, occurs, occurred, occurring, took place",
+            *PLACED_BY_WORD,
+        ]
+    ),
     # These hold a word that is understood alone, and mean something that no filter can say.
     Role.UNKNOWN: (
         "by staff, from staff, by patient, by visitor, staff error, staff reported, never event, other"
@@ -73,25 +89,39 @@ _OR_WORSE = [
     "plus",
 ]
 _OR_MILDER = ["or less", "or below", "and below", "or lower"]
-_SERIOUS = "“{words}” is read as moderate harm or worse."
 
 
-def plain_meanings() -> Iterator[tuple[str, Meaning]]:
+def plain_meanings(harm_levels: Mapping[str, HarmLevel]) -> Iterator[tuple[str, Meaning]]:
+    """The hospital's names for harm come before the usual ones, so they are the likelier meaning."""
     for role, phrases in _PHRASES_BY_ROLE.items():
         for phrase in phrases.split(", "):
             yield phrase, role
-    yield from _harms()
+    yield from _own_harms(harm_levels)
+    yield from _harms(harm_levels)
     yield from _circumstances()
     yield from _weekdays()
 
 
-def _harms() -> Iterator[tuple[str, Value]]:
+def _own_harms(harm_levels: Mapping[str, HarmLevel]) -> Iterator[tuple[str, Value]]:
+    for level in harm_levels.values():
+        if not level.is_renamed:
+            continue
+        yield level.name, Value.of(Field.HARM, level.grade)
+        if level.grade in _NAMES_OF_GRADE:
+            yield from _phrases_of_grade(Harm(level.grade), level.name.casefold().removesuffix(" harm"))
+        else:
+            yield f"{level.name} harm", Value.of(Field.HARM, level.grade)
+
+
+def _harms(harm_levels: Mapping[str, HarmLevel]) -> Iterator[tuple[str, Value]]:
     for grade, names in _NAMES_OF_GRADE.items():
         for name in names:
             yield from _phrases_of_grade(grade, name)
 
     any_harm = Value.of(Field.HARM, *at_least(Harm.MILD))
-    serious = Value.of(Field.HARM, *at_least(Harm.MODERATE), note=_SERIOUS)
+    serious_harm = harm_levels[Harm.MODERATE].in_a_sentence
+    note = f"“{{words}}” is read as {serious_harm} or worse."
+    serious = Value.of(Field.HARM, *at_least(Harm.MODERATE), note=note)
     for noun in _HARM_NOUNS:
         yield noun, any_harm
         yield f"no {noun}", Value.of(Field.HARM, Harm.NONE)

@@ -15,6 +15,8 @@ from narrative.words import everyday_words, word_hash
 from ontology import AxisKind
 from ontology.text import fold
 from pse_reporting.accounts.models import Unit
+from pse_reporting.events.scales.harm_levels import HarmLevel
+from pse_reporting.events.scales.in_use import scales
 from pse_reporting.insights.questions.meanings import Field, Meaning, Piece, Role, Value
 from pse_reporting.insights.questions.plain_words import EVENT_NOUNS, plain_meanings
 from pse_reporting.matching.text.loaded_models import finder
@@ -111,7 +113,7 @@ class _Names:
 
 class Vocabulary:
     def __init__(self) -> None:
-        self._plain = _plain_names()
+        self._plain = _plain_names(tuple(scales().harm.values()))
         self._places = _Names(_place_names())
         self._terms = _term_names(catalogue())
         self._dictionary = dictionary()
@@ -200,8 +202,8 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=1)
-def _plain_names() -> _Names:
-    return _Names(plain_meanings())
+def _plain_names(harm_levels: tuple[HarmLevel, ...]) -> _Names:
+    return _Names(plain_meanings({level.grade: level for level in harm_levels}))
 
 
 def _place_names() -> Iterator[tuple[str, Value]]:

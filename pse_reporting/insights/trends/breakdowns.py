@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from ontology import AxisKind
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event
+from pse_reporting.events.places.choosing import PlacedBy
 from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_of
 from pse_reporting.taxonomy.models import Axis, Term
 from similarity.space import Integers, Mask
@@ -37,7 +38,12 @@ class Breakdown:
     rows: list[HeatRow]  # They are in order of name, because units are never ranked.
 
 
-def breakdown(events: QuerySet[Event], axis: Axis | None = None, chosen: Sequence[Term] = ()) -> Breakdown:
+def breakdown(
+    events: QuerySet[Event],
+    axis: Axis | None = None,
+    chosen: Sequence[Term] = (),
+    placed_by: PlacedBy = PlacedBy.FOUND,
+) -> Breakdown:
     """Count the events by the terms of the axis, which by default is that for what went wrong."""
     matrix = term_matrix_of(events)
     total = len(matrix.event_ids)
@@ -50,7 +56,17 @@ def breakdown(events: QuerySet[Event], axis: Axis | None = None, chosen: Sequenc
     term_ids = _terms_with_a_bar(matrix, axis, chosen)
     in_bar = matrix.counts_under[:, term_ids].toarray()
     terms = [matrix.catalogue.terms[term_id] for term_id in term_ids]
-    return Breakdown(total, bars=_bars(terms, in_bar), rows=_heat_rows(matrix.unit_ids, in_bar))
+    unit_ids = matrix.unit_ids if placed_by == PlacedBy.FOUND else _where_they_arose(events, matrix)
+    return Breakdown(total, bars=_bars(terms, in_bar), rows=_heat_rows(unit_ids, in_bar))
+
+
+def _where_they_arose(events: QuerySet[Event], matrix: TermMatrix) -> Integers:
+    """The id of a unit for each row of the matrix."""
+    arose_on = dict(events.exclude(arose_on=None).order_by().values_list("pk", "arose_on"))
+    unit_ids = matrix.unit_ids.copy()
+    for row in np.flatnonzero(np.isin(matrix.event_ids, list(arose_on))):
+        unit_ids[row] = arose_on[matrix.event_ids[row]]
+    return unit_ids
 
 
 def _terms_with_a_bar(matrix: TermMatrix, axis: Axis, chosen: Sequence[Term]) -> list[int]:

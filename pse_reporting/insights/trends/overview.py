@@ -39,7 +39,7 @@ def overview(
     period = Period.of(archive, selection.since, selection.until, selection.dated_by)
     rates = rates or charting.kind == ChartKind.U
     if rates:
-        trend = rate_trend(events, units_covered(selection, user), period, charting)
+        trend = rate_trend(events, units_covered(selection, user), selection.placed_by, period, charting)
     else:
         trend = count_trend(events, period, charting)
     return Overview(
@@ -47,7 +47,9 @@ def overview(
         period=period,
         rates=rates,
         trend=trend,
-        breakdown=breakdown(period.within(events), axis, selection.terms or selection.any_terms),
+        breakdown=breakdown(
+            period.within(events), axis, selection.terms or selection.any_terms, selection.placed_by
+        ),
         triage=wait_trend(events, WAIT_FOR_A_FIRST_LOOK, period, charting),
         closing=wait_trend(events, WAIT_FOR_CLOSING, period, charting),
     )

@@ -8,6 +8,7 @@ from django.db.models import Count, QuerySet, Sum
 
 from pse_reporting.accounts.models import Unit, today
 from pse_reporting.events.models import Event
+from pse_reporting.events.places.choosing import PlacedBy
 from pse_reporting.insights.filters import WithBedDays
 from pse_reporting.insights.models import BedDays
 from pse_reporting.insights.periods import Period
@@ -36,7 +37,11 @@ def count_trend(events: QuerySet[Event], period: Period, charting: Charting = Ch
 
 
 def rate_trend(
-    events: QuerySet[Event], units: QuerySet[Unit], period: Period, charting: Charting = Charting()
+    events: QuerySet[Event],
+    units: QuerySet[Unit],
+    placed_by: PlacedBy,
+    period: Period,
+    charting: Charting = Charting(),
 ) -> Trend:
     """Events per 1,000 bed-days. An event counts only if it is on one of the units, in a month with bed-days.
 
@@ -44,7 +49,7 @@ def rate_trend(
     """
     entries = BedDays.objects.filter(unit__in=units, month__range=(period.month, period.until)).order_by()
     bed_days_by_month = dict(entries.values_list("month").annotate(Sum("count")))
-    counted = events.filter(WithBedDays.on(units, period.dated_by).condition())
+    counted = events.filter(WithBedDays.on(units, period.dated_by, placed_by).condition())
     count_by_month = by_month(_count_by_day(counted, period))
 
     trend = chart_rates(count_by_month, bed_days_by_month, period, charting, today())
@@ -56,17 +61,17 @@ def rate_trend(
     all_events = period.within(events).count()
     notes = [
         *trend.notes,
-        *_notes_on_units(entries, months=len(points)),
+        *_notes_on_units(entries, placed_by, months=len(points)),
         *_note_on_left_out("Months with no bed-days entered", kept=len(points), of=len(period.months())),
         *_note_on_left_out("Events outside those bed-days", count_by_month.total(), of=all_events),
     ]
     return replace(trend, points=points, notes=tuple(notes))
 
 
-def _notes_on_units(entries: QuerySet[BedDays], months: int) -> list[str]:
+def _notes_on_units(entries: QuerySet[BedDays], placed_by: PlacedBy, months: int) -> list[str]:
     names = [unit.name for unit in Unit.objects.filter(pk__in=entries.values("unit"))]
     which = ", ".join(names) if len(names) <= _MOST_UNITS_NAMED else f"{len(names)} units"
-    notes = [f"It counts the events and bed-days of {which}."]
+    notes = [f"It counts the events and bed-days of {which}.", f"An event counts {placed_by.label.lower()}."]
     if entries.count() < len(names) * months:
         notes.append("Some months lack a unit's bed-days, and so leave out its events too.")
     return notes

@@ -14,6 +14,7 @@ from pse_reporting.events.people.following import (
     require_one_person,
 )
 from pse_reporting.events.reporters.conversation import reports_with_a_reporter, send_message
+from pse_reporting.events.scales.in_use import harm_in_a_sentence
 from pse_reporting.events.visibility import scope_of
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.handling import handling
@@ -76,7 +77,9 @@ def accept_lower_grade(*, officer: User, event: Event, version: int | None = Non
             raise editing.NothingChangedError("No lower grade is waiting to be accepted.")
         detail = "Accepted a person's lower grade."
         if event.unaccepted_harm:
-            detail = f"Accepted the lower grade, {event.get_harm_display().lower() or 'ungraded'}."
+            detail = (
+                f"Accepted the lower grade, {harm_in_a_sentence(event.harm) if event.harm else 'ungraded'}."
+            )
         audit.record(officer, "grade.accepted", event, detail=detail)
         accept_grades(officer, event)
         event.version += 1

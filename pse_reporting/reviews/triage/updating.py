@@ -118,6 +118,8 @@ def _change(user: User, scope: Scope, event: Event, wanted: Mapping[str, Any], r
         grade_harm(user, event, changes.pop("harm"), reason, is_officer=is_officer)
     if "affected" in changes:
         follow_affected(event, changes["affected"])
+    if event.arose_on and changes.get("unit") == event.arose_on:
+        changes["arose_on"] = None  # It now arose where it was found.
     editing.apply(user, event, changes)
     if "unit" in changes:
         _swap_unit_terms(user, event)

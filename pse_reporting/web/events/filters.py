@@ -18,13 +18,23 @@ from pse_reporting.web.shared.picker import TermPicker
 
 # These come with a link, and have no field on the page. Clearing the form keeps those that make a list.
 _LIST_FIELDS = ("uncounted", "expiring", "prevented_by")
-_MARK_FIELDS = ("triaged_in", "closed_in", "with_bed_days", "cluster", "board_pack", "huddle", "either")
+_MARK_FIELDS = (
+    "triaged_in",
+    "closed_in",
+    "with_bed_days",
+    "cluster",
+    "board_pack",
+    "huddle",
+    "huddle_arose",
+    "either",
+)
 # These say how a page shows its events.
 _PAGE_PARAMETERS = ("all", "order")
 
 _TICKED_FIELDS = ("unit", "not_unit", "harm", "not_harm", "kind", "not_kind", "status")
 _LEAVING_OUT_FIELDS = ("not_terms", "not_unit", "not_harm", "not_kind")
 _LISTED_FIELDS = ("any_mentions", "not_mentions", "affected", "not_affected", "weekdays")
+_ORIGIN_AND_REFERENCE_FIELDS = ("origin", "reference_type", "typed_reference")
 _RARER_FIELDS = ("status", "mentions", *_LISTED_FIELDS, "question", "answer", "untagged")
 
 
@@ -54,7 +64,7 @@ class PageFilter:
     @property
     def is_narrowed(self) -> bool:
         """Whether any field under the search box is in use."""
-        without_a_field = {"q", "dated_by", *_LIST_FIELDS, *_MARK_FIELDS}
+        without_a_field = {"q", "dated_by", "placed_by", *_LIST_FIELDS, *_MARK_FIELDS}
         return self._uses(*(name for name in self.form.fields if name not in without_a_field))
 
     @property
@@ -75,6 +85,10 @@ class PageFilter:
     @property
     def uses_rarer_fields(self) -> bool:
         return self._uses(*_RARER_FIELDS)
+
+    @property
+    def uses_origin_or_references(self) -> bool:
+        return self._uses(*_ORIGIN_AND_REFERENCE_FIELDS)
 
     def regroupings(self) -> QuerySet[Regrouping]:
         """The changes to the taxonomy that changed these counts."""

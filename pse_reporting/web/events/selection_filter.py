@@ -13,9 +13,16 @@ from drf_spectacular.utils import extend_schema_field
 
 from patterns.named_days import WEEKDAYS
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Affected, Event, Harm, Kind, Status
+from pse_reporting.events.models import Affected, CrossReference, Event, Harm, Kind, Status
+from pse_reporting.events.places.queries import (
+    Origin,
+    PlacedBy,
+    WithOrigin,
+    WithReference,
+    WithReferenceOfType,
+)
 from pse_reporting.events.queries import UNGRADED, DatedBy, Narrowing, Selection
-from pse_reporting.insights.briefings.queries import ForTheBoard, SharedWithUnit
+from pse_reporting.insights.briefings.queries import AroseInUnit, ForTheBoard, SharedWithUnit
 from pse_reporting.insights.queries import (
     LIST_SEPARATOR,
     Affecting,
@@ -174,6 +181,20 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     not_terms = _terms("Not about", "none")
     unit = _rows_of(Unit.objects.all(), "Unit", _ANY_OF)
     not_unit = _rows_of(Unit.objects.all(), "Not in these units", _NONE_OF)
+    placed_by = django_filters.ChoiceFilter(
+        choices=PlacedBy.choices,
+        label="Place",
+        empty_label=None,
+        help_text=(
+            "The place that `unit`, `not_unit`, charts and rates go by. It is `found` unless given. "
+            "`arose` leaves out what arose in another organisation."
+        ),
+    )
+    origin = django_filters.ChoiceFilter(choices=Origin.choices, label="It arose", empty_label="Anywhere")
+    reference_type = django_filters.ChoiceFilter(
+        choices=CrossReference.Type.choices, label="With a reference of this type", empty_label="Any or none"
+    )
+    typed_reference = django_filters.CharFilter(label="With this reference", max_length=NAME_LENGTH)
     harm = _some_of(_HARMS, "Harm", _ANY_OF)
     not_harm = _some_of(_HARMS, "Not with this harm", _NONE_OF)
     least_harm = django_filters.ChoiceFilter(
@@ -213,6 +234,13 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
         )
     )
 
+    huddle_arose = extend_schema_field(int)(
+        django_filters.ModelChoiceFilter(
+            queryset=Unit.objects.all(),
+            label="The same, for events that arose there and were found elsewhere",
+        )
+    )
+
     triaged_in = django_filters.DateFilter(label="First looked at in", help_text="Any day of the month.")
     closed_in = django_filters.DateFilter(label="Closed in", help_text="Any day of the month.")
     with_bed_days = _switch("On units with bed-days")
@@ -238,6 +266,7 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             not_terms=self._terms_as_sent("not_terms"),
             units=tuple(chosen["unit"]),
             not_units=tuple(chosen["not_unit"]),
+            placed_by=PlacedBy(chosen["placed_by"] or PlacedBy.FOUND),
             harms=_each_once(chosen["harm"]),
             not_harms=_each_once(chosen["not_harm"]),
             least_harm=chosen["least_harm"],
@@ -256,7 +285,7 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
         )
         if chosen["with_bed_days"]:
             units = units_covered(selection, self.request.user)
-            return selection.narrowed(WithBedDays.on(units, dated_by))
+            return selection.narrowed(WithBedDays.on(units, dated_by, selection.placed_by))
         return selection
 
     def _terms_as_sent(self, name: str) -> tuple[Term, ...]:
@@ -276,6 +305,14 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
             yield chosen["board_pack"]
         if chosen["huddle"]:
             yield SharedWithUnit(chosen["huddle"])
+        if chosen["huddle_arose"]:
+            yield AroseInUnit(chosen["huddle_arose"])
+        if chosen["origin"]:
+            yield WithOrigin(Origin(chosen["origin"]))
+        if chosen["reference_type"]:
+            yield WithReferenceOfType(chosen["reference_type"])
+        if chosen["typed_reference"]:
+            yield WithReference(chosen["typed_reference"])
         if chosen["mentions"]:
             yield Mentioning(chosen["mentions"])
         if chosen["any_mentions"]:

@@ -14,6 +14,7 @@ from pse_reporting.web.people.forms import AnotherPersonForm
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import ModelForm
 from pse_reporting.web.shared.picker import TermsField
+from pse_reporting.web.shared.scale_fields import HarmRadios
 
 _KINDS = {
     Kind.INCIDENT: "Incident: it reached someone",
@@ -44,7 +45,9 @@ class ReportForm(AnotherPersonForm, ModelForm):
     terms = TermsField(label="What was it about?", hints=True)
     affected = _choice("Who was affected?", Affected.choices)
     kind = _choice("How far did it get?", list(_KINDS.items()))
-    harm = _choice("Was anyone harmed?", Harm.choices)
+    harm = forms.ChoiceField(
+        label="Was anyone harmed?", choices=Harm.choices, widget=HarmRadios, required=False
+    )
     immediate_action = TextField(label="What was done at once?", rows=2, required=False)
     prevention = TextField(label="What would stop it happening again?", rows=2, required=False)
     identity = _choice("Who may know that you reported it?", Identity.choices)

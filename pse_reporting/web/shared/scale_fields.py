@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from pse_reporting.events.scales.queries import Step, scales
 
@@ -17,6 +17,12 @@ class HarmRadios(forms.RadioSelect):
         if level and level.definition:
             label = format_html('{} <small class="d-block">{}</small>', label, level.definition)
         return super().create_option(name, value, label, *args, **kwargs)
+
+
+def harm_definitions() -> str:
+    """Help for a list that has no room for them beside each level."""
+    defined = [(level.name, level.definition) for level in scales().harm.values() if level.definition]
+    return format_html_join("", '<span class="d-block"><b>{}:</b> {}</span>', defined)
 
 
 def offer_steps(field: Any, steps: Mapping[str, Step], stored: str) -> None:

@@ -126,3 +126,43 @@ def test_the_api_takes_a_grade_that_is_no_longer_offered(cast, file, api):
     stop_offering(cast, "major")
     grades = {"actual_severity": "major", "likelihood": "remote"}
     assert api(cast.officer).patch(f"/api/v1/events/{file().pk}/", grades).json()["risk"] == "Medium"
+
+
+def test_the_report_form_shows_the_definitions_as_text(cast, browser):
+    levels = dict(STANDARD_SCALES.harm, mild=HarmLevel("mild", "Low harm", "Needs <b>first aid</b>."))
+    save_harm_levels(administrator=cast.admin, levels=levels.values())
+    assert "Needs &lt;b&gt;first aid&lt;/b&gt;." in browser().text("/report/")
+
+
+def test_grading_offers_only_the_matrix(cast, file, browser):
+    stop_offering(cast, "major")
+    page = browser(cast.officer).text(f"/events/{file().pk}/grade/")
+    assert 'value="catastrophic"' in page
+    assert 'value="major"' not in page
+    assert 'value="negligible"' not in page
+
+
+def test_a_grade_survives_shrinking_and_a_later_save(cast, graded, browser):
+    stop_offering(cast, "major", confirmed=True)
+    officer = browser(cast.officer)
+    main_form(officer, f"/events/{graded.pk}/grade/").send(officer, "Save", likelihood="frequent")
+    graded.refresh_from_db()
+    assert (graded.actual_severity, graded.likelihood) == ("major", "frequent")
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "count"),
+    [
+        ("Level 3", "How many level 3 events?", 1),
+        ("Level 3", "How many events were level 3 or worse this year?", 2),
+        ("Level 3", "How many events with moderate harm?", 1),
+        ("Significant harm", "How many events with significant harm?", 1),
+        ("{Bad}", "How many serious events?", 2),
+    ],
+)
+def test_a_question_understands_the_name(cast, file, api, name, question, count):
+    for harm in ("mild", "moderate", "severe"):
+        file(harm=harm)
+    rename(cast, moderate=name)
+    answer = api(cast.officer).get("/api/v1/answer/", {"q": question}).json()
+    assert answer["count"] == count

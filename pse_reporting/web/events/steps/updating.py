@@ -7,12 +7,14 @@ from django import forms
 from pse_reporting.accounts.models import Unit
 from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.models import Affected, Harm, Kind, Likelihood, Severity
+from pse_reporting.events.scales.queries import scales
 from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.triage.actions import update_event
 from pse_reporting.web.events.forms import regrading_reason_field
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.people.forms import leave_to_each_person
 from pse_reporting.web.shared.fields import DateInput, offer_units, reviewers
+from pse_reporting.web.shared.scale_fields import harm_definitions, offer_steps
 
 
 def _optional(label: str, choices: Any, help_text: str = "") -> forms.ChoiceField:
@@ -53,6 +55,11 @@ class Grade(Update):
         fields = ["harm", "reason", "actual_severity", "potential_severity", "likelihood"]
 
     def prepare(self) -> None:
+        matrix = scales().matrix
+        offer_steps(self.fields["actual_severity"], matrix.severities, self.event.actual_severity)
+        offer_steps(self.fields["potential_severity"], matrix.severities, self.event.potential_severity)
+        offer_steps(self.fields["likelihood"], matrix.likelihoods, self.event.likelihood)
+        self.fields["harm"].help_text = harm_definitions()
         leave_to_each_person(self.fields["harm"], self.event)
 
 

@@ -49,6 +49,9 @@ class BriefedActionSerializer(ActionSerializer):
 class HuddleSerializer(serializers.Serializer[Any]):
     events = EventSerializer(many=True, source="events.newest")
     events_sentence = serializers.CharField(source="events.selection.sentence")
+    found_elsewhere = EventSerializer(
+        many=True, source="found_elsewhere.newest", help_text="They arose on this unit."
+    )
     good_catches = EventSerializer(many=True, source="good_catches.newest")
     good_catches_sentence = serializers.CharField(source="good_catches.selection.sentence")
     good_care = EventSerializer(many=True)
@@ -70,7 +73,10 @@ class PackFiguresSerializer(serializers.Serializer[Any]):
     breakdown = BreakdownSerializer()
     sentence = serializers.CharField(source="happened.selection.sentence")
     serious_count = serializers.IntegerField(
-        source="harmful.count", help_text="The serious events that happened in the period."
+        source="harmful.count", help_text="The serious events that arose in our care in the period."
+    )
+    serious_from_outside = serializers.IntegerField(
+        source="harmful_from_outside.count", help_text="Those that arose in another organisation."
     )
     serious_sentence = serializers.CharField(source="for_the_board.selection.sentence")
     serious_total = serializers.IntegerField(

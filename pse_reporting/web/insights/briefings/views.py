@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.models import Harm
 from pse_reporting.events.queries import units_in_scope
 from pse_reporting.insights.briefings.queries import (
     EVERY_EVENT,
@@ -56,7 +57,7 @@ def board_page(request: HttpRequest, user: User) -> HttpResponse:
         "charts": [
             ("All events", charted, lay_out_line_chart(pack.trend, among_all)),
             (
-                "Moderate harm or worse",
+                f"{Harm.MODERATE.label} or worse",
                 charted_serious,
                 lay_out_line_chart(pack.serious_trend, among_serious),
             ),

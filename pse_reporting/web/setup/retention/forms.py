@@ -3,8 +3,11 @@
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.text import format_lazy
 
 from pse_reporting.events.queries import everything_is_held
+from pse_reporting.events.scales.queries import serious_harm_in_a_sentence
 from pse_reporting.privacy.models import Retention
 from pse_reporting.web.shared.stale_forms import RowForm
 
@@ -16,7 +19,9 @@ def _years(label: str) -> forms.IntegerField:
 
 
 class RetentionForm(RowForm):
-    serious_years = _years("Years to keep events with moderate harm or worse")
+    serious_years = _years(
+        format_lazy("Years to keep events with {}", lazy(serious_harm_in_a_sentence, str)())
+    )
     years = _years("Years to keep the others")
     hold_everything = forms.BooleanField(
         label="Legal hold on everything",

@@ -4,9 +4,12 @@ from calendar import day_name
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.text import format_lazy
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.events.models import Harm
+from pse_reporting.events.scales.queries import urgent_harm_in_a_sentence
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.picker import TermsField
@@ -19,7 +22,9 @@ _HARM_CHOICES = [(harm.value, harm.label) for harm in Harm if harm not in (Harm.
 class TriageSettingsForm(RowForm):
     deputy = forms.ModelChoiceField(
         User.objects.filter(is_active=True),
-        help_text="Told when no officer acknowledges death or severe harm.",
+        help_text=format_lazy(
+            "Told when no officer acknowledges {}.", lazy(urgent_harm_in_a_sentence, str)()
+        ),
         empty_label="The administrators",
         required=False,
     )
