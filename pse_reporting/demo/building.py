@@ -13,6 +13,7 @@ from pse_reporting.demo import (
     reports,
     responses,
     reviews,
+    routes,
     studies,
     timelines,
     triage,
@@ -36,10 +37,12 @@ def build_demo() -> None:
     reports.publish_lessons(cast.officer, events_by_lesson)
     reports.file_two_reports_of_one_fall()
     triage.handle_recent_events(cast)
+    routes.file_a_wrong_side_block()
     finish_readings()
 
     reviews.hold_past_reviews(cast)
     triage.question_an_anonymous_reporter(cast.officer)
+    routes.set_up_routes()
     chase_and_judge()
 
     votes.vote_on_similar_events(cast, chance)

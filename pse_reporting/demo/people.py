@@ -26,6 +26,8 @@ PEOPLE = {
     ),
     "officer": Person("Demo Officer", "safety officer for both sites", Role.OFFICER),
     "investigator": Person("Demo Investigator", "leads some reviews, and sees only their events"),
+    "pharmacist": Person("Demo Pharmacist", "a specialist, who is sent the events about medicines"),
+    "executive": Person("Demo Executive", "an executive, who sees figures and no reports", Role.EXECUTIVE),
     "admin": Person("Demo Administrator", "administrator", Role.ADMINISTRATOR),
 }
 

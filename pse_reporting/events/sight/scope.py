@@ -85,6 +85,10 @@ class Scope:
             return False
         return self.sees(event) and not replace(self, referred=None).sees(event)
 
+    def sees_by_role(self, event: Placed) -> bool:
+        """As a manager or an officer, and not only through a team."""
+        return replace(self, shared_ids=frozenset(), referred=None).sees(event)
+
     def without_review_teams(self) -> "Scope":
         return replace(self, shared_ids=frozenset())
 

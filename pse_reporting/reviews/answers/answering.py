@@ -27,7 +27,7 @@ def answer_questions(
 
     `requested` names the sets that were asked for by their keys, if the questions are theirs.
     """
-    with handling(user, event, version):
+    with handling(user, event, version, for_specialists_too=True):
         return store_handlers_answers(user, event, answers, requested)
 
 

@@ -154,6 +154,10 @@ def _counted(user: User, review: Review, events: Collection[Event]) -> set[Event
         if event.counted_as not in covered and not scope.without_review_teams().sees(event.counted_as):
             message = f"You see {event} only as one of a review's team, so you cannot put it in another."
             raise ValidationError({"events": message})
+        if event.counted_as not in covered and not scope.sees_by_role(event.counted_as):
+            raise ValidationError(
+                {"events": f"You see {event} as a specialist. Ask an officer to review it."}
+            )
         counted.add(event.counted_as)
     return counted
 
