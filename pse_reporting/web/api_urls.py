@@ -1,5 +1,6 @@
 """Every call of the API. Each feature lists its own in its `urls.py`."""
 
+from pse_reporting.web.answers import urls as answers
 from pse_reporting.web.corrective_actions import urls as corrective_actions
 from pse_reporting.web.duties import urls as duties
 from pse_reporting.web.events import urls as events
@@ -27,6 +28,7 @@ from pse_reporting.web.shared import api_access, shows
 from pse_reporting.web.shared.routes import route
 from pse_reporting.web.similar_cases import urls as similar_cases
 from pse_reporting.web.taxonomy.follow_up_questions import urls as follow_up_questions
+from pse_reporting.web.taxonomy.question_sets import urls as question_sets
 from pse_reporting.web.taxonomy.terms import urls as terms
 from pse_reporting.web.voices import urls as voices
 from pse_reporting.web.weights import urls as weights
@@ -59,6 +61,8 @@ urlpatterns = [
     *scales.calls,
     *similar_cases.calls,
     *follow_up_questions.calls,
+    *question_sets.calls,
+    *answers.calls,
     *terms.calls,
     *voices.calls,
     *weights.calls,

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from pse_reporting.web.account import urls as account
+from pse_reporting.web.answers import urls as answers
 from pse_reporting.web.audit import urls as audit
 from pse_reporting.web.corrective_actions import urls as corrective_actions
 from pse_reporting.web.duties import urls as duties
@@ -40,6 +41,7 @@ from pse_reporting.web.taxonomy.crosswalks import urls as crosswalks
 from pse_reporting.web.taxonomy.dictionary import urls as dictionary
 from pse_reporting.web.taxonomy.follow_up_questions import urls as follow_up_questions
 from pse_reporting.web.taxonomy.proposals import urls as proposals
+from pse_reporting.web.taxonomy.question_sets import urls as question_sets
 from pse_reporting.web.taxonomy.releases import urls as releases
 from pse_reporting.web.taxonomy.terms import urls as terms
 from pse_reporting.web.voices import urls as voices
@@ -83,6 +85,8 @@ urlpatterns = [
     *crosswalks.pages,
     *dictionary.pages,
     *follow_up_questions.pages,
+    *question_sets.pages,
+    *answers.pages,
     *proposals.pages,
     *releases.pages,
     *terms.pages,

@@ -130,6 +130,22 @@ def test_released_terms_keep_their_synonyms_and_gain_the_new_ones(upgraded):
     assert "tissue viability nurse" in synonyms["ST27"]
 
 
+def test_released_questions_are_in_their_terms_sets_and_answers_have_their_events(upgraded):
+    now = rows_by_table(upgraded.folder / "upgraded.zip")
+    codes = {term["id"]: term["code"] for term in now["taxonomy_term"]}
+    rules = {row["id"]: row["applies"] for row in now["taxonomy_questionset"]}
+    questions = {question["id"]: question for question in now["taxonomy_question"]}
+    for released in rows_by_table(released_backup())["taxonomy_question"]:
+        question = questions[released["id"]]
+        assert rules[question["question_set_id"]]["terms"] == [["Safety target", codes[released["term_id"]]]]
+        assert question["type"] == ("choice" if released["choices"] else "text")
+        assert question["asked_of"] == "reporter"
+
+    events = {report["id"]: report["event_id"] for report in now["events_report"]}
+    assert now["events_answer"]
+    assert all(answer["event_id"] == events[answer["report_id"]] for answer in now["events_answer"])
+
+
 def test_the_newest_starter_entry_has_arrived(upgraded):
     entries = rows_by_table(upgraded.folder / "upgraded.zip")["taxonomy_dictionaryentry"]
     assert starter_entries()[-1].written in {entry["written"] for entry in entries}

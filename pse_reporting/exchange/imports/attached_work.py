@@ -40,7 +40,6 @@ _NOBODYS_WORK: tuple[type[Model], ...] = (
     Reporter,
     Person,  # A correction is counted as a change to the event's details.
     ReportedPerson,
-    Answer,
     AwaitedExclusion,
     Event.excluded.through,  # One that an officer adds is counted as a change to the event's details.
     Retagging.events.through,  # Its tags are counted instead.
@@ -53,6 +52,7 @@ _NOBODYS_WORK: tuple[type[Model], ...] = (
 _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Annotation: Q(added_by=None, removed_by=None),
     CrossReference: Q(added_by=None),
+    Answer: Q(answered_by=None),
     Mention: Q(verdict=None),
     Alert: Q(acknowledged_by=None),
     Referral: Q(sent_by=None, handed_back_by=None, withdrawn=False),
@@ -70,6 +70,7 @@ _CALLED: dict[type[Model], str] = {
     Event: "linked reports from outside the import",
     Annotation: "changes to its tags",
     CrossReference: "references of complaints, claims, inquests or risks",
+    Answer: "answers to its questions",
     Attachment: "photos or files",
     Deadline: "recorded disclosures or other deadlines met",
     Mention: "checked drugs, devices or conditions",

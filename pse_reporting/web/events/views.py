@@ -29,6 +29,7 @@ from pse_reporting.insights.queries import usual_start
 from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.privacy.queries import DueToBeDeleted
+from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
 from pse_reporting.reviews.corrective_actions.queries import actions_of_event, ids_seen_before
 from pse_reporting.reviews.duties.queries import deadlines_of
 from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
@@ -101,6 +102,7 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(events, pk=pk)
     context = {
         "harm_in_words": _harm_in_words(event),
+        "own_questions": asked_of_handler(event, situation_of(event)),
         "tags_by_axis": tags_by_axis(event),
         "tags_as_filed": tags_as_filed(event),
         "offers": offers_for(event) if scope_of(user).oversees(event) else [],

@@ -12,11 +12,14 @@ from rest_framework.response import Response
 from pse_reporting.accounts.actions import spend_receipt_try
 from pse_reporting.events.queries import Receipt, find_receipt, published_lessons
 from pse_reporting.matching.feedback.actions import vote_on_lesson
+from pse_reporting.reviews.answers.actions import add_reporters_answers
 from pse_reporting.reviews.triage.actions import add_to_report
+from pse_reporting.web.answers.serializers import by_question
 from pse_reporting.web.receipt.serializers import (
     CodeSerializer,
     LessonVoteSerializer,
     ReceiptAdditionSerializer,
+    ReceiptAnswersSerializer,
     ReceiptSerializer,
     ReceiptUploadSerializer,
     receipt_response,
@@ -56,6 +59,15 @@ class ReceiptViewSet(viewsets.ViewSet):
         receipt = _receipt_with(sent["code"])
         add_to_report(report=receipt.report, text=sent["text"])
         # It is read again, since an addition can reopen the event.
+        return receipt_response(_receipt_with(sent["code"]))
+
+    @extend_schema(request=ReceiptAnswersSerializer, responses=ReceiptSerializer)
+    @action(detail=False, methods=["post"])
+    def answers(self, request: Request) -> Response:
+        """Answer some of the receipt's `questions`. An answer that has been given cannot be changed."""
+        sent = valid(ReceiptAnswersSerializer(data=request.data))
+        receipt = _receipt_with(sent["code"])
+        add_reporters_answers(report=receipt.report, answers=by_question(sent["answers"]))
         return receipt_response(_receipt_with(sent["code"]))
 
     @extend_schema(request=ReceiptUploadSerializer, responses=AttachmentSerializer)

@@ -7,6 +7,8 @@ from rest_framework.response import Response
 
 from pse_reporting.events.queries import Receipt
 from pse_reporting.matching.search.queries import answer_to
+from pse_reporting.reviews.answers.queries import asked_of_reporter
+from pse_reporting.web.answers.serializers import AskedSerializer, GivenAnswerSerializer
 from pse_reporting.web.lessons.api import LessonSerializer
 from pse_reporting.web.report.serializers import AdditionSerializer, OwnReportSerializer, UploadSerializer
 
@@ -34,6 +36,7 @@ class ReceiptSerializer(serializers.Serializer[Any]):
     report = OwnReportSerializer()
     lessons = MatchedLessonSerializer(many=True)
     general_advice = serializers.ListField(child=serializers.CharField())
+    questions = AskedSerializer(many=True, help_text="Those that the reporter may still answer.")
 
 
 class CodeSerializer(serializers.Serializer[None]):
@@ -50,6 +53,10 @@ class ReceiptAdditionSerializer(CodeSerializer, AdditionSerializer):
     pass
 
 
+class ReceiptAnswersSerializer(CodeSerializer):
+    answers = GivenAnswerSerializer(many=True)
+
+
 class ReceiptUploadSerializer(CodeSerializer, UploadSerializer):
     pass
 
@@ -64,5 +71,6 @@ def receipt_response(receipt: Receipt, *, status: int = 200) -> Response:
         "report": receipt.report,
         "lessons": answer.lessons,
         "general_advice": general_advice,
+        "questions": asked_of_reporter(receipt.report) if receipt.report.event.counted_as.is_open else [],
     }
     return Response(ReceiptSerializer(content).data, status)

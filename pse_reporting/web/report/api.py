@@ -16,6 +16,7 @@ from pse_reporting.events.actions import file_report, take_by_phone
 from pse_reporting.events.models import Report, ReportedPerson
 from pse_reporting.events.queries import reports_by
 from pse_reporting.reviews.triage.actions import add_to_report
+from pse_reporting.web.answers.serializers import by_question
 from pse_reporting.web.receipt.serializers import ReceiptSerializer, receipt_response
 from pse_reporting.web.report.serializers import (
     CIRCUMSTANCES,
@@ -72,5 +73,5 @@ def _filing(sent: dict[str, Any]) -> dict[str, Any]:
         "terms": sent["terms"],
         "name": sent["name"],
         "other_people": [ReportedPerson(**details) for details in sent["other_people"]],
-        "answers": {answer["question"]: answer["value"] for answer in sent["answers"]},
+        "answers": by_question(sent["answers"]),
     }

@@ -50,6 +50,7 @@ _SECTIONS = {
     "Patterns": [
         _Offer("Trends", "trends", Permission.READ_FIGURES),
         _Offer("Ask a question", "answer", Permission.READ_FIGURES),
+        _Offer("Answers", "answer-charts", Permission.READ_EVENTS),
         _Offer("Clusters", "clusters", Permission.REVIEW),
         _Offer("Factors", "factors", Permission.READ_EVENTS),
         _Offer("Compare", "compare", Permission.READ_EVENTS),
@@ -76,6 +77,7 @@ _SECTIONS = {
     "Terms": [
         _Offer("Terms", "terms", Permission.CURATE),
         _Offer("Draft and releases", "releases", Permission.CURATE),
+        _Offer("Questions", "question-sets", Permission.CURATE),
         _Offer("Crosswalks", "crosswalks", Permission.CURATE),
         _Offer("Dictionary", "dictionary", Permission.CURATE),
     ],

@@ -89,6 +89,7 @@ def make_subjects(cast, units, file, publish, term):
         "api:notice": cast.nurse.notices.get(),
         "api:filter": cast.officer.saved_filters.create(name="Mine"),
         "rule": DeadlineRule.objects.first(),
+        "question-set|set-question|set-group": question.question_set,
         "api:question": question,
         "question": fall,
         "review-file$": review_file,
@@ -121,6 +122,7 @@ def make_subjects(cast, units, file, publish, term):
         "entry": timeline_entry.pk,
         "asked": family_question.pk,
         "question": question.pk,
+        "group": question.group_id,
     }
 
     def value_of(route, parameter):
