@@ -7,6 +7,7 @@ from django.db.models import TextChoices
 from ontology.tables.rows import NO, YES
 from ontology.text import squash
 from pse_reporting.events.models import Affected, AgeBand, Harm, Kind, Likelihood, Severity, Sex, Status
+from pse_reporting.events.scales.in_use import STANDARD_SCALES, scales, using
 from pse_reporting.exchange.column_mapping.harm_grades import stated_grade
 from pse_reporting.exchange.spreadsheets.columns import UNGRADED
 
@@ -18,9 +19,10 @@ _NUMBER_AT_AN_END = re.compile(r"^\d+|\d+$")
 
 def _spellings(choices: type[TextChoices], **other_spellings: str) -> dict[str, str]:
     spellings = {}
-    for value, label in choices.choices:
-        spellings[squash(value)] = value
-        spellings[squash(str(label))] = value
+    with using(STANDARD_SCALES):
+        for value, label in choices.choices:
+            spellings[squash(value)] = value
+            spellings[squash(str(label))] = value
     spellings.update(other_spellings)
     return spellings
 
@@ -53,7 +55,7 @@ def choices_of(field: str) -> list[str]:
 
 def choice_for(field: str, text: str) -> str | None:
     """The value that the text spells. It may be numbered or explained, but may not name a second value."""
-    spellings = CHOICES[field]
+    spellings = CHOICES[field] | _own_spellings(field)
     choice = spellings.get(squash(text))
     if choice:
         return choice
@@ -63,6 +65,18 @@ def choice_for(field: str, text: str) -> str | None:
     if named and named[0] and set(named) <= {named[0], None}:
         return named[0]
     return None
+
+
+def _own_spellings(field: str) -> dict[str, str]:
+    """The hospital's names for its harm levels, severities and likelihoods."""
+    in_use = scales()
+    if field in HARM_FIELDS:
+        return {squash(level.name): grade for grade, level in in_use.harm.items()}
+    if field in ("actual_severity", "potential_severity"):
+        return {squash(step.name): grade for grade, step in in_use.matrix.severities.items()}
+    if field == "likelihood":
+        return {squash(step.name): grade for grade, step in in_use.matrix.likelihoods.items()}
+    return {}
 
 
 def _parts(text: str, spellings: dict[str, str]) -> list[str]:

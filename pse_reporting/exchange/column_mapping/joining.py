@@ -12,6 +12,7 @@ from pse_reporting.events.models import Affected, Kind, Likelihood, Severity, St
 from pse_reporting.events.people.grades import rank
 from pse_reporting.exchange.column_mapping.cells import Cells
 from pse_reporting.exchange.column_mapping.denials import says_nothing
+from pse_reporting.exchange.column_mapping.origins import each_once
 from pse_reporting.exchange.column_mapping.past_report import (
     TEXT_FIELDS,
     Loss,
@@ -69,6 +70,8 @@ def join(parts: Sequence[PastReport], cells: Cells) -> PastReport:
         kept_from=tuple(_distinct(username for part in parts for username in part.kept_from)),
         hides_exclusions=any(part.hides_exclusions for part in parts),
         people=people,
+        arose=next((part.arose for part in parts if part.arose), None),
+        typed_references=each_once(typed for part in parts for typed in part.typed_references),
         row_count=len(parts),
         translations=tuple(pair for part in parts for pair in part.translations),
     )
@@ -100,6 +103,8 @@ def _what_must_agree(part: PastReport) -> Iterator[tuple[str, object]]:
         yield "date", part.fields["occurred_on"]
     if part.place:
         yield "unit", (name_key(part.place.site), name_key(part.place.unit))
+    if part.arose:
+        yield "place where it arose", part.arose
     if part.duplicate_of and not says_nothing(part.duplicate_of):
         yield "“duplicate of”", part.duplicate_of
 

@@ -8,6 +8,7 @@ from ontology import Tags
 from ontology.tables import Row
 from pse_reporting.events.models import Person
 from pse_reporting.exchange.column_mapping.answers import AnswerCells
+from pse_reporting.exchange.column_mapping.origins import Elsewhere, TypedReference
 from pse_reporting.exchange.column_mapping.places import Place
 
 TEXT_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson")
@@ -45,6 +46,8 @@ class PastReport:
     hides_exclusions: bool = False
     own_facts: OwnFacts = OwnFacts()
     people: tuple[Person, ...] = ()  # They are not saved yet.
+    arose: Elsewhere | None = None
+    typed_references: tuple[TypedReference, ...] = ()
     row_count: int = 1
     losses: tuple[Loss, ...] = ()
     translations: tuple[tuple[str, str], ...] = ()  # Its harm and unit, with what the mapping made of them.

@@ -23,6 +23,7 @@ from pse_reporting.exchange.column_mapping.cells import Cells
 from pse_reporting.exchange.column_mapping.denials import reason_in, says_no, says_nothing
 from pse_reporting.exchange.column_mapping.joining import join, with_shared_place
 from pse_reporting.exchange.column_mapping.mapping import KEEP, PATH, Mapping
+from pse_reporting.exchange.column_mapping.origins import Origins, references_in
 from pse_reporting.exchange.column_mapping.past_report import TEXT_FIELDS, Loss, OwnFacts, PastReport
 from pse_reporting.exchange.column_mapping.people import people_in
 from pse_reporting.exchange.column_mapping.places import Place, Places
@@ -69,6 +70,8 @@ class _MadeUpIds:
 class PastReports:
     """Each pass reads the sheet again, so that memory does not grow with the file."""
 
+    _origins: Origins  # Each pass makes its own.
+
     def __init__(self, sheet: Sheet, mapping: Mapping) -> None:
         self.problems: list[Problem] = []
         self.categories: list[Categories] = []
@@ -87,7 +90,9 @@ class PastReports:
     def within(self, reach: Reach) -> Iterator[PastReport]:
         """One pass over the rows. A row beyond the importer's reach gets a problem, as a bad one does."""
         self.problems.clear()
-        for count, report in enumerate(self._events(reach.places()), start=1):
+        places = reach.places()
+        self._origins = Origins(self._cells, places)
+        for count, report in enumerate(self._events(places), start=1):
             if count > IMPORT_ROWS:
                 raise TableError([*self.problems, Problem(None, "", TOO_MANY_ROWS)])
             if not report.fields["narrative"] and not report.tags:
@@ -192,6 +197,8 @@ class PastReports:
             hides_exclusions=cells.text(row, "kept_from") == NOT_SHOWN,
             own_facts=self._own_facts(row),
             people=people,
+            arose=self._origins.of(row),
+            typed_references=references_in(row, cells),
             losses=losses,
             translations=self._translations(row),
             has_meaning_at_another_site=cells.unit_meaning(row).is_at_another_site,

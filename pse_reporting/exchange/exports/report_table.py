@@ -15,11 +15,19 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.exchange.exports import place_columns
 from pse_reporting.exchange.exports.answer_cells import answered_columns
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
 from pse_reporting.exchange.exports.people_columns import people_cells
 from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
-from pse_reporting.exchange.spreadsheets.columns import PEOPLE, field_headings, labels_heading
+from pse_reporting.exchange.spreadsheets.columns import (
+    AROSE_IN_ORGANISATION,
+    AROSE_ON_UNIT,
+    PEOPLE,
+    TYPED_REFERENCES,
+    field_headings,
+    labels_heading,
+)
 from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, Cell
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
@@ -66,6 +74,9 @@ _FIELDS: dict[str, _Getter] = {
     "own_harm": ExportedEvent.own_harm,
     "linked_terms": ExportedEvent.linked_terms,
     "removed_linked_terms": ExportedEvent.removed_linked_terms,
+    AROSE_ON_UNIT: place_columns.arose_on_unit,
+    AROSE_IN_ORGANISATION: place_columns.arose_in_organisation,
+    TYPED_REFERENCES: place_columns.typed_references,
 }
 
 
@@ -96,8 +107,8 @@ class ReportTable:
         self.long_headings = [column.heading for column in self._columns if column.may_be_long]
 
     def rows(self) -> Iterator[list[Cell]]:
-        events = with_details(self._events).select_related("duplicate_of")
-        events = events.prefetch_related("people", "reports", "answers").order_by("pk")
+        events = with_details(self._events).select_related("duplicate_of", "arose_on__site")
+        events = events.prefetch_related("people", "cross_references", "reports", "answers").order_by("pk")
         for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
             exported = self._as_exported(event)
             yield [_as_cell(column.get(exported)) for column in self._columns]

@@ -90,6 +90,7 @@ def _managers_of_units_left_out(exported: QuerySet[Event]) -> dict[int, set[str]
     kept = kept_from_managers()
     covered = set(kept.values_list(COUNTED_ID, "unit"))
     covered.update(kept.values_list(COUNTED_ID, "reports__unit"))
+    covered.update(kept.exclude(arose_on=None).values_list(COUNTED_ID, "arose_on"))
     named = set(kept.filter(pk__in=exported.values("pk")).values_list(COUNTED_ID, "unit"))
     managers_of = defaultdict(set)
     grants = Grant.objects.filter(role=Role.MANAGER)

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Event, Person, Report
+from pse_reporting.events.models import CrossReference, Event, Person, Report
 from pse_reporting.events.people.references import patient_references
 from pse_reporting.exchange.column_mapping.denials import says_nothing
 from pse_reporting.exchange.column_mapping.joining import as_many_as_fit
+from pse_reporting.exchange.column_mapping.origins import TypedReference
 from pse_reporting.exchange.column_mapping.past_report import TEXT_FIELDS, PastReport
 from pse_reporting.exchange.column_mapping.places import UNKNOWN_SITE, UNKNOWN_UNIT, Place, name_key
+from pse_reporting.exchange.spreadsheets.columns import AROSE_IN_ORGANISATION, AROSE_ON_UNIT, TYPED_REFERENCES
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.catalogue import catalogue
 
@@ -56,6 +58,7 @@ def differences(row: PastReport, report: Report) -> list[str]:
     """
     names = [*_in_circumstances(row, report), *_in_texts(row, report), *_in_handling(row, report.event)]
     names += _in_people(row, report)
+    names += _in_origin_and_references(row, report.event)
     return [*(name.replace("_", " ") for name in names), *_axes_that_differ(row, report.event)]
 
 
@@ -100,6 +103,22 @@ def _in_people(row: PastReport, report: Report) -> Iterator[str]:
 
 def _without_references(people: Iterable[Person]) -> list[dict[str, object]]:
     return [{**person.details(), "reference": ""} for person in people]
+
+
+def _in_origin_and_references(row: PastReport, event: Event) -> Iterator[str]:
+    if row.arose and row.arose.place and not _is_at(row.arose.place, event.arose_on or event.unit):
+        yield AROSE_ON_UNIT
+    if row.arose and not row.arose.place and not event.arose_outside:
+        yield AROSE_IN_ORGANISATION
+    if row.typed_references:
+        stored = list(event.cross_references.all())
+        if not all(_is_among(typed, stored) for typed in row.typed_references):
+            yield TYPED_REFERENCES
+
+
+def _is_among(typed: TypedReference, stored: list[CrossReference]) -> bool:
+    of_its_type = [other.reference for other in stored if other.type == typed.type]
+    return any(may_tell_the_same(typed.reference, reference) for reference in of_its_type)
 
 
 def _in_handling(row: PastReport, event: Event) -> Iterator[str]:

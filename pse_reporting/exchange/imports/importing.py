@@ -59,6 +59,8 @@ def _plan(actor: Actor, reports: PastReports, progress: Progress) -> _Plan:
             planner.note(report)
             if report.place:
                 places[report.place] = None
+            if report.arose and report.arose.place:
+                places[report.arose.place] = None
             excluded.update(report.kept_from)
         checked += sum(report.row_count for report in chunk)
         progress("checked", checked)

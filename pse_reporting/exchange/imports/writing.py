@@ -10,6 +10,7 @@ from pse_reporting.events.models import (
     Annotation,
     Answer,
     Batch,
+    CrossReference,
     Event,
     Lesson,
     Person,
@@ -21,6 +22,7 @@ from pse_reporting.events.models import (
 from pse_reporting.events.priority import priority, worrying_words
 from pse_reporting.events.routes.marks import flag_concerns
 from pse_reporting.exchange.column_mapping.answers import answer_rows
+from pse_reporting.exchange.column_mapping.origins import Elsewhere
 from pse_reporting.exchange.column_mapping.past_report import PastReport
 from pse_reporting.exchange.column_mapping.places import Place
 from pse_reporting.exchange.imports.exclusions import exclude_by_username
@@ -38,6 +40,7 @@ def write_chunk(batch: Batch, chunk: Sequence[PastReport], units: Mapping[Place,
     Person.objects.bulk_create(_people(pairs))
     Annotation.objects.bulk_create(_annotations(pairs))
     Answer.objects.bulk_create(_answers(pairs))
+    CrossReference.objects.bulk_create(_cross_references(pairs))
     Reporter.objects.bulk_create(_reporters(pairs))
     exclude_by_username({report.event_id: past.kept_from for past, report in pairs if past.kept_from})
     _write_unpublished_lessons([(past, report) for past, report in pairs if report.lesson])
@@ -52,7 +55,10 @@ def _write_events_and_reports(
         unit = units[past.place] if past.place else None
         report = Report(unit=unit, **past.fields)
         reports.append(report)
-        events.append(_event_of(past, report, batch))
+        event = _event_of(past, report, batch)
+        if past.arose:
+            _set_origin(event, past.arose, units)
+        events.append(event)
     Event.objects.bulk_create(events)
     for report, event in zip(reports, events, strict=True):
         report.event = event
@@ -78,6 +84,20 @@ def _people(pairs: _Pairs) -> Iterator[Person]:
         for person in past.people:
             person.event_id = report.event_id
             yield person
+
+
+def _set_origin(event: Event, arose: Elsewhere, units: Mapping[Place, Unit]) -> None:
+    if arose.place is None:
+        event.arose_outside = True
+        event.organisation = arose.organisation
+    elif units[arose.place].pk != event.unit_id:
+        event.arose_on = units[arose.place]
+
+
+def _cross_references(pairs: _Pairs) -> Iterator[CrossReference]:
+    for past, report in pairs:
+        for typed in past.typed_references:
+            yield CrossReference(event_id=report.event_id, type=typed.type, reference=typed.reference)
 
 
 def _annotations(pairs: _Pairs) -> Iterator[Annotation]:

@@ -9,6 +9,10 @@ from pse_reporting.taxonomy.models import Term
 # This lists an event's people, where one person's columns cannot say it all.
 PEOPLE = "people_json"
 
+AROSE_ON_UNIT = "arose_on_unit"
+AROSE_IN_ORGANISATION = "arose_in_organisation"
+TYPED_REFERENCES = "typed_references"
+
 # Each field, with its other headings.
 FIELDS = {
     "id": ("reference", "ref", "report id", "incident id", "incident number", "reference number"),
@@ -47,6 +51,9 @@ FIELDS = {
     "own_harm": (),
     "linked_terms": (),
     "removed_linked_terms": (),
+    AROSE_ON_UNIT: (),
+    AROSE_IN_ORGANISATION: (),
+    TYPED_REFERENCES: (),
     "reporter": ("reporter name", "reporter's name", "reported by", "name of reporter"),
 }
 FIELD_PREFIX = "event_"
