@@ -9,6 +9,7 @@ from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.demo import (
     insights,
+    own_record,
     people,
     reports,
     responses,
@@ -52,6 +53,7 @@ def build_demo() -> None:
     waiting_work.leave_a_proposal_waiting(cast.nurse)
     studies.run_term_pair_studies(cast, chance)
     responses.respond_to_events(cast)
+    own_record.fill_in_the_record(cast)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
 
