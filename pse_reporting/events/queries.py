@@ -4,7 +4,6 @@ from pse_reporting.events.attachments.opening import attachments_visible_to, rep
 from pse_reporting.events.attachments.storing import file_for_readers
 from pse_reporting.events.figures import NOT_BY_WORDS, is_coded, reader_of_figures
 from pse_reporting.events.filing import default_identity
-from pse_reporting.events.figures import NOT_BY_WORDS, is_coded, reader_of_figures
 from pse_reporting.events.filtering import containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue

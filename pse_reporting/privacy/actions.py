@@ -6,6 +6,7 @@ from pse_reporting.privacy.identifier_check import UnapprovedError
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.privacy.redaction import look_for, redact
 from pse_reporting.privacy.retention_rules import save_retention
+from pse_reporting.privacy.summaries import save_summary
 
 __all__ = [
     "UnapprovedError",
@@ -15,4 +16,5 @@ __all__ = [
     "redact",
     "save_lesson",
     "save_retention",
+    "save_summary",
 ]

@@ -19,7 +19,7 @@ from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.privacy.models import Retention
 from pse_reporting.reviews.corrective_actions.queries import actions_visible_to
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
-from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.models import Action, CandourPolicy, Review
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.queries import studies_run_by
 
@@ -32,7 +32,11 @@ _NAMED_TO: dict[type[Model], Callable[[User], QuerySet[Any]]] = {
     Study: studies_run_by,
     Upload: lambda user: user.uploads.defer("data"),
 }
-_ONE_OF_A_KIND = {Installation: "", Retention: "The retention rules"}
+_ONE_OF_A_KIND = {
+    Installation: "",
+    Retention: "The retention rules",
+    CandourPolicy: "Candour's letter and time limits",
+}
 
 
 def subject_names(user: User, entries: Iterable[Entry]) -> dict[tuple[str, str], str]:

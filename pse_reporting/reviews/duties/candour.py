@@ -3,6 +3,7 @@
 A disclosure's deadline starts the clock. It stands for the conversations, and is met when they all are.
 """
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
@@ -134,3 +135,18 @@ def stages_of(event: Event) -> QuerySet[CandourStage]:
     else:
         shown &= ~Q(outcome="")
     return CandourStage.objects.filter(shown).select_related("event", "person", "recorded_by")
+
+
+def stages_by_patient(event: Event) -> list[list[CandourStage]]:
+    """A list for each patient, in the order of the stages."""
+    patient_of_row = {}
+    for patient, rows in rows_of_each_patient(event).items():
+        patient_of_row.update(dict.fromkeys(rows, patient))
+    by_patient: dict[Person | tuple[int, int], list[CandourStage]] = defaultdict(list)
+    for stage in stages_of(event):
+        if stage.person in patient_of_row:
+            by_patient[patient_of_row[stage.person]].append(stage)
+        else:
+            stage.person = None  # They may be on a report that is no longer linked, and so out of sight.
+            by_patient[stage.event_id, stage.patient_number].append(stage)
+    return [sorted(stages, key=lambda stage: Kind.values.index(stage.kind)) for stages in by_patient.values()]

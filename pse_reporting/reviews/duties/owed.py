@@ -57,7 +57,7 @@ def keys_of_duties(actor: Actor) -> QuerySet[Deadline, DutyKey]:
 
 def duties_with(keys: Iterable[DutyKey]) -> list[Duty]:
     keys = list(keys)
-    stages = CandourStage.objects.select_related("event__unit", "person")
+    stages = CandourStage.objects.select_related("event__unit")
     deadlines = Deadline.objects.select_related("event__unit", "rule")
     stage_by_id = stages.in_bulk([pk for _, pk, is_stage in keys if is_stage])
     deadline_by_id = deadlines.in_bulk([pk for _, pk, is_stage in keys if not is_stage])

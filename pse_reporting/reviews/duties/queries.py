@@ -1,6 +1,6 @@
 """The public face of `reviews.duties`: what can be read."""
 
-from pse_reporting.reviews.duties.candour import stages_of
+from pse_reporting.reviews.duties.candour import stages_by_patient, stages_of
 from pse_reporting.reviews.duties.deadlines import deadlines_of, duties_of, owed_duties
 from pse_reporting.reviews.duties.letters import BLANKS, gaps_in, letter_for
 from pse_reporting.reviews.duties.owed import (
@@ -24,6 +24,7 @@ __all__ = [
     "letter_for",
     "owed_duties",
     "owed_stages",
+    "stages_by_patient",
     "stages_of",
     "stages_visible_to",
     "still_owed_in_words",

@@ -6,8 +6,7 @@ from django.db import models
 from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-
-SUMMARY_LENGTH = 2_000
+from pse_reporting.limits import SUMMARY_LENGTH
 
 
 class BoardSummary(models.Model):

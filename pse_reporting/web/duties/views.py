@@ -1,4 +1,4 @@
-"""The disclosures and outside reports that are still owed."""
+"""Every duty that is still owed: the stages of candour, and the outside reports."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.reviews.duties.queries import owed_duties
+from pse_reporting.reviews.duties.queries import duties_with, keys_of_duties, warn_until
 from pse_reporting.web.shared.guards import needs
 
 _DUTIES_A_PAGE = 50
@@ -14,5 +14,6 @@ _DUTIES_A_PAGE = 50
 
 @needs(Permission.READ_EVENTS)
 def duties(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(owed_duties(user), _DUTIES_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "duties/duties.html", {"page": page, "today": today()})
+    page = Paginator(keys_of_duties(user), _DUTIES_A_PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "duties": duties_with(page), "today": today(), "soon": warn_until(today())}
+    return render(request, "duties/duties.html", context)

@@ -1,7 +1,5 @@
 """Writing a lesson, and checking it for identifiers before it is published."""
 
-from collections.abc import Collection, Container
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,10 +15,11 @@ from pse_reporting.events.queries import (
     with_details,
 )
 from pse_reporting.privacy.actions import UnapprovedError, save_lesson
-from pse_reporting.privacy.queries import Flagged, Marked, flagged_in, keys_of, values_with
+from pse_reporting.privacy.queries import Marked, flagged_in, keys_of
 from pse_reporting.web.lessons.forms import LessonForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.identifiers import approved_words, as_marked, replace_identifiers
 from pse_reporting.web.shared.requests import as_id
 
 
@@ -35,10 +34,11 @@ def edit_lesson(request: HttpRequest, user: User, pk: int | None = None) -> Http
     if form.is_valid():
         edited = form.edited_lesson()
         with form.showing_errors(), form.editing(lesson):
+            check_lesson(edited)
             if "replace" in request.POST:
-                _replace_identifiers(edited, request.POST["replace"].split())
+                replace_identifiers(edited, request.POST["replace"].split())
                 form.show_words_of(edited)
-                marked = [_marked(flagged) for flagged in flagged_in(edited)]
+                marked = as_marked(flagged_in(edited))
             else:
                 marked = _save(request, user, form, edited)
                 if not marked:
@@ -64,36 +64,9 @@ def _save(request: HttpRequest, user: User, form: LessonForm, lesson: Lesson) ->
             terms=form.cleaned_data["terms"],
             events=form.cleaned_data["events"],
             publish=publish,
-            approved=_approved_words(lesson, request.POST["publish"].split()) if publish else [],
+            approved=approved_words(lesson, request.POST["publish"].split()) if publish else [],
         )
     except UnapprovedError as error:
-        return [_marked(flagged) for flagged in error.flagged]
+        return as_marked(error.flagged)
     messages.success(request, "Lesson published." if publish else "Draft saved. Staff cannot see it.")
     return []
-
-
-def _approved_words(lesson: Lesson, keys: Container[str]) -> list[str]:
-    """The words of the identifiers that have these keys."""
-    check_lesson(lesson)
-    approved = []
-    for flagged in flagged_in(lesson):
-        text = _marked(flagged)
-        approved += [identifier.text for identifier in text.identifiers if text.key(identifier) in keys]
-    return approved
-
-
-def _replace_identifiers(lesson: Lesson, keys: Collection[str]) -> None:
-    """Replace those that have these keys in the lesson's words, without saving it."""
-    check_lesson(lesson)
-    new_words = {}
-    for flagged in flagged_in(lesson):
-        text = _marked(flagged)
-        kept_keys = set(keys_of([text])) - set(keys)
-        new_words[flagged.text] = text.keeping(kept_keys)
-    for name, value in values_with(lesson, new_words).items():
-        setattr(lesson, name, value)
-
-
-def _marked(flagged: Flagged) -> Marked:
-    text = flagged.text
-    return Marked(f"{text.field.name} {text.position}", text.words, flagged.identifiers)

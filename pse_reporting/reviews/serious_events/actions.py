@@ -1,0 +1,6 @@
+"""The public face of `reviews.serious_events`: what can be done. `privacy` saves an event's summary."""
+
+from pse_reporting.reviews.serious_events.recurring import check_recurrence
+from pse_reporting.reviews.serious_events.signing import sign_tracker
+
+__all__ = ["check_recurrence", "sign_tracker"]

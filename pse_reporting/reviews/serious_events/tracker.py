@@ -1,0 +1,92 @@
+"""The tracker: a row for each serious event, whatever its date, until all the work on it is finished."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import F, Q, QuerySet
+
+from pse_reporting.accounts.models import User
+from pse_reporting.accounts.permissions import Permission, require
+from pse_reporting.events.harm import harm_to_act_on
+from pse_reporting.events.listing import tagged_under
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.reviews.models import BoardSummary, CandourStage
+from pse_reporting.reviews.serious_events.progress import Part, Work, work_on
+from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.models import Term
+
+
+@dataclass(frozen=True)
+class Row:
+    """An executive's has no id, day or unit, since they could point to the patient."""
+
+    reference: str
+    harm: str
+    summary: str
+    parts: list[Part]
+    event_id: int | None = None
+    day: date | None = None
+    unit: str = ""
+
+    def without_details(self) -> "Row":
+        return Row(self.reference, self.harm, self.summary, self.parts)
+
+
+def serious_among(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Those with moderate harm or worse, or a confirmed term that always goes to an officer.
+
+    What arose in another organisation is left out. So is imported history, unless it came owing candour.
+    """
+    is_serious = Q(harm__in=SERIOUS_HARMS) | Q(unaccepted_harm__in=SERIOUS_HARMS)
+    taxonomy = catalogue()
+    marked_ids = Term.objects.filter(mark__always_to_officer=True).values_list("pk", flat=True)
+    marked_terms = [taxonomy.current(term_id) for term_id in marked_ids]
+    if marked_terms:
+        is_serious |= tagged_under(marked_terms, taxonomy)
+    is_history = Q(batch__isnull=False, status=Status.CLOSED, triaged_on=None)
+    owes_candour = Q(pk__in=CandourStage.objects.filter(outcome="").values("event"))
+    return events.filter(is_serious, ~is_history | owes_candour, arose_outside=False)
+
+
+def reported_to(scope: Scope, *, uncounted: bool = False) -> QuerySet[Event]:
+    """The events of which someone reads the summaries, as their officer or as an executive."""
+    return events_in(scope.for_figures().as_officer(), uncounted=uncounted)
+
+
+def tracker(user: User, *, finished: bool = False) -> list[Row]:
+    """The oldest first. With `finished`, the rows that have left it instead, the newest first."""
+    require(user, Permission.READ_BOARD_PACK)
+    scope = scope_of(user)
+    serious = serious_among(reported_to(scope))
+    work = work_on(serious)
+    summaries = summaries_of(serious)
+    rows = []
+    for event in serious.select_related("unit").order_by(F("day").asc(nulls_first=True), "pk"):
+        if work[event.pk].is_finished == finished:
+            row = _row(event, summaries.get(event.pk, ""), work[event.pk])
+            rows.append(row if scope.oversees(event) else row.without_details())
+    return rows[::-1] if finished else rows
+
+
+def summaries_of(events: QuerySet[Event] | list[Event]) -> dict[int, str]:
+    return dict(BoardSummary.objects.filter(event__in=events).values_list("event", "text"))
+
+
+def _row(event: Event, summary: str, work: Work) -> Row:
+    harm = harm_to_act_on(event)
+    return Row(
+        reference=event.reference,
+        harm=Event(harm=harm).get_harm_display() or "Not graded",
+        summary=summary,
+        parts=work.parts(),
+        event_id=event.pk,
+        day=event.day,
+        unit=event.unit.name if event.unit else "",
+    )
+
+
+def summary_of(event: Event) -> BoardSummary:
+    """The stored one, or else an empty one that is not saved."""
+    return BoardSummary.objects.filter(event=event).first() or BoardSummary(event=event)

@@ -1,0 +1,112 @@
+"""The tracker of serious events, its signed copies, and the two things that an officer adds to a row."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import overseen_by
+from pse_reporting.privacy.actions import UnapprovedError, save_summary
+from pse_reporting.privacy.queries import Marked, flagged_in, keys_of
+from pse_reporting.reviews.models import BoardSummary
+from pse_reporting.reviews.serious_events.actions import check_recurrence, sign_tracker
+from pse_reporting.reviews.serious_events.queries import (
+    digest_of,
+    later_and_alike,
+    signed_rows,
+    signed_trackers,
+    summary_of,
+    tracker,
+)
+from pse_reporting.web.serious_events.forms import RecurrenceForm, SigningForm, SummaryForm
+from pse_reporting.web.shared.forms import posted
+from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.identifiers import approved_words, as_marked, replace_identifiers
+
+_ROWS_A_PAGE = 50
+
+
+@needs(Permission.READ_BOARD_PACK)
+def tracker_page(request: HttpRequest, user: User) -> HttpResponse:
+    form = SigningForm(posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            signed = sign_tracker(officer=user, confirmed=form.confirmed, **form.cleaned_data)
+            messages.success(request, "Signed. This copy is kept as it stands.")
+            return redirect("signed-tracker", signed.pk)
+    rows = tracker(user)
+    context = {"form": form, "rows": rows, "digest": digest_of(rows), "today": today()}
+    return render(request, "serious_events/tracker.html", context)
+
+
+@needs(Permission.READ_BOARD_PACK)
+def finished_page(request: HttpRequest, user: User) -> HttpResponse:
+    page = Paginator(tracker(user, finished=True), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "serious_events/finished.html", {"page": page})
+
+
+@needs(Permission.READ_BOARD_PACK)
+def signed_list(request: HttpRequest, user: User) -> HttpResponse:
+    page = Paginator(signed_trackers(user), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "serious_events/signed_list.html", {"page": page})
+
+
+@needs(Permission.READ_BOARD_PACK)
+def signed_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    signed = get_object_or_404(signed_trackers(user), pk=pk)
+    return render(
+        request, "serious_events/signed.html", {"signed": signed, "rows": signed_rows(user, signed)}
+    )
+
+
+@needs(Permission.REVIEW)
+def write_summary(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(overseen_by(user), pk=pk)
+    form = SummaryForm(event, posted(request))
+    marked: list[Marked] = []
+    if form.is_valid():
+        typed = BoardSummary(text=form.cleaned_data["text"])
+        if "replace" in request.POST:
+            replace_identifiers(typed, request.POST["replace"].split())
+            form.show(typed.text)
+            marked = as_marked(flagged_in(typed))
+        else:
+            approved = approved_words(typed, request.POST.get("publish", "").split())
+            with form.showing_errors(), form.editing(summary_of(event)):
+                try:
+                    save_summary(officer=user, event=event, approved=approved, **form.cleaned_data)
+                except UnapprovedError as error:
+                    marked = as_marked(error.flagged)
+                else:
+                    messages.success(request, f"The summary of {event} is saved.")
+                    return redirect("serious-events")
+    context = {
+        "form": form,
+        "title": f"Summarise {event} for the board",
+        "event": event,
+        "marked": marked,
+        "keys": " ".join(keys_of(marked)),
+    }
+    return render(request, "serious_events/summary.html", context)
+
+
+@needs(Permission.REVIEW)
+def recurrence(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    event = get_object_or_404(overseen_by(user), pk=pk)
+    form = RecurrenceForm(posted(request))
+    if form.is_valid():
+        with form.showing_errors():
+            check_recurrence(officer=user, event=event, confirmed=form.confirmed, **form.cleaned_data)
+            messages.success(request, f"The check of {event} is recorded.")
+            return redirect("serious-events")
+    alike = later_and_alike(event)
+    context = {
+        "form": form,
+        "title": f"Has {event} recurred?",
+        "event": event,
+        "alike": alike,
+        "count": alike.events_for(user).count() if alike else 0,
+    }
+    return render(request, "serious_events/recurrence.html", context)
