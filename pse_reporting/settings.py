@@ -257,6 +257,8 @@ SPECTACULAR_SETTINGS = {
         "KindEnum": "pse_reporting.events.models.Kind",
         "ReviewKindEnum": "pse_reporting.reviews.models.Review.Kind",
         "RuleKindEnum": "pse_reporting.reviews.models.DeadlineRule.Kind",
+        "CandourStageEnum": "pse_reporting.reviews.models.CandourStage.Kind",
+        "CandourOutcomeEnum": "pse_reporting.reviews.models.CandourStage.Outcome",
         "MessageKindEnum": "pse_reporting.events.models.Message.Kind",
     },
 }

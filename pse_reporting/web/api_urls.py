@@ -1,6 +1,7 @@
 """Every call of the API. Each feature lists its own in its `urls.py`."""
 
 from pse_reporting.web.answers import urls as answers
+from pse_reporting.web.candour import urls as candour
 from pse_reporting.web.corrective_actions import urls as corrective_actions
 from pse_reporting.web.duties import urls as duties
 from pse_reporting.web.events import urls as events
@@ -20,6 +21,7 @@ from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
 from pse_reporting.web.routes import urls as routes
+from pse_reporting.web.serious_events import urls as serious_events
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.rules import urls as rules
 from pse_reporting.web.setup.scales import urls as scales
@@ -37,6 +39,7 @@ app_name = "api"
 
 urlpatterns = [
     route("schema/", StandardSchema.as_view(), shows.NO_REPORTS, name="schema"),
+    *candour.calls,
     *corrective_actions.calls,
     *duties.calls,
     *events_people.calls,
@@ -56,6 +59,7 @@ urlpatterns = [
     *report.calls,
     *reviews.calls,
     *routes.calls,
+    *serious_events.calls,
     *organisation.calls,
     *rules.calls,
     *scales.calls,

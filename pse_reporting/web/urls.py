@@ -5,6 +5,7 @@ from django.urls import include, path
 from pse_reporting.web.account import urls as account
 from pse_reporting.web.answers import urls as answers
 from pse_reporting.web.audit import urls as audit
+from pse_reporting.web.candour import urls as candour
 from pse_reporting.web.corrective_actions import urls as corrective_actions
 from pse_reporting.web.duties import urls as duties
 from pse_reporting.web.events import urls as events
@@ -27,6 +28,7 @@ from pse_reporting.web.redaction import urls as redaction
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
 from pse_reporting.web.routes import urls as routes
+from pse_reporting.web.serious_events import urls as serious_events
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.people import urls as people
 from pse_reporting.web.setup.retention import urls as retention
@@ -51,6 +53,7 @@ urlpatterns = [
     path("api/v1/", include("pse_reporting.web.api_urls")),
     *account.pages,
     *audit.pages,
+    *candour.pages,
     *corrective_actions.pages,
     *duties.pages,
     *events_people.pages,
@@ -72,6 +75,7 @@ urlpatterns = [
     *report.pages,
     *reviews.pages,
     *routes.pages,
+    *serious_events.pages,
     *organisation.pages,
     *people.pages,
     *retention.pages,

@@ -10,6 +10,7 @@ from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
 from pse_reporting.insights.periods import Period
 from pse_reporting.limits import EVENTS_A_BRIEFING
+from pse_reporting.reviews.serious_events.tracker import summaries_of
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -20,6 +21,7 @@ class SeriousEvent:
 
     event: Event
     terms: list[Term]
+    summary: str  # An officer wrote it, and it has passed the identifier check.
     upgraded_on: date | None  # This is the last upgrade within the period.
 
 
@@ -27,9 +29,16 @@ def worst_of(events: QuerySet[Event], period: Period) -> list[SeriousEvent]:
     """All of them, unless there are more than a briefing can hold."""
     taxonomy = catalogue()
     worst_first = with_details(events).prefetch_related("upgrades").order_by("-priority", "day", "pk")
+    worst = list(worst_first[:EVENTS_A_BRIEFING])
+    summaries = summaries_of(worst)
     return [
-        SeriousEvent(event, _what_went_wrong(event, taxonomy), _last_upgrade(event, period))
-        for event in worst_first[:EVENTS_A_BRIEFING]
+        SeriousEvent(
+            event,
+            _what_went_wrong(event, taxonomy),
+            summaries.get(event.pk, ""),
+            _last_upgrade(event, period),
+        )
+        for event in worst
     ]
 
 

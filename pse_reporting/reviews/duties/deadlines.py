@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 import numpy as np
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 from pse_reporting.accounts.models import Installation, today
 from pse_reporting.accounts.permissions import Actor
@@ -12,7 +12,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.people.patients import harm_to_patients
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.models import DUTY_KINDS, CandourStage, Deadline, DeadlineRule
+from pse_reporting.reviews.models import DUTY_KINDS, Deadline, DeadlineRule
 from pse_reporting.taxonomy.catalogue import catalogue
 
 Kind = DeadlineRule.Kind
@@ -95,8 +95,7 @@ def duties_of(event: Event) -> QuerySet[Deadline]:
 
 def deadlines_of(event: Event) -> QuerySet[Deadline]:
     """Nothing is owed for a report while it is linked or set aside."""
-    conversations = CandourStage.objects.filter(deadline=OuterRef("pk"))
-    deadlines = event.deadlines.select_related("rule").annotate(starts_candour=Exists(conversations))
+    deadlines = event.deadlines.select_related("rule")
     return deadlines if event.is_counted else deadlines.exclude(done_on=None)
 
 

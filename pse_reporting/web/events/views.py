@@ -31,7 +31,7 @@ from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.privacy.queries import DueToBeDeleted
 from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
 from pse_reporting.reviews.corrective_actions.queries import actions_of_event, ids_seen_before
-from pse_reporting.reviews.duties.queries import deadlines_of
+from pse_reporting.reviews.duties.queries import deadlines_of, stages_of
 from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
 from pse_reporting.reviews.triage.queries import is_kept_from_managers
 from pse_reporting.web.events.event_context import reports_context
@@ -109,7 +109,8 @@ def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "mentions": [(mention, _mention_in_words(mention)) for mention in event.mentions.all()],
         "published_lessons": event.lessons.all(),  # `with_details` has fetched only these.
         "unpublished_lessons": editable_lessons(user).filter(events=event, published_on=None),
-        "deadlines": deadlines_of(event),
+        "deadlines": deadlines_of(event).filter(conversations=None),  # The rest are shown as candour.
+        "candour_stages": stages_of(event),
         "cross_references": cross_references_of(event),
         "today": today(),
         "is_kept_from_managers": is_kept_from_managers(event),

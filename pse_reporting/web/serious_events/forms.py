@@ -15,7 +15,7 @@ from pse_reporting.web.shared.stale_forms import VersionedForm
 class SummaryForm(VersionedForm):
     text = TextField(
         label="What happened, and what is being done?",
-        help_text="Executives read this, and none of the reports. Leave out names, dates and other identifiers.",
+        help_text="Executives read this, and none of the reports. Leave out whatever identifies anyone.",
         rows=6,
         max_length=SUMMARY_LENGTH,
     )

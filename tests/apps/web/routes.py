@@ -16,7 +16,7 @@ from pse_reporting.matching.feedback.weights import current_weights, freeze_weig
 from pse_reporting.matching.search.similar import ballot_for
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.investigations.proposing_steps import draft_timelines
-from pse_reporting.reviews.models import DeadlineRule, DraftStep
+from pse_reporting.reviews.models import DeadlineRule, DraftStep, SignedTracker
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.helpers import planned
@@ -81,6 +81,7 @@ def make_subjects(cast, units, file, publish, term):
     row_by_pattern = {
         "routing-rule": team.rules.create(name="Near misses", kinds=["near_miss"]),
         "^(api:)?team(-detail)?$": team,
+        "signed-tracker": SignedTracker.objects.create(signed_by=cast.officer),
         "cluster": cluster,
         "retagging": retagging,
         "huddle|noticeboard": units.alder,
@@ -119,6 +120,7 @@ def make_subjects(cast, units, file, publish, term):
         "provider_id": "directory",
         "rest": "reports",
         "step": "note",
+        "stage_pk": event.candour_stages.create(kind="letter", due_on=today(), note=SECRET).pk,
         "entry": timeline_entry.pk,
         "asked": family_question.pk,
         "question": question.pk,

@@ -65,6 +65,11 @@ class FixSerializer(serializers.Serializer[Any]):
     outcome = OutcomeSerializer()
 
 
+class SeriousSummarySerializer(serializers.Serializer[Any]):
+    reference = serializers.CharField(source="event.reference")
+    summary = serializers.CharField(help_text="An officer's. It is empty until one is written.")
+
+
 class PackFiguresSerializer(serializers.Serializer[Any]):
     period = PeriodSerializer()
     trend = TrendSerializer()
@@ -78,6 +83,7 @@ class PackFiguresSerializer(serializers.Serializer[Any]):
     serious_from_outside = serializers.IntegerField(
         source="harmful_from_outside.count", help_text="Those that arose in another organisation."
     )
+    serious_summaries = SeriousSummarySerializer(many=True, source="serious")
     serious_sentence = serializers.CharField(source="for_the_board.selection.sentence")
     serious_total = serializers.IntegerField(
         source="for_the_board.count", help_text="How many `serious` would hold if it had no limit."
