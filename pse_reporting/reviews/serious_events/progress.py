@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -36,6 +37,7 @@ class Part:
 class Work:
     """What has been done about one event, and what is left. What was done for a linked report counts."""
 
+    as_of: date
     stages: list[CandourStage] = field(default_factory=list)
     disclosures: list[Deadline] = field(default_factory=list)  # Those that have no stages.
     outside_reports: list[Deadline] = field(default_factory=list)
@@ -62,7 +64,7 @@ class Work:
         owed_days = [stage.due_on for stage in self.stages if stage.is_owed]
         owed_days += [deadline.due_on for deadline in self.disclosures if not deadline.done_on]
         if owed_days:
-            return _still_owed(name, f"{len(owed_days)} of {len(duties)} stages owed", min(owed_days))
+            return self._still_owed(name, f"{len(owed_days)} of {len(duties)} stages owed", min(owed_days))
         if not duties:
             return Part(name, "None owed", is_finished=True)
         not_done = [stage for stage in self.stages if stage.outcome != CandourStage.Outcome.DONE]
@@ -74,7 +76,9 @@ class Work:
         name = "Outside report"
         owed_days = [report.due_on for report in self.outside_reports if not report.done_on]
         if owed_days:
-            return _still_owed(name, f"{len(owed_days)} of {len(self.outside_reports)} owed", min(owed_days))
+            return self._still_owed(
+                name, f"{len(owed_days)} of {len(self.outside_reports)} owed", min(owed_days)
+            )
         sent_days = [report.done_on for report in self.outside_reports if report.done_on]
         return Part(name, f"Sent {_in_words(max(sent_days))}" if sent_days else "None owed", is_finished=True)
 
@@ -82,7 +86,7 @@ class Work:
         name = "Review"
         for review in self.reviews:
             if review.signed_off_on is None:
-                return _still_owed(name, f"{review.get_kind_display()} under way", review.due_on)
+                return self._still_owed(name, f"{review.get_kind_display()} under way", review.due_on)
         chosen = self.response
         signed_off_days = [review.signed_off_on for review in self.reviews if review.signed_off_on]
         if chosen and chosen.kind != ChosenResponse.NO_REVIEW and not self._has_had(chosen):
@@ -111,7 +115,7 @@ class Work:
         if len(verified) == len(self.actions):
             return Part(name, state, is_finished=True)
         due_days = [action.due_on for action in self.actions if not action.done_on]
-        return _still_owed(name, state, min(due_days, default=None))
+        return self._still_owed(name, state, min(due_days, default=None))
 
     def _recurrence(self) -> Part:
         name = "Recurred?"
@@ -123,10 +127,19 @@ class Work:
             return Part(name, f"{state}. Check again, since an action came later", is_finished=False)
         return Part(name, state, is_finished=True)
 
+    def _still_owed(self, name: str, state: str, due_on: date | None) -> Part:
+        if due_on is None:
+            return Part(name, state, is_finished=False)
+        if due_on < self.as_of:
+            return Part(
+                name, f"{state}, overdue since {_in_words(due_on)}", is_finished=False, is_overdue=True
+            )
+        return Part(name, f"{state}, due {_in_words(due_on)}", is_finished=False)
+
 
 def work_on(events: QuerySet[Event]) -> dict[int, Work]:
     """By the event's id, in a few queries for all of them."""
-    work: dict[int, Work] = defaultdict(Work)
+    work: dict[int, Work] = defaultdict(partial(Work, today()))
     _add_duties(work, events)
     for response in ChosenResponse.objects.filter(event__in=events).defer("reason"):
         work[response.event_id].response = response
@@ -160,14 +173,6 @@ def _add_duties(work: dict[int, Work], events: QuerySet[Event]) -> None:
             work[deadline.counted_id].outside_reports.append(deadline)
         else:
             work[deadline.counted_id].disclosures.append(deadline)
-
-
-def _still_owed(name: str, state: str, due_on: date | None) -> Part:
-    if due_on is None:
-        return Part(name, state, is_finished=False)
-    if due_on < today():
-        return Part(name, f"{state}, overdue since {_in_words(due_on)}", is_finished=False, is_overdue=True)
-    return Part(name, f"{state}, due {_in_words(due_on)}", is_finished=False)
 
 
 def _in_words(day: date) -> str:
