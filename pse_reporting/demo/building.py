@@ -9,6 +9,7 @@ from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.demo import (
     insights,
+    outside_reports,
     own_record,
     people,
     reports,
@@ -54,6 +55,7 @@ def build_demo() -> None:
     studies.run_term_pair_studies(cast, chance)
     responses.respond_to_events(cast)
     own_record.fill_in_the_record(cast)
+    outside_reports.report_to_outside_bodies(cast.officer)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
 

@@ -19,6 +19,7 @@ from pse_reporting.reviews.investigations.models import (
     ReviewKind,
     Section,
 )
+from pse_reporting.reviews.outside_reports.models import OutsideReport
 from pse_reporting.reviews.serious_events.models import (
     BoardSummary,
     RecurrenceCheck,
@@ -33,6 +34,7 @@ __all__ = [
     "CandourStage",
     "ChosenResponse",
     "FamilyQuestion",
+    "OutsideReport",
     "RecurrenceCheck",
     "ReviewFile",
     "Section",

@@ -16,6 +16,7 @@ from pse_reporting.web.insights.recommendations import urls as recommendations
 from pse_reporting.web.insights.trends import urls as trends
 from pse_reporting.web.lessons import urls as lessons
 from pse_reporting.web.notices import urls as notices
+from pse_reporting.web.outside_reports import urls as outside_reports
 from pse_reporting.web.people import urls as events_people
 from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.report import urls as report
@@ -55,6 +56,7 @@ urlpatterns = [
     *trends.calls,
     *lessons.calls,
     *notices.calls,
+    *outside_reports.calls,
     *receipt.calls,
     *report.calls,
     *reviews.calls,

@@ -22,6 +22,7 @@ from pse_reporting.web.insights.recommendations import urls as recommendations
 from pse_reporting.web.insights.trends import urls as trends
 from pse_reporting.web.lessons import urls as lessons
 from pse_reporting.web.notices import urls as notices
+from pse_reporting.web.outside_reports import urls as outside_reports
 from pse_reporting.web.people import urls as events_people
 from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.redaction import urls as redaction
@@ -70,6 +71,7 @@ urlpatterns = [
     *trends.pages,
     *lessons.pages,
     *notices.pages,
+    *outside_reports.pages,
     *receipt.pages,
     *redaction.pages,
     *report.pages,

@@ -56,7 +56,7 @@ _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
     Mention: Q(verdict=None),
     Alert: Q(acknowledged_by=None),
     Referral: Q(sent_by=None, handed_back_by=None, withdrawn=False),
-    Deadline: Q(done_on=None, note=""),
+    Deadline: Q(done_on=None, note="", outside_report=None),
     CandourStage: Q(version=0),
     Lesson.events.through: Q(lesson__versions=None),
 }
@@ -72,7 +72,7 @@ _CALLED: dict[type[Model], str] = {
     CrossReference: "references of complaints, claims, inquests or risks",
     Answer: "answers to its questions",
     Attachment: "photos or files",
-    Deadline: "recorded disclosures or other deadlines met",
+    Deadline: "recorded disclosures, outside reports or other deadlines met",
     Mention: "checked drugs, devices or conditions",
     Alert: "acknowledged alerts",
     SpecialistTeam: "a specialist's work",

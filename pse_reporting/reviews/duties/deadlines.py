@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from pse_reporting.accounts.models import Installation, today
 from pse_reporting.accounts.permissions import Actor
@@ -12,7 +12,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.people.patients import harm_to_patients
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.reviews.models import DUTY_KINDS, Deadline, DeadlineRule
+from pse_reporting.reviews.models import DUTY_KINDS, Deadline, DeadlineRule, OutsideReport
 from pse_reporting.taxonomy.catalogue import catalogue
 
 Kind = DeadlineRule.Kind
@@ -70,12 +70,14 @@ def refresh_deadlines(event: Event) -> None:
     if event.filed_on and not deadlines and not event.batch_id:
         clock_starts_on = event.filed_on
     of_linked_reports = list(Deadline.objects.filter(event__duplicate_of=event).select_related("rule"))
+    rules_taken_up = _rules_taken_up_by_an_officer(event)
 
     for rule in DeadlineRule.objects.prefetch_related("terms"):
         deadline = deadlines.get(rule.pk)
         inherited = [linked for linked in of_linked_reports if linked.rule_id == rule.pk]
         is_met_already = any(linked.done_on and linked.is_recorded_by_hand for linked in inherited)
-        if not rule.active or is_met_already or not rule_applies(rule, event):
+        is_owed = rule.pk in rules_taken_up or (rule.active and rule_applies(rule, event))
+        if is_met_already or not is_owed:
             if deadline and not deadline.done_on:
                 deadline.delete()
             continue
@@ -85,6 +87,12 @@ def refresh_deadlines(event: Event) -> None:
         if rule.kind not in DUTY_KINDS:
             deadline.done_on = event.triaged_on if rule.kind == Kind.TRIAGE else event.closed_on
             deadline.save()
+
+
+def _rules_taken_up_by_an_officer(event: Event) -> set[int]:
+    """An outside report that she has added or worked on stays owed until she withdraws it."""
+    reports = OutsideReport.objects.filter(Q(deadline__event=event) | Q(deadline__event__duplicate_of=event))
+    return set(reports.values_list("deadline__rule", flat=True))
 
 
 def duties_of(event: Event) -> QuerySet[Deadline]:

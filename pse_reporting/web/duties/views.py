@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.queries import overseen_by
 from pse_reporting.reviews.duties.queries import duties_with, keys_of_duties, warn_until
 from pse_reporting.web.shared.guards import needs
 
@@ -15,5 +16,13 @@ _DUTIES_A_PAGE = 50
 @needs(Permission.READ_EVENTS)
 def duties(request: HttpRequest, user: User) -> HttpResponse:
     page = Paginator(keys_of_duties(user), _DUTIES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "duties": duties_with(page), "today": today(), "soon": warn_until(today())}
+    owed = duties_with(page)
+    overseen = overseen_by(user).filter(pk__in=[duty.event.pk for duty in owed])
+    context = {
+        "page": page,
+        "duties": owed,
+        "overseen": overseen,
+        "today": today(),
+        "soon": warn_until(today()),
+    }
     return render(request, "duties/duties.html", context)

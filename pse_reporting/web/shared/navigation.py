@@ -37,6 +37,7 @@ _SECTIONS = {
     "Inbox": [
         _Offer("Inbox", "inbox", Permission.READ_EVENTS),
         _Offer("Duties", "duties", Permission.READ_EVENTS),
+        _Offer("Outside reports", "outside-reports", Permission.REVIEW),
         _Offer("Answers owed", "answers-owed", Permission.REVIEW),
         _Offer("Phoned-in report", "phoned-in", Permission.REVIEW),
     ],

@@ -17,6 +17,7 @@ from pse_reporting.matching.search.similar import ballot_for
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.investigations.proposing_steps import draft_timelines
 from pse_reporting.reviews.models import DeadlineRule, DraftStep, SignedTracker
+from pse_reporting.reviews.outside_reports.actions import owe_outside_report
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.helpers import planned
@@ -77,8 +78,14 @@ def make_subjects(cast, units, file, publish, term):
 
     team = SpecialistTeam.objects.create(name="Pharmacy")
 
+    outside = owe_outside_report(
+        officer=cast.officer, event=event, body="MHRA", form="general", due_on=today()
+    )
+
     # A route shows the row of the first pattern that its name matches.
     row_by_pattern = {
+        "api:outside": outside,
+        "outside": event,
         "routing-rule": team.rules.create(name="Near misses", kinds=["near_miss"]),
         "^(api:)?team(-detail)?$": team,
         "signed-tracker": SignedTracker.objects.create(signed_by=cast.officer),
@@ -113,6 +120,8 @@ def make_subjects(cast, units, file, publish, term):
         "user": cast.nurse,
     }
     value_by_parameter = {
+        "deadline_id": outside.pk,
+        "part": "answers",
         "person_pk": event.people.create(role="patient", reference=SECRET).pk,
         "match_pk": similar_event.pk,
         "reference_id": event.cross_references.create(type="claim", reference=SECRET).pk,

@@ -1,0 +1,38 @@
+"""The outside reports that an officer may work on."""
+
+from datetime import date
+
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+
+from pse_reporting.accounts.models import User
+from pse_reporting.events.visibility import overseen_by
+from pse_reporting.reviews.models import Deadline, DeadlineRule, OutsideReport
+
+REPORT_TO = "Report to "  # A body that an officer names gets a rule whose name starts so.
+
+
+def outside_deadlines(officer: User) -> QuerySet[Deadline]:
+    """Those that have gone, and those that are owed. A linked or set-aside report owes none."""
+    deadlines = Deadline.objects.filter(rule__kind=DeadlineRule.Kind.OUTSIDE)
+    sent = deadlines.filter(event__in=overseen_by(officer, uncounted=True)).exclude(done_on=None)
+    of_counted_events = deadlines.filter(event__in=overseen_by(officer))
+    return (sent | of_counted_events).select_related("rule", "outside_report", "event__unit__site")
+
+
+def outside_deadlines_between(officer: User, since: date, until: date) -> QuerySet[Deadline]:
+    """One counts on the day that it went, or until then on the day that it is due."""
+    dated = outside_deadlines(officer).alias(day=Coalesce("done_on", "due_on"))
+    return dated.filter(day__range=(since, until)).order_by("day", "pk")
+
+
+def report_of(deadline: Deadline) -> OutsideReport:
+    """It is unsaved if nobody has worked on it yet."""
+    stored: OutsideReport | None = getattr(deadline, "outside_report", None)
+    return stored or OutsideReport(deadline=deadline, body=deadline.rule.name.removeprefix(REPORT_TO))
+
+
+def known_bodies() -> list[str]:
+    """Those that have been named before."""
+    names = DeadlineRule.objects.filter(kind=DeadlineRule.Kind.OUTSIDE).values_list("name", flat=True)
+    return sorted({name.removeprefix(REPORT_TO) for name in names if name.startswith(REPORT_TO)})

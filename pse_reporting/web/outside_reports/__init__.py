@@ -1,0 +1,1 @@
+"""Reports to outside bodies, and their sheets."""
