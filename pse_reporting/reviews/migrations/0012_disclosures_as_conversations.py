@@ -1,9 +1,13 @@
-"""Each stored disclosure becomes the first stage of candour. No stored event comes to owe a later one."""
+"""Each stored disclosure becomes the first stage of candour. If it is owed, so are the later stages."""
+
+from datetime import timedelta
 
 from django.db import migrations
 from django.db.models import F
 
 NOT_ASKED_FOR = "This was not tracked when the event was handled."
+# The default time limits, without holidays. Recording the conversation sets the exact days.
+LATER_STAGES = {"letter": timedelta(weeks=2), "findings": timedelta(weeks=12)}
 
 
 def make_stages(apps, schema_editor):
@@ -35,8 +39,14 @@ def make_stages(apps, schema_editor):
             **shared,
         )
         stages.append(conversation)
-        for kind in ("letter", "findings"):
-            stages.append(stage_model(kind=kind, outcome="not_needed", note=NOT_ASKED_FOR, **shared))
+        for kind, time_limit in LATER_STAGES.items():
+            later = stage_model(kind=kind, **shared)
+            if deadline.done_on:
+                later.outcome = "not_needed"
+                later.note = NOT_ASKED_FOR
+            else:
+                later.due_on += time_limit
+            stages.append(later)
     stage_model.objects.bulk_create(stages, batch_size=500)
 
 

@@ -11,6 +11,7 @@ pages = [
     route(_STAGE, views.record, shows.EVENT, name="event-candour-stage"),
     route(f"{_STAGE}letter/", views.letter, shows.EVENT, name="event-letter"),
     route(f"{_STAGE}letter/write/", views.write_letter, shows.EVENT, name="event-write-letter"),
+    route("inbox/duties/candour/", views.download, shows.MANY_EVENTS, name="download-candour"),
     route("rules/candour/", views.edit_policy, shows.NO_REPORTS, name="candour-policy"),
 ]
 

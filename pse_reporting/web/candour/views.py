@@ -7,10 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import require_oversight, scope_of, visible_to
-from pse_reporting.reviews.duties.actions import record_stage, save_letter, save_policy
+from pse_reporting.reviews.duties.actions import record_stage, save_letter, save_policy, write_candour
 from pse_reporting.reviews.duties.queries import gaps_in, letter_for, stages_by_patient, stages_visible_to
 from pse_reporting.reviews.models import CandourPolicy, CandourStage
 from pse_reporting.web.candour.forms import LetterForm, PolicyForm, StageForm
+from pse_reporting.web.shared.csv_files import csv_download
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 
@@ -25,6 +26,13 @@ def candour(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "today": today(),
     }
     return render(request, "candour/candour.html", context)
+
+
+@needs(Permission.READ_EVENTS)
+def download(request: HttpRequest, user: User) -> HttpResponse:
+    response = csv_download("candour.csv")
+    write_candour(response, user)
+    return response
 
 
 @needs(Permission.READ_EVENTS)

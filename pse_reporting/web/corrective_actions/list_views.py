@@ -11,6 +11,7 @@ from pse_reporting.reviews.corrective_actions.actions import write_actions
 from pse_reporting.reviews.corrective_actions.queries import ActionFilter, actions_to_list, may_plan_alone
 from pse_reporting.reviews.models import Action
 from pse_reporting.web.corrective_actions.forms import FilterForm
+from pse_reporting.web.shared.csv_files import csv_download
 from pse_reporting.web.shared.guards import needs
 
 _ACTIONS_A_PAGE = 30
@@ -38,8 +39,6 @@ def _page(request: HttpRequest, user: User, form: FilterForm, actions: QuerySet[
 
 
 def _download(user: User, actions: QuerySet[Action]) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="actions.csv"'}
-    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=headers)
-    response.write("\N{BYTE ORDER MARK}")  # Excel needs it to read the file as UTF-8.
+    response = csv_download("actions.csv")
     write_actions(response, user, actions)
     return response

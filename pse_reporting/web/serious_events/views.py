@@ -11,8 +11,9 @@ from pse_reporting.events.queries import overseen_by
 from pse_reporting.privacy.actions import UnapprovedError, save_summary
 from pse_reporting.privacy.queries import Marked, flagged_in, keys_of
 from pse_reporting.reviews.models import BoardSummary
-from pse_reporting.reviews.serious_events.actions import check_recurrence, sign_tracker
+from pse_reporting.reviews.serious_events.actions import check_recurrence, sign_tracker, write_tracker
 from pse_reporting.reviews.serious_events.queries import (
+    Row,
     digest_of,
     later_and_alike,
     signed_rows,
@@ -21,6 +22,7 @@ from pse_reporting.reviews.serious_events.queries import (
     tracker,
 )
 from pse_reporting.web.serious_events.forms import RecurrenceForm, SigningForm, SummaryForm
+from pse_reporting.web.shared.csv_files import csv_download
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.identifiers import approved_words, as_marked, replace_identifiers
@@ -37,13 +39,18 @@ def tracker_page(request: HttpRequest, user: User) -> HttpResponse:
             messages.success(request, "Signed. This copy is kept as it stands.")
             return redirect("signed-tracker", signed.pk)
     rows = tracker(user)
+    if _wants_a_file(request):
+        return _download(user, rows, "serious-events.csv")
     context = {"form": form, "rows": rows, "digest": digest_of(rows), "today": today()}
     return render(request, "serious_events/tracker.html", context)
 
 
 @needs(Permission.READ_BOARD_PACK)
 def finished_page(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(tracker(user, finished=True), _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    rows = tracker(user, finished=True)
+    if _wants_a_file(request):
+        return _download(user, rows, "finished-serious-events.csv")
+    page = Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "serious_events/finished.html", {"page": page})
 
 
@@ -56,9 +63,20 @@ def signed_list(request: HttpRequest, user: User) -> HttpResponse:
 @needs(Permission.READ_BOARD_PACK)
 def signed_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     signed = get_object_or_404(signed_trackers(user), pk=pk)
-    return render(
-        request, "serious_events/signed.html", {"signed": signed, "rows": signed_rows(user, signed)}
-    )
+    rows = signed_rows(user, signed)
+    if _wants_a_file(request):
+        return _download(user, rows, f"signed-serious-events-{signed.pk}.csv")
+    return render(request, "serious_events/signed.html", {"signed": signed, "rows": rows})
+
+
+def _wants_a_file(request: HttpRequest) -> bool:
+    return request.GET.get("format") == "csv"
+
+
+def _download(user: User, rows: list[Row], filename: str) -> HttpResponse:
+    response = csv_download(filename)
+    write_tracker(response, user, rows)
+    return response
 
 
 @needs(Permission.REVIEW)

@@ -142,7 +142,7 @@ RULES = {
     "event-candour api:event-candour": {"GET": ALDER},
     "event-candour-stage": {"GET": ALDER, "POST": ALDER},
     "api:event-candour-stage": {"POST": ALDER},
-    "api:candour-list": {"GET": READERS},
+    "download-candour api:candour-list": {"GET": READERS},
     "event-letter": {"GET": {"officer"}},
     "event-write-letter event-summary event-recurrence": {"GET": {"officer"}, "POST": {"officer"}},
     "api:event-letter api:event-summary": {"GET": {"officer"}, "PUT": {"officer"}},

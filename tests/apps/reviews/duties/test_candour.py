@@ -219,8 +219,10 @@ def test_the_mail_of_a_warning_does_not_name_the_duty(cast, harmed, settings, mo
     assert "Tell the patient" not in bodies
 
 
-@pytest.mark.parametrize(("was_done", "still_owed"), [(True, []), (False, ["conversation"])])
-def test_a_stored_disclosure_becomes_the_conversation_and_owes_no_letter(cast, harmed, was_done, still_owed):
+@pytest.mark.parametrize(("was_done", "still_owed"), [(True, []), (False, ALL_THREE)])
+def test_a_stored_disclosure_becomes_the_conversation_and_the_rest_follow_it(
+    cast, harmed, was_done, still_owed
+):
     event = harmed()
     CandourStage.objects.all().delete()
     done_on = today() if was_done else None

@@ -1,5 +1,8 @@
 """Recording candour and writing its letter, on the pages and through the API."""
 
+import csv
+import io
+
 import pytest
 
 from pse_reporting.accounts.models import today
@@ -91,3 +94,17 @@ def test_the_documented_call_records_the_conversation_and_the_new_one_the_rest(c
     assert [stage["stage"] for stage in manager.get("/api/v1/candour/").data["results"]] == ["findings"]
     stages = manager.get(f"/api/v1/events/{event.pk}/candour/").data
     assert [stage["outcome"] for stage in stages] == ["done", "unreachable", ""]
+
+
+def test_the_download_has_each_stage_that_its_reader_may_see(cast, event, browser):
+    def downloaded(user):
+        text = browser(user).get("/inbox/duties/candour/").content.decode("utf-8-sig")
+        return [(row["event"], row["outcome"], row["to_whom"]) for row in csv.DictReader(io.StringIO(text))]
+
+    told(cast.manager, event.candour_stages.get(kind="conversation"))
+    assert downloaded(cast.manager) == [
+        (event.reference, "Done", "her son"),
+        (event.reference, "Owed", ""),
+        (event.reference, "Owed", ""),
+    ]
+    assert downloaded(cast.south_officer) == []

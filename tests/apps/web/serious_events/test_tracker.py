@@ -1,5 +1,8 @@
 """The tracker of serious events: its rows, their summaries, and signing it."""
 
+import csv
+import io
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
@@ -217,3 +220,18 @@ def test_retention_takes_the_summary_and_the_signed_row_with_the_event(cast, fil
     delete_some_expired(Retention(years=1, serious_years=1))
     assert not BoardSummary.objects.exists()
     assert not signed.rows.exists()
+
+
+def test_a_download_has_no_more_than_the_page(cast, file, browser, executive):
+    def only_row(user, path):
+        text = browser(user).get(path, {"format": "csv"}).content.decode("utf-8-sig")
+        (row,) = csv.DictReader(io.StringIO(text))
+        return row
+
+    event = file(harm="severe", occurred_on=today())
+    save_summary(officer=cast.officer, event=event, text=SUMMARY)
+    signed = sign(cast.officer)
+    row = only_row(cast.officer, "/serious-events/")
+    assert (row["day"], row["summary"]) == (str(today()), SUMMARY)
+    assert (row["review"], row["recurred"]) == ("No response chosen", "Not checked")
+    assert only_row(executive, f"/serious-events/signed/{signed.pk}/") == row | {"day": "", "unit": ""}
