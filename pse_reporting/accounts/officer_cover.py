@@ -44,7 +44,7 @@ def asking_before_the_last_officer_goes(*, confirmed: bool) -> Iterator[None]:
 def _warning(where: str) -> str:
     return (
         f"This leaves no safety officer {where}. "
-        "Until you appoint one, no officer will be told of a death or severe harm."
+        "Until you appoint one, no officer will be told of even the worst harm."
     )
 
 

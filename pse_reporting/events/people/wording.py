@@ -3,6 +3,7 @@
 from pse_reporting.events.models import PersonDetails
 
 _FIELDS = {field.name: field for field in PersonDetails._meta.fields}
+_NOT_GIVEN = "not given"  # "None" would read as a grade of harm.
 
 
 def details_in_words(person: PersonDetails) -> list[str]:
@@ -19,9 +20,9 @@ def changes_in_words(before: PersonDetails, after: PersonDetails) -> str:
     lines = [f"They were: {person_in_words(before)}."]
     for name in _FIELDS:
         if _value(before, name) != _value(after, name):
-            lines.append(
-                f"{_label(name)}: {_value(before, name) or 'none'} → {_value(after, name) or 'none'}"
-            )
+            old = _value(before, name) or _NOT_GIVEN
+            new = _value(after, name) or _NOT_GIVEN
+            lines.append(f"{_label(name)}: {old} → {new}")
     return "\n".join(lines)
 
 

@@ -68,7 +68,8 @@ def _gap_trend(count_by_day: Counter[date], period: Period, charting: Charting) 
     ]
     trend = trend_with_limits("Days since the event before", points, ChartKind.T, charting)
     days_since_the_last = (period.until - points[-1].day).days
-    note = f"The last was {days_since_the_last} days before {day_label(period.until)}."
+    days = "1 day" if days_since_the_last == 1 else f"{days_since_the_last} days"
+    note = f"The last was {days} before {day_label(period.until)}."
     return replace(trend, notes=(note, *trend.notes))
 
 

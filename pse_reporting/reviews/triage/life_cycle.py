@@ -23,6 +23,7 @@ from pse_reporting.events.people.following import accept_lower_grades
 from pse_reporting.events.priority import priority
 from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.events.routes.models import Referral
+from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.reviews.answers.asking import check_required_answers
@@ -244,7 +245,9 @@ def _finish(event: Event, actor: User, team: Team) -> None:
 
 def _check_manager_may_close(event: Event) -> None:
     if is_serious(event):
-        raise ValidationError("Only a safety officer can close an event with moderate harm or worse.")
+        raise ValidationError(
+            f"Only a safety officer can close an event with {serious_harm_in_a_sentence()}."
+        )
     if event.safeguarding_concern and event.awaits_officer:
         raise ValidationError("This may be a safeguarding concern, so a safety officer must see it first.")
     if event.marked_term:

@@ -166,3 +166,10 @@ def test_a_question_understands_the_name(cast, file, api, name, question, count)
     rename(cast, moderate=name)
     answer = api(cast.officer).get("/api/v1/answer/", {"q": question}).json()
     assert answer["count"] == count
+
+
+def test_a_refusal_uses_the_name(cast, file, api):
+    rename(cast, moderate="Significant harm")
+    event = file(harm="moderate")
+    refusal = api(cast.manager).patch(f"/api/v1/events/{event.pk}/", {"status": "closed"})
+    assert "with significant harm or worse" in refusal.text

@@ -14,6 +14,7 @@ from pse_reporting.reviews.places.origins import set_origin
 from pse_reporting.reviews.triage.inbox import inbox_of
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.restricting import exclude_people
+from tests.apps.helpers import remove_name
 from tests.apps.pages import forms_on
 
 
@@ -155,3 +156,11 @@ def test_a_selections_sentence_says_which_place(units):
     assert Selection(units=(units.alder,)).sentence() == "Events found in Alder."
     by_origin = Selection(units=(units.alder,), placed_by=PlacedBy.AROSE)
     assert by_origin.sentence() == "Events that arose in Alder."
+
+
+def test_redaction_reaches_the_organisation_and_its_history(cast, ulcer, browser):
+    set_origin(officer=cast.officer, event=ulcer, organisation="The home of Mrs Quigley")
+    remove_name(cast.officer, ulcer, "Quigley")
+    page = browser(cast.officer).text(f"/events/{ulcer.pk}/")
+    assert "The home of" in page
+    assert "Quigley" not in page
