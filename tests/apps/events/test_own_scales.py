@@ -168,6 +168,11 @@ def test_a_question_understands_the_name(cast, file, api, name, question, count)
     assert answer["count"] == count
 
 
+def test_the_tracker_uses_the_name(cast, browser):
+    rename(cast, moderate="Significant harm")
+    assert "with significant harm or worse" in browser(cast.officer).text("/serious-events/")
+
+
 def test_a_refusal_uses_the_name(cast, file, api):
     rename(cast, moderate="Significant harm")
     event = file(harm="moderate")
