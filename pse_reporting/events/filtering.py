@@ -1,4 +1,4 @@
-"""Searching events and lessons for words, and events for follow-up answers."""
+"""Searching events and lessons for words."""
 
 import re
 
@@ -7,12 +7,12 @@ from django.db.models import Q, QuerySet, Value
 from narrative.dictionary import Dictionary
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.listing import tagged_under
-from pse_reporting.events.models import Answer, Lesson, Person, Report, without_spelling
+from pse_reporting.events.models import Lesson, Person, Report, without_spelling
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import SEARCH_WORDS
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
-from pse_reporting.taxonomy.models import Question, Term
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.search_words import other_ways_to_write
 
 _SEARCHED_REPORT_FIELDS = ("narrative", "immediate_action", "prevention", "patient_reference")
@@ -77,15 +77,3 @@ def saying(text: str, reader: Visitor) -> Q:
     linked = visible_to(reader, uncounted=True).filter(duplicate_of__isnull=False)
     a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))
     return says_it | a_linked_report_says_it | tagged_under(_terms_named(text))
-
-
-def answered(question: Question | None, text: str) -> Q:
-    """The events with this text in their answer to the question, or to any if none is given."""
-    answers = Answer.objects.filter(question=question) if question else Answer.objects.all()
-    choices = [choice.casefold() for choice in question.choices] if question else []
-    if text.casefold() in choices:
-        # A choice is matched whole, so that "No" does not find "Not known".
-        answers = answers.filter(value__iexact=text)
-    else:
-        answers = answers.filter(value__icontains=text)
-    return Q(pk__in=answers.values("report__event"))

@@ -15,11 +15,12 @@ from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events import selection_words as words_for
-from pse_reporting.events.filtering import answered, saying
+from pse_reporting.events.filtering import saying
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.listing import is_tagged, newest_first, tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Kind
 from pse_reporting.events.places.choosing import PlacedBy
+from pse_reporting.events.questions.searching import answered
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.models import Question, Term
 

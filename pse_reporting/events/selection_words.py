@@ -6,9 +6,11 @@ from datetime import date
 
 from django.utils.dateformat import format as format_date
 
+from ontology.questionnaires import AnswerType
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Kind, Status
 from pse_reporting.events.places.choosing import PlacedBy
+from pse_reporting.events.questions.searching import RANGE
 from pse_reporting.events.scales.in_use import harm_in_a_sentence
 from pse_reporting.taxonomy.models import Question, Term
 
@@ -68,6 +70,10 @@ def statuses(any_of: Sequence[str]) -> str:
 
 
 def answer(question: Question | None, text: str) -> str:
+    is_ordered = question is not None and AnswerType(question.type).is_ordered
+    if question and is_ordered and RANGE in text:
+        return f"with an answer {_range(text)} to “{question.text}”"
+    text = text.strip('"')
     if question and text:
         return f"with the answer “{text}” to “{question.text}”"
     if question:
@@ -75,6 +81,13 @@ def answer(question: Question | None, text: str) -> str:
     if text:
         return f"with the answer “{text}” to any follow-up question"
     return ""
+
+
+def _range(text: str) -> str:
+    least, _, most = text.partition(RANGE)
+    if least and most:
+        return f"from {least} to {most}"
+    return f"from {least} on" if least else f"up to {most}"
 
 
 def days(since: date | None, until: date | None) -> str:

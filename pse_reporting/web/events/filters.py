@@ -12,9 +12,11 @@ from django.urls import reverse
 from pse_reporting.accounts.models import User
 from pse_reporting.events.queries import Selection, units_in_scope
 from pse_reporting.taxonomy.models import Regrouping
+from pse_reporting.taxonomy.queries import stored_sets
 from pse_reporting.web.events.selection_filter import TERM_FIELDS, SelectionFilter
 from pse_reporting.web.shared.fields import DateInput, offer_units
 from pse_reporting.web.shared.picker import TermPicker
+from pse_reporting.web.shared.requests import as_id
 
 # These come with a link, and have no field on the page. Clearing the form keeps those that make a list.
 _LIST_FIELDS = ("uncounted", "expiring", "prevented_by")
@@ -128,6 +130,8 @@ def _fit_for_a_page(form: forms.Form, user: User) -> None:
         field.help_text = ""
     fields["since"].widget = DateInput()
     fields["until"].widget = DateInput()
+    fields["question"].widget.choices = _questions_by_set(as_id(form["question"].data))
+    fields["answer"].help_text = "A number or a date can be a range, as in 2..5."
     for name in TERM_FIELDS:
         fields[name].widget = TermPicker()
     for name in _TICKED_FIELDS:
@@ -135,3 +139,12 @@ def _fit_for_a_page(form: forms.Form, user: User) -> None:
         fields[name].widget.choices = fields[name].choices
     offer_units(fields["unit"], units_in_scope(user))
     fields["not_unit"].widget.choices = fields["unit"].widget.choices
+
+
+def _questions_by_set(chosen_id: int) -> list[Any]:
+    """Earlier wordings, and the long sets of outside reports, are left out unless one is chosen."""
+    by_set: dict[str, list[tuple[int, str]]] = {}
+    for question in stored_sets().wordings.values():
+        if question.pk == chosen_id or not (question.replaced or question.question_set.on_request):
+            by_set.setdefault(question.question_set.name, []).append((question.pk, question.text))
+    return [("", "Any"), *sorted(by_set.items())]

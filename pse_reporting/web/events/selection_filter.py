@@ -22,6 +22,7 @@ from pse_reporting.events.places.queries import (
     WithReferenceOfType,
 )
 from pse_reporting.events.queries import UNGRADED, DatedBy, Narrowing, Selection
+from pse_reporting.events.questions.queries import problem_with
 from pse_reporting.insights.briefings.queries import AroseInUnit, ForTheBoard, SharedWithUnit
 from pse_reporting.insights.queries import (
     LIST_SEPARATOR,
@@ -38,7 +39,7 @@ from pse_reporting.insights.queries import (
     WithBedDays,
 )
 from pse_reporting.insights.trends.queries import units_covered
-from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
+from pse_reporting.limits import ANSWER_LENGTH, CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
 from pse_reporting.privacy.queries import DueToBeDeleted
 from pse_reporting.reviews.corrective_actions.queries import ShouldPrevent, reviewed_actions
@@ -51,6 +52,7 @@ _LEAST_HARMS = [(harm.value, harm.label) for harm in (Harm.MILD, Harm.MODERATE, 
 _LARGEST_ID = 2**31
 _ANY_OF = "Repeat it for any of several."
 _EITHER_EXAMPLE = "term:12;kind:near_miss;mention:warfarin"
+_ANSWER_HELP = "A number or a date can be a range, as in `2..5`. Text in double quotes is matched whole."
 _NONE_OF = "Leaves these out. Repeat it for several."
 
 
@@ -63,6 +65,9 @@ class SelectionForm(BoundedForm):
         until = self.cleaned_data.get("until")
         if since and until and since > until:
             self.add_error("since", "The first day must not be after the last.")
+        problem = problem_with(self.cleaned_data.get("question"), self.cleaned_data.get("answer", ""))
+        if problem:
+            self.add_error("answer", problem)
 
 
 class _Tick(forms.CheckboxInput):
@@ -205,10 +210,14 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     status = _some_of(Status.choices, "Status", _ANY_OF)
     question = extend_schema_field(int)(
         django_filters.ModelChoiceFilter(
-            queryset=Question.objects.select_related("term"), label="Follow-up question", empty_label="Any"
+            queryset=Question.objects.select_related("term", "question_set"),
+            label="Question",
+            empty_label="Any",
         )
     )
-    answer = django_filters.CharFilter(label="Its answer", max_length=NAME_LENGTH)
+    answer = django_filters.CharFilter(
+        label="Its answer", help_text=_ANSWER_HELP, max_length=ANSWER_LENGTH + len('""')
+    )
     mentions = django_filters.CharFilter(label="Drug, device or condition", max_length=NAME_LENGTH)
     any_mentions = _list("Mentions any of these")
     not_mentions = _list("Mentions none of these")
