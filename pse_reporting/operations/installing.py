@@ -19,9 +19,9 @@ from pse_reporting.operations.tables import migrate
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.routes.marking import mark_never_events, tell_administrators_of_starter_marks
 from pse_reporting.taxonomy.crosswalks import save_correspondences
-from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
 from pse_reporting.taxonomy.models import Axis
 from pse_reporting.taxonomy.publishing import revise_taxonomy
+from pse_reporting.taxonomy.starter_questions import add_starter_questions, tell_curators_of_starter_sets
 from pse_reporting.taxonomy.starter_updates import (
     add_new_starter_entries,
     add_new_starter_synonyms,
@@ -74,6 +74,7 @@ def install(*, starter: bool | None = None) -> None:
             add_new_starter_entries()
             add_new_starter_synonyms()
             tell_curators_of_starter_terms()
+            tell_curators_of_starter_sets()
             tell_administrators_of_starter_marks()
 
 

@@ -19,6 +19,7 @@ from pse_reporting.taxonomy.editing import (
 from pse_reporting.taxonomy.follow_up_questions import save_question
 from pse_reporting.taxonomy.proposals import answer_proposal, propose_term
 from pse_reporting.taxonomy.rolling_back import roll_back
+from pse_reporting.taxonomy.starter_questions import take_starter_sets
 from pse_reporting.taxonomy.starter_updates import take_starter_terms
 from pse_reporting.taxonomy.unit_terms import save_unit
 
@@ -45,5 +46,6 @@ __all__ = [
     "save_question",
     "save_unit",
     "split_term",
+    "take_starter_sets",
     "take_starter_terms",
 ]

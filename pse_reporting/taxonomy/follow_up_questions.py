@@ -1,7 +1,6 @@
 """The follow-up questions that the report form asks when a term is chosen."""
 
 from collections.abc import Iterable, Mapping
-from importlib.resources import files
 from typing import cast
 
 from django.core.exceptions import ValidationError
@@ -10,8 +9,8 @@ from django.db.models import F
 
 from ontology import questionnaires
 from ontology.questionnaires import NO, YES, AnswerType, Applies, TermCode
+from ontology.questionnaires.follow_up_keys import FOLLOW_UP_PREFIX, follow_up_key
 from ontology.questionnaires.values import MAX_NAME_LENGTH
-from ontology.tables import read_table
 from ontology.text import fold
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
@@ -80,15 +79,23 @@ def _check(question: Question, stored: Question | None) -> None:
 
 
 def _put_in_the_terms_set(question: Question) -> None:
-    term = cast(Term, question.term)
-    applies = Applies(terms=(TermCode(term.axis.name, term.code),))
-    question_set, _ = QuestionSet.objects.get_or_create(
-        key=f"follow-up-{term.pk}",
-        defaults={"name": term.label[:MAX_NAME_LENGTH], "applies": applies.as_json()},
-    )
+    question_set = _own_set_of(cast(Term, question.term))
     question.link_id = unused_link_id(question_set, "question")
     question.since_version = question_set.version + 1
     _put_last_in(question_set, question)
+
+
+def _own_set_of(term: Term) -> QuestionSet:
+    """It is looked for by its questions first, since the term's axis may have been renamed."""
+    used = QuestionSet.objects.filter(key__startswith=FOLLOW_UP_PREFIX, questions__term=term).first()
+    if used:
+        return used
+    term_code = TermCode(term.axis.name, term.code)
+    question_set, _ = QuestionSet.objects.get_or_create(
+        key=follow_up_key(term_code),
+        defaults={"name": term.label[:MAX_NAME_LENGTH], "applies": Applies(terms=(term_code,)).as_json()},
+    )
+    return question_set
 
 
 def _put_last_in(question_set: QuestionSet, question: Question) -> None:
@@ -117,16 +124,3 @@ def _changes_what_was_answered(question: Question) -> bool:
     if answered is None:
         return False
     return answered.text != question.text or answered.term_id != question.term_id
-
-
-def add_starter_questions(curator: Actor) -> None:
-    data = (files("ontology") / "starter" / "questions.csv").read_bytes()
-    table = read_table(data, {"code": (), "question": (), "choices": ()}, ["code"])
-    terms = catalogue()
-    for row in table.rows:
-        question = Question(
-            term=terms.term("Safety target", row["code"]),
-            text=row["question"],
-            choices=list(row.list("choices")),
-        )
-        save_question(curator=curator, question=question)

@@ -247,12 +247,13 @@ class DictionaryEntry(models.Model):
 
 
 class StarterItem(models.Model):
-    """A starter entry, term or synonym that this installation has had its chance of, once and for all."""
+    """Something of the starter's that this installation has had its chance of, once and for all."""
 
     class Kind(models.TextChoices):
         ENTRY = "entry"
         TERM = "term"
         SYNONYM = "synonym"
+        QUESTIONS = "questions"
 
     kind = models.CharField(max_length=20, choices=Kind)
     # An entry as it is written, a term's code, or a code and one of its synonyms.

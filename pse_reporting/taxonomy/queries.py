@@ -6,11 +6,13 @@ from pse_reporting.taxonomy.drafting import has_draft
 from pse_reporting.taxonomy.editing import term_with
 from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.searching import drafted_terms_matching, find_terms, public_terms
+from pse_reporting.taxonomy.starter_questions import OfferedSet, offered_starter_sets
 from pse_reporting.taxonomy.starter_updates import OfferedTerm, offered_starter_terms
 from pse_reporting.taxonomy.stored_sets import StoredSets, address_of, stored_sets, unused_key, unused_link_id
 
 __all__ = [
     "Catalogue",
+    "OfferedSet",
     "OfferedTerm",
     "StoredSets",
     "address_of",
@@ -22,6 +24,7 @@ __all__ = [
     "drafted_terms_matching",
     "find_terms",
     "has_draft",
+    "offered_starter_sets",
     "offered_starter_terms",
     "public_terms",
     "questions_for",

@@ -37,19 +37,19 @@ class OfferedTerm:
 @transaction.atomic
 def add_new_starter_entries() -> None:
     """An entry is brought once, and never in the place of the hospital's own."""
-    brought = _settled(_Kind.ENTRY)
+    brought = settled(_Kind.ENTRY)
     new_entries = [entry for entry in starter_entries() if entry.written not in brought]
     if not new_entries:
         return
     own = {fold(entry.written) for entry in dictionary().entries if entry.written not in brought}
     save_entries(curator=OPERATOR, entries=[entry for entry in new_entries if fold(entry.written) not in own])
-    _settle(_Kind.ENTRY, [entry.written for entry in new_entries])
+    settle(_Kind.ENTRY, [entry.written for entry in new_entries])
 
 
 @transaction.atomic
 def add_new_starter_synonyms() -> None:
     """A synonym is brought once, in a release that can be rolled back."""
-    brought = _settled(_Kind.SYNONYM)
+    brought = settled(_Kind.SYNONYM)
     starter = ontology.starter_taxonomy()
     new_keys = set()
     for axis in starter.values():
@@ -65,7 +65,7 @@ def add_new_starter_synonyms() -> None:
         return revised
 
     revise_taxonomy(curator=OPERATOR, revise=revise, note="New starter synonyms")
-    _settle(_Kind.SYNONYM, sorted(new_keys))
+    settle(_Kind.SYNONYM, sorted(new_keys))
 
 
 def _with_new_synonyms(axis: ontology.Axis, starter_axis: ontology.Axis, keys: set[str]) -> ontology.Axis:
@@ -75,7 +75,7 @@ def _with_new_synonyms(axis: ontology.Axis, starter_axis: ontology.Axis, keys: s
     for term in axis.terms.values():
         starter_term = starter_axis.terms.get(term.code)
         added = []
-        if starter_term and _is_still(starter_term, term):
+        if starter_term and is_still(starter_term, term):
             for synonym in starter_term.synonyms:
                 if _synonym_key(term, synonym) in keys and squash(synonym) not in used_names:
                     added.append(synonym)
@@ -83,7 +83,7 @@ def _with_new_synonyms(axis: ontology.Axis, starter_axis: ontology.Axis, keys: s
     return ontology.Axis(axis.name, terms, axis.kind, axis.question)
 
 
-def _is_still(starter_term: ontology.Term, term: ontology.Term) -> bool:
+def is_still(starter_term: ontology.Term, term: ontology.Term) -> bool:
     """It may have been renamed, but the hospital may also have given its code to a term of its own."""
     has_same_definition = bool(term.definition) and term.definition == starter_term.definition
     return not term.retired and (term.label == starter_term.label or has_same_definition)
@@ -95,7 +95,7 @@ def _synonym_key(term: ontology.Term, synonym: str) -> str:
 
 def offered_starter_terms() -> list[OfferedTerm]:
     """Only an axis that has grown from the starter's is offered any, and none whose label it has already."""
-    settled = _settled(_Kind.TERM)
+    settled_codes = settled(_Kind.TERM)
     published = catalogue().graph
     drafted = draft_catalogue().graph
     offered = []
@@ -105,7 +105,7 @@ def offered_starter_terms() -> list[OfferedTerm]:
         own_terms = [*published[name].terms.values(), *drafted[name].terms.values()]
         own_labels = {squash(term.label) for term in own_terms}
         for term in starter_axis.terms.values():
-            if term.code not in settled and squash(term.label) not in own_labels:
+            if term.code not in settled_codes and squash(term.label) not in own_labels:
                 offered.append(OfferedTerm(name, term))
     return offered
 
@@ -124,7 +124,7 @@ def tell_curators_of_starter_terms() -> None:
 def settle_starter_terms() -> None:
     """Offer none of today's starter terms again, even if one is later renamed."""
     axes = ontology.starter_taxonomy().values()
-    _settle(_Kind.TERM, [code for axis in axes for code in axis.terms])
+    settle(_Kind.TERM, [code for axis in axes for code in axis.terms])
 
 
 @transaction.atomic
@@ -190,10 +190,10 @@ def _has_grown_from(starter_axis: ontology.Axis, axis: ontology.Axis) -> bool:
     return 2 * len(kept) >= len(starter_axis.terms)
 
 
-def _settled(kind: StarterItem.Kind) -> set[str]:
+def settled(kind: StarterItem.Kind) -> set[str]:
     return set(StarterItem.objects.filter(kind=kind).values_list("key", flat=True))
 
 
-def _settle(kind: StarterItem.Kind, keys: Iterable[str]) -> None:
+def settle(kind: StarterItem.Kind, keys: Iterable[str]) -> None:
     rows = [StarterItem(kind=kind, key=key) for key in keys]
     StarterItem.objects.bulk_create(rows, batch_size=ROWS_AN_INSERT, ignore_conflicts=True)

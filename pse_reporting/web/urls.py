@@ -24,6 +24,7 @@ from pse_reporting.web.lessons import urls as lessons
 from pse_reporting.web.notices import urls as notices
 from pse_reporting.web.outside_reports import urls as outside_reports
 from pse_reporting.web.people import urls as events_people
+from pse_reporting.web.question_files import urls as question_files
 from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.redaction import urls as redaction
 from pse_reporting.web.report import urls as report
@@ -92,6 +93,7 @@ urlpatterns = [
     *dictionary.pages,
     *follow_up_questions.pages,
     *question_sets.pages,
+    *question_files.pages,
     *answers.pages,
     *proposals.pages,
     *releases.pages,

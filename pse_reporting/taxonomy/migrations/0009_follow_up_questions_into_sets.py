@@ -6,6 +6,9 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+from ontology.questionnaires import TermCode
+from ontology.questionnaires.follow_up_keys import follow_up_key
+
 NAME_LENGTH = 200
 
 
@@ -16,7 +19,7 @@ def make_a_set_for_each_term(apps: Apps, schema_editor: BaseDatabaseSchemaEditor
         term = question.term
         applies = {"terms": [[term.axis.name, term.code]]}
         question_set, _ = QuestionSet.objects.get_or_create(
-            key=f"follow-up-{term.pk}",
+            key=follow_up_key(TermCode(term.axis.name, term.code)),
             defaults={"name": term.label[:NAME_LENGTH], "applies": applies, "version": 1},
         )
         group, _ = question_set.groups.get_or_create(link_id="group-1")

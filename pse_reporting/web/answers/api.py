@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import visible_to
+from pse_reporting.exchange.question_files.actions import export_answers_as_fhir
 from pse_reporting.reviews.answers.actions import answer_questions
 from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
 from pse_reporting.web.answers.serializers import AskedSerializer, GivenAnswerSerializer, by_question
@@ -45,6 +46,15 @@ class EventAnswers(views.APIView):
         answers = by_question(sent["answers"])
         answer_questions(user=signed_in(request), event=event, answers=answers, version=sent.get("version"))
         return self.get(request, pk)
+
+
+class EventAnswersAsFhir(views.APIView):
+    permission_classes = needs(Permission.READ_EVENTS)
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request, pk: int) -> Response:
+        """A FHIR R4 Bundle, with a QuestionnaireResponse for each set that has answers."""
+        return Response(export_answers_as_fhir(signed_in(request), _event(request, pk)))
 
 
 def _event(request: Request, pk: int) -> Event:

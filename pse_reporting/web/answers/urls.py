@@ -12,4 +12,10 @@ pages = [
 calls = [
     route("trends/answers/", charts.AnswerCharts.as_view(), shows.MANY_EVENTS, name="answer-charts"),
     route("events/<int:pk>/answers/", api.EventAnswers.as_view(), shows.EVENT, name="event-answers"),
+    route(
+        "events/<int:pk>/answers/fhir/",
+        api.EventAnswersAsFhir.as_view(),
+        shows.EVENT,
+        name="event-answers-fhir",
+    ),
 ]

@@ -7,13 +7,14 @@ import pytest
 from django.core.management import CommandError
 from fhir.resources.R4B.bundle import Bundle
 
-from ontology.questionnaires import Applies, Condition, Question
+from ontology.questionnaires import Applies, Condition, Question, TermCode
+from ontology.questionnaires.follow_up_keys import follow_up_key
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.questions.actions import save_question_set
 from pse_reporting.reviews.answers.actions import answer_questions
 from pse_reporting.taxonomy.models import QuestionSet
 from pse_reporting.taxonomy.queries import stored_sets
-from tests.apps.question_sets import asked, saved_set
+from tests.apps.question_sets import asked, follow_up, saved_set
 
 
 def theirs(text="Why?", **parts):
@@ -71,6 +72,12 @@ def test_one_bad_set_keeps_the_whole_file_out(pse):
         pse("import_questions", bundle(theirs(), bad))
     assert not QuestionSet.objects.exists()
     assert not stored_sets().values
+
+
+def test_a_terms_set_has_a_key_that_does_not_depend_on_the_installations_row_numbers(term):
+    key = follow_up(term("ST12"), "Was it dark?").question_set.key
+    assert key == follow_up_key(TermCode("Safety target", "ST12"))
+    assert key != follow_up(term("ST13"), "Was it dark?").question_set.key
 
 
 def test_an_unknown_key_is_named(pse):

@@ -17,8 +17,9 @@ from pse_reporting.taxonomy import actions
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 from pse_reporting.taxonomy.drafting import has_draft
-from pse_reporting.taxonomy.follow_up_questions import add_starter_questions, questions_for
+from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.taxonomy.starter_questions import add_starter_questions
 from tests.apps.question_sets import follow_up
 from tests.apps.taxonomy.changes import (
     ENVIRONMENT,

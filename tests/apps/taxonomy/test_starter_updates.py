@@ -78,7 +78,7 @@ def test_the_hospitals_own_meaning_stands(curator, written):
 def test_the_curator_is_told_once_and_nothing_is_published_or_drafted(curator):
     install()
     install()
-    assert curator.notices.count() == 1
+    assert curator.notices.filter(text__contains="new starter terms").count() == 1
     assert offered_codes()[: len(NEW_CODES)] == NEW_CODES
     assert not Term.everything.filter(code="ST95").exists()
 

@@ -15,7 +15,13 @@ from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.questions.actions import save_question_set
 from pse_reporting.events.questions.queries import rule_in_words
 from pse_reporting.taxonomy.models import QuestionSet
-from pse_reporting.taxonomy.queries import catalogue, stored_sets, unused_key, unused_link_id
+from pse_reporting.taxonomy.queries import (
+    catalogue,
+    offered_starter_sets,
+    stored_sets,
+    unused_key,
+    unused_link_id,
+)
 from pse_reporting.web.events.refusals import saying_any_refusal
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -37,7 +43,8 @@ def question_sets(request: HttpRequest, user: User) -> HttpResponse:
     for value in sorted(sets.values.values(), key=lambda value: (value.retired, value.name.casefold())):
         rule = rule_in_words(value.applies, value.key, sets, terms)
         listed.append((sets.rows[value.key], len(list(value.questions())), rule))
-    return render(request, "taxonomy/question_sets/list.html", {"listed": listed})
+    context = {"listed": listed, "offered_sets": offered_starter_sets()}
+    return render(request, "taxonomy/question_sets/list.html", context)
 
 
 @needs(Permission.CURATE)

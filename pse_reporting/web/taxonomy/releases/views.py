@@ -21,7 +21,13 @@ from pse_reporting.taxonomy.actions import (
     take_starter_terms,
 )
 from pse_reporting.taxonomy.models import Release
-from pse_reporting.taxonomy.queries import catalogue, draft_version, has_draft, offered_starter_terms
+from pse_reporting.taxonomy.queries import (
+    catalogue,
+    draft_version,
+    has_draft,
+    offered_starter_sets,
+    offered_starter_terms,
+)
 from pse_reporting.web.shared.check_page import ask_again
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -60,6 +66,7 @@ def releases(request: HttpRequest, user: User) -> HttpResponse:
         "version": draft_version(),
         "draft": draft,
         "offered_marks": offered_starter_marks(),
+        "offered_sets": offered_starter_sets(),
         "offered_count": len(offered_starter_terms()),
         "has_unlisted_changes": draft is not None and draft.added + draft.changed > len(draft.shown),
         "releases": Release.objects.defer("undo").select_related("curator")[:_RELEASES_LISTED],

@@ -1,7 +1,7 @@
 """Answers to follow-up questions, from the form to the list and the export."""
 
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.taxonomy.follow_up_questions import add_starter_questions
+from pse_reporting.taxonomy.starter_questions import add_starter_questions
 
 
 def test_follow_up_answers_are_asked_kept_filtered_and_exported(cast, term, browser):
