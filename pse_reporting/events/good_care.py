@@ -2,6 +2,7 @@
 
 from pse_reporting.events.harm import harm_to_act_on
 from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 
 
 def tells_of_harm(event: Event) -> bool:
@@ -13,3 +14,7 @@ def flag_if_more_than_good_care(event: Event) -> None:
     """For a new event, which the caller then saves."""
     if event.is_good_care and (tells_of_harm(event) or event.flagged_words):
         event.awaits_officer = True
+
+
+def too_serious_for_good_care() -> str:
+    return f"Good care cannot have {serious_harm_in_a_sentence()}. Correct its kind, or its grade."

@@ -15,6 +15,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit import log as audit
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
+from pse_reporting.events.public_reports import answers_owed
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
@@ -96,6 +97,7 @@ def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
         .exclude(reviews__in=live_reviews)
         .exclude(actions__in=unfinished_corrective_actions)
         .exclude(owing_a_duty(OPERATOR))
+        .exclude(pk__in=answers_owed(OPERATOR).values("report__event"))
     )
 
 

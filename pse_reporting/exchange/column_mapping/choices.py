@@ -6,7 +6,17 @@ from django.db.models import TextChoices
 
 from ontology.tables.rows import NO, YES
 from ontology.text import squash
-from pse_reporting.events.models import Affected, AgeBand, Harm, Kind, Likelihood, Severity, Sex, Status
+from pse_reporting.events.models import (
+    Affected,
+    AgeBand,
+    Harm,
+    Kind,
+    Likelihood,
+    Relationship,
+    Severity,
+    Sex,
+    Status,
+)
 from pse_reporting.events.scales.in_use import STANDARD_SCALES, scales, using
 from pse_reporting.exchange.column_mapping.harm_grades import stated_grade
 from pse_reporting.exchange.spreadsheets.columns import UNGRADED
@@ -43,6 +53,7 @@ CHOICES = {
     "likelihood": _spellings(Likelihood),
     "approximate": YES_OR_NO,
     "officers_only": YES_OR_NO,
+    "public_reporter": _spellings(Relationship),
     "was_serious": YES_OR_NO,
     "unaccepted_harm": _spellings(Harm),
     "own_harm": _spellings(Harm, ungraded=UNGRADED),

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ontology.tables import Row
 from ontology.tables.identifiers import is_mangled
 from pse_reporting.events.harm import worst
-from pse_reporting.events.models import Affected, Kind, Likelihood, Severity, Status
+from pse_reporting.events.models import Affected, Kind, Likelihood, Relationship, Severity, Status
 from pse_reporting.events.people.grades import rank
 from pse_reporting.exchange.column_mapping.cells import Cells
 from pse_reporting.exchange.column_mapping.denials import says_nothing
@@ -28,7 +28,11 @@ Key = TypeVar("Key")
 _BETWEEN_TEXTS = "\n\n"
 _BETWEEN_VALUES = "; "
 # Where the rows differ, the event takes the first of these that any of them has.
-_FIELD_PRECEDENCE: dict[str, Sequence[str]] = {"kind": Kind.values, "affected": Affected.values}
+_FIELD_PRECEDENCE: dict[str, Sequence[str]] = {
+    "kind": Kind.values,
+    "affected": Affected.values,
+    "told_by": Relationship.values,
+}
 _HANDLING_PRECEDENCE: dict[str, Sequence[str]] = {
     "status": Status.values,
     "actual_severity": Severity.values[::-1],

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ontology import Tags
 from ontology.tables import Row
-from pse_reporting.events.models import Person
+from pse_reporting.events.models import Kind, Person
 from pse_reporting.exchange.column_mapping.answers import AnswerCells
 from pse_reporting.exchange.column_mapping.origins import Elsewhere, TypedReference
 from pse_reporting.exchange.column_mapping.places import Place
@@ -52,6 +52,10 @@ class PastReport:
     losses: tuple[Loss, ...] = ()
     translations: tuple[tuple[str, str], ...] = ()  # Its harm and unit, with what the mapping made of them.
     has_meaning_at_another_site: bool = False  # That meaning of its unit's name was not used.
+
+    @property
+    def is_good_care(self) -> bool:
+        return self.fields.get("kind") == Kind.GOOD_CARE
 
 
 def name_of_row(row: Row) -> str:

@@ -12,7 +12,8 @@ from typing import Any
 from ontology import Tags
 from ontology.tables import Problem, Row, TableError
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Status
+from pse_reporting.events.good_care import too_serious_for_good_care
+from pse_reporting.events.models import SERIOUS_HARMS, Status
 from pse_reporting.exchange.column_mapping.answers import (
     answer_cells,
     answer_columns_among,
@@ -99,6 +100,7 @@ class PastReports:
                 self._cells.note_problem(report.row, "narrative", "Say what happened, or give terms.")
             if has_too_many_terms(report.tags):
                 self._cells.note_problem(report.row, "", TOO_MANY_TERMS)
+            self._check_good_care(report)
             self.problems.extend(problems_of_answers(report.row, report.answers))
             yield report
 
@@ -218,6 +220,8 @@ class PastReports:
         filed = cells.moment(row, "filed_on")
         is_said_to_be_approximate = cells.says_yes(row, "approximate")
         clock_beside_date = occurred.clock if occurred and not self._mapping.dates_only else None
+        told_by = cells.choice(row, "public_reporter")
+        officers_only = cells.choice(row, "officers_only")
         return {
             **{name: cells.text(row, name) for name in TEXT_FIELDS},
             "patient_reference": cells.text(row, "patient_reference"),
@@ -228,8 +232,15 @@ class PastReports:
             "occurred_at": cells.clock(row, "occurred_at") or clock_beside_date,
             "approximate": is_said_to_be_approximate or bool(occurred and occurred.approximate),
             "filed_on": filed.day if filed else None,
-            "officers_only": cells.says_yes(row, "officers_only"),
+            "told_by": told_by,
+            "officers_only": officers_only == "yes" if officers_only else bool(told_by),
         }
+
+    def _check_good_care(self, report: PastReport) -> None:
+        """Once it is closed, nobody would look at it and nothing would count it."""
+        is_closed = report.handling["status"] == Status.CLOSED
+        if report.is_good_care and is_closed and report.fields["harm"] in SERIOUS_HARMS:
+            self._cells.note_problem(report.row, "kind", too_serious_for_good_care())
 
     def _losses(self, row: Row, place: Place | None, *, has_closing_date: bool) -> tuple[Loss, ...]:
         cells = self._cells

@@ -39,6 +39,12 @@ class ExportedEvent:
         """An imported lesson is unpublished, so only an officer reads it."""
         return self.report.lesson if self.is_overseen else ""
 
+    def officers_only(self) -> str:
+        """An import keeps a report from the public from the ward, unless this says "no"."""
+        if self.restrictions.officers_only:
+            return "yes"
+        return "no" if self.report.told_by else ""
+
     def legal_hold(self) -> str | bool:
         """Only an officer reads the reason. Others learn only that there is a hold."""
         if self.is_overseen:

@@ -22,14 +22,17 @@ class LinkPlanner:
         self._reach = reach
         self._references = references
         self._new: set[str] = set()
-        self._set_aside: set[str] = set()
+        self._uncounted: set[str] = set()  # These are set aside, or are good care.
+        self._good_care: set[str] = set()
         self._wanted: dict[str, WantedLink] = {}  # By the reference of the report that wants it.
 
     def note(self, report: PastReport) -> None:
         """Call this for each new report."""
         self._new.add(report.reference)
-        if report.handling["set_aside"]:
-            self._set_aside.add(report.reference)
+        if report.is_good_care:
+            self._good_care.add(report.reference)
+        if report.handling["set_aside"] or report.is_good_care:
+            self._uncounted.add(report.reference)
         if report.duplicate_of:
             self._wanted[report.reference] = WantedLink(name_of_row(report.row), report.duplicate_of)
 
@@ -38,7 +41,7 @@ class LinkPlanner:
         targets, unmade = self._targets()
         links = defaultdict(list)
         for reference, end in _ends_of_chains(targets).items():
-            if end in self._set_aside:
+            if end in self._uncounted:
                 unmade.append(self._wanted[reference])
             else:
                 links[end].append(reference)
@@ -51,10 +54,13 @@ class LinkPlanner:
         unmade = []
         for reference, link in self._wanted.items():
             named = self._references.stored_as(link.named_id)
-            leads_nowhere = named in self._set_aside and named not in self._wanted
+            leads_nowhere = named in self._uncounted and named not in self._wanted
             if named == reference:
                 continue  # Some systems give the first report of a group its own id.
-            if named in self._new and not leads_nowhere:
+            if reference in self._good_care:  # It is never linked.
+                if not says_nothing(link.named_id):
+                    unmade.append(link)
+            elif named in self._new and not leads_nowhere:
                 targets[reference] = named
             elif named in stored:
                 targets[reference] = stored[named]

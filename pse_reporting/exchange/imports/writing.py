@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from django.utils.text import Truncator
 
 from pse_reporting.accounts.models import Unit
+from pse_reporting.events.good_care import flag_if_more_than_good_care
 from pse_reporting.events.models import (
     Annotation,
     Answer,
@@ -75,6 +76,7 @@ def _event_of(past: PastReport, report: Report, batch: Batch) -> Event:
         taxonomy = catalogue()
         terms = [taxonomy.terms[term_id] for term_id in _term_ids(past, taxonomy)]
         flag_concerns(event, report.narrative, terms)
+        flag_if_more_than_good_care(event)
     event.priority = priority(event)
     return event
 

@@ -37,6 +37,7 @@ FIELDS = {
     "later_actions": ("actions", "investigation actions"),
     "lesson": ("lessons", "lessons learned", "lessons learnt"),
     "officers_only": (),
+    "public_reporter": (),
     "status": (),
     "actual_severity": (),
     "potential_severity": (),

@@ -2,16 +2,15 @@
 
 from django.core.exceptions import ValidationError
 
-from pse_reporting.events.good_care import tells_of_harm
+from pse_reporting.events.good_care import tells_of_harm, too_serious_for_good_care
 from pse_reporting.events.harm import harm_to_act_on, is_serious, is_worse
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Event, Status
-from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 
 
 def check_it_may_become_good_care(event: Event) -> None:
     if is_serious(event):
-        raise ValidationError({"kind": _too_serious()})
+        raise ValidationError({"kind": too_serious_for_good_care()})
     if counted_together(event).count() > 1:
         raise ValidationError({"kind": "It is linked to another report. Undo the link first."})
     if event.reviews.exists():
@@ -22,14 +21,10 @@ def check_it_may_close(event: Event, *, by_officer: bool) -> None:
     if not by_officer and event.awaits_officer:
         raise ValidationError("This may tell of more than good care, so a safety officer must see it first.")
     if event.status == Status.CLOSED and is_serious(event):
-        raise ValidationError(_too_serious())
+        raise ValidationError(too_serious_for_good_care())
 
 
 def send_new_harm_to_an_officer(event: Event, harm_before: str) -> None:
     if tells_of_harm(event) and is_worse(harm_to_act_on(event), than=harm_before):
         event.awaits_officer = True
         event.save(update_fields=["awaits_officer"])
-
-
-def _too_serious() -> str:
-    return f"Good care cannot have {serious_harm_in_a_sentence()}. Correct its kind, or its grade."
