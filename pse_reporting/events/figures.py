@@ -24,6 +24,7 @@ _CODED_PARAMETERS = frozenset(
         "not_kind",
         "not_terms",
         "not_unit",
+        "origin",
         "placed_by",
         "since",
         "status",

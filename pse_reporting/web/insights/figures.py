@@ -26,6 +26,11 @@ def reader_for_question(user: User, question: Question) -> User:
     return reader_for(user, question.selection, question.other or question.selection)
 
 
+def reader_of_the_pack(user: User) -> User:
+    """An officer who is also an executive keeps her own pack, with its events and actions."""
+    return user if Permission.REVIEW in permissions_of(user) else reader_of_figures(user)
+
+
 def _require_a_reader(user: User, refusal: str) -> None:
     if Permission.READ_EVENTS not in permissions_of(user):
         raise ValidationError(refusal)

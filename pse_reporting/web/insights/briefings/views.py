@@ -16,6 +16,7 @@ from pse_reporting.insights.briefings.queries import (
 )
 from pse_reporting.insights.trends.queries import lay_out_line_chart, lay_out_pareto_chart
 from pse_reporting.web.insights.briefings.forms import PeriodForm
+from pse_reporting.web.insights.figures import reader_of_the_pack
 from pse_reporting.web.insights.trends.addresses import events_within
 from pse_reporting.web.shared.fields import units_by_site
 from pse_reporting.web.shared.guards import needs
@@ -40,13 +41,14 @@ def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     return render(request, "insights/briefings/noticeboard.html", context)
 
 
-@needs(Permission.REVIEW)
+@needs(Permission.READ_BOARD_PACK)
 def board_page(request: HttpRequest, user: User) -> HttpResponse:
     form = PeriodForm(request.GET)
     if not form.is_valid():
         return render(request, "insights/briefings/board_pack.html", {"form": form})
 
-    pack = board_pack(user, form.period(user))
+    reader = reader_of_the_pack(user)
+    pack = board_pack(reader, form.period(reader))
     among_all = events_within()
     among_serious = events_within(QueryDict(SERIOUS_HARM.query_string()))
     charted = EVERY_EVENT.between(pack.charted.since, pack.charted.until)
@@ -54,6 +56,7 @@ def board_page(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         "form": PeriodForm(initial={"since": pack.period.since, "until": pack.period.until}),
         "pack": pack,
+        "is_for_an_executive": reader.is_only_counting,
         "charts": [
             ("All events", charted, lay_out_line_chart(pack.trend, among_all)),
             (
