@@ -1,4 +1,4 @@
-"""An open review is always led by someone who can see it."""
+"""An open review is always led by someone who can see it, and its team gains nothing that is kept."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -6,23 +6,46 @@ from contextlib import contextmanager
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit import editing
-from pse_reporting.reviews.investigations.sight import officers_of_review, sees_review
+from pse_reporting.events.visibility import kept_from_managers
+from pse_reporting.reviews.investigations.sight import officers_of_review, oversees_review, sees_review
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.notifying import people_told_of, tell, withdraw_notices
 
 
 @contextmanager
 def minding_leads(reviews: Iterable[Review], *, by: User, confirmed: bool) -> Iterator[None]:
-    """Around a change that could take one of these reviews out of its lead's sight."""
+    """Around a change that could take one of these reviews out of its lead's sight, or its team's."""
+    reviews = list(reviews)
     led = [review for review in reviews if sees_review(review.lead, review)]
+    open_to_the_ward = [review for review in reviews if not _has_a_kept_event(review)]
     yield
+    warnings = []
+    for review in filter(_has_a_kept_event, open_to_the_ward):
+        warnings += _take_off_all_but_officers(review, by)
     lost = [review for review in led if not sees_review(review.lead, review)]
-    if lost:
-        editing.confirm(" ".join(_warning(review, by) for review in lost), confirmed=confirmed)
+    warnings += [_warning(review, by) for review in lost]
+    if warnings:
+        editing.confirm(" ".join(warnings), confirmed=confirmed)
     for review in lost:
         review.refresh_from_db()
         if not review.signed_off_on:
             pass_lead(review, by=by)
+
+
+def _has_a_kept_event(review: Review) -> bool:
+    return kept_from_managers().filter(reviews=review).exists()
+
+
+def _take_off_all_but_officers(review: Review, by: User) -> list[str]:
+    """They were chosen before it had a report that is kept from the ward, and may work there."""
+    members = set(review.members.all())
+    officers = {member for member in members if oversees_review(member, review)}
+    if officers == members:
+        return []
+    editing.claim(review, None)
+    editing.apply(by, review, {"members": officers})
+    names = ", ".join(sorted(map(str, members - officers)))
+    return [f"A report is kept from the ward, so this takes {names} off the team of its review."]
 
 
 def _warning(review: Review, reader: User) -> str:
