@@ -73,7 +73,8 @@ def try_routing_rule(*, administrator: Actor, conditions: Conditions) -> Trial:
     _check(conditions)
     until = today()
     since = (until.replace(day=1) - timedelta(days=1)).replace(day=1)
-    all_not_kept = events_in(Scope(everything=True, kept_ids=scope_of(administrator).kept_ids))
+    scope = Scope(everything=True, kept_ids=scope_of(administrator).kept_ids)
+    all_not_kept = events_in(scope, good_care=Kind.GOOD_CARE in conditions.kinds)
     recent = Selection(dated_by=DatedBy.REPORTED, since=since, until=until).apply(all_not_kept, administrator)
     events = recent.exclude(pk__in=kept_from_managers()).select_related("unit", "reading")
 

@@ -65,6 +65,8 @@ class Conditions:
             return False
         if self.kinds and event.kind not in self.kinds:
             return False
+        if event.is_good_care and not self.kinds:
+            return False  # Pharmacy's rule for medicines means those that went wrong.
         if self.least_harm and harm_to_act_on(event) not in at_least(self.least_harm):
             return False
         return not self.places or self._covers(event.unit)

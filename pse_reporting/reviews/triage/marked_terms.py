@@ -1,9 +1,9 @@
 """Finding the confirmed or probable terms of an event that always go to an officer.
 
-Only an officer's tag overrules a suggestion here. Otherwise a ward could tag its way past the officers.
+Only the tag of one of its own officers overrules a suggestion here. Otherwise a ward could tag its way out.
 """
 
-from pse_reporting.accounts.models import Role, User
+from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.routes.marks import has_safeguarding_term, marked_among, note_marked_terms
 from pse_reporting.events.visibility import scope_of
@@ -12,6 +12,7 @@ from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import case_of_text
 from pse_reporting.reviews.routes.suggested_terms import LIKELY, suggested_terms
 from pse_reporting.reviews.triage import alerts
+from pse_reporting.reviews.triage.routing import Team
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 from similarity import Case
@@ -31,7 +32,8 @@ def marked_terms_of(event: Event, *, read_afresh: bool) -> list[Term]:
     marked = marked_among([*confirmed, *probable])
     if set(marked) <= set(confirmed):
         return marked
-    by_officers = event.annotations.filter(removed_at=None, added_by__grants__role=Role.OFFICER)
+    officer_ids = Team.around(event).officers_of(event)
+    by_officers = event.annotations.filter(removed_at=None, added_by__in=officer_ids)
     settled_axis_ids = set(by_officers.values_list("term__axis", flat=True))
     return [term for term in marked if term in confirmed or term.axis_id not in settled_axis_ids]
 

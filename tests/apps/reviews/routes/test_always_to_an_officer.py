@@ -107,6 +107,15 @@ def test_an_officers_other_tag_overrules_a_wrong_suggestion(cast, file, term, ne
     assert event.status == Status.CLOSED
 
 
+def test_a_manager_who_is_an_officer_elsewhere_cannot_overrule_it(cast, file, term, units, never_events):
+    cast.south_officer.grants.create(role="manager", unit=units.alder)
+    finish_readings()
+    event = file(harm="none", narrative=WRONG_SIDE)
+    look = FirstLook(Then.CLOSE, add_terms=[term("ST62")])
+    with pytest.raises(ValidationError, match="Only a safety officer"):
+        triage_event(user=cast.south_officer, event=event, look=look)
+
+
 def test_a_marked_tag_on_a_closed_event_opens_it_for_an_officer(cast, file, term, never_events):
     event = file(harm="none")
     close(cast.manager, event)

@@ -7,7 +7,8 @@ from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.models import Reading
-from pse_reporting.reviews.routes.queries import Referral, RoutingRule
+from pse_reporting.reviews.routes.editing_rules import try_routing_rule
+from pse_reporting.reviews.routes.queries import Conditions, Referral, RoutingRule
 from pse_reporting.reviews.triage.actions import FirstLook, Then, triage_event, update_event
 from pse_reporting.reviews.triage.jobs import flag_suggested_concerns, reroute_open_events, route_events
 from pse_reporting.reviews.triage.queries import inbox_of
@@ -144,3 +145,15 @@ def test_the_api_makes_a_team_and_tries_and_changes_a_rule(cast, file, term, api
     rule = admin.post("/api/v1/routing-rules/", sent).json()
     changed = admin.patch(f"/api/v1/routing-rules/{rule['id']}/", {"least_harm": "mild"}).json()
     assert changed == {**rule, "least_harm": "mild"}
+
+
+@pytest.mark.parametrize(("kinds", "sent"), [([], 0), (["good_care"], 1)])
+def test_good_care_is_sent_only_by_a_rule_that_names_it_as_its_trial_says(
+    cast, file, term, add_rule, pharmacist, kinds, sent
+):
+    add_rule("ST01", kinds=kinds)
+    file("ST19", kind="good_care")
+    route_events()
+    assert inbox_of(pharmacist).count() == sent
+    conditions = Conditions(terms=[term("ST01")], kinds=kinds)
+    assert try_routing_rule(administrator=cast.admin, conditions=conditions).sent == sent
