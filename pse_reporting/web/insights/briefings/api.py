@@ -10,12 +10,13 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import reader_of_figures, units_in_scope
+from pse_reporting.events.queries import units_in_scope
 from pse_reporting.insights.briefings.queries import BriefedAction, board_pack, huddle, noticeboard
 from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.insights.briefings.forms import PeriodForm
 from pse_reporting.web.insights.clusters.api import ClusterSerializer
+from pse_reporting.web.insights.figures import reader_of_the_pack
 from pse_reporting.web.insights.trends.serializers import (
     BreakdownSerializer,
     PeriodSerializer,
@@ -122,7 +123,7 @@ class Board(views.APIView):
     @extend_schema(parameters=[PeriodSerializer(partial=True)], responses=BoardPackSerializer)
     def get(self, request: Request) -> Response:
         """An executive is given the figures alone, without the lists from `serious` on."""
-        reader = reader_of_figures(signed_in(request))
+        reader = reader_of_the_pack(signed_in(request))
         form = PeriodForm(request.query_params)
         if not form.is_valid():
             messages_by_field = {name: list(map(str, errors)) for name, errors in form.errors.items()}

@@ -193,3 +193,9 @@ def test_the_api_passes_thanks_on_and_corrects_the_kind(praise, api, cast):
     assert manager.get("/api/v1/events/").data["count"] == 0
     manager.post(f"/api/v1/events/{event.pk}/not-good-care/", {"counts_as": "incident"})
     assert manager.get("/api/v1/events/").data["count"] == 1
+
+
+def test_its_page_offers_no_review_and_loads_no_script_for_similar_cases(praise, cast, browser):
+    page = browser(cast.manager).text(f"/events/{praise().pk}/")
+    assert "Choose the response" not in page
+    assert "ranking" not in page

@@ -6,6 +6,7 @@ from pse_reporting.accounts.models import Division, Role, User
 from pse_reporting.events.models import Event
 from pse_reporting.events.places.choosing import Origin
 from pse_reporting.matching.models import Mention
+from pse_reporting.reviews.serious_events.actions import save_summary
 from tests.apps.web.routes import REPORTERS_NAME, SECRET, address_of, make_subjects, routes
 
 
@@ -100,3 +101,8 @@ def test_an_officer_who_is_also_an_executive_keeps_her_own_pack(cast, file, unit
     cast.south_officer.grants.create(role=Role.EXECUTIVE)
     event = file(harm="severe", unit=units.larch)
     assert f"/events/{event.pk}/" in browser(cast.south_officer).text("/board-pack/")
+
+
+def test_an_executives_pack_has_the_officers_summary(cast, file, executive, browser):
+    save_summary(officer=cast.officer, event=file(harm="severe"), text="A patient fell and broke a hip.")
+    assert "A patient fell and broke a hip." in browser(executive).text("/board-pack/")
