@@ -6,7 +6,7 @@ from pse_reporting.accounts.models import Division, Role, User
 from pse_reporting.events.models import Event
 from pse_reporting.events.places.choosing import Origin
 from pse_reporting.matching.models import Mention
-from pse_reporting.reviews.serious_events.actions import save_summary
+from pse_reporting.privacy.summaries import save_summary
 from tests.apps.web.routes import REPORTERS_NAME, SECRET, address_of, make_subjects, routes
 
 
