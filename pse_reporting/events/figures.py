@@ -1,6 +1,7 @@
 """An executive counts events that she may not read. These keep the reports' words out of her figures."""
 
 from copy import copy
+from dataclasses import replace
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.selection import Selection
@@ -41,7 +42,9 @@ _CODED_PARAMETERS = frozenset(
 
 def is_coded(selection: Selection) -> bool:
     """Whether it chooses events by their codes and dates alone."""
-    return all(name in _CODED_PARAMETERS for name, _ in selection.parameters())
+    in_doubt = tuple(narrowing for narrowing in selection.narrowings if not narrowing.tests_only_codes)
+    parameters = replace(selection, narrowings=in_doubt).parameters()
+    return all(name in _CODED_PARAMETERS for name, _ in parameters)
 
 
 def reader_of_figures(user: User, *selections: Selection) -> User:

@@ -59,6 +59,11 @@ class Narrowing(ABC):
 
     reaches_uncounted: ClassVar[bool] = False
 
+    @property
+    def tests_only_codes(self) -> bool:
+        """For one whose parameter can test a report's words too, so that its name does not tell."""
+        return False
+
     @abstractmethod
     def condition(self) -> Q: ...
 

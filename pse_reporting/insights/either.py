@@ -41,6 +41,10 @@ class Either(Narrowing):
                 raise ValueError(f"“{item}” is no term, kind or mention.")
         return cls(tuple(terms), tuple(kinds), tuple(mentions))
 
+    @property
+    def tests_only_codes(self) -> bool:
+        return not self.mentions
+
     def condition(self) -> Q:
         condition = Q(kind__in=self.kinds) | MentioningAny(self.mentions).condition()
         if self.terms:

@@ -80,7 +80,10 @@ class PassToTheWard(Step):
     for_officers = True
     has_read = forms.BooleanField(
         label="The unit's managers, its huddle and any specialists may read what was written",
-        help_text="They never see the contact details, nor your messages. Remove any from the words first.",
+        help_text=(
+            "They will also read its internal notes. They never see the contact details, nor your messages. "
+            "Remove any details from the words and the notes first."
+        ),
         error_messages={"required": "Tick the box to pass it on."},
     )
 

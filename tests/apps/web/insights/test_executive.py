@@ -106,3 +106,12 @@ def test_an_officer_who_is_also_an_executive_keeps_her_own_pack(cast, file, unit
 def test_an_executives_pack_has_the_officers_summary(cast, file, executive, browser):
     save_summary(officer=cast.officer, event=file(harm="severe"), text="A patient fell and broke a hip.")
     assert "A patient fell and broke a hip." in browser(executive).text("/board-pack/")
+
+
+def test_an_executive_asks_for_a_term_or_a_kind_but_not_for_a_mention(file, executive, api):
+    file("ST13")
+    file(kind="near_miss")
+    file()
+    client = api(executive)
+    assert client.get("/api/v1/answer/", {"q": "How many falls or near misses?"}).json()["count"] == 2
+    assert client.get("/api/v1/trends/", {"either": "kind:near_miss;mention:okafor"}).status_code == 400
