@@ -62,7 +62,7 @@ def _standing(name: str) -> Q:
         Action.State.TO_DO: owed.TO_DO,
         Action.State.WAITING: owed.WAITING,
         Action.State.ACCEPTED: Q(accepted_on__isnull=False),
-        Action.State.UNVERIFIED: Q(done_on__isnull=False, accepted_on=None),
+        Action.State.UNVERIFIED: Q(dropped=False, done_on__isnull=False, accepted_on=None),
         Action.State.DROPPED: Q(dropped=True),
         _OVERDUE: owed.overdue_to_do(today()),
         _RECORDED_LATE: owed.RECORDED_LATE,
@@ -109,6 +109,7 @@ _FOR_ITS_OWNER: _Columns = {
     "due_on": lambda action: action.due_on,
     "done_on": lambda action: action.said_done_on,
     "recorded_on": lambda action: action.recorded_on,
+    "recorded_by": lambda action: action.recorded_by,
     "days_recorded_late": lambda action: action.days_recorded_late,
     "evidence": lambda action: action.evidence,
     "accepted_on": lambda action: action.accepted_on,
@@ -128,7 +129,8 @@ def write_actions(out: Writable, user: User, actions: QuerySet[Action]) -> None:
     audit.record(user, "actions.exported", Installation.current())
     reviewed_ids = set(reviewed_actions(user).values_list("pk", flat=True))
     rows = []
-    for action in actions.select_related("owner", "accepted_by", "review", "event").prefetch_related("units"):
+    related = ("owner", "recorded_by", "accepted_by", "review", "event")
+    for action in actions.select_related(*related).prefetch_related("units"):
         cells = [get(action) for get in _FOR_ITS_OWNER.values()]
         cells += [get(action) if action.pk in reviewed_ids else None for get in _FOR_REVIEWERS.values()]
         rows.append([str(cell or "") for cell in cells])

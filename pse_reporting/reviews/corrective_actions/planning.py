@@ -27,8 +27,11 @@ from pse_reporting.reviews.corrective_actions.sight import (
 from pse_reporting.reviews.corrective_actions.verifying import (
     ACTIONS,
     NOT_ACCEPTED,
+    NOT_CHECKED,
     NOT_RECORDED,
     ask_to_verify,
+    has_owned,
+    verifiers_of,
 )
 from pse_reporting.reviews.files.attaching import attach_evidence
 from pse_reporting.reviews.investigations.reviewing import lock_review
@@ -104,8 +107,10 @@ def update_action(
     _check_dropping(user, action, changes)
     _check_progress(action, changes)
     _check_plan(action, changes)
-    changes.update(_later_check(action, changes))
+    _check_putting_off(user, action, changes)
     changes.update(_recording(user, action, changes))
+    changes.update(_rewording(user, action, changes))
+    changes.update(_later_check(action, changes))
     if changes.get("owner", action.owner) != action.owner:
         action.former_owners.add(action.owner)
     changed = editing.apply(user, action, changes)
@@ -127,13 +132,42 @@ def _tell_reporters(user: User, action: Action, news: str) -> None:
 def _recording(user: User, action: Action, changes: Mapping[str, Any]) -> dict[str, Any]:
     """Another day or other evidence is a new claim, which nobody has accepted."""
     is_same_day = changes["said_done_on"] == action.said_done_on
-    is_same_evidence = changes.get("evidence", action.evidence) == action.evidence
+    is_same_evidence = not _has_other_words(action, changes, "evidence")
     if is_same_day and (is_same_evidence or not action.said_done_on):
         return {}
     if not changes["said_done_on"]:
         return {**NOT_ACCEPTED, **NOT_RECORDED}
-    recorded_on = action.recorded_on if is_same_day else today()
+    recorded_on = action.recorded_on if is_same_day and action.recorded_on else today()
     return {**NOT_ACCEPTED, "recorded_on": recorded_on, "recorded_by": user, "sent_back_because": ""}
+
+
+def _rewording(user: User, action: Action, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """An acceptance is of what the plan said then. Only someone who could accept it can carry that over."""
+    is_reworded = any(_has_other_words(action, changes, name) for name in ("title", "description"))
+    is_regraded = changes.get("strength", action.strength) != action.strength
+    if action.accepted_on and (is_reworded or is_regraded) and user.pk not in verifiers_of(action):
+        return NOT_ACCEPTED
+    return {}
+
+
+def _has_other_words(action: Action, changes: Mapping[str, Any], name: str) -> bool:
+    """A browser can send stored text back with other line endings."""
+    stored: str = getattr(action, name)
+    sent: str = changes.get(name, stored)
+    return sent.split() != stored.split()
+
+
+def _check_putting_off(user: User, action: Action, changes: Mapping[str, Any]) -> None:
+    """Its owner could otherwise move a missed day, and then record it as done in time."""
+    is_put_off = changes.get("due_on", action.due_on) > action.due_on
+    if not is_put_off or action.due_on >= today():
+        return
+    if changes["said_done_on"]:
+        raise ValidationError({"due_on": "It was overdue, so the day that it was due stays."})
+    is_independent_lead = user.pk in lead_of_action(action) and not has_owned(user.pk, action)
+    if not is_independent_lead and user.pk not in officers_of_action(action):
+        who = "a safety officer, or a review's lead who has not owned it,"
+        raise ValidationError({"due_on": f"It is overdue, so only {who} can give it more time."})
 
 
 def _check_plan(action: Action, changes: Mapping[str, Any]) -> None:
@@ -191,8 +225,13 @@ def _check_progress(action: Action, changes: Mapping[str, Any]) -> None:
 def _later_check(action: Action, changes: Mapping[str, Any]) -> dict[str, Any]:
     """The changes to the later check that follow from the others."""
     following: dict[str, Any] = {"check_on": _check_day(action, changes)}
-    if changes.get("check_result", action.check_result) != action.check_result:
+    is_done = changes.get("done_on", action.done_on) is not None
+    if _has_other_words(action, changes, "check_result"):
+        if changes["check_result"] and not is_done:
+            raise ValidationError({"check_result": "It can be checked once it is done and accepted."})
         following["checked_on"] = today() if changes["check_result"] else None
+    elif action.said_done_on and not changes["said_done_on"]:
+        following.update(NOT_CHECKED)  # It is to do again, and so to check again.
     return following
 
 

@@ -1,5 +1,7 @@
 """An action counts as done only once its review's lead, or a safety officer, has accepted the evidence."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
@@ -13,6 +15,7 @@ from pse_reporting.reviews.notifying import tell
 
 ACTIONS = "actions"  # The name of the counter of changes to them.
 NOT_ACCEPTED = {"done_on": None, "accepted_on": None, "accepted_by": None, "verdict": Verdict.TOO_EARLY.value}
+NOT_CHECKED = {"checked_on": None, "check_result": ""}
 NOT_RECORDED = {"said_done_on": None, "recorded_on": None, "recorded_by": None}
 
 
@@ -22,9 +25,16 @@ def verifiers_of(action: Action) -> set[int]:
 
 
 def _interested_in(action: Action) -> set[int]:
-    """Its owner, and an earlier owner who has handed it to someone else and then recorded it as done."""
-    recorder_who_owned_it = action.former_owners.filter(pk=action.recorded_by_id or 0)
-    return {action.owner_id, *recorder_who_owned_it.values_list("pk", flat=True)}
+    """Its owner and whoever recorded it as done. An officer who never owned it may record it for them."""
+    recorder_id = action.recorded_by_id
+    if recorder_id is None:
+        return {action.owner_id}
+    is_independent = recorder_id in officers_of_action(action) and not has_owned(recorder_id, action)
+    return {action.owner_id} if is_independent else {action.owner_id, recorder_id}
+
+
+def has_owned(user_id: int, action: Action) -> bool:
+    return action.owner_id == user_id or action.former_owners.filter(pk=user_id).exists()
 
 
 def ask_to_verify(action: Action, *, by: User) -> None:
@@ -60,8 +70,8 @@ def send_action_back(*, user: User, action: Action, reason: str, version: int | 
     _claim_to_verify(user, action, version)
     if not reason.strip():
         raise ValidationError({"reason": "Say what is still needed."})
-    changes = {**NOT_RECORDED, **NOT_ACCEPTED, "sent_back_because": reason}
-    changes.update(check_on=None, checked_on=None, check_result="")
+    changes: dict[str, Any] = {**NOT_RECORDED, **NOT_ACCEPTED, **NOT_CHECKED}
+    changes.update(check_on=None, sent_back_because=reason)
     if not action.owner.is_active:
         changes["owner"] = user
     editing.apply(user, action, changes)
@@ -75,7 +85,7 @@ def _claim_to_verify(user: User, action: Action, version: int | None) -> None:
     if user.pk not in overseers_of(action):
         raise PermissionDenied
     if user.pk in _interested_in(action):
-        raise ValidationError("You own this action, or did, so someone else must verify it.")
+        raise ValidationError("You own this action or recorded it, so someone else must verify it.")
     if not action.said_done_on:
         raise ValidationError("It is not recorded as done, so there is nothing to verify.")
 

@@ -5,7 +5,7 @@ from pse_reporting.reviews.investigations.listing import (
     reviews_to_list,
     usual_kind_of_review,
 )
-from pse_reporting.reviews.investigations.responding import response_to
+from pse_reporting.reviews.investigations.responding import response_to, responses_behind
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.investigations.signing_off import suggested_outcome
 from pse_reporting.reviews.investigations.source_text import proposed_steps_of, stretches_of
@@ -17,6 +17,7 @@ __all__ = [
     "is_barred_from_signing",
     "proposed_steps_of",
     "response_to",
+    "responses_behind",
     "reviews_to_list",
     "reviews_visible_to",
     "sections_of",

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import log as audit
 from pse_reporting.events.harm import is_serious
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import scope_of
-from pse_reporting.reviews.models import ChosenResponse
+from pse_reporting.reviews.models import ChosenResponse, Review
 from pse_reporting.reviews.triage.handling import handling
 from pse_reporting.reviews.triage.life_cycle import is_in_review
 from pse_reporting.reviews.triage.routing import needs_officer
@@ -17,6 +18,20 @@ from pse_reporting.reviews.triage.routing import needs_officer
 
 def response_to(event: Event) -> ChosenResponse | None:
     return ChosenResponse.objects.filter(event=event).select_related("chosen_by").first()
+
+
+def responses_behind(review: Review) -> QuerySet[ChosenResponse]:
+    """What was chosen for its events, and why."""
+    chosen = ChosenResponse.objects.filter(event__reviews=review)
+    return chosen.select_related("event", "chosen_by").order_by("pk")
+
+
+def awaits_its_review(response: ChosenResponse) -> bool:
+    """Any review will do, except that only a full investigation is signed off independently."""
+    reviews = response.event.reviews.all()
+    if response.kind == Review.Kind.INVESTIGATION:
+        reviews = reviews.filter(kind=response.kind)
+    return response.kind != ChosenResponse.NO_REVIEW and not reviews.exists()
 
 
 def choose_response(*, user: User, event: Event, kind: str, reason: str, version: int | None = None) -> bool:

@@ -9,6 +9,7 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.events.models import Event, Status
 from pse_reporting.reviews.investigations.leading import pass_lead
+from pse_reporting.reviews.investigations.responding import awaits_its_review, responses_behind
 from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
 from pse_reporting.reviews.investigations.teams import is_barred_from_signing
@@ -37,7 +38,11 @@ def sign_off(
         still_open = [event for event in events if event.is_open]
         review.finished_events.set(still_open)
         to_close = [event for event in still_open if not event.reviews.filter(signed_off_on=None).exists()]
-        warnings = [*_of_what_is_unanswered(review), *_of_unread_replies(to_close)]
+        warnings = [
+            *_of_missing_investigations(review),
+            *_of_what_is_unanswered(review),
+            *_of_unread_replies(to_close),
+        ]
         if warnings:
             editing.confirm(" ".join(warnings), confirmed=confirmed)
         if outcome:
@@ -45,6 +50,12 @@ def sign_off(
         for event in to_close:
             editing.apply(officer, event, {"status": Status.CLOSED})
     _tell_lead(officer, review, "A review that you lead has been signed off.")
+
+
+def _of_missing_investigations(review: Review) -> Iterator[str]:
+    owed = [str(response.event) for response in responses_behind(review) if awaits_its_review(response)]
+    if owed:
+        yield f"A full investigation was chosen for {', '.join(owed)}, and this review is not one."
 
 
 def _of_what_is_unanswered(review: Review) -> Iterator[str]:

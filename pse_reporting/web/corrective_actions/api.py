@@ -48,6 +48,8 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
         help_text="The day that it is said to have been done. `state` says whether that was accepted.",
     )
     state = serializers.ChoiceField(Action.State.choices, read_only=True)
+    recorded_by = serializers.CharField(source="recorded_by.username", read_only=True, allow_null=True)
+    accepted_by = serializers.CharField(source="accepted_by.username", read_only=True, allow_null=True)
     days_recorded_late = serializers.IntegerField(read_only=True)
 
     class Meta:
@@ -66,6 +68,8 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
             *PLAN_FIELDS,
             *OWNERS_FIELDS,
             "state",
+            "recorded_by",
+            "accepted_by",
             "days_recorded_late",
             "dropped",
             "check_result",
@@ -151,7 +155,8 @@ class ActionViewSet(viewsets.ReadOnlyModelViewSet[Action]):
 
     def get_queryset(self) -> QuerySet[Action]:
         user = signed_in(self.request)
-        actions = actions_visible_to(user).select_related("owner").prefetch_related("terms", "units")
+        actions = actions_visible_to(user).select_related("owner", "recorded_by", "accepted_by")
+        actions = actions.prefetch_related("terms", "units")
         if self.action != "list":
             return actions
         chosen = valid(ActionFilterSerializer(data=self.request.query_params))

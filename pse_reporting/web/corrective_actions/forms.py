@@ -99,7 +99,7 @@ class ProposedTermsForm(Form):
 class ProgressForm(VersionedRowForm):
     done_on = forms.DateField(
         label="Done on",
-        help_text="The day you record it is kept too. It counts once someone else accepts it.",
+        help_text="The day you record it is kept too. It counts once it has been accepted.",
         widget=DateInput,
         required=False,
     )
@@ -136,6 +136,11 @@ class CheckForm(ProgressForm):
 
     class Meta(ProgressForm.Meta):
         fields = [*ProgressForm.Meta.fields, "check_result"]
+
+    def __init__(self, action: Action, *args: Any) -> None:
+        super().__init__(action, *args)
+        if not action.done_on:
+            del self.fields["check_result"]
 
 
 class VerifyForm(VersionedForm):

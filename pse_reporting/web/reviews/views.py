@@ -27,6 +27,7 @@ from pse_reporting.reviews.investigations.queries import (
     events_of_review,
     is_barred_from_signing,
     proposed_steps_of,
+    responses_behind,
     reviews_to_list,
     reviews_visible_to,
     sections_of,
@@ -101,6 +102,7 @@ def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> 
     return {
         "review": review,
         "events": events_of_review(review),
+        "responses": responses_behind(review),
         "timeline": review.timeline.select_related("source__event"),
         "timeline_form": timeline_form,
         "waiting_steps": proposed_steps_of(review).count(),

@@ -163,3 +163,76 @@ def test_an_action_that_was_stored_as_done_keeps_its_verdict(cast, file, term, b
     page = officer.text("/actions/")
     assert "Recorded before verification" in page
     assert "Fewer events since" in page
+
+
+@pytest.fixture
+def overdue(cast, file, term):
+    """In a review that the manager leads."""
+    action = planned(cast, file("ST13"), term, decided_on=ago(450), due_on=ago(400))
+    edit_review(cast.officer, action.review, lead=cast.manager)
+    return action
+
+
+def test_a_lead_cannot_accept_what_she_recorded_and_the_officer_is_asked(cast, overdue):
+    change(cast.manager, overdue, done_on=ago(401), evidence="done")
+    with pytest.raises(ValidationError, match="someone else must verify"):
+        accept(cast.manager, overdue)
+    assert "An action is recorded as done. Please accept it, or send it back." in notices_of(cast.officer)
+
+
+def test_an_officer_records_it_for_its_owner_and_the_api_names_her_twice(cast, overdue, api):
+    change(cast.officer, overdue, done_on=today(), evidence="I saw the rails")
+    accept(cast.officer, overdue)
+    shown = api(cast.nurse).get(f"/api/v1/actions/{overdue.pk}/").json()
+    assert (shown["recorded_by"], shown["accepted_by"]) == ("officer", "officer")
+
+
+@pytest.mark.parametrize("owner_since", ["manager", "nurse"])
+def test_whoever_has_owned_an_overdue_action_cannot_put_it_off(cast, overdue, owner_since):
+    change(cast.officer, overdue, owner=cast.manager)
+    change(cast.manager, overdue, owner=getattr(cast, owner_since))
+    with pytest.raises(ValidationError, match="can give it more time"):
+        change(cast.manager, overdue, due_on=today())
+
+
+@pytest.mark.parametrize("role", ["manager", "officer"])
+def test_its_lead_or_an_officer_gives_it_more_time(cast, overdue, role):
+    change(getattr(cast, role), overdue, due_on=today())
+    assert overdue.due_on == today()
+
+
+def test_it_cannot_be_put_off_and_recorded_in_one_step(cast, overdue):
+    with pytest.raises(ValidationError, match="the day that it was due stays"):
+        change(cast.officer, overdue, due_on=today(), done_on=ago(401), evidence="done")
+
+
+@pytest.mark.parametrize("changes", [{"title": "Replace every bed"}, {"strength": 3}])
+def test_an_acceptance_does_not_cover_a_plan_that_its_owner_rewrites(cast, overdue, changes):
+    change(cast.manager, overdue, owner=cast.manager, done_on=today(), evidence="Posters are up")
+    accept(cast.officer, overdue)
+    change(cast.officer, overdue, description="On every door")
+    assert overdue.state == Action.State.ACCEPTED
+    change(cast.manager, overdue, **changes)
+    assert overdue.state == Action.State.WAITING
+
+
+def test_the_later_check_cannot_be_settled_before_the_action_is_accepted(cast, backdated, browser):
+    assert "did it work?" not in browser(cast.officer).text(f"/actions/{backdated.pk}/")
+    with pytest.raises(ValidationError, match="once it is done and accepted"):
+        change(cast.officer, backdated, check_result="It worked")
+
+
+def test_an_action_that_is_to_do_again_is_to_check_again(cast, backdated):
+    accept(cast.officer, backdated)
+    change(cast.officer, backdated, check_result="It worked")
+    change(cast.nurse, backdated, done_on=None)
+    assert (backdated.checked_on, backdated.check_result) == (None, "")
+
+
+def test_other_line_endings_are_not_other_evidence(cast, backdated, browser):
+    change(cast.nurse, backdated, evidence="Rails\r\nMats")
+    accept(cast.officer, backdated)
+    officer = browser(cast.officer)
+    press(officer, "Save", officer.get(f"/actions/{backdated.pk}/"), check_result="It held")
+    backdated.refresh_from_db()
+    assert (backdated.state, backdated.checked_on) == (Action.State.ACCEPTED, today())

@@ -172,3 +172,20 @@ def test_a_review_replaces_no_further_review(cast, file):
     choose_response(user=cast.manager, event=event, kind="none", reason="No harm")
     review_of(event, lead=cast.officer)
     assert response_to(event).kind == "huddle"
+
+
+def test_a_review_says_why_it_was_chosen(cast, file, browser):
+    review = investigate(cast.officer, file(), reason="The third this year")
+    assert "The third this year" in browser(cast.manager).text(f"/reviews/{review.pk}/")
+
+
+def test_a_huddle_does_not_pass_for_the_full_investigation_that_was_chosen(cast, file):
+    event = file()
+    choose_response(user=cast.officer, event=event, kind="investigation", reason="She broke her hip")
+    huddle = review_of(event, lead=cast.officer)
+    edit_review(cast.officer, huddle, findings="No rails")
+    with pytest.raises(ValidationError, match="A full investigation was chosen"):
+        sign_off(officer=cast.officer, review=huddle, version=None, outcome="Rails")
+    investigate(cast.officer, event)
+    sign_off(officer=cast.officer, review=huddle, version=None, outcome="Rails")
+    assert huddle.signed_off_on == today()
