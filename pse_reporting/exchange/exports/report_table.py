@@ -15,7 +15,7 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
-from pse_reporting.exchange.exports import place_columns
+from pse_reporting.exchange.exports import place_columns, response_columns
 from pse_reporting.exchange.exports.answer_cells import answered_columns
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
 from pse_reporting.exchange.exports.people_columns import people_cells
@@ -102,13 +102,14 @@ class ReportTable:
             *self._axis_columns(),
             *self._crosswalk_columns(),
             *self._question_columns(),
+            *self._response_columns(),
         ]
         self._columns = [*own_columns, *self._kept_columns(beside=own_columns)]
         self.headings = [column.heading for column in self._columns]
         self.long_headings = [column.heading for column in self._columns if column.may_be_long]
 
     def rows(self) -> Iterator[list[Cell]]:
-        events = with_details(self._events).select_related("duplicate_of", "arose_on__site")
+        events = with_details(self._events).select_related("duplicate_of", "arose_on__site", "response")
         events = events.prefetch_related("people", "cross_references", "reports", "answers").order_by("pk")
         for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
             exported = self._as_exported(event)
@@ -134,6 +135,11 @@ class ReportTable:
         for column in answered_columns(self._events):
             may_be_long = column.question.type == AnswerType.SEVERAL_CHOICES
             yield _Column(column.heading, partial(ExportedEvent.answer_in, column=column), may_be_long)
+
+    def _response_columns(self) -> Iterator[_Column]:
+        if self._events.filter(response__isnull=False).exists():
+            yield _Column("chosen_response", response_columns.chosen_response)
+            yield _Column("response_reason", response_columns.response_reason, may_be_long=True)
 
     def _kept_columns(self, beside: list[_Column]) -> Iterator[_Column]:
         """The columns that imports kept as text."""

@@ -25,7 +25,6 @@ class ChosenResponse(models.Model):
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="response")
     kind = models.CharField(max_length=20, choices=KINDS)
     reason = declare.personal(models.TextField(blank=True, validators=[TEXT_LIMIT]))
-    # One that came with an import has neither.
     chosen_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     chosen_on = models.DateField(null=True, blank=True)
 

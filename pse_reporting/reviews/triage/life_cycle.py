@@ -148,8 +148,8 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
     is_restored = (before.is_set_aside or before.is_good_care) and event.is_counted
     if has_got_worse or (is_restored and is_serious(event)):
         Upgrade.objects.get_or_create(event=event, day=today())
-    if has_got_worse:  # "No further review" was decided of a lesser event.
-        ChosenResponse.objects.filter(event=event, kind=ChosenResponse.NO_REVIEW).delete()
+    if has_got_worse:
+        _lapse_no_further_review(event, actor)
     if actor and (has_got_worse or has_been_graded_down):
         _outdate_open_pages(event, actor)
 
@@ -201,6 +201,14 @@ def _needs_its_deadlines_refreshed(event: Event, before: _Before, actor: User | 
     """A closed precedent that only joins a review owes nothing under a rule that was made since."""
     is_closed_and_untouched = actor is not None and not event.is_open and event.version == before.version
     return event.is_counted and event.is_live and not is_closed_and_untouched
+
+
+def _lapse_no_further_review(event: Event, actor: User | None) -> None:
+    """It was decided of a lesser event."""
+    lapsed, _ = ChosenResponse.objects.filter(event=event, kind=ChosenResponse.NO_REVIEW).delete()
+    if lapsed and actor:  # Without one, the time could trace an anonymous reporter.
+        detail = "“No further review” has lapsed, since the harm is worse than when it was chosen."
+        audit.record(actor, "event.response_chosen", event, detail=detail)
 
 
 def _outdate_open_pages(event: Event, actor: User) -> None:

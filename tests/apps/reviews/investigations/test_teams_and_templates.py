@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import Grant, Role, today
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.exchange.exports.report_table import ReportTable
 from pse_reporting.reviews.investigations.actions import choose_response, sign_off, start_review
 from pse_reporting.reviews.investigations.chasing import chase_reviews
 from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
@@ -160,11 +161,12 @@ def test_only_an_officer_decides_that_a_serious_event_needs_no_review(cast, file
         choose_response(user=cast.manager, event=file(harm="severe"), kind="none", reason="Known")
 
 
-def test_no_further_review_lapses_when_the_harm_becomes_serious(cast, file):
+def test_no_further_review_lapses_when_the_harm_becomes_serious(cast, file, browser):
     event = file()
     choose_response(user=cast.manager, event=event, kind="none", reason="No harm")
     change(cast.officer, event, harm="severe")
     assert response_to(event) is None
+    assert "has lapsed" in browser(cast.officer).text(f"/events/{event.pk}/")
 
 
 def test_a_review_replaces_no_further_review(cast, file):
@@ -189,3 +191,12 @@ def test_a_huddle_does_not_pass_for_the_full_investigation_that_was_chosen(cast,
     investigate(cast.officer, event)
     sign_off(officer=cast.officer, review=huddle, version=None, outcome="Rails")
     assert huddle.signed_off_on == today()
+
+
+def test_an_export_has_the_response_and_its_reason(cast, file):
+    choose_response(user=cast.manager, event=file(), kind="none", reason="No harm")
+    file()
+    table = ReportTable(cast.manager, visible_to(cast.manager))
+    rows = [dict(zip(table.headings, row, strict=True)) for row in table.rows()]
+    chosen = [(row["chosen_response"], row["response_reason"]) for row in rows]
+    assert chosen == [("No further review", "No harm"), ("", "")]

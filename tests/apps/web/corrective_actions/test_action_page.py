@@ -61,7 +61,7 @@ def test_the_demos_planted_fixes_get_the_right_verdicts(browser):
 
 
 def test_an_actions_owner_does_not_read_the_later_check(cast, file, term, browser, api):
-    action = planned(cast, file("ST13"), term)
+    action = planned(cast, file("ST13"), term, done_on=today(), evidence="Photos")
     update_action(user=cast.officer, action=action, changes={"check_result": "Mrs X fell"}, version=None)
     for user, reads in [(cast.officer, True), (cast.nurse, False)]:
         assert ("Mrs X" in browser(user).get(f"/actions/{action.pk}/").text) == reads
