@@ -236,3 +236,11 @@ def test_other_line_endings_are_not_other_evidence(cast, backdated, browser):
     press(officer, "Save", officer.get(f"/actions/{backdated.pk}/"), check_result="It held")
     backdated.refresh_from_db()
     assert (backdated.state, backdated.checked_on) == (Action.State.ACCEPTED, today())
+
+
+def test_a_refused_form_says_that_its_file_was_not_kept(cast, backdated, browser):
+    fields = {"version": backdated.version, "done_on": today(), "evidence": ""}
+    upload = SimpleUploadedFile("rails.jpg", photo())
+    refused = browser(cast.nurse).post(f"/actions/{backdated.pk}/", {**fields, "upload": upload})
+    assert "Your file has not been attached" in refused.text
+    assert not backdated.files.exists()
