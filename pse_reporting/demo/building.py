@@ -8,6 +8,7 @@ from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.organisation import save_setting
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.demo import (
+    duties,
     insights,
     outside_reports,
     own_record,
@@ -45,6 +46,7 @@ def build_demo() -> None:
     reviews.hold_past_reviews(cast)
     triage.question_an_anonymous_reporter(cast.officer)
     routes.set_up_routes()
+    duties.meet_past_duties(cast.officer)
     chase_and_judge()
 
     votes.vote_on_similar_events(cast, chance)
@@ -56,6 +58,7 @@ def build_demo() -> None:
     responses.respond_to_events(cast)
     own_record.fill_in_the_record(cast)
     outside_reports.report_to_outside_bodies(cast.officer)
+    duties.track_serious_events(cast)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
 

@@ -26,7 +26,6 @@ BLANKS = {
     "today": "today's date",
 }
 _BLANK = re.compile(r"\{([^{}]*)\}")
-_GAP = re.compile(r"\[[^\[\]]+\]")
 
 
 @transaction.atomic
@@ -52,11 +51,6 @@ def letter_for(writer: User, stage: CandourStage) -> str:
         return known[blank[1]] or f"[{BLANKS[blank[1]]}]"
 
     return _BLANK.sub(filled, CandourPolicy.current().letter)
-
-
-def gaps_in(letter: str) -> list[str]:
-    """What is still in square brackets."""
-    return _GAP.findall(letter)
 
 
 def save_letter(*, officer: User, stage: CandourStage, letter: str, version: int | None = None) -> None:

@@ -2,7 +2,8 @@
 
 from pse_reporting.reviews.duties.candour import stages_by_patient, stages_of
 from pse_reporting.reviews.duties.deadlines import deadlines_of, duties_of, owed_duties
-from pse_reporting.reviews.duties.letters import BLANKS, gaps_in, letter_for
+from pse_reporting.reviews.duties.gaps import gaps_in
+from pse_reporting.reviews.duties.letters import BLANKS, letter_for
 from pse_reporting.reviews.duties.owed import (
     any_owes_a_duty,
     duties_with,

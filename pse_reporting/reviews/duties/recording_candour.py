@@ -8,6 +8,7 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.reviews.duties.candour import Kind, due_after, meet_disclosures
+from pse_reporting.reviews.duties.gaps import gaps_in
 from pse_reporting.reviews.models import CandourStage
 from pse_reporting.reviews.triage.handling import handling
 
@@ -34,6 +35,7 @@ def record_stage(
             raise ValidationError({"outcome": "Only a safety officer can decide that this is not needed."})
         if outcome == Outcome.DONE:
             _check_done(done_on, by_whom, to_whom)
+            _check_letter_is_finished(stage)
         elif not note and outcome != stage.outcome:
             raise ValidationError({"note": "Say why it was not done." if outcome else "Say why it is owed."})
         if also_later_stages and outcome in ("", Outcome.DONE):
@@ -87,6 +89,14 @@ def _check_done(done_on: date | None, by_whom: str, to_whom: str) -> None:
         errors["to_whom"] = "Say who was told."
     if errors:
         raise ValidationError(errors)
+
+
+def _check_letter_is_finished(stage: CandourStage) -> None:
+    """Once it is recorded as sent, it stands for what the patient read, and cannot be changed."""
+    if stage.outcome != Outcome.DONE and gaps_in(stage.letter):
+        raise ValidationError(
+            "The letter still has a gap in square brackets. An officer must finish it first."
+        )
 
 
 def _check_day(stage: CandourStage, day: date) -> None:

@@ -108,3 +108,14 @@ def test_the_download_has_each_stage_that_its_reader_may_see(cast, event, browse
         (event.reference, "Owed", ""),
     ]
     assert downloaded(cast.south_officer) == []
+
+
+def test_a_letter_with_a_gap_cannot_be_recorded_as_sent(cast, event, api):
+    path = f"/api/v1{path_of(event, 'letter')}"
+    officer = api(cast.officer)
+    sent = {"outcome": "done", "done_on": str(today()), "by_whom": "Dr Ito", "to_whom": "her son"}
+    officer.put(f"{path}letter/", {"letter": "We are sorry. [Say what happened.]"}, format="json")
+    assert "still has a gap" in officer.post(path, sent, format="json").text
+    assert event.candour_stages.get(kind="letter").is_owed
+    officer.put(f"{path}letter/", {"letter": "We are sorry that she fell."}, format="json")
+    assert officer.post(path, sent, format="json").json()["outcome"] == "done"
