@@ -77,6 +77,7 @@ def _try_to_reach_a_family(manager: User) -> None:
 def _keep_a_family_informed(officer: User) -> None:
     """The event is the one whose full investigation is overdue."""
     event = Event.objects.filter(reviews__kind=Review.Kind.INVESTIGATION).earliest("reviews__due_on")
+    event.candour_stages.exclude(kind=Kind.FINDINGS).update(to_whom="Mrs Hale")
     letter = event.candour_stages.get(kind=Kind.LETTER)
     text = letter_for(officer, letter)
     save_letter(officer=officer, stage=letter, letter=text.replace(gaps_in(text)[0], _WHAT_WE_KNOW))
