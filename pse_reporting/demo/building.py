@@ -20,6 +20,7 @@ from pse_reporting.demo import (
     studies,
     timelines,
     triage,
+    voices,
     votes,
     waiting_work,
 )
@@ -59,6 +60,7 @@ def build_demo() -> None:
     own_record.fill_in_the_record(cast)
     outside_reports.report_to_outside_bodies(cast.officer)
     duties.track_serious_events(cast)
+    voices.hear_other_voices(cast)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
 
