@@ -1,5 +1,6 @@
-"""A set of questions that the demo's hospital has built for itself, with answers to two of its versions."""
+"""A report that answers a shipped set in its own words, and a set that the demo's hospital has built."""
 
+import uuid
 from dataclasses import replace
 
 from ontology.questionnaires import (
@@ -16,16 +17,19 @@ from ontology.questionnaires import (
     TermCode,
 )
 from ontology.questionnaires.editing import with_question
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.demo import sources
+from pse_reporting.events.filing import file_report
 from pse_reporting.events.listing import newest_first, tagged_under
-from pse_reporting.events.models import Event, Status
+from pse_reporting.events.models import Affected, Event, Harm, Identity, Kind, Report, Status
 from pse_reporting.events.questions.saving_sets import save_question_set
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.answers.answering import answer_questions
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.stored_sets import stored_sets
 
+_DEVICES = TermCode("Safety target", "ST68")
 _SPECIMENS = TermCode("Safety target", "ST41")
 _LABELS = Question(
     "labels",
@@ -68,6 +72,25 @@ _ANSWERS: list[tuple[str | list[str], ...]] = [
     ("Printed at the desk", ["Several patients at once"], NO, ""),
 ]
 _ANSWERED_BEFORE_REWORDING = 2
+
+
+def file_a_pump_failure() -> None:
+    """Its words give the device's details, which triage fills in for the handler to confirm."""
+    day = sources.days_ago(2)
+    report = Report(
+        narrative=(
+            "The infusion pump showed a fault and stopped twice during a bag of fluids. We swapped it and "
+            "sent it to the workshop. Make: Norvale, model VP200, serial 4471-882."
+        ),
+        harm=Harm.NONE,
+        kind=Kind.INCIDENT,
+        affected=Affected.PATIENT,
+        unit=Unit.objects.get(name="Alder ward"),
+        occurred_on=day,
+        filed_on=day,
+        identity=Identity.ANONYMOUS,
+    )
+    file_report(user=None, key=uuid.uuid4(), report=report, terms=[catalogue().term(*_DEVICES)])
 
 
 def run_a_labelling_project(officer: User) -> None:
