@@ -15,13 +15,13 @@ from pse_reporting.demo.sources import age_in_days, day_of, rows_oldest_first, t
 from pse_reporting.events.changes import CHANGES
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.models import Event, Identity, Lesson, Report, Status
+from pse_reporting.events.questions.situations import questions_for
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import Job
 from pse_reporting.privacy.identifier_check import flagged_in, words_of
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.models import Term
 
 _IDENTITY_WEIGHTS = [5, 2, 3]  # in the order of `Identity`

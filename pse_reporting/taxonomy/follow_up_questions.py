@@ -1,6 +1,6 @@
-"""The follow-up questions that the report form asks when a term is chosen."""
+"""Adding and changing a term's follow-up questions, which make up its own set."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import cast
 
 from django.core.exceptions import ValidationError
@@ -11,10 +11,8 @@ from ontology import questionnaires
 from ontology.questionnaires import NO, YES, AnswerType, Applies, TermCode
 from ontology.questionnaires.follow_up_keys import FOLLOW_UP_PREFIX, follow_up_key
 from ontology.questionnaires.values import MAX_NAME_LENGTH
-from ontology.text import fold
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Question, QuestionSet, Term
 from pse_reporting.taxonomy.stored_sets import (
     announce_change_to_sets,
@@ -23,18 +21,6 @@ from pse_reporting.taxonomy.stored_sets import (
     stored_sets,
     unused_link_id,
 )
-
-
-def questions_for(terms: Iterable[Term]) -> list[Question]:
-    """Those of the terms, of the terms above them, and of the terms that were merged into any of these."""
-    known = catalogue()
-    asking_terms = known.covering_with_merged(terms)
-
-    # Two terms that were merged may have asked the same thing.
-    by_wording: dict[tuple[Term, str], Question] = {}
-    for question in Question.objects.filter(term__in=asking_terms, retired=False, asked_of="reporter"):
-        by_wording.setdefault((known.current(question.term_id), fold(question.text)), question)
-    return list(by_wording.values())
 
 
 @transaction.atomic

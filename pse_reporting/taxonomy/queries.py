@@ -4,7 +4,6 @@ from pse_reporting.taxonomy.catalogue import Catalogue, catalogue, draft_catalog
 from pse_reporting.taxonomy.crosswalks import all_correspondences, correspondences_named
 from pse_reporting.taxonomy.drafting import has_draft
 from pse_reporting.taxonomy.editing import term_with
-from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.searching import drafted_terms_matching, find_terms, public_terms
 from pse_reporting.taxonomy.starter_questions import OfferedSet, offered_starter_sets
 from pse_reporting.taxonomy.starter_updates import OfferedTerm, offered_starter_terms
@@ -27,7 +26,6 @@ __all__ = [
     "offered_starter_sets",
     "offered_starter_terms",
     "public_terms",
-    "questions_for",
     "stored_sets",
     "term_with",
     "unused_key",

@@ -1,7 +1,7 @@
 """Grading an event, correcting it, and moving it from new to closed."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -14,8 +14,10 @@ from pse_reporting.audit import editing
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Annotation, Event, Source, Status
 from pse_reporting.events.people.following import follow_affected
+from pse_reporting.events.questions.checking import Sent
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.tagging import retag_event
+from pse_reporting.reviews.answers.answering import store_handlers_answers
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.grading import answers_for_counted_event, grade_harm
 from pse_reporting.reviews.triage.handling import handling
@@ -49,6 +51,7 @@ class FirstLook:
     message: str = ""
     add_terms: Collection[Term] = ()
     remove_terms: Collection[Term] = ()
+    answers: Sent = field(default_factory=dict)
 
 
 def update_event(
@@ -77,6 +80,7 @@ def triage_event(*, user: User, event: Event, look: FirstLook, version: int | No
         changes = _changes_for(look.then, user, scope, event)
         changes["harm"] = look.harm or event.harm
         _change(user, scope, event, changes, look.reason)
+        store_handlers_answers(user, event, look.answers)
         _mark_as_read(event, scope)
     if scope.oversees(event):
         alerts.acknowledge(user, event)

@@ -17,6 +17,7 @@ from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.reviews.triage.actions import FirstLook, Then, triage_event
 from pse_reporting.reviews.triage.queries import id_of_next_in_inbox, inbox_of, who_reads_a_message
+from pse_reporting.web.answers.forms import HandlersAnswersForm
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.forms import TagsForm, regrading_reason_field
 from pse_reporting.web.events.refusals import latest_if_refused
@@ -25,17 +26,17 @@ from pse_reporting.web.shared.fields import TextField
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
-from pse_reporting.web.shared.stale_forms import VersionedForm
 
 
-class TriageForm(TagsForm, VersionedForm):
+class TriageForm(TagsForm, HandlersAnswersForm):
     harm = forms.ChoiceField(choices=Harm.choices, widget=forms.RadioSelect, required=False)
     reason = regrading_reason_field()
     message = TextField(label="To the reporter", rows=2, required=False)
 
     def __init__(self, user: User, event: Event, *args: Any) -> None:
+        shown_ids = [term.pk for term in tags_to_triage(event)]
         initial = {
-            **self.showing([term.pk for term in tags_to_triage(event)]),
+            **self.showing(shown_ids),
             "harm": event.harm,
             "message": first_thanks(event.report),
             "version": event.version,
@@ -43,6 +44,11 @@ class TriageForm(TagsForm, VersionedForm):
         super().__init__(*args, initial=initial)
         self.fields["message"].help_text = who_reads_a_message(user, event)
         leave_to_each_person(self.fields["harm"], event)
+
+        unshown_ids = set(event.term_ids()) - set(shown_ids)
+        self.ask_about(
+            event, term_ids=[*self["terms"].value(), *unshown_ids], harm=self["harm"].value() or ""
+        )
 
     def first_look(self) -> FirstLook:
         pressed = self.data.get("then", "")
@@ -53,6 +59,7 @@ class TriageForm(TagsForm, VersionedForm):
             message=self.cleaned_data["message"],
             add_terms=self.added_terms(),
             remove_terms=self.removed_terms(),
+            answers=self.answers,
         )
 
 

@@ -9,11 +9,12 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Affected, Harm, Identity, Kind, Report
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Term
-from pse_reporting.taxonomy.queries import catalogue, questions_for
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.people.forms import AnotherPersonForm
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import ModelForm
 from pse_reporting.web.shared.picker import TermsField
+from pse_reporting.web.shared.reporters_questions import answers_to_file, fields_always_asked
 from pse_reporting.web.shared.scale_fields import HarmRadios
 
 _KINDS = {
@@ -100,6 +101,10 @@ class ReportForm(AnotherPersonForm, ModelForm):
         """Whether it is the form for good care, which asks only what, where and when."""
         return (self.data if self.is_bound else self.initial).get("form") == Kind.GOOD_CARE
 
+    def own_questions(self) -> list[forms.BoundField]:
+        """Those of the hospital's that every reporter is asked. The term picker draws a term's."""
+        return fields_always_asked(self.data)
+
     def identity_choices(self) -> list[tuple[Any, str]]:
         """Each radio button, with what choosing it means."""
         return [(button, _WHO_LEARNS_THE_NAME[button.data["value"]]) for button in self["identity"]]
@@ -112,14 +117,13 @@ class ReportForm(AnotherPersonForm, ModelForm):
 
     def filing(self) -> dict[str, Any]:
         """The arguments of `file_report` that come from the answers."""
-        picker = self.fields["terms"].widget
         terms = [*self.cleaned_data["terms"], *self._term_typed_whole()]
         return {
             "report": self.instance,
             "terms": terms,
             "name": self.cleaned_data["name"],
             "other_people": self.other_people(),
-            "answers": {question: picker.answer_to(question) for question in questions_for(terms)},
+            "answers": answers_to_file(terms, self.data),
         }
 
     def _term_typed_whole(self) -> list[Term]:

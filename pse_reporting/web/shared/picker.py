@@ -15,14 +15,14 @@ from django_htmx.http import trigger_client_event
 
 from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.limits import CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
-from pse_reporting.taxonomy.models import Axis, Question, Term
+from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.taxonomy.queries import (
     Catalogue,
     catalogue,
     draft_catalogue,
     find_terms,
-    questions_for,
 )
+from pse_reporting.web.shared.reporters_questions import fields_brought_by
 from pse_reporting.web.shared.requests import as_id
 
 MOST_TERMS_BROWSED = 300
@@ -95,9 +95,6 @@ class TermPicker(forms.Widget):
         known = self.catalogue().terms
         return [term_id for term_id in dict.fromkeys(chosen_ids) if term_id in known]
 
-    def answer_to(self, question: Question) -> str:
-        return str(self._posted.get(f"answer-{question.pk}", "")).strip()
-
     def _axes(self) -> Sequence[Axis]:
         return list(catalogue().axes.values()) if self.axes is None else self.axes
 
@@ -115,7 +112,6 @@ class TermPicker(forms.Widget):
         axes = [axis for axis in self._axes() if terms.offers_terms_on(axis)]
         chosen = [terms.terms[_id_of(term)] for term in value or ()]
         found = find_terms(terms, self.typed, [axis.name for axis in axes], _MOST_TERMS_FOUND)
-        questions = questions_for(chosen) if self.hints else []
         return {
             "name": name,
             "url": self.url(name),
@@ -127,7 +123,7 @@ class TermPicker(forms.Widget):
             "chosen": [
                 (term, terms.hint(term), terms.solutions(term) if self.hints else []) for term in chosen
             ],
-            "questions": [(question, self.answer_to(question)) for question in questions],
+            "questions": fields_brought_by(chosen, self._posted) if self.hints else [],
             "found": [(terms.term(match.axis, match.term.code), match.synonym) for match in found],
             "branch": self._browsed_branch(terms, axes),
         }

@@ -11,13 +11,13 @@ from django.utils.html import escape
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Source
+from pse_reporting.events.questions.situations import questions_for
 from pse_reporting.events.term_changes import draft_changes
 from pse_reporting.exchange.exports.fhir import adverse_event
 from pse_reporting.taxonomy import actions
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 from pse_reporting.taxonomy.drafting import has_draft
-from pse_reporting.taxonomy.follow_up_questions import questions_for
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.starter_questions import add_starter_questions
 from tests.apps.question_sets import follow_up

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from narrative.stated import FACTS
 from ontology.questionnaires import AnswerType, AskedOf, Choice, Group, Question, QuestionSet, values
 from ontology.questionnaires.editing import with_group, with_question
 from pse_reporting.web.shared.fields import LinesField, TextField
@@ -28,6 +29,18 @@ _FIRST_GROUP = "group-1"
 def _radio(label: str, names: dict[Any, str]) -> forms.ChoiceField:
     choices = [(key.value, name) for key, name in names.items()]
     return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)
+
+
+def _prefill_field(present: str) -> forms.ChoiceField:
+    """A file or an outside report can name a fact that is not read from the text, and it stays on offer."""
+    facts = {"": "Nothing", **FACTS}
+    facts.setdefault(present, present)
+    return forms.ChoiceField(
+        label="Fill it in from the report with",
+        help_text="A person confirms it. A choice is filled in only if it is worded as in the starter's set.",
+        choices=list(facts.items()),
+        required=False,
+    )
 
 
 class SetForm(RuleForm):
@@ -90,6 +103,7 @@ class QuestionForm(RuleForm):
     whole_number = forms.BooleanField(label="The number must be whole", required=False)
     asked_of = _radio("Who is asked?", _ASKED_OF)
     required = forms.BooleanField(label="It must be answered before the event is closed", required=False)
+    prefill = forms.ChoiceField()
     group = forms.ChoiceField()
 
     def __init__(self, data: Any, value: QuestionSet, version: int, question: Question, group: str) -> None:
@@ -107,10 +121,12 @@ class QuestionForm(RuleForm):
             "whole_number": question.whole_number,
             "asked_of": question.asked_of.value,
             "required": question.required,
+            "prefill": question.prefill,
             "group": group if group in groups else [*groups][-1],
             "version": version,
         }
         super().__init__(data, rule=question.applies, set_key=value.key, initial=initial)
+        self.fields["prefill"] = _prefill_field(question.prefill)
         self.fields["group"] = forms.ChoiceField(choices=list(groups.items()))
 
     def changed_set(self) -> QuestionSet:
@@ -129,6 +145,7 @@ class QuestionForm(RuleForm):
             whole_number=chosen["whole_number"] and is_a_number,
             asked_of=AskedOf(chosen["asked_of"]),
             required=chosen["required"],
+            prefill=chosen["prefill"],
             applies=self.applies(),
         )
         return with_question(self._value, chosen["group"], question)

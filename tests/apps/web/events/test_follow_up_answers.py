@@ -11,7 +11,7 @@ def test_follow_up_answers_are_asked_kept_filtered_and_exported(cast, term, brow
     officer = browser(cast.officer)
     for answer in ("No", "Not known"):
         fields = {"narrative": "Fell", "terms": term("ST13").pk, f"answer-{head.pk}": answer}
-        assert f'<option selected value="{answer}">' in visitor.post("/report/", fields | {"keep": "1"}).text
+        assert f'<option value="{answer}" selected>' in visitor.post("/report/", fields | {"keep": "1"}).text
         visitor.post("/report/", fields)
     assert "1 event<" in officer.text("/events/", question=head.pk, answer="no")
     header, row = officer.text("/events/export/", question=head.pk, answer="no").splitlines()

@@ -59,6 +59,12 @@ def test_an_administrator_builds_a_set_with_a_group_and_a_question_that_follows_
     assert "Asked when the answer to “Hit their head?” is “Yes”." in admin.text(address)
 
 
+def test_an_administrator_chooses_the_fact_that_fills_a_question_in(admin):
+    row = saved_set(NOTE)
+    save(admin, f"/question-sets/{row.pk}/questions/{asked('note').pk}/", prefill="device.lot")
+    assert asked("note").prefill == "device.lot"
+
+
 def test_saving_a_question_untouched_keeps_its_codes_and_its_prefill(admin):
     coded = Question(
         "route", "Route", AnswerType.CHOICE, (Choice("Oral", "PO", "urn:routes"),), prefill="route"
