@@ -11,6 +11,7 @@ from pse_reporting.demo import (
     duties,
     insights,
     outside_reports,
+    own_questions,
     own_record,
     people,
     reports,
@@ -42,6 +43,7 @@ def build_demo() -> None:
     reports.file_two_reports_of_one_fall()
     triage.handle_recent_events(cast)
     routes.file_a_wrong_side_block()
+    own_questions.file_a_pump_failure()
     finish_readings()
 
     reviews.hold_past_reviews(cast)
@@ -61,6 +63,7 @@ def build_demo() -> None:
     outside_reports.report_to_outside_bodies(cast.officer)
     duties.track_serious_events(cast)
     voices.hear_other_voices(cast)
+    own_questions.run_a_labelling_project(cast.officer)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
 
