@@ -26,8 +26,8 @@ from pse_reporting.insights.recommender.features import (
 from pse_reporting.insights.retraining import NEWEST_EVENTS_TRAINED_ON, retraining_count
 from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_of
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.reviews.corrective_actions.planning import ACTIONS
 from pse_reporting.reviews.corrective_actions.sight import STANDS_ALONE
+from pse_reporting.reviews.corrective_actions.verifying import ACTIONS
 from pse_reporting.reviews.models import Action, Review
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 

@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
+from pse_reporting.reviews.investigations.models import ReviewKind
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
 from pse_reporting.reviews.models import Review
 
@@ -25,5 +26,5 @@ def events_of_review(review: Review) -> QuerySet[Event]:
     return with_details(events.order_by("-day"))
 
 
-def usual_kind_of_review(events: Sized) -> Review.Kind:
+def usual_kind_of_review(events: Sized) -> ReviewKind:
     return Review.Kind.THEMATIC if len(events) > 1 else Review.Kind.HUDDLE

@@ -18,7 +18,7 @@ from pse_reporting.insights.missing_terms.queries import (
     retaggings_visible_to,
 )
 from pse_reporting.insights.models import Retagging
-from pse_reporting.web.reviews.api import VisibleEvents
+from pse_reporting.web.reviews.serializer_fields import VisibleEvents
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermId, TermSummarySerializer
 
