@@ -74,7 +74,7 @@ def require_oversight(user: User, event: Event) -> None:
 
 def managing(unit_ids: Collection[int | None]) -> Q:
     """The people who manage one of these units, or its division."""
-    divisions = Unit.objects.filter(pk__in=unit_ids).values("division")
+    divisions = Unit.objects.filter(pk__in=list(filter(None, unit_ids))).values("division")
     there = Q(grants__unit__in=unit_ids) | Q(grants__division__in=divisions)
     return Q(grants__role=Role.MANAGER) & there
 

@@ -57,7 +57,8 @@ def _nearby(officer: User, event: Event, day: date) -> QuerySet[Event]:
         could_be_there = Q(unit=event.unit_id) | Q(unit=None)
         for patient in patient_references(event)[:_MOST_PATIENTS_SOUGHT]:
             could_be_there |= Q(reports__patient_reference__iexact=patient)
-            could_be_there |= Exists(Person.objects.filter(event=OuterRef("pk"), reference__iexact=patient))
+            same_patient = Person.objects.filter(event=OuterRef("pk"), reference__iexact=patient)
+            could_be_there |= Q(Exists(same_patient))
         nearby = nearby.filter(could_be_there)
     return with_details(nearby)[:_MOST_COMPARED]
 

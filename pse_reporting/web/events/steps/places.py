@@ -31,7 +31,8 @@ class SetOrigin(Step):
         }
 
     def prepare(self) -> None:
-        offer_units(self.fields["arose_on"], Unit.objects.exclude(pk=self.event.unit_id), "No")
+        others = Unit.objects.exclude(pk=self.event.unit_id) if self.event.unit_id else Unit.objects.all()
+        offer_units(self.fields["arose_on"], others, "No")
 
     def do(self, chosen: dict[str, Any]) -> str:
         was_unticked = self.event.arose_outside and not chosen["arose_outside"]

@@ -12,7 +12,7 @@ from pse_reporting.privacy.models import Retention
 from pse_reporting.web.shared.stale_forms import RowForm
 
 
-def _years(label: str) -> forms.IntegerField:
+def _years(label: Any) -> forms.IntegerField:
     return forms.IntegerField(
         label=label, help_text="Empty keeps them for ever.", min_value=1, max_value=100, required=False
     )
