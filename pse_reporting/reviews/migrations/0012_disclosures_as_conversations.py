@@ -1,6 +1,7 @@
 """Each stored disclosure becomes the first stage of candour. If it is owed, so are the later stages."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import migrations
 from django.db.models import F
@@ -10,7 +11,7 @@ NOT_ASKED_FOR = "This was not tracked when the event was handled."
 LATER_STAGES = {"letter": timedelta(weeks=2), "findings": timedelta(weeks=12)}
 
 
-def make_stages(apps, schema_editor):
+def make_stages(apps: Any, schema_editor: Any) -> None:
     deadline_model = apps.get_model("reviews", "Deadline")
     stage_model = apps.get_model("reviews", "CandourStage")
     person_model = apps.get_model("events", "Person")
@@ -19,7 +20,7 @@ def make_stages(apps, schema_editor):
     patient_of_event = dict(patients.values_list("event", "pk"))
 
     # Of an event's several disclosures, the first that was made is the conversation.
-    first_of_event = {}
+    first_of_event: dict[int, Any] = {}
     for deadline in disclosures.order_by(F("done_on").asc(nulls_last=True), "due_on", "pk"):
         first_of_event.setdefault(deadline.event_id, deadline)
 

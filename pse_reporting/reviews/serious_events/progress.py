@@ -146,7 +146,7 @@ def work_on(events: QuerySet[Event]) -> dict[int, Work]:
     for check in RecurrenceCheck.objects.filter(event__in=events):
         work[check.event_id].check = check
 
-    event_ids_of_review = defaultdict(list)
+    event_ids_of_review: dict[int | None, list[int]] = defaultdict(list)
     for link in Review.events.through.objects.filter(event__in=events).select_related("review"):
         work[link.event_id].reviews.append(link.review)
         event_ids_of_review[link.review_id].append(link.event_id)
