@@ -65,9 +65,8 @@ class RecordAnswer(Step):
     )
 
     def read_row(self) -> dict[str, Any]:
-        contact = Contact.objects.filter(report__event=self.row.pk)
-        recorded = contact.values("answered_on", "answer").first() or {}
-        return {**super().read_row(), **recorded}
+        contact = Contact.objects.filter(report__event=self.row.pk).first() or Contact()
+        return {**super().read_row(), "answered_on": contact.answered_on, "answer": contact.answer}
 
     def do(self, chosen: dict[str, Any]) -> str:
         contact = record_answer(officer=self.user, event=self.event, **chosen)
