@@ -1,6 +1,5 @@
 """A report that answers a shipped set in its own words, and a set that the demo's hospital has built."""
 
-import uuid
 from dataclasses import replace
 
 from ontology.questionnaires import (
@@ -17,12 +16,11 @@ from ontology.questionnaires import (
     TermCode,
 )
 from ontology.questionnaires.editing import with_question
-from pse_reporting.accounts.models import Unit, User
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.demo import sources
-from pse_reporting.events.filing import file_report
+from pse_reporting.demo.harmless_reports import file_as_no_harm
 from pse_reporting.events.listing import newest_first, tagged_under
-from pse_reporting.events.models import Affected, Event, Harm, Identity, Kind, Report, Status
+from pse_reporting.events.models import Event, Status
 from pse_reporting.events.questions.saving_sets import save_question_set
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.answers.answering import answer_questions
@@ -76,21 +74,11 @@ _ANSWERED_BEFORE_REWORDING = 2
 
 def file_a_pump_failure() -> None:
     """Its words give the device's details, which triage fills in for the handler to confirm."""
-    day = sources.days_ago(2)
-    report = Report(
-        narrative=(
-            "The infusion pump showed a fault and stopped twice during a bag of fluids. We swapped it and "
-            "sent it to the workshop. Make: Norvale, model VP200, serial 4471-882."
-        ),
-        harm=Harm.NONE,
-        kind=Kind.INCIDENT,
-        affected=Affected.PATIENT,
-        unit=Unit.objects.get(name="Alder ward"),
-        occurred_on=day,
-        filed_on=day,
-        identity=Identity.ANONYMOUS,
+    narrative = (
+        "The infusion pump showed a fault and stopped twice during a bag of fluids. We swapped it and "
+        "sent it to the workshop. Make: Norvale, model VP200, serial 4471-882."
     )
-    file_report(user=None, key=uuid.uuid4(), report=report, terms=[catalogue().term(*_DEVICES)])
+    file_as_no_harm(narrative, days_ago=2, terms=[catalogue().term(*_DEVICES)])
 
 
 def run_a_labelling_project(officer: User) -> None:

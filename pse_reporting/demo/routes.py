@@ -1,14 +1,10 @@
 """The demo's divisions, its pharmacy team, and a never event that was filed as doing no harm."""
 
-import uuid
-
 from pse_reporting.accounts.divisions import save_division
 from pse_reporting.accounts.models import Division, SpecialistTeam, Unit, User
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.teams import save_team
-from pse_reporting.demo import sources
-from pse_reporting.events.filing import file_report
-from pse_reporting.events.models import Affected, Harm, Identity, Kind, Report
+from pse_reporting.demo.harmless_reports import file_as_no_harm
 from pse_reporting.events.routes.models import RoutingRule
 from pse_reporting.reviews.routes.editing_rules import save_routing_rule
 from pse_reporting.reviews.routes.referrals import waiting_for
@@ -25,21 +21,11 @@ _UNITS_BY_DIVISION = {
 
 def file_a_wrong_side_block() -> None:
     """Nobody has tagged it, so only its suggested term takes it to the officer."""
-    day = sources.days_ago(1)
-    report = Report(
-        narrative=(
-            "Nerve block for a fractured hip was put in on the wrong side. The site was not marked and "
-            "nobody stopped before the block. The correct side was then blocked, and the patient was told."
-        ),
-        harm=Harm.NONE,
-        kind=Kind.INCIDENT,
-        affected=Affected.PATIENT,
-        unit=Unit.objects.get(name="Alder ward"),
-        occurred_on=day,
-        filed_on=day,
-        identity=Identity.ANONYMOUS,
+    narrative = (
+        "Nerve block for a fractured hip was put in on the wrong side. The site was not marked and "
+        "nobody stopped before the block. The correct side was then blocked, and the patient was told."
     )
-    file_report(user=None, key=uuid.uuid4(), report=report, terms=[])
+    file_as_no_harm(narrative, days_ago=1)
 
 
 def set_up_routes() -> None:

@@ -38,7 +38,7 @@ class StoredSets:
     @cached_property
     def tested_by_conditions(self) -> set[Address]:
         """The questions whose answers decide whether others are asked."""
-        tested = set()
+        tested: set[Address] = set()
         for key, value in self.values.items():
             for rule in value.rules():
                 tested.update((condition.set_key or key, condition.link_id) for condition in rule.conditions)

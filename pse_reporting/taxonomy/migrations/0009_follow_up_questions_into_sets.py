@@ -1,6 +1,7 @@
 """Put each term's follow-up questions into a set that applies to that term."""
 
 import uuid
+from typing import Any
 
 from django.apps.registry import Apps
 from django.db import migrations
@@ -16,7 +17,7 @@ def make_a_set_for_each_term(apps: Apps, schema_editor: BaseDatabaseSchemaEditor
     Question = apps.get_model("taxonomy", "Question")
     QuestionSet = apps.get_model("taxonomy", "QuestionSet")
     for question in Question.objects.select_related("term__axis").order_by("pk"):
-        term = question.term
+        term: Any = question.term  # Every question had one until now.
         applies = {"terms": [[term.axis.name, term.code]]}
         question_set, _ = QuestionSet.objects.get_or_create(
             key=follow_up_key(TermCode(term.axis.name, term.code)),
