@@ -49,7 +49,9 @@ def _changing_questions(
 def _with(items: tuple[Item, ...], new: Item) -> tuple[Item, ...]:
     if any(item.link_id == new.link_id for item in items):
         return tuple(new if item.link_id == new.link_id else item for item in items)
-    return (*items, new)
+    with_the_new_one = list(items)
+    with_the_new_one.append(new)
+    return tuple(with_the_new_one)
 
 
 def _without(items: tuple[Item, ...], link_id: str) -> tuple[Item, ...]:

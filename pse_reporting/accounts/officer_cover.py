@@ -15,7 +15,7 @@ def has_an_officer() -> bool:
 
 def sites_without_an_officer() -> list[Site]:
     """A site is also covered if each of its units is in a division that has an officer."""
-    places = set(_officers_grants().values_list("site", "division"))
+    places: set[tuple[int | None, int | None]] = set(_officers_grants().values_list("site", "division"))
     if (None, None) in places:  # An officer with no site or division covers them all.
         return []
     division_ids = {division_id for _, division_id in places if division_id}

@@ -83,7 +83,8 @@ def start_an_investigation(officer, event):
 def write_the_findings(investigator, review):
     investigator.goto(review)
     follow(investigator, "Write the findings")
-    for box in investigator.locator("main textarea:not([name=team])").all():
+    investigator.wait_for_url("**/edit/")
+    for box in investigator.locator("[name^=section_], [name=findings]").all():
         box.fill("The drivers on the ward take their rate in two different units.")
     press(investigator, "Save")
     expect(investigator.locator("main")).to_contain_text("two different units")
@@ -121,6 +122,8 @@ def send_an_outside_report(officer, event, accessible):
 def sign_off(officer, review):
     officer.goto(review)
     follow(officer, "Sign off")
-    officer.get_by_label("What changed because of these reports?").fill("The ward now has one kind of driver.")
+    officer.get_by_label("What changed because of these reports?").fill(
+        "The ward now has one kind of driver."
+    )
     press(officer, "Sign off")
     expect(officer.locator("main")).to_contain_text("Signed off")
