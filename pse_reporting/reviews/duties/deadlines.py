@@ -77,7 +77,8 @@ def refresh_deadlines(event: Event) -> None:
         inherited = [linked for linked in of_linked_reports if linked.rule_id == rule.pk]
         is_met_already = any(linked.done_on and linked.is_recorded_by_hand for linked in inherited)
         is_owed = rule.pk in rules_taken_up or (rule.active and rule_applies(rule, event))
-        if is_met_already or not is_owed:
+        has_its_own_sheet = hasattr(deadline, "outside_report")
+        if (is_met_already and not has_its_own_sheet) or not is_owed:
             if deadline and not deadline.done_on:
                 deadline.delete()
             continue

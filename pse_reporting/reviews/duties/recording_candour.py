@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
+from pse_reporting.events.models import Event
 from pse_reporting.reviews.duties.candour import Kind, due_after, meet_disclosures
 from pse_reporting.reviews.duties.gaps import gaps_in
 from pse_reporting.reviews.models import CandourStage
@@ -41,7 +42,7 @@ def record_stage(
         if also_later_stages and outcome in ("", Outcome.DONE):
             raise ValidationError({"also_later_stages": "This is only for a stage that will not be done."})
         day = done_on or today()
-        _check_day(stage, day)
+        check_day(event, day)
 
         stages = [stage, *_later_owed(stage)] if also_later_stages else [stage]
         changed = [each for each in stages if _write(each, outcome, day, by_whom, to_whom, note)]
@@ -99,12 +100,12 @@ def _check_letter_is_finished(stage: CandourStage) -> None:
         )
 
 
-def _check_day(stage: CandourStage, day: date) -> None:
-    event = stage.event
+def check_day(event: Event, day: date, field: str = "done_on") -> None:
+    """A duty is met between the event and today."""
     if day > today():
-        raise ValidationError({"done_on": "Enter today's date or an earlier one."})
+        raise ValidationError({field: "Enter today's date or an earlier one."})
     if event.occurred_on and not event.approximate and day < event.occurred_on:
-        raise ValidationError({"done_on": "This is before the day of the event."})
+        raise ValidationError({field: "This is before the day of the event."})
 
 
 def _later_owed(stage: CandourStage) -> list[CandourStage]:

@@ -27,9 +27,15 @@ def outside_deadlines_between(officer: User, since: date, until: date) -> QueryS
 
 
 def report_of(deadline: Deadline) -> OutsideReport:
-    """It is unsaved if nobody has worked on it yet."""
+    """It is unsaved if nobody has worked on it yet, and then starts from a linked report's."""
     stored: OutsideReport | None = getattr(deadline, "outside_report", None)
-    return stored or OutsideReport(deadline=deadline, body=deadline.rule.name.removeprefix(REPORT_TO))
+    if stored:
+        return stored
+    of_linked_reports = OutsideReport.objects.filter(deadline__event__duplicate_of=deadline.event_id)
+    begun = of_linked_reports.filter(deadline__rule=deadline.rule_id).first()
+    if begun:
+        return OutsideReport(deadline=deadline, body=begun.body, form=begun.form)
+    return OutsideReport(deadline=deadline, body=deadline.rule.name.removeprefix(REPORT_TO))
 
 
 def known_bodies() -> list[str]:

@@ -19,8 +19,10 @@ class OutsideReport(models.Model):
     )
     body = declare.personal(models.CharField("to whom", max_length=NAME_LENGTH))
     form = models.CharField("questions", max_length=20, choices=Form, default=Form.GENERAL)
-    # By element. It has only what differs from the event, until the report has gone. Then it has everything.
+    # By element. It has only what differs from the event.
     answers = declare.personal(models.JSONField(default=dict, blank=True))
+    # By element, every answer as it left. It is empty until an officer records that the sheet went.
+    as_sent = declare.personal(models.JSONField(default=dict, blank=True))
     # These looked like identifiers, and an officer has said that they may go.
     approved = declare.copied(models.JSONField(default=list, blank=True))
     reference = declare.personal(models.CharField("their reference", max_length=NAME_LENGTH, blank=True))

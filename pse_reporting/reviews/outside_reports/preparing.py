@@ -14,6 +14,7 @@ from pse_reporting.events.models import TEXT_LIMIT, Event
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.duties.deadlines import rule_applies
 from pse_reporting.reviews.duties.recording import record_deadline
+from pse_reporting.reviews.duties.recording_candour import check_day
 from pse_reporting.reviews.models import Deadline, DeadlineRule, OutsideReport
 from pse_reporting.reviews.outside_reports.listing import REPORT_TO, report_of
 from pse_reporting.reviews.outside_reports.sheets import Sheet
@@ -49,12 +50,14 @@ def _rule_for(body: str) -> DeadlineRule:
 def withdraw_outside_report(*, officer: User, deadline: Deadline) -> None:
     """For one that was added by mistake."""
     with _editing(officer, deadline, version=None) as report:
-        if deadline.rule.active and rule_applies(deadline.rule, deadline.event):
+        of_linked_reports = Deadline.objects.filter(event__duplicate_of=deadline.event, rule=deadline.rule)
+        has_gone_already = of_linked_reports.exclude(done_on=None).exists()
+        if deadline.rule.active and rule_applies(deadline.rule, deadline.event) and not has_gone_already:
             raise ValidationError("One of the hospital's rules asks for this report, so it stays owed.")
         _require_unsent(deadline)
         audit.record(officer, "outside_report.withdrawn", deadline.event, detail=str(report))
-        of_linked_reports = Deadline.objects.filter(event__duplicate_of=deadline.event, rule=deadline.rule)
-        OutsideReport.objects.filter(deadline__in=of_linked_reports).delete()  # They would bring it back.
+        unsent = of_linked_reports.filter(done_on=None)
+        OutsideReport.objects.filter(deadline__in=unsent).delete()  # They would bring it back.
         deadline.delete()
 
 
@@ -129,9 +132,8 @@ def record_outside_report(
             raise NothingChangedError
         if reference and not sent_on:
             raise ValidationError({"sent_on": "Give the day that it went, as well as their reference."})
-        if sent_on and not deadline.done_on:
-            sheet = Sheet(report)
-            report.answers = {each.link_id: sheet.values_of(each) for each in sheet.questions.questions()}
+        if sent_on:
+            check_day(deadline.event, sent_on, field="sent_on")
         report.reference = reference
         _save(officer, report, "outside_report.recorded", f"Their reference: {reference or 'none yet'}.")
         record_deadline(user=officer, deadline=deadline, done_on=sent_on, note="")

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from narrative.identifiers import Identifier, IdentifierKind, replaced
 from ontology.questionnaires import AnswerType, Facts, Question, questions_that_apply
+from pse_reporting.accounts.models import Installation
 from pse_reporting.matching.text.identifiers import identifier_finder
 from pse_reporting.reviews.models import OutsideReport
 from pse_reporting.reviews.outside_reports.prefilling import Prefill
-from pse_reporting.reviews.outside_reports.standard_forms import element_of, question_set
+from pse_reporting.reviews.outside_reports.standard_forms import element_of, patients_in, question_set
 
 # These come from the hospital's own settings and lists, and name no person.
 _UNCHECKED = {
@@ -21,7 +22,6 @@ _UNCHECKED = {
     "harm",
     "hospital",
     "age_band",
-    "responsible_organisation",
 }
 # These ask for an identifier, so the whole answer is one, whatever it looks like.
 _IDENTIFYING_ELEMENTS = {
@@ -59,14 +59,22 @@ class Sheet:
     def __init__(self, report: OutsideReport) -> None:
         self.report = report
         self._prefill = Prefill(report.deadline.event)
-        self.questions = question_set(report.form, self._prefill.patients)
+        patients = patients_in(report.as_sent) if report.as_sent else self._prefill.patients
+        self.questions = question_set(report.form, patients)
 
     def prefilled(self, question: Question) -> list[str]:
         return self._prefill.values_for(question)
 
     def values_of(self, question: Question) -> list[str]:
+        sent: dict[str, list[str]] = self.report.as_sent
+        if sent:
+            return sent.get(question.link_id, [])
         stored: dict[str, list[str]] = self.report.answers
         return stored.get(question.link_id, self.prefilled(question))
+
+    def as_it_leaves(self) -> dict[str, list[str]]:
+        """By link id. It has no identifier that was not approved."""
+        return {line.question.link_id: [line.shown] if line.flagged else line.values for line in self.lines}
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -98,10 +106,14 @@ class Sheet:
         return Line(group, question, values, flagged, shown=replaced(text, unapproved))
 
     def _identifiers_in(self, text: str, question: Question) -> list[Identifier]:
+        if self.report.as_sent:
+            return []  # They were replaced when it went, and a later check might find others.
         kind = _IDENTIFYING_ELEMENTS.get(element_of(question))
         if text and kind:
             return [Identifier(kind, (0, len(text)), text)]
         is_as_prefilled = [text] == self.prefilled(question)
         if question.type != AnswerType.TEXT or (question.prefill in _UNCHECKED and is_as_prefilled):
+            return []
+        if text == Installation.current().name:
             return []
         return identifier_finder()(text)

@@ -1,7 +1,7 @@
 """The sets of questions that a sheet can have. The codes are the standards', and the words are ours."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -31,6 +31,10 @@ def patient_number_of(question: Question) -> int | None:
     """Patients are counted from 1. It is None for a question about the event."""
     number = question.link_id.partition(_PATIENT_MARK)[2]
     return int(number) if number else None
+
+
+def patients_in(link_ids: Iterable[str]) -> int:
+    return len({link_id.partition(_PATIENT_MARK)[2] for link_id in link_ids if _PATIENT_MARK in link_id})
 
 
 def _for_each_patient(group: Group, patients: int) -> Iterator[Group]:

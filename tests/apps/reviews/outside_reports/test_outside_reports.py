@@ -10,6 +10,7 @@ from python_calamine import CalamineWorkbook
 
 from pse_reporting.accounts.models import today
 from pse_reporting.reviews.duties.deadlines import owed_duties, refresh_deadlines
+from pse_reporting.reviews.duties.recording import record_deadline
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.outside_reports import actions
 from pse_reporting.reviews.outside_reports.queries import Sheet, report_of
@@ -189,3 +190,73 @@ def test_a_report_stays_owed_when_its_event_is_linked_to_another(cast, event, fi
 
     actions.withdraw_outside_report(officer=cast.officer, deadline=inherited)
     assert not owed_duties(cast.officer).exists()
+
+
+def send(officer, deadline, day):
+    actions.record_outside_report(officer=officer, deadline=deadline, sent_on=day, reference="")
+
+
+def test_a_manager_can_neither_send_nor_unsend_an_officers_report(cast, owe):
+    deadline = owe()
+    with pytest.raises(ValidationError, match="safety officer"):
+        record_deadline(user=cast.manager, deadline=deadline, done_on=today(), note="")
+    send(cast.officer, deadline, today())
+    with pytest.raises(ValidationError, match="safety officer"):
+        record_deadline(user=cast.manager, deadline=deadline, done_on=None, note="")
+    assert record_deadline(user=cast.manager, deadline=deadline, done_on=today(), note="They rang the ward.")
+
+
+def test_a_sheet_that_is_recorded_on_the_events_page_stays_as_it_went(cast, event, owe):
+    deadline = owe()
+    went = {link_id: line.shown for link_id, line in lines_of(deadline).items()}
+    record_deadline(user=cast.officer, deadline=deadline, done_on=today(), note="")
+    event.people.all().delete()
+    type(event).objects.update(occurred_on=date(2024, 3, 2))
+    assert {link_id: line.shown for link_id, line in lines_of(deadline).items()} == went
+    assert "physical_harm#1" in went
+    assert "Adeyemi" not in str(report_of(Deadline.objects.get()).as_sent)
+
+
+def test_a_sheet_that_is_owed_again_follows_its_event_again(cast, event, owe):
+    deadline = owe()
+    send(cast.officer, deadline, today())
+    send(cast.officer, deadline, None)
+    type(event).objects.update(occurred_on=date(2024, 3, 2))
+    assert lines_of(deadline)["happened"].values == ["2024-03-02"]
+
+
+def test_a_report_cannot_have_gone_before_its_event(cast, event, owe):
+    deadline = owe()
+    type(event).objects.update(occurred_on=today())
+    with pytest.raises(ValidationError, match="before the day of the event"):
+        send(cast.officer, deadline, today() - timedelta(days=1))
+
+
+def test_a_name_that_was_typed_as_the_other_organisation_is_checked(event, owe):
+    deadline = owe("lfpse")
+    type(event).objects.update(arose_outside=True, organisation="At home with Mrs Adeyemi")
+    assert "Adeyemi" not in lines_of(deadline)["Organisation"].shown
+
+
+def test_linking_a_report_that_has_gone_loses_neither_sheet(cast, event, file, owe):
+    owed = owe()
+    other = file("ST05", narrative="Another dose, on another day.")
+    sent = actions.owe_outside_report(
+        officer=cast.officer, event=other, body="MHRA", form="ahrq", due_on=today()
+    )
+    actions.record_outside_report(officer=cast.officer, deadline=sent, sent_on=today(), reference="Y-17")
+
+    link_duplicate(officer=cast.officer, duplicate=other, original=event, confirmed=True)
+    link_duplicate(officer=cast.officer, duplicate=other, original=None)
+    assert list(owed_duties(cast.officer)) == [owed]
+
+    link_duplicate(officer=cast.officer, duplicate=other, original=event, confirmed=True)
+    actions.withdraw_outside_report(officer=cast.officer, deadline=owed)
+    assert report_of(Deadline.objects.get()).reference == "Y-17"
+
+
+def test_an_inherited_report_keeps_its_questions(cast, event, file, owe):
+    owe("lfpse")
+    counted = file("ST05", narrative="The same dose, seen by the pharmacist.")
+    link_duplicate(officer=cast.officer, duplicate=event, original=counted, confirmed=True)
+    assert report_of(owed_duties(cast.officer).get()).form == "lfpse"
