@@ -9,6 +9,7 @@ from typing import Any
 import django_stubs_ext
 import environ
 from django.contrib.messages import constants as message_levels
+from xstatic.pkg import roboto_fontface
 
 from pse_reporting import limits, service_urls
 from pse_reporting.cli import data_dir
@@ -221,18 +222,22 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": [
+                "pse_reporting.web.templatetags.badges",
+                "pse_reporting.web.templatetags.components",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "pse_reporting.web.shared.navigation.context",
-            ]
+            ],
         },
     }
 ]
 FORM_RENDERER = "pse_reporting.web.shared.forms.Renderer"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets / "static"]
+STATICFILES_DIRS = [_assets / "static", ("roboto", Path(roboto_fontface.BASE_DIR) / "fonts" / "roboto")]
 WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {

@@ -147,3 +147,14 @@ document.addEventListener("selectionchange", () => {
   const isInAReport = getSelection().anchorNode?.parentElement?.closest(".told");
   if (field && words && isInAReport) field.value = words;
 });
+
+// An open menu closes on Escape, and on a click anywhere else.
+document.addEventListener("click", ({ target }) => {
+  for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
+});
+document.addEventListener("keydown", ({ key }) => {
+  const menu = document.querySelector(".menu[open]");
+  if (key !== "Escape" || !menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});

@@ -33,6 +33,39 @@ class MenuItem:
     is_here: bool = False
 
 
+@dataclass(frozen=True)
+class Section:
+    label: str
+    icon: str
+    pages: list[MenuItem]
+
+    @property
+    def url(self) -> str:
+        return self.pages[0].url
+
+    @property
+    def is_here(self) -> bool:
+        return any(page.is_here for page in self.pages)
+
+    @property
+    def pages_on_show(self) -> list[MenuItem]:
+        """Only the section that someone is in lists its pages."""
+        return self.pages if self.is_here and len(self.pages) > 1 else []
+
+
+_ICONS = {
+    "Today": "sun",
+    "Inbox": "inbox",
+    "Events": "queue-list",
+    "Patterns": "chart-bar",
+    "Reviews": "clipboard-document-check",
+    "Report": "pencil-square",
+    "Lessons": "light-bulb",
+    "Research": "beaker",
+    "Terms": "tag",
+    "Set-up": "cog-6-tooth",
+}
+
 _SECTIONS = {
     "Inbox": [
         _Offer("Inbox", "inbox", Permission.READ_EVENTS),
@@ -108,8 +141,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "has_directory": bool(settings.OIDC_URL),
         "locks": not request.path.startswith(reverse("report")),
         "may": dict.fromkeys(held, True),
-        "navigation": [_section_item(name, pages, held) for name, pages in sections.items()],
-        "siblings": _siblings(sections),
+        "navigation": [_section(name, pages, held) for name, pages in sections.items()],
         "unread_notices": user.notices.filter(read=False).count() if isinstance(user, User) else 0,
     }
 
@@ -152,8 +184,8 @@ def _sections_offered(held: set[str], path: str) -> dict[str, list[MenuItem]]:
     return sections
 
 
-def _section_item(name: str, pages: list[MenuItem], held: set[str]) -> MenuItem:
-    return MenuItem(_section_label(name, pages, held), pages[0].url, _is_here(pages))
+def _section(name: str, pages: list[MenuItem], held: set[str]) -> Section:
+    return Section(_section_label(name, pages, held), _ICONS[name], pages)
 
 
 def _section_label(name: str, pages: list[MenuItem], held: set[str]) -> str:
@@ -162,15 +194,3 @@ def _section_label(name: str, pages: list[MenuItem], held: set[str]) -> str:
     if len(pages) == 1:
         return pages[0].label
     return name
-
-
-def _siblings(sections: dict[str, list[MenuItem]]) -> list[MenuItem]:
-    """The second menu: the pages of this section, if it has more than one."""
-    for pages in sections.values():
-        if _is_here(pages) and len(pages) > 1:
-            return pages
-    return []
-
-
-def _is_here(pages: list[MenuItem]) -> bool:
-    return any(page.is_here for page in pages)

@@ -14,9 +14,9 @@ def manager(cast, file, browser):
 
 
 def test_with_no_mail_server_notices_are_in_the_product(manager):
-    assert "Notices (1)" in manager.text("/notices/")
+    assert 'id="unread"' in manager.get("/notices/").text
 
 
 def test_notices_that_are_marked_as_read_are_no_longer_counted(cast, manager):
     page = manager.post("/notices/", {"up_to": cast.manager.notices.get().pk}, follow=True)
-    assert "Notices (" not in page.text
+    assert 'id="unread"' not in page.text
