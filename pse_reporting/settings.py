@@ -225,6 +225,7 @@ TEMPLATES = [
             "builtins": [
                 "pse_reporting.web.templatetags.badges",
                 "pse_reporting.web.templatetags.components",
+                "pse_reporting.web.templatetags.subjects",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -19,6 +19,7 @@ from pse_reporting.taxonomy.models import Question, Term
 
 EARLIEST_DAY = date(1900, 1, 1)
 AHRQ_HARM_SCALE = "ahrq-1.2"
+SUBJECT_LENGTH = 80
 
 
 class Kind(models.TextChoices):
@@ -154,6 +155,10 @@ class Event(Circumstances):
 
     reference = declare.neutral(models.CharField(max_length=NAME_LENGTH, unique=True))
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="events")
+    # While this is blank, the subject is made from its terms and text.
+    own_subject = declare.personal(
+        models.CharField("subject", max_length=SUBJECT_LENGTH, blank=True, default="")
+    )
     # `unit` is where it was found. It arose there too, unless one of these says otherwise.
     arose_on = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True, related_name="+")
     arose_outside = models.BooleanField("arose in another organisation", default=False)

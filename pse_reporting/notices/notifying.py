@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.jobs.waking import wake_worker
@@ -49,8 +50,16 @@ def notify(
 
 
 def mark_read(*, user: User, up_to: int) -> None:
+    _mark_as_seen(user.notices.filter(pk__lte=up_to, read=False))
+
+
+def open_notice(*, notice: Notice) -> None:
+    """The page that it leads to also answers the earlier notices that lead there."""
+    _mark_as_seen(notice.user.notices.filter(pk__lte=notice.pk, path=notice.path, read=False))
+
+
+def _mark_as_seen(seen: QuerySet[Notice]) -> None:
     """What has been read needs no place in the digest."""
-    seen = user.notices.filter(pk__lte=up_to, read=False)
     seen.filter(urgent=False).update(mail_owed=False)
     seen.update(read=True)
 

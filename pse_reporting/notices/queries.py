@@ -1,5 +1,5 @@
 """The public face of `notices`: what can be read."""
 
-from pse_reporting.notices.links import Link, Page
+from pse_reporting.notices.links import Link, Page, id_shown_at
 
-__all__ = ["Link", "Page"]
+__all__ = ["Link", "Page", "id_shown_at"]

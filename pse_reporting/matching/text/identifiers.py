@@ -47,11 +47,11 @@ def _short_place_names(term_names: Gazetteer[Term]) -> set[str]:
 
 def giveaways_in(text: str) -> list[Identifier]:
     """What could point to the writer. It uses nothing learned from reports, since anyone may ask."""
-    finder = _untaught_finder(dictionary())
+    finder = untaught_finder(dictionary())
     identifiers = find_identifiers(text, finder.is_clinical, own=True)
     return [identifier for identifier in identifiers if identifier.kind in _KINDS_THAT_GIVE_AWAY]
 
 
 @lru_cache(maxsize=1)
-def _untaught_finder(words: Dictionary) -> EntityFinder:
+def untaught_finder(words: Dictionary) -> EntityFinder:
     return EntityFinder(words)

@@ -8,6 +8,7 @@ from pse_reporting.reviews.triage.people import add_person, correct_person, remo
 from pse_reporting.reviews.triage.replies import add_to_report
 from pse_reporting.reviews.triage.restricting import exclude_people
 from pse_reporting.reviews.triage.saved_filters import forget_filter, save_filter
+from pse_reporting.reviews.triage.subject import reword_subject
 from pse_reporting.reviews.triage.updating import (
     FirstLook,
     Then,
@@ -33,6 +34,7 @@ __all__ = [
     "forget_filter",
     "link_duplicate",
     "remove_person",
+    "reword_subject",
     "save_filter",
     "set_aside",
     "step_for_each",

@@ -22,6 +22,7 @@ from pse_reporting.reviews.triage.actions import (
     attach_file,
     exclude_people,
     link_duplicate,
+    reword_subject,
     set_aside,
     update_event,
     write_to_reporter,
@@ -37,6 +38,7 @@ from pse_reporting.web.events.serializers import (
     LinkSerializer,
     OutgoingSerializer,
     SetAsideSerializer,
+    SubjectSerializer,
     WordsSerializer,
 )
 from pse_reporting.web.report.serializers import AttachmentSerializer, UploadSerializer
@@ -62,6 +64,14 @@ class EventViewSet(EventListingViewSet):
             reason=reason,
             confirmed=True,
         )
+        return self._as_it_stands(event)
+
+    @extend_schema(request=SubjectSerializer)
+    @action(detail=True, methods=["put"])
+    def subject(self, request: Request, pk: str) -> Response:
+        event = self.get_object()
+        given = valid(SubjectSerializer(data=request.data))
+        reword_subject(user=signed_in(request), event=event, words=given["subject"])
         return self._as_it_stands(event)
 
     @extend_schema(responses=EventWorkSerializer)

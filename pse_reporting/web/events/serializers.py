@@ -8,9 +8,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Annotation, Event, Note, Report
+from pse_reporting.events.models import SUBJECT_LENGTH, Annotation, Event, Note, Report
 from pse_reporting.events.queries import Scope, conversation_for, reporter_name, scope_of
 from pse_reporting.limits import EVENTS_A_REVIEW
+from pse_reporting.matching.text.queries import Subjects
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.triage.queries import FACTS, GRADES
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
@@ -87,12 +88,14 @@ class EventSerializer(serializers.ModelSerializer[Event]):
     reports = ReportSerializer(many=True)
     annotations = AnnotationSerializer(many=True)
     flagged_words = serializers.ListField(child=serializers.CharField())
+    subject = serializers.SerializerMethodField()
 
     class Meta:
         model = Event
         fields = [
             "id",
             "reference",
+            "subject",
             *CIRCUMSTANCES,
             "arose_on",
             "arose_outside",
@@ -117,6 +120,19 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "annotations",
             "lessons",
         ]
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects()
+
+    def get_subject(self, event: Event) -> str:
+        return self._subjects.of(event)
+
+
+class SubjectSerializer(serializers.Serializer[None]):
+    subject = serializers.CharField(
+        max_length=SUBJECT_LENGTH, allow_blank=True, help_text="If blank, it is made from the terms and text."
+    )
 
 
 class EventChangeSerializer(serializers.ModelSerializer[Event]):

@@ -5,7 +5,8 @@ from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 
 pages = [
-    route("notices/", views.notices, shows.NO_REPORTS, name="notices"),
+    route("notices/", views.notices, shows.NOTICES, name="notices"),
+    route("notices/<int:pk>/", views.follow, shows.NO_REPORTS, name="open-notice"),
 ]
 
 calls = [

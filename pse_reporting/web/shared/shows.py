@@ -34,6 +34,7 @@ ATTACHMENT = Shows(is_audited=False)
 # Lists, searches, charts and exports of events, or of what was written about them.
 MANY_EVENTS = Shows()
 LESSONS = Shows(only_to_readers=True)
+NOTICES = Shows(only_to_readers=True)
 
 EVENT = Shows(subject=Event)
 REVIEW = Shows(subject=Review)

@@ -15,6 +15,7 @@ RULES = {
     "first-administrator api:not-found": {"GET": set(), "POST": set()},
     "studies account my-reports lessons lesson": {"GET": STAFF},
     "my-report api:report-detail": {"GET": {"nurse"}},
+    "open-notice": {"GET": {"nurse"}},
     "revoke-token": {"POST": {"nurse"}},
     "events term-search weights-status api:event-list api:similar": {"GET": READERS},
     "event similar api:event-detail api:event-similar": {"GET": ALDER},
@@ -129,6 +130,7 @@ RULES = {
     "api:event-recommendations api:review-recommendations": {"GET": ALDER},
     "harm-levels risk-matrix": {"GET": ADMIN, "POST": ADMIN},
     "api:harm-levels api:risk-matrix": {"GET": STAFF, "PUT": ADMIN},
+    "api:event-subject": {"PUT": ALDER},
     "api:event-origin": {"PUT": {"officer"}},
     "api:event-references": {"GET": ALDER, "POST": ALDER},
     "api:event-reference": {"DELETE": ALDER},
@@ -163,6 +165,7 @@ RULES = {
 # Who may take each step on an event. The steps share one route, but each has a guard of its own.
 ROLES_BY_EVENT_STEP = {
     "grade": ALDER,
+    "subject": ALDER,
     "status": ALDER,
     "message": ALDER,
     "note": ALDER,

@@ -94,7 +94,7 @@ def make_subjects(cast, units, file, publish, term):
         "huddle|noticeboard": units.alder,
         "import": _upload(cast),
         "proposal": Proposal.objects.create(user=cast.nurse, axis=fall.axis, label="New"),
-        "api:notice": cast.nurse.notices.get(),
+        "api:notice|open-notice": cast.nurse.notices.get(),
         "api:filter": cast.officer.saved_filters.create(name="Mine"),
         "rule": DeadlineRule.objects.first(),
         "question-set|set-question|set-group": question.question_set,

@@ -18,6 +18,7 @@ from pse_reporting.web.events.steps.duties import RecordDeadline
 from pse_reporting.web.events.steps.places import ChangeCrossReferences, SetOrigin
 from pse_reporting.web.events.steps.restricting import Exclude, Hold
 from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
+from pse_reporting.web.events.steps.subject import RewordSubject
 from pse_reporting.web.events.steps.updating import ChangeStatus, Correct, Grade
 from pse_reporting.web.events.steps.writing import AddNote, Attach, WriteToReporter
 from pse_reporting.web.reviews.response import ChooseResponse
@@ -29,6 +30,7 @@ from pse_reporting.web.voices.steps import CountAsAnEvent, PassOnThanks, PassToT
 
 STEPS: dict[str, type[Step]] = {
     "grade": Grade,
+    "subject": RewordSubject,
     "correct": Correct,
     "origin": SetOrigin,
     "references": ChangeCrossReferences,
