@@ -34,7 +34,7 @@ def _best_first(action: Action) -> tuple[bool, int, int, bool]:
 def prefetch_seen_reviews(user: User, events: Sequence[Event]) -> None:
     """Give each event `seen_reviews`: those of its reviews that the user may see, with their actions."""
     reviews = reviews_visible_to(user).prefetch_related("actions")
-    prefetch_related_objects(events, Prefetch("reviews", reviews, to_attr="seen_reviews"))
+    prefetch_related_objects(events, Prefetch("reviews", reviews, to_attr="seen_reviews"), "actions")
 
 
 def cases_like(user: User, events: Iterable[Event]) -> list[Event]:

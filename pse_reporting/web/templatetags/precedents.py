@@ -1,0 +1,55 @@
+"""What a precedent's card says was done about it."""
+
+from dataclasses import dataclass
+
+from django import template
+
+from patterns.fixes import Verdict
+from pse_reporting.events.models import Event
+from pse_reporting.reviews.models import Action
+from pse_reporting.web.templatetags.badges import badge
+
+register = template.Library()
+
+_VERDICT_TONES: dict[str, str] = {
+    Verdict.FEWER: "good",
+    Verdict.MORE: "warning",
+    Verdict.NO_CLEAR_CHANGE: "warning",
+}
+
+
+@dataclass(frozen=True)
+class WhatWasDone:
+    label: str
+    words: str
+    action: Action | None = None
+
+
+@register.filter
+def main_response(event: Event) -> WhatWasDone | None:
+    """The weightiest thing that followed an event which has been through `prefetch_seen_reviews`."""
+    reviews = getattr(event, "seen_reviews", [])
+    of_reviews = [action for review in reviews for action in review.actions.all()]
+    actions = [action for action in [*of_reviews, *event.actions.all()] if not action.dropped]
+    if actions:
+        done_first = min(actions, key=lambda action: action.done_on is None)
+        return WhatWasDone("Action", done_first.title, done_first)
+    lessons = event.lessons.all()
+    if lessons:
+        return WhatWasDone("Lesson", lessons[0].title)
+    if reviews:
+        return WhatWasDone("Review", str(reviews[0]))
+    told = event.report.later_actions or event.report.immediate_action
+    return WhatWasDone("Done", told) if told else None
+
+
+@register.simple_tag
+def held_badge(action: Action) -> str:
+    """Whether the action was done, and whether it held."""
+    if action.dropped:
+        return badge("Dropped, never done")
+    if action.done_on:
+        return badge(action.verdict_in_words, _VERDICT_TONES.get(action.verdict, "plain"))
+    if action.said_done_on:
+        return badge("Said to be done")
+    return badge("Not done yet")
