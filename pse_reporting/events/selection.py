@@ -118,6 +118,10 @@ class Selection:
         """Those of `events`. Words are also looked for in the linked reports that the reader sees."""
         return events.filter(*self._conditions(reader))
 
+    def condition(self, reader: Visitor) -> Q:
+        """For counting several selections in one query. It does not say what the reader may see."""
+        return Q(*self._conditions(reader))
+
     @property
     def reaches_uncounted(self) -> bool:
         return self.uncounted or any(narrowing.reaches_uncounted for narrowing in self.narrowings)

@@ -48,6 +48,7 @@ from pse_reporting.web.taxonomy.proposals import urls as proposals
 from pse_reporting.web.taxonomy.question_sets import urls as question_sets
 from pse_reporting.web.taxonomy.releases import urls as releases
 from pse_reporting.web.taxonomy.terms import urls as terms
+from pse_reporting.web.today import urls as today
 from pse_reporting.web.voices import urls as voices
 from pse_reporting.web.weights import urls as weights
 
@@ -98,6 +99,7 @@ urlpatterns = [
     *proposals.pages,
     *releases.pages,
     *terms.pages,
+    *today.pages,
     *voices.pages,
     *weights.pages,
     *events.pages,  # last, since its steps take any word after an event's id

@@ -47,10 +47,12 @@ def any_owes_a_duty(actor: Actor, events: Iterable[Event]) -> bool:
     return Event.objects.filter(owing_a_duty(actor), pk__in=[event.pk for event in events]).exists()
 
 
-def keys_of_duties(actor: Actor) -> QuerySet[Deadline, DutyKey]:
+def keys_of_duties(actor: Actor, *, due_before: date = date.max) -> QuerySet[Deadline, DutyKey]:
     """The soonest first. They can be counted and cut into pages before `duties_with` loads any."""
-    deadlines = _owed_besides_stages(actor).order_by().annotate(is_stage=Value(False))
-    stages = owed_stages(actor).order_by().annotate(is_stage=Value(True))
+    deadlines = (
+        _owed_besides_stages(actor).filter(due_on__lt=due_before).order_by().annotate(is_stage=Value(False))
+    )
+    stages = owed_stages(actor).filter(due_on__lt=due_before).order_by().annotate(is_stage=Value(True))
     columns = ("due_on", "id", "is_stage")
     return deadlines.values_list(*columns).union(stages.values_list(*columns)).order_by(*columns)
 

@@ -11,6 +11,7 @@ from pse_reporting.reviews.triage.inbox import (
 )
 from pse_reporting.reviews.triage.likely_duplicates import likely_duplicates
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
+from pse_reporting.reviews.triage.needs import Need, Needing
 from pse_reporting.reviews.triage.people import fields_for_officers
 from pse_reporting.reviews.triage.restricting import can_be_shown_to_managers_again, is_kept_from_managers
 from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager
@@ -19,6 +20,8 @@ from pse_reporting.reviews.triage.updating import FACTS, GRADES
 __all__ = [
     "FACTS",
     "GRADES",
+    "Need",
+    "Needing",
     "awaits_acknowledgement",
     "can_be_shown_to_managers_again",
     "fields_for_officers",

@@ -1,5 +1,7 @@
 """Every duty that is still owed: the stages of candour, and the outside reports."""
 
+from datetime import date
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -15,7 +17,10 @@ _DUTIES_A_PAGE = 50
 
 @needs(Permission.READ_EVENTS)
 def duties(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(keys_of_duties(user), _DUTIES_A_PAGE).get_page(request.GET.get("page"))
+    due_before = today() if "overdue" in request.GET else date.max
+    page = Paginator(keys_of_duties(user, due_before=due_before), _DUTIES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
     owed = duties_with(page)
     overseen = overseen_by(user).filter(pk__in=[duty.event.pk for duty in owed])
     context = {

@@ -29,6 +29,7 @@ _MARK_FIELDS = (
     "huddle",
     "huddle_arose",
     "either",
+    "needs",
 )
 # These say how a page shows its events.
 _PAGE_PARAMETERS = ("all", "order")

@@ -43,6 +43,7 @@ from pse_reporting.limits import ANSWER_LENGTH, CHOICES_A_FIELD, NAME_LENGTH, TE
 from pse_reporting.lists import BoundedForm
 from pse_reporting.privacy.queries import DueToBeDeleted
 from pse_reporting.reviews.corrective_actions.queries import ShouldPrevent, reviewed_actions
+from pse_reporting.reviews.triage.queries import Need, Needing
 from pse_reporting.taxonomy.models import Question, Term
 
 TERM_FIELDS = ("terms", "any_terms", "not_terms")
@@ -232,6 +233,9 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     untagged = _switch("Only events that nobody has tagged")
 
     uncounted = _switch("Only the reports that are linked to another event, or set aside")
+    needs = django_filters.ChoiceFilter(
+        choices=Need.choices, label="Only events that need this", help_text="An alert or a reply is waiting."
+    )
     expiring = _switch("Only events that are due to be deleted")
     prevented_by = _id("The corrective action that should prevent them")
     board_pack = _BoardPeriodFilter(
@@ -304,6 +308,8 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def _narrowings(self) -> Iterator[Narrowing]:
         chosen = self.form.cleaned_data
+        if chosen["needs"]:
+            yield Needing(Need(chosen["needs"]))
         if chosen["expiring"]:
             yield DueToBeDeleted()
         if chosen["prevented_by"]:

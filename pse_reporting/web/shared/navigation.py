@@ -67,6 +67,7 @@ _ICONS = {
 }
 
 _SECTIONS = {
+    "Today": [_Offer("Today", "today", Permission.READ_EVENTS)],
     "Inbox": [
         _Offer("Inbox", "inbox", Permission.READ_EVENTS),
         _Offer("Duties", "duties", Permission.READ_EVENTS),
@@ -149,7 +150,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
 def home(request: HttpRequest) -> HttpResponse:
     held = permissions_of(request.user)
     if Permission.READ_EVENTS in held:
-        return redirect("inbox")
+        return redirect("today")
     if Permission.READ_BOARD_PACK in held:
         return redirect("board-pack")
     if Permission.ADMINISTER in held:

@@ -8,8 +8,10 @@ from django.template import Context
 from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 
+from patterns.fixes import Verdict
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event, Harm, Status
+from pse_reporting.reviews.models import VERDICTS_IN_WORDS
 from pse_reporting.web.templatetags import components
 
 register = template.Library()
@@ -24,6 +26,12 @@ _HARM_LOOKS: dict[str, tuple[int, str]] = {
 }
 _HARM_STEPS = 4
 _STATUS_TONES: dict[str, str] = {Status.NEW: "info", Status.CLOSED: "good"}
+_VERDICT_LOOKS = {
+    Verdict.FEWER: ("good", "arrow-trending-down"),
+    Verdict.MORE: ("warning", "arrow-trending-up"),
+    Verdict.NO_CLEAR_CHANGE: ("plain", "minus"),
+    Verdict.TOO_EARLY: ("plain", "clock"),
+}
 _DAYS_THAT_ARE_SOON = 2
 
 
@@ -50,6 +58,13 @@ def status_badge(event: Event) -> str:
     if event.set_aside:
         return badge("Set aside")
     return badge(event.get_status_display(), _STATUS_TONES.get(event.status, "plain"))
+
+
+@register.simple_tag
+def verdict_badge(verdict: str) -> str:
+    """Whether a fix held."""
+    tone, icon = _VERDICT_LOOKS[Verdict(verdict)]
+    return badge(VERDICTS_IN_WORDS[Verdict(verdict)], tone, icon=icon)
 
 
 @register.simple_tag(takes_context=True)

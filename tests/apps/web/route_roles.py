@@ -33,6 +33,7 @@ RULES = {
     "owe-outside change-outside": {"GET": {"officer"}, "POST": {"officer"}},
     "outside-sheet withdraw-outside api:outside-detail api:outside-sheet": {"GET": {"officer"}},
     "api:outside-answers api:outside-identifiers api:outside-sent": {"POST": {"officer"}},
+    "today": {"GET": READERS},
     "public-report": {"GET": ANYONE},
     "api:public-reports": {"POST": ANYONE},
     "answers-owed api:answer-owed-list": {"GET": OFFICERS},

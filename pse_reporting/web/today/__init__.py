@@ -1,0 +1,1 @@
+"""Today: where a manager or an officer lands."""
