@@ -9,6 +9,7 @@ from pse_reporting.reviews.corrective_actions.queries import STANDINGS, actions_
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.shared.attachments import AttachmentField
+from pse_reporting.web.shared.choosing_people import PersonField
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
@@ -26,7 +27,7 @@ _STRENGTHS = {
 
 
 class PlanForm(VersionedRowForm):
-    owner = forms.ModelChoiceField(User.objects.filter(is_active=True), empty_label="Choose one person")
+    owner = PersonField(empty_label="Choose one person")
     strength = forms.TypedChoiceField(choices=list(_STRENGTHS.items()), coerce=int, widget=forms.RadioSelect)
     description = TextField(label="Description", rows=3, required=False)
     measure = TextField(label="How will you know that it worked?", rows=2, required=False)
@@ -159,7 +160,7 @@ class VerifyForm(VersionedForm):
 class FilterForm(Form):
     state = forms.ChoiceField(label="Show", choices=[("", "All"), *STANDINGS], required=False)
     words = forms.CharField(label="With the words", max_length=300, required=False)
-    owner = forms.ModelChoiceField(User.objects.none(), empty_label="Anyone", required=False)
+    owner = PersonField(empty_label="Anyone", required=False)
     unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
     strength = forms.TypedChoiceField(
         choices=[("", "Any"), *Action.Strength.choices], coerce=int, empty_value=None, required=False

@@ -14,6 +14,7 @@ from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.investigations.queries import sections_of
 from pse_reporting.reviews.models import STEP_KINDS, Review, TimelineEntry
 from pse_reporting.taxonomy.queries import catalogue
+from pse_reporting.web.shared.choosing_people import PersonField
 from pse_reporting.web.shared.fields import DateInput, TextField
 from pse_reporting.web.shared.forms import Form, ModelForm
 from pse_reporting.web.shared.picker import TermsField
@@ -67,10 +68,9 @@ class StartForm(_DetailsForm):
         rows=2,
         required=False,
     )
-    lead = forms.ModelChoiceField(
-        User.objects.filter(is_active=True),
+    lead = PersonField(
         label="Who leads it?",
-        help_text="Whoever leads a full investigation cannot sign it off.",
+        help_text="You do, unless you name someone. Whoever leads a full investigation cannot sign it off.",
         empty_label="I do",
         required=False,
     )

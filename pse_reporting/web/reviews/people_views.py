@@ -18,6 +18,7 @@ from pse_reporting.reviews.investigations.actions import (
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import FamilyQuestion, Review
 from pse_reporting.web.events.refusals import saying_any_refusal
+from pse_reporting.web.shared.choosing_people import PersonField
 from pse_reporting.web.shared.fields import TextField
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -26,7 +27,7 @@ from pse_reporting.web.shared.stale_forms import RowForm, VersionedRowForm
 
 
 class TeamForm(VersionedRowForm):
-    lead = forms.ModelChoiceField(User.objects.none(), label="Who leads it?", empty_label=None)
+    lead = PersonField(label="Who leads it?", empty_label=None)
     members = forms.ModelMultipleChoiceField(
         User.objects.all(),
         label="On the team",
@@ -34,8 +35,7 @@ class TeamForm(VersionedRowForm):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    add = forms.ModelChoiceField(
-        User.objects.filter(is_active=True),
+    add = PersonField(
         label="Add someone",
         help_text="They will read this review and its events, unless an event is kept from them.",
         empty_label="Nobody else",

@@ -15,6 +15,7 @@ RULES = {
     "first-administrator api:not-found": {"GET": set(), "POST": set()},
     "studies account my-reports lessons lesson": {"GET": STAFF},
     "my-report api:report-detail": {"GET": {"nurse"}},
+    "suggest-people": {"GET": READERS | ADMIN},
     "open-notice": {"GET": {"nurse"}},
     "revoke-token": {"POST": {"nurse"}},
     "events term-search weights-status api:event-list api:similar": {"GET": READERS},
