@@ -14,6 +14,9 @@ MAX_DEPTH = 50
 MAX_CODE_LENGTH = 100
 MAX_LABEL_LENGTH = 250
 
+# Starter terms that now have plainer labels, by code. Hospitals' files may still use these.
+FORMER_LABELS = {"ET01": "Active error", "ET09": "Latent condition"}
+
 
 class AxisKind(StrEnum):
     """What an axis describes. It takes one of these values, and returns the member."""
@@ -178,9 +181,16 @@ class Axis:
         """
         if text in self.terms:
             return [self.terms[text]]
-        found = self._named.get(fold(text), [])
+        found = self._named.get(fold(text)) or self._formerly_named(text)
         in_use = [term for term in found if not term.retired]
         return in_use or list(found)
+
+    def _formerly_named(self, text: str) -> list[Term]:
+        """The synonym tells the starter's term from one of the hospital's own that has its code."""
+        for code, label in FORMER_LABELS.items():
+            if fold(label) == fold(text) and code in self.terms and label in self.terms[code].synonyms:
+                return [self.terms[code]]
+        return []
 
     def in_common(self, first: Collection[str], second: Collection[str]) -> tuple[list[Term], list[Term]]:
         """Take two sets of codes, and return two lists of terms, each in the order of their codes.

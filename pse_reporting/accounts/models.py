@@ -57,6 +57,7 @@ class Installation(models.Model):
     idle_minutes = models.PositiveSmallIntegerField(
         default=15, validators=[MinValueValidator(2), MaxValueValidator(720)]
     )
+    offers_research = models.BooleanField(default=False)  # `studies.access` says when it is on anyway
     # `events.scales` reads and writes these two. They are empty while the standard ones are used.
     harm_levels = declare.neutral(models.JSONField(default=dict, blank=True))
     risk_matrix = declare.neutral(models.JSONField(default=dict, blank=True))

@@ -74,6 +74,7 @@ def _set_up_hospital() -> None:
         name="Riverside Hospitals",
         time_zone="Europe/London",
         urgent_contact="the site coordinator on extension 4000",
+        offers_research=True,
     )
     Installation.objects.all().delete()
     save_setting(administrator=OPERATOR, row=installation)

@@ -5,9 +5,14 @@ from random import Random
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import Installation, User
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.studies.models import Pair, Rater, Study
+
+
+def research_is_on() -> bool:
+    """An administrator turns it on. A study keeps it on, so that nobody's work is put out of reach."""
+    return Installation.current().offers_research or Study.objects.exists()
 
 
 def studies_run_by(officer: User) -> QuerySet[Study]:

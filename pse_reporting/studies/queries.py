@@ -5,6 +5,7 @@ from pse_reporting.studies.access import (
     invitations,
     pairs_in_order,
     places_as_rater,
+    research_is_on,
     studies_run_by,
 )
 from pse_reporting.studies.charts import chance_chart, scatter_points
@@ -30,6 +31,7 @@ __all__ = [
     "places_as_rater",
     "raters_with_progress",
     "ratings_of",
+    "research_is_on",
     "scatter_points",
     "studies_run_by",
     "term_results",

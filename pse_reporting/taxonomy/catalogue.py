@@ -10,6 +10,7 @@ import ontology
 from ontology.lookup import TermLookup
 from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.models import Axis, Term
+from similarity.ranking import NARRATIVE
 from similarity.space import TermSpace
 
 # The names of the counters that advance whenever the published taxonomy, or the draft, changes.
@@ -17,6 +18,8 @@ TAXONOMY = "taxonomy"
 DRAFT = "draft"
 
 TERM_FIELDS = [field.name for field in fields(ontology.Term)]
+
+_NARRATIVES_QUESTION = "What does the report say?"
 
 
 class Catalogue:
@@ -121,6 +124,12 @@ class Catalogue:
             if solutions:
                 return list(dict.fromkeys(solutions))
         return []
+
+    def question_of(self, axis_name: str) -> str:
+        """What staff see for the axis. The narrative is weighed like one, so it has a question too."""
+        if axis_name in self.axes:
+            return str(self.axes[axis_name])
+        return _NARRATIVES_QUESTION if axis_name == NARRATIVE else axis_name
 
     def axes_of_kind(self, *kinds: ontology.AxisKind) -> list[Axis]:
         return [axis for axis in self.axes.values() if axis.kind in kinds]

@@ -51,7 +51,8 @@ class Axis(Drafted):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return self.name
+        """What staff see. Files, the API and a curator's pages use `name`."""
+        return self.question or self.name
 
 
 class Term(Drafted):

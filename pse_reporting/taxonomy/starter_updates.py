@@ -8,6 +8,7 @@ from django.db import transaction
 import ontology
 from narrative.dictionary import starter_entries
 from ontology.crosswalks import starter_crosswalks
+from ontology.graph import FORMER_LABELS
 from ontology.text import fold, squash
 from pse_reporting.accounts.models import Installation, Role, User
 from pse_reporting.accounts.permissions import OPERATOR, Actor, Permission, require
@@ -74,13 +75,22 @@ def _with_new_synonyms(axis: ontology.Axis, starter_axis: ontology.Axis, keys: s
     terms = []
     for term in axis.terms.values():
         starter_term = starter_axis.terms.get(term.code)
+        label = term.label
         added = []
         if starter_term and is_still(starter_term, term):
             for synonym in starter_term.synonyms:
                 if _synonym_key(term, synonym) in keys and squash(synonym) not in used_names:
                     added.append(synonym)
-        terms.append(replace(term, synonyms=(*term.synonyms, *added)))
+            if _awaits_plainer_label(term, keys) and squash(starter_term.label) not in used_names:
+                added.append(term.label)
+                label = starter_term.label
+        terms.append(replace(term, label=label, synonyms=(*term.synonyms, *added)))
     return ontology.Axis(axis.name, terms, axis.kind, axis.question)
+
+
+def _awaits_plainer_label(term: ontology.Term, new_keys: set[str]) -> bool:
+    """It changes once, as its former label arrives as a synonym, so a curator can change it back."""
+    return term.label == FORMER_LABELS.get(term.code) and _synonym_key(term, term.label) in new_keys
 
 
 def is_still(starter_term: ontology.Term, term: ontology.Term) -> bool:

@@ -93,8 +93,8 @@ def describe_addition(addition: Addition) -> str:
     steps = catalogue().graph[axis.name].path(addition.term.code)
     path = PATH.join(step.label for step in steps)
     if axis.accepted:
-        return f"Term of {axis}: {path}"
-    return f"Term of the new axis {axis}: {path}"
+        return f"Term of {axis.name}: {path}"
+    return f"Term of the new axis {axis.name}: {path}"
 
 
 @transaction.atomic

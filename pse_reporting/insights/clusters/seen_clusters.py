@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 
 from ontology import AxisKind
 from patterns.clusters import WINDOW, WINDOWS_OF_HISTORY
@@ -20,7 +21,6 @@ from pse_reporting.insights.periods import Period
 from pse_reporting.insights.shared_words import shared_words
 from pse_reporting.insights.trends.comparing import GroupExplanation, explain_group
 from pse_reporting.insights.trends.control_limits import Point, Trend
-from pse_reporting.insights.trends.layout import written
 from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
@@ -30,8 +30,19 @@ from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 _DAYS_STILL_GROWING = 7
+_DAYS_A_MONTH = 30.4
 _LEAST_SHARE_FOR_A_TITLE = 0.5
 _WINDOW_AND_HISTORY = timedelta(days=WINDOW * (WINDOWS_OF_HISTORY + 1))
+
+
+def usual_in_words(events_a_window: float) -> str:
+    """Less than one event in four weeks is told as the time between them."""
+    if events_a_window == 0:
+        return "There were none like them before."
+    if round(events_a_window) >= 1:
+        return f"Four weeks usually bring about {round(events_a_window):,}."
+    months = round(WINDOW / events_a_window / _DAYS_A_MONTH)
+    return f"Before that, there was about one every {months} months."
 
 
 class ClusterState(StrEnum):
@@ -133,8 +144,14 @@ class SeenCluster:
 
         *earlier, latest = points
         usual = sum(point.value for point in earlier) / max(len(earlier), 1)
-        sentence = f"{latest.events} in the four weeks to {latest.label}, where {written(usual)} is usual."
-        return Trend("Events like these in four weeks", points, centre=usual, signals=(sentence,))
+        rise = f"{latest.events:,} event{pluralize(latest.events)} in the four weeks to {latest.label}."
+        return Trend(
+            "Events like these in four weeks",
+            points,
+            centre=usual,
+            signals=(f"{rise} {usual_in_words(usual)}",),
+            is_latest_signal_up=True,
+        )
 
     def _point(self, windows_ago: int, count: int) -> Point:
         until = self.cluster.growing_on - timedelta(days=WINDOW * windows_ago)

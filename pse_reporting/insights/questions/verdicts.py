@@ -40,9 +40,9 @@ def on_trend(trend: Trend) -> str:
     if not signalled:
         return "There is no sign of a rise or a fall. The ups and downs are those of chance."
 
-    # A t chart goes up when the events become fewer. Only a high count signals before its month is over.
+    # A t chart goes up when the events become fewer.
     latest = signalled[-1]
-    is_up = latest.unfinished or trend.is_latest_signal_up
+    is_up = trend.is_latest_signal_up
     is_more = is_up != (trend.kind == ChartKind.T)
     finished = [point for point in trend.points if not point.unfinished]
     if latest.unfinished or latest in finished[-_LATEST_POINTS:]:

@@ -79,25 +79,21 @@ class GroupExplanation:
             return "There is nothing to compare: one side has no events."
         if not self.best.is_significant:
             return "No tag sets these events apart by more than chance."
-        return (
-            f"{self._how_often()} {self.best.label}: {self.best.members:,} of these {self.size:,}, "
-            f"against {self._share_elsewhere()} elsewhere."
-        )
+        involve = "involves" if self.best.members == 1 else "involve"
+        return f"{self._how_many()} {involve} {self.best.label}. {self._of_the_others()}"
 
-    def _how_often(self) -> str:
+    def _how_many(self) -> str:
         if self.best.members == self.size:
-            return "All"
-        if self.best.members > self.size / 2:
-            return "Mostly"
-        return "More often"
+            return f"All {self.size:,} events"
+        return f"{self.best.members:,} of the {self.size:,} events"
 
-    def _share_elsewhere(self) -> str:
-        share = 1 - self.best.exclusivity
+    def _of_the_others(self) -> str:
+        share = self.best.outsiders / self.others
         if share == 0:
-            return "none"
+            return "None of the others does."
         if share < _ONE_PERCENT:
-            return "under 1%"
-        return f"{share:.0%}"
+            return "Under 1% of the others do."
+        return f"Among the others, {share:.0%} do."
 
 
 def comparison(user: User, group: Selection, others: Selection) -> GroupExplanation:

@@ -54,6 +54,23 @@ class Trend:
         """That of a t chart is a usual gap, which is shorter than the mean."""
         return self.kind != ChartKind.T
 
+    @property
+    def is_unusual_now(self) -> bool:
+        """Whether a signal reaches the last whole point, or the part of a month after it."""
+        latest = [*_finished(self.points)[-1:], *self.points[-1:]]
+        return any(point.signal for point in latest)
+
+    @property
+    def verdict(self) -> str:
+        """A few words to stand beside the chart. None of them says whether that is good or bad."""
+        if not self.signals:
+            return "Ordinary variation" if self.kind else "Too little to judge"
+        if not self.is_unusual_now:
+            return "Ordinary now, unusual earlier"
+        if self.kind == ChartKind.T:
+            return "Rarer than usual" if self.is_latest_signal_up else "More often than usual"
+        return "Up, beyond chance" if self.is_latest_signal_up else "Down, beyond chance"
+
 
 @dataclass(frozen=True)
 class Charting:

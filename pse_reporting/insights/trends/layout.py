@@ -25,9 +25,10 @@ _FULL_WIDTH = 100
 _TOP_Y = 12
 _ZERO_Y = 190
 _MOST_STEPS = 4
-_USUAL_RADIUS = 3.5
-_SIGNAL_RADIUS = 6
-_BAR_HEIGHT = 46
+_USUAL_RADIUS = 3
+_SIGNAL_RADIUS = 5
+# How many dates fit under a chart of each width, the widest first. The style sheet hides the rest.
+_MOST_LABELS_BY_WIDTH = {"wide": 12, "medium": 6, "narrow": 3}
 _SHADES_IN_THE_WHOLE = 10
 _DARKEST_SHADE = 4
 _FIGURES_OF_A_SMALL_VALUE = 2
@@ -65,6 +66,10 @@ class Mark:
         return f"{written(self.point.lower)} to {written(self.point.upper)}"
 
     @property
+    def height_between_limits(self) -> float:
+        return round(max(self.limit_ys) - min(self.limit_ys), 1)
+
+    @property
     def radius(self) -> float:
         return _SIGNAL_RADIUS if self.point.signal else _USUAL_RADIUS
 
@@ -79,7 +84,7 @@ class Mark:
     def remark(self) -> str:
         """What follows its value, in the words that a pointer shows and a screen reader says."""
         if self.point.signal:
-            return ", a signal"
+            return ", beyond chance"
         return ", part of a month" if self.point.unfinished else ""
 
 
@@ -97,6 +102,12 @@ class Segment:
 class Tick:
     label: str
     y: float
+
+
+@dataclass(frozen=True)
+class DateLabel:
+    mark: Mark
+    least_width: str  # It shows on a chart that is this wide, or wider.
 
 
 @dataclass(frozen=True)
@@ -123,12 +134,18 @@ class LineChart:
         return [Segment(start, end) for start, end in pairwise(self.marks)]
 
     @property
-    def labelled_marks(self) -> list[Mark]:
-        """Only the first, the middle and the last have room for a label on a phone."""
-        if not self.marks:
-            return []
-        positions = {0, len(self.marks) // 2, len(self.marks) - 1}
-        return [self.marks[position] for position in sorted(positions)]
+    def date_labels(self) -> list[DateLabel]:
+        """They are evenly spaced back from the last point. A wider chart keeps a narrower one's."""
+        stride = ceil(len(self.marks) / _MOST_LABELS_BY_WIDTH["wide"]) or 1
+        width_by_position = {}
+        for width, most in _MOST_LABELS_BY_WIDTH.items():
+            while len(self.marks) > most * stride:
+                stride *= 2
+            for position in range(len(self.marks) - 1, -1, -stride):
+                width_by_position[position] = width
+        return [
+            DateLabel(self.marks[position], width) for position, width in sorted(width_by_position.items())
+        ]
 
 
 @dataclass(frozen=True)
@@ -151,12 +168,15 @@ class _Scale:
 
     def ticks(self) -> list[Tick]:
         values = [number * self.step for number in range(self.steps + 1)]
-        return [Tick(f"{value:g}", self.y_of(value)) for value in values]
+        return [Tick(f"{value:,g}", self.y_of(value)) for value in values]
 
 
 def lay_out_line_chart(trend: Trend, address_of: AddressOf) -> LineChart:
     heights = [max(point.value, point.upper or 0) for point in trend.points]
-    scale = _Scale.reaching(max(heights, default=0) or 1)
+    tallest = max(heights, default=0) or 1
+    if all(point.value % 1 == 0 for point in trend.points):
+        tallest = max(tallest, _MOST_STEPS)  # So that the axis shows no half of an event.
+    scale = _Scale.reaching(tallest)
     column_width = _FULL_WIDTH / max(len(trend.points), 1)
 
     marks = []
@@ -185,7 +205,6 @@ def lay_out_line_chart(trend: Trend, address_of: AddressOf) -> LineChart:
 @dataclass(frozen=True)
 class PlacedBar:
     bar: Bar
-    y: int
     width: float
     percent_so_far: float
     url: str
@@ -195,26 +214,17 @@ class PlacedBar:
 class ParetoChart:
     bars: list[PlacedBar]
 
-    @property
-    def height(self) -> int:
-        return len(self.bars) * _BAR_HEIGHT
-
-    @property
-    def segments(self) -> list[tuple[PlacedBar, PlacedBar]]:
-        """The line of the share so far joins each bar to the next."""
-        return list(pairwise(self.bars))
-
 
 def lay_out_pareto_chart(breakdown: Breakdown, period: Period, address_of: AddressOf) -> ParetoChart:
+    most = max((bar.events for bar in breakdown.bars), default=0) or 1
     bars = [
         PlacedBar(
             bar=bar,
-            y=row * _BAR_HEIGHT,
-            width=round(_FULL_WIDTH * bar.events / breakdown.events, 1),
+            width=round(_FULL_WIDTH * bar.events / most, 1),
             percent_so_far=round(_FULL_WIDTH * bar.share_so_far, 1),
             url=address_of({**period.as_filter(), "terms": bar.term.pk}),
         )
-        for row, bar in enumerate(breakdown.bars)
+        for bar in breakdown.bars
     ]
     return ParetoChart(bars)
 
@@ -264,16 +274,17 @@ class MentionBar:
 
 
 def lay_out_mentions(events: QuerySet[Event], overview: Overview, address_of: AddressOf) -> list[MentionBar]:
-    total = overview.breakdown.events
-    if not total:
+    if not overview.breakdown.events:
         return []
+    mentions = list(commonest_mentions(overview.period.within(events)))
+    most = max((count for _, _, count in mentions), default=1)
     return [
         MentionBar(
             name=name,
             kind=kind,
             events=count,
-            width=round(_FULL_WIDTH * count / total, 1),
+            width=round(_FULL_WIDTH * count / most, 1),
             url=address_of({**overview.period.as_filter(), "mentions": name}),
         )
-        for name, kind, count in commonest_mentions(overview.period.within(events))
+        for name, kind, count in mentions
     ]

@@ -82,7 +82,8 @@ def _with_early_signal(trend: Trend) -> Trend:
     if not last.unfinished or limit is None or last.value <= limit:
         return trend
     sentence = f"{last.label}: already above the upper limit, which chance alone would rarely do."
-    return replace(trend, points=[*earlier, replace(last, signal=True)], signals=(sentence, *trend.signals))
+    points = [*earlier, replace(last, signal=True)]
+    return replace(trend, points=points, signals=(sentence, *trend.signals), is_latest_signal_up=True)
 
 
 def chart_rates(

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.accounts.queries import Permission, permissions_of
-from pse_reporting.studies.queries import invitations
+from pse_reporting.studies.queries import invitations, research_is_on
 
 # Besides a permission, one of these can be what it takes to be offered a page.
 _ANYONE = "anyone"
@@ -164,7 +164,7 @@ def _needs_met_by(user: User | AnonymousUser) -> set[str]:
         return held
     if Permission.READ_EVENTS in held or user.owned_actions.exists():
         held.add(_HAS_ACTIONS)
-    if Permission.REVIEW in held or invitations(user):
+    if research_is_on() and (Permission.REVIEW in held or invitations(user)):
         held.add(_RATES)
     return held
 

@@ -10,6 +10,7 @@ from pse_reporting.events.queries import units_in_scope
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
 from pse_reporting.matching.feedback.queries import weighted_axes
 from pse_reporting.matching.search.queries import Filters, Options
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
@@ -25,7 +26,8 @@ _MEASURE_LABELS = {
 
 
 def _axis_choices() -> list[tuple[str, str]]:
-    return [(name, name) for name in weighted_axes()]
+    terms = catalogue()
+    return [(name, terms.question_of(name)) for name in weighted_axes()]
 
 
 class OptionsForm(Form):

@@ -31,7 +31,7 @@ def _listed_items(text: str) -> list[str]:
 
 
 def _axis_choices() -> list[tuple[str, str]]:
-    return [(name, name) for name in catalogue().axes]
+    return [(name, str(axis)) for name, axis in catalogue().axes.items()]
 
 
 class RatersForm(Form):

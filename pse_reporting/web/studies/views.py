@@ -1,6 +1,7 @@
 """An officer's pages for starting and running a study, and the list of studies."""
 
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -27,6 +28,7 @@ from pse_reporting.studies.queries import (
     disputed_pairs,
     invitations,
     raters_with_progress,
+    research_is_on,
     scatter_points,
     studies_run_by,
     term_results,
@@ -40,12 +42,16 @@ from pse_reporting.web.studies.forms import ConsensusForm, RatersForm, StudyForm
 
 @needs(Permission.SIGNED_IN)
 def study_list(request: HttpRequest, user: User) -> HttpResponse:
+    if not research_is_on():
+        return _say_it_is_off(request)
     context = {"studies": studies_run_by(user), "invitations": invitations(user)}
     return render(request, "studies/list.html", context)
 
 
 @needs(Permission.REVIEW)
 def new_study(request: HttpRequest, user: User) -> HttpResponse:
+    if not research_is_on():
+        return _say_it_is_off(request)
     form = StudyForm(user, posted(request), initial={"queries": request.GET.get("query", "")})
     if form.is_valid():
         with form.showing_errors():
@@ -57,6 +63,8 @@ def new_study(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.REVIEW)
 def new_term_study(request: HttpRequest, user: User) -> HttpResponse:
+    if not research_is_on():
+        return _say_it_is_off(request)
     form = TermStudyForm(posted(request))
     if form.is_valid():
         chosen = form.cleaned_data
@@ -75,6 +83,11 @@ def new_term_study(request: HttpRequest, user: User) -> HttpResponse:
             return redirect("study", study.pk)
     context = {"form": form, "title": "Start a study of term pairs", "verb": "Start the study"}
     return render(request, "shared/forms/page.html", context)
+
+
+def _say_it_is_off(request: HttpRequest) -> HttpResponse:
+    """The other pages each belong to a study, and so are never asked for while it is off."""
+    return render(request, "studies/off.html", status=HTTPStatus.NOT_FOUND)
 
 
 @needs(Permission.REVIEW)

@@ -4,6 +4,7 @@ from django import template
 from django.utils.formats import date_format
 
 from pse_reporting.events.models import Circumstances
+from pse_reporting.taxonomy.queries import catalogue
 
 register = template.Library()
 
@@ -25,6 +26,12 @@ def source_of_suggestion(words: list[str]) -> str:
     if not words:
         return "from the sense of the text"
     return "from " + ", ".join(f"“{word}”" for word in words)
+
+
+@register.filter
+def axis_question(axis_name: str) -> str:
+    """For a page that has only an axis's name. An `Axis` shows its question by itself."""
+    return catalogue().question_of(axis_name)
 
 
 def _day_in_words(told: Circumstances) -> str:

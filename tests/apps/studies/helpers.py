@@ -1,7 +1,12 @@
 """Steps that the tests of studies share."""
 
+from pse_reporting.accounts.models import Installation
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.running import rate_pair
+
+
+def turn_research_on():
+    Installation.objects.update_or_create(pk=1, defaults={"offers_research": True})
 
 
 def start_falls_study(cast, units, file, browser):
@@ -17,6 +22,7 @@ def start_falls_study(cast, units, file, browser):
         "methods": ["vs", "ic"],
         "raters": "Nurse, admin",
     }
+    turn_research_on()
     browser(cast.officer).post("/research/new/", fields)
     return Study.objects.get()
 

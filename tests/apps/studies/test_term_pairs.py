@@ -15,6 +15,7 @@ from pse_reporting.studies.term_pairs import (
     sample_term_pairs,
 )
 from pse_reporting.studies.term_results import term_results
+from tests.apps.studies.helpers import turn_research_on
 
 
 @pytest.fixture
@@ -126,6 +127,7 @@ def test_a_term_cannot_be_paired_with_itself(cast, term, browser):
         "practice": 0,
         "seconds": 4,
     }
+    turn_research_on()
     response = browser(cast.officer).post("/research/term-pairs/", answers)
     assert "is paired with itself" in response.context["form"].errors["pairs"][0]
     assert not Study.objects.exists()

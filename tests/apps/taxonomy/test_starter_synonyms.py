@@ -72,3 +72,20 @@ def test_a_name_that_another_term_has_is_left_there():
     edit("ST12", synonyms=(NEW_SYNONYM,))
     install()
     assert NEW_SYNONYM not in synonyms()
+
+
+def test_a_jargon_label_gives_way_once_and_stays_as_a_synonym():
+    errors = ontology.starter_taxonomy()["Error type"]
+
+    def label_it_as_released():
+        released = replace(errors.terms["ET09"], label="Latent condition", synonyms=())
+        revise_taxonomy(curator=OPERATOR, revise=with_axis(errors.name, [released], errors.kind, ""))
+
+    label_it_as_released()
+    install()
+    (found,) = catalogue().graph[errors.name].named("Latent condition")
+    assert found.label == "Weakness in the system"
+
+    label_it_as_released()
+    install()
+    assert catalogue().term(errors.name, "ET09").label == "Latent condition"

@@ -32,13 +32,15 @@ class SettingsForm(RowForm):
 
     class Meta:
         model = Installation
-        fields = ["name", "time_zone", "urgent_contact", "idle_minutes"]
+        fields = ["name", "time_zone", "urgent_contact", "idle_minutes", "offers_research"]
         labels = {
             "name": "Name of your organisation",
             "urgent_contact": "Whom should staff phone when it cannot wait?",
+            "offers_research": "Turn on Research",
         }
         help_texts = {
             "urgent_contact": "The form says “phone …”. For example: the site coordinator on extension 4000.",
+            "offers_research": "Your experts can then check the matching. It stays on once a study exists.",
         }
 
 

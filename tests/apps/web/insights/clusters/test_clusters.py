@@ -45,7 +45,7 @@ def test_a_new_cluster_alerts_only_its_own_sites_officer_once(cluster_id, states
 def test_a_cluster_is_explained_without_another_sites_events(cluster_id, cast, units, api):
     add_events(units.larch, [1], *INSULIN_AT_HANDOVER)
     shown = api(cast.officer).post(f"/api/v1/clusters/{cluster_id}/dismiss/").json()
-    assert "10 of these 10" in shown["explanation"]["sentence"]
+    assert "All 10 events" in shown["explanation"]["sentence"]
 
 
 def test_one_more_event_does_not_bring_a_dismissed_cluster_back(cluster_id, states, cast, units, api):

@@ -12,7 +12,7 @@ def sentence(cast, units, api):
 
 
 def test_a_unit_is_not_explained_by_its_own_terms(sentence, units):
-    assert sentence(unit=units.alder.pk) == "All “Night”: 20 of these 20, against none elsewhere."
+    assert sentence(unit=units.alder.pk) == "All 20 events involve “Night”. None of the others does."
 
 
 def test_a_group_with_nothing_of_its_own_is_said_to_have_nothing(sentence, units):
