@@ -15,7 +15,6 @@ from pse_reporting.insights.questions.figures import Rate, Row
 from pse_reporting.insights.trends.control_limits import FEWEST_POINTS, Trend
 from pse_reporting.insights.trends.layout import written
 
-_LATEST_POINTS = 3
 _MOST_NAMED = 3
 _DAYS_THAT_MONTHS_DIFFER_BY = 3
 _MONTHS_IN = {By.MONTH: 1, By.QUARTER: 3, By.YEAR: 12}
@@ -42,10 +41,8 @@ def on_trend(trend: Trend) -> str:
 
     # A t chart goes up when the events become fewer.
     latest = signalled[-1]
-    is_up = trend.is_latest_signal_up
-    is_more = is_up != (trend.kind == ChartKind.T)
-    finished = [point for point in trend.points if not point.unfinished]
-    if latest.unfinished or latest in finished[-_LATEST_POINTS:]:
+    is_more = trend.is_latest_signal_up != (trend.kind == ChartKind.T)
+    if trend.is_unusual_now:
         return f"There are signs of a {'rise' if is_more else 'fall'}, most lately in {latest.label}."
     return (
         "There is no sign of a recent rise or fall. "

@@ -15,6 +15,7 @@ from patterns.control import (
 )
 
 FEWEST_POINTS = 3
+_LATEST_POINTS = 3
 
 _TOO_LITTLE = "There is too little here to set limits."
 _NOTE_BY_KIND = {
@@ -56,8 +57,8 @@ class Trend:
 
     @property
     def is_unusual_now(self) -> bool:
-        """Whether a signal reaches the last whole point, or the part of a month after it."""
-        latest = [*_finished(self.points)[-1:], *self.points[-1:]]
+        """Whether a signal reaches the last few whole points, or the part of a month after them."""
+        latest = [*_finished(self.points)[-_LATEST_POINTS:], *self.points[-1:]]
         return any(point.signal for point in latest)
 
     @property

@@ -23,10 +23,10 @@ def trend_of(values, kind=ChartKind.C):
         (STEADY, "Ordinary variation"),
         ([*STEADY, 45], "Up, beyond chance"),
         ([*STEADY, 1], "Down, beyond chance"),
-        ([*STEADY, 45, 20, 23], "Ordinary now, unusual earlier"),
+        ([*STEADY, 45, 20, 23, 19], "Ordinary now, unusual earlier"),
     ],
 )
-def test_the_verdict_is_about_the_latest_point(values, verdict):
+def test_the_verdict_is_about_the_latest_points(values, verdict):
     assert trend_of(values).verdict == verdict
 
 
