@@ -29,12 +29,15 @@ class _Patient:
     clock: Deadline
 
 
-def refresh_candour(event: Event) -> None:
-    """Call it after `refresh_deadlines`. A stage on which anything has been recorded is never dropped."""
+def refresh_candour(event: Event) -> list[str]:
+    """Call it after `refresh_deadlines`. A stage on which anything has been recorded is never dropped.
+
+    Returns the names of the stages that have lapsed without being met.
+    """
     clocks = _clocks_of(event)
     stages = list(CandourStage.objects.filter(event__in=counted_together(event)))
     if not (clocks or stages):
-        return
+        return []
     own = [stage for stage in stages if stage.event_id == event.pk]
     last_number = max((stage.patient_number for stage in own), default=0)
     wanted: list[CandourStage] = []
@@ -44,10 +47,15 @@ def refresh_candour(event: Event) -> None:
         if not numbers:
             last_number += 1
         wanted += _keep_stages(event, patient, min(numbers, default=last_number), theirs)
+    met_by_linked = {stage.kind for stage in stages if stage.outcome and stage not in own}
+    lapsed = []
     for stage in own:
         if stage.is_untouched and stage not in wanted:
             stage.delete()
+            if stage.kind not in met_by_linked:
+                lapsed.append(f"{stage}, for patient {stage.patient_number}")
     meet_disclosures(event)
+    return lapsed
 
 
 def _clocks_of(event: Event) -> list[Deadline]:

@@ -59,10 +59,11 @@ def rule_applies(rule: DeadlineRule, event: Event) -> bool:
     return any(terms.current(term.pk) in covering_terms for term in rule_terms)
 
 
-def refresh_deadlines(event: Event) -> None:
+def refresh_deadlines(event: Event) -> list[str]:
     """A clock starts when a rule first applies, to the event or to a report that is linked to it.
 
     A deadline that is met, or whose rule was edited, stays as it is.
+    Returns the names of the duties that have lapsed without being met.
     """
     deadlines = {deadline.rule_id: deadline for deadline in event.deadlines.all()}
     # The first clocks of a filed report run from its filing. Any others run from today.
@@ -72,6 +73,7 @@ def refresh_deadlines(event: Event) -> None:
     of_linked_reports = list(Deadline.objects.filter(event__duplicate_of=event).select_related("rule"))
     rules_taken_up = _rules_taken_up_by_an_officer(event)
 
+    lapsed = []
     for rule in DeadlineRule.objects.prefetch_related("terms"):
         deadline = deadlines.get(rule.pk)
         inherited = [linked for linked in of_linked_reports if linked.rule_id == rule.pk]
@@ -81,6 +83,8 @@ def refresh_deadlines(event: Event) -> None:
         if (is_met_already and not has_its_own_sheet) or not is_owed:
             if deadline and not deadline.done_on:
                 deadline.delete()
+                if rule.kind in DUTY_KINDS and not is_met_already:
+                    lapsed.append(str(rule))
             continue
         if deadline is None:
             due_days = [due_date(rule, clock_starts_on), *(linked.due_on for linked in inherited)]
@@ -88,6 +92,7 @@ def refresh_deadlines(event: Event) -> None:
         if rule.kind not in DUTY_KINDS:
             deadline.done_on = event.triaged_on if rule.kind == Kind.TRIAGE else event.closed_on
             deadline.save()
+    return lapsed
 
 
 def _rules_taken_up_by_an_officer(event: Event) -> set[int]:

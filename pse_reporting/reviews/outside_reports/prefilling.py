@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from django.db.models import Q
+
 from ontology import AxisKind
 from ontology.crosswalks import AHRQ
 from ontology.questionnaires import NO, YES, Question
@@ -12,7 +14,7 @@ from pse_reporting.accounts.models import Installation
 from pse_reporting.events.models import AgeBand, Event, Harm, Kind, Person, Sex
 from pse_reporting.events.people.patients import rows_of_each_patient
 from pse_reporting.events.tag_lists import terms_covering
-from pse_reporting.reviews.models import DeadlineRule
+from pse_reporting.reviews.models import Deadline, DeadlineRule
 from pse_reporting.reviews.outside_reports.standard_forms import patient_number_of
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
@@ -76,7 +78,9 @@ class Prefill:
 
 def _facts_of(event: Event) -> Known:
     hospital = Installation.current().name
-    owes_candour = event.deadlines.filter(rule__kind=DeadlineRule.Kind.DISCLOSURE).exists()
+    disclosures = Deadline.objects.filter(rule__kind=DeadlineRule.Kind.DISCLOSURE)
+    met_on_a_linked_report = Q(event__duplicate_of=event, done_on__isnull=False)
+    owes_candour = disclosures.filter(Q(event=event) | met_on_a_linked_report).exists()
     return {
         "reference": [event.reference],
         "occurred_on": [_day(event.occurred_on)],

@@ -27,8 +27,7 @@ from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.reviews.answers.asking import check_required_answers
-from pse_reporting.reviews.duties.candour import refresh_candour
-from pse_reporting.reviews.duties.deadlines import refresh_deadlines
+from pse_reporting.reviews.duties.following import follow_duties
 from pse_reporting.reviews.investigations.leading import minding_leads, withdraw_review_notices
 from pse_reporting.reviews.investigations.sight import reviews_drawing_on
 from pse_reporting.reviews.models import ChosenResponse, Review, Upgrade
@@ -166,8 +165,7 @@ def _follow(event: Event, before: _Before, actor: User | None, team: Team) -> No
     if is_being_finished and actor and actor.pk in team.officers_of(event):
         alerts.acknowledge(actor, event)
     if _needs_its_deadlines_refreshed(event, before, actor):
-        refresh_deadlines(event)
-        refresh_candour(event)
+        follow_duties(event, actor, team.officers_of(event))
     if event.is_open:
         _tell_handlers(event, before, actor, team)
     if bool(event.set_aside) != before.is_set_aside or event.is_good_care != before.is_good_care:

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.audit.models import Detail
 from pse_reporting.events.models import Event
 from pse_reporting.notices import mailing
 from pse_reporting.notices.models import Notice
@@ -20,7 +21,7 @@ from pse_reporting.reviews.duties.owed import any_owes_a_duty, owed_stages
 from pse_reporting.reviews.duties.recording import record_deadline
 from pse_reporting.reviews.duties.recording_candour import record_stage
 from pse_reporting.reviews.duties.rules import add_starter_rules
-from pse_reporting.reviews.models import CandourStage
+from pse_reporting.reviews.models import CandourStage, DeadlineRule
 from pse_reporting.reviews.triage.duplicates import link_duplicate
 from pse_reporting.reviews.triage.life_cycle import catch_up
 from tests.apps.helpers import remove_name
@@ -234,3 +235,34 @@ def test_a_stored_disclosure_becomes_the_conversation_and_the_rest_follow_it(
     conversation = event.candour_stages.get(kind="conversation")
     assert (conversation.done_on, conversation.note) == (done_on, "Her son")
     assert owed(event) == still_owed
+
+
+def lapses():
+    return [detail.text for detail in Detail.objects.filter(entry__verb="duty.lapsed")]
+
+
+def told_of_a_lapse():
+    return {notice.user for notice in Notice.objects.filter(text__contains="no longer owed")}
+
+
+def test_the_history_says_which_duties_an_officers_grade_has_ended(cast, harmed):
+    change(cast.officer, harmed(), harm="none")
+    [lapse] = lapses()
+    assert "Tell the patient or family" in lapse
+    assert "Candour: letter, for patient 1" in lapse
+    assert not told_of_a_lapse()
+
+
+def test_officers_hear_of_a_duty_that_lapses_in_other_hands(cast, harmed):
+    event = harmed()
+    DeadlineRule.objects.update(active=False)
+    catch_up(event)
+    assert cast.officer in told_of_a_lapse()
+    assert cast.manager not in told_of_a_lapse()
+
+
+def test_what_a_linked_report_has_met_has_not_lapsed(cast, harmed):
+    duplicate = harmed()
+    told(cast.manager, duplicate.candour_stages.first())
+    link_duplicate(officer=cast.officer, duplicate=duplicate, original=harmed())
+    assert lapses() == []

@@ -9,13 +9,16 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from python_calamine import CalamineWorkbook
 
 from pse_reporting.accounts.models import today
+from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.reviews.duties.deadlines import owed_duties, refresh_deadlines
 from pse_reporting.reviews.duties.recording import record_deadline
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.outside_reports import actions
 from pse_reporting.reviews.outside_reports.queries import Sheet, report_of
 from pse_reporting.reviews.outside_reports.standard_forms import element_of, question_set
 from pse_reporting.reviews.triage.duplicates import link_duplicate
+from pse_reporting.reviews.triage.life_cycle import catch_up
 from tests.support import reference_data
 
 TEXT = "Mrs Adeyemi was given ten times her insulin dose."
@@ -139,8 +142,8 @@ def test_the_sheets_of_a_period_download_together(cast, owe, browser):
     owe("general", body="MHRA")
     data = browser(cast.officer).get("/inbox/outside-reports/?download=1").getvalue()
     headings, *rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        .get_sheet_by_index(0)
+        CalamineWorkbook.from_filelike(io.BytesIO(data))
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     assert [row[headings.index("To")] for row in rows] == ["NHS England", "MHRA"]
@@ -260,3 +263,13 @@ def test_an_inherited_report_keeps_its_questions(cast, event, file, owe):
     counted = file("ST05", narrative="The same dose, seen by the pharmacist.")
     link_duplicate(officer=cast.officer, duplicate=event, original=counted, confirmed=True)
     assert report_of(owed_duties(cast.officer).get()).form == "lfpse"
+
+
+def test_candour_applies_though_a_linked_report_has_met_it(cast, event, file, owe):
+    add_starter_rules(OPERATOR)
+    other = file("ST05", kind="incident", affected="patient", harm="moderate")
+    catch_up(other)
+    disclosure = other.deadlines.get(rule__kind="disclosure")
+    record_deadline(user=cast.manager, deadline=disclosure, done_on=today(), note="")
+    link_duplicate(officer=cast.officer, duplicate=other, original=event, confirmed=True)
+    assert lines_of(owe("lfpse"))["DutyOfCandour"].values == ["Yes"]

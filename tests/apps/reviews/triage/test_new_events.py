@@ -3,7 +3,7 @@
 from unittest import mock
 
 from pse_reporting.jobs.models import Failure, Job
-from pse_reporting.reviews.triage import life_cycle
+from pse_reporting.reviews.duties import following
 from pse_reporting.reviews.triage.alerts import unacknowledged_alerts
 from pse_reporting.reviews.triage.new_events import route_events
 
@@ -15,8 +15,9 @@ def test_an_event_that_cannot_be_routed_holds_up_no_alert_and_is_tried_again(cas
     def fail_for_one(event):
         if event == faulty:
             raise KeyError("Private words")
+        return []
 
-    with mock.patch.object(life_cycle, "refresh_deadlines", fail_for_one):
+    with mock.patch.object(following, "refresh_deadlines", fail_for_one):
         route_events()
     assert {alert.event for alert in unacknowledged_alerts()} == {faulty, death}
     assert cast.manager.notices.get().path == f"/inbox/{death.pk}/"
