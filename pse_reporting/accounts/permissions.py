@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef
 
 from pse_reporting.accounts.models import Role, User
+from pse_reporting.remembering import remembered
 
 
 class Operator:
@@ -52,6 +53,7 @@ def on_a_review_team() -> Exists:
     return Exists(User.objects.filter(pk=OuterRef("pk"), review_teams__isnull=False))
 
 
+@remembered
 def permissions_of(visitor: Visitor) -> set[Permission]:
     if isinstance(visitor, Operator):
         return set(Permission)

@@ -11,6 +11,7 @@ from pse_reporting.events.linking import with_linked
 from pse_reporting.events.models import Event, Kind, Report
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import InDatabase, Scope
+from pse_reporting.remembering import remembered
 
 
 def scope_of(visitor: Visitor) -> Scope:
@@ -18,8 +19,13 @@ def scope_of(visitor: Visitor) -> Scope:
         return Scope(everything=True)
     if not isinstance(visitor, User) or not visitor.is_active:
         return Scope()
-    scope = scopes_of([visitor.pk])[visitor.pk]
+    scope = _scope_by_id(visitor.pk)
     return scope.for_figures() if visitor.is_only_counting else scope
+
+
+@remembered
+def _scope_by_id(user_id: int) -> Scope:
+    return scopes_of([user_id])[user_id]
 
 
 def visible_to(visitor: Visitor, *, uncounted: bool = False, good_care: bool = False) -> QuerySet[Event]:
