@@ -66,7 +66,7 @@ class Work:
         if owed_days:
             return self._still_owed(name, f"{len(owed_days)} of {len(duties)} stages owed", min(owed_days))
         if not duties:
-            return Part(name, "None owed", is_finished=True)
+            return Part(name, "None on record", is_finished=True)
         not_done = [stage for stage in self.stages if stage.outcome != CandourStage.Outcome.DONE]
         if not_done:
             return Part(name, f"Finished, with a reason for {len(not_done)} not done", is_finished=True)
@@ -80,7 +80,7 @@ class Work:
                 name, f"{len(owed_days)} of {len(self.outside_reports)} owed", min(owed_days)
             )
         sent_days = [report.done_on for report in self.outside_reports if report.done_on]
-        return Part(name, f"Sent {_in_words(max(sent_days))}" if sent_days else "None owed", is_finished=True)
+        return Part(name, f"Sent {_in_words(max(sent_days))}" if sent_days else "None on record", is_finished=True)
 
     def _review(self) -> Part:
         name = "Review"
