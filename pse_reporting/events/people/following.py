@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
 
-from pse_reporting.events.harm import is_worse, own_grade
+from pse_reporting.events.harm import is_graded, is_worse, own_grade
 from pse_reporting.events.linking import counted_together
-from pse_reporting.events.models import SERIOUS_HARMS, Event, Person
+from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm, Person
 from pse_reporting.events.people.first_people import first_person, role_for
 from pse_reporting.events.people.grades import (
     grades_at_most,
@@ -15,6 +15,7 @@ from pse_reporting.events.people.grades import (
     persons_harm_to_act_on,
     without_bystanders,
 )
+from pse_reporting.events.people.patients import has_several_people
 
 _REFUSAL_FOR_SEVERAL = {
     "harm": "This event has several people, and its harm is the worst of theirs. Change each person's harm.",
@@ -24,7 +25,7 @@ _REFUSAL_FOR_SEVERAL = {
 
 def require_one_person(event: Event, field: str) -> None:
     """With several, a value for the whole event would not say whom it is about."""
-    if len(without_bystanders(_people_of(event))) > 1:
+    if has_several_people(event):
         raise ValidationError({field: _REFUSAL_FOR_SEVERAL[field]}, code="several_people")
 
 
@@ -76,6 +77,17 @@ def set_grades(person: Person, grades: Mapping[str, str], *, is_officer: bool) -
 def has_a_lower_grade(event: Event) -> bool:
     """Whether that of any of its own people waits for an officer."""
     return any(person.unaccepted_harm for person in _people_of(event))
+
+
+def hides_an_ungraded_person(event: Event) -> bool:
+    """Whether one person's grade stands for the event while a patient has none, or anyone's is unknown."""
+    people = _people_of(event)
+    return len(people) > 1 and any(map(_needs_a_grade, people))
+
+
+def _needs_a_grade(person: Person) -> bool:
+    harm = harm_of_person(person)
+    return not is_graded(harm) if person.is_patient else harm == Harm.UNKNOWN
 
 
 def accept_lower_grades(event: Event) -> None:

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from pse_reporting.events.harm import harm_to_act_on, is_worse, worst
 from pse_reporting.events.models import Affected, Event, Harm, Person
-from pse_reporting.events.people.grades import persons_harm_to_act_on
+from pse_reporting.events.people.grades import persons_harm_to_act_on, without_bystanders
 from pse_reporting.events.people.references import known_reference
 
 
@@ -44,21 +44,31 @@ def harm_to_patients(event: Event) -> str | None:
     return worst(*harms) if harms else None
 
 
+def has_several_people(event: Event) -> bool:
+    """Whether one grade could not speak for them all. A linked report may tell of someone else."""
+    people = without_bystanders(_people_with_linked(event))
+    return len(_individuals(event, people)) > 1
+
+
 def _people_with_linked(event: Event) -> list[Person]:
     linked = Event.objects.filter(duplicate_of=event)
     return list(Person.objects.filter(Q(event=event) | Q(event__in=linked)).select_related("event"))
 
 
 def _patients(event: Event, people: list[Person]) -> list[_Individual]:
+    affected = [person for person in people if person.event.affected != Affected.NOBODY]
+    return [individual for individual in _individuals(event, affected) if individual.person.is_patient]
+
+
+def _individuals(event: Event, people: list[Person]) -> list[_Individual]:
     people_by_event: dict[int, list[Person]] = defaultdict(list)
     for person in people:
-        if person.event.affected != Affected.NOBODY:
-            people_by_event[person.event_id].append(person)
+        people_by_event[person.event_id].append(person)
     own_people = people_by_event.pop(event.pk, [])
     individuals: list[_Individual] = []
     for people_of_one_report in [own_people, *people_by_event.values()]:
         _add_report(people_of_one_report, individuals)
-    return [individual for individual in individuals if individual.person.is_patient]
+    return individuals
 
 
 def _add_report(people: list[Person], individuals: list[_Individual]) -> None:

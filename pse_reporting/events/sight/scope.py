@@ -85,6 +85,11 @@ class Scope:
             return False
         return self.sees(event) and not replace(self, referred=None).sees(event)
 
+    def sees_only_where_it_arose(self, event: Placed) -> bool:
+        """As a manager of the unit where it arose, and in no way that lets them handle it."""
+        may_handle = self.oversees(event) or self.manages(event) or event.pk in self.shared_ids
+        return event.arose_on_id in self.managed and self.sees(event) and not may_handle
+
     def sees_by_role(self, event: Placed) -> bool:
         """As a manager or an officer, and not only through a team."""
         return replace(self, shared_ids=frozenset(), referred=None).sees(event)

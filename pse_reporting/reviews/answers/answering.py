@@ -2,17 +2,19 @@
 
 from collections.abc import Collection
 
+from django.core.exceptions import ValidationError
+
 from pse_reporting.accounts.models import User
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError
-from pse_reporting.events.models import Answer, Event, Report
+from pse_reporting.events.models import Answer, Event, Report, Status
 from pse_reporting.events.questions.checking import (
     Sent,
     check_one_wording_each,
     checked_answers_of_reporter,
     checked_values,
 )
-from pse_reporting.events.questions.situations import Answers, overlaid, values_by_question
+from pse_reporting.events.questions.situations import Answers, Situation, overlaid, values_by_question
 from pse_reporting.reviews.answers.asking import answers_of, situation_of
 from pse_reporting.reviews.triage.handling import handling
 from pse_reporting.reviews.triage.life_cycle import changing
@@ -45,6 +47,8 @@ def store_handlers_answers(user: User, event: Event, sent: Sent, requested: Coll
     changed = [question for question in {**before, **after} if before.get(question) != after.get(question)]
     if not changed:
         return False
+    if event.status == Status.CLOSED:
+        _keep_required_answers(situation, before, after)
     event.answers.filter(question__in=changed, report=None).delete()
     event.answers.filter(question__in=changed).update(overruled=True)
     Answer.objects.bulk_create(
@@ -57,6 +61,14 @@ def store_handlers_answers(user: User, event: Event, sent: Sent, requested: Coll
     lines = [f"{one.text} {_in_words(before, one)} → {_in_words(after, one)}" for one in changed]
     audit.record(user, "event.answered", event, ["answers"], "\n".join(lines))
     return True
+
+
+def _keep_required_answers(situation: Situation, before: Answers, after: Answers) -> None:
+    """A closed event's answer can be corrected, but taking it away would undo the check at closing."""
+    withdrawn = _addresses(before) - _addresses(after)
+    for question in situation.questions(after):
+        if address_of(question) in withdrawn and question.required and not situation.requested:
+            raise ValidationError(f"“{question.text}” must have an answer while the event is closed.")
 
 
 def _checked(sent: Sent, stored: Answers) -> dict[Question, list[str]]:

@@ -39,5 +39,9 @@ def handling(
 
 
 def only_advises(user: User, scope: Scope, event: Event) -> bool:
-    """A specialist adds to an event. The ward and the officers decide on it, unless they assign it."""
-    return scope.sees_only_as_specialist(event) and event.assignee_id != user.pk
+    """A specialist adds to an event, and so does a manager of the unit where it arose.
+
+    The ward that found it and the officers decide on it, unless they assign it.
+    """
+    is_onlooker = scope.sees_only_as_specialist(event) or scope.sees_only_where_it_arose(event)
+    return is_onlooker and event.assignee_id != user.pk

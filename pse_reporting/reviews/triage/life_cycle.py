@@ -19,7 +19,7 @@ from pse_reporting.events.changes import record_change
 from pse_reporting.events.harm import harm_to_act_on, is_graded, is_serious, is_worse
 from pse_reporting.events.linking import counted_together, derive_facts, lock_with_linked
 from pse_reporting.events.models import Event, Message, Status
-from pse_reporting.events.people.following import accept_lower_grades
+from pse_reporting.events.people.following import accept_lower_grades, hides_an_ungraded_person
 from pse_reporting.events.priority import priority
 from pse_reporting.events.reporters.conversation import first_thanks, reports_with_a_reporter, send_message
 from pse_reporting.events.routes.models import Referral
@@ -264,6 +264,8 @@ def _check_manager_may_close(event: Event) -> None:
         raise ValidationError("Only a safety officer can close an event while it is in a review.")
     if not (is_graded(event.harm) or event.is_good_care):
         raise ValidationError({"harm": "Grade the harm before closing, or leave it to a safety officer."})
+    if hides_an_ungraded_person(event) and not event.is_good_care:
+        raise ValidationError("Grade each person's harm before closing, or leave it to a safety officer.")
 
 
 def _counts_as_closed(event: Event) -> bool:

@@ -10,6 +10,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.harm import is_graded, is_worse, own_grade
+from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import SERIOUS_HARMS, Affected, Event, Person
 from pse_reporting.events.people.absence import may_be_reportable
 from pse_reporting.events.people.first_people import affected_among
@@ -179,7 +180,8 @@ def _news_for_officers(event: Event, before: Person, after: Person) -> str:
         return "A manager has graded a person's serious harm down. Please accept that, or grade it yourself."
     harm = harm_of_person(after)
     if harm in SERIOUS_HARMS and is_worse(harm, than=persons_harm_to_act_on(before)):
-        others = Person.objects.filter(event=event).exclude(pk=after.pk)
-        if not is_worse(harm, than=harm_of_people(others)):  # Otherwise the event's alert says it.
+        others = Person.objects.filter(event__in=counted_together(event)).exclude(pk=after.pk)
+        is_the_worst = all(is_worse(harm, than=persons_harm_to_act_on(other)) for other in others)
+        if not is_the_worst:  # Otherwise the event's alert says it.
             return "Another person has come to serious harm in an event."
     return ""

@@ -6,7 +6,7 @@ from django import forms
 from django.forms.models import model_to_dict
 
 from pse_reporting.events.models import Event, Harm, Person, PersonRole, ReportedPerson
-from pse_reporting.events.people.queries import without_bystanders
+from pse_reporting.events.people.queries import has_several_people
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.triage.queries import fields_for_officers
 from pse_reporting.web.events.forms import REASON_LENGTH, regrading_reason_field
@@ -59,7 +59,7 @@ class RemovalForm(VersionedForm):
 
 def leave_to_each_person(field: forms.Field, event: Event) -> None:
     """A question about the whole event cannot be answered for several people at once."""
-    if len(without_bystanders(event.people.all())) > 1:
+    if has_several_people(event):
         field.disabled = True
         field.help_text = "This event has several people. Change it for each of them, under “People”."
 

@@ -111,6 +111,16 @@ def test_a_correction_takes_the_event_and_its_notice_back(cast, units, file):
     assert not cast.manager.notices.exists()
 
 
+@pytest.mark.parametrize("change", [{"status": "closed"}, {"harm": "none", "reason": "Not ours"}])
+def test_the_unit_where_it_arose_decides_nothing_until_it_is_assigned(cast, units, file, api, change):
+    event = file(unit=units.birch, harm="mild")
+    set_origin(officer=cast.officer, event=event, arose_on=units.alder)
+    address = f"/api/v1/events/{event.pk}/"
+    assert api(cast.manager).patch(address, change).status_code == 403
+    api(cast.officer).patch(address, {"assignee": cast.manager.pk})
+    assert api(cast.manager).patch(address, change).status_code == 200
+
+
 def test_a_report_kept_from_managers_is_kept_from_that_units_too(cast, units, file):
     event = file(unit=units.birch, officers_only=True)
     set_origin(officer=cast.officer, event=event, arose_on=units.alder)

@@ -253,3 +253,14 @@ def test_setting_aside_and_linking_need_no_answers(cast, file):
     link_duplicate(officer=cast.officer, duplicate=duplicate, original=file(), confirmed=True)
     assert not test_report.is_open
     assert not duplicate.is_open
+
+
+def test_a_closed_events_required_answer_can_be_corrected_but_not_withdrawn(cast, file):
+    saved_set(NEEDED)
+    event = file(harm="none")
+    answer(cast.manager, event, seen="Yes")
+    close(cast.manager, event)
+    answer(cast.manager, event, seen="No")
+    with pytest.raises(ValidationError, match="must have an answer"):
+        answer(cast.manager, event, seen="")
+    assert counted(event) == {"Seen by a doctor?": ["No"]}

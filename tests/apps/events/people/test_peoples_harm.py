@@ -203,3 +203,35 @@ def test_harm_stays_the_worst_of_the_peoples_through_any_steps(cast, file, seed)
         for event in Event.objects.all():
             assert own_grade(event) == harm_of_people(event.people.all())
             assert event.harm == harm_of(event, list(event.duplicates.all()))
+
+
+@pytest.mark.parametrize("is_the_linked_one", [False, True])
+def test_serious_harm_reaches_an_officer_from_behind_another_reports_worse(cast, file, is_the_linked_one):
+    mild = file(harm="mild", patient_reference="P1")
+    severe = file(harm="severe", patient_reference="P2")
+    event, linked = (severe, mild) if is_the_linked_one else (mild, severe)
+    link_duplicate(officer=cast.officer, duplicate=linked, original=event)
+    update_event(user=cast.officer, event=event, changes={"status": "closed"})
+    correct(cast.manager, mild.people.get(), physical_harm="moderate")
+    assert event in inbox_of(cast.officer)
+    assert "Another person has come to serious harm" in notices_of(cast.officer)
+
+
+def test_a_grade_for_the_event_does_not_lower_another_patient_of_a_linked_report(cast, file):
+    event = file(harm="moderate", patient_reference="P1")
+    link_duplicate(
+        officer=cast.officer, duplicate=file(harm="severe", patient_reference="P2"), original=event
+    )
+    with pytest.raises(ValidationError, match="several people"):
+        update_event(user=cast.officer, event=event, changes={"harm": "mild"}, reason="P1 is well")
+    assert len(harmed_patients(event)) == 2
+
+
+@pytest.mark.parametrize(("patient", "staff"), [("", "none"), ("unknown", "mild"), ("mild", "unknown")])
+def test_a_manager_cannot_close_past_one_persons_ungraded_harm(cast, assault, patient, staff):
+    event, *people = assault(patient=patient, staff=staff)
+    with pytest.raises(ValidationError, match="each person"):
+        update_event(user=cast.manager, event=event, changes={"status": "closed"})
+    for person in people:
+        correct(cast.manager, person, physical_harm="mild")
+    assert update_event(user=cast.manager, event=event, changes={"status": "closed"})
