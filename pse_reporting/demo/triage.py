@@ -18,6 +18,7 @@ def handle_recent_events(cast: Cast) -> None:
     _grade_down(cast)
     _close_with_disclosure_owed(cast.officer)
     _link_two_reports(cast.officer)
+    _keep_the_nurse_informed(cast)
 
 
 def _grade_down(cast: Cast) -> None:
@@ -54,6 +55,17 @@ def _link_two_reports(officer: User) -> None:
         codes=("ST68",),
     )
     link_duplicate(officer=officer, duplicate=second, original=first)
+
+
+def _keep_the_nurse_informed(cast: Cast) -> None:
+    """One of her closed reports has a question waiting. Her thanks for another leave it closed."""
+    closed = Event.objects.filter(reports__reporter__user=cast.nurse, status=Status.CLOSED)
+    questioned, thanked = closed.order_by("-pk")[:2]
+    write_to_reporter(
+        author=cast.officer, event=questioned, text="Have you seen this happen since?", is_question=True
+    )
+    write_to_reporter(author=cast.officer, event=thanked, text="We went through this at the ward's huddle.")
+    add_to_report(report=thanked.report, text="Thank you for letting me know.")
 
 
 def question_an_anonymous_reporter(officer: User) -> None:

@@ -13,6 +13,8 @@ from django.utils import timezone
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.events.attachments.cleaning import CleanFile
+from pse_reporting.events.attachments.storing import store_attachment
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.good_care import flag_if_more_than_good_care
 from pse_reporting.events.models import (
@@ -70,6 +72,7 @@ class _Filing:
     user: User | None
     name: str
     other_people: Sequence[ReportedPerson]
+    uploads: Sequence[CleanFile]
 
 
 def file_report(
@@ -81,6 +84,7 @@ def file_report(
     name: str = "",
     answers: Sent | None = None,
     other_people: Sequence[ReportedPerson] = (),
+    uploads: Sequence[CleanFile] = (),
 ) -> Receipt:
     """Store a report as a new event, once for each random `key`. The key itself is stored nowhere."""
     report.identity = report.identity or default_identity(signed_in=user is not None, name=name)
@@ -92,7 +96,8 @@ def file_report(
     check_term_count(terms)
     report.clean_fields(exclude=["event"])
     check_other_people(other_people)
-    filing = _Filing(report, terms, checked_answers_of_reporter(answers or {}), user, name, other_people)
+    checked_answers = checked_answers_of_reporter(answers or {})
+    filing = _Filing(report, terms, checked_answers, user, name, other_people, uploads)
 
     code = receipt_code(key)
     report.receipt_digest = receipt_digest(code)
@@ -133,6 +138,7 @@ def _says_the_same(earlier: Report, resent: _Filing) -> bool:
         and {tag.term_id for tag in earlier_tags} == {term.pk for term in resent.terms}
         and earlier_answers == resent.answers
         and _details_of(earlier.other_people.all()) == _details_of(resent.other_people)
+        and all(earlier.attachments.filter(data=upload.data).exists() for upload in resent.uploads)
     )
 
 
@@ -170,6 +176,8 @@ def _store(filing: _Filing) -> None:
         name = filing.user.name if filing.user else filing.name
         Reporter.objects.create(report=report, user=filing.user, name=name)
     _store_first_tags(report, filing.terms)
+    for upload in filing.uploads:
+        store_attachment(report, upload)
     if _may_keep_the_time(report):
         audit.record(filing.user, "report.filed", report.event)
     record_change(report.event.pk)

@@ -1,6 +1,7 @@
 """What patients and their families tell us. It goes to the officers, and not to the ward."""
 
 import re
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from pse_reporting.accounts.permissions import Visitor
+from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.filing import KeyUsedError, file_report
 from pse_reporting.events.models import Contact, Identity, Relationship, Report
 from pse_reporting.events.reporters.receipts import Receipt
@@ -23,7 +25,13 @@ _WHAT_TO_GIVE: dict[str, str] = {
 
 
 def file_public_report(
-    *, key: UUID, report: Report, way: str = "", details: str = "", name: str = ""
+    *,
+    key: UUID,
+    report: Report,
+    way: str = "",
+    details: str = "",
+    name: str = "",
+    uploads: Sequence[CleanFile] = (),
 ) -> Receipt:
     """File it once for each `key`. `way`, `details` and `name` say how its teller wants to be answered.
 
@@ -35,7 +43,7 @@ def file_public_report(
     report.identity = Identity.CONFIDENTIAL
     report.officers_only = True
     with transaction.atomic():
-        receipt = file_report(user=None, key=key, report=report)
+        receipt = file_report(user=None, key=key, report=report, uploads=uploads)
         if receipt.is_new and contact:
             contact.report = receipt.report
             contact.save()

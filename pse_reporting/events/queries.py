@@ -22,8 +22,10 @@ from pse_reporting.events.listing import (
     with_whole_reports,
 )
 from pse_reporting.events.public_reports import answers_owed, contacts_known_to
+from pse_reporting.events.reporters.assurances import who_will_not_see
 from pse_reporting.events.reporters.conversation import (
     first_thanks,
+    open_questions,
     progress_of,
     reply_is_for_officers,
     who_reads_a_reply,
@@ -81,6 +83,7 @@ __all__ = [
     "lesson_queue",
     "may_read_in_history",
     "newest_first",
+    "open_questions",
     "overseen_by",
     "people_kept_from",
     "progress_of",
@@ -103,6 +106,7 @@ __all__ = [
     "untagged_events",
     "visible_to",
     "who_reads_a_reply",
+    "who_will_not_see",
     "with_details",
     "with_whole_reports",
 ]

@@ -27,11 +27,11 @@ def pick_term(page, typed, label):
     page.locator(".option", has_text=label).click()
 
 
-def choose_photo(page):
+def choose_photo(page, label="A photo or PDF"):
     photo = io.BytesIO()
     Image.new("RGB", (40, 30), "teal").save(photo, "JPEG")
     file = {"name": "bed.jpg", "mimeType": "image/jpeg", "buffer": photo.getvalue()}
-    page.get_by_label("A photo or PDF").set_input_files(file)
+    page.get_by_label(label).set_input_files(file)
 
 
 def ranked_references(page):

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.browser.steps import fill_in_sign_in, press
+from tests.browser.steps import choose_photo, fill_in_sign_in, press
 
 
 def go_back(page):
@@ -45,7 +45,7 @@ def test_a_report_tagged_on_a_phone_ends_in_a_receipt_with_lessons(open_browser,
 
     page.get_by_label("Where?").select_option(label="Elm ward")
     page.get_by_label("Near miss").check()
-    page.get_by_label("Anonymous.").check()
+    page.get_by_role("radio", name="Anonymous").check()
     page.get_by_role("button", name="Send report").dblclick()
 
     code = page.locator("#receipt-code").inner_text()
@@ -113,6 +113,27 @@ def test_a_dropped_connection_loses_nothing_and_files_once(open_browser, demo, s
     officer = signed_in("officer")
     officer.goto("/events/?q=quokka")
     expect(officer.locator("#count")).to_have_text("1 event")
+
+
+@pytest.mark.parametrize("username", ["", "nurse"])
+def test_the_text_box_is_on_a_phones_first_screen(open_browser, demo, signed_in, username):
+    page = signed_in(username, phone=True) if username else open_browser(demo, phone=True)
+    page.set_viewport_size({"width": 360, "height": 560})  # What a small phone's browser leaves.
+    page.goto("/report/")
+    expect(page.get_by_label("What happened?")).to_be_in_viewport(ratio=1)
+
+
+def test_photos_outlast_a_refusal_and_can_be_taken_off(open_browser, demo):
+    page = open_browser(demo, phone=True)
+    page.goto("/report/")
+    for _ in range(2):
+        choose_photo(page, "Add photos")
+    press(page, "Send report")
+    expect(page.get_by_role("alert").first).to_contain_text("Say what happened")
+    press(page, "Remove bed.jpg")
+    page.get_by_label("What happened?").fill("The bed's brake is broken")
+    press(page, "Send report")
+    expect(page.get_by_role("img", name="Attached photo")).to_have_count(1)
 
 
 def test_staff_pages_are_accessible(signed_in, accessible):

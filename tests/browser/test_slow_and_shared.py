@@ -46,7 +46,7 @@ def page(open_browser, demo):
 def test_the_last_vote_on_a_receipt_wins(page):
     file_report(page)
     link = SlowLink(page, "**/report/receipt/")
-    button(page, "This is similar").click()
+    button(page, "Similar").click()
     button(page, "Not similar").click()
     link.release()
     expect(button(page, "Not similar")).to_have_attribute("aria-pressed", "true")
@@ -102,6 +102,7 @@ def test_typing_on_while_a_term_is_added_loses_neither(page):
 def test_a_half_typed_date_stops_the_report(page):
     page.goto("/report/")
     page.get_by_label("What happened?").fill(FALL)
+    page.get_by_label("Earlier").check()
     page.get_by_label("Date").press_sequentially("03")
     button(page, "Send report").click()
     expect(page.get_by_label("Date")).to_be_focused()

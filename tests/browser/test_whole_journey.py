@@ -101,7 +101,7 @@ def test_an_anonymous_reporter_reads_the_outcome_of_the_review(open_browser, dem
     sign_off(officer)
 
     reporter.reload()
-    expect(reporter.locator("#progress")).to_have_text("closed")
+    expect(reporter.locator("#progress")).to_have_text("Closed")
     expect(reporter.locator(".message-outcome")).to_contain_text("Replace the old beds")
 
     # These pages are checked here because the journey has given them something to show.

@@ -57,6 +57,21 @@ def first_thanks(report: Report) -> str:
     return _THANKS_TO_THE_PUBLIC if report.told_by else THANKS
 
 
+def since_the_last_reply(report: Report) -> list[Message]:
+    """What the reviewers have written since the reporter last did."""
+    written: list[Message] = []
+    for message in report.messages.all():
+        if message.kind == Message.Kind.FROM_REPORTER:
+            written.clear()
+        else:
+            written.append(message)
+    return written
+
+
+def open_questions(report: Report) -> list[Message]:
+    return [message for message in since_the_last_reply(report) if message.kind == Message.Kind.QUESTION]
+
+
 def is_private_exchange(reports: Collection[Report], *, by_officer: bool) -> bool:
     """An officer knows a confidential reporter's name, and may well use it."""
     return by_officer and any(report.identity == Identity.CONFIDENTIAL for report in reports)

@@ -12,6 +12,14 @@ STANDARD_NAMES = {
     "death": "Death",
     "unknown": "Harm not known",
 }
+_STANDARD_DEFINITIONS = {
+    "none": "Nobody was hurt or distressed.",
+    "mild": "It needed no more than first aid, minor treatment or extra checks.",
+    "moderate": "It needed more treatment or a longer stay, but should not last.",
+    "severe": "It is likely to be permanent, or needed life-saving treatment.",
+    "death": "Someone died, and this may have played a part.",
+    "unknown": "It is too soon to say, or you do not know.",
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,11 @@ class HarmLevel:
     @property
     def standard_name(self) -> str:
         return STANDARD_NAMES[self.grade]
+
+    @property
+    def meaning(self) -> str:
+        """The hospital's own definition, or else the standard one."""
+        return self.definition or _STANDARD_DEFINITIONS[self.grade]
 
     @property
     def is_renamed(self) -> bool:

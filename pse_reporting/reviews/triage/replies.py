@@ -3,13 +3,14 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from narrative.courtesy import is_only_thanks
 from narrative.safeguarding import safeguarding_words
 from pse_reporting.accounts.models import today
 from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.attachments.storing import store_attachment
 from pse_reporting.events.models import Attachment, Event, Message, Report
 from pse_reporting.events.priority import worrying_words
-from pse_reporting.events.reporters.conversation import reply_is_for_officers
+from pse_reporting.events.reporters.conversation import reply_is_for_officers, since_the_last_reply
 from pse_reporting.limits import MESSAGES_A_REPORT
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage import alerts
@@ -21,7 +22,7 @@ from pse_reporting.reviews.triage.routing import Team
 def add_to_report(
     *, report: Report, text: str = "", upload: CleanFile | None = None, for_officers: bool = False
 ) -> Attachment | None:
-    """Words, a file or both. It opens the event again, whether that was closed or set aside.
+    """Words, a file or both. All but a bare thank-you opens the event again, even if it was set aside.
 
     `for_officers` says that the reporter was told that only officers would read it, which then holds.
     """
@@ -33,6 +34,8 @@ def add_to_report(
         officers_only = for_officers or reply_is_for_officers(report)
         attachment = store_attachment(report, upload, officers_only=officers_only) if upload else None
         asker_id = _asker_of(report)
+        worrying = worrying_words(text)
+        is_news = bool(upload or worrying) or not is_only_thanks(text) or _has_been_asked_something(report)
         message = Message(
             report=report,
             kind=Message.Kind.FROM_REPORTER,
@@ -42,7 +45,8 @@ def add_to_report(
         )
         message.full_clean()
         message.save()
-        worrying = worrying_words(text)
+        if not is_news:
+            return None
         # Managers see the flag, so it must not tell of what was written to the officers alone.
         raises_concern = bool(safeguarding_words(text)) and not officers_only
         is_first_concern = raises_concern and not report.event.counted_as.safeguarding_concern
@@ -55,6 +59,12 @@ def add_to_report(
         alerts.tell_of_concern(report.event)
     _tell_of(message, asker_id, is_worrying=bool(worrying) and not is_first_concern)
     return attachment
+
+
+def _has_been_asked_something(report: Report) -> bool:
+    """Even "OK, thanks" can then be an answer. A reviewer may ask without marking it as a question."""
+    unanswered = since_the_last_reply(report)
+    return any(message.kind == Message.Kind.QUESTION or "?" in message.text for message in unanswered)
 
 
 def _asker_of(report: Report) -> int | None:

@@ -20,6 +20,7 @@ class PhonedInForm(ReportForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        del self.fields["photos"]
         self.fields["identity"].label = "Who may know the caller's name?"
         self.fields["name"].label = "The caller's name"
         self.fields["name"].help_text = ""
@@ -32,6 +33,5 @@ def phoned_in(request: HttpRequest, user: User) -> HttpResponse:
         key = as_uuid(form.cleaned_data.pop("key"))
         with form.showing_errors():
             receipt = take_by_phone(officer=user, key=key, **form.filing())
-            return render(request, "inbox/phoned_in.html", {"receipt": receipt})
-    context = {"form": form, "title": "File a phoned-in report", "verb": "File the report"}
-    return render(request, "shared/forms/page.html", context)
+            return render(request, "report/phoned_in_receipt.html", {"receipt": receipt})
+    return render(request, "report/phoned_in.html", {"form": form})

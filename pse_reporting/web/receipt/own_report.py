@@ -8,8 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect
 
+from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Message, Report
-from pse_reporting.events.queries import progress_of, published_lessons, reporters_own_attachments
+from pse_reporting.events.queries import (
+    open_questions,
+    progress_of,
+    published_lessons,
+    reporters_own_attachments,
+    who_will_not_see,
+)
 from pse_reporting.matching.feedback.actions import vote_on_lesson
 from pse_reporting.matching.search.queries import answer_to, told_term_ids
 from pse_reporting.reviews.triage.actions import add_to_report
@@ -59,17 +66,31 @@ def _answer(request: HttpRequest, report: Report, context: dict[str, Any]) -> Ht
 
 
 def _whole_page_context(report: Report) -> dict[str, Any]:
-    conversation = list(report.messages.all())
     answer = answer_to(report)
     terms = catalogue().terms
     return {
         "progress": progress_of(report),
-        "conversation": [(_heading_of(message), message) for message in conversation],
-        "has_an_open_question": bool(conversation) and conversation[-1].kind == Message.Kind.QUESTION,
+        **_conversation_context(report),
+        "assurances": who_will_not_see(report),
         "attachments": reporters_own_attachments([report]).defer("data"),
         "terms": [terms[term_id] for term_id in told_term_ids(report)],
         "lessons": answer.lessons,
         "advice": answer.advice,
+    }
+
+
+def _conversation_context(report: Report) -> dict[str, Any]:
+    """Open questions and outcomes lead the page, and the other messages follow in order."""
+    conversation = list(report.messages.all())
+    questions = open_questions(report)
+    outcomes = [message for message in conversation if message.kind == Message.Kind.OUTCOME]
+    others = [message for message in conversation if message not in questions + outcomes]
+    has_heard_back = any(message.kind != Message.Kind.FROM_REPORTER for message in conversation)
+    return {
+        "is_just_filed": report.filed_on == today() and not has_heard_back,
+        "questions": questions,
+        "outcomes": outcomes,
+        "conversation": [(_heading_of(message), message) for message in others],
     }
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import progress_of, reporters_own_attachments, reports_by
+from pse_reporting.events.queries import open_questions, progress_of, reporters_own_attachments, reports_by
 from pse_reporting.web.receipt.forms import AdditionForm, CodeForm
 from pse_reporting.web.receipt.more_questions import sends_answers
 from pse_reporting.web.receipt.open_receipts import OpenReceipts, idle_seconds, mark_of
@@ -98,9 +98,9 @@ def receipt_attachment(request: HttpRequest, pk: int) -> HttpResponse:
 
 @needs(Permission.SIGNED_IN)
 def my_reports(request: HttpRequest, user: User) -> HttpResponse:
-    reports = reports_by(user).select_related("unit", "event__duplicate_of")
+    reports = reports_by(user).select_related("unit", "event__duplicate_of").prefetch_related("messages")
     page = Paginator(reports, _REPORTS_A_PAGE).get_page(request.GET.get("page"))
-    rows = [(report, progress_of(report)) for report in page]
+    rows = [(report, progress_of(report), open_questions(report)) for report in page]
     return render(request, "receipt/my_reports.html", {"page": page, "rows": rows})
 
 

@@ -11,7 +11,9 @@ from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.people.forms import AnotherPersonForm
-from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
+from pse_reporting.web.report.photos import PhotosForm
+from pse_reporting.web.report.when_and_where import DayOrDateInput, day_field
+from pse_reporting.web.shared.fields import TextField, offer_units
 from pse_reporting.web.shared.forms import ModelForm
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.reporters_questions import answers_to_file, fields_always_asked
@@ -36,7 +38,7 @@ def _choice(label: str, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect, required=False)
 
 
-class ReportForm(AnotherPersonForm, ModelForm):
+class ReportForm(AnotherPersonForm, PhotosForm, ModelForm):
     narrative = TextField(
         label="What happened?",
         help_text="This is the only question that you must answer. Leave out people's names.",
@@ -44,6 +46,7 @@ class ReportForm(AnotherPersonForm, ModelForm):
         error_messages={"required": "Say what happened. A sentence is enough."},
     )
     terms = TermsField(label="What was it about?", hints=True)
+    day = day_field()
     affected = _choice("Who was affected?", Affected.choices)
     kind = _choice("How far did it get?", list(_KINDS.items()))
     harm = forms.ChoiceField(
@@ -54,7 +57,7 @@ class ReportForm(AnotherPersonForm, ModelForm):
     identity = _choice("Who may know that you reported it?", Identity.choices)
     name = forms.CharField(
         label="Your name",
-        help_text="Without signing in, it is marked unverified. It is dropped if you choose Anonymous.",
+        help_text="Without signing in, it is marked unverified.",
         max_length=NAME_LENGTH,
         required=False,
     )
@@ -64,6 +67,7 @@ class ReportForm(AnotherPersonForm, ModelForm):
         fields = [
             "narrative",
             "terms",
+            "day",
             "occurred_on",
             "occurred_at",
             "approximate",
@@ -86,7 +90,7 @@ class ReportForm(AnotherPersonForm, ModelForm):
             "officers_only": "Keep this from the unit's manager, for example because it involves them",
         }
         help_texts = {"patient_reference": "A hospital number, not a name."}
-        widgets = {"occurred_on": DateInput, "occurred_at": forms.TimeInput({"type": "time"})}
+        widgets = {"occurred_on": DayOrDateInput, "occurred_at": forms.TimeInput({"type": "time"})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -104,6 +108,10 @@ class ReportForm(AnotherPersonForm, ModelForm):
     def own_questions(self) -> list[forms.BoundField]:
         """Those of the hospital's that every reporter is asked. The term picker draws a term's."""
         return fields_always_asked(self.data)
+
+    def tells_what_to_do(self) -> bool:
+        """These two answers are folded away until one is given."""
+        return bool(self["immediate_action"].value() or self["prevention"].value())
 
     def identity_choices(self) -> list[tuple[Any, str]]:
         """Each radio button, with what choosing it means."""
@@ -124,6 +132,7 @@ class ReportForm(AnotherPersonForm, ModelForm):
             "name": self.cleaned_data["name"],
             "other_people": self.other_people(),
             "answers": answers_to_file(terms, self.data),
+            "uploads": self.usable_photos(),
         }
 
     def _term_typed_whole(self) -> list[Term]:

@@ -93,6 +93,7 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
 
 class OwnReportSerializer(serializers.ModelSerializer[Report]):
     terms = serializers.SerializerMethodField()
+    reference = serializers.CharField(source="event.reference", read_only=True)
     progress = serializers.SerializerMethodField()
     other_people = ReportedPersonSerializer(many=True)
     answers = AnswerSerializer(many=True)
@@ -102,6 +103,7 @@ class OwnReportSerializer(serializers.ModelSerializer[Report]):
         model = Report
         fields = [
             "id",
+            "reference",
             *TOLD_FIELDS,
             *CIRCUMSTANCES,
             "told_by",

@@ -19,6 +19,7 @@ from pse_reporting.web.report.identity import (
     require_the_person_shown,
     would_be_anonymous,
 )
+from pse_reporting.web.report.when_and_where import unit_in_address
 from pse_reporting.web.shared.forms import as_uuid
 from pse_reporting.web.shared.requests import address_of, go_to, is_htmx, user_of
 from pse_reporting.web.shared.shared_computers.visits import is_replayed, keep_visit, visit_of
@@ -34,7 +35,7 @@ def report(request: HttpRequest) -> HttpResponse:
         return _draw_empty_form(request)
     if is_finishing(request):
         return sign_out(request)
-    form = ReportForm(request.POST)
+    form = ReportForm(request.POST, request.FILES)
     step = request.POST.get("step", "send")
     sends_with_a_sign_in = _has_a_sign_in_to_use(request, form)
     # A report that history sends again may never have arrived, so it goes on. Nothing else does.
@@ -56,7 +57,7 @@ def is_finishing(request: HttpRequest) -> bool:
 
 def redraw_stale_form(request: HttpRequest) -> HttpResponse:
     """For a report whose CSRF token is out of date."""
-    form = ReportForm(request.POST).as_unchecked()
+    form = ReportForm(request.POST, request.FILES).as_unchecked()
     keep_promised_identity(request, form)
     form.add_error(None, "This page was open for a long time. Your text is safe: check it and send it again.")
     return _draw(request, form, status=403)
@@ -64,7 +65,8 @@ def redraw_stale_form(request: HttpRequest) -> HttpResponse:
 
 def _draw_empty_form(request: HttpRequest) -> HttpResponse:
     identity = Identity.NAMED if user_of(request) else ""
-    return _draw(request, ReportForm(initial={"identity": identity, "form": request.GET.get("form")}))
+    initial = {"identity": identity, "form": request.GET.get("form"), "unit": unit_in_address(request)}
+    return _draw(request, ReportForm(initial=initial))
 
 
 def _has_a_sign_in_to_use(request: HttpRequest, form: ReportForm) -> bool:
@@ -121,6 +123,7 @@ def _file(request: HttpRequest, form: ReportForm) -> HttpResponse:
         return _draw(request, form, with_new_key=True)
     if is_replayed(request) and not receipt.is_new:
         return go_to(request, "report")  # Its reporter has left, and the next person must not see it.
+    form.tell_of_photos_left_out(request)
     return go_to_receipt(request, receipt.code)
 
 
@@ -134,6 +137,7 @@ def _draw(
 ) -> HttpResponse:
     if is_replayed(request):
         return go_to(request, "report")
+    form.ask_for_the_photos_again(request)
     narrative = form["narrative"].value() or ""
     term_ids = form["terms"].value() or []
     context = {

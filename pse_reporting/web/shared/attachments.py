@@ -18,7 +18,7 @@ from pse_reporting.limits import ATTACHMENT_BYTES
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.shared_computers.visits import Page
 
-_ACCEPTED = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif,application/pdf"
+ACCEPTED_FILES = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif,application/pdf"
 
 
 class AttachmentField(forms.FileField):
@@ -32,7 +32,7 @@ class AttachmentField(forms.FileField):
                 "location are removed; what it shows is not."
             ),
             widget=forms.FileInput(
-                {"accept": _ACCEPTED, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
+                {"accept": ACCEPTED_FILES, "data-most-bytes": ATTACHMENT_BYTES, "data-too-large": TOO_LARGE}
             ),
         )
 

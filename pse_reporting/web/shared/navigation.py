@@ -121,6 +121,7 @@ _SECTIONS = {
         _Offer("Checklist", "checklist", Permission.ADMINISTER),
         _Offer("People", "users", Permission.ADMINISTER),
         _Offer("Units", "units", Permission.ADMINISTER),
+        _Offer("Posters", "posters", Permission.ADMINISTER),
         _Offer("Routes", "routes", Permission.ADMINISTER),
         _Offer("From imports", "import-additions", Permission.ADMINISTER),
         _Offer("Alerts and deadlines", "rules", Permission.ADMINISTER),

@@ -10,18 +10,18 @@ from pse_reporting.events.scales.queries import Step, scales
 
 
 class HarmRadios(forms.RadioSelect):
-    """Each level has the hospital's definition under its name."""
+    """Each level has its definition under its name."""
 
     def create_option(self, name: str, value: Any, label: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
         level = scales().harm.get(value)
-        if level and level.definition:
-            label = format_html('{} <small class="d-block">{}</small>', label, level.definition)
+        if level:
+            label = format_html('{} <small class="d-block">{}</small>', label, level.meaning)
         return super().create_option(name, value, label, *args, **kwargs)
 
 
 def harm_definitions() -> str:
     """Help for a list that has no room for them beside each level."""
-    defined = [(level.name, level.definition) for level in scales().harm.values() if level.definition]
+    defined = [(level.name, level.meaning) for level in scales().harm.values()]
     return format_html_join("", '<span class="d-block"><b>{}:</b> {}</span>', defined)
 
 

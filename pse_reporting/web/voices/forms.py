@@ -7,7 +7,9 @@ from django import forms
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Contact, Relationship, Report
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
+from pse_reporting.web.report.photos import PhotosForm
+from pse_reporting.web.report.when_and_where import DayOrDateInput, day_field
+from pse_reporting.web.shared.fields import TextField, offer_units
 from pse_reporting.web.shared.forms import ModelForm
 
 _RELATIONSHIPS = {
@@ -18,13 +20,14 @@ _RELATIONSHIPS = {
 }
 
 
-class PublicReportForm(ModelForm):
+class PublicReportForm(PhotosForm, ModelForm):
     narrative = TextField(
         label="What happened?",
         help_text="Use your own words. This is the only question that you must answer.",
         rows=6,
         error_messages={"required": "Tell us what happened. A sentence is enough."},
     )
+    day = day_field()
     told_by = forms.ChoiceField(
         label="Who are you to the patient?",
         choices=list(_RELATIONSHIPS.items()),
@@ -54,12 +57,13 @@ class PublicReportForm(ModelForm):
     class Meta:
         model = Report
         fields = ["narrative", "told_by", "unit", "occurred_on"]
-        labels = {"unit": "Where did it happen?", "occurred_on": "When did it happen?"}
-        widgets = {"occurred_on": DateInput}
+        labels = {"unit": "Where did it happen?", "occurred_on": "Date"}
+        widgets = {"occurred_on": DayOrDateInput}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         offer_units(self.fields["unit"], Unit.objects.filter(is_open=True), "Not sure, or somewhere else")
+        self.fields["day"].label = "When did it happen?"
 
     def filing(self) -> dict[str, Any]:
         """The arguments of `file_public_report` that come from the answers."""
@@ -68,4 +72,5 @@ class PublicReportForm(ModelForm):
             "way": self.cleaned_data["way"],
             "details": self.cleaned_data["details"],
             "name": self.cleaned_data["name"],
+            "uploads": self.usable_photos(),
         }

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from pse_reporting.accounts.actions import ThrottledError, spend_filing
 from pse_reporting.events.actions import KeyUsedError, file_public_report
 from pse_reporting.web.receipt.views import go_to_receipt
+from pse_reporting.web.report.when_and_where import unit_in_address
 from pse_reporting.web.shared.forms import as_uuid
 from pse_reporting.web.shared.requests import address_of, go_to, is_htmx
 from pse_reporting.web.shared.shared_computers.visits import is_replayed, keep_visit, visit_of
@@ -16,8 +17,8 @@ from pse_reporting.web.voices.forms import PublicReportForm
 
 def public_report(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _draw(request, PublicReportForm())
-    form = PublicReportForm(request.POST)
+        return _draw(request, PublicReportForm(initial={"unit": unit_in_address(request)}))
+    form = PublicReportForm(request.POST, request.FILES)
     try:
         spend_filing(None, address_of(request))  # This comes first, so that refusals count too.
     except ThrottledError as refusal:
@@ -31,7 +32,7 @@ def public_report(request: HttpRequest) -> HttpResponse:
 
 def redraw_stale_public_form(request: HttpRequest) -> HttpResponse:
     """For a report whose CSRF token is out of date."""
-    form = PublicReportForm(request.POST).as_unchecked()
+    form = PublicReportForm(request.POST, request.FILES).as_unchecked()
     form.add_error(None, "This page was open for a long time. Your words are safe: please send them again.")
     return _draw(request, form, status=403)
 
@@ -44,6 +45,7 @@ def _file(request: HttpRequest, form: PublicReportForm) -> HttpResponse:
         return _draw(request, form, with_new_key=True)
     if is_replayed(request) and not receipt.is_new:
         return go_to(request, "public-report")  # Its teller has left, and the next person must not see it.
+    form.tell_of_photos_left_out(request)
     return go_to_receipt(request, receipt.code)
 
 
@@ -52,6 +54,7 @@ def _draw(
 ) -> HttpResponse:
     if is_replayed(request):
         return go_to(request, "public-report")
+    form.ask_for_the_photos_again(request)
     context = {
         "form": form,
         "key": uuid4() if with_new_key else as_uuid(request.POST.get("key")),

@@ -34,6 +34,7 @@ class HarmLevelsForm(OverwritingForm):
             self.fields[f"{grade}-name"] = _name_field(level.name)
             self.fields[f"{grade}-definition"] = TextField(
                 label=f"Your definition of “{level.name}”",
+                help_text=f"If you leave it empty, staff read: “{level.meaning}”",
                 rows=2,
                 max_length=DEFINITION_LENGTH,
                 required=False,
