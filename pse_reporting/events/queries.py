@@ -40,7 +40,6 @@ from pse_reporting.events.tag_lists import (
     tags_as_filed,
     tags_by_axis,
     tags_for_a_lesson,
-    tags_on_reporter_axes,
     tags_to_triage,
 )
 from pse_reporting.events.term_changes import draft_changes
@@ -100,7 +99,6 @@ __all__ = [
     "tags_as_filed",
     "tags_by_axis",
     "tags_for_a_lesson",
-    "tags_on_reporter_axes",
     "tags_to_triage",
     "units_in_scope",
     "untagged_events",

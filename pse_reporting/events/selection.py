@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 from urllib.parse import urlencode
 
 from django.db import models
@@ -23,6 +23,25 @@ from pse_reporting.events.places.choosing import PlacedBy
 from pse_reporting.events.questions.searching import answered
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.taxonomy.models import Question, Term
+
+# Besides these, each of `terms` and each narrowing is a condition of its own.
+_FIELDS_OF_EACH_CONDITION = (
+    ("words",),
+    ("any_terms",),
+    ("not_terms",),
+    ("units",),
+    ("not_units",),
+    ("placed_by",),
+    ("harms",),
+    ("least_harm",),
+    ("not_harms",),
+    ("kinds",),
+    ("not_kinds",),
+    ("statuses",),
+    ("question", "answer"),
+    ("untagged",),
+    ("since", "until"),
+)
 
 
 class DatedBy(models.TextChoices):
@@ -149,10 +168,25 @@ class Selection:
     def sentence(self) -> str:
         """As in "Events about “Patient falls”, found in Alder ward, that happened in March 2026."."""
         noun = "Linked and set-aside reports" if self.uncounted else "Events"
-        phrases = [phrase for phrase in self._phrases() if phrase]
-        if not phrases:
-            return f"All {noun.lower()}."
-        return f"{noun} {', '.join(phrases)}."
+        conditions = self._in_words()
+        return f"{noun} {conditions}." if conditions else f"All {noun.lower()}."
+
+    def parts(self) -> Iterator[tuple[str, Self]]:
+        """The words for each of its conditions, with the selection that is left without that one."""
+        for term in self.terms:
+            others = tuple(other for other in self.terms if other != term)
+            yield Selection(terms=(term,))._in_words(), replace(self, terms=others)
+        nothing = Selection()
+        for fields in _FIELDS_OF_EACH_CONDITION:
+            chosen = {name: getattr(self, name) for name in fields}
+            unset = {name: getattr(nothing, name) for name in fields}
+            if chosen != unset:
+                yield self._with_only(chosen)._in_words(), replace(self, **unset)
+        if self.uncounted:
+            yield "that are linked or set aside", replace(self, uncounted=False)
+        for narrowing in self.narrowings:
+            rest = tuple(other for other in self.narrowings if other is not narrowing)
+            yield narrowing.phrase(), replace(self, narrowings=rest)
 
     def parameters(self) -> list[tuple[str, str]]:
         """What `SelectionFilter` reads back as this selection."""
@@ -221,6 +255,14 @@ class Selection:
             yield ~Q(duplicate_of=None, set_aside="")
         for narrowing in self.narrowings:
             yield narrowing.condition()
+
+    def _with_only(self, fields: dict[str, Any]) -> "Selection":
+        """It keeps what says how those fields are read."""
+        alone = Selection(dated_by=self.dated_by, **fields)
+        return replace(alone, placed_by=self.placed_by) if alone.units or alone.not_units else alone
+
+    def _in_words(self) -> str:
+        return ", ".join(phrase for phrase in self._phrases() if phrase)
 
     def _phrases(self) -> Iterator[str]:
         yield from words_for.terms(self.terms, self.any_terms, self.not_terms)

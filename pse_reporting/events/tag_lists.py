@@ -1,6 +1,5 @@
 """An event's tags, picked out or grouped for each place that uses them."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
 
@@ -20,16 +19,6 @@ def tags_as_filed(event: Event) -> list[Term]:
     terms = catalogue().terms
     first_sources = (Source.REPORTER, Source.IMPORT)
     return [terms[tag.term_id] for tag in event.annotations.all() if tag.source in first_sources]
-
-
-def tags_on_reporter_axes(events: Iterable[Event]) -> dict[Event, list[Term]]:
-    """For each event, its tags on the axes that the report form asks about."""
-    terms = catalogue()
-    axes = terms.reporter_axes()
-    by_event = {}
-    for event in events:
-        by_event[event] = [term for term in _tags(event, terms) if term.axis in axes]
-    return by_event
 
 
 def tags_to_triage(event: Event) -> list[Term]:

@@ -11,7 +11,6 @@ from pse_reporting.reviews.duties.owed import (
     owed_stages,
     stages_visible_to,
     still_owed_in_words,
-    warn_until,
 )
 
 __all__ = [
@@ -29,5 +28,4 @@ __all__ = [
     "stages_of",
     "stages_visible_to",
     "still_owed_in_words",
-    "warn_until",
 ]

@@ -5,11 +5,10 @@ from pse_reporting.reviews.triage.flags import flags_of
 from pse_reporting.reviews.triage.inbox import (
     id_of_next_in_inbox,
     inbox_of,
-    inbox_rows,
     open_events,
-    with_inbox_details,
 )
 from pse_reporting.reviews.triage.likely_duplicates import likely_duplicates
+from pse_reporting.reviews.triage.listed_events import ListedEvent, as_listed, sorted_by
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
 from pse_reporting.reviews.triage.needs import Need, Needing
 from pse_reporting.reviews.triage.people import fields_for_officers
@@ -20,21 +19,22 @@ from pse_reporting.reviews.triage.updating import FACTS, GRADES
 __all__ = [
     "FACTS",
     "GRADES",
+    "ListedEvent",
     "Need",
     "Needing",
+    "as_listed",
     "awaits_acknowledgement",
     "can_be_shown_to_managers_again",
     "fields_for_officers",
     "flags_of",
     "id_of_next_in_inbox",
     "inbox_of",
-    "inbox_rows",
     "is_kept_from_managers",
     "likely_duplicates",
     "open_events",
     "other_reports_of",
+    "sorted_by",
     "units_with_no_officer_but_their_manager",
     "who_reads_a_copy",
     "who_reads_a_message",
-    "with_inbox_details",
 ]

@@ -1,5 +1,6 @@
 """The filter form of a page, and the events that it chooses."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.text import capfirst
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.queries import Selection, units_in_scope
@@ -32,13 +34,22 @@ _MARK_FIELDS = (
     "needs",
 )
 # These say how a page shows its events.
-_PAGE_PARAMETERS = ("all", "order")
+_PAGE_PARAMETERS = ("all", "order", "sort")
 
 _TICKED_FIELDS = ("unit", "not_unit", "harm", "not_harm", "kind", "not_kind", "status")
 _LEAVING_OUT_FIELDS = ("not_terms", "not_unit", "not_harm", "not_kind")
 _LISTED_FIELDS = ("any_mentions", "not_mentions", "affected", "not_affected", "weekdays")
 _ORIGIN_AND_REFERENCE_FIELDS = ("origin", "reference_type", "typed_reference")
 _RARER_FIELDS = ("status", "mentions", *_LISTED_FIELDS, "question", "answer", "untagged")
+
+# A condition's words follow "Events" in a sentence. On a chip they stand alone.
+_JOINING_WORDS = re.compile(r"^that (are |were )?")
+
+
+@dataclass(frozen=True)
+class Chip:
+    words: str
+    query_without_it: str
 
 
 @dataclass(frozen=True)
@@ -93,10 +104,24 @@ class PageFilter:
     def uses_origin_or_references(self) -> bool:
         return self._uses(*_ORIGIN_AND_REFERENCE_FIELDS)
 
+    def chips(self) -> list[Chip]:
+        parts = self.selection.parts() if self.selection else ()
+        return [Chip(capfirst(_JOINING_WORDS.sub("", words)), self._query_for(rest)) for words, rest in parts]
+
     def regroupings(self) -> QuerySet[Regrouping]:
         """The changes to the taxonomy that changed these counts."""
         terms = (*self.selection.wanted_terms, *self.selection.not_terms) if self.selection else ()
         return Regrouping.objects.filter(affects__in=terms).distinct()
+
+    def _query_for(self, selection: Selection) -> str:
+        """This page with another selection. It keeps the page's other options, and starts at the top."""
+        query = self.query.copy()
+        for name in (*self.form.fields, *(f"{name}-do" for name in TERM_FIELDS)):
+            query.pop(self.form.add_prefix(name), None)
+        query.pop("page", None)
+        for name, value in selection.parameters():
+            query.appendlist(self.form.add_prefix(name), value)
+        return query.urlencode()
 
     def _uses(self, *names: str) -> bool:
         return any(self.form[name].data or self._sent(f"{name}-do") for name in names)
@@ -129,6 +154,7 @@ def _fit_for_a_page(form: forms.Form, user: User) -> None:
     fields: dict[str, Any] = form.fields
     for field in fields.values():
         field.help_text = ""
+    fields["q"].widget.attrs["placeholder"] = fields["q"].label
     fields["since"].widget = DateInput()
     fields["until"].widget = DateInput()
     fields["question"].widget.choices = _questions_by_set(as_id(form["question"].data))

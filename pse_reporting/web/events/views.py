@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -21,7 +20,6 @@ from pse_reporting.events.queries import (
     scope_of,
     tags_as_filed,
     tags_by_axis,
-    tags_on_reporter_axes,
     visible_to,
     with_details,
 )
@@ -30,13 +28,14 @@ from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.privacy.queries import DueToBeDeleted
 from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
-from pse_reporting.reviews.corrective_actions.queries import actions_of_event, ids_seen_before
+from pse_reporting.reviews.corrective_actions.queries import actions_of_event
 from pse_reporting.reviews.duties.queries import deadlines_of, stages_of
 from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
 from pse_reporting.reviews.triage.queries import is_kept_from_managers
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.filters import filter_context, page_filter
 from pse_reporting.web.events.forms import TagsForm
+from pse_reporting.web.events.table import sorted_page
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -45,6 +44,9 @@ from pse_reporting.web.shared.outcomes import say_what_was_done
 from pse_reporting.web.similar_cases.views import similar_context
 
 EVENTS_A_PAGE = 25
+
+# The tabs, each under the heading of its list.
+_LISTS = {"Events": "?", "Good care": "?kind=good_care", "Linked and set-aside reports": "?uncounted=1"}
 
 
 @needs(Permission.READ_FIGURES)
@@ -57,7 +59,7 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
     answer = None if chosen.is_a_list_of_its_own else answer_if_asked(request, user)
     if answer:
         return answer
-    context = {**filter_context(chosen), "heading": _list_heading(chosen.selection)}
+    context = {**filter_context(chosen), "heading": _list_heading(chosen.selection), "lists": _LISTS}
     if chosen.selection:
         context.update(_listing(request, user, chosen.selection))
     return render(request, "events/list.html", context)
@@ -67,14 +69,11 @@ def _listing(request: HttpRequest, user: User, selection: Selection) -> dict[str
     events = selection.events_for(user)
     # A late report of an old event is still news, so the usual order is that of reporting.
     order = DatedBy.HAPPENED if request.GET.get("order") == DatedBy.HAPPENED else DatedBy.REPORTED
-    pages = Paginator(order.newest_first(with_details(events)), EVENTS_A_PAGE)
-    page = pages.get_page(request.GET.get("page"))
+    page = sorted_page(request, order.newest_first(events), EVENTS_A_PAGE)
     return {
         "page": page,
         "order": order,
         "chart_query": _from_the_first_month(selection, events).query_string(),
-        "tags_by_event": tags_on_reporter_axes(page),
-        "ids_seen_before": ids_seen_before(user, list(page)),
     }
 
 

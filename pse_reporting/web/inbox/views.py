@@ -2,11 +2,10 @@
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import answers_owed
 from pse_reporting.reviews.triage.actions import (
@@ -16,8 +15,9 @@ from pse_reporting.reviews.triage.actions import (
     save_filter,
     step_for_each,
 )
-from pse_reporting.reviews.triage.queries import inbox_of, inbox_rows, open_events, with_inbox_details
+from pse_reporting.reviews.triage.queries import inbox_of, open_events
 from pse_reporting.web.events.filters import filter_context, page_filter
+from pse_reporting.web.events.table import sorted_page
 from pse_reporting.web.inbox.forms import BulkForm
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id
@@ -34,17 +34,26 @@ def inbox(request: HttpRequest, user: User) -> HttpResponse:
     unfiltered = open_events(user) if "all" in request.GET else inbox_of(user)
     chosen = page_filter(request, user)
     events = chosen.selection.apply(unfiltered, user) if chosen.selection else unfiltered.none()
-    page = Paginator(with_inbox_details(events), _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    page = sorted_page(request, events, _EVENTS_A_PAGE)
+    saved_filters = list(user.saved_filters.all())
+    shown_query = _shown_query(request)
     context = {
         **filter_context(chosen),
         "page": page,
-        "rows": inbox_rows(user, list(page)),
-        "saved_filters": user.saved_filters.all(),
+        "saved_filters": saved_filters,
+        "shown_filter": next((saved for saved in saved_filters if saved.query == shown_query), None),
+        # The keys work at once, unless there is a message to hear first.
+        "takes_focus": not (request.GET or messages.get_messages(request)),
         "answers_owed": answers_owed(user).count(),
         "bulk": BulkForm(),
-        "today": today(),
     }
     return render(request, "inbox/inbox.html", context)
+
+
+def _shown_query(request: HttpRequest) -> str:
+    query = request.GET.copy()
+    query.pop("page", None)
+    return query.urlencode()
 
 
 def _follow_button(request: HttpRequest, user: User) -> None:
@@ -61,10 +70,8 @@ def _follow_button(request: HttpRequest, user: User) -> None:
 
 def _save_shown_filter(request: HttpRequest, user: User) -> None:
     name = request.POST.get("name", "").replace("\0", "").strip()
-    query = request.GET.copy()
-    query.pop("page", None)
     try:
-        save_filter(user=user, name=name, query=query.urlencode())
+        save_filter(user=user, name=name, query=_shown_query(request))
     except ValidationError:
         messages.error(request, "Give the filter a name of at most 60 characters.")
 

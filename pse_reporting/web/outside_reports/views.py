@@ -45,7 +45,8 @@ def outside_reports(request: HttpRequest, user: User) -> HttpResponseBase:
     if "download" in request.GET:
         about = f"Outside reports that went, or are due, from {since} to {until}."
         return _download(user, deadlines, about, name=f"outside-reports-{since}-to-{until}")
-    page = Paginator(deadlines, _REPORTS_A_PAGE).get_page(request.GET.get("page"))
+    with_subjects = deadlines.prefetch_related("event__reports", "event__annotations")
+    page = Paginator(with_subjects, _REPORTS_A_PAGE).get_page(request.GET.get("page"))
     reports = [report_of(deadline) for deadline in page]
     context = {"form": form, "page": page, "reports": reports, "today": today()}
     return render(request, "outside_reports/list.html", context)

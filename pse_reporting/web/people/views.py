@@ -3,7 +3,6 @@
 from functools import partial
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,9 +12,10 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.models import Event, Person
 from pse_reporting.events.people.queries import other_events_of, person_in_words
-from pse_reporting.events.queries import newest_first, require_oversight, scope_of, visible_to, with_details
+from pse_reporting.events.queries import newest_first, require_oversight, scope_of, visible_to
 from pse_reporting.reviews.triage.actions import add_person, correct_person, remove_person
 from pse_reporting.web.events.refusals import latest_if_refused
+from pse_reporting.web.events.table import sorted_page
 from pse_reporting.web.people.forms import PersonForm, RemovalForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -87,8 +87,7 @@ def remove(request: HttpRequest, user: User, pk: int, person_pk: int) -> HttpRes
 def patients_events(request: HttpRequest, user: User, pk: int, person_pk: int) -> HttpResponse:
     event = _event(user, pk)
     patient = get_object_or_404(event.people, pk=person_pk)
-    events = newest_first(with_details(other_events_of(user, patient)))
-    page = Paginator(events, _EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    page = sorted_page(request, newest_first(other_events_of(user, patient)), _EVENTS_A_PAGE)
     return render(request, "people/other_events.html", {"event": event, "patient": patient, "page": page})
 
 

@@ -106,7 +106,7 @@ def test_late_report_of_severe_harm_leads_the_first_page(cast, file, browser):
     file(narrative="Found in a review of notes", harm="severe", occurred_on=today() - timedelta(days=280))
     for _ in range(EVENTS_A_PAGE):
         file(occurred_on=today())
-    first = page_at(browser(cast.officer), "/events/").select_one(".listing li").text
+    first = page_at(browser(cast.officer), "/events/").select_one("#events tr").text
     assert "Found in a review of notes" in first
     assert f"Reported {today().day} {today():%b %Y}" in first
 
@@ -115,8 +115,8 @@ def test_list_can_be_ordered_by_when_events_happened(cast, file, browser):
     file(narrative="The later one", occurred_on=today())
     file(occurred_on=LONG_AGO)
     officer = browser(cast.officer)
-    reordered = page_at(officer, link(page_at(officer, "/events/"), "Order by when they happened"))
-    assert "The later one" in reordered.select_one(".listing li").text
+    reordered = page_at(officer, "/events/?order=happened")
+    assert "The later one" in reordered.select_one("#events tr").text
 
 
 def test_api_orders_by_when_events_happened_unless_told(cast, file, api):
