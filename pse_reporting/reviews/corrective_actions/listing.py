@@ -1,10 +1,10 @@
 """Listing corrective actions: by a filter, as a table to download, and on an event's page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Count, Q, QuerySet, When
 
 from ontology.tables import Writable, write_table
 from pse_reporting.accounts.models import Installation, Unit, User, today
@@ -71,6 +71,10 @@ def _standing(name: str) -> Q:
     return conditions[name]
 
 
+def count_actions_by_standing(actions: QuerySet[Action], standings: Iterable[str]) -> dict[str, int]:
+    return actions.aggregate(**{name: Count("pk", filter=_standing(name)) for name in standings})
+
+
 def _for_unit(user: User, unit: Unit) -> QuerySet[Action]:
     """Those that name it, or name none and follow an event there that the user may see."""
     events = visible_to(user, uncounted=True).filter(unit=unit)
@@ -81,10 +85,12 @@ def actions_to_list(user: User) -> QuerySet[Action]:
     """What is still to do, or is due for its check, comes first, and of that the user's own.
 
     Then come those that were done, the latest first, and last the dropped ones.
+    Each has an `owed_on`: the day for its next step, if it has one.
     """
     is_owed = owed.TO_DO | owed.to_check_by(today())
     settled_on = Case(When(is_owed, then=None), default="done_on")
     actions = actions_visible_to(user).select_related("owner").alias(is_someone_elses=~Q(owner=user))
+    actions = actions.annotate(owed_on=Case(When(owed.TO_DO | owed.TO_CHECK, then=owed.OWED_ON)))
     return actions.order_by(
         "dropped", settled_on.desc(nulls_first=True), "is_someone_elses", owed.OWED_ON, "pk"
     )

@@ -13,6 +13,7 @@ from pse_reporting.reviews.corrective_actions.listing import (
     ActionFilter,
     actions_of_event,
     actions_to_list,
+    count_actions_by_standing,
 )
 from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS, may_plan_alone
 from pse_reporting.reviews.corrective_actions.precedents import cases_like, prefetch_seen_reviews
@@ -42,6 +43,7 @@ __all__ = [
     "actions_visible_to",
     "cases_like",
     "chart_of",
+    "count_actions_by_standing",
     "ids_seen_before",
     "is_reviewer_of",
     "may_plan_alone",

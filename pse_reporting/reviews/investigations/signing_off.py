@@ -1,19 +1,16 @@
 """Signing a review off, and reopening it."""
 
-from collections.abc import Iterator
-
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
-from pse_reporting.events.models import Event, Status
+from pse_reporting.events.models import Status
 from pse_reporting.reviews.investigations.leading import pass_lead
-from pse_reporting.reviews.investigations.responding import awaits_its_review, responses_behind
+from pse_reporting.reviews.investigations.readiness import events_that_close_with, sign_off_tasks
 from pse_reporting.reviews.investigations.reviewing import lock_review
 from pse_reporting.reviews.investigations.sight import lead_if_able, oversees_review, sees_review
 from pse_reporting.reviews.investigations.teams import is_barred_from_signing
-from pse_reporting.reviews.investigations.templates import sections_of
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.triage.life_cycle import changing
@@ -30,46 +27,23 @@ def sign_off(
         raise PermissionDenied
     if is_barred_from_signing(officer, review):
         raise ValidationError("You have led this full investigation, so another officer must sign it off.")
-    if not review.findings.strip():
-        raise ValidationError("Write the findings before signing off.")
+    left_to_do = [task for task in sign_off_tasks(review) if task.lack]
+    required = [task.lack for task in left_to_do if task.is_required]
+    if required:
+        raise ValidationError(required)
     events = list(review.events.order_by("pk"))
     with changing(*events, by=officer):
         editing.apply(officer, review, {"signed_off_by": officer, "signed_off_on": today()})
-        still_open = [event for event in events if event.is_open]
-        review.finished_events.set(still_open)
-        to_close = [event for event in still_open if not event.reviews.filter(signed_off_on=None).exists()]
-        warnings = [
-            *_of_missing_investigations(review),
-            *_of_what_is_unanswered(review),
-            *_of_unread_replies(to_close),
-        ]
-        if warnings:
-            editing.confirm(" ".join(warnings), confirmed=confirmed)
+        review.finished_events.set(event for event in events if event.is_open)
+        closing = set(events_that_close_with(review))
+        to_close = [event for event in events if event in closing]
+        if left_to_do:
+            editing.confirm(" ".join(task.lack for task in left_to_do), confirmed=confirmed)
         if outcome:
             tell_outcome(officer, events, outcome)
         for event in to_close:
             editing.apply(officer, event, {"status": Status.CLOSED})
     _tell_lead(officer, review, "A review that you lead has been signed off.")
-
-
-def _of_missing_investigations(review: Review) -> Iterator[str]:
-    owed = [str(response.event) for response in responses_behind(review) if awaits_its_review(response)]
-    if owed:
-        yield f"A full investigation was chosen for {', '.join(owed)}, and this review is not one."
-
-
-def _of_what_is_unanswered(review: Review) -> Iterator[str]:
-    if review.family_questions.filter(answer="").exists():
-        yield "A question from the family has no answer."
-    empty = [f"“{heading.title}”" for heading, text in sections_of(review).items() if not text]
-    if empty and review.kind == Review.Kind.INVESTIGATION:
-        yield f"Nothing is written under {', '.join(empty)}."
-
-
-def _of_unread_replies(events: list[Event]) -> Iterator[str]:
-    replied = [str(event) for event in events if event.has_reply]
-    if replied:
-        yield f"Nobody has acted since a reporter last added to {', '.join(replied)}. Have you read it?"
 
 
 @transaction.atomic

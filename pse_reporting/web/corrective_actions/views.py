@@ -81,8 +81,8 @@ def _plan(request: HttpRequest, user: User, unsaved: Action, afterwards: str) ->
                 units=form.cleaned_data["units"],
             )
             return redirect(afterwards)
-    context = {"form": form, "title": "Add an action", "verb": "Add the action"}
-    return render(request, "shared/forms/page.html", context)
+    context = {"form": form, "action": unsaved, "title": "Add an action", "verb": "Add the action"}
+    return render(request, "corrective_actions/form.html", context)
 
 
 @needs(Permission.READ_EVENTS)
@@ -94,10 +94,11 @@ def edit_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         return redirect("action", pk)
     context = {
         "form": form,
+        "action": action,
         "title": "Change the plan",
         "history": latest_if_refused(form, partial(history_of, action)),
     }
-    return render(request, "shared/forms/page.html", context)
+    return render(request, "corrective_actions/form.html", context)
 
 
 @require_POST

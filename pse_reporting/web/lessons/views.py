@@ -17,7 +17,8 @@ from pse_reporting.matching.search.queries import search_lessons
 from pse_reporting.web.lessons.forms import SearchForm
 from pse_reporting.web.shared.guards import needs
 
-_LESSONS_A_PAGE = 20
+_LESSONS_A_PAGE = 18  # Full rows of two cards, or of three.
+_EVENTS_A_PAGE = 20
 
 
 @needs(Permission.SIGNED_IN)
@@ -32,9 +33,10 @@ def lesson_list(request: HttpRequest, user: User) -> HttpResponse:
 @needs(Permission.SIGNED_IN)
 def lesson_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     lesson = get_object_or_404(readable_lessons(user), pk=pk)
+    events = with_details(visible_to(user).filter(lessons=lesson)).order_by("-day", "-pk")
     context = {
         "lesson": lesson,
-        "events": with_details(visible_to(user).filter(lessons=lesson)).order_by("-day"),
+        "page": Paginator(events, _EVENTS_A_PAGE).get_page(request.GET.get("page")),
         "editable": editable_lessons(user).filter(pk=pk).exists(),
     }
     return render(request, "lessons/lesson.html", context)

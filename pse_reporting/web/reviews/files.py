@@ -34,9 +34,8 @@ def attach(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             attach_to_review(user=user, review=review, upload=form.cleaned_data["file"])
             messages.success(request, "Attached.")
             return redirect("review", pk)
-    return render(
-        request, "shared/forms/page.html", {"form": form, "title": "Attach a file", "verb": "Attach"}
-    )
+    context = {"form": form, "review": review, "title": "Attach a file", "verb": "Attach"}
+    return render(request, "reviews/form.html", context)
 
 
 @needs(Permission.SIGNED_IN)

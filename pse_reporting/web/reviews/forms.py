@@ -87,7 +87,8 @@ class EditForm(_DetailsForm):
     class Meta(_DetailsForm.Meta):
         fields = ["findings", "factors", *_DetailsForm.Meta.fields]
 
-    def __init__(self, user: User, review: Review, *args: Any) -> None:
+    def __init__(self, user: User, review: Review, *args: Any, part: str = "") -> None:
+        """With a `part`, it has only that part's fields."""
         self.sections = sections_of(review)
         super().__init__(user, review, review.events.all(), *args)
         for heading in self.sections:
@@ -97,6 +98,18 @@ class EditForm(_DetailsForm):
         self.order_fields([_SECTION + heading.key for heading in self.sections])
         factor_axes = catalogue().axes_of_kind(AxisKind.CIRCUMSTANCE, AxisKind.REVIEW)
         self.fields["factors"].widget.axes = factor_axes or None
+        self._keep_only(part)
+
+    def _keep_only(self, part: str) -> None:
+        fields_of_parts = {
+            "details": ["title", "kind", "due_on", "team"],
+            "events": ["events"],
+            "factors": ["factors"],
+            "findings": [*(_SECTION + heading.key for heading in self.sections), "findings"],
+        }
+        if part in fields_of_parts:
+            kept = [*fields_of_parts[part], "version", "seen"]
+            self.fields = {name: self.fields[name] for name in kept}
 
     def read_row(self) -> dict[str, Any]:
         answers = {_SECTION + heading.key: text for heading, text in self.sections.items()}
@@ -104,7 +117,8 @@ class EditForm(_DetailsForm):
 
     def changes(self) -> dict[str, Any]:
         changes = dict(self.cleaned_data)
-        changes["sections"] = {heading.key: changes.pop(_SECTION + heading.key) for heading in self.sections}
+        keys = [heading.key for heading in self.sections if _SECTION + heading.key in changes]
+        changes["sections"] = {key: changes.pop(_SECTION + key) for key in keys}
         return changes
 
 

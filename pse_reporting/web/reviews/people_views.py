@@ -82,7 +82,8 @@ def edit_team(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             say_what_was_done(request, "Saved." if changed else None)
             is_still_theirs = reviews_visible_to(user).filter(pk=pk).exists()
             return redirect("review", pk) if is_still_theirs else redirect("home")
-    return render(request, "shared/forms/page.html", {"form": form, "title": "The review's team"})
+    context = {"form": form, "review": review, "title": "The review's team"}
+    return render(request, "reviews/form.html", context)
 
 
 @needs(Permission.READ_EVENTS)
@@ -101,5 +102,10 @@ def family_question(request: HttpRequest, user: User, pk: int, asked: int | None
         with form.showing_errors(), form.overwriting():
             save_family_question(user=user, question=question)
             return redirect(reverse("review", args=[pk], fragment="family"))
-    context = {"form": form, "question": question, "title": "A question from the patient or family"}
+    context = {
+        "form": form,
+        "review": review,
+        "question": question,
+        "title": "A question from the patient or family",
+    }
     return render(request, "reviews/family_question.html", context)

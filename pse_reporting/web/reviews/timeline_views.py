@@ -59,8 +59,8 @@ def edit_step(request: HttpRequest, user: User, pk: int, entry: int) -> HttpResp
         with form.showing_errors():
             accept_steps(user=user, review=review, ids=[step.pk], edits=form.cleaned_data)
             return _to_page(review, page_number)
-    context = {"form": form, "title": "Edit the step", "verb": "Add to the timeline"}
-    return render(request, "shared/forms/page.html", context)
+    context = {"form": form, "review": review, "title": "Edit the step", "verb": "Add to the timeline"}
+    return render(request, "reviews/form.html", context)
 
 
 def _source_context(source: TimelineSource) -> dict[str, Any]:

@@ -1,13 +1,22 @@
 """The addresses of the pages and calls for reviews."""
 
-from pse_reporting.web.reviews import api, files, people_views, response, timeline_api, timeline_views, views
+from pse_reporting.web.reviews import (
+    api,
+    files,
+    list_views,
+    people_views,
+    response,
+    timeline_api,
+    timeline_views,
+    views,
+)
 from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 
 pages = [
     route("reviews/<int:pk>/draft/", timeline_views.proposed_steps, shows.REVIEW, name="review-draft"),
     route("reviews/<int:pk>/draft/<int:entry>/", timeline_views.edit_step, shows.REVIEW, name="review-step"),
-    route("reviews/", views.review_list, shows.MANY_EVENTS, name="reviews"),
+    route("reviews/", list_views.review_list, shows.MANY_EVENTS, name="reviews"),
     route("reviews/new/", views.new_review, shows.MANY_EVENTS, name="new-review"),
     route("reviews/<int:pk>/", views.review_page, shows.REVIEW, name="review"),
     route("reviews/<int:pk>/edit/", views.edit_review, shows.REVIEW, name="edit-review"),

@@ -4,9 +4,10 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
@@ -26,15 +27,16 @@ from pse_reporting.reviews.investigations.actions import (
 from pse_reporting.reviews.investigations.queries import (
     events_of_review,
     is_barred_from_signing,
+    oversees_review,
     proposed_steps_of,
     responses_behind,
-    reviews_to_list,
     reviews_visible_to,
     sections_of,
+    sign_off_tasks,
     suggested_outcome,
     usual_kind_of_review,
 )
-from pse_reporting.reviews.models import Review, TimelineEntry
+from pse_reporting.reviews.models import Action, Review, TimelineEntry
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.events.refusals import latest_if_refused, saying_any_refusal
 from pse_reporting.web.reviews.forms import EditForm, SignOffForm, StartForm, TimelineForm
@@ -44,17 +46,17 @@ from pse_reporting.web.shared.history import history_of
 from pse_reporting.web.shared.outcomes import say_what_was_done
 from pse_reporting.web.shared.requests import as_id
 
-_REVIEWS_A_PAGE = 25
+# Each part of a review is edited by itself: its page's title, and where on the review's page it is.
+_PARTS = {
+    "details": ("The review's title, kind and date", None),
+    "events": ("The review's events", "events"),
+    "factors": ("Contributing factors", "factors"),
+    "findings": ("Write the findings", "findings"),
+}
 
 
 def _review(user: User, pk: int) -> Review:
     return get_object_or_404(reviews_visible_to(user), pk=pk)
-
-
-@needs(Permission.READ_EVENTS)
-def review_list(request: HttpRequest, user: User) -> HttpResponse:
-    page = Paginator(reviews_to_list(user), _REVIEWS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "reviews/list.html", {"page": page})
 
 
 @needs(Permission.READ_EVENTS)
@@ -90,7 +92,7 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         factor = get_object_or_404(Term, pk=as_id(request.POST["factor"]))
         with saying_any_refusal(request):
             add_factor(user=user, review=review, factor=factor)
-            return redirect(f"{request.path}#actions")
+            return redirect(f"{request.path}#factors")
         return redirect("review", pk)
     elif "reopen" in request.POST:
         reopen_review(officer=user, review=review)
@@ -99,8 +101,14 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 
 def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> dict[str, Any]:
+    prefetch_related_objects(
+        [review], "sections", Prefetch("actions", Action.objects.select_related("owner"))
+    )
+    is_barred = is_barred_from_signing(user, review)
     return {
         "review": review,
+        "tasks": [] if review.signed_off_on else sign_off_tasks(review),
+        "may_sign": oversees_review(user, review) and not is_barred,
         "events": events_of_review(review),
         "responses": responses_behind(review),
         "timeline": review.timeline.select_related("source__event"),
@@ -110,10 +118,10 @@ def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> 
         "sections": sections_of(review),
         "family_questions": review.family_questions.all(),
         "files": review.files.defer("data"),
-        "needs_another_signer": is_barred_from_signing(user, review),
+        "needs_another_signer": is_barred,
         "factors": review.factors.all(),
         "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
-        "actions": review.actions.select_related("owner"),
+        "actions": review.actions.all(),
         "recommendations": recommend_for_review(user, review),
         "history": history_of(review),
         "today": today(),
@@ -123,7 +131,9 @@ def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> 
 @needs(Permission.READ_EVENTS)
 def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     review = _review(user, pk)
-    form = EditForm(user, review, posted(request))
+    part = request.GET.get("part", "")
+    title, fragment = _PARTS.get(part, ("Edit the review", None))
+    form = EditForm(user, review, posted(request), part=part)
     if form.is_valid():
         changes = form.changes()
         version = changes.pop("version")
@@ -132,13 +142,14 @@ def edit_review(request: HttpRequest, user: User, pk: int) -> HttpResponse:
                 user=user, review=review, version=version, changes=changes, confirmed=form.confirmed
             )
             say_what_was_done(request, "Saved." if changed else None)
-            return redirect("review", pk)
+            return redirect(reverse("review", args=[pk], fragment=fragment))
     context = {
         "form": form,
-        "title": "Edit the review",
+        "review": review,
+        "title": title,
         "history": latest_if_refused(form, partial(history_of, review)),
     }
-    return render(request, "shared/forms/page.html", context)
+    return render(request, "reviews/form.html", context)
 
 
 @needs(Permission.REVIEW)
@@ -157,6 +168,7 @@ def sign_off_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     context = {
         "form": form,
         "review": review,
+        "tasks": sign_off_tasks(review),
         "title": "Sign off the review",
         "verb": "Sign off",
         "history": latest_if_refused(form, partial(history_of, review)),

@@ -14,9 +14,9 @@ def test_an_overdue_check_is_marked_and_listed_with_what_is_still_to_do(cast, fi
     response = browser(cast.officer).get("/actions/")
 
     assert list(response.context["page"]) == [unchecked, to_do, recent, checked]
-    assert response.text.count("Later check overdue") == 1
+    assert response.text.count("days overdue") == 1
 
 
 def test_a_check_that_is_due_today_is_not_yet_overdue(cast, file, term, browser):
     planned(cast, file(), term, done_on=ago(180), check_on=ago(0))
-    assert "Later check due" in browser(cast.officer).text("/actions/")
+    assert "Due today" in browser(cast.officer).text("/actions/")
