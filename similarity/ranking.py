@@ -228,6 +228,22 @@ class Search:
             for place, row in enumerate(rows)
         ]
 
+    def close_rows(self, allowed: Mask) -> Integers:
+        """Take a mask, shape (rows,), and return the position of every allowed case that is a close match."""
+        if not self._decisive_columns:
+            return np.zeros(0, np.int64)
+        is_decisive = np.isin(np.arange(self._term_axis_count), self._decisive_columns)
+        # A case's best score on those axes is at most the sum of its scores on them.
+        reach = self._terms.reach(is_decisive.astype(np.float64))
+        if self._text and is_decisive.any():
+            needed = _CLOSE_BY_BOTH
+            text_weight = _NARRATIVE_IN_CLOSENESS
+        else:
+            needed = _CLOSE_BY_ONE
+            text_weight = 1.0 if self._text else 0.0
+        rows = self._rows_that_could_score(needed - _TIE_MARGIN, 0, allowed, reach, text_weight)
+        return rows[self._are_close(self._by_axis(rows))]
+
     def _are_close(self, by_axis: Floats) -> Mask:
         term_columns = [column for column in self._decisive_columns if column < self._term_axis_count]
         by_terms = by_axis[:, term_columns].max(axis=1, initial=0)
@@ -249,11 +265,12 @@ class Search:
     def _best_between(self, start: int, stop: int, count: int, allowed: Mask) -> Integers:
         best = _Ranked(rows=np.zeros(0, np.int64), scores=np.zeros(0))
         reach = self._terms.reach(self._weights[: self._term_axis_count])
+        text_weight = float(self._weights[-1]) if self._text else 0.0
         block_size = _FIRST_BLOCK
         while start < stop:
             needed = best.scores[-1] - _TIE_MARGIN if len(best.scores) == count else _LEAST_SCORE
             block = allowed[start : min(start + block_size, stop)]
-            rows = self._rows_that_could_score(needed, start, block, reach)
+            rows = self._rows_that_could_score(needed, start, block, reach, text_weight)
             if len(rows):
                 best = self._rank(
                     np.append(best.rows, rows), np.append(best.scores, self.scores(rows)), count
@@ -262,10 +279,11 @@ class Search:
             block_size = min(_BLOCK_GROWTH * block_size, _LARGEST_BLOCK)
         return best.rows
 
-    def _rows_that_could_score(self, needed: float, start: int, block: Mask, reach: Floats) -> Integers:
+    def _rows_that_could_score(
+        self, needed: float, start: int, block: Mask, reach: Floats, text_weight: float
+    ) -> Integers:
         """The allowed rows of a block whose narrative makes up all that their terms must fall short by."""
         terms = self._base.terms
-        text_weight = float(self._weights[-1]) if self._text else 0.0
         rows, shortfalls = within_reach(
             start, block, terms.starts, terms.terms, terms.confidences, reach, needed, text_weight
         )

@@ -5,6 +5,7 @@ const WEIGHT_CHECKS_MS = [2500, 8000];
 let stale = false;
 let requested = false;
 let usingMouse = false;
+let openIds = [];
 
 const isUnderPointer = () => results.matches(":hover");
 
@@ -46,4 +47,11 @@ results.addEventListener("htmx:beforeSwap", (event) => {
   stale = !event.detail.shouldSwap;
   if (requested) results.focus();
   requested = false;
+  openIds = [...results.querySelectorAll("details[id][open]")].map((details) => details.id);
+});
+
+// What the reader had opened stays open in the new list.
+results.addEventListener("htmx:afterSwap", (event) => {
+  if (event.target !== results) return;
+  for (const id of openIds) document.getElementById(id)?.setAttribute("open", "");
 });

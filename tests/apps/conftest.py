@@ -141,6 +141,11 @@ class Browser(Client):
         assert response.status_code == 200
         return response.getvalue().decode()
 
+    def every_tab(self, event):
+        """All that an event's page shows."""
+        tabs = ("", "handling/", "messages/", "history/")
+        return "".join(self.text(f"/events/{event.pk}/{tab}") for tab in tabs)
+
     def hidden_fields(self, path):
         return dict(re.findall(r'type="hidden" name="([\w-]+)" value="([^"]*)"', self.text(path)))
 

@@ -21,19 +21,21 @@ def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):
     open_event(page, "insulin handover")
     expect(page.locator("#ranked .case").first).to_contain_text("Both involve")
     accessible(page)
+    page.locator("#more-cases > summary").click()
     before = ranked_references(page)
     rejected = page.locator(f"[data-reference={before[0]}]")
     agreed = page.locator(f"[data-reference={before[4]}]")
 
-    rejected.get_by_role("button", name="Disagree").click()
+    rejected.get_by_role("button", name="Not similar").click()
     expect(rejected).to_contain_text("Ruled out.")
     expect(rejected.locator(".case-body")).to_be_hidden()
-    button = agreed.get_by_role("button", name="Agree", exact=True)
+    button = agreed.get_by_role("button", name="Similar", exact=True)
     button.hover()
     place = button.bounding_box()
     button.click()
     expect(agreed).to_contain_text("Pinned.")
     expect(page.locator("#weights-status")).to_contain_text("just moved", timeout=30_000)
+    expect(page.locator("#weights-status .is-gain").first).to_be_visible()
     assert ranked_references(page) == before
     assert button.bounding_box() == place
     accessible(page)
@@ -63,9 +65,12 @@ def test_a_lesson_on_a_retagged_event_reaches_reporters_who_use_its_tag(signed_i
     expect(page.locator(".chosen")).to_contain_text("Overtreatment")
     accessible(page)
     page.get_by_role("button", name="Save tags").click()
+    accessible(page)
+    page.get_by_role("link", name="History").click()
     expect(page.locator("#history")).to_contain_text("As filed: Other")
     accessible(page)
 
+    page.get_by_role("link", name="Overview").click()
     page.get_by_role("link", name="Write a lesson").click()
     page.get_by_label("Title").fill("Ask before ordering")
     page.get_by_label("What happened?").fill("Tests were repeated.")
@@ -91,7 +96,7 @@ def test_a_manager_searches_by_terms_within_their_units(signed_in, accessible):
     page.get_by_text("Narrow the comparison").click()
     page.get_by_label("Harm", exact=True).select_option("mild")
     page.get_by_role("button", name="Find similar cases").click()
-    facts = page.locator("#ranked .facts").all_inner_texts()
+    facts = page.locator("#ranked .case-body").all_inner_texts()
     assert facts
     for line in facts:
         assert "Alder" in line or "Birch" in line

@@ -79,7 +79,7 @@ def test_a_page_left_alone_is_hidden_and_comes_back_with_its_text(signed_in, acc
     accessible(page)
 
     page.clock.install()
-    page.goto("/events/5/note/")
+    page.goto("/events/5/note/?tab=messages")
     page.get_by_label("Note").fill("Half a thought")
     page.context.clear_cookies(name="sessionid")
     page.clock.run_for("16:00")

@@ -55,7 +55,7 @@ def answer_the_question(reporter, code, accessible):
 def start_a_review(officer):
     officer.reload()
     expect(officer.locator(".message-from_reporter")).to_contain_text("The old grey one")
-    officer.get_by_label("Include in the review").first.check()
+    officer.get_by_label("Add to review").first.check()
     press(officer, "Start a review")
     officer.get_by_label("Title").fill("Bed rails")
     press(officer, "Start the review")

@@ -130,6 +130,21 @@ def test_passing_over_cases_never_changes_the_top(measure, monkeypatch):
         assert [match.case for match in search.top(5, allowed)] == expected
 
 
+@pytest.mark.parametrize("measure", Measure)
+def test_passing_over_cases_never_loses_a_close_one(measure):
+    random = np.random.default_rng(0)
+    cases = CaseBase.of(STARTER, [random_case(random) for _ in range(300)])
+    found = 0
+    for axes in [(), (), (NARRATIVE,), ("Safety target", "Clinical area")] * 6:
+        search = cases.search(random_case(random), measure=measure, axes=axes)
+        allowed = random.random(300) < 0.8
+        matches = search.matches(np.flatnonzero(allowed)) if search.axes else []
+        expected = [match.case for match in matches if match.close]
+        assert search.close_rows(allowed).tolist() == expected
+        found += len(expected)
+    assert found
+
+
 @pytest.fixture
 def with_suggestions():
     """A confirmed fall, a suggested one, and an insulin event on which a fall was also suggested."""

@@ -2,21 +2,21 @@
 
 from pse_reporting.matching.feedback.votes import votes_by
 from pse_reporting.matching.feedback.weights import (
+    axis_questions,
     current_weights,
     history_with,
-    last_move,
     shares,
     weighted_axes,
     weights_history,
-    weights_status,
 )
 from pse_reporting.matching.feedback.weights_chart import axis_lines, percentages
+from pse_reporting.matching.feedback.weights_status import weights_status
 
 __all__ = [
     "axis_lines",
+    "axis_questions",
     "current_weights",
     "history_with",
-    "last_move",
     "percentages",
     "shares",
     "votes_by",

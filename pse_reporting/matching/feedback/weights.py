@@ -1,10 +1,7 @@
 """The per-axis weights: the set in force, its history and an officer's controls."""
 
-from dataclasses import dataclass
-
 from django.db import transaction
 from django.db.models import QuerySet
-from django.template.defaultfilters import date
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
@@ -19,35 +16,6 @@ VOTES = "votes"
 _NOTICEABLE_MOVE = 0.0005
 
 
-@dataclass(frozen=True)
-class WeightsStatus:
-    """What a list of similar cases says of the weights."""
-
-    frozen: bool
-    last_move: WeightSet | None
-    just_moved: bool
-
-    @property
-    def last_move_id(self) -> int:
-        return self.last_move.pk if self.last_move else 0
-
-    @property
-    def is_news(self) -> bool:
-        return self.just_moved and not self.frozen
-
-    @property
-    def sentence(self) -> str:
-        if self.frozen:
-            return "The weights are frozen. Votes still pin and rule out."
-        if self.last_move is None:
-            return "The axes have their default weights until votes move them."
-        if not self.just_moved:
-            return f"The weights last moved on {date(self.last_move.day, 'j M Y')}."
-        if self.last_move.officer_id:
-            return "A safety officer has just changed the weights."
-        return "The weights have just moved with the votes."
-
-
 def current_weights() -> WeightSet:
     """The set in force. Until there is one, an unsaved set stands for the default weights."""
     return WeightSet.objects.first() or WeightSet()
@@ -55,13 +23,6 @@ def current_weights() -> WeightSet:
 
 def last_move() -> WeightSet | None:
     return WeightSet.objects.filter(moved=True).first()
-
-
-def weights_status(seen_move_id: int | None = None) -> WeightsStatus:
-    """`seen_move_id` is the status's `last_move_id` when the page that is asking was drawn."""
-    move = last_move()
-    just_moved = move is not None and seen_move_id is not None and move.pk > seen_move_id
-    return WeightsStatus(frozen=current_weights().frozen, last_move=move, just_moved=just_moved)
 
 
 def weights_history() -> QuerySet[WeightSet]:
@@ -77,6 +38,12 @@ def history_with(current: WeightSet) -> QuerySet[WeightSet]:
 
 def weighted_axes() -> list[str]:
     return list(starting_weights())
+
+
+def axis_questions() -> dict[str, str]:
+    """The question that each weighted axis answers, by the axis's name."""
+    terms = catalogue()
+    return {name: terms.question_of(name) for name in weighted_axes()}
 
 
 def starting_weights() -> dict[str, float]:

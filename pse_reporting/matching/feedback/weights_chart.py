@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pse_reporting.matching.feedback.weights import shares, weighted_axes, weights_history
+from pse_reporting.matching.feedback.weights import axis_questions, shares, weighted_axes, weights_history
 from pse_reporting.matching.models import WeightSet
 
 _MOVES_DRAWN = 200
@@ -16,6 +16,8 @@ _HEIGHT = 36
 @dataclass(frozen=True)
 class AxisLine:
     axis: str
+    question: str
+    percent_at_first: float
     percent_now: float
     points: str
     y_of_default_share: float
@@ -29,10 +31,12 @@ def axis_lines(current: WeightSet) -> list[AxisLine]:
     greatest_share = max(max(by_axis.values()) for by_axis in shares_over_time)
 
     lines = []
-    for axis in axes:
+    for axis, question in axis_questions().items():
         own_shares = [by_axis[axis] for by_axis in shares_over_time]
         line = AxisLine(
             axis=axis,
+            question=question,
+            percent_at_first=100 * own_shares[0],
             percent_now=100 * own_shares[-1],
             points=_points(own_shares, greatest_share),
             y_of_default_share=_y_of(own_shares[0], greatest_share),

@@ -129,6 +129,10 @@ class Index:
         """Each row's day, as an ordinal."""
         return np.asarray(self._columns["recency"][rows] >> ID_BITS)
 
+    def harms(self, rows: Integers) -> set[str]:
+        """The grades that any of the rows has."""
+        return {HARMS[place] for place in np.unique(self._columns["harm"][rows])}
+
     def rows_of(self, event_ids: Collection[int]) -> Integers:
         return rows_of_events(self.snapshot, event_ids)
 

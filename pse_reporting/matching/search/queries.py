@@ -11,12 +11,14 @@ from pse_reporting.matching.search.similar import (
     similar_to,
     similar_to_event,
 )
+from pse_reporting.matching.search.track_record import TrackRecord
 
 __all__ = [
     "Filters",
     "Options",
     "SimilarCases",
     "Timing",
+    "TrackRecord",
     "answer_to",
     "ballot_for",
     "matching_lessons",

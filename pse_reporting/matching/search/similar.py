@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
 
+import numpy as np
+
 from ontology import AxisKind, Tags
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
@@ -17,6 +19,7 @@ from pse_reporting.matching.feedback.votes import votes_on
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import Filters, Index, current_index
 from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
+from pse_reporting.matching.search.track_record import TrackRecord, track_record
 from pse_reporting.matching.text.cases import case_of_event, case_of_search, stored_case
 from similarity.measures import DEFAULT_MEASURE, Measure
 from similarity.ranking import NARRATIVE, Case, Match, Search
@@ -84,6 +87,7 @@ class SimilarCases:
     serious: list[SimilarCase] = field(default_factory=list)
     # The closest precedents from before the event, if no other list has one.
     earlier: list[SimilarCase] = field(default_factory=list)
+    record: TrackRecord | None = None
 
     @property
     def precedents(self) -> list[SimilarCase]:
@@ -93,21 +97,6 @@ class SimilarCases:
     def events(self) -> list[Event]:
         cases = [*self.ranked, *self.serious, *self.earlier, *self.further_down, *self.ruled_out]
         return [case.event for case in cases]
-
-    @property
-    def count_before(self) -> int:
-        return self._count(Timing.BEFORE)
-
-    @property
-    def count_on_the_day(self) -> int:
-        return self._count(Timing.SAME_DAY)
-
-    @property
-    def count_since(self) -> int:
-        return self._count(Timing.SINCE)
-
-    def _count(self, timing: Timing) -> int:
-        return sum(case.timing == timing for case in self.precedents)
 
 
 def start_search(index: Index, query: Case, options: Options) -> Search:
@@ -133,8 +122,13 @@ def similar_to(
     )
 
 
-def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases:
-    """The cases that are like an event, with the user's own votes pinning some and ruling others out."""
+def similar_to_event(
+    user: User, event: Event, options: Options, *, with_record: bool = False
+) -> SimilarCases:
+    """The cases that are like an event, with the user's own votes pinning some and ruling others out.
+
+    The track record takes another search.
+    """
     if event.is_good_care:
         return SimilarCases(ranked=[])
     query = case_of_event(event)
@@ -154,7 +148,12 @@ def similar_to_event(user: User, event: Event, options: Options) -> SimilarCases
     next_best = [match for match in best[options.top :] if match.case not in set_apart]
     further_down = _draw_from_further_down(next_best, event, index)
 
-    cases = SimilarCases(ranked=[])
+    record = None
+    if with_record:
+        pinned_rows = np.array([match.case for match in agreed], np.int64)
+        record = track_record(user, event, index, np.append(search.close_rows(allowed), pinned_rows))
+
+    cases = SimilarCases(ranked=[], record=record)
     for case in _as_cases(user, index, query, [*voted_on, *top, *serious, *earlier, *further_down]):
         votable = replace(
             case,

@@ -12,6 +12,7 @@ from pse_reporting.reviews.answers.actions import answer_questions
 from pse_reporting.web.answers.forms import HandlersAnswersForm
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.refusals import latest_if_refused
+from pse_reporting.web.events.tabs import way_back
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
@@ -29,7 +30,7 @@ def edit_answers(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             version = form.cleaned_data["version"]
             changed = answer_questions(user=user, event=event, answers=form.answers, version=version)
             say_what_was_done(request, "The answers are saved." if changed else None)
-            return redirect("event", pk)
+            return redirect(way_back(request, pk))
     context = {
         "form": form,
         "history": latest_if_refused(form, partial(event_history, user, event)),

@@ -60,7 +60,7 @@ def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 @needs(Permission.READ_EVENTS)
 def new_action_for_event(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
-    return _plan(request, user, Action(event=event), reverse("event", args=[pk], fragment="handling"))
+    return _plan(request, user, Action(event=event), reverse("event-handling", args=[pk]))
 
 
 @needs(Permission.READ_EVENTS)

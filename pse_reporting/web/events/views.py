@@ -1,4 +1,4 @@
-"""The event list, an event's page, and correcting its tags."""
+"""The event list, and correcting an event's tags."""
 
 from typing import Any
 
@@ -7,41 +7,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from narrative.assertions import Assertion
-from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.events.actions import retag_event
 from pse_reporting.events.models import Event, Kind
-from pse_reporting.events.places.queries import cross_references_of
 from pse_reporting.events.queries import (
     DatedBy,
     Selection,
-    editable_lessons,
-    scope_of,
-    tags_as_filed,
-    tags_by_axis,
     visible_to,
     with_details,
 )
 from pse_reporting.insights.queries import usual_start
-from pse_reporting.matching.models import Mention
-from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.privacy.queries import DueToBeDeleted
-from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
-from pse_reporting.reviews.corrective_actions.queries import actions_of_event
-from pse_reporting.reviews.duties.queries import deadlines_of, stages_of
-from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
-from pse_reporting.reviews.triage.queries import is_kept_from_managers
-from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.filters import filter_context, page_filter
 from pse_reporting.web.events.forms import TagsForm
 from pse_reporting.web.events.table import sorted_page
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.history import event_history
 from pse_reporting.web.shared.outcomes import say_what_was_done
-from pse_reporting.web.similar_cases.views import similar_context
 
 EVENTS_A_PAGE = 25
 
@@ -93,52 +77,6 @@ def _list_heading(selection: Selection | None) -> str:
     if selection and DueToBeDeleted() in selection.narrowings:
         return "Due to be deleted"
     return "Events"
-
-
-@needs(Permission.READ_EVENTS)
-def event_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    events = with_details(visible_to(user, uncounted=True)).select_related("reading", "assignee", "alert")
-    event = get_object_or_404(events, pk=pk)
-    context = {
-        "harm_in_words": _harm_in_words(event),
-        "own_questions": asked_of_handler(event, situation_of(event)),
-        "tags_by_axis": tags_by_axis(event),
-        "tags_as_filed": tags_as_filed(event),
-        "offers": offers_for(event) if scope_of(user).oversees(event) else [],
-        "mentions": [(mention, _mention_in_words(mention)) for mention in event.mentions.all()],
-        "published_lessons": event.lessons.all(),  # `with_details` has fetched only these.
-        "unpublished_lessons": editable_lessons(user).filter(events=event, published_on=None),
-        "deadlines": deadlines_of(event).filter(conversations=None),  # The rest are shown as candour.
-        "candour_stages": stages_of(event),
-        "cross_references": cross_references_of(event),
-        "today": today(),
-        "is_kept_from_managers": is_kept_from_managers(event),
-        "notes": event.notes.select_related("author"),
-        "reviews": reviews_visible_to(user).filter(events=event),
-        "response": response_to(event),
-        "own_actions": actions_of_event(user, event),
-        "history": event_history(user, event),
-        **reports_context(user, event),
-        **similar_context(request, user, event),
-    }
-    return render(request, "events/event.html", context)
-
-
-def _mention_in_words(mention: Mention) -> str:
-    parts = [mention.kind]
-    if mention.assertion != Assertion.AFFIRMED:
-        parts.append(mention.assertion)
-    if mention.verdict:
-        parts.append("confirmed")
-    return ", ".join(parts)
-
-
-def _harm_in_words(event: Event) -> str:
-    if event.own_harm is not None:
-        return f"{event.get_harm_display()}, from a linked report"
-    if event.harm:
-        return f"{event.get_harm_display()}, graded by {event.get_harm_graded_by_display()}"
-    return "Ungraded"
 
 
 @needs(Permission.READ_EVENTS)

@@ -118,7 +118,7 @@ def withdraw(request: HttpRequest, user: User, pk: int, deadline_id: int) -> Htt
         with form.showing_errors():
             actions.withdraw_outside_report(officer=user, deadline=deadline)
             messages.success(request, "It is no longer owed.")
-            return redirect("event", pk)
+            return redirect("event-handling", pk)
     context = {
         "event": deadline.event,
         "deadline": deadline,

@@ -1,33 +1,40 @@
 """The forms that search for similar cases and narrow the comparison."""
 
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
+from django.utils.html import format_html
 
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import Harm
 from pse_reporting.events.queries import units_in_scope
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
-from pse_reporting.matching.feedback.queries import weighted_axes
+from pse_reporting.matching.feedback.queries import axis_questions
 from pse_reporting.matching.search.queries import Filters, Options
-from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from similarity.measures import DEFAULT_MEASURE, Measure
 
-_MEASURE_LABELS = {
-    Measure.VS_WEIGHTED: "Shared terms, rare ones counting more (usual)",
-    Measure.VS: "Shared terms, all alike (vs)",
-    Measure.NTO: "Overlap with the shorter list (nto)",
-    Measure.IC_BEST_MATCH: "Each term's best match (ic-best-match)",
-    Measure.IC: "All pairs of terms (ic)",
+# Each measure's name, and what choosing it does.
+_MEASURES_IN_WORDS = {
+    Measure.VS_WEIGHTED: ("Rare tags count most", "The usual choice. Sharing a rare tag says more."),
+    Measure.VS: ("All tags count alike", "Sharing a common tag says as much as sharing a rare one."),
+    Measure.NTO: ("Extra tags cost nothing", "A briefly tagged event can fully match a detailed one."),
+    Measure.IC_BEST_MATCH: ("Nearest tags", "Each tag is compared with the other event's nearest one."),
+    Measure.IC: ("Every pair of tags", "All pairs are averaged, so events with many tags score lower."),
 }
 
 
+def _measure_choices() -> list[tuple[str, str]]:
+    label = '{} <small class="d-block">{} ({})</small>'
+    return [
+        (measure, format_html(label, name, effect, measure))
+        for measure, (name, effect) in _MEASURES_IN_WORDS.items()
+    ]
+
+
 def _axis_choices() -> list[tuple[str, str]]:
-    terms = catalogue()
-    return [(name, terms.question_of(name)) for name in weighted_axes()]
+    return list(axis_questions().items())
 
 
 class OptionsForm(Form):
@@ -44,13 +51,17 @@ class OptionsForm(Form):
     unit = forms.ModelChoiceField(Unit.objects.all(), required=False)
     harm = forms.ChoiceField(choices=[("", "Any"), *Harm.choices], required=False)
     measure = forms.ChoiceField(
-        choices=list(_MEASURE_LABELS.items()), initial=DEFAULT_MEASURE, required=False
+        label="How tags are compared", choices=_measure_choices, widget=forms.RadioSelect, required=False
     )
-    terms_only = forms.BooleanField(label="Confirmed terms only, at equal weights", required=False)
-    top = forms.IntegerField(label="How many", min_value=1, max_value=MATCHES_A_SEARCH, required=False)
+    terms_only = forms.BooleanField(label="Use confirmed tags only, at equal weights", required=False)
+    top = forms.IntegerField(
+        label="How many cases to list", min_value=1, max_value=MATCHES_A_SEARCH, required=False
+    )
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, user: User, query: QueryDict) -> None:
+        with_a_measure = query.copy()
+        with_a_measure.setdefault("measure", DEFAULT_MEASURE)
+        super().__init__(with_a_measure)
         self.is_unchecked = False
         offer_units(self.fields["unit"], units_in_scope(user), "Any")
 

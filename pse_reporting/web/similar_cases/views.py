@@ -12,20 +12,26 @@ from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
+from pse_reporting.events.models import Event, Lesson
+from pse_reporting.events.queries import scope_of, visible_to
 from pse_reporting.insights.recommender.queries import recommend, terms_of
 from pse_reporting.matching.feedback.actions import vote_on_match
 from pse_reporting.matching.feedback.queries import weights_status
 from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.text.queries import related_terms
 from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
+from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import verdict_in
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id, is_htmx
 from pse_reporting.web.similar_cases.forms import OptionsForm, TermSearchForm
+from pse_reporting.web.similar_cases.record_chart import record_chart
+
+_CARDS_UNFOLDED = 5
+_FEWEST_RANKED_UNFOLDED = 2
 
 
 def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str, Any]:
@@ -33,11 +39,12 @@ def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str,
     form = OptionsForm(user, request.GET)
     cases = SimilarCases(ranked=[])
     if form.is_valid():
-        cases = similar_to_event(user, event, form.options())
+        cases = similar_to_event(user, event, form.options(), with_record=True)
     status = weights_status()
     return {
         **_results_context(user, form, cases, terms_of([event])),
         "event": event,
+        "chart": record_chart(cases.record, today()) if cases.record else None,
         "weights_status": status,
         "seen_move": status.last_move_id,
     }
@@ -49,13 +56,28 @@ def _results_context(
     prefetch_seen_reviews(user, cases.events)
     precedents = [case.event for case in cases.precedents]
     recommendations = recommend(user, term_weights, precedents) if precedents else []
-    return {"options": form, "cases": cases, "recommendations": recommendations, "today": today()}
+    actions = [each.source for each in recommendations if isinstance(each.source, Action)]
+    unfolded = max(_CARDS_UNFOLDED - len(cases.serious) - len(cases.earlier), _FEWEST_RANKED_UNFOLDED)
+    return {
+        "options": form,
+        "first_cases": cases.ranked[:unfolded],
+        "more_cases": cases.ranked[unfolded:],
+        "cases": cases,
+        "recommendations": recommendations,
+        "actions_tried": sorted(actions, key=lambda action: action.done_on is None),
+        "lessons_learned": [each.source for each in recommendations if isinstance(each.source, Lesson)],
+        "today": today(),
+    }
 
 
 @needs(Permission.READ_EVENTS)
 def similar_list(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
-    return render(request, "similar_cases/results.html", similar_context(request, user, event))
+    context = {
+        **similar_context(request, user, event),
+        "only_advises": only_advises(user, scope_of(user), event),
+    }
+    return render(request, "similar_cases/reranked.html", context)
 
 
 @needs(Permission.READ_EVENTS)

@@ -20,7 +20,6 @@ from pse_reporting.matching.feedback.queries import (
     axis_lines,
     current_weights,
     history_with,
-    last_move,
     percentages,
 )
 from pse_reporting.matching.models import WeightSet
@@ -42,7 +41,6 @@ def weights_page(request: HttpRequest, user: User) -> HttpResponse:
         "current": current,
         "votes": f"{localize(current.votes)} vote{pluralize(current.votes)}",
         "voters": f"{localize(current.voters)} signed-in {pluralize(current.voters, 'person,people')}",
-        "last_move": last_move(),
         "lines": axis_lines(current),
         "page": page,
         "history": [(weight_set, percentages(weight_set)) for weight_set in page],

@@ -28,7 +28,7 @@ def listed(cast, api):
 def test_a_reference_is_on_the_page_and_in_the_history(cast, file, add, browser):
     event = file()
     add(event)
-    page = browser(cast.officer).text(f"/events/{event.pk}/")
+    page = browser(cast.officer).every_tab(event)
     assert page.count("Complaint C-17") == 2
 
 
@@ -78,4 +78,4 @@ def test_redaction_reaches_a_reference_and_its_history(cast, file, add, browser)
     event = file()
     add(event, "inquest", "Quigley 2026")
     remove_name(cast.officer, event, "Quigley")
-    assert "Quigley" not in browser(cast.officer).text(f"/events/{event.pk}/")
+    assert "Quigley" not in browser(cast.officer).every_tab(event)

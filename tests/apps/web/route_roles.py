@@ -20,6 +20,7 @@ RULES = {
     "revoke-token": {"POST": {"nurse"}},
     "events term-search weights-status api:event-list api:similar": {"GET": READERS},
     "event similar api:event-detail api:event-similar": {"GET": ALDER},
+    "event-handling event-messages event-history": {"GET": ALDER},
     "event-new-person event-person": {"GET": ALDER, "POST": ALDER},
     "event-remove-person": {"GET": {"officer"}, "POST": {"officer"}},
     "patients-events api:patients-events": {"GET": {"officer"}},

@@ -21,6 +21,7 @@ from pse_reporting.web.events.steps.serious_harm import AcceptGrade, Acknowledge
 from pse_reporting.web.events.steps.subject import RewordSubject
 from pse_reporting.web.events.steps.updating import ChangeStatus, Correct, Grade
 from pse_reporting.web.events.steps.writing import AddNote, Attach, WriteToReporter
+from pse_reporting.web.events.tabs import way_back
 from pse_reporting.web.reviews.response import ChooseResponse
 from pse_reporting.web.routes.steps import HandBack, Refer, TakeBack
 from pse_reporting.web.shared.forms import posted
@@ -72,13 +73,14 @@ def event_step(request: HttpRequest, user: User, pk: int, step: str) -> HttpResp
         with form.showing_errors(), form.editing(event):
             messages.success(request, form.do(dict(form.cleaned_data)))
             if scope_of(user).sees(event):
-                return redirect("event", pk)
+                return redirect(way_back(request, pk))
             return redirect("inbox")  # The step has taken the event out of their sight.
     context = {
         "form": form,
         "title": form.title,
         "verb": form.verb,
         "event": event,
+        "way_back": way_back(request, pk),
         "history": latest_if_refused(form, partial(event_history, user, event)),
     }
     return render(request, "events/step.html", context)

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from pse_reporting.matching.feedback import weights
 from pse_reporting.matching.feedback.weights_chart import axis_lines
+from pse_reporting.matching.feedback.weights_status import weights_status
 from pse_reporting.matching.models import Vote, WeightSet
 from pse_reporting.scheduler.tasks import sweep
 from tests.apps.matching.helpers import factor_share, ranked, teach_the_weights, vote
@@ -70,11 +71,11 @@ def test_the_status_tells_of_an_officers_change_only_a_page_that_has_not_seen_it
     weights.roll_back_weights(officer=cast.officer, to=WeightSet(weights={"Narrative": 5}))
     weights.resume_learning(officer=cast.officer)
 
-    unseen = weights.weights_status(seen_move_id=0)
-    seen = weights.weights_status(seen_move_id=unseen.last_move_id)
+    unseen = weights_status(seen_move_id=0)
+    seen = weights_status(seen_move_id=unseen.last_move_id)
 
-    assert unseen.sentence == "A safety officer has just changed the weights."
-    assert seen.sentence.startswith("The weights last moved on")
+    assert unseen.sentence == "A safety officer has just changed what counts in a match"
+    assert seen.sentence.startswith("How a safety officer changed")
 
 
 def test_an_axis_line_runs_from_the_default_share_to_the_share_in_force(term):

@@ -51,7 +51,7 @@ def test_an_action_is_added_from_its_events_page_and_starts_no_review(cast, file
     manager = browser(cast.manager)
     form = manager.get(f"/events/{event.pk}/actions/new/")
     press(manager, "Add the action", form, title="Low beds", owner=cast.nurse.pk, due_on=today(), strength=3)
-    assert "Low beds" in manager.text(f"/events/{event.pk}/")
+    assert "Low beds" in manager.text(f"/events/{event.pk}/handling/")
     assert not event.reviews.exists()
 
 

@@ -189,7 +189,7 @@ def test_redaction_reaches_the_record_and_its_history(cast, harmed, browser):
     told(cast.manager, event.candour_stages.first(), to_whom="Wiremu Ngata")
     remove_name(cast.officer, event, "Wiremu Ngata")
     officer = browser(cast.officer)
-    assert "Ngata" not in officer.text(f"/events/{event.pk}/candour/") + officer.text(f"/events/{event.pk}/")
+    assert "Ngata" not in officer.text(f"/events/{event.pk}/candour/") + officer.every_tab(event)
 
 
 def test_a_warning_names_the_duty_once_before_it_is_due_and_once_after(cast, harmed):

@@ -40,6 +40,6 @@ def test_deadlines_follow_the_grade_and_disclosure_is_tracked(cast, file, browse
     }
     assert (
         "Told her son"
-        in browser(cast.manager).post(f"/events/{event.pk}/deadline/", record, follow=True).text
+        in browser(cast.manager).post(f"/events/{event.pk}/deadline/?tab=history", record, follow=True).text
     )
     assert owed() == {"outside"}

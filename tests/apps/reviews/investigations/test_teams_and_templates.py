@@ -151,7 +151,7 @@ def test_no_further_review_is_recorded_with_its_reason(cast, file, browser):
     manager = browser(cast.manager)
     form = manager.get(f"/events/{event.pk}/response/")
     form_with("Save", form).send(manager, "Save", response="none", reason="The falls programme covers it")
-    page = manager.text(f"/events/{event.pk}/")
+    page = manager.text(f"/events/{event.pk}/handling/")
     assert "No further review." in page
     assert "The falls programme covers it" in page
 
@@ -166,7 +166,7 @@ def test_no_further_review_lapses_when_the_harm_becomes_serious(cast, file, brow
     choose_response(user=cast.manager, event=event, kind="none", reason="No harm")
     change(cast.officer, event, harm="severe")
     assert response_to(event) is None
-    assert "has lapsed" in browser(cast.officer).text(f"/events/{event.pk}/")
+    assert "has lapsed" in browser(cast.officer).text(f"/events/{event.pk}/history/")
 
 
 def test_a_review_replaces_no_further_review(cast, file):

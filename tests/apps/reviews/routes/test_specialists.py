@@ -58,7 +58,7 @@ def test_handing_back_leaves_a_note_tells_the_ward_and_keeps_the_sight(cast, sen
     assert not inbox_of(pharmacist).exists()
     assert list(visible_to(pharmacist)) == [sent]
     assert cast.manager.notices.filter(text__contains="handed an event back").exists()
-    assert "Move the round." in browser(cast.manager).text(f"/events/{sent.pk}/")
+    assert "Move the round." in browser(cast.manager).text(f"/events/{sent.pk}/messages/")
 
 
 @pytest.mark.parametrize("changes", [{"status": Status.CLOSED}, {"harm": "mild"}, {"kind": "near_miss"}])

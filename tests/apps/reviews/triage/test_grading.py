@@ -35,7 +35,7 @@ def test_the_reporter_is_told_the_reason_and_keeps_her_own_grade(cast, graded_do
 def test_the_history_has_every_change_of_grade_and_status(cast, graded_down, browser):
     change(cast.officer, graded_down, status="closed")
     change(cast.manager, graded_down, status="new")
-    history = browser(cast.officer).text(f"/events/{graded_down.pk}/")
+    history = browser(cast.officer).text(f"/events/{graded_down.pk}/history/")
     assert re.findall(r"(?:Status|Harm): .*? → [\w ]+", history) == [
         "Status: Closed → New",
         "Status: New → Closed",

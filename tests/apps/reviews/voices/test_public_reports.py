@@ -145,7 +145,7 @@ def test_once_passed_on_the_ward_reads_the_words_and_never_the_contact(event, ca
     assert cast.manager.notices.count() == 1
     manager = browser(cast.manager)
     pages = [
-        manager.text(reverse("event", args=[event.pk])),
+        manager.every_tab(event),
         manager.text(reverse("triage", args=[event.pk])),
         manager.text(reverse("export")),
         api(cast.manager).get(f"/api/v1/events/{event.pk}/").content.decode(),

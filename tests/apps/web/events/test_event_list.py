@@ -32,7 +32,7 @@ def test_a_confidential_name_reaches_officers_only(cast, file, browser):
     export = io.StringIO()
     write_reports(export, cast.officer, visible_to(cast.officer))
     assert "Nurse Person, in confidence" in browser(cast.officer).text(f"/events/{event.pk}/")
-    assert "Nurse" not in browser(cast.manager).text(f"/events/{event.pk}/") + export.getvalue()
+    assert "Nurse" not in browser(cast.manager).every_tab(event) + export.getvalue()
     assert not listed(browser(cast.manager), q="Nurse")
     assert not Entry.objects.filter(actor_id=cast.nurse.pk).exists()
 

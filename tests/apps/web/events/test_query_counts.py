@@ -14,7 +14,16 @@ from tests.apps.helpers import planned
 
 
 @pytest.mark.parametrize(
-    "path", ["/inbox/", "/inbox/{}/", "/api/v1/inbox/", "/events/", "/events/{}/", "/api/v1/events/"]
+    "path",
+    [
+        "/inbox/",
+        "/inbox/{}/",
+        "/api/v1/inbox/",
+        "/events/",
+        "/events/{}/",
+        "/events/{}/messages/",
+        "/api/v1/events/",
+    ],
 )
 def test_queries_do_not_grow_with_the_rows(cast, file, publish, browser, api, term, path):
     client = (api if "api" in path else browser)(cast.officer)

@@ -64,7 +64,7 @@ def test_the_reporter_reads_a_question_and_never_an_internal_note(cast, file, br
     seen += api(cast.nurse).get("/api/v1/reports/").text
     assert seen.count("Which bed?") == 2
     assert "INTERNAL" not in seen
-    assert "INTERNAL" in officer.text(f"/events/{event.pk}/")
+    assert "INTERNAL" in officer.text(f"/events/{event.pk}/messages/")
 
 
 def test_a_reply_brings_a_closed_event_back_to_the_inbox(cast, file, browser):

@@ -7,7 +7,7 @@ def test_corrections_keep_the_reporters_tags_and_every_step(cast, file, term, br
     event = file("ST13", user=cast.nurse)
     retag_event(user=cast.officer, event=event, add=[term("ST14")], remove=[term("ST13")])
     retag_event(user=cast.officer, event=event, add=[term("ST15")], remove=[term("ST14")])
-    page = browser(cast.officer).text(f"/events/{event.pk}/")
+    page = browser(cast.officer).text(f"/events/{event.pk}/history/")
     assert "As filed: Fall from bed." in page
     assert "Tagged Fall going to the toilet" in page
     assert "Untagged Fall going to the toilet" in page

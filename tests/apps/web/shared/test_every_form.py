@@ -63,7 +63,8 @@ def pages(cast, subjects, browser, term):
 
 def steps_of(client, event):
     """One route serves them all, so they are found by the links on the event's page."""
-    links = set(re.findall(rf'href="(/events/{event}/[\w-]+/)"', client.text(f"/events/{event}/")))
+    pages = "".join(client.text(f"/events/{event}/{tab}") for tab in ("", "handling/", "messages/"))
+    links = set(re.findall(rf'href="(/events/{event}/[\w-]+/)(?:\?tab=\w+)?"', pages))
     return [link for link in sorted(links) if resolve(link).view_name == "event-step"]
 
 

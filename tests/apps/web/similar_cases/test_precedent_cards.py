@@ -49,7 +49,8 @@ def test_an_old_event_says_which_precedents_came_before_and_which_since(cast, fi
     assert [case.timing for case in cases.ranked] == ["since", "since"]
     assert events_of(cases.earlier) == [earlier]
     assert not cases.further_down
-    assert "1 came before this event and 2 since" in page
+    assert "Once before" in page
+    assert "2 since." in page
     assert page.count("Since this event") == 2
     assert page.count("Before this event") == 1
 

@@ -72,7 +72,7 @@ def test_a_vote_without_javascript_returns_to_the_list(cast, file, browser):
     match = file("ST13")
     officer = browser(cast.officer)
 
-    response = press(officer, "Disagree", officer.get(f"/events/{query.pk}/"))
+    response = press(officer, "Not similar", officer.get(f"/events/{query.pk}/"))
 
     assert response.url == f"/events/{query.pk}/?#similar"
     assert Vote.objects.get(agrees=False).match == match
