@@ -29,8 +29,12 @@ from pse_reporting.web.shared.outcomes import say_what_was_done
 
 EVENTS_A_PAGE = 25
 
-# The tabs, each under the heading of its list.
-_LISTS = {"Events": "?", "Good care": "?kind=good_care", "Linked and set-aside reports": "?uncounted=1"}
+# Each tab's words and address, by the heading of its list.
+_TABS = {
+    "Events": ("Events", "?"),
+    "Good care": ("Good care", "?kind=good_care"),
+    "Linked and set-aside reports": ("Linked and set aside", "?uncounted=1"),
+}
 
 
 @needs(Permission.READ_FIGURES)
@@ -43,7 +47,9 @@ def event_list(request: HttpRequest, user: User) -> HttpResponse:
     answer = None if chosen.is_a_list_of_its_own else answer_if_asked(request, user)
     if answer:
         return answer
-    context = {**filter_context(chosen), "heading": _list_heading(chosen.selection), "lists": _LISTS}
+    heading = _list_heading(chosen.selection)
+    lists = [(words, address, name == heading) for name, (words, address) in _TABS.items()]
+    context = {**filter_context(chosen), "heading": heading, "lists": lists}
     if chosen.selection:
         context.update(_listing(request, user, chosen.selection))
     return render(request, "events/list.html", context)
