@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from pse_reporting import declare
 from pse_reporting.limits import NAME_LENGTH
+from pse_reporting.remembering import remembered
 from pse_reporting.rows import row_with_key
 
 
@@ -63,6 +64,7 @@ class Installation(models.Model):
     risk_matrix = declare.neutral(models.JSONField(default=dict, blank=True))
 
     @classmethod
+    @remembered
     def current(cls) -> "Installation":
         return row_with_key(cls, 1) or cls(pk=1)
 

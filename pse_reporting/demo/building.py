@@ -10,6 +10,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.demo import (
     duties,
     insights,
+    meetings,
     outside_reports,
     own_questions,
     own_record,
@@ -66,6 +67,7 @@ def build_demo() -> None:
     own_questions.run_a_labelling_project(cast.officer)
     insights.add_bed_days(chance)
     insights.run_the_workers_analyses()
+    meetings.hold_a_meeting(cast.officer)
 
 
 def _set_up_hospital() -> None:

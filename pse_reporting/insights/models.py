@@ -5,8 +5,11 @@ from django.db import models
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.events.models import Annotation, Event
+from pse_reporting.insights.briefings.models import FrozenEntry, Meeting
 from pse_reporting.reviews.models import Review
 from pse_reporting.taxonomy.models import Axis, Term
+
+__all__ = ["FrozenEntry", "Meeting"]
 
 
 class BedDays(models.Model):

@@ -50,11 +50,22 @@ class Period:
 
         Months before the first report and months still to come are left out, or they would look empty.
         """
+        return cls.not_before(dated_by.first_day(archive), since, until, dated_by)
+
+    @classmethod
+    def not_before(
+        cls,
+        first_report: date | None,
+        since: date | None = None,
+        until: date | None = None,
+        dated_by: DatedBy = DatedBy.HAPPENED,
+    ) -> "Period":
+        """As `of`, for a caller that knows the day of the first report."""
         until = min(until or date.max, today())
         if since and since > until:
             raise ValidationError({"since": "The first day must not be after the last, nor after today."})
 
-        first_report = dated_by.first_day(archive) or until
+        first_report = first_report or until
         if until < first_report:
             earliest = until.replace(year=max(until.year - _USUAL_YEARS, MINYEAR), day=1)
             return cls(max(since or until, earliest), until, dated_by)

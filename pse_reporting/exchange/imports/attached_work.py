@@ -29,7 +29,7 @@ from pse_reporting.events.models import (
 from pse_reporting.events.routes.models import Referral
 from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import AwaitedExclusion
-from pse_reporting.insights.models import Member, Retagging
+from pse_reporting.insights.models import Meeting, Member, Retagging
 from pse_reporting.matching.models import Mention, Neighbour, Reading
 from pse_reporting.reviews.models import Alert, CandourStage, Deadline, Review, SignedTracker, Upgrade
 from pse_reporting.studies.models import Study
@@ -64,6 +64,7 @@ _NOBODYS_WORK_WHILE: dict[type[Model], Q] = {
 _CALLED: dict[type[Model], str] = {
     Review: "a review",
     SignedTracker: "a signed tracker of serious events",
+    Meeting: "a frozen committee pack",
     CandourStage: "records of candour",
     Lesson: "a lesson",
     Study: "a study",

@@ -1,55 +1,51 @@
-"""The board pack: a period's trends, serious events, clusters and corrective actions."""
+"""The facts of the committee pack, read in a number of queries that does not grow with the archive."""
 
-from dataclasses import dataclass
-from datetime import MINYEAR, date
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import MINYEAR, date, timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.listing import with_details
+from pse_reporting.events.models import Event, Harm, Status
 from pse_reporting.events.places.choosing import Origin, PlacedBy
 from pse_reporting.events.places.narrowings import WithOrigin
-from pse_reporting.events.selection import Selection
-from pse_reporting.events.visibility import units_in_scope, visible_to
-from pse_reporting.insights.briefings.briefed_actions import BriefedAction, as_briefed_to
+from pse_reporting.events.selection import DatedBy, Selection
+from pse_reporting.events.visibility import overseen_by, visible_to
 from pse_reporting.insights.briefings.counting import Counted
 from pse_reporting.insights.briefings.narrowings import ForTheBoard
+from pse_reporting.insights.briefings.pack_actions import PackActions, pack_actions
+from pse_reporting.insights.briefings.places import EVERYWHERE, Place
+from pse_reporting.insights.briefings.rates import Rate, rates
+from pse_reporting.insights.briefings.rises import Rise, rises_among
 from pse_reporting.insights.briefings.serious_events import SeriousEvent, worst_of
+from pse_reporting.insights.briefings.workload import Duty, duties_due, open_reviews
 from pse_reporting.insights.clusters.seen_clusters import SeenCluster
-from pse_reporting.insights.clusters.sight import clusters_visible_to
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
-from pse_reporting.insights.trends.control_limits import Trend
-from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, count_trend, wait_trend
-from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
-from pse_reporting.reviews.corrective_actions.owed import RECORDED_LATE, overdue_to_check, overdue_to_do
-from pse_reporting.reviews.corrective_actions.sight import actions_for_units, reviewed_actions
-from pse_reporting.reviews.models import Action
+from pse_reporting.insights.trends.control_limits import Charting, Trend
+from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, wait_trend
+from pse_reporting.insights.trends.tallies import chart_counts
+from pse_reporting.remembering import remembering
+from pse_reporting.reviews.models import Review
+from pse_reporting.reviews.serious_events.tracker import Row, tracker
 
-EVERY_EVENT = Selection()
-SERIOUS_HARM = Selection(least_harm=Harm.MODERATE, placed_by=PlacedBy.AROSE)
+LONG_OPEN = timedelta(days=30)
+_SERIOUS_HARM = Selection(least_harm=Harm.MODERATE, placed_by=PlacedBy.AROSE)
 _OUR_OWN = Selection(placed_by=PlacedBy.AROSE)
 _SERIOUS_FROM_OUTSIDE = Selection(least_harm=Harm.MODERATE).narrowed(WithOrigin(Origin.ANOTHER_ORGANISATION))
+_OPEN = Selection(statuses=tuple(Status.open()), dated_by=DatedBy.REPORTED)
 _USUAL_MONTHS_BACK = 3
 
 
 @dataclass(frozen=True)
-class Fix:
-    """A corrective action that was done, and whether it held in the events that the officer may see."""
-
-    action: Action
-    outcome: Outcome
-
-    @property
-    def verdict_in_words(self) -> str:
-        # The stored verdict is of the whole installation, so this officer's is put into the same words.
-        return Action(verdict=self.outcome.effect.verdict).verdict_in_words
-
-
-@dataclass(frozen=True)
 class BoardPack:
+    reader: User
     period: Period
+    place: Place
+    tracker: list[Row]
     # The events that happened in the period, and those of them that did serious harm.
     happened: Counted
     harmful: Counted
@@ -57,21 +53,35 @@ class BoardPack:
     # The serious events that the board is told of, whenever they happened.
     for_the_board: Counted
     serious: list[SeriousEvent]  # These are only the worst of them, if there are many.
+    # The events that are open today, those of them that are still new, and those reported long ago.
+    backlog: Counted
+    unread: Counted
+    long_open: Counted
+    open_reviews: list[Review]
+    duties: list[Duty]
     charted: Period
     trend: Trend
     serious_trend: Trend
     closing: Trend
+    rates: list[Rate]
     breakdown: Breakdown
-    clusters: list[SeenCluster]
-    overdue: list[BriefedAction]
-    overdue_checks: list[BriefedAction]
-    # Those that were accepted in the period, but were overdue when they were recorded as done.
-    recorded_late: list[BriefedAction]
-    fixes: list[Fix]
+    rises: list[Rise]
+    actions: PackActions
+
+    @property
+    def open_review_count(self) -> int:
+        return len(self.open_reviews)
 
     @property
     def serious_events(self) -> list[Event]:
-        return [serious.event for serious in self.serious]
+        """With all that a list shows of them, which takes more queries."""
+        events = with_details(Event.objects.all()).in_bulk([serious.event.pk for serious in self.serious])
+        return [events[serious.event.pk] for serious in self.serious if serious.event.pk in events]
+
+    @property
+    def clusters(self) -> list[SeenCluster]:
+        """Each explains itself with queries of its own."""
+        return [SeenCluster(self.reader, rise.cluster) for rise in self.rises]
 
 
 def board_period(officer: User, since: date | None, until: date | None) -> Period:
@@ -83,49 +93,67 @@ def board_period(officer: User, since: date | None, until: date | None) -> Perio
     return Period.of(visible_to(officer), since, until)
 
 
-def board_pack(officer: User, period: Period) -> BoardPack:
-    """The trends reach back two years, for comparison. Corrective actions stand as they do today."""
-    require(officer, Permission.READ_BOARD_PACK)
-    events = EVERY_EVENT.events_for(officer)
-    two_years = Period.of(events, until=period.until)
+@remembering()
+def board_pack(reader: User, period: Period, place: Place = EVERYWHERE) -> BoardPack:
+    """The trends reach back two years, for comparison. The work in hand stands as it does today."""
+    require(reader, Permission.READ_BOARD_PACK)
+    events = place.limit(Selection()).events_for(reader)
+    by_day, serious_by_day = _count_by_day(reader, place)
+    two_years = Period.not_before(min(by_day, default=None), until=period.until)
     charted = Period(min(two_years.since, period.since), two_years.until)
-    happened = Counted.of(EVERY_EVENT.between(period.since, period.until), officer)
-    for_the_board = Counted.of(_OUR_OWN.narrowed(ForTheBoard(period.since, period.until)), officer)
-    clusters = clusters_visible_to(officer).filter(found_on__lte=period.until, growing_on__gte=period.since)
-    corrective_actions = _corrective_actions_of(officer)
-    done = reviewed_actions(officer).filter(dropped=False, done_on__range=(charted.since, period.until))
-    accepted = corrective_actions.filter(accepted_on__range=(period.since, period.until))
+    selections = [
+        Selection().between(period.since, period.until),
+        _SERIOUS_HARM.between(period.since, period.until),
+        _SERIOUS_FROM_OUTSIDE.between(period.since, period.until),
+        _OUR_OWN.narrowed(ForTheBoard(period.since, period.until)),
+        _OPEN,
+        replace(_OPEN, statuses=(Status.NEW,)),
+        replace(_OPEN, until=today() - LONG_OPEN - timedelta(days=1)),
+    ]
+    counted = Counted.each_of([place.limit(selection) for selection in selections], reader)
+    happened, harmful, from_outside, for_the_board, backlog, unread, long_open = counted
+    rises = [] if reader.is_only_counting else rises_among(place.concerned_in(overseen_by(reader)), period)
     return BoardPack(
+        reader=reader,
         period=period,
+        place=place,
+        tracker=_tracker(reader, place),
         happened=happened,
-        harmful=Counted.of(SERIOUS_HARM.between(period.since, period.until), officer),
-        harmful_from_outside=Counted.of(_SERIOUS_FROM_OUTSIDE.between(period.since, period.until), officer),
+        harmful=harmful,
+        harmful_from_outside=from_outside,
         for_the_board=for_the_board,
         serious=worst_of(for_the_board.events, period),
+        backlog=backlog,
+        unread=unread,
+        long_open=long_open,
+        open_reviews=open_reviews(reader, place),
+        duties=duties_due(events, period),
         charted=charted,
-        trend=count_trend(events, charted),
-        serious_trend=count_trend(SERIOUS_HARM.events_for(officer), charted),
+        trend=_trend(by_day, charted),
+        serious_trend=_trend(serious_by_day, charted),
         closing=wait_trend(events, WAIT_FOR_CLOSING, charted),
+        rates=rates(reader, place, period, charted),
         breakdown=breakdown(happened.events),
-        clusters=[SeenCluster(officer, cluster) for cluster in clusters],
-        overdue=as_briefed_to(officer, corrective_actions.filter(overdue_to_do(today()))),
-        overdue_checks=as_briefed_to(officer, corrective_actions.filter(overdue_to_check(today()))),
-        recorded_late=as_briefed_to(officer, accepted.filter(RECORDED_LATE)),
-        fixes=_fixes(officer, done),
+        rises=rises,
+        actions=pack_actions(reader, place, events, period, charted),
     )
 
 
-def _corrective_actions_of(officer: User) -> QuerySet[Action]:
-    """With those for the officer's units whose reviews also cover another site."""
-    for_their_units = actions_for_units(officer, units_in_scope(officer))
-    return Action.objects.filter(Q(pk__in=reviewed_actions(officer)) | Q(pk__in=for_their_units))
+def _tracker(reader: User, place: Place) -> list[Row]:
+    """An officer's has only her own events, even if she is an executive for others."""
+    rows = [row for row in tracker(reader, unit_ids=place.unit_ids) if row.event_id]
+    return [row.without_details() for row in rows] if reader.is_only_counting else rows
 
 
-def _fixes(officer: User, done: QuerySet[Action]) -> list[Fix]:
-    """Those that have something to measure, the latest first."""
-    fixes = []
-    for corrective_action in done.order_by("-done_on"):
-        outcome = outcome_of(corrective_action, officer)
-        if outcome:
-            fixes.append(Fix(corrective_action, outcome))
-    return fixes
+def _count_by_day(reader: User, place: Place) -> tuple[Counter[date], Counter[date]]:
+    """All the events, and those of serious harm, in one query."""
+    everything = Q(pk__in=place.limit(Selection()).events_for(reader))
+    serious = Q(pk__in=place.limit(_SERIOUS_HARM).events_for(reader))
+    days = Event.objects.filter(everything | serious).exclude(day=None).order_by().values_list("day")
+    rows = list(days.annotate(found=Count("pk", filter=everything), serious=Count("pk", filter=serious)))
+    return Counter({day: found for day, found, _ in rows}), Counter({day: count for day, _, count in rows})
+
+
+def _trend(by_day: Counter[date], period: Period) -> Trend:
+    within = Counter({day: count for day, count in by_day.items() if period.since <= day <= period.until})
+    return chart_counts(within, period, Charting(), today())

@@ -1,9 +1,10 @@
 """A figure in a briefing, with the selection that it counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import newest_first, with_details
@@ -22,6 +23,16 @@ class Counted:
     def of(cls, selection: Selection, reader: User) -> Self:
         events = selection.events_for(reader)
         return cls(selection, events, events.count())
+
+    @classmethod
+    def each_of(cls, selections: Sequence[Selection], reader: User) -> list[Self]:
+        """In one query."""
+        found = [selection.events_for(reader) for selection in selections]
+        counts = {
+            f"count_{place}": Count("pk", filter=Q(pk__in=events)) for place, events in enumerate(found)
+        }
+        totals = Event.objects.aggregate(**counts).values()
+        return [cls(*each) for each in zip(selections, found, totals, strict=True)]
 
     @property
     def newest(self) -> QuerySet[Event]:

@@ -23,6 +23,8 @@ from pse_reporting.reviews.models import (
 )
 
 _COUNTED_ID = Coalesce("event__duplicate_of", "event")
+PART_NAMES = ("Candour", "Outside report", "Review", "Actions", "Recurred?")
+_CANDOUR, _OUTSIDE, _REVIEW, _ACTIONS, _RECURRENCE = PART_NAMES
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class Part:
     state: str
     is_finished: bool
     is_overdue: bool = False
+
+    @property
+    def tone(self) -> str:
+        if self.is_finished:
+            return "good"
+        return "bad" if self.is_overdue else "plain"
 
 
 @dataclass
@@ -59,7 +67,7 @@ class Work:
         return self._review().is_finished and self._actions().is_finished
 
     def _candour(self) -> Part:
-        name = "Candour"
+        name = _CANDOUR
         duties: list[CandourStage | Deadline] = [*self.stages, *self.disclosures]
         owed_days = [stage.due_on for stage in self.stages if stage.is_owed]
         owed_days += [deadline.due_on for deadline in self.disclosures if not deadline.done_on]
@@ -73,17 +81,19 @@ class Work:
         return Part(name, "Done", is_finished=True)
 
     def _outside(self) -> Part:
-        name = "Outside report"
+        name = _OUTSIDE
         owed_days = [report.due_on for report in self.outside_reports if not report.done_on]
         if owed_days:
             return self._still_owed(
                 name, f"{len(owed_days)} of {len(self.outside_reports)} owed", min(owed_days)
             )
         sent_days = [report.done_on for report in self.outside_reports if report.done_on]
-        return Part(name, f"Sent {_in_words(max(sent_days))}" if sent_days else "None on record", is_finished=True)
+        return Part(
+            name, f"Sent {_in_words(max(sent_days))}" if sent_days else "None on record", is_finished=True
+        )
 
     def _review(self) -> Part:
-        name = "Review"
+        name = _REVIEW
         for review in self.reviews:
             if review.signed_off_on is None:
                 return self._still_owed(name, f"{review.get_kind_display()} under way", review.due_on)
@@ -106,7 +116,7 @@ class Work:
         return False
 
     def _actions(self) -> Part:
-        name = "Actions"
+        name = _ACTIONS
         if not self.actions:
             is_reviewed = self._review().is_finished
             return Part(name, "None planned" if is_reviewed else "None yet", is_finished=is_reviewed)
@@ -118,7 +128,7 @@ class Work:
         return self._still_owed(name, state, min(due_days, default=None))
 
     def _recurrence(self) -> Part:
-        name = "Recurred?"
+        name = _RECURRENCE
         check = self.check
         if check is None:
             return Part(name, "Not checked", is_finished=False)
@@ -141,10 +151,7 @@ def work_on(events: QuerySet[Event]) -> dict[int, Work]:
     """By the event's id, in a few queries for all of them."""
     work: dict[int, Work] = defaultdict(partial(Work, today()))
     _add_duties(work, events)
-    for response in ChosenResponse.objects.filter(event__in=events).defer("reason"):
-        work[response.event_id].response = response
-    for check in RecurrenceCheck.objects.filter(event__in=events):
-        work[check.event_id].check = check
+    _add_judgements(work, events)
 
     event_ids_of_review: dict[int | None, list[int]] = defaultdict(list)
     for link in Review.events.through.objects.filter(event__in=events).select_related("review"):
@@ -158,6 +165,13 @@ def work_on(events: QuerySet[Event]) -> dict[int, Work]:
         for event_id in event_ids:
             work[event_id].actions.append(action)
     return work
+
+
+def _add_judgements(work: dict[int, Work], events: QuerySet[Event]) -> None:
+    judged = events.exclude(response=None, recurrence_check=None)
+    for event in judged.select_related("response", "recurrence_check"):
+        work[event.pk].response = getattr(event, "response", None)
+        work[event.pk].check = getattr(event, "recurrence_check", None)
 
 
 def _add_duties(work: dict[int, Work], events: QuerySet[Event]) -> None:

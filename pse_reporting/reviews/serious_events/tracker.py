@@ -3,19 +3,24 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.events.harm import harm_to_act_on
 from pse_reporting.events.listing import tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
-from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.sight.scope import InDatabase, Scope
 from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import BoardSummary, CandourStage
 from pse_reporting.reviews.serious_events.progress import Part, Work, work_on
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
+
+# An event's summary for the board, to annotate it with.
+WRITTEN_SUMMARY = Coalesce("board_summary__text", Value(""), output_field=TextField())
 
 
 @dataclass(frozen=True)
@@ -55,30 +60,34 @@ def reported_to(scope: Scope, *, uncounted: bool = False) -> QuerySet[Event]:
     return events_in(scope.for_figures().as_officer(), uncounted=uncounted)
 
 
-def tracker(user: User, *, finished: bool = False) -> list[Row]:
-    """The oldest first. With `finished`, the rows that have left it instead, the newest first."""
+@remembering()
+def tracker(
+    user: User, *, finished: bool = False, unit_ids: frozenset[int | None] = frozenset()
+) -> list[Row]:
+    """The oldest first. With `finished`, the rows that have left it instead, the newest first.
+
+    With `unit_ids`, only the events that were found or arose on those units.
+    """
     require(user, Permission.READ_BOARD_PACK)
     scope = scope_of(user)
     serious = serious_among(reported_to(scope))
+    if unit_ids:
+        serious = serious.filter(InDatabase().on_units(unit_ids))
     work = work_on(serious)
-    summaries = summaries_of(serious)
+    with_summaries = serious.select_related("unit").annotate(written=WRITTEN_SUMMARY)
     rows = []
-    for event in serious.select_related("unit").order_by(F("day").asc(nulls_first=True), "pk"):
+    for event in with_summaries.order_by(F("day").asc(nulls_first=True), "pk"):
         if work[event.pk].is_finished == finished:
-            row = _row(event, summaries.get(event.pk, ""), work[event.pk])
+            row = _row(event, event.written, work[event.pk])
             rows.append(row if scope.oversees(event) else row.without_details())
     return rows[::-1] if finished else rows
-
-
-def summaries_of(events: QuerySet[Event] | list[Event]) -> dict[int, str]:
-    return dict(BoardSummary.objects.filter(event__in=events).values_list("event", "text"))
 
 
 def _row(event: Event, summary: str, work: Work) -> Row:
     harm = harm_to_act_on(event)
     return Row(
         reference=event.reference,
-        harm=Event(harm=harm).get_harm_display() or "Not graded",
+        harm=str(Event(harm=harm).get_harm_display()) or "Not graded",
         summary=summary,
         parts=work.parts(),
         event_id=event.pk,

@@ -24,13 +24,6 @@ class SummaryForm(VersionedForm):
         self.event = event
         super().__init__(*args, stored=self._as_saved)
 
-    def show(self, text: str) -> None:
-        """Put it in place of what was typed."""
-        typed: Any = self.data
-        replaced = typed.copy()
-        replaced["text"] = text
-        self.data = replaced
-
     def _as_saved(self) -> dict[str, Any]:
         summary = summary_of(self.event)
         return {"text": summary.text, "version": summary.version}

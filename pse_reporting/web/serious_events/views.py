@@ -8,8 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import overseen_by
-from pse_reporting.privacy.actions import UnapprovedError, save_summary
-from pse_reporting.privacy.queries import Marked, flagged_in, keys_of
+from pse_reporting.privacy.actions import save_summary
 from pse_reporting.reviews.models import BoardSummary
 from pse_reporting.reviews.serious_events.actions import check_recurrence, sign_tracker, write_tracker
 from pse_reporting.reviews.serious_events.queries import (
@@ -25,7 +24,7 @@ from pse_reporting.web.serious_events.forms import RecurrenceForm, SigningForm, 
 from pse_reporting.web.shared.csv_files import csv_download
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
-from pse_reporting.web.shared.identifiers import approved_words, as_marked, replace_identifiers
+from pse_reporting.web.shared.identifiers import IdentifierStep
 
 _ROWS_A_PAGE = 50
 
@@ -83,30 +82,15 @@ def _download(user: User, rows: list[Row], filename: str) -> HttpResponse:
 def write_summary(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     event = get_object_or_404(overseen_by(user), pk=pk)
     form = SummaryForm(event, posted(request))
-    marked: list[Marked] = []
+    step = IdentifierStep(request, form)
     if form.is_valid():
         typed = BoardSummary(text=form.cleaned_data["text"])
-        if "replace" in request.POST:
-            replace_identifiers(typed, request.POST["replace"].split())
-            form.show(typed.text)
-            marked = as_marked(flagged_in(typed))
-        else:
-            approved = approved_words(typed, request.POST.get("publish", "").split())
-            with form.showing_errors(), form.editing(summary_of(event)):
-                try:
-                    save_summary(officer=user, event=event, approved=approved, **form.cleaned_data)
-                except UnapprovedError as error:
-                    marked = as_marked(error.flagged)
-                else:
-                    messages.success(request, f"The summary of {event} is saved.")
-                    return redirect("serious-events")
-    context = {
-        "form": form,
-        "title": f"Summarise {event} for the board",
-        "event": event,
-        "marked": marked,
-        "keys": " ".join(keys_of(marked)),
-    }
+        if not step.replaces_in(typed):
+            with form.showing_errors(), form.editing(summary_of(event)), step.checking(typed) as approved:
+                save_summary(officer=user, event=event, approved=approved, **form.cleaned_data)
+                messages.success(request, f"The summary of {event} is saved.")
+                return redirect("serious-events")
+    context = {"form": form, "title": f"Summarise {event} for the board", "event": event, **step.context()}
     return render(request, "serious_events/summary.html", context)
 
 

@@ -88,6 +88,13 @@ class Form(BoundedForm):
         self.is_unchecked = True
         return self
 
+    def show(self, texts: dict[str, str]) -> None:
+        """Put these in place of what was typed, by field name."""
+        typed: Any = self.data
+        self.data = replaced = typed.copy()
+        for name, text in texts.items():
+            replaced[name] = text
+
     def has_picker(self) -> bool:
         return any(field.widget_type == "termpicker" for field in self)
 

@@ -52,6 +52,13 @@ def harm_badge(harm: str) -> str:
 
 
 @register.simple_tag
+def named_harm_badge(name: str) -> str:
+    """For a kept copy, which has the name that the harm had then."""
+    grade = next((harm for harm in Harm if harm.label == name), None)
+    return harm_badge(grade) if grade else badge(name)
+
+
+@register.simple_tag
 def status_badge(event: Event) -> str:
     if event.duplicate_of_id:
         return badge("Linked", icon="link")

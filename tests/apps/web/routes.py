@@ -10,7 +10,7 @@ from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.models import Reporter
 from pse_reporting.exchange.imports.uploads import open_sheet, start_upload
 from pse_reporting.insights.missing_terms.retagging import retag_group
-from pse_reporting.insights.models import Cluster
+from pse_reporting.insights.models import Cluster, Meeting
 from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.feedback.weights import current_weights, freeze_weights
 from pse_reporting.matching.search.similar import ballot_for
@@ -84,6 +84,14 @@ def make_subjects(cast, units, file, publish, term):
 
     # A route shows the row of the first pattern that its name matches.
     row_by_pattern = {
+        "meeting": Meeting.objects.create(
+            name="Safety committee",
+            meets_on=today(),
+            since=today(),
+            until=today(),
+            unit_ids=[units.alder.pk],
+            is_limited=True,
+        ),
         "api:outside": outside,
         "outside": event,
         "routing-rule": team.rules.create(name="Near misses", kinds=["near_miss"]),

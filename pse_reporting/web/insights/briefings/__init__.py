@@ -1,1 +1,1 @@
-"""Huddle and Board pack: their pages and calls."""
+"""Huddle and Committee pack: their pages and calls."""

@@ -1,4 +1,4 @@
-"""The calls that give a unit's huddle and noticeboard, and the board pack."""
+"""The calls that give a unit's huddle and noticeboard, and the committee pack."""
 
 from typing import Any
 
@@ -8,13 +8,14 @@ from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pse_reporting.accounts.models import Unit
+from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import units_in_scope
 from pse_reporting.insights.briefings.queries import BriefedAction, board_pack, huddle, noticeboard
+from pse_reporting.remembering import remembering
 from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
-from pse_reporting.web.insights.briefings.forms import PeriodForm
+from pse_reporting.web.insights.briefings.forms import PackForm
 from pse_reporting.web.insights.clusters.api import ClusterSerializer
 from pse_reporting.web.insights.figures import reader_of_the_pack
 from pse_reporting.web.insights.trends.serializers import (
@@ -23,6 +24,7 @@ from pse_reporting.web.insights.trends.serializers import (
     TrendSerializer,
 )
 from pse_reporting.web.lessons.api import LessonSerializer
+from pse_reporting.web.serious_events.api import TrackerRowSerializer
 from pse_reporting.web.shared.api_access import needs, signed_in
 
 _ONLY_ON_THE_ACTIONS_PAGE = ("description", "measure", "evidence", "sent_back_because", "terms")
@@ -71,8 +73,35 @@ class SeriousSummarySerializer(serializers.Serializer[Any]):
     summary = serializers.CharField(help_text="An officer's. It is empty until one is written.")
 
 
+class PackQuerySerializer(serializers.Serializer[None]):
+    since = serializers.DateField(required=False)
+    until = serializers.DateField(required=False)
+    site = serializers.IntegerField(required=False)
+    unit = serializers.ListField(child=serializers.IntegerField(), required=False)
+
+
+class PackDutySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    on_time = serializers.IntegerField()
+    late = serializers.IntegerField()
+    still_owed = serializers.IntegerField()
+
+
+class PackRateSerializer(serializers.Serializer[Any]):
+    term = serializers.IntegerField(source="term.pk")
+    name = serializers.CharField(source="term.label")
+    events = serializers.IntegerField()
+    per_thousand = serializers.FloatField(allow_null=True, help_text="Per 1,000 bed-days, in the period.")
+    trend = TrendSerializer()
+
+
 class PackFiguresSerializer(serializers.Serializer[Any]):
     period = PeriodSerializer()
+    tracker = TrackerRowSerializer(many=True)
+    backlog = serializers.IntegerField(source="backlog.count", help_text="The events that are open today.")
+    open_reviews = serializers.IntegerField(source="open_review_count")
+    duties = PackDutySerializer(many=True)
+    rates = PackRateSerializer(many=True)
     trend = TrendSerializer()
     serious_trend = TrendSerializer()
     closing = TrendSerializer()
@@ -94,10 +123,10 @@ class PackFiguresSerializer(serializers.Serializer[Any]):
 class BoardPackSerializer(PackFiguresSerializer):
     serious = EventSerializer(many=True, source="serious_events")
     clusters = ClusterSerializer(many=True)
-    overdue = BriefedActionSerializer(many=True)
-    overdue_checks = BriefedActionSerializer(many=True)
-    recorded_late = BriefedActionSerializer(many=True)
-    fixes = FixSerializer(many=True)
+    overdue = BriefedActionSerializer(many=True, source="actions.overdue")
+    overdue_checks = BriefedActionSerializer(many=True, source="actions.overdue_checks")
+    recorded_late = BriefedActionSerializer(many=True, source="actions.recorded_late")
+    fixes = FixSerializer(many=True, source="actions.fixes")
 
 
 class UnitNoticeboard(views.APIView):
@@ -120,14 +149,21 @@ class UnitHuddle(views.APIView):
 class Board(views.APIView):
     permission_classes = needs(Permission.READ_BOARD_PACK)
 
-    @extend_schema(parameters=[PeriodSerializer(partial=True)], responses=BoardPackSerializer)
+    @extend_schema(parameters=[PackQuerySerializer], responses=BoardPackSerializer)
+    @remembering()
     def get(self, request: Request) -> Response:
         """An executive is given the figures alone, without the lists from `serious` on."""
         reader = reader_of_the_pack(signed_in(request))
-        form = PeriodForm(request.query_params)
-        if not form.is_valid():
-            messages_by_field = {name: list(map(str, errors)) for name, errors in form.errors.items()}
-            raise serializers.ValidationError(messages_by_field)
-        pack = board_pack(reader, form.period(reader))
+        chosen = valid_choice(reader, request)
+        pack = board_pack(reader, chosen.period(), chosen.place())
         serializer = PackFiguresSerializer if reader.is_only_counting else BoardPackSerializer
         return Response(serializer(pack, context={"request": request}).data)
+
+
+def valid_choice(reader: User, request: Request) -> PackForm:
+    """The period and the place that the address asks for."""
+    form = PackForm(reader, request.query_params)
+    if not form.is_valid():
+        messages_by_field = {name: list(map(str, errors)) for name, errors in form.errors.items()}
+        raise serializers.ValidationError(messages_by_field)
+    return form

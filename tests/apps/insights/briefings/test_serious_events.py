@@ -73,8 +73,8 @@ def test_an_overdue_later_check_is_listed_with_nothing_to_measure(cast, file, te
 
 def test_an_overdue_action_is_in_the_pack_of_each_site_that_it_names(pack, cast, units, file, term):
     action = planned(cast, file(), term, due_on=ago(1))
-    assert pack(officer=cast.south_officer).overdue == []
+    assert pack(officer=cast.south_officer).actions.overdue == []
     action.units.set([units.alder, units.larch])
-    [briefed] = pack(officer=cast.south_officer).overdue
+    [briefed] = pack(officer=cast.south_officer).actions.overdue
     assert briefed.action == action
     assert not briefed.may_open

@@ -50,8 +50,8 @@ def pack_of(officer):
 def test_a_backdated_action_stays_overdue_everywhere_until_it_is_accepted(cast, units, backdated, browser):
     pack = pack_of(cast.officer)
     chase_actions(today())
-    assert [briefed.action for briefed in pack.overdue] == [backdated]
-    assert pack.fixes == []
+    assert [briefed.action for briefed in pack.actions.overdue] == [backdated]
+    assert pack.actions.fixes == []
     assert [briefed.action for briefed in huddle(cast.manager, units.alder).actions] == [backdated]
     assert outcome_of(backdated, cast.officer) is None
     assert "An action is well overdue." in notices_of(cast.officer)
@@ -66,9 +66,9 @@ def test_accepting_a_backdated_action_needs_a_second_look(cast, backdated):
 def test_an_accepted_action_is_judged_and_the_board_sees_how_late_it_was_recorded(cast, backdated, browser):
     go_ahead(browser(cast.officer), f"/actions/{backdated.pk}/verify/", {"decision": "accept"})
     pack = pack_of(cast.officer)
-    assert pack.overdue == []
-    assert [fix.action.done_on for fix in pack.fixes] == [ago(401)]
-    assert [briefed.action.days_recorded_late for briefed in pack.recorded_late] == [400]
+    assert pack.actions.overdue == []
+    assert [fix.action.done_on for fix in pack.actions.fixes] == [ago(401)]
+    assert [briefed.action.days_recorded_late for briefed in pack.actions.recorded_late] == [400]
 
 
 def test_the_due_day_cannot_be_moved_to_hide_lateness(cast, backdated):

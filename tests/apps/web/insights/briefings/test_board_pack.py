@@ -4,7 +4,7 @@ from tests.apps.insights.archives import add_events
 def test_a_serious_event_is_given_by_its_terms_and_not_its_text(cast, units, term, browser):
     add_events(units.alder, [1], "ST13", text="Mrs Example fell", harm="severe")
     page = browser(cast.officer).text("/board-pack/")
-    assert f"<td>{term('ST13')}</td>" in page
+    assert term("ST13").label in page
     assert "Example" not in page
 
 

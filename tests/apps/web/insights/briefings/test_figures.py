@@ -12,7 +12,7 @@ from tests.apps.reviews.steps import ago
 
 SERIOUS = ("moderate", "severe", "death")
 GOOD_CATCHES = ("near_miss", "unsafe_condition")
-FIGURE = re.compile(r'<a href="(/events/\?[^"]+)">\s*(\d+) (?:event|with|in all)')
+FIGURE = re.compile(r'<a href="(/events/\?[^"]+)">\s*(\d+) in all')
 
 
 @pytest.fixture
@@ -57,13 +57,25 @@ def test_the_packs_figures(events, cast, browser):
 
     response = officer.get("/board-pack/", {"since": ago(30)})
 
-    assert figures_on(officer, response.text) == [len(happened), len(harmful), len(for_the_board)]
-    pack = response.context["pack"]
-    assert set(pack.serious_events) == set(for_the_board)
-    assert pack.for_the_board.selection.sentence() in response.text
-    assert sum(bar.events for bar in pack.breakdown.bars) == len(happened)
-    for placed in response.context["pareto"].bars:
-        assert length_of_list(officer, placed.url) == placed.bar.events
+    document = response.context["document"]
+    figures = {figure.label: figure for figure in document.figures if figure.query}
+    assert {label: int(figure.value) for label, figure in figures.items()} == {
+        "Events": len(happened),
+        "Moderate harm or worse": len(harmful),
+        "Backlog of open events": sum(event.is_open for event in events),
+    }
+    for figure in figures.values():
+        assert html.escape(f"/events/?{figure.query}") in response.text
+        assert length_of_list(officer, f"/events/?{figure.query}") == int(figure.value)
+
+    tables = {table.key: table for table in document.tables}
+    serious = tables["serious-events"]
+    assert {entry.key for entry in serious.entries} == {event.pk for event in for_the_board}
+    assert length_of_list(officer, f"/events/?{serious.query}") == len(for_the_board)
+    counts = {entry.query: int(entry.cells[0].text) for entry in tables["subjects"].entries}
+    assert sum(counts.values()) == len(happened)
+    for query, count in counts.items():
+        assert length_of_list(officer, f"/events/?{query}") == count
 
 
 def test_the_huddles_figures(events, cast, units, browser):
