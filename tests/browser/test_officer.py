@@ -9,7 +9,7 @@ def open_event(page, words):
     page.goto("/events/")
     page.get_by_label("Words or reference").fill(words)
     page.keyboard.press("Enter")
-    page.locator(".listing a").first.click()
+    page.locator("#events a").first.click()
 
 
 def test_votes_rerank_but_never_under_the_pointer(signed_in, accessible):

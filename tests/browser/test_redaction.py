@@ -10,7 +10,7 @@ def test_an_officer_ticks_what_must_go_and_is_told_what_is_left(demo, signed_in,
     )
     page = signed_in("officer", phone=True)
     page.goto("/events/?q=Quillon+spilt")
-    page.locator(".listing a").first.click()
+    page.locator("#events a").first.click()
     event_address = page.url.partition("?")[0]
     page.goto(f"{event_address}redact/")
 
