@@ -89,7 +89,7 @@ class FactorMap(models.Model):
         constraints = [models.UniqueConstraint(fields=["source", "target"], name="map_once")]
 
     def __str__(self) -> str:
-        return f"{self.source.name} and {self.target.name}"
+        return f"“{self.source}” and “{self.target}”"
 
 
 class Edge(models.Model):

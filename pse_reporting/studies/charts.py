@@ -1,4 +1,4 @@
-"""Where things go in the charts of a study's results, each of which is an SVG 600 wide."""
+"""Where things go in the charts of a study's results: across in percent, and down in pixels."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,6 @@ from pse_reporting.studies.term_pairs import SCALE
 from pse_reporting.studies.term_results import RatedPair, TermResults
 
 # The chart of random labelings has agreement, from 0 to 100%, along its axis.
-_AXIS_LEFT = 25
-_AXIS_WIDTH = 550
 _PERCENT_A_TICK = 20
 _TALLEST_BAR = 110
 _ROOM_FOR_BARS = 130
@@ -16,16 +14,14 @@ _ROOM_BELOW_AXIS = 40
 _LINE_HEIGHT = 18
 _FIRST_NAME_Y = 14
 _TEXT_HEIGHT = 10
-_NARROWEST_BAR = 1
-_WIDEST_BAR = 30
+_NARROWEST_BAR = 0.3
+_WIDEST_BAR = 5
 # More cases give more distinct ratios, so each bar's width is this over the number of cases.
-_WIDTH_SHARED_BY_BARS = 900
+_WIDTH_SHARED_BY_BARS = 160
 # Below this ratio, a method's name has no room to the left of its mark.
-_RATIO_NEAR_THE_EDGE = 0.3
+_RATIO_NEAR_THE_EDGE = 0.5
 
 # The chart of term pairs has the mean rating across, and the default measure upwards.
-_SCATTER_LEFT = 50
-_SCATTER_WIDTH = 530
 _SCATTER_BOTTOM = 260
 _SCATTER_HEIGHT = 250
 
@@ -52,12 +48,6 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Tick:
-    percent: int
-    x: int
-
-
-@dataclass(frozen=True)
 class ChanceChart:
     """The methods' agreement, set against that of the random labelings."""
 
@@ -69,7 +59,7 @@ class ChanceChart:
     bar_width: float
     bars: list[Bar]
     marks: list[Mark]
-    ticks: list[Tick]
+    ticks: list[int]
 
 
 @dataclass(frozen=True)
@@ -94,7 +84,7 @@ def chance_chart(results: CaseResults) -> ChanceChart | None:
         bar_width=round(max(_NARROWEST_BAR, min(_WIDEST_BAR, bar_width)), 1),
         bars=_bars(results, axis_y),
         marks=_marks(results),
-        ticks=[Tick(percent, round(_x_of(percent / 100))) for percent in range(0, 101, _PERCENT_A_TICK)],
+        ticks=list(range(0, 101, _PERCENT_A_TICK)),
     )
 
 
@@ -115,7 +105,7 @@ def _marks(results: CaseResults) -> list[Mark]:
     for line, method in enumerate(best_first):
         name_y = _FIRST_NAME_Y + _LINE_HEIGHT * line
         mark = Mark(
-            name=method.name,
+            name=method.label,
             x=_x_of(method.outcome.ratio),
             top=name_y - _TEXT_HEIGHT,
             name_y=name_y,
@@ -126,13 +116,13 @@ def _marks(results: CaseResults) -> list[Mark]:
 
 
 def _x_of(ratio: float) -> float:
-    return round(_AXIS_LEFT + _AXIS_WIDTH * ratio, 1)
+    return round(100 * ratio, 1)
 
 
 def scatter_points(results: TermResults) -> list[ScatterPoint]:
     points = []
     for rated in results.rated:
-        x = _SCATTER_LEFT + _SCATTER_WIDTH * rated.mean / SCALE
+        x = _x_of(rated.mean / SCALE)
         y = _SCATTER_BOTTOM - _SCATTER_HEIGHT * rated.pair.scores["default"]
-        points.append(ScatterPoint(rated, round(x, 1), round(y, 1)))
+        points.append(ScatterPoint(rated, x, round(y, 1)))
     return points

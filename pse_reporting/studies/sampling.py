@@ -9,6 +9,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import kept_from_managers, scope_of
 from pse_reporting.matching.search.index import Filters, Index, current_index
+from pse_reporting.matching.search.measure_words import MEASURE_WORDS
 from pse_reporting.matching.search.similar import Options, start_search
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.studies.models import Pair
@@ -22,17 +23,20 @@ class Method:
     """A way of ranking cases that a study can put to the test."""
 
     label: str
+    explanation: str
     options: Options
 
 
 def _all_methods() -> dict[str, Method]:
     methods = {
-        "usual": Method("The usual ranking: terms, suggestions, narrative and learned weights", Options()),
-        "narrative": Method("The narrative alone", Options(axes=[NARRATIVE])),
+        "usual": Method(
+            "The usual ranking", "Tags, suggestions and the text, with the learned weights.", Options()
+        ),
+        "narrative": Method("The text alone", "No tag counts.", Options(axes=[NARRATIVE])),
     }
     for measure in Measure:
         options = Options(measure=measure, terms_only=True)
-        methods[measure.value] = Method(f"Confirmed terms, by {measure}", options)
+        methods[measure.value] = Method(*MEASURE_WORDS[measure], options)
     return methods
 
 

@@ -12,6 +12,19 @@ from similarity.reliability import fullest_panel, intraclass_correlations, well_
 from similarity.space import Floats, Mask
 
 _FEWEST_TO_CORRELATE = 3
+_MEANINGS = {
+    "ICC(1,1)": "One rater, if each pair had different raters",
+    "ICC(2,1)": "One rater gives the same rating as another",
+    "ICC(3,1)": "One rater rises and falls with another",
+    "ICC(1,k)": "The raters' mean, if each pair had different raters",
+    "ICC(2,k)": "The raters' mean would be the same with other raters",
+    "ICC(3,k)": "The raters' mean is consistent",
+    "default": "The one in use",
+    "path": "How few steps apart the terms are in the tree",
+    "lin": "How specific the term above both is",
+    "second-order": "The words found around each term",
+    "embedding": "The meaning of their names",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,10 @@ class Statistic:
     name: str
     all_pairs: float | None
     well_agreed_pairs: float | None
+
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self.name]
 
 
 @dataclass(frozen=True)

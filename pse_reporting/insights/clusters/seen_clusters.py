@@ -153,6 +153,10 @@ class SeenCluster:
             is_latest_signal_up=True,
         )
 
+    @property
+    def counts(self) -> list[int]:
+        return [point.events for point in self.trend.points]
+
     def _point(self, windows_ago: int, count: int) -> Point:
         until = self.cluster.growing_on - timedelta(days=WINDOW * windows_ago)
         window = Period(until - timedelta(days=WINDOW - 1), until)

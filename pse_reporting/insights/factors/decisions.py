@@ -25,7 +25,7 @@ def ask_for_map(*, officer: User, source: Axis, target: Axis) -> FactorMap:
     """Have the worker learn the map of these axes, unless it does already."""
     require(officer, Permission.REVIEW)
     if source == target:
-        raise ValidationError("Choose two different axes.")
+        raise ValidationError("Choose two different questions.")
     factor_map, is_new = FactorMap.objects.get_or_create(source=source, target=target)
     if is_new:
         audit.record(officer, "map.added", factor_map)

@@ -54,6 +54,11 @@ class SeenEdge:
                 return self.edge.naive_bayes
 
     @property
+    def percent_strength(self) -> float:
+        """Only noisy-OR's figure is a chance, and so can be drawn as part of a whole."""
+        return 100 * self.edge.noisy_or
+
+    @property
     def has_interval(self) -> bool:
         return self.ranked_by == StrengthModel.NOISY_OR
 

@@ -8,7 +8,15 @@ from django.db.models import QuerySet
 from scipy.sparse import csr_array
 
 from ontology import AxisKind
-from patterns.explanations import Explanation, TermScores, explain, score_terms, specificities, step_down
+from patterns.explanations import (
+    SIGNIFICANCE,
+    Explanation,
+    TermScores,
+    explain,
+    score_terms,
+    specificities,
+    step_down,
+)
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.selection import Selection
@@ -33,6 +41,18 @@ class ScoredTerm:
     exclusivity: float
     specificity: float
     p: float
+
+    @property
+    def percent_here(self) -> float:
+        return 100 * self.inclusivity
+
+    @property
+    def percent_elsewhere(self) -> float:
+        return 100 * (1 - self.exclusivity)
+
+    @property
+    def could_be_chance(self) -> bool:
+        return self.p >= SIGNIFICANCE
 
     @property
     def is_p_too_small_to_show(self) -> bool:

@@ -54,20 +54,21 @@ class RatersForm(Form):
 class StudyForm(RatersForm):
     title = forms.CharField(max_length=NAME_LENGTH)
     queries = TextField(
-        label="Query cases",
+        label="Events to find matches for",
         help_text="Event references, separated by commas. Each gives the raters up to 20 cases to judge.",
         rows=2,
         max_length=_LIST_LENGTH,
     )
     methods = forms.MultipleChoiceField(
         label="Measures to compare",
-        choices=[(name, method.label) for name, method in METHODS.items()],
+        choices=[(name, f"{method.label}. {method.explanation}") for name, method in METHODS.items()],
+        help_text="All but the first two use only confirmed tags.",
         widget=forms.CheckboxSelectMultiple,
         initial=["usual", "vs", "nto", "ic"],
     )
     axes = forms.MultipleChoiceField(
         label="Compare only on",
-        help_text="With none ticked, on every axis.",
+        help_text="With none ticked, on all of them.",
         choices=_axis_choices,
         widget=forms.CheckboxSelectMultiple,
         required=False,
@@ -119,7 +120,8 @@ def _consensus_field(pair: Pair) -> forms.TypedChoiceField:
     ratings = "; ".join(str(rating) for rating in ratings_of(pair)) or "by nobody"
     relevances = [(value, f"{value} {label}") for value, label in Relevance.choices]
     return forms.TypedChoiceField(
-        label=f"Rated: {ratings}. Agreed:",
+        label="What did they agree?",
+        help_text=f"Rated: {ratings}.",
         choices=[("", "No consensus"), *relevances],
         coerce=int,
         empty_value=None,

@@ -7,17 +7,17 @@ from pse_reporting.taxonomy.models import Axis
 from pse_reporting.web.shared.forms import Form
 
 _MODEL_CHOICES = [
-    (StrengthModel.NOISY_OR.value, "Noisy-OR (usual)"),
-    (StrengthModel.LOGISTIC.value, "Logistic regression"),
-    (StrengthModel.NAIVE_BAYES.value, "Naive Bayes"),
+    (StrengthModel.NOISY_OR.value, "What it adds beyond the other tags (noisy-OR, the usual)"),
+    (StrengthModel.LOGISTIC.value, "Its weight beside the other tags (logistic regression)"),
+    (StrengthModel.NAIVE_BAYES.value, "Its weight taken alone (naive Bayes)"),
 ]
 
 
 class AxesForm(Form):
     """It edits no row: a pair of axes that has a map already leads to that map."""
 
-    source = forms.ModelChoiceField(Axis.objects.all(), label="What goes", empty_label=None)
-    target = forms.ModelChoiceField(Axis.objects.all(), label="With", empty_label=None)
+    source = forms.ModelChoiceField(Axis.objects.all(), label="Set the answers to", empty_label=None)
+    target = forms.ModelChoiceField(Axis.objects.all(), label="Against the answers to", empty_label=None)
 
 
 class EdgeOptionsForm(Form):
@@ -25,7 +25,8 @@ class EdgeOptionsForm(Form):
 
     model = forms.ChoiceField(label="Rank by", choices=_MODEL_CHOICES, required=False)
     hidden = forms.BooleanField(
-        label="Also show weak, confounded, obvious and rejected links", required=False
+        label="Also show links that are weak, obvious, rejected or explained by something else",
+        required=False,
     )
 
     def ranked_by(self) -> StrengthModel:

@@ -97,7 +97,7 @@ def _listed(user: User, edges: QuerySet[Edge], options: EdgeOptionsForm) -> list
 
 def _why_no_edges(user: User, shown_map: FactorMap | None) -> str:
     if shown_map is None:
-        return "There is no map yet. An officer can choose two axes below."
+        return "There is no map yet. An officer can choose two questions below."
     count = events_in_map(shown_map, visible_to(user)).count()
     if count < FEWEST_RECORDS:
         have = "has" if count == 1 else "have"

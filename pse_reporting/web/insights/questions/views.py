@@ -25,6 +25,13 @@ from pse_reporting.web.insights.trends.addresses import events_within, narrowed_
 from pse_reporting.web.shared.guards import needs
 
 _NEWEST_EVENTS_LISTED = 10
+_EXAMPLES = [
+    "Are falls increasing?",
+    "Pressure ulcers by unit",
+    "What goes with falls?",
+    "How many medication errors last month?",
+    "What have we tried for falls?",
+]
 _OTHER_DAYS = (f"{OTHER}-since", f"{OTHER}-until")
 
 
@@ -40,6 +47,7 @@ def answer(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         **filter_context(chosen),
         "new_question": NewQuestionForm(initial={"ask": request.GET.get("asked", "")}),
+        "examples": [] if request.GET else _EXAMPLES,
         "options": options,
         "other_form": other.form,
         "unused": unused,

@@ -81,5 +81,5 @@ def test_a_verdict_given_through_the_api_is_listed_there(edge, cast, term, api):
 def test_an_axis_cannot_be_mapped_with_itself(cast, term, browser):
     axis_id = term("ST12").axis_id
     response = browser(cast.officer).post("/factors/", {"source": axis_id, "target": axis_id})
-    assert "Choose two different axes." in response.text
+    assert "Choose two different questions." in response.text
     assert not FactorMap.objects.exists()
