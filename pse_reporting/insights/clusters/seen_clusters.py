@@ -38,7 +38,7 @@ _WINDOW_AND_HISTORY = timedelta(days=WINDOW * (WINDOWS_OF_HISTORY + 1))
 def usual_in_words(events_a_window: float) -> str:
     """Less than one event in four weeks is told as the time between them."""
     if events_a_window == 0:
-        return "There were none like them before."
+        return "The months before had none."
     if round(events_a_window) >= 1:
         return f"Four weeks usually bring about {round(events_a_window):,}."
     months = round(WINDOW / events_a_window / _DAYS_A_MONTH)

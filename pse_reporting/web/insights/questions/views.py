@@ -58,7 +58,8 @@ def answer(request: HttpRequest, user: User) -> HttpResponse:
         "anyway_query": narrowed_query(request.GET, {"anyway": 1}),
         "as_words_query": narrowed_query(request.GET, {"anyway": 1, "q": " ".join(unused)}),
     }
-    if options.is_valid() and chosen.selection and other.selection and not context["is_withheld"]:
+    wants_an_answer = bool(request.GET) and not context["is_withheld"]
+    if wants_an_answer and options.is_valid() and chosen.selection and other.selection:
         question = options.question(chosen.selection, other.selection)
         try:
             context.update(_answered(user, question) if question else {})

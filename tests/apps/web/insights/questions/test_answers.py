@@ -91,3 +91,12 @@ def test_what_was_tried_lists_the_corrective_actions(cast, file, term, api):
 
 def test_the_api_refuses_a_text_that_asks_nothing(cast, api):
     assert api(cast.officer).get("/api/v1/answer/", {"q": "A patient fell"}).status_code == 400
+
+
+def test_the_page_opens_with_examples_that_it_understands(cast, term, browser):
+    officer = browser(cast.officer)
+    opened = officer.get("/search/answer/")
+    assert 'id="count"' not in opened.text
+    assert opened.context["examples"]
+    for example in opened.context["examples"]:
+        assert "unused" not in officer.get("/search/answer/", {"ask": example}).url
