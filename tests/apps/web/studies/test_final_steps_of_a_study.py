@@ -35,7 +35,7 @@ def test_closing_a_study_asks_first(officer, study):
 
 
 def test_removing_a_rater_asks_first(officer, study):
-    asked = press(officer, "Remove Nurse Person, with their ratings", officer.get(f"/research/{study.pk}/"))
+    asked = press(officer, "Remove Nurse Person", officer.get(f"/research/{study.pk}/"))
     assert "has given 1 rating." in asked.text
     assert Rating.objects.exists()
     press(officer, "Remove Nurse Person", asked)

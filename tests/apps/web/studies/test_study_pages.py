@@ -9,7 +9,7 @@ from pse_reporting.matching.models import Vote
 from pse_reporting.studies.results import case_results
 from pse_reporting.studies.running import rate_pair
 from tests.apps.pages import go_ahead
-from tests.apps.studies.helpers import rate_by_tag, start_falls_study
+from tests.apps.studies.helpers import rate_by_tag, start_falls_study, turn_research_on
 
 
 @pytest.fixture
@@ -107,6 +107,7 @@ def test_ratings_count_as_votes_once(study, cast, term, browser):
     ],
 )
 def test_an_expert_review_of_unknown_events_or_raters_is_refused(cast, browser, answers, refusal):
+    turn_research_on()
     assert refusal in browser(cast.officer).post("/research/new/", answers).text
 
 
@@ -115,4 +116,5 @@ def test_an_expert_review_of_unknown_events_or_raters_is_refused(cast, browser, 
     [("ST13", "“ST13” is not two terms"), ("ST13; Moonbeams", "“Moonbeams” is not a term.")],
 )
 def test_a_line_that_is_not_a_pair_of_terms_is_refused(cast, browser, pairs, refusal):
+    turn_research_on()
     assert refusal in browser(cast.officer).post("/research/term-pairs/", {"pairs": pairs}).text

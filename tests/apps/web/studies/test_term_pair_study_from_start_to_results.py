@@ -6,12 +6,14 @@ from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.matching.text.relatedness_training import update_relatedness
 from pse_reporting.studies.models import Study
 from tests.apps.pages import go_ahead
+from tests.apps.studies.helpers import turn_research_on
 
 PAIRS = 8
 PRACTICE_PAIRS = 2
 
 
 def open_study(officer, axis_id, raters):
+    turn_research_on()
     answers = {
         "title": "T",
         "kind": "similarity",

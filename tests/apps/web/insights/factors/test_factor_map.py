@@ -5,7 +5,7 @@ from pse_reporting.insights.models import Edge, FactorMap
 from pse_reporting.reviews.investigations.reviewing import start_review
 from tests.apps.insights.archives import add_linked_events
 
-LINK = "Night</a> goes with"
+LINK = ">Night</a>"
 
 
 @pytest.fixture
