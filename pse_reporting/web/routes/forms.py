@@ -9,6 +9,7 @@ from pse_reporting.events.models import Harm, Kind
 from pse_reporting.limits import CHOICES_A_FIELD
 from pse_reporting.reviews.routes.queries import LEAST_HARMS, Conditions, RoutingRule, marked_terms
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.web.shared.choosing_people import PersonField
 from pse_reporting.web.shared.fields import offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
@@ -94,9 +95,7 @@ class TeamForm(RowForm):
 
     row: SpecialistTeam
 
-    add = forms.ModelChoiceField(
-        User.objects.filter(is_active=True), label="Add a member", empty_label="Nobody else", required=False
-    )
+    add = PersonField(label="Add a member", empty_label="Nobody else", required=False)
     remove = _ticks(User.objects.none(), "Its members. Tick any who have left it")
 
     class Meta:

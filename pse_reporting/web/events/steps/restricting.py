@@ -11,12 +11,13 @@ from pse_reporting.privacy.actions import hold_event
 from pse_reporting.reviews.triage.actions import exclude_people
 from pse_reporting.reviews.triage.queries import can_be_shown_to_managers_again
 from pse_reporting.web.events.steps.base import Step
+from pse_reporting.web.shared.choosing_people import PersonField
 
 
 class Exclude(Step):
     title = "Keep it from someone involved"
     for_officers = True
-    add = forms.ModelChoiceField(
+    add = PersonField(
         User.objects.all(),
         label="Keep it from",
         help_text="This covers every report that is linked to it.",

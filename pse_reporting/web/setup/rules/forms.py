@@ -7,10 +7,11 @@ from django import forms
 from django.utils.functional import lazy
 from django.utils.text import format_lazy
 
-from pse_reporting.accounts.models import Installation, User
+from pse_reporting.accounts.models import Installation
 from pse_reporting.events.models import Harm
 from pse_reporting.events.scales.queries import urgent_harm_in_a_sentence
 from pse_reporting.reviews.models import DeadlineRule
+from pse_reporting.web.shared.choosing_people import PersonField
 from pse_reporting.web.shared.fields import LinesField
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import RowForm
@@ -20,8 +21,7 @@ _HARM_CHOICES = [(harm.value, harm.label) for harm in Harm if harm not in (Harm.
 
 
 class TriageSettingsForm(RowForm):
-    deputy = forms.ModelChoiceField(
-        User.objects.filter(is_active=True),
+    deputy = PersonField(
         help_text=format_lazy(
             "Told when no officer acknowledges {}.", lazy(urgent_harm_in_a_sentence, str)()
         ),
