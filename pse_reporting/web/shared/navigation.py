@@ -144,6 +144,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "locks": not request.path.startswith(reverse("report")),
         "may": dict.fromkeys(held, True),
         "navigation": [_section(name, pages, held) for name, pages in sections.items()],
+        "menu_page_above": _page_above(sections, request.path),
         "unread_notices": user.notices.filter(read=False).count() if isinstance(user, User) else 0,
     }
 
@@ -184,6 +185,12 @@ def _sections_offered(held: set[str], path: str) -> dict[str, list[MenuItem]]:
         if pages:
             sections[name] = pages
     return sections
+
+
+def _page_above(sections: dict[str, list[MenuItem]], path: str) -> MenuItem | None:
+    """The menu's page that this one lies under."""
+    pages = [page for section in sections.values() for page in section]
+    return next((page for page in pages if page.is_here and page.url != path), None)
 
 
 def _section(name: str, pages: list[MenuItem], held: set[str]) -> Section:

@@ -107,6 +107,13 @@ def menu(content: str, label: str = "More") -> str:
     return render_to_string("components/menu.html", {"content": content, "label": label})
 
 
+@register.simple_block_tag
+def panel(content: str, label: str, *, primary: bool = False, is_open: object = False) -> str:
+    """A button that opens a short form. Open it when the form comes back with errors."""
+    context = {"content": content, "label": label, "primary": primary, "is_open": is_open}
+    return render_to_string("components/panel.html", context)
+
+
 @register.inclusion_tag("components/key_figure.html")
 def key_figure(
     label: str,
