@@ -29,6 +29,7 @@ from similarity.space import Mask
 _SHOWN_FROM_FURTHER_DOWN = 3
 _FURTHER_DOWN_REACH = 20
 _EARLIER_CASES_ADDED = 3
+_LEADING_CASES = 3
 # The best match need not be a close one, so this many are looked through for one that is.
 _LOOKED_THROUGH = 20
 # A serious event has a long report and many tags, which thin its scores, and missing it costs the most.
@@ -92,6 +93,13 @@ class SimilarCases:
     @property
     def precedents(self) -> list[SimilarCase]:
         return [case for case in [*self.ranked, *self.serious, *self.earlier] if case.is_precedent]
+
+    @property
+    def leading(self) -> list[SimilarCase]:
+        """The first few, in the order of an event's page."""
+        if not self.precedents:
+            return []
+        return [*self.serious, *self.earlier, *self.ranked][:_LEADING_CASES]
 
     @property
     def events(self) -> list[Event]:

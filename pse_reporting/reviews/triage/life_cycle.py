@@ -241,7 +241,7 @@ def _finish(event: Event, actor: User, team: Team) -> None:
     if event.is_good_care:
         good_care.check_it_may_close(event, by_officer=actor.pk in team.officers_of(event))
     if actor.pk not in team.officers_of(event):
-        _check_manager_may_close(event)
+        check_manager_may_close(event)
     if not event.set_aside:
         check_required_answers(event)
     counted_together(event).update(has_reply=False, awaits_officer=False)
@@ -249,7 +249,7 @@ def _finish(event: Event, actor: User, team: Team) -> None:
     event.refresh_from_db()
 
 
-def _check_manager_may_close(event: Event) -> None:
+def check_manager_may_close(event: Event) -> None:
     if is_serious(event):
         raise ValidationError(
             f"Only a safety officer can close an event with {serious_harm_in_a_sentence()}."

@@ -11,6 +11,7 @@ from pse_reporting.reviews.triage.likely_duplicates import likely_duplicates
 from pse_reporting.reviews.triage.listed_events import ListedEvent, as_listed, sorted_by
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
 from pse_reporting.reviews.triage.needs import Need, Needing
+from pse_reporting.reviews.triage.next_steps import NextSteps, next_steps
 from pse_reporting.reviews.triage.people import fields_for_officers
 from pse_reporting.reviews.triage.restricting import can_be_shown_to_managers_again, is_kept_from_managers
 from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager
@@ -22,6 +23,7 @@ __all__ = [
     "ListedEvent",
     "Need",
     "Needing",
+    "NextSteps",
     "as_listed",
     "awaits_acknowledgement",
     "can_be_shown_to_managers_again",
@@ -31,6 +33,7 @@ __all__ = [
     "inbox_of",
     "is_kept_from_managers",
     "likely_duplicates",
+    "next_steps",
     "open_events",
     "other_reports_of",
     "sorted_by",

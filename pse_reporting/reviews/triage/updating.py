@@ -22,7 +22,7 @@ from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.grading import answers_for_counted_event, grade_harm
 from pse_reporting.reviews.triage.handling import handling
 from pse_reporting.reviews.triage.life_cycle import is_in_review
-from pse_reporting.reviews.triage.messaging import write_to_reporter
+from pse_reporting.reviews.triage.messaging import add_note, write_to_reporter
 from pse_reporting.reviews.triage.restricting import require_an_officer
 from pse_reporting.reviews.triage.routing import Team
 from pse_reporting.taxonomy.models import Term
@@ -39,6 +39,9 @@ class Then(StrEnum):
     CLOSE = "close"
     HAND_OVER = "hand-over"
     KEEP = "keep"
+    PASS_UP = "pass-up"  # To the safety officers.
+    RESPOND = "respond"  # It is kept, and its response is chosen next.
+    SAVE = "save"  # It stays where it is.
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class FirstLook:
     harm: str = ""
     reason: str = ""
     message: str = ""
+    finding: str = ""
     add_terms: Collection[Term] = ()
     remove_terms: Collection[Term] = ()
     answers: Sent = field(default_factory=dict)
@@ -77,6 +81,8 @@ def triage_event(*, user: User, event: Event, look: FirstLook, version: int | No
         retag_event(user=user, event=event, add=look.add_terms, remove=look.remove_terms)
         if look.message:
             write_to_reporter(author=user, event=event, text=look.message)
+        if look.finding:
+            add_note(author=user, event=event, text=look.finding)
         changes = _changes_for(look.then, user, scope, event)
         changes["harm"] = look.harm or event.harm
         _change(user, scope, event, changes, look.reason)
@@ -87,13 +93,17 @@ def triage_event(*, user: User, event: Event, look: FirstLook, version: int | No
 
 
 def _changes_for(then: Then | None, user: User, scope: Scope, event: Event) -> dict[str, Any]:
-    if then is None:
+    if then in (None, Then.SAVE):
         return {}
     if then == Then.CLOSE:
         return {"status": Status.CLOSED}
     if then == Then.HAND_OVER:
         _require_a_manager(event)
         changes: dict[str, Any] = {"status": Status.WITH_MANAGER, "assignee": None}
+    elif then == Then.PASS_UP:
+        if not Team.around(event).officers_of(event):
+            raise ValidationError("No safety officer can see this event, so it stays with you.")
+        changes = {"status": Status.WITH_OFFICER, "assignee": None}
     else:
         status = Status.WITH_OFFICER if scope.oversees(event) else Status.WITH_MANAGER
         changes = {"status": status, "assignee": user}

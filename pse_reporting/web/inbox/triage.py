@@ -7,16 +7,26 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.models import Event, Harm
+from pse_reporting.events.models import Event, Harm, Note
 from pse_reporting.events.queries import first_thanks, scope_of, tags_to_triage, visible_to, with_details
+from pse_reporting.matching.search.queries import Options, similar_to_event
 from pse_reporting.matching.text.queries import offers_for
-from pse_reporting.reviews.duties.queries import still_owed_in_words
+from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
+from pse_reporting.reviews.duties.queries import deadlines_of, stages_of, still_owed_in_words
 from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.reviews.triage.actions import FirstLook, Then, triage_event
-from pse_reporting.reviews.triage.queries import id_of_next_in_inbox, inbox_of, who_reads_a_message
+from pse_reporting.reviews.triage.queries import (
+    NextSteps,
+    id_of_next_in_inbox,
+    inbox_of,
+    next_steps,
+    who_reads_a_message,
+)
+from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.answers.forms import HandlersAnswersForm
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.forms import TagsForm, regrading_reason_field
@@ -26,11 +36,31 @@ from pse_reporting.web.shared.fields import TextField
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
+from pse_reporting.web.shared.requests import is_htmx
+
+_BUTTONS = {
+    Then.CLOSE: "Close, and next",
+    Then.HAND_OVER: "Hand to the manager",
+    Then.KEEP: "Keep it open with me",
+    Then.PASS_UP: "Pass to a safety officer",
+    Then.RESPOND: "Take it, and choose the response",
+    Then.SAVE: "Save, and next",
+}
+_CLOSING_NO_LONGER_FITS = (
+    "With these changes, the event needs more than closing. Nothing was saved. Choose the next step again."
+)
 
 
 class TriageForm(TagsForm, HandlersAnswersForm):
     harm = forms.ChoiceField(choices=Harm.choices, widget=forms.RadioSelect, required=False)
     reason = regrading_reason_field()
+    finding = TextField(
+        label="What did you find?",
+        help_text="An internal note, which the reporter never sees.",
+        rows=2,
+        required=False,
+        validators=Note._meta.get_field("text").validators,
+    )
     message = TextField(label="To the reporter", rows=2, required=False)
 
     def __init__(self, user: User, event: Event, *args: Any) -> None:
@@ -49,6 +79,27 @@ class TriageForm(TagsForm, HandlersAnswersForm):
         self.ask_about(
             event, term_ids=[*self["terms"].value(), *unshown_ids], harm=self["harm"].value() or ""
         )
+        self.steps = self._steps_that_fit(user, event, shown_ids)
+
+    def _steps_that_fit(self, user: User, event: Event, shown_ids: list[int]) -> NextSteps:
+        known = catalogue().terms
+        added_ids = set(self["terms"].value()) - set(shown_ids)
+        added_terms = [known[term_id] for term_id in sorted(added_ids) if term_id in known]
+        harm = self["harm"].value()
+        return next_steps(user, event, harm=harm if harm in Harm.values else "", added_terms=added_terms)
+
+    def clean(self) -> None:
+        """The main button may be pressed before it has followed a new grade, or with no script to move it."""
+        super().clean()
+        closes_as_usual = self.data.get("then") == self.data.get("main") == Then.CLOSE
+        if closes_as_usual and Then.CLOSE in self.steps.others:
+            self.add_error(None, _CLOSING_NO_LONGER_FITS)
+
+    def main_button(self) -> tuple[Then, str]:
+        return self.steps.main, _BUTTONS[self.steps.main]
+
+    def other_buttons(self) -> list[tuple[Then, str]]:
+        return [(step, _BUTTONS[step]) for step in self.steps.others]
 
     def first_look(self) -> FirstLook:
         pressed = self.data.get("then", "")
@@ -57,6 +108,7 @@ class TriageForm(TagsForm, HandlersAnswersForm):
             harm=self.cleaned_data["harm"],
             reason=self.cleaned_data["reason"],
             message=self.cleaned_data["message"],
+            finding=self.cleaned_data["finding"],
             add_terms=self.added_terms(),
             remove_terms=self.removed_terms(),
             answers=self.answers,
@@ -82,17 +134,36 @@ def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "offers": [offer for offer in offers_for(event) if offer.term.pk not in chosen_ids],
         "picker_url": form.fields["terms"].widget.url("terms"),
         "history": latest_if_refused(form, partial(event_history, user, event)),
-        "waiting": inbox_of(user).count(),
-        **reports_context(user, event),
+        "event": event,
     }
-    return render(request, "inbox/triage.html", context)
+    if is_htmx(request) and form.is_unchecked:
+        return render(request, "triage/decision.html", context)
+    return render(request, "triage/triage.html", {**context, **_what_to_read(user, event)})
+
+
+def _what_to_read(user: User, event: Event) -> dict[str, Any]:
+    precedents = similar_to_event(user, event, Options()).leading
+    prefetch_seen_reviews(user, [case.event for case in precedents])
+    return {
+        **reports_context(user, event),
+        "precedents": precedents,
+        "owed_stages": [stage for stage in stages_of(event) if stage.is_owed],
+        # A disclosure is shown as its stages of candour.
+        "owed_deadlines": deadlines_of(event).filter(done_on=None, conversations=None),
+        "notes": event.notes.select_related("author"),
+        "waiting": inbox_of(user).count(),
+        "today": today(),
+    }
 
 
 def _clear_and_go_on(request: HttpRequest, user: User, event: Event, form: TriageForm) -> HttpResponse:
     next_id = id_of_next_in_inbox(user, event)  # This is asked first, while the event has its place.
-    triage_event(user=user, event=event, look=form.first_look(), version=form.cleaned_data["version"])
+    look = form.first_look()
+    triage_event(user=user, event=event, look=look, version=form.cleaned_data["version"])
     state = f"{event} is {event.get_status_display().lower()}."
     messages.success(request, f"{state} {still_owed_in_words(event)}".strip())
+    if look.then == Then.RESPOND:
+        return redirect(reverse("event-step", args=[event.pk, "response"], query={"tab": "handling"}))
     if next_id:
         return redirect("triage", next_id)
     return redirect("inbox")
