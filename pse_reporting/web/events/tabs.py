@@ -3,7 +3,12 @@
 from django.http import HttpRequest
 from django.urls import reverse
 
-_ROUTE_OF_TAB = {"handling": "event-handling", "messages": "event-messages", "history": "event-history"}
+_ROUTE_OF_TAB = {
+    "handling": "event-handling",
+    "messages": "event-messages",
+    "history": "event-history",
+    "triage": "triage",
+}
 
 
 def query_from(tab: str) -> str:
