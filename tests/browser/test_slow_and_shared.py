@@ -125,7 +125,7 @@ def test_an_answer_outlasts_a_dropped_connection(page):
     expect(page.locator("#connection")).to_be_visible()
     page.context.set_offline(False)
     button(page, "Send").click()
-    expect(page.locator(".message")).to_contain_text("He is walking again")
+    expect(page.locator(".dated-words")).to_contain_text("He is walking again")
 
 
 def test_a_closed_receipt_is_hidden_and_comes_back_with_its_text_and_photo(page):
@@ -143,7 +143,7 @@ def test_a_closed_receipt_is_hidden_and_comes_back_with_its_text_and_photo(page)
     expect(opened.value.locator("#receipt-code")).to_be_visible()
     page.clock.run_for("02:00")
     button(page, "Send").click()
-    expect(page.locator(".message")).to_contain_text("The rail was down")
+    expect(page.locator(".dated-words")).to_contain_text("The rail was down")
     expect(page.get_by_alt_text("Attached photo")).to_be_visible()
 
 

@@ -46,7 +46,7 @@ def answer_the_question(reporter, code, accessible):
     reporter.goto("/report/find/")
     reporter.get_by_label("Receipt code").fill(code)
     press(reporter, "Open the report")
-    expect(reporter.locator(".message-question")).to_contain_text("Which make of bed?")
+    expect(reporter.locator(".news-question")).to_contain_text("Which make of bed?")
     reporter.get_by_label("Answer a question").fill("The old grey one")
     accessible(reporter)
     press(reporter, "Send")
@@ -102,7 +102,7 @@ def test_an_anonymous_reporter_reads_the_outcome_of_the_review(open_browser, dem
 
     reporter.reload()
     expect(reporter.locator("#progress")).to_have_text("Closed")
-    expect(reporter.locator(".message-outcome")).to_contain_text("Replace the old beds")
+    expect(reporter.locator(".news-outcome")).to_contain_text("Replace the old beds")
 
     # These pages are checked here because the journey has given them something to show.
     for path in (

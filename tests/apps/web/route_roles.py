@@ -48,6 +48,7 @@ RULES = {
     "receipt-attachment": {"GET": set()},
     "rules new-rule rule new-question question api:rule-list": {"GET": ADMIN, "POST": ADMIN},
     "api:rule-detail": {"GET": ADMIN, "PATCH": ADMIN},
+    "posters unit-poster site-posters": {"GET": ADMIN},
     "question-sets preview-question-set": {"GET": ADMIN},
     "new-question-set question-set edit-question-set": {"GET": ADMIN, "POST": ADMIN},
     "new-set-group set-group new-set-question set-question": {"GET": ADMIN, "POST": ADMIN},
