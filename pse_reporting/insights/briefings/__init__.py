@@ -1,1 +1,1 @@
-"""Huddle and Board pack: what a unit talks over each week, and what the board is told."""
+"""Huddle and Committee pack: what a unit talks over each week, and what the board is told."""

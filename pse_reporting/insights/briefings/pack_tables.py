@@ -32,6 +32,7 @@ def sentence_of(selection: Selection) -> str:
 
 
 def tracker_table(pack: BoardPack) -> Table:
+    newest_first = pack.tracker[::-1]
     entries = [
         Entry(
             name=row.reference,
@@ -42,12 +43,12 @@ def tracker_table(pack: BoardPack) -> Table:
             about=About.EVENT,
             key=row.event_id,
         )
-        for row in pack.tracker
+        for row in sorted(newest_first, key=lambda row: not row.is_overdue)
     ]
     return Table(
         key="tracker",
         title="Serious events still being followed",
-        note="Each stays here until all five parts are finished.",
+        note="Those with overdue work come first, and then the newest.",
         columns=["Event", *PART_NAMES],
         entries=entries,
         if_empty="The work on every serious event is finished.",

@@ -1,4 +1,4 @@
-"""The serious events of a board pack, and why each is there."""
+"""The serious events of a committee pack, and why each is there."""
 
 from dataclasses import dataclass
 from datetime import date

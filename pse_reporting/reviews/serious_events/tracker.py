@@ -35,6 +35,10 @@ class Row:
     day: date | None = None
     unit: str = ""
 
+    @property
+    def is_overdue(self) -> bool:
+        return any(part.is_overdue for part in self.parts)
+
     def without_details(self) -> "Row":
         return Row(self.reference, self.harm, self.summary, self.parts)
 

@@ -239,7 +239,7 @@ class SelectionFilter(django_filters.FilterSet):  # type: ignore[misc]
     expiring = _switch("Only events that are due to be deleted")
     prevented_by = _id("The corrective action that should prevent them")
     board_pack = _BoardPeriodFilter(
-        label="A board pack's serious events", help_text="Its period, as in `2026-10-01..2026-12-31`."
+        label="A committee pack's serious events", help_text="Its period, as in `2026-10-01..2026-12-31`."
     )
     huddle = extend_schema_field(int)(
         django_filters.ModelChoiceFilter(

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
+from pse_reporting.events.models import Event
 from pse_reporting.events.queries import overseen_by
 from pse_reporting.privacy.actions import save_summary
 from pse_reporting.reviews.models import BoardSummary
@@ -40,7 +41,13 @@ def tracker_page(request: HttpRequest, user: User) -> HttpResponse:
     rows = tracker(user)
     if _wants_a_file(request):
         return _download(user, rows, "serious-events.csv")
-    context = {"form": form, "rows": rows, "digest": digest_of(rows), "today": today()}
+    context = {
+        "form": form,
+        "rows": rows,
+        "lines": _with_events(user, rows),
+        "digest": digest_of(rows),
+        "today": today(),
+    }
     return render(request, "serious_events/tracker.html", context)
 
 
@@ -50,7 +57,8 @@ def finished_page(request: HttpRequest, user: User) -> HttpResponse:
     if _wants_a_file(request):
         return _download(user, rows, "finished-serious-events.csv")
     page = Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
-    return render(request, "serious_events/finished.html", {"page": page})
+    context = {"page": page, "lines": _with_events(user, list(page))}
+    return render(request, "serious_events/finished.html", context)
 
 
 @needs(Permission.READ_BOARD_PACK)
@@ -65,7 +73,15 @@ def signed_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     rows = signed_rows(user, signed)
     if _wants_a_file(request):
         return _download(user, rows, f"signed-serious-events-{signed.pk}.csv")
-    return render(request, "serious_events/signed.html", {"signed": signed, "rows": rows})
+    context = {"signed": signed, "rows": rows, "lines": [(row, None) for row in rows]}
+    return render(request, "serious_events/signed.html", context)
+
+
+def _with_events(user: User, rows: list[Row]) -> list[tuple[Row, Event | None]]:
+    """An officer is shown each event's subject and steps. An executive's rows lead to no event."""
+    theirs = overseen_by(user).prefetch_related("reports", "annotations")
+    events = theirs.in_bulk([row.event_id for row in rows if row.event_id])
+    return [(row, events.get(row.event_id)) for row in rows]
 
 
 def _wants_a_file(request: HttpRequest) -> bool:

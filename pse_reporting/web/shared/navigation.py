@@ -90,7 +90,7 @@ _SECTIONS = {
         _Offer("Factors", "factors", Permission.READ_EVENTS),
         _Offer("Compare", "compare", Permission.READ_EVENTS),
         _Offer("“Other”", "other", Permission.REVIEW),
-        _Offer("Board pack", "board-pack", Permission.READ_BOARD_PACK),
+        _Offer("Committee pack", "board-pack", Permission.READ_BOARD_PACK),
         _Offer("Serious events", "serious-events", Permission.READ_BOARD_PACK),
         _Offer("Bed-days", "bed-days", Permission.IMPORT),
     ],

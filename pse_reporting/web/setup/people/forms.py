@@ -86,7 +86,7 @@ class RolesForm(OverwritingForm):
     )
     executive = forms.MultipleChoiceField(
         label="Executive for",
-        help_text="Sees trends, answers in numbers and the board pack. Reads no reports.",
+        help_text="Sees trends, answers in numbers and the committee pack. Reads no reports.",
         choices=_place_choices,
         widget=forms.CheckboxSelectMultiple,
         required=False,

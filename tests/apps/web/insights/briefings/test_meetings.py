@@ -31,7 +31,9 @@ def event(cast, units):
 
 @pytest.fixture
 def draft(cast, event, api):
-    return f"/meetings/{api(cast.officer).post('/api/v1/meetings/', WORDS).json()['id']}/"
+    return (
+        f"/board-pack/meetings/{api(cast.officer).post('/api/v1/board-pack/meetings/', WORDS).json()['id']}/"
+    )
 
 
 @pytest.fixture
@@ -48,7 +50,7 @@ def executive(cast):
 
 def test_an_officer_prepares_freezes_and_records_decisions(cast, units, event, browser):
     officer = browser(cast.officer)
-    page = officer.post(f"/meetings/new/?unit={units.alder.pk}", WORDS, follow=True)
+    page = officer.post(f"/board-pack/meetings/new/?unit={units.alder.pk}", WORDS, follow=True)
     address = page.request["PATH_INFO"]
     assert units.alder.name in page.context["document"].facts
     assert "Freeze the pack first" in officer.post(f"{address}decisions/", {"decisions": "Agreed."}).text
@@ -60,7 +62,7 @@ def test_an_officer_prepares_freezes_and_records_decisions(cast, units, event, b
 
     for words in ("Read the falls first.", "Buy low beds.", "A patient broke a hip.", "Frozen"):
         assert words in page.text
-    assert "Decisions recorded" in officer.text("/meetings/")
+    assert "Decisions recorded" in officer.text("/board-pack/meetings/")
 
 
 def test_a_frozen_pack_stays_as_it_was(cast, units, draft, api, browser):
@@ -101,10 +103,10 @@ def test_a_draft_can_be_deleted(cast, draft, api):
 def test_commentary_is_checked_for_identifiers(cast, browser):
     officer = browser(cast.officer)
     typed = WORDS | {"commentary": "Ring the family on 07700 900123."}
-    keys = officer.post("/meetings/new/", typed).context["keys"]
+    keys = officer.post("/board-pack/meetings/new/", typed).context["keys"]
     assert not Meeting.objects.exists()
-    assert "900123" not in officer.post("/meetings/new/", typed | {"replace": keys}).text
-    officer.post("/meetings/new/", typed | {"publish": keys})
+    assert "900123" not in officer.post("/board-pack/meetings/new/", typed | {"replace": keys}).text
+    officer.post("/board-pack/meetings/new/", typed | {"publish": keys})
     assert Meeting.objects.get().commentary == typed["commentary"]
 
 
@@ -127,7 +129,7 @@ def test_only_those_who_cover_all_its_units_open_it(cast, units, frozen, executi
     executive.grants.update(site=units.larch.site)
     for reader in (browser(cast.south_officer), browser(executive)):
         assert reader.get(frozen).status_code == 404
-        assert WORDS["name"] not in reader.text("/meetings/")
+        assert WORDS["name"] not in reader.text("/board-pack/meetings/")
 
 
 def test_an_event_that_is_later_kept_from_the_reader_goes_with_its_action(cast, event, frozen, browser):
