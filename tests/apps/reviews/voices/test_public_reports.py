@@ -167,7 +167,7 @@ def test_only_an_officer_passes_it_on_and_never_a_staff_report(event, file, cast
 def test_an_answer_is_owed_until_it_is_recorded_even_after_closing(event, cast, browser):
     move_on(user=cast.officer, event=event, then=Then.CLOSE)
     officer = browser(cast.officer)
-    assert "waiting for an answer: 1" in officer.text(reverse("inbox"))
+    assert 'Answers owed <span class="count tone-warning">1<' in officer.text(reverse("inbox"))
     assert STORY in officer.text(reverse("answers-owed"))
     assert PHONE in officer.text(reverse("event", args=[event.pk]))
     assert not answers_owed(cast.south_officer)
