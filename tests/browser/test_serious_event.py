@@ -83,7 +83,7 @@ def start_an_investigation(officer, event):
 def write_the_findings(investigator, review):
     investigator.goto(review)
     follow(investigator, "Write the findings")
-    investigator.wait_for_url("**/edit/")
+    investigator.wait_for_url("**/edit/?part=findings")
     for box in investigator.locator("[name^=section_], [name=findings]").all():
         box.fill("The drivers on the ward take their rate in two different units.")
     press(investigator, "Save")

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import visible_to
+from pse_reporting.remembering import remembering
 from pse_reporting.reviews.corrective_actions.actions import (
     accept_action,
     aim_action,
@@ -124,6 +125,13 @@ def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     form = form_class(action, posted(request), request.FILES or None)
     if form.is_valid() and _save(request, user, action, form):
         return redirect("action", pk)
+    return _draw_action(request, user, action, form, is_reviewer=is_reviewer)
+
+
+@remembering()
+def _draw_action(
+    request: HttpRequest, user: User, action: Action, form: ProgressForm, *, is_reviewer: bool
+) -> HttpResponse:
     context = {
         "action": action,
         "terms": planned_terms(action, catalogue()),

@@ -30,6 +30,7 @@ class _UnclearName(str):
 class PersonInput(forms.Select):
     """It takes an id under the field's name, or else typed words under "FIELD-name"."""
 
+    template_name = "shared/person/input.html"
     typed = ""
 
     @property
@@ -51,17 +52,16 @@ class PersonInput(forms.Select):
     def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
         return name not in data and name + _TYPED_SUFFIX not in data
 
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> Any:
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
         if not self.people.order_by()[MOST_PEOPLE_LISTED:].exists():
-            return super().render(name, value, attrs, renderer)
+            return super().get_context(name, value, attrs)
         box_attrs = {**self.build_attrs(self.attrs, attrs), "class": "form-control"}
-        context = {
+        return {
             "widget": {"name": name, "attrs": box_attrs},
             "typed_name": name + _TYPED_SUFFIX,
             "typed": self.typed or self._words_for(value),
             "found": _people_like(self.people, value) if isinstance(value, _UnclearName) else [],
         }
-        return renderer.render("shared/person/input.html", context)
 
     def _words_for(self, value: Any) -> str:
         person = self.people.filter(pk=as_id(str(value))).first() if value else None

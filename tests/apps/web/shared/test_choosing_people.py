@@ -33,7 +33,7 @@ def test_no_form_lists_a_crowd(cast, crowd, file, browser):
     officer = browser(cast.officer)
     for address in ("/actions/new/", "/reviews/new/", f"/reviews/{review.pk}/team/"):
         page = officer.text(address)
-        assert "Type a name" in page
+        assert 'placeholder="Type a name"' in page
         assert "Porter" not in page
 
 
