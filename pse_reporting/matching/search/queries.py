@@ -3,6 +3,7 @@
 from pse_reporting.matching.search.index import Filters
 from pse_reporting.matching.search.lesson_matching import answer_to, matching_lessons, told_term_ids
 from pse_reporting.matching.search.lesson_search import search_lessons
+from pse_reporting.matching.search.measure_words import MEASURE_WORDS
 from pse_reporting.matching.search.similar import (
     Options,
     SimilarCases,
@@ -14,6 +15,7 @@ from pse_reporting.matching.search.similar import (
 from pse_reporting.matching.search.track_record import TrackRecord
 
 __all__ = [
+    "MEASURE_WORDS",
     "Filters",
     "Options",
     "SimilarCases",

@@ -9,27 +9,18 @@ from pse_reporting.events.models import Harm
 from pse_reporting.events.queries import units_in_scope
 from pse_reporting.limits import MATCHES_A_SEARCH, SEARCH_LENGTH
 from pse_reporting.matching.feedback.queries import axis_questions
-from pse_reporting.matching.search.queries import Filters, Options
+from pse_reporting.matching.search.queries import MEASURE_WORDS, Filters, Options
 from pse_reporting.web.shared.fields import DateInput, TextField, offer_units
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from similarity.measures import DEFAULT_MEASURE, Measure
-
-# Each measure's name, and what choosing it does.
-_MEASURES_IN_WORDS = {
-    Measure.VS_WEIGHTED: ("Rare tags count most", "The usual choice. Sharing a rare tag says more."),
-    Measure.VS: ("All tags count alike", "Sharing a common tag says as much as sharing a rare one."),
-    Measure.NTO: ("Extra tags cost nothing", "A briefly tagged event can fully match a detailed one."),
-    Measure.IC_BEST_MATCH: ("Nearest tags", "Each tag is compared with the other event's nearest one."),
-    Measure.IC: ("Every pair of tags", "All pairs are averaged, so events with many tags score lower."),
-}
 
 
 def _measure_choices() -> list[tuple[str, str]]:
     label = '{} <small class="d-block">{} ({})</small>'
     return [
         (measure, format_html(label, name, effect, measure))
-        for measure, (name, effect) in _MEASURES_IN_WORDS.items()
+        for measure, (name, effect) in MEASURE_WORDS.items()
     ]
 
 
