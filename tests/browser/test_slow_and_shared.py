@@ -112,6 +112,7 @@ def test_a_half_typed_date_stops_a_reviewers_form(signed_in):
     page = signed_in("officer")
     page.goto("/inbox/phoned-in/")
     page.get_by_label("What happened?").fill(FALL)
+    page.get_by_label("Earlier").check()
     page.get_by_label("Date").press_sequentially("03")
     button(page, "File the report").click()
     expect(page.get_by_label("Date")).to_be_focused()

@@ -7,7 +7,7 @@ from pse_reporting.events.models import Identity, Report
 
 _TO_THE_PUBLIC = [
     "The ward will not see any name or contact details that you gave at the end of the form.",
-    "The ward will not see your words, unless the patient safety team chooses to show them.",
+    "The ward will not see your words or photos, unless the patient safety team chooses to show them.",
 ]
 
 

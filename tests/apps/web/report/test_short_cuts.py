@@ -48,11 +48,13 @@ def test_every_harm_level_is_defined_from_the_start(browser, units):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_bad_photo_costs_neither_the_report_nor_the_good_photo(browser, units, form):
-    answers = {"narrative": "See the photos", "photos": [upload(photo()), upload(b"<svg>")]}
+    too_large = upload(bytes(15_000_001))
+    answers = {"narrative": "See the photos", "photos": [upload(photo()), upload(b"<svg>"), too_large]}
     receipt = browser().post(form, answers, follow=True)
 
     assert code_in(receipt)
     assert "Photo 2: That is not a readable photo or PDF" in receipt.text
+    assert "Photo 3: The file is over 15 MB" in receipt.text
     assert Attachment.objects.get().report == Report.objects.get()
 
 
