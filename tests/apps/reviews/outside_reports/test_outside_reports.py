@@ -134,7 +134,7 @@ def test_the_pages_take_a_report_from_owed_to_sent(cast, event, browser):
     assert client.post(sheet + "answers/", {**shown, "DrugsInvolved": "Stale"}).status_code == 200
 
     client.post(sheet + "sent/", {"sent_on": today(), "reference": "Y-17"})
-    assert "Their reference: Y-17" in client.get("/inbox/outside-reports/").text
+    assert 'data-label="Their reference">Y-17<' in client.get("/inbox/outside-reports/").text
 
 
 def test_the_sheets_of_a_period_download_together(cast, owe, browser):
