@@ -6,6 +6,7 @@ from pse_reporting.matching.search.lesson_search import search_lessons
 from pse_reporting.matching.search.measure_words import MEASURE_WORDS
 from pse_reporting.matching.search.similar import (
     Options,
+    SimilarCase,
     SimilarCases,
     Timing,
     ballot_for,
@@ -18,6 +19,7 @@ __all__ = [
     "MEASURE_WORDS",
     "Filters",
     "Options",
+    "SimilarCase",
     "SimilarCases",
     "Timing",
     "TrackRecord",

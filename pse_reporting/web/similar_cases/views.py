@@ -16,7 +16,7 @@ from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import scope_of, visible_to
 from pse_reporting.insights.recommender.queries import recommend, terms_of
 from pse_reporting.matching.feedback.actions import vote_on_match
-from pse_reporting.matching.feedback.queries import weights_status
+from pse_reporting.matching.feedback.queries import axis_questions, weights_status
 from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.text.queries import related_terms
 from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
@@ -60,6 +60,7 @@ def _results_context(
     unfolded = max(_CARDS_UNFOLDED - len(cases.serious) - len(cases.earlier), _FEWEST_RANKED_UNFOLDED)
     return {
         "options": form,
+        "axis_questions": axis_questions(),
         "first_cases": cases.ranked[:unfolded],
         "more_cases": cases.ranked[unfolded:],
         "cases": cases,

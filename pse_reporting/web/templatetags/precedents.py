@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from django import template
 
 from patterns.fixes import Verdict
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import Event, Harm
+from pse_reporting.matching.search.queries import SimilarCase
 from pse_reporting.reviews.models import Action
 from pse_reporting.web.templatetags.badges import badge
 
@@ -41,6 +42,19 @@ def main_response(event: Event) -> WhatWasDone | None:
         return WhatWasDone("Review", str(reviews[0]))
     told = event.report.later_actions or event.report.immediate_action
     return WhatWasDone("Done", told) if told else None
+
+
+@register.filter
+def gravest_harm(cases: list[SimilarCase]) -> str:
+    """A death or severe harm among the precedents, which folding them must not hide."""
+    harms = {case.event.harm for case in cases if case.is_precedent}
+    return next((harm for harm in (Harm.DEATH, Harm.SEVERE) if harm in harms), "")
+
+
+@register.filter
+def by_question(scores: dict[str, float], questions: dict[str, str]) -> list[tuple[str, float]]:
+    """The page looks the questions up once, since that costs a query."""
+    return [(questions.get(axis, axis), score) for axis, score in scores.items()]
 
 
 @register.simple_tag

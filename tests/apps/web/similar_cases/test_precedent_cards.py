@@ -108,3 +108,13 @@ def test_a_death_that_the_user_ruled_out_stays_ruled_out(cast, file):
 
     assert not cases.serious
     assert events_of(cases.ruled_out) == [death]
+
+
+def test_folding_the_later_cases_does_not_hide_a_death(cast, file, browser):
+    file("ST13", harm="death", occurred_on=ago(9))
+    for _ in range(5):
+        file("ST13", harm="none")
+
+    page = browser(cast.officer).text(f"/events/{file('ST13').pk}/")
+
+    assert "Death" in page.partition('id="more-cases"')[2].partition("</summary>")[0]
