@@ -36,6 +36,7 @@ def ask_the_reporter(officer):
     triage = officer.url
     press(officer, "Keep it open with me")
     officer.goto(triage)
+    officer.locator(".page-actions summary").click()
     follow(officer, "Ask the reporter a question")
     officer.get_by_label("Message").fill("Which make of bed?")
     officer.get_by_label("This is a question").check()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.harm import URGENT_HARMS, harm_to_act_on, is_serious
+from pse_reporting.events.harm import URGENT_HARMS, harm_to_act_on, is_graded, is_serious
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.routes.marks import marked_among
 from pse_reporting.reviews.duties.owed import any_owes_a_duty
@@ -62,6 +62,8 @@ def _best_for_an_officer(officer: User, event: Event) -> Then:
     if harm_to_act_on(event) in URGENT_HARMS:
         has_a_response = ChosenResponse.objects.filter(event=event).exists() or event.reviews.exists()
         return Then.KEEP if has_a_response or not event.is_counted else Then.RESPOND
+    if not is_graded(event.harm) and not event.is_good_care:
+        return Then.KEEP  # It could be severe.
     is_a_concern = is_serious(event) or event.safeguarding_concern or event.marked_term_id
     is_unread = event.status == Status.NEW or event.awaits_officer
     if (is_a_concern and is_unread) or any_owes_a_duty(officer, [event]):

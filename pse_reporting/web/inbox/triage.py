@@ -95,6 +95,10 @@ class TriageForm(TagsForm, HandlersAnswersForm):
         if closes_as_usual and Then.CLOSE in self.steps.others:
             self.add_error(None, _CLOSING_NO_LONGER_FITS)
 
+    def answers_to_confirm(self) -> int:
+        """They were read from the report, and may be out of sight when a button saves them."""
+        return sum(asked.is_likely for asked in self.asked)
+
     def main_button(self) -> tuple[Then, str]:
         return self.steps.main, _BUTTONS[self.steps.main]
 

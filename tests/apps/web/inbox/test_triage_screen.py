@@ -39,7 +39,7 @@ def test_one_screen_confirms_thanks_closes_and_moves_on(cast, file, term, browse
     assert term("ST14").pk in first.term_ids()
     own = browser(cast.nurse).text(f"/my-reports/{first.report.pk}/")
     assert "Thank you" in own
-    assert ">closed<" in own
+    assert ">Closed<" in own
 
 
 def steps_shown(reviewer, event):
@@ -54,6 +54,7 @@ def steps_shown(reviewer, event):
         ("manager", "moderate", Then.PASS_UP, False),
         ("manager", "death", Then.PASS_UP, False),
         ("officer", "none", Then.CLOSE, True),
+        ("officer", "", Then.KEEP, True),
         ("officer", "moderate", Then.KEEP, True),
         ("officer", "severe", Then.RESPOND, True),
     ],
