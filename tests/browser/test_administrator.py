@@ -39,9 +39,10 @@ def add_units_by_hand_and_from_a_file(page, accessible):
     fill(page, Site="Harbour", Units="Ward 1\nWard 2")
     page.get_by_role("button", name="Add units").click()
     upload = {"name": "units.csv", "mimeType": "text/csv", "buffer": b"site,unit\nInland,Ward 3\n"}
+    page.locator("summary", has_text="Add units").click()
     page.get_by_label("Or a CSV or Excel file").set_input_files(upload)
     page.get_by_role("button", name="Add units").click()
-    expect(page.get_by_role("link", name="Ward 3")).to_be_visible()
+    expect(page.get_by_role("link", name="Ward 3", exact=True)).to_be_visible()
     accessible(page)
     page.get_by_role("link", name="Back to the checklist").click()
 

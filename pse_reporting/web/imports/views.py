@@ -34,6 +34,15 @@ from pse_reporting.web.shared.guards import needs
 
 _MOST_UPLOADS_LISTED = 50
 _VALUE_FIELD = re.compile(r"value-(?P<number>[0-9]{1,9})")
+# The step that each state has reached. The fourth is past the last, and an undone import has none.
+_STEPS: dict[str, int] = {
+    Upload.State.MAPPING: 1,
+    Upload.State.CHECKING: 3,
+    Upload.State.REFUSED: 3,
+    Upload.State.CHECKED: 3,
+    Upload.State.IMPORTING: 3,
+    Upload.State.DONE: 4,
+}
 
 
 @needs(Permission.IMPORT)
@@ -109,6 +118,7 @@ def import_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "upload": upload,
         "summary": summary,
         "remarks": summary.remarks(),
+        "step": _STEPS.get(upload.state),
         "notice_style": _notice_style(upload),
     }
     return render(request, "imports/import.html", context)

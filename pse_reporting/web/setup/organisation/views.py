@@ -28,10 +28,18 @@ from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.stale_forms import RowForm
 
+_LATER_STEPS = [
+    ("Give each unit a manager", "New events go to their unit's manager.", "users"),
+    ("Check the deadlines", "The first rules are examples, and your law may differ.", "rules"),
+    ("Send events to specialists", "Pharmacy can be sent every event about medicines.", "routes"),
+    ("Print the posters", "Each has a QR code that opens the form for its unit.", "posters"),
+]
+
 
 @dataclass(frozen=True)
 class Step:
     label: str
+    purpose: str
     url: str
     is_done: bool
 
@@ -40,12 +48,38 @@ class Step:
 def checklist(request: HttpRequest, user: User) -> HttpResponse:
     progress = setup_checklist()
     steps = [
-        Step("Set the time zone and whom to phone", reverse("settings"), progress.has_time_zone),
-        Step("Add your sites and units", reverse("units"), progress.has_units),
-        Step("Appoint a safety officer", f"{reverse('new-user')}?officer", progress.has_officers),
-        Step("Enter the address that ward computers use", reverse("address"), progress.has_address),
+        Step(
+            "Set the time zone and whom to phone",
+            "Deadlines follow the time zone, and the form names whom to phone.",
+            reverse("settings"),
+            progress.has_time_zone,
+        ),
+        Step(
+            "Add your sites and units",
+            "Staff choose one of them when they report.",
+            reverse("units"),
+            progress.has_units,
+        ),
+        Step(
+            "Appoint a safety officer",
+            "Serious harm goes to an officer, so each site needs one.",
+            f"{reverse('new-user')}?officer",
+            progress.has_officers,
+        ),
+        Step(
+            "Enter the address that ward computers use",
+            "Posters and mail link to it.",
+            reverse("address"),
+            progress.has_address,
+        ),
     ]
-    return render(request, "setup/organisation/checklist.html", {"steps": steps, "checklist": progress})
+    context = {
+        "steps": steps,
+        "done_count": sum(step.is_done for step in steps),
+        "later_steps": _LATER_STEPS,
+        "checklist": progress,
+    }
+    return render(request, "setup/organisation/checklist.html", context)
 
 
 @needs(Permission.ADMINISTER)
@@ -128,7 +162,7 @@ def unit_list(request: HttpRequest, user: User) -> HttpResponse:
             added = _add_units(request, user, form)
             messages.success(request, f"Units added: {added}.")
             return redirect("units")
-    sites = Site.objects.prefetch_related("units__terms")
+    sites = Site.objects.prefetch_related("units__terms", "units__division")
     context = {"form": form, "sites": sites, "divisions": Division.objects.prefetch_related("units")}
     return render(request, "setup/organisation/units.html", context)
 

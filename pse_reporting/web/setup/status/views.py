@@ -27,6 +27,7 @@ def status_page(request: HttpRequest, user: User) -> HttpResponse:
     current = status()
     context = {
         "status": current,
+        "owed_count": sum(current.owed.values()),
         "listed_failures": current.failed_items[:_FAILED_ITEMS_LISTED],
         "model_problem": model_problem(),
     }

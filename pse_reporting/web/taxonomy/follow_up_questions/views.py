@@ -21,5 +21,5 @@ def edit_question(request: HttpRequest, user: User, pk: int, question: int | Non
         with form.showing_errors(), form.overwriting():
             save_question(curator=user, question=row)
             return redirect("term", pk)
-    context = {"form": form, "title": f"A follow-up question on {term}"}
-    return render(request, "shared/forms/page.html", context)
+    context = {"form": form, "title": f"A follow-up question on {term}", "term": term}
+    return render(request, "taxonomy/terms/form_about_a_term.html", context)

@@ -141,4 +141,4 @@ def _save_or_draw(
             else:
                 say_what_was_done(request, "The set is saved.")
             return redirect("question-set", row.pk)
-    return render(request, _FORM_PAGE, {"form": form, **context})
+    return render(request, _FORM_PAGE, {"form": form, "question_set": row, **context})

@@ -161,8 +161,8 @@ def retire_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             else:
                 actions.retire_term(curator=user, term=term, replaced_by=form.replacement())
             return redirect("term", pk)
-    context = {"form": form, "title": f"Retire or merge “{term.label}”", "verb": "Retire"}
-    return render(request, "shared/forms/page.html", context)
+    context = {"form": form, "title": f"Retire or merge “{term.label}”", "verb": "Retire", "term": term}
+    return render(request, "taxonomy/terms/form_about_a_term.html", context)
 
 
 @needs(Permission.CURATE)
@@ -173,8 +173,8 @@ def split_term(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         with form.showing_errors():
             actions.split_term(curator=user, term=term, labels=form.cleaned_data["labels"])
             return redirect("term", pk)
-    context = {"form": form, "title": f"Split “{term.label}”", "verb": "Split"}
-    return render(request, "shared/forms/page.html", context)
+    context = {"form": form, "title": f"Split “{term.label}”", "verb": "Split", "term": term}
+    return render(request, "taxonomy/terms/form_about_a_term.html", context)
 
 
 def _drafted_axis(pk: int) -> Axis:
