@@ -15,6 +15,7 @@ from pse_reporting.events.models import Event, Harm, Note
 from pse_reporting.events.queries import first_thanks, scope_of, tags_to_triage, visible_to, with_details
 from pse_reporting.matching.search.queries import Options, similar_to_event
 from pse_reporting.matching.text.queries import offers_for
+from pse_reporting.remembering import remembering
 from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
 from pse_reporting.reviews.duties.queries import deadlines_of, stages_of, still_owed_in_words
 from pse_reporting.reviews.routes.queries import only_advises
@@ -132,6 +133,11 @@ def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         with form.showing_errors(), form.editing(event):
             return _clear_and_go_on(request, user, event, form)
         event = events.get(pk=pk)  # The refused step has left its changes on the other copy.
+    return _draw(request, user, event, form)
+
+
+@remembering()
+def _draw(request: HttpRequest, user: User, event: Event, form: TriageForm) -> HttpResponse:
     chosen_ids = form["terms"].value()
     context = {
         "form": form,
