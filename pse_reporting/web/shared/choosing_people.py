@@ -79,7 +79,8 @@ class PersonField(forms.ModelChoiceField):  # type: ignore[type-arg]
     def to_python(self, value: Any) -> Any:
         if not isinstance(value, _UnclearName):
             return super().to_python(value)
-        if _people_like(self.widget.people, value):
+        people: Any = self.queryset
+        if _people_like(people, value):
             raise ValidationError(f"Choose who you mean by “{value}”, or type more of the name.")
         raise ValidationError(f"Nobody who can be chosen is called “{value}”. Try part of the name.")
 
