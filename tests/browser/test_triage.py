@@ -20,7 +20,7 @@ def test_one_screen_holds_it_all_and_the_key_follows_the_main_button(signed_in, 
     officer = signed_in("officer")
     officer.set_viewport_size(LAPTOP)
     officer.goto("/inbox/?all=1&q=numbat")
-    officer.locator("#inbox a.opens").first.press("Enter")
+    officer.locator("#inbox a.opens").last.press("Enter")
     main_button = officer.locator("#main-step")
     for part in (officer.locator("#owed"), officer.locator("#precedents .case").nth(2), main_button):
         expect(part).to_be_in_viewport(ratio=0.99)
@@ -34,4 +34,4 @@ def test_one_screen_holds_it_all_and_the_key_follows_the_main_button(signed_in, 
     expect(main_button).to_have_text("Keep it open with me")
     officer.get_by_label("If you change the harm, why?").fill("She needed stitches.")
     officer.keyboard.press("Control+Enter")
-    expect(officer.locator("main > .notice")).to_contain_text("is with a safety officer")
+    expect(officer.locator("main > [role=status]")).to_contain_text("is with a safety officer")
