@@ -22,6 +22,7 @@ from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import Action, CandourPolicy, Review
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.queries import studies_run_by
+from pse_reporting.taxonomy.models import Axis
 
 # A row with a person's words in it is named only to those who may open it, and otherwise by its number.
 _NAMED_TO: dict[type[Model], Callable[[User], QuerySet[Any]]] = {
@@ -60,11 +61,16 @@ def _names(user: User, model: type[Model], keys: set[str]) -> Iterator[tuple[str
         if model in _ONE_OF_A_KIND:
             yield key, _ONE_OF_A_KIND[model]
         elif key in named:
-            yield key, f"{kind}: {named[key]}"
+            yield key, f"{kind}: {_name_of(named[key])}"
         elif key in stored:
             yield key, f"{kind} {key}"
         else:
             yield key, f"{kind} {key}, since deleted"
+
+
+def _name_of(row: Model) -> str:
+    """Staff see an axis as its question, which can be edited. Its name never changes."""
+    return row.name if isinstance(row, Axis) else str(row)
 
 
 def _nameable(user: User, model: type[Model]) -> QuerySet[Any]:
