@@ -113,7 +113,7 @@ def test_a_rule_is_made_and_shown_again_on_its_page(cast, term, units, pharmacy,
     admin = browser(cast.admin)
     answers = {"name": "Medicines", "to": f"team:{pharmacy.pk}", "terms": [term("ST01").pk], "active": "on"}
     admin.post("/routes/rules/new/", {**answers, "units": [units.alder.pk]})
-    assert "To Pharmacy" in admin.text("/routes/")
+    assert 'data-label="Sent to">Pharmacy<' in admin.text("/routes/")
     page = admin.text(f"/routes/rules/{RoutingRule.objects.get().pk}/")
     assert "Medication safety" in page
     assert f'value="team:{pharmacy.pk}" selected' in page

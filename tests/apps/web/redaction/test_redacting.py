@@ -88,7 +88,7 @@ def test_other_peoples_searches_are_counted_but_not_shown(cast, file, browser, l
     browser(cast.south_officer).get("/events/", {"q": "Müller overdose"})
     saved = SavedFilter.objects.create(user=cast.manager, name="Mine", query="q=M%C3%BCller&harm=mild")
     page = look(file(narrative="Müller fell."), "Müller")
-    assert "Logged search: Müller (1 time)" in page.offered.values()
+    assert "Logged search or change: Müller (1 time)" in page.offered.values()
     assert "overdose" not in page.text
     page.remove()
     saved.refresh_from_db()
