@@ -22,7 +22,10 @@ pages = [
         name="discard-meeting",
     ),
     route(
-        "meetings/<int:pk>/decisions/", meeting_views.decisions, shows.NO_REPORTS, name="meeting-decisions"
+        "board-pack/meetings/<int:pk>/decisions/",
+        meeting_views.decisions,
+        shows.NO_REPORTS,
+        name="meeting-decisions",
     ),
 ]
 
