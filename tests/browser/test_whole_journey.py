@@ -41,6 +41,8 @@ def ask_the_reporter(officer):
     officer.get_by_label("Message").fill("Which make of bed?")
     officer.get_by_label("This is a question").check()
     press(officer, "Send")
+    expect(officer.get_by_label("What did you find?")).to_be_visible()
+    follow(officer, "See all")
 
 
 def answer_the_question(reporter, code, accessible):
