@@ -42,7 +42,6 @@ def ask_the_reporter(officer):
     officer.get_by_label("This is a question").check()
     press(officer, "Send")
     expect(officer.get_by_label("What did you find?")).to_be_visible()
-    follow(officer, "See all")
 
 
 def answer_the_question(reporter, code, accessible):
@@ -58,6 +57,7 @@ def answer_the_question(reporter, code, accessible):
 def start_a_review(officer):
     officer.reload()
     expect(officer.locator(".message-from_reporter")).to_contain_text("The old grey one")
+    follow(officer, "See all")
     officer.get_by_label("Add to review").first.check()
     press(officer, "Start a review")
     officer.get_by_label("Title").fill("Bed rails")
