@@ -45,7 +45,7 @@ services:
 
   worker:
     <<: *app
-    command: celery -A pse_reporting worker --concurrency 2
+    command: celery -A pse_reporting worker --queues bulk --concurrency 2
     cpu_shares: 128 # pages come first, and `nice` has no force between containers
     depends_on: &after-web
       web:
@@ -54,6 +54,16 @@ services:
         condition: service_healthy
     healthcheck:
       test: celery -A pse_reporting inspect ping --destination celery@$$(hostname)
+      interval: 60s
+      start_period: 60s
+
+  # Alerts and their mail never wait for an import or a training.
+  urgent-worker:
+    <<: *app
+    command: celery -A pse_reporting worker --queues urgent --concurrency 2 --hostname urgent@%h
+    depends_on: *after-web
+    healthcheck:
+      test: celery -A pse_reporting inspect ping --destination urgent@$$(hostname)
       interval: 60s
       start_period: 60s
 

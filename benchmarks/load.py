@@ -35,7 +35,7 @@ from pse_reporting.exchange.models import Upload
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.matching.text.loaded_models import stored_suggester
 from pse_reporting.operations.installing import install
-from pse_reporting.scheduler.tasks import sweep
+from pse_reporting.scheduler.sweeping import sweep
 
 EVENTS = 100_000
 CLIENTS = 50

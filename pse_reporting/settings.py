@@ -13,6 +13,7 @@ from xstatic.pkg import roboto_fontface
 
 from pse_reporting import limits, service_urls
 from pse_reporting.cli import data_dir
+from pse_reporting.jobs.lanes import BULK_QUEUE, URGENT_QUEUE, Lane
 from pse_reporting.secret import stored_secret
 
 django_stubs_ext.monkeypatch()
@@ -136,12 +137,21 @@ CACHES = {
 
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = service_urls.broker_url(REDIS_URL) if REDIS_URL else ""
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 2,
+    "socket_timeout": 10,
+    "queue_order_strategy": "priority",  # A worker that takes from both queues empties the first first.
+}
+CELERY_TASK_QUEUES = {queue: {"routing_key": queue} for queue in (URGENT_QUEUE, BULK_QUEUE)}
+CELERY_TASK_DEFAULT_QUEUE = BULK_QUEUE
+CELERY_TASK_ROUTES = {lane.task: {"queue": lane.queue} for lane in Lane}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "pse.sweep", "schedule": 10, "options": {"expires": 10}}}
+CELERY_BEAT_SCHEDULE = {
+    lane.value: {"task": lane.task, "schedule": 10, "options": {"expires": 10}} for lane in Lane
+}
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "beat-schedule")
 CELERY_BEAT_SYNC_EVERY = 1  # the health check watches that file
 

@@ -18,15 +18,25 @@ _SECONDS_BETWEEN_TRIES = 60
 @contextmanager
 def carrying_on(job: str, item: int) -> Iterator[None]:
     """Do one item's work in a transaction of its own."""
+    with noting_failure(job, item), transaction.atomic():
+        yield
+        forget_failures(job, [item])
+
+
+@contextmanager
+def noting_failure(job: str, item: int) -> Iterator[None]:
+    """For work on one item that writes nothing, and so should hold no transaction open."""
     try:
-        with transaction.atomic():
-            yield
-            Failure.objects.filter(job=job, item=item).delete()
+        yield
     except (OperationalError, InterfaceError):
         raise  # The database is at fault and not the item, so the whole job stays owed.
     except Exception as error:
         logger.exception("%s failed for item %s, which will be tried again", job, item)
         Failure.objects.update_or_create(job=job, item=item, defaults={"error": type(error).__name__})
+
+
+def forget_failures(job: str, items: list[int]) -> None:
+    Failure.objects.filter(job=job, item__in=items).delete()
 
 
 def failed_items(*jobs: str) -> list[int]:

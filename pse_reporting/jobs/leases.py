@@ -44,7 +44,7 @@ def lease(name: str, *, wait: bool = False) -> Iterator[Lease | None]:
         if not wait:
             yield None
             return
-        time.sleep(_SECONDS_BETWEEN_TRIES)
+        wait_a_moment()
     released = threading.Event()
     threading.Thread(target=_keep_renewing, args=(held, released), daemon=True).start()
     try:
@@ -52,6 +52,20 @@ def lease(name: str, *, wait: bool = False) -> Iterator[Lease | None]:
     finally:
         released.set()
         Job.objects.filter(name=name, holder=held.holder).update(holder=None, leased_until=None)
+
+
+@contextmanager
+def claim(name: str) -> Iterator[Lease | None]:
+    """A lease on one piece of a backlog. It leaves no row behind."""
+    with lease(name) as held:
+        yield held
+    if held:
+        Job.objects.filter(name=name, holder=None).delete()
+
+
+def wait_a_moment() -> None:
+    """For another process to let go."""
+    time.sleep(_SECONDS_BETWEEN_TRIES)
 
 
 def _take(wanted: Lease) -> bool:

@@ -7,6 +7,7 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 from pse_reporting.celery import app
+from pse_reporting.jobs.lanes import Lane
 
 _SECONDS_WORTH_DELIVERING = 60
 _sending = threading.Lock()
@@ -21,6 +22,7 @@ def wake_worker() -> None:
 def _send() -> None:
     try:
         with suppress(OperationalError):
-            app.send_task("pse.sweep", retry=False, expires=_SECONDS_WORTH_DELIVERING)
+            for lane in Lane:
+                app.send_task(lane.task, retry=False, expires=_SECONDS_WORTH_DELIVERING)
     finally:
         _sending.release()

@@ -1,6 +1,5 @@
 """How the installation is doing, for the status page and the metrics."""
 
-import time
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,20 +9,13 @@ from django.db.models import Sum
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.audit.chain import is_witnessed
 from pse_reporting.audit.models import Entry
-from pse_reporting.events.changes import CHANGES, erasures
-from pse_reporting.exchange.models import Upload
-from pse_reporting.jobs import counters
-from pse_reporting.jobs.leases import done
-from pse_reporting.jobs.models import Failure, Job
-from pse_reporting.matching.feedback.weights import VOTES
-from pse_reporting.matching.models import Reading
+from pse_reporting.jobs.models import Failure
 from pse_reporting.matching.search.index import index_lag
-from pse_reporting.matching.text.loaded_models import stored_suggester
 from pse_reporting.notices.mailing import failing_mailboxes
-from pse_reporting.notices.models import Notice
 from pse_reporting.operations.backup import MADE
-from pse_reporting.privacy.purging import PURGING
-from pse_reporting.scheduler.tasks import FAILING, HEARTBEAT
+from pse_reporting.scheduler.heartbeat import seconds_since_heartbeat
+from pse_reporting.scheduler.registry import work_owed
+from pse_reporting.scheduler.sweeping import failing_jobs
 
 _SILENT_SECONDS_THAT_WORRY = 300
 _OWED_ROUNDED_TO = 10
@@ -67,10 +59,10 @@ def is_ready() -> bool:
 def status() -> Status:
     changes_behind, age_seconds = index_lag()
     return Status(
-        owed=_work_owed(),
-        failing=_failing_jobs(),
+        owed=work_owed(),
+        failing=[name.replace("_", " ") for name in failing_jobs()],
         failed_items=list(Failure.objects.all()),
-        worker_silent_seconds=_seconds_since_heartbeat(),
+        worker_silent_seconds=seconds_since_heartbeat(),
         index_changes_behind=changes_behind,
         index_age_seconds=age_seconds,
         mail_failures=failing_mailboxes().aggregate(total=Sum("failures"))["total"] or 0,
@@ -78,38 +70,6 @@ def status() -> Status:
         last_backup=Entry.objects.filter(verb=MADE).order_by("-pk").values_list("at", flat=True).first(),
         audit_seal_holds=is_witnessed(),
     )
-
-
-def _work_owed() -> dict[str, int]:
-    changes = counters.value(CHANGES)
-    owed = {
-        "routing": changes - done("routing"),
-        "reading": changes - done("readings") + _outdated_readings(),
-        "neighbours": changes - done("neighbours"),
-        "votes": counters.value(VOTES) - done("weights"),
-        "imports": Upload.objects.filter(state__in=Upload.OWED).count(),
-        "erasures": erasures(done(PURGING)).count(),
-        "mail": Notice.objects.filter(mail_owed=True).count(),
-    }
-    # A job can get past a counter that was read a moment earlier.
-    return {job: max(count, 0) for job, count in owed.items()}
-
-
-def _outdated_readings() -> int:
-    """Those that were made before the newest suggester was trained."""
-    suggester = stored_suggester()
-    edition = suggester.edition if suggester else 1
-    return Reading.objects.filter(edition__lt=edition).count()
-
-
-def _failing_jobs() -> list[str]:
-    marks = Job.objects.filter(name__startswith=FAILING).values_list("name", flat=True)
-    return [mark.removeprefix(FAILING).replace("_", " ") for mark in marks]
-
-
-def _seconds_since_heartbeat() -> float | None:
-    heartbeat = done(HEARTBEAT)
-    return time.time() - heartbeat if heartbeat else None
 
 
 def _mail_problems() -> list[str]:

@@ -10,7 +10,7 @@ from pse_reporting.matching.text.jobs import stored_suggester
 from pse_reporting.notices.jobs import prune_notices
 
 # The jobs that read every change row. A test fails if the sweep has another.
-CHANGE_FOLLOWERS = ("routing", "readings", "neighbours", "safeguarding")
+CHANGE_FOLLOWERS = ("alerting", "routing", "readings", "neighbours", "safeguarding")
 
 
 def prune_old_rows() -> None:

@@ -43,6 +43,12 @@ class Hospital(Installation):
             command = [program("redis-server"), *flags, "--bind", "127.0.0.1", "--port", str(self.redis_port)]
         return running(command, **self.options, **QUIET)
 
+    def only_worker(self):
+        """The manual's one command, which takes from both queues."""
+        return running(
+            ["celery", "-A", "pse_reporting", "worker", "--concurrency", "2"], **self.options, **QUIET
+        )
+
     def web(self):
         command = SERVICES["web"]["command"].replace("0.0.0.0", "127.0.0.1")
         return self.serving(*shlex.split(command))
@@ -58,8 +64,8 @@ class Hospital(Installation):
         with ExitStack() as stack:
             stack.enter_context(self.service("redis"))
             server = stack.enter_context(self.web())
-            for name in ("worker", "beat"):
-                stack.enter_context(self.service(name))
+            stack.enter_context(self.only_worker())
+            stack.enter_context(self.service("beat"))
             yield server
 
 

@@ -33,7 +33,7 @@ def container_environments(**settings):
         command = [*compose_command(), "--env-file", empty.name, "config"]
         resolved = subprocess.check_output(command, cwd=ROOT, env=environment | settings)
     services = yaml.safe_load(resolved)["services"]
-    return {name: services[name]["environment"] for name in ("web", "worker", "beat")}
+    return {name: services[name]["environment"] for name in ("web", "worker", "urgent-worker", "beat")}
 
 
 def as_web_container(installation, **settings):

@@ -75,14 +75,19 @@ def test_with_redis_and_the_worker_down_reports_are_kept_and_the_work_is_done_la
         assert votes_learned(server, token) == 0
         assert not hospital.is_healthy("beat")
 
-        with hospital.service("redis"), hospital.service("worker"), hospital.service("beat"):
+        with (
+            hospital.service("redis"),
+            hospital.service("worker"),
+            hospital.service("urgent-worker"),
+            hospital.service("beat"),
+        ):
             eventually(lambda: worker_has_caught_up(server, token))
             assert hospital.is_healthy("web", urlsplit(server.address).port)
-            eventually(lambda: hospital.is_healthy("worker") and hospital.is_healthy("beat"))
+            eventually(lambda: all(map(hospital.is_healthy, ["worker", "urgent-worker", "beat"])))
 
 
 def test_a_message_wakes_the_worker_without_beat(hospital):
-    with hospital.service("redis"), hospital.web() as server, hospital.service("worker"):
+    with hospital.service("redis"), hospital.web() as server, hospital.service("urgent-worker"):
         token = server.become_officer()
         file_and_vote(server, token)
         eventually(lambda: votes_learned(server, token) == 1)
@@ -109,4 +114,4 @@ def test_the_compose_file_is_valid():
     listed = subprocess.run(
         [*compose_command(), "config", "--services"], cwd=ROOT, capture_output=True, text=True, check=True
     )
-    assert set(listed.stdout.split()) == {"web", "worker", "beat", "postgres", "redis"}
+    assert set(listed.stdout.split()) == {"web", "worker", "urgent-worker", "beat", "postgres", "redis"}

@@ -9,7 +9,7 @@ from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.failures import carrying_on, try_again
-from pse_reporting.jobs.leases import work_through
+from pse_reporting.jobs.leases import done, work_through
 from pse_reporting.reviews.corrective_actions.recurrences import recurrences
 from pse_reporting.reviews.handover.passing_on import ROUTING
 from pse_reporting.reviews.models import Action
@@ -23,26 +23,40 @@ _CHANGES_A_SLICE = 100
 _RECENTLY = timedelta(days=30)
 
 
-def route_events() -> None:
-    work_through(ROUTING, _newest_change, _route_changed)
-    try_again(ROUTING, _ALERTING, do_items=_route_all)
+def raise_alerts() -> None:
+    """It is apart from routing, so that no backlog or fault there can hold an alert back."""
+    work_through(_ALERTING, lambda: counters.value(CHANGES), _alert_to_changed)
+    try_again(_ALERTING, do_items=_alert_to_all)
     alerts.call_deputy()
 
 
-def _newest_change() -> int:
-    return counters.value(CHANGES)
+def route_events() -> None:
+    """An event is routed only once its alert has been raised."""
+    raise_alerts()
+    work_through(ROUTING, lambda: done(_ALERTING), _route_changed)
+    try_again(ROUTING, do_items=_route_all)
+
+
+def _alert_to_changed(start: int, end: int) -> int:
+    start = max(start, done(ROUTING))  # In an upgraded installation, routing has raised the earlier alerts.
+    end = max(start, min(end, start + _CHANGES_A_SLICE))
+    _alert_to_all(_ids_of_changed(start, end))
+    return end
 
 
 def _route_changed(start: int, end: int) -> int:
     end = min(end, start + _CHANGES_A_SLICE)
-    event_ids, batches = changed_between(start, end, edits_only=True)
-    imported = visible_to(OPERATOR, good_care=True).filter(batch__in=batches, status__in=Status.open())
-    _route_all([*event_ids, *imported.order_by("-priority").values_list("pk", flat=True)])
+    _route_all(_ids_of_changed(start, end))
     return end
 
 
-def _route_all(event_ids: list[int]) -> None:
-    """Alerts go first and by themselves, so that no fault in the rest can hold one back."""
+def _ids_of_changed(start: int, end: int) -> list[int]:
+    event_ids, batches = changed_between(start, end, edits_only=True)
+    imported = visible_to(OPERATOR, good_care=True).filter(batch__in=batches, status__in=Status.open())
+    return [*event_ids, *imported.order_by("-priority").values_list("pk", flat=True)]
+
+
+def _alert_to_all(event_ids: list[int]) -> None:
     events = visible_to(OPERATOR, uncounted=True)
     for event_id in event_ids:
         with carrying_on(_ALERTING, event_id):
@@ -51,6 +65,10 @@ def _route_all(event_ids: list[int]) -> None:
                 alerts.keep_alert(event)
             if event:
                 alerts.tell_of_concern(event)
+
+
+def _route_all(event_ids: list[int]) -> None:
+    events = visible_to(OPERATOR, uncounted=True)
     for event_id in event_ids:
         with carrying_on(ROUTING, event_id):
             event = events.filter(pk=event_id).first()

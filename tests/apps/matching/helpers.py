@@ -5,7 +5,7 @@ from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.models import Reading
 from pse_reporting.matching.search.similar import Options, ballot_for, similar_to, similar_to_event
 from pse_reporting.matching.text.event_mentions import update_mentions
-from pse_reporting.scheduler.tasks import sweep
+from pse_reporting.scheduler.sweeping import sweep
 
 
 def ranked(user, event, **options):

@@ -19,11 +19,12 @@ from pse_reporting.notices.models import Notice
 from pse_reporting.notices.notifying import DAYS_KEPT, notify
 from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.scheduler.pruning import CHANGE_FOLLOWERS, prune_old_rows
-from pse_reporting.scheduler.tasks import QUICK, SLOW, sweep
+from pse_reporting.scheduler.registry import JOBS
+from pse_reporting.scheduler.sweeping import sweep
 
 
 def catch_up():
-    sweep([job for job in (*QUICK, *SLOW) if job is not prune_old_rows])
+    sweep([job for job in JOBS if job.run is not prune_old_rows])
 
 
 def age_notices(**fields):

@@ -7,7 +7,7 @@ from pse_reporting.matching.feedback import weights
 from pse_reporting.matching.feedback.weights_chart import axis_lines
 from pse_reporting.matching.feedback.weights_status import weights_status
 from pse_reporting.matching.models import Vote, WeightSet
-from pse_reporting.scheduler.tasks import sweep
+from pse_reporting.scheduler.sweeping import sweep
 from tests.apps.matching.helpers import factor_share, ranked, teach_the_weights, vote
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from pse_reporting.matching.text.related_terms import related_terms
-from pse_reporting.scheduler.tasks import sweep
+from pse_reporting.scheduler.sweeping import sweep
 
 
 @pytest.fixture

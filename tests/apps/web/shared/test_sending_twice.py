@@ -13,7 +13,7 @@ from pse_reporting.events.models import Attachment, Message
 from pse_reporting.jobs import sent_forms
 from pse_reporting.jobs.models import SentForm
 from pse_reporting.matching.feedback.weights import current_weights
-from pse_reporting.scheduler.tasks import SLOW
+from pse_reporting.scheduler.registry import JOBS
 from pse_reporting.taxonomy.models import Proposal
 from tests.apps.helpers import PASSWORD
 from tests.apps.pages import form_with, forms_on, press
@@ -184,6 +184,6 @@ def test_a_form_that_wrote_nothing_leaves_nothing(reporter):
 def test_the_sweep_forgets_old_forms(nurse, proposal_form, weeks, kept):
     proposal_form.send(nurse, label="Trip")
     SentForm.objects.update(week=F("week") - timedelta(weeks=weeks))
-    assert sent_forms.forget_old_forms in SLOW
+    assert sent_forms.forget_old_forms in [job.run for job in JOBS]
     sent_forms.forget_old_forms()
     assert SentForm.objects.count() == kept

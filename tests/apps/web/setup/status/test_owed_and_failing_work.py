@@ -3,7 +3,9 @@
 import pytest
 
 from pse_reporting.accounts.tokens import issue_token
-from pse_reporting.scheduler.tasks import QUICK, sweep
+from pse_reporting.jobs.lanes import Lane
+from pse_reporting.scheduler.registry import BackgroundJob, jobs_in
+from pse_reporting.scheduler.sweeping import sweep
 
 
 @pytest.fixture
@@ -19,7 +21,7 @@ def test_status_names_a_failing_job(cast, browser):
     def broken_job():
         raise RuntimeError
 
-    sweep([broken_job, *QUICK])
+    sweep([BackgroundJob(broken_job, Lane.ALERTS), *jobs_in(Lane.ALERTS, Lane.ROUTINE)])
     assert "tried again: broken job" in browser(cast.admin).text("/status/")
 
 
@@ -27,7 +29,7 @@ def test_the_metrics_round_owed_work_down_to_ten_until_it_is_done(file, browser,
     for _ in range(12):
         file()
     assert 'pse_work_owed{job="routing"} 10.0' in browser().get("/metrics", headers=headers).text
-    sweep(QUICK)
+    sweep(jobs_in(Lane.ROUTINE))
     assert 'pse_work_owed{job="routing"} 0.0' in browser().get("/metrics", headers=headers).text
 
 
