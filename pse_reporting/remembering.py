@@ -6,6 +6,8 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+from django.db import connection
+
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
@@ -14,13 +16,23 @@ _answers: ContextVar[dict[Hashable, Any] | None] = ContextVar("answers", default
 
 @contextmanager
 def remembering() -> Iterator[None]:
-    """Only read inside it, since a change of roles or terms would go unseen. It also decorates a function."""
-    outer = _answers.get()
-    token = _answers.set({} if outer is None else outer)
-    try:
+    """A write inside it forgets everything, but another process's goes unseen. It can decorate a function."""
+    if _answers.get() is not None:
         yield
+        return
+    token = _answers.set({})
+    try:
+        with connection.execute_wrapper(_forget_at_a_write):
+            yield
     finally:
         _answers.reset(token)
+
+
+def _forget_at_a_write(execute: Callable[..., Any], sql: str, *details: Any) -> Any:
+    answers = _answers.get()
+    if answers and sql.startswith(("INSERT", "UPDATE", "DELETE")):
+        answers.clear()
+    return execute(sql, *details)
 
 
 def remembered(ask: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
@@ -32,9 +44,8 @@ def remembered(ask: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
         if answers is None:
             return ask(*args, **kwargs)
         question = (ask, args, frozenset(kwargs.items()))
-        if question not in answers:
-            answers[question] = ask(*args, **kwargs)
-        known: Answer = answers[question]
+        known: Answer = answers[question] if question in answers else ask(*args, **kwargs)
+        answers[question] = known
         return known
 
     return answer

@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "pse_reporting.web.shared.middleware.caching.never_store",
+    "pse_reporting.web.shared.middleware.remembering.remember_while_reading",
     "pse_reporting.web.shared.middleware.installation.installation",
     "pse_reporting.web.shared.middleware.resending.SendOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from pse_reporting.jobs.models import Counter
 from pse_reporting.jobs.waking import wake_worker
+from pse_reporting.remembering import remembered
 from pse_reporting.rows import row_with_key
 
 
@@ -35,6 +36,7 @@ def value(name: str) -> int:
     return counter.value if counter else 0
 
 
+@remembered
 def stamp(name: str) -> uuid.UUID | None:
     counter = row_with_key(Counter, name)
     return counter.stamp if counter else None

@@ -23,6 +23,7 @@ class CommitWatcher:
 
     def has_seen_a_commit(self) -> bool:
         """Since it was last asked. When the database does not answer, it assumes so."""
+        mark: object
         try:
             with self._connection.cursor() as cursor:
                 cursor.execute(_COMMIT_MARKS[self._connection.vendor])

@@ -9,7 +9,6 @@ from uuid import UUID
 import ontology
 from ontology.lookup import TermLookup
 from pse_reporting.jobs import counters
-from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.models import Axis, Term
 from similarity.ranking import NARRATIVE
 from similarity.space import TermSpace
@@ -148,7 +147,6 @@ class Catalogue:
         return [axis for axis in self.reporter_axes() if self.offers_terms_on(axis)]
 
 
-@remembered
 def catalogue() -> Catalogue:
     """The published taxonomy."""
     return _catalogue_at(counters.stamp(TAXONOMY))

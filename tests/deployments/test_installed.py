@@ -61,7 +61,7 @@ def test_the_demo_runs_when_installed_outside_the_checkout(source, data_folder, 
         DATABASE_URL="postgres://127.0.0.1:1/real",
     )
     with installation.serving("pse", "demo") as server:
-        assert "--brand" in server.get("/static/pse/theme.css")
+        assert "--brand" in server.get("/static/pse/styles/theme.css")
         events = server.submit("/sign-in/?next=/events/", username="officer", password="demo")
         assert int(extract(r'id="count">(\d+) events', events)) >= 500
         assert "model-written" in events

@@ -54,7 +54,7 @@ def meetings_visible_to(user: User) -> QuerySet[Meeting]:
 def place_of(meeting: Meeting) -> Place:
     if not meeting.is_limited:
         return EVERYWHERE
-    return Place(tuple(Unit.objects.filter(pk__in=meeting.unit_ids)), meeting.site)
+    return Place(tuple(Unit.objects.filter(pk__in=meeting.unit_ids or [])), meeting.site)
 
 
 @remembering()

@@ -129,5 +129,5 @@ def _warning(document: Document) -> str:
 def _lock_what_it_tells_of(document: Document) -> None:
     entries = [entry for table in document.every_table() for entry in table.entries]
     for about, model in ((About.EVENT, Event), (About.REVIEW, Review), (About.ACTION, Action)):
-        ids = [entry.key for entry in entries if entry.about == about]
+        ids = [entry.key for entry in entries if entry.key and entry.about == about]
         list(model._base_manager.filter(pk__in=ids).order_by("pk").select_for_update().values_list("pk"))

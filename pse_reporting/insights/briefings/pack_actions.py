@@ -49,7 +49,7 @@ class PackActions:
 def actions_told_to(reader: User, place: Place = EVERYWHERE) -> QuerySet[Action]:
     """With those for the reader's units whose reviews also cover another site."""
     if place.units:
-        return actions_for_units(reader, Unit.objects.filter(pk__in=place.unit_ids))
+        return actions_for_units(reader, Unit.objects.filter(pk__in=[unit.pk for unit in place.units]))
     for_their_units = actions_for_units(reader, units_in_scope(reader))
     return Action.objects.filter(Q(pk__in=reviewed_actions(reader)) | Q(pk__in=for_their_units))
 

@@ -43,9 +43,9 @@ def document_from(content: dict[str, Any], stored_entries: Iterable[FrozenEntry]
         entries[stored.table].append(_entry_from(stored))
 
     def table_from(stored_table: dict[str, Any]) -> Table:
-        return Table(**stored_table | {"entries": entries[stored_table["key"]]})
+        return replace(Table(**stored_table), entries=entries[stored_table["key"]])
 
-    parts = {
+    parts: dict[str, Any] = {
         "tracker": table_from(content["tracker"]),
         "tables": [table_from(table) for table in content["tables"]],
         "figures": [Figure(**figure) for figure in content["figures"]],
@@ -56,7 +56,7 @@ def document_from(content: dict[str, Any], stored_entries: Iterable[FrozenEntry]
 
 def _entry_from(stored: FrozenEntry) -> Entry:
     content = stored.content
-    parts = {
+    parts: dict[str, Any] = {
         "words": stored.words,
         "cells": [Cell(**cell) for cell in content["cells"]],
         "about": content["about"] and About(content["about"]),
@@ -65,7 +65,7 @@ def _entry_from(stored: FrozenEntry) -> Entry:
 
 
 def _trend_from(content: dict[str, Any]) -> Trend:
-    parts = {
+    parts: dict[str, Any] = {
         "points": [Point(**point | {"day": date.fromisoformat(point["day"])}) for point in content["points"]],
         "kind": content["kind"] and ChartKind(content["kind"]),
         "signals": tuple(content["signals"]),

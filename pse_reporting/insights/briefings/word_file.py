@@ -118,7 +118,7 @@ def _add_table(file: WordFile, table: Table, *, summaries_span: bool = False) ->
 
 
 def _add_grid(file: WordFile, columns: list[str]) -> WordTable:
-    grid = file.add_table(rows=0, cols=len(columns), style="Light List Accent 1")
+    grid: WordTable = file.add_table(rows=0, cols=len(columns), style="Light List Accent 1")
     headings = _add_row(grid)
     headings._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # It is repeated on each page.
     for cell, column in zip(headings.cells, columns, strict=True):

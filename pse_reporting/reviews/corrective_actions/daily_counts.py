@@ -59,7 +59,7 @@ class DailyCounts:
         tags = Annotation.objects.filter(removed_at=None, term__in=wanted, event__in=events).order_by()
         row_of_event: dict[int, int] = {}
         rows_by_term = defaultdict(list)
-        places = []
+        places: list[int] = []
         units = []
         for term_id, event_id, day, unit_id in tags.values_list("term", "event", "event__day", "event__unit"):
             if event_id not in row_of_event:

@@ -9,7 +9,6 @@ from django.shortcuts import render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.remembering import remembering
 from pse_reporting.reviews.corrective_actions.actions import write_actions
 from pse_reporting.reviews.corrective_actions.queries import (
     ActionFilter,
@@ -31,7 +30,6 @@ _SORTED_BY = {"title": "title", "owner": "owner__name", "strength": "strength", 
 
 
 @needs(Permission.SIGNED_IN)
-@remembering()
 def action_list(request: HttpRequest, user: User) -> HttpResponse:
     form = FilterForm(user, request.GET)
     context = {"form": form, "may_plan": may_plan_alone(user), "today": today()}

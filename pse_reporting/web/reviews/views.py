@@ -14,7 +14,6 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.factors.queries import unrecorded_factors
 from pse_reporting.insights.recommender.queries import recommend_for_review
-from pse_reporting.remembering import remembering
 from pse_reporting.reviews.duties.queries import any_owes_a_duty
 from pse_reporting.reviews.investigations.actions import (
     add_factor,
@@ -98,8 +97,7 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     elif "reopen" in request.POST:
         reopen_review(officer=user, review=review)
         return redirect("review", pk)
-    with remembering():
-        return render(request, "reviews/review.html", _review_context(user, review, form))
+    return render(request, "reviews/review.html", _review_context(user, review, form))
 
 
 def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> dict[str, Any]:

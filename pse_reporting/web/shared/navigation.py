@@ -61,7 +61,6 @@ _ICONS = {
     "Reviews": "clipboard-document-check",
     "Report": "pencil-square",
     "Lessons": "light-bulb",
-    "Research": "beaker",
     "Terms": "tag",
     "Set-up": "cog-6-tooth",
 }
@@ -79,6 +78,7 @@ _SECTIONS = {
         _Offer("All events", "events", Permission.READ_EVENTS),
         _Offer("Search", "term-search", Permission.READ_EVENTS),
         _Offer("Tag the untagged", "suggested", Permission.REVIEW),
+        _Offer("Weights", "weights", Permission.REVIEW),
         _Offer("Import", "imports", Permission.IMPORT),
         _Offer("Audit", "audit", Permission.AUDIT),
     ],
@@ -93,6 +93,7 @@ _SECTIONS = {
         _Offer("Committee pack", "board-pack", Permission.READ_BOARD_PACK),
         _Offer("Serious events", "serious-events", Permission.READ_BOARD_PACK),
         _Offer("Bed-days", "bed-days", Permission.IMPORT),
+        _Offer("Research", "studies", _RATES),
     ],
     "Reviews": [
         _Offer("Reviews", "reviews", Permission.READ_EVENTS),
@@ -109,7 +110,6 @@ _SECTIONS = {
         _Offer("Huddle", "huddles", Permission.SIGNED_IN),
         _Offer("To write", "lesson-queue", Permission.REVIEW),
     ],
-    "Research": [_Offer("Research", "studies", _RATES), _Offer("Weights", "weights", Permission.REVIEW)],
     "Terms": [
         _Offer("Terms", "terms", Permission.CURATE),
         _Offer("Draft and releases", "releases", Permission.CURATE),

@@ -12,7 +12,6 @@ from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import units_in_scope
 from pse_reporting.insights.briefings.queries import BriefedAction, board_pack, huddle, noticeboard
-from pse_reporting.remembering import remembering
 from pse_reporting.web.corrective_actions.api import ActionSerializer, OutcomeSerializer
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.insights.briefings.forms import PackForm
@@ -150,7 +149,6 @@ class Board(views.APIView):
     permission_classes = needs(Permission.READ_BOARD_PACK)
 
     @extend_schema(parameters=[PackQuerySerializer], responses=BoardPackSerializer)
-    @remembering()
     def get(self, request: Request) -> Response:
         """An executive is given the figures alone, without the lists from `serious` on."""
         reader = reader_of_the_pack(signed_in(request))

@@ -19,7 +19,6 @@ from pse_reporting.insights.briefings.queries import (
 )
 from pse_reporting.insights.models import Meeting
 from pse_reporting.privacy.actions import record_decisions, save_meeting
-from pse_reporting.remembering import remembering
 from pse_reporting.web.insights.briefings.forms import DecisionsForm, FreezingForm, MeetingForm, PackForm
 from pse_reporting.web.insights.briefings.showing import show_pack
 from pse_reporting.web.shared.check_page import ask_again
@@ -37,7 +36,6 @@ def meeting_list(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, "insights/briefings/meetings.html", {"page": page})
 
 
-@remembering()
 @needs(Permission.READ_BOARD_PACK)
 def meeting_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     meeting = get_object_or_404(meetings_visible_to(user), pk=pk)

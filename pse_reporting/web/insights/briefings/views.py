@@ -12,7 +12,6 @@ from pse_reporting.insights.briefings.queries import (
     huddle,
     noticeboard,
 )
-from pse_reporting.remembering import remembering
 from pse_reporting.web.insights.briefings.forms import PackForm
 from pse_reporting.web.insights.briefings.showing import show_pack
 from pse_reporting.web.insights.figures import reader_of_the_pack
@@ -27,7 +26,6 @@ def choose_unit(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @needs(Permission.SIGNED_IN)
-@remembering()
 def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     """Those who see the unit's events get the huddle, unless they ask for the version for all staff."""
     unit = get_object_or_404(Unit, pk=pk)
@@ -40,7 +38,6 @@ def huddle_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     return render(request, "insights/briefings/noticeboard.html", context)
 
 
-@remembering()
 @needs(Permission.READ_BOARD_PACK)
 def board_page(request: HttpRequest, user: User) -> HttpResponse:
     template = "insights/briefings/board_pack.html"
