@@ -16,14 +16,13 @@ demo: install
 
 # At the lowest priority throughout, or the product's workers would wait behind other tests.
 test: install
-	nice -n 19 $(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
+	nice -n 19 $(BIN)/python $(MEASURED) -m pytest -n 3 --dist loadgroup $(ARGS)
 
+# SlipCover, because tracing would double the time. Numba cannot compile a kernel that it has rewritten.
 coverage: install
-	$(MAKE) test ARGS="--cov --cov-report= $(ARGS)"
-	set -e; for package in ontology narrative similarity patterns pse_reporting; do \
-		printf '%s: ' $$package; \
-		$(BIN)/coverage report --include="$$package/*" --format=total; \
-	done
+	$(MAKE) test MEASURED="-m slipcover --branch --json --out .coverage.json \
+		--source ontology,narrative,similarity,patterns,pse_reporting --omit '*/migrations/*,*_kernels.py'"
+	$(BIN)/python tests/coverage_floor.py .coverage.json
 
 lint: install
 	$(BIN)/ruff check .
