@@ -10,7 +10,10 @@ from tests.support import embedding_model
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     embedding_model()
-    with Installation(tmp_path_factory.mktemp("demo")).serving("pse", "demo") as server:
+    # The demo must leave a real installation's database and folder alone.
+    installation = Installation(tmp_path_factory.mktemp("demo"), DATABASE_URL="postgres://127.0.0.1:1/real")
+    with installation.serving("pse", "demo") as server:
+        assert not (installation.folder / "pse.sqlite3").exists()
         yield server
         assert "Traceback" not in server.log.read_text()
 

@@ -5,19 +5,12 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
-
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.processes import extract
 from tests.support import ROOT, need, program
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
-
-
-@pytest.fixture(scope="module")
-def data_folder(tmp_path_factory):
-    """Shared, so that the demo is built once."""
-    return tmp_path_factory.mktemp("installed")
+PACKAGES = ("ontology", "narrative", "similarity", "patterns", "pse_reporting")
+ASSETS = ("templates/", "static/")
 
 
 def build_wheel(folder):
@@ -26,9 +19,18 @@ def build_wheel(folder):
     return wheel
 
 
-def development_files_in(wheel):
+def files_in(wheel):
     with zipfile.ZipFile(wheel) as archive:
-        return [name for name in archive.namelist() if name.startswith(("tests", "benchmarks"))]
+        return {name for name in archive.namelist() if ".dist-info/" not in name}
+
+
+def files_that_should_be_in_it():
+    listed = subprocess.run(
+        [program("git"), "ls-files", *PACKAGES, *ASSETS], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    return {
+        f"pse_reporting/{name}" if name.startswith(ASSETS) else name for name in listed.stdout.splitlines()
+    }
 
 
 def install_in_new_environment(package, environment):
@@ -42,27 +44,14 @@ def install_in_new_environment(package, environment):
     return programs
 
 
-@pytest.mark.xdist_group("installed")
-@pytest.mark.parametrize("source", ["git", "wheel"])
-def test_the_demo_runs_when_installed_outside_the_checkout(source, data_folder, tmp_path):
-    if source == "wheel":
-        package = build_wheel(tmp_path)
-        assert not development_files_in(package)
-    else:
-        program("git")
-        need((ROOT / ".git").exists(), "a git checkout")
-        package = f"git+{ROOT.as_uri()}"
-    programs = install_in_new_environment(package, tmp_path / "venv")
+def test_the_wheel_has_every_file_of_the_product_and_serves_outside_the_checkout(tmp_path):
+    need((ROOT / ".git").exists(), "a git checkout")
+    wheel = build_wheel(tmp_path)
+    assert files_that_should_be_in_it() <= files_in(wheel)
+    assert not [name for name in files_in(wheel) if name.startswith(("tests", "benchmarks"))]
 
-    installation = Installation(
-        data_folder,
-        programs,
-        PSE_EMBEDDING_MODEL="none",
-        DATABASE_URL="postgres://127.0.0.1:1/real",
-    )
-    with installation.serving("pse", "demo") as server:
+    programs = install_in_new_environment(wheel, tmp_path / "venv")
+    installation = Installation(tmp_path / "data", programs, PSE_EMBEDDING_MODEL="none")
+    with installation.serving("pse", "serve") as server:
         assert "--brand" in server.get("/static/pse/styles/theme.css")
-        events = server.submit("/sign-in/?next=/events/", username="officer", password="demo")
-        assert int(extract(r'id="count">(\d+) events', events)) >= 500
-        assert "model-written" in events
-    assert not (installation.folder / "pse.sqlite3").exists()
+        assert "What happened?" in server.get("/report/")

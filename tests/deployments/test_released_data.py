@@ -119,7 +119,7 @@ def test_every_released_row_keeps_its_values(upgraded):
         if columns:
             lost[table] = columns
     assert lost.keys() == {"taxonomy_term"}
-    assert set(lost["taxonomy_term"]) == {"synonyms"}
+    assert set(lost["taxonomy_term"]) == {"label", "synonyms"}
 
 
 def test_released_terms_keep_their_synonyms_and_gain_the_new_ones(upgraded):
@@ -128,6 +128,15 @@ def test_released_terms_keep_their_synonyms_and_gain_the_new_ones(upgraded):
     for released in rows_by_table(released_backup())["taxonomy_term"]:
         assert set(released["synonyms"]) <= set(synonyms[released["code"]])
     assert "tissue viability nurse" in synonyms["ST27"]
+
+
+def test_only_the_jargon_is_renamed_and_its_old_names_still_find_it(upgraded):
+    terms = {term["code"]: term for term in rows_by_table(upgraded.folder / "upgraded.zip")["taxonomy_term"]}
+    released = rows_by_table(released_backup())["taxonomy_term"]
+    renamed = [term for term in released if term["label"] != terms[term["code"]]["label"]]
+    assert {term["label"] for term in renamed} == {"Active error", "Latent condition"}
+    for term in renamed:
+        assert term["label"].lower() in [synonym.lower() for synonym in terms[term["code"]]["synonyms"]]
 
 
 def test_released_questions_are_in_their_terms_sets_and_answers_have_their_events(upgraded):
