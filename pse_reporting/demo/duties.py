@@ -6,6 +6,7 @@ from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.demo.people import Cast
 from pse_reporting.demo.sources import days_ago
+from pse_reporting.demo.summaries import summarise_for_the_board
 from pse_reporting.events.models import Event, Status
 from pse_reporting.privacy.summaries import save_summary
 from pse_reporting.reviews.duties.candour import meet_disclosures, refresh_candour
@@ -52,6 +53,7 @@ def track_serious_events(cast: Cast) -> None:
     _try_to_reach_a_family(cast.manager)
     _keep_a_family_informed(cast.officer)
     _finish_old_events(cast.officer)
+    summarise_for_the_board(cast.officer)
     sign_tracker(officer=cast.officer, digest=digest_of(tracker(cast.officer)), confirmed=True)
 
 
