@@ -71,6 +71,8 @@ def _convert(data: bytes) -> CleanFile:
         )
     except subprocess.TimeoutExpired:
         raise UnusableFileError("The file took too long to read") from None
+    except OSError:  # There is no room for another process.
+        raise BusyError from None
     if finished.returncode == redrawing.REFUSED:
         raise UnusableFileError(finished.stdout.decode())
     if finished.returncode:

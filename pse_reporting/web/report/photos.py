@@ -1,5 +1,6 @@
-"""Photos that are sent with a report. They wait in the page until then, and none can hold the report up."""
+"""Photos that are sent with a report. They wait in the page until then, and none can cost the report."""
 
+from time import monotonic
 from typing import Any
 
 from django import forms
@@ -12,6 +13,9 @@ from pse_reporting.limits import ATTACHMENT_BYTES, ATTACHMENTS_A_REPORT
 from pse_reporting.web.shared.attachments import ACCEPTED_FILES
 from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.requests import is_htmx
+
+# The report is not stored until they are converted, and a proxy usually gives up after a minute.
+_SECONDS_FOR_PHOTOS = 30
 
 
 class _SeveralFiles(forms.FileInput):
@@ -40,7 +44,14 @@ class PhotosForm(Form):
         """Convert them, leaving out any that cannot be. This can take seconds."""
         chosen = self.cleaned_data.get("photos") or []
         usable = []
+        out_of_time = monotonic() + _SECONDS_FOR_PHOTOS
         for number, upload in enumerate(chosen[:ATTACHMENTS_A_REPORT], start=1):
+            if monotonic() > out_of_time:
+                self._refusals.append(
+                    f"The report is safe, but there was no time for photo {number} or any after it. "
+                    "Add them on this page."
+                )
+                break
             try:
                 usable.append(clean_file(upload))
             except ValidationError as refusal:

@@ -3,6 +3,7 @@
 import io
 import re
 from datetime import timedelta
+from itertools import count
 
 import pytest
 import segno
@@ -56,6 +57,21 @@ def test_a_bad_photo_costs_neither_the_report_nor_the_good_photo(browser, units,
     assert "Photo 2: That is not a readable photo or PDF" in receipt.text
     assert "Photo 3: The file is over 15 MB" in receipt.text
     assert Attachment.objects.get().report == Report.objects.get()
+
+
+def test_slow_photos_do_not_keep_the_report_from_being_stored(browser, units, monkeypatch):
+    seconds = count(step=20)
+    monkeypatch.setattr("pse_reporting.web.report.photos.monotonic", lambda: next(seconds))
+    receipt = send(browser(), photos=[upload(photo()) for _ in range(3)])
+    assert "no time for photo 2 or any after it" in receipt.text
+    assert Attachment.objects.get().report == Report.objects.get()
+
+
+def test_a_report_is_filed_though_no_converter_can_be_started(browser, units, monkeypatch):
+    monkeypatch.setattr("sys.executable", "/no/such/python")
+    receipt = send(browser(), photos=upload(photo()))
+    assert code_in(receipt)
+    assert "Photo 1: The server is busy" in receipt.text
 
 
 def test_an_anonymous_photo_leaves_no_trace_and_is_kept_once(browser, cast):
