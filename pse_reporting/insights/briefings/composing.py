@@ -2,9 +2,10 @@
 
 from django.template.defaultfilters import capfirst, pluralize
 
-from pse_reporting.accounts.models import Installation, today
+from pse_reporting.accounts.models import Installation, User, today
 from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 from pse_reporting.events.selection import Selection
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.insights.briefings.board_pack import LONG_OPEN, BoardPack
 from pse_reporting.insights.briefings.counting import Counted
 from pse_reporting.insights.briefings.document import Chart, Document, Figure
@@ -23,7 +24,7 @@ def compose(pack: BoardPack) -> Document:
     """As the pack's reader may read it."""
     facts = [
         Installation.current().name,
-        pack.place.name,
+        pack.place.name or _reach_of(pack.reader),
         f"{day_label(pack.period.since)} to {day_label(pack.period.until)}",
         f"Prepared by {pack.reader.name} on {day_label(today())}",
     ]
@@ -40,6 +41,15 @@ def compose(pack: BoardPack) -> Document:
         tables=other_tables(pack),
     )
     return document.for_executives() if pack.reader.is_only_counting else document
+
+
+def _reach_of(reader: User) -> str:
+    """One site's pack must not be taken for the whole organisation's by whoever is handed it."""
+    scope = scope_of(reader)
+    if scope.everything:
+        return ""
+    units = len((scope.overseen | scope.managed) - {None})
+    return f"Only the {units:,} unit{pluralize(units)} that {reader.name} covers"
 
 
 def _figures(pack: BoardPack) -> list[Figure]:

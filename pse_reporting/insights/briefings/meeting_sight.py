@@ -51,8 +51,14 @@ def meetings_visible_to(user: User) -> QuerySet[Meeting]:
     return meetings.filter(pk__in=ids)
 
 
-def place_of(meeting: Meeting) -> Place:
-    if not meeting.is_limited:
+def overseen_unit_ids(officer: User) -> list[int] | None:
+    scope = scope_of(officer)
+    return None if scope.everything else sorted(filter(None, scope.overseen))
+
+
+def _place_of(meeting: Meeting, officer: User) -> Place:
+    """A draft keeps to the units that its commentary was written for, though its reader may oversee more."""
+    if not meeting.is_limited and meeting.unit_ids == overseen_unit_ids(officer):
         return EVERYWHERE
     return Place(tuple(Unit.objects.filter(pk__in=meeting.unit_ids or [])), meeting.site)
 
@@ -63,7 +69,8 @@ def document_of(user: User, meeting: Meeting) -> Document:
     if meeting.frozen_at:
         document = _as_frozen(user, meeting)
     else:
-        document = compose(board_pack(user, Period(meeting.since, meeting.until), place_of(meeting)))
+        period = Period(meeting.since, meeting.until)
+        document = compose(board_pack(user, period, _place_of(meeting, user)))
     return replace(
         document,
         title=f"{meeting.name}, {day_label(meeting.meets_on)}",

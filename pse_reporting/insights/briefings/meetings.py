@@ -14,9 +14,8 @@ from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import scope_of
 from pse_reporting.insights.briefings.document import About, Document
-from pse_reporting.insights.briefings.meeting_sight import document_of, is_officer_for
+from pse_reporting.insights.briefings.meeting_sight import document_of, is_officer_for, overseen_unit_ids
 from pse_reporting.insights.briefings.places import Place
 from pse_reporting.insights.briefings.storing import content_of, entries_of
 from pse_reporting.insights.models import FrozenEntry, Meeting
@@ -27,13 +26,8 @@ from pse_reporting.reviews.models import Action, Review
 def new_meeting(officer: User, period: Period, place: Place) -> Meeting:
     """One that is not yet saved."""
     meeting = Meeting(since=period.since, until=period.until, site=place.site, is_limited=bool(place.units))
-    meeting.unit_ids = sorted(unit.pk for unit in place.units) or _overseen_unit_ids(officer)
+    meeting.unit_ids = sorted(unit.pk for unit in place.units) or overseen_unit_ids(officer)
     return meeting
-
-
-def _overseen_unit_ids(officer: User) -> list[int] | None:
-    scope = scope_of(officer)
-    return None if scope.everything else sorted(filter(None, scope.overseen))
 
 
 def require_officer_for(user: User, meeting: Meeting) -> None:
@@ -73,12 +67,10 @@ def freeze_pack(*, officer: User, meeting: Meeting, version: int | None, confirm
     require_officer_for(officer, meeting)
     _claim_unfrozen(meeting, version)
     draft = document_of(officer, meeting)
-    editing.confirm(_warning(draft), confirmed=confirmed)
+    editing.confirm(_warning(meeting, draft), confirmed=confirmed)
     # A redaction under way must finish first, or its words would come back in the frozen copy.
     _lock_what_it_tells_of(draft)
     document = document_of(officer, meeting)
-    if not meeting.is_limited:
-        meeting.unit_ids = _overseen_unit_ids(officer)  # It may have been prepared by an officer of fewer.
     meeting.content = content_of(document)
     meeting.frozen_at = timezone.now()
     meeting.frozen_by = officer
@@ -115,10 +107,12 @@ def _save(officer: User, meeting: Meeting, verb: str) -> None:
     audit.record(officer, verb, meeting)
 
 
-def _warning(document: Document) -> str:
+def _warning(meeting: Meeting, document: Document) -> str:
     warning = (
         "The pack will be kept as it stands, for officers and executives. It cannot be changed or withdrawn."
     )
+    if meeting.is_limited and not meeting.site:
+        warning += " It names its units, so executives will learn where its serious events happened."
     tracked = document.tracker.entries
     without_summary = [entry for entry in tracked if not entry.words]
     if without_summary:

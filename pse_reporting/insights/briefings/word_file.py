@@ -4,6 +4,7 @@ import re
 from io import BytesIO
 
 import docx
+from django.utils import timezone
 from docx.document import Document as WordFile
 from docx.oxml import OxmlElement
 from docx.shared import Mm, Pt, RGBColor
@@ -17,6 +18,7 @@ from pse_reporting.insights.briefings.chart_picture import picture_of
 from pse_reporting.insights.briefings.document import Chart, Document, Entry, Table
 from pse_reporting.insights.models import Meeting
 from pse_reporting.insights.trends.layout import written
+from pse_reporting.insights.trends.tallies import day_label
 
 _PAGE_WIDTH = Mm(210)
 _PAGE_HEIGHT = Mm(297)
@@ -35,6 +37,8 @@ def export_pack(*, user: User, document: Document, meeting: Meeting | None = Non
     file = _blank_file(document)
     file.add_heading(_legal(document.title), level=0)
     _add_note(file, " · ".join(document.facts))
+    if meeting:
+        file.add_paragraph().add_run(_state_of(meeting)).bold = True
     _add_words(file, "Commentary", document.commentary)
     _add_words(file, "Decisions", document.decisions)
     _add_table(file, document.tracker, summaries_span=True)
@@ -48,6 +52,13 @@ def export_pack(*, user: User, document: Document, meeting: Meeting | None = Non
     file.save(saved)
     audit.record(user, "pack.exported", meeting or Installation.current())
     return saved.getvalue()
+
+
+def _state_of(meeting: Meeting) -> str:
+    """A file is passed on without its page, and a draft must not be taken for what the committee saw."""
+    if meeting.frozen_at:
+        return f"Frozen on {day_label(timezone.localdate(meeting.frozen_at))}."
+    return "Draft. The figures keep changing until the pack is frozen."
 
 
 def _blank_file(document: Document) -> WordFile:

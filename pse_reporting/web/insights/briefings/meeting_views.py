@@ -50,6 +50,7 @@ def prepare(request: HttpRequest, user: User) -> HttpResponse:
     if not chosen.is_valid():
         return render(request, "insights/briefings/board_pack.html", {"form": chosen})
     meeting = new_meeting(user, chosen.period(), chosen.place())
+    require_officer_for(user, meeting)
     return _write_commentary(request, user, meeting, "Prepare the pack for a meeting")
 
 

@@ -173,3 +173,42 @@ def test_an_officer_who_is_also_an_executive_freezes_only_her_own_events(cast, u
     [elsewhere] = add_events(units.larch, [0], harm="severe")
     api(cast.officer).post(f"/api/v1{draft}freeze/")
     assert elsewhere.reference not in api(cast.officer).get(f"/api/v1{draft}").text
+
+
+def test_a_sites_pack_is_not_taken_for_the_whole_organisations(cast, units, frozen, executive, browser):
+    reach = f"Only the {units.alder.site.units.count()} units that {cast.officer.name} covers"
+    assert reach in browser(executive).text(frozen)
+    assert "Only the" not in browser(executive).text("/board-pack/")
+
+
+def test_a_draft_keeps_to_its_units_when_an_officer_of_more_freezes_it(cast, units, event, draft, api):
+    cast.south_officer.grants.create(role=Role.OFFICER)
+    [elsewhere] = add_events(units.larch, [0], harm="severe")
+    assert api(cast.south_officer).post(f"/api/v1{draft}freeze/").status_code == 200
+    for officer in (cast.officer, cast.south_officer):
+        shown = api(officer).get(f"/api/v1{draft}").text
+        assert event.reference in shown
+        assert elsewhere.reference not in shown
+
+
+def test_freezing_a_units_pack_warns_that_executives_will_learn_the_unit(cast, units, draft, browser):
+    officer = browser(cast.officer)
+    page = officer.post(f"/board-pack/meetings/new/?unit={units.alder.pk}", WORDS, follow=True)
+    assert "It names its units" in officer.post(f"{page.request['PATH_INFO']}freeze/").text
+    assert "It names its units" not in officer.post(f"{draft}freeze/").text
+
+
+def test_a_pack_that_she_could_not_save_is_refused_before_she_writes(cast, units, browser):
+    cast.officer.grants.create(role=Role.MANAGER, unit=units.larch)
+    assert browser(cast.officer).get("/board-pack/meetings/new/", {"unit": units.larch.pk}).status_code == 403
+
+
+def test_the_word_file_says_whether_it_is_a_draft(cast, draft, api, browser):
+    def word_file():
+        return docx.Document(
+            BytesIO(browser(cast.officer).get(draft, {"format": "docx"}).content)
+        ).element.xml
+
+    assert "Draft. The figures keep changing" in word_file()
+    api(cast.officer).post(f"/api/v1{draft}freeze/")
+    assert "Frozen on " in word_file()
