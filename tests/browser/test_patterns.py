@@ -72,6 +72,6 @@ def test_a_review_takes_up_the_proposed_timeline_and_a_recommendation(signed_in,
     accessible(page)
     page.get_by_role("button", name="Accept all").click()
     page.get_by_role("link", name="Back to").click()
-    expect(page.locator("#main")).to_contain_text("observation")
+    expect(page.locator("#main")).to_contain_text("Observation")
     page.get_by_role("button", name="Do this").first.click()
     expect(page.locator("#main")).to_contain_text("Added to")
