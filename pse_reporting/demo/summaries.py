@@ -18,6 +18,14 @@ _SUMMARIES = {
         "A patient who needed the toilet often fell at night and broke a bone in the pelvis. "
         "A review is looking at how help was offered."
     ),
+    "THE NASAL SPRAY WAS FOR A BLOCKED NOSE": (
+        "A vital hormone spray was taken for a cold remedy and left out for two days. "
+        "The patient became dehydrated, and needed fluids and frequent blood tests."
+    ),
+    "epidural mix spiked with an ordinary IV giving set": (
+        "A medicine meant for the spine was made ready to go into a vein. It was noticed before it was "
+        "connected, and nobody was harmed. It is here because that mistake can kill."
+    ),
     "Ticagrelor missing from discharge prescription": (
         "A patient went home without a heart medicine, and came back for a second procedure. "
         "A paused medicine is not copied to the discharge prescription, so this could happen again."
