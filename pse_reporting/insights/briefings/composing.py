@@ -1,5 +1,7 @@
 """Putting a pack's facts into words."""
 
+from dataclasses import replace
+
 from django.template.defaultfilters import capfirst, pluralize
 
 from pse_reporting.accounts.models import Installation, User, today
@@ -17,6 +19,7 @@ from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.remembering import remembering
 
 _NO_FIGURE = "\N{EN DASH}"
+_WHAT_A_RATE_COUNTS = "An event counts on the unit where it arose, if that unit has bed-days for its month."
 
 
 @remembering()
@@ -77,8 +80,8 @@ def _count(label: str, counted: Counted, note: str) -> Figure:
 def _rate(rate: Rate, pack: BoardPack) -> Figure:
     if rate.per_thousand is None:
         return Figure(_name_of(rate), _NO_FIGURE, "No bed-days are entered for the period")
-    usual = "" if rate.trend.centre is None else f". Usually {written(rate.trend.centre)}."
-    note = f"{rate.events:,} event{pluralize(rate.events)}{usual}"
+    usual = "" if rate.trend.centre is None else f" The usual rate is {written(rate.trend.centre)}."
+    note = f"{rate.events:,} event{pluralize(rate.events)} on units with bed-days.{usual}"
     query = rate.selection.between(pack.period.since, pack.period.until).query_string()
     return Figure(_name_of(rate), written(rate.per_thousand), note, query)
 
@@ -101,9 +104,12 @@ def _charts(pack: BoardPack) -> list[Chart]:
         charted = selection.between(pack.charted.since, pack.charted.until)
         return Chart(title, sentence_of(charted), selection.between(None, None).query_string(), trend)
 
+    def rate_chart(rate: Rate) -> Chart:
+        return replace(chart(_name_of(rate), rate.selection, rate.trend), note=_WHAT_A_RATE_COUNTS)
+
     return [
         chart("All events", pack.happened.selection, pack.trend),
         chart(capfirst(serious_harm_in_a_sentence()), pack.harmful.selection, pack.serious_trend),
-        *(chart(_name_of(rate), rate.selection, rate.trend) for rate in pack.rates if rate.trend.points),
+        *(rate_chart(rate) for rate in pack.rates if rate.trend.points),
         chart("Time to close", pack.happened.selection, pack.closing),
     ]

@@ -112,10 +112,10 @@ def _add_chart(file: WordFile, chart: Chart) -> None:
 
 def _add_table(file: WordFile, table: Table, *, summaries_span: bool = False) -> None:
     file.add_heading(table.title)
-    _add_note(file, table.note)
     if not table.entries:
         file.add_paragraph(table.if_empty)
         return
+    _add_note(file, table.note)
     grid = _add_grid(file, table.columns[1:] if summaries_span else table.columns)
     for entry in table.entries:
         cells = list(_add_row(grid).cells)

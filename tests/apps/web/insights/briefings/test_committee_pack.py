@@ -70,6 +70,7 @@ def test_a_rate_counts_the_events_that_arose_on_units_with_bed_days(cast, units,
         ("Pressure ulcers", 2),
     ]
     falls = browser(cast.officer).get("/board-pack/", period).context["document"].figures[2]
+    assert falls.note.startswith("3 events on units with bed-days.")
     assert api(cast.officer).get(f"/api/v1/events/?{falls.query}").json()["count"] == 3
 
 
