@@ -48,9 +48,9 @@ def this_month(user: User) -> list[MonthFigure]:
         "With any harm": replace(month, least_harm=Harm.MILD),
         f"With {serious_harm_in_a_sentence()}": replace(month, least_harm=Harm.MODERATE),
     }
-    counts = _counts_by_day(user, list(selections.values()), months_on(day, -_EARLIER_MONTHS), day)
+    months = [months_on(day, -ago) for ago in range(_EARLIER_MONTHS + 1, 0, -1)]
+    counts = _counts_by_day(user, list(selections.values()), months[0], day)
     first_report = min(counts[0], default=day)
-    months = [months_on(day, -ago) for ago in range(_EARLIER_MONTHS, 0, -1)]
     # The month of the first report may have begun before the hospital started to report.
     whole_months = [each for each in months if each >= first_report.replace(day=1)][1:]
     return [

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.harm import is_graded, worst
+from pse_reporting.events.harm import is_graded, is_worse, worst
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.search.index import Index
@@ -20,6 +20,7 @@ class WorstOutcome:
 
     count: int
     latest: Event
+    is_exceeded: bool  # The event that they are like had worse harm still.
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,16 @@ def track_record(user: User, event: Event, index: Index, rows: Integers) -> Trac
     for ordinal, count in zip(ordinals.tolist(), counts.tolist(), strict=True):
         if ordinal >= date.min.toordinal():
             count_by_day[date.fromordinal(ordinal)] = count
-    return TrackRecord(event.day, len(rows), count_by_day, _worst_outcome(user, index, rows))
+    return TrackRecord(event.day, len(rows), count_by_day, _worst_outcome(user, event, index, rows))
 
 
-def _worst_outcome(user: User, index: Index, rows: Integers) -> WorstOutcome | None:
+def _worst_outcome(user: User, event: Event, index: Index, rows: Integers) -> WorstOutcome | None:
     harm = worst("", *index.harms(rows))
     if not is_graded(harm):
         return None
     as_bad = rows[index.with_harm([harm])[rows]]
     latest_row = as_bad[np.argmax(index.days(as_bad))]
     latest = visible_to(user).filter(pk=index.event_id(latest_row)).first()
-    return WorstOutcome(len(as_bad), latest) if latest else None
+    if latest is None:
+        return None
+    return WorstOutcome(len(as_bad), latest, is_exceeded=is_worse(event.harm, than=harm))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Case, Func, OuterRef, Subquery, Value, When, prefetch_related_objects
+from django.db.models.functions import Coalesce, Concat, Left, Lower, NullIf
 
 from narrative.entities import EntityFinder
 from narrative.identifiers import find_identifiers, replaced
 from ontology import AxisKind
-from pse_reporting.events.models import SUBJECT_LENGTH, Event
+from pse_reporting.events.models import SUBJECT_LENGTH, Annotation, Event, Report
 from pse_reporting.matching.text.identifiers import untaught_finder
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
@@ -49,6 +50,23 @@ class Subjects:
             if term.axis.kind == AxisKind.SUBJECT:
                 return term.label
         return ""
+
+
+def subject_order() -> list[Func]:
+    """Sorts a query of events by their subjects. A name that a subject leaves out still sorts as itself."""
+    terms = catalogue()
+    tags = Annotation.objects.filter(
+        event=OuterRef("pk"), removed_at=None, term__axis__in=terms.axes_of_kind(AxisKind.SUBJECT)
+    )
+    merged = [term for term in terms.terms.values() if term.replaced_by]
+    label = Case(
+        *(When(term=term.pk, then=Value(terms.current(term.pk).label)) for term in merged),
+        default="term__label",
+    )
+    term_first = Subquery(tags.order_by("term").values_list(Concat(label, Value(": ")))[:1])
+    reports = Report.objects.filter(event=OuterRef("pk"))
+    opening = Subquery(reports.values_list(Left("narrative", SUBJECT_LENGTH))[:1])
+    return [Lower(Coalesce(NullIf("own_subject", Value("")), Concat(term_first, opening)))]
 
 
 @lru_cache(maxsize=_OPENINGS_REMEMBERED)

@@ -5,6 +5,7 @@ from pse_reporting.reviews.duties.deadlines import deadlines_of, duties_of, owed
 from pse_reporting.reviews.duties.gaps import gaps_in
 from pse_reporting.reviews.duties.letters import BLANKS, letter_for
 from pse_reporting.reviews.duties.owed import (
+    Duty,
     any_owes_a_duty,
     duties_with,
     keys_of_duties,
@@ -15,6 +16,7 @@ from pse_reporting.reviews.duties.owed import (
 
 __all__ = [
     "BLANKS",
+    "Duty",
     "any_owes_a_duty",
     "deadlines_of",
     "duties_of",

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When, prefetch_related_objects
+from django.db.models import Case, F, Q, QuerySet, When, prefetch_related_objects
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.harm import at_least
 from pse_reporting.events.lessons import published_lessons
-from pse_reporting.events.models import Event, Harm, Kind, Status
+from pse_reporting.events.models import Event, Harm, Status
+from pse_reporting.matching.text.subjects import subject_order
 from pse_reporting.reviews.corrective_actions.recurrences import (
     ids_seen_before,
     possible_recurrences,
     recurrences,
 )
-from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.duties.owed import Duty
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
+from pse_reporting.reviews.triage.due_soonest import day_due_soonest, due_soonest
 
 _SHOWN_WITH_EACH = ("reports", "annotations", "unit", "arose_on", "assignee")
 _SHOWN_WHILE_OPEN = ("alert", "reading", "marked_term")
@@ -32,7 +34,7 @@ class ListedEvent:
     alert_is_waiting: bool
     was_seen_before: bool
     has_a_lesson: bool
-    next_deadline: Deadline | None
+    next_due: Duty | None
 
 
 def as_listed(user: User, events: Sequence[Event]) -> list[ListedEvent]:
@@ -44,8 +46,7 @@ def as_listed(user: User, events: Sequence[Event]) -> list[ListedEvent]:
     may_recur_despite = possible_recurrences(user, still_open) if still_open else {}
     seen_before = ids_seen_before(user, events)
     with_a_lesson = set(published_lessons().filter(events__in=events).values_list("events", flat=True))
-    soonest_last = _owed().filter(event__in=events).select_related("rule").reverse()
-    next_deadlines = {deadline.event_id: deadline for deadline in soonest_last}
+    next_due = due_soonest(events)
     return [
         ListedEvent(
             event=event,
@@ -54,7 +55,7 @@ def as_listed(user: User, events: Sequence[Event]) -> list[ListedEvent]:
             alert_is_waiting=event.is_open and awaits_acknowledgement(event),
             was_seen_before=event.pk in seen_before,
             has_a_lesson=event.pk in with_a_lesson,
-            next_deadline=next_deadlines.get(event.pk),
+            next_due=next_due.get(event.pk),
         )
         for event in events
     ]
@@ -65,7 +66,8 @@ def sorted_by(events: QuerySet[Event], sort: str) -> QuerySet[Event]:
 
     Events with nothing in the column come last either way, and equals keep the order that they had.
     """
-    keys = _sort_keys().get(sort.removeprefix("-"))
+    column = sort.removeprefix("-")
+    keys = subject_order() if column == "subject" else _sort_keys().get(column)
     if keys is None:
         return events
     is_descending = sort.startswith("-")
@@ -80,15 +82,9 @@ def _sort_keys() -> dict[str, list[Any]]:
         "date": [F("day")],
         "harm": [_place_among("harm", at_least(Harm.NONE))],
         "who": [_place_among("status", Status.values), F("assignee__name")],
-        "due": [Subquery(_owed().filter(event=OuterRef("pk")).values("due_on")[:1])],
+        "due": [day_due_soonest()],
     }
 
 
 def _place_among(field: str, values: Sequence[str]) -> Case:
     return Case(*(When(Q(**{field: value}), then=place) for place, value in enumerate(values)))
-
-
-def _owed() -> QuerySet[Deadline]:
-    """The soonest first. An event that is not counted owes nothing."""
-    deadlines = Deadline.objects.filter(done_on=None, event__duplicate_of=None, event__set_aside="")
-    return deadlines.exclude(event__kind=Kind.GOOD_CARE)

@@ -65,7 +65,8 @@ def _best_for_an_officer(officer: User, event: Event) -> Then:
     if not is_graded(event.harm) and not event.is_good_care:
         return Then.KEEP  # It could be severe.
     is_a_concern = is_serious(event) or event.safeguarding_concern or event.marked_term_id
-    is_unread = event.status == Status.NEW or event.awaits_officer
+    was_passed_up = event.status == Status.WITH_OFFICER and not event.assignee_id
+    is_unread = event.status == Status.NEW or event.awaits_officer or was_passed_up
     if (is_a_concern and is_unread) or any_owes_a_duty(officer, [event]):
         return Then.KEEP
     return Then.CLOSE

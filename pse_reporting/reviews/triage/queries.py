@@ -1,6 +1,7 @@
 """The public face of `reviews.triage`: what can be read."""
 
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
+from pse_reporting.reviews.triage.due_soonest import due_soonest, owed_by
 from pse_reporting.reviews.triage.flags import flags_of
 from pse_reporting.reviews.triage.inbox import (
     id_of_next_in_inbox,
@@ -27,6 +28,7 @@ __all__ = [
     "as_listed",
     "awaits_acknowledgement",
     "can_be_shown_to_managers_again",
+    "due_soonest",
     "fields_for_officers",
     "flags_of",
     "id_of_next_in_inbox",
@@ -36,6 +38,7 @@ __all__ = [
     "next_steps",
     "open_events",
     "other_reports_of",
+    "owed_by",
     "sorted_by",
     "units_with_no_officer_but_their_manager",
     "who_reads_a_copy",

@@ -24,7 +24,7 @@ from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
 from pse_reporting.reviews.corrective_actions.queries import actions_of_event
 from pse_reporting.reviews.duties.queries import deadlines_of, stages_of
 from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
-from pse_reporting.reviews.triage.queries import is_kept_from_managers
+from pse_reporting.reviews.triage.queries import due_soonest, is_kept_from_managers
 from pse_reporting.web.events.event_context import reports_context
 from pse_reporting.web.events.tabs import query_from
 from pse_reporting.web.shared.guards import needs
@@ -103,7 +103,7 @@ def _every_tab(user: User, event: Event, tab: str) -> dict[str, Any]:
         "from_tab": query_from(tab),
         "today": today(),
         "is_kept_from_managers": is_kept_from_managers(event),
-        "next_deadline": deadlines_of(event).filter(done_on=None).first(),
+        "next_due": due_soonest([event]).get(event.pk),
         "latest_addition": max(additions, key=lambda message: message.pk, default=None),
         "message_count": len(messages),
         "messages_and_notes": len(messages) + event.notes.count(),

@@ -11,7 +11,7 @@ from django.utils.formats import date_format
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Harm, Kind, Status
-from pse_reporting.reviews.models import Deadline
+from pse_reporting.reviews.duties.queries import Duty
 from pse_reporting.reviews.triage.queries import ListedEvent, as_listed, sorted_by
 from pse_reporting.web.templatetags.scales_and_places import where_it_arose
 
@@ -39,7 +39,7 @@ class Row:
     """A line has room for the words of one mark. The others show their icons."""
 
     event: Event
-    deadline: Deadline | None
+    due: Duty | None
     first_mark: Mark | None
     other_marks: list[Mark]
 
@@ -71,7 +71,7 @@ def rows_for(user: User, events: Iterable[Event]) -> list[Row]:
         pressing = list(_pressing_marks(listed)) if listed.event.is_open else []
         row = Row(
             event=listed.event,
-            deadline=listed.next_deadline,
+            due=listed.next_due,
             first_mark=pressing[0] if pressing else None,
             other_marks=[*pressing[1:], *_plain_marks(listed)],
         )

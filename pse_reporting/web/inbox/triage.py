@@ -17,7 +17,7 @@ from pse_reporting.matching.search.queries import Options, similar_to_event
 from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
-from pse_reporting.reviews.duties.queries import deadlines_of, stages_of, still_owed_in_words
+from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.reviews.triage.actions import FirstLook, Then, triage_event
 from pse_reporting.reviews.triage.queries import (
@@ -25,6 +25,7 @@ from pse_reporting.reviews.triage.queries import (
     id_of_next_in_inbox,
     inbox_of,
     next_steps,
+    owed_by,
     who_reads_a_message,
 )
 from pse_reporting.taxonomy.queries import catalogue
@@ -157,9 +158,7 @@ def _what_to_read(user: User, event: Event) -> dict[str, Any]:
     return {
         **reports_context(user, event),
         "precedents": precedents,
-        "owed_stages": [stage for stage in stages_of(event) if stage.is_owed],
-        # A disclosure is shown as its stages of candour.
-        "owed_deadlines": deadlines_of(event).filter(done_on=None, conversations=None),
+        "owed": owed_by([event]),
         "notes": event.notes.select_related("author"),
         "waiting": inbox_of(user).count(),
         "today": today(),

@@ -23,7 +23,7 @@ def today_page(request: HttpRequest, user: User) -> HttpResponse:
         "answers_owed": answers_owed(user).count() if is_officer else 0,
         "clusters": [SeenCluster(user, cluster) for cluster in clusters],
         "recent_terms": commonest_of_late(user),
-        "fixes": judged_fixes(user, is_officer=is_officer),
+        "fixes": judged_fixes(user),
         "month": this_month(user),
     }
     return render(request, "today/today.html", context)

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
-from pse_reporting.reviews.models import Deadline, DeadlineRule
+from pse_reporting.reviews.models import CandourStage, Deadline, DeadlineRule
 
 
 def page_at(client, address):
@@ -103,3 +103,41 @@ def test_kept_filter_is_a_tab_until_it_is_forgotten(cast, browser):
 
     manager.post("/inbox/", {"do": page.select_one("[value^=forget-filter]")["value"]})
     assert "Worst" not in manager.text("/inbox/")
+
+
+def test_subjects_sort_as_they_read(cast, file, term, browser):
+    file(narrative="a trolley blocked the door.")
+    file(narrative="Wet floor by the lift.")
+    file("ST13", narrative="She slipped.")
+    file("ST13", narrative="He tripped.")
+    file("ST19", narrative="Twice the dose.")
+    Event.objects.filter(pk=file("ST13").pk).update(own_subject="Broken rail")
+    officer = browser(cast.officer)
+
+    def subjects(sort):
+        return [link.text for link in page_at(officer, f"/events/?sort={sort}").select("#events .opens")]
+
+    in_order = sorted(subjects(""), key=str.lower)
+    assert len(in_order) == 6
+    assert subjects("subject") == in_order
+    assert subjects("-subject") == in_order[::-1]
+
+
+def test_a_letter_of_candour_is_due_like_any_deadline(cast, file, browser):
+    owes_a_report = file()
+    owes_a_letter = file()
+    owes_both = file()
+    owes_nothing = file()
+    owe(owes_a_report, 3)
+    owe(owes_both, 9)
+    CandourStage.objects.create(event=owes_a_letter, kind="letter", due_on=today() - timedelta(days=2))
+    CandourStage.objects.create(event=owes_both, kind="letter", due_on=today())
+    CandourStage.objects.create(event=owes_nothing, kind="letter", due_on=today(), outcome="done")
+    officer = browser(cast.officer)
+
+    in_order = [owes_a_letter, owes_both, owes_a_report, owes_nothing]
+    assert references(officer, "/events/?sort=due") == list(map(str, in_order))
+    first_row = page_at(officer, "/events/?sort=due").select_one("#events tr").text
+    header = page_at(officer, f"/events/{owes_a_letter.pk}/").select_one(".event-facts").text
+    for shown in (first_row, header):
+        assert "Candour: letter 2 days overdue" in " ".join(shown.split())

@@ -6,8 +6,10 @@ import pytest
 
 from pse_reporting.events.models import Event
 from pse_reporting.events.reporters.conversation import THANKS, progress_of
+from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.triage import life_cycle
 from pse_reporting.reviews.triage.actions import Then
+from pse_reporting.reviews.triage.new_events import route_events
 from pse_reporting.reviews.triage.queries import inbox_of
 from tests.apps.reviews.steps import messages_to
 
@@ -129,3 +131,26 @@ def test_the_precedents_are_the_three_that_lead_the_events_page(cast, file, brow
     at_triage = precedents_on(f"/inbox/{event.pk}/")
     assert len(at_triage) == 3
     assert at_triage == precedents_on(f"/events/{event.pk}/")[:3]
+
+
+def test_an_officer_is_not_led_to_close_serious_harm_that_was_passed_up(cast, file, browser):
+    event = file(harm="moderate", affected="staff")
+    browser(cast.manager).post(f"/inbox/{event.pk}/", {"then": "pass-up"})
+    officer = browser(cast.officer)
+    assert steps_shown(officer, event).main == Then.KEEP
+
+    officer.post(f"/inbox/{event.pk}/", {"then": "keep"})
+    assert steps_shown(officer, event).main == Then.CLOSE
+
+
+def test_what_is_owed_is_listed_once_and_the_soonest_first(cast, file, browser):
+    add_starter_rules(cast.admin)
+    event = file(harm="severe", affected="patient")
+    route_events()
+
+    owed = browser(cast.officer).get(f"/inbox/{event.pk}/").context["owed"]
+
+    assert [duty.due_on for duty in owed] == sorted(duty.due_on for duty in owed)
+    assert owed[0].deadline
+    assert sum(bool(duty.stage) for duty in owed) == 3
+    assert not any(duty.deadline.conversations.exists() for duty in owed if duty.deadline)

@@ -87,3 +87,15 @@ def test_the_chart_reaches_back_to_the_first_precedent(first_day, period, bars):
     assert (chart.period, len(chart.bars)) == (period, bars)
     assert sum(bar.count for bar in chart.bars) == 3
     assert [bar for bar in chart.bars if bar.has_this_event] == chart.bars[-1:]
+
+
+@pytest.mark.parametrize(
+    ("harm", "is_worse"), [("death", True), ("mild", False), ("unknown", False), ("", False)]
+)
+def test_the_worst_outcome_says_when_this_event_is_worse(cast, file, browser, harm, is_worse):
+    file("ST13", harm="mild")
+    event = file("ST13", harm=harm)
+
+    page = browser(cast.officer).text(f"/events/{event.pk}/")
+
+    assert ("This event is worse" in words_in(page, "#worst-outcome")) == is_worse

@@ -9,10 +9,12 @@ import pytest
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
 from pse_reporting.insights.periods import months_on
-from pse_reporting.insights.today.queries import commonest_of_late, this_month
+from pse_reporting.insights.today.queries import commonest_of_late, judged_fixes, this_month
+from pse_reporting.reviews.corrective_actions.effects import outcome_of
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import CandourStage, Deadline
 from pse_reporting.reviews.triage.new_events import route_events
+from tests.apps.helpers import planned
 
 FIGURE = re.compile(r'class="key-figure[^"]*" href="([^"]+)">.*?label">(.*?)<.*?value">(\d+)<', re.DOTALL)
 
@@ -80,3 +82,20 @@ def test_the_commonest_term_is_given_beside_the_four_weeks_before(cast, file, te
         report_on(file, date.fromordinal(today().toordinal() - days_ago), "ST13")
     (recent,) = commonest_of_late(cast.manager)
     assert (recent.term, recent.count, recent.count_before) == (term("ST13"), 2, 1)
+
+
+def test_an_established_hospital_is_compared_with_twelve_whole_months(cast, file):
+    for months_ago in (13, 12):
+        report_on(file, months_on(today(), -months_ago))
+    assert this_month(cast.officer)[0].by_month == [1, *[0] * 12]
+
+
+def test_a_fix_has_the_verdict_of_the_page_that_it_opens(cast, file, term):
+    event = file("ST13")
+    judged = planned(cast, event, term, done_on=months_on(today(), -9), verdict="fewer")
+    planned(cast, event, term, done_on=today())
+
+    (fix,) = judged_fixes(cast.officer)
+
+    assert fix.action == judged
+    assert fix.verdict == outcome_of(judged, cast.officer).effect.verdict != "fewer"
