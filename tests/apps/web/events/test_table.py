@@ -8,6 +8,8 @@ from bs4 import BeautifulSoup
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.models import CandourStage, Deadline, DeadlineRule
+from pse_reporting.taxonomy.drafting import released_at_once
+from pse_reporting.taxonomy.editing import retire_term
 
 
 def page_at(client, address):
@@ -112,13 +114,16 @@ def test_subjects_sort_as_they_read(cast, file, term, browser):
     file("ST13", narrative="He tripped.")
     file("ST19", narrative="Twice the dose.")
     Event.objects.filter(pk=file("ST13").pk).update(own_subject="Broken rail")
+    file("ST94", narrative="Mat was loose.")
+    with released_at_once(cast.admin):
+        retire_term(curator=cast.admin, term=term("ST94"), replaced_by=term("ST13"))
     officer = browser(cast.officer)
 
     def subjects(sort):
         return [link.text for link in page_at(officer, f"/events/?sort={sort}").select("#events .opens")]
 
     in_order = sorted(subjects(""), key=str.lower)
-    assert len(in_order) == 6
+    assert len(in_order) == 7
     assert subjects("subject") == in_order
     assert subjects("-subject") == in_order[::-1]
 
