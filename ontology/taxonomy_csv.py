@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -42,6 +43,11 @@ _STARTER_AXES = {
 
 def starter_taxonomy() -> Taxonomy:
     """Take nothing, and return a model-written taxonomy after AHRQ PSNet's axes. It is not PSNet's own."""
+    return dict(_read_starter_taxonomy())
+
+
+@cache
+def _read_starter_taxonomy() -> Taxonomy:
     taxonomy = {}
     for file_name, (kind, question) in _STARTER_AXES.items():
         file = files("ontology") / "starter" / f"{file_name}.csv"

@@ -75,3 +75,13 @@ def test_a_review_takes_up_the_proposed_timeline_and_a_recommendation(signed_in,
     expect(page.locator("#main")).to_contain_text("Observation")
     page.get_by_role("button", name="Do this").first.click()
     expect(page.locator("#main")).to_contain_text("Added to")
+
+
+def test_today_gives_the_right_verdicts_on_the_planted_fixes(signed_in, accessible):
+    page = signed_in("officer")
+    accessible(page)
+    fixes = page.locator("#fixes li")
+    expect(fixes.filter(has_text="labels at the bedside")).to_contain_text("Fewer events since")
+    expect(fixes.filter(has_text="posters")).to_contain_text("No clear change")
+    page.get_by_role("link", name="posters").click()
+    expect(page.locator("#main")).to_contain_text("would probably have shown")

@@ -16,11 +16,13 @@ def reports_context(user: User, event: Event) -> dict[str, Any]:
     """The context of `events/reports.html` and `events/flags.html`."""
     scope = scope_of(user)
     shown_reports = reports_shown_to(user, event)
+    referrals = referrals_shown_to(user, event)
     return {
         "event": event,
         "oversees": scope.oversees(event),
         "only_advises": only_advises(user, scope, event),
-        "referrals": referrals_shown_to(user, event),
+        "referrals": referrals,
+        "may_hand_back": any(shown.may_hand_back for shown in referrals),
         "reports": [(shown.report, _filing_in_words(shown)) for shown in shown_reports],
         "contacts": _contacts(user, shown_reports),
         "people": people_shown(scope, event, shown_reports),

@@ -8,7 +8,7 @@ from pse_reporting.insights.factors.tautologies import say_the_same
 from pse_reporting.insights.models import Edge
 from tests.apps.insights.archives import add_events
 
-TIREDNESS_LINK = "Tiredness or missed breaks</a> goes with"
+TIREDNESS_LINK = "Tiredness or missed breaks</a> <small>goes with"
 
 
 @pytest.fixture
@@ -30,9 +30,13 @@ def test_terms_that_only_share_a_word_do_not(cast, term):
         assert not say_the_same(term(factor), term(target))
 
 
+def factor_map(client):
+    return " ".join(client.text("/factors/").split())
+
+
 def test_a_tautology_is_left_out_and_no_broader_term_takes_its_place(tired_staff, cast, browser):
-    page = browser(cast.officer).text("/factors/")
-    assert "Night</a> goes with" in page
+    page = factor_map(browser(cast.officer))
+    assert "Night</a> <small>goes with" in page
     assert TIREDNESS_LINK not in page
 
 
@@ -42,4 +46,4 @@ def test_a_tautology_is_among_the_hidden_links_with_its_reason(tired_staff, cast
 
 def test_an_officer_can_confirm_a_link_that_was_taken_for_a_tautology(tired_staff, cast, term, browser):
     judge_edge(officer=cast.officer, edge=Edge.objects.get(target=term("ST86")), verdict=True)
-    assert TIREDNESS_LINK in browser(cast.officer).text("/factors/")
+    assert TIREDNESS_LINK in factor_map(browser(cast.officer))

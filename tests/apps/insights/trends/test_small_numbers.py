@@ -32,7 +32,7 @@ def test_a_small_rate_is_shown_to_two_figures(one_fall, cast, browser):
 
 def test_the_centre_of_a_t_chart_is_not_called_an_average(units, cast, browser):
     add_events(units.alder, [400, 300, 200, 100], "ST13")
-    assert "before</b>: usually about 100" in browser(cast.officer).text("/trends/")
+    assert "Usually about 100" in browser(cast.officer).text("/trends/")
 
 
 @pytest.mark.parametrize(

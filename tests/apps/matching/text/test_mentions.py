@@ -25,7 +25,9 @@ def test_the_filter_leaves_out_what_a_report_denies(cast, pumps, browser):
 
 def test_the_trends_count_events_by_what_they_mention(cast, pumps, browser):
     trends = browser(cast.officer).text("/trends/")
-    assert re.search(r"infusion pump</a>\s*</td>\s*<td>device</td>\s*<td>2<", trends)
+    assert re.search(
+        r"infusion pump</a></th>\s*<td><small>Device</small></td>\s*<td class=.number.>2<", trends
+    )
 
 
 def test_a_rejected_mention_is_no_longer_counted(cast, pumps, browser):

@@ -25,7 +25,7 @@ def test_the_reporter_reads_the_outcome_and_not_the_findings(cast, file, browser
     sign_off(officer=cast.officer, review=review, version=None, outcome="New rails are on order")
     own = browser(cast.nurse).text(f"/my-reports/{event.report.pk}/")
     assert "New rails are on order" in own
-    assert ">closed<" in own
+    assert ">Closed<" in own
     assert "INTERNAL" not in own
 
 

@@ -158,7 +158,7 @@ def test_a_linked_report_is_closed_with_the_event_that_it_counts_as(cast, two_re
     first, second = two_reports_of_a_fall
     link_duplicate(officer=cast.officer, duplicate=second, original=first)
     change(cast.officer, first, status="closed")
-    assert ">closed<" in browser(cast.nurse).text(f"/my-reports/{second.report.pk}/")
+    assert ">Closed<" in browser(cast.nurse).text(f"/my-reports/{second.report.pk}/")
 
 
 def test_linking_cannot_hide_the_worse_harm(cast, file):

@@ -7,10 +7,7 @@ from bs4 import BeautifulSoup
 from django.core.exceptions import PermissionDenied
 
 from pse_reporting.accounts.models import today
-from pse_reporting.demo.building import build_demo
-from pse_reporting.operations.installing import install
 from pse_reporting.reviews.corrective_actions.planning import update_action
-from pse_reporting.reviews.models import Action
 from tests.apps.helpers import planned
 
 
@@ -48,16 +45,6 @@ def test_each_period_of_the_chart_links_to_the_events_that_it_counts(cast, file,
     page = BeautifulSoup(officer.text(f"/actions/{action.pk}/"), "html.parser")
     first_period = officer.get(page.select_one("main table a")["href"])
     assert list(first_period.context["page"]) == [recurrence]
-
-
-def test_the_demos_planted_fixes_get_the_right_verdicts(browser):
-    install()
-    build_demo()
-    held = Action.objects.get(title__contains="labels at the bedside")
-    failed = Action.objects.get(title__contains="posters")
-    assert held.verdict == "fewer"
-    assert failed.verdict == "no_clear_change"
-    assert "would probably have shown" in browser(held.owner).text(f"/actions/{failed.pk}/")
 
 
 def test_an_actions_owner_does_not_read_the_later_check(cast, file, term, browser, api):
