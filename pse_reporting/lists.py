@@ -1,6 +1,6 @@
 """A list's length is checked before any of its items is looked up, in every form and API call."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django import forms
@@ -11,6 +11,7 @@ from rest_framework import serializers
 from pse_reporting.limits import CHOICES_A_FIELD, ITEMS_A_LIST
 
 _LIST_FIELDS = (
+    serializers.DictField,
     serializers.ListField,
     serializers.ListSerializer,
     serializers.ManyRelatedField,
@@ -47,12 +48,26 @@ def check_list_lengths(serializer: serializers.Serializer[Any]) -> None:
         return  # the serializer refuses it whole
     errors = {}
     for name, field in serializer.fields.items():
-        if field.read_only or not isinstance(field, _LIST_FIELDS):
-            continue
-        most = getattr(field, "max_length", None) or ITEMS_A_LIST
-        items = field.get_value(sent)
-        # A field of related rows also takes a JSON object, and looks up its keys.
-        if isinstance(items, list | dict) and len(items) > most:
+        most = next(_limits_passed(field, field.get_value(sent)), None)
+        if most:
             errors[name] = [f"Ensure this field has no more than {most} elements."]
     if errors:
         raise serializers.ValidationError(errors)
+
+
+def _limits_passed(field: Any, sent: object) -> Iterator[int]:
+    """The limit of each list that is too long, in this field or in any inside it."""
+    # A field of related rows also takes a JSON object, and looks up its keys.
+    if field.read_only or not isinstance(sent, list | dict):
+        return
+    if isinstance(field, _LIST_FIELDS):
+        most = getattr(field, "max_length", None) or ITEMS_A_LIST
+        if len(sent) > most:
+            yield most
+            return
+    if hasattr(field, "child"):
+        for item in sent.values() if isinstance(sent, dict) else sent:
+            yield from _limits_passed(field.child, item)
+    elif isinstance(field, serializers.Serializer) and isinstance(sent, dict):
+        for name, inner in field.fields.items():
+            yield from _limits_passed(inner, sent.get(name))

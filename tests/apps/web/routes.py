@@ -84,14 +84,8 @@ def make_subjects(cast, units, file, publish, term):
 
     # A route shows the row of the first pattern that its name matches.
     row_by_pattern = {
-        "meeting": Meeting.objects.create(
-            name="Safety committee",
-            meets_on=today(),
-            since=today(),
-            until=today(),
-            unit_ids=[units.alder.pk],
-            is_limited=True,
-        ),
+        "api:meeting-detail": _meeting(units.alder),  # The walk deletes this one.
+        "meeting": _meeting(units.alder),
         "api:outside": outside,
         "outside": event,
         "routing-rule": team.rules.create(name="Near misses", kinds=["near_miss"]),
@@ -159,6 +153,17 @@ def _row_shown_by(route, row_by_pattern):
         if re.search(pattern, route):
             return row
     raise LookupError(f"No row is stored for the route {route}.")
+
+
+def _meeting(unit):
+    return Meeting.objects.create(
+        name="Safety committee",
+        meets_on=today(),
+        since=today(),
+        until=today(),
+        unit_ids=[unit.pk],
+        is_limited=True,
+    )
 
 
 def _running_study(cast, event):

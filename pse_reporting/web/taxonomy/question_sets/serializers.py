@@ -47,7 +47,9 @@ class SetQuestionSerializer(serializers.Serializer[Any]):
     link_id = serializers.CharField(help_text="It names the question, however its wording changes.")
     text = serializers.CharField()
     type = serializers.ChoiceField([one.value for one in AnswerType], default=AnswerType.TEXT.value)
-    choices = QuestionChoiceSerializer(many=True, default=list)
+    choices = serializers.ListSerializer[Any](
+        child=QuestionChoiceSerializer(), max_length=values.MAX_CHOICES, default=list
+    )
     help = _optional_text()
     unit = _optional_text()
     whole_number = serializers.BooleanField(default=False)
@@ -60,7 +62,9 @@ class SetQuestionSerializer(serializers.Serializer[Any]):
 class QuestionGroupSerializer(serializers.Serializer[Any]):
     link_id = serializers.CharField()
     title = _optional_text()
-    questions = SetQuestionSerializer(many=True, default=list)
+    questions = serializers.ListSerializer[Any](
+        child=SetQuestionSerializer(), max_length=values.MAX_QUESTIONS, default=list
+    )
     applies = AppliesSerializer(required=False)
 
 

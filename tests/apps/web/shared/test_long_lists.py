@@ -52,16 +52,10 @@ def test_a_filing_with_thousands_of_terms_is_refused_before_any_is_looked_up(
     assert refusal.json() == {"terms": ["Ensure this field has no more than 100 elements."]}
 
 
-def test_no_request_has_a_list_inside_a_list_which_would_go_unmeasured(api):
-    schemas = api().get("/api/v1/schema/", {"format": "json"}).json()["components"]["schemas"]
-    requests = [schema for name, schema in schemas.items() if name.endswith("Request")]
-    assert requests
-    for request in requests:
-        for name, field in request.get("properties", {}).items():
-            inner = field.get("items", field)
-            if "$ref" in inner:
-                inner = schemas[inner["$ref"].rpartition("/")[2]]
-            assert "'array'" not in str(inner), name
+def test_a_list_inside_a_list_is_measured_too(cast, api):
+    question_set = {"key": "long", "name": "Long", "groups": [{"questions": [{"choices": TOO_MANY}]}]}
+    refusal = api(cast.admin).post("/api/v1/question-sets/", question_set)
+    assert "no more than" in refusal.json()["groups"][0]
 
 
 def test_every_form_measures_its_lists():

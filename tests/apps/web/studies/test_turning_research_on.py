@@ -17,12 +17,12 @@ def test_it_is_off_until_an_administrator_turns_it_on(cast, browser):
     officer = browser(cast.officer)
     assert statuses(officer) == {404}
     assert "Research is off" in officer.post("/research/term-pairs/", {"title": "Pairs"}).text
-    assert LINK not in officer.text("/weights/")
+    assert LINK not in officer.text("/clusters/")
 
     answers = {"time_zone": "UTC", "idle_minutes": 15, "offers_research": "on"}
     browser(cast.admin).post(reverse("settings"), answers)
     assert statuses(officer) == {200}
-    assert LINK in officer.text("/weights/")
+    assert LINK in officer.text("/clusters/")
 
 
 def test_a_study_from_before_the_setting_keeps_it_on(cast, browser):
