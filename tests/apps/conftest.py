@@ -3,6 +3,7 @@
 import io
 import re
 import uuid
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.models import Lesson, Report
+from pse_reporting.matching.text import suggester_training
 from pse_reporting.privacy.identifier_check import flagged_in, words_of
 from pse_reporting.privacy.lessons import save_lesson
 from pse_reporting.taxonomy.models import Term
@@ -27,6 +29,7 @@ from tests.apps.saved_rows import SavedRows
 from tests.support import embedding_model
 
 STARTER = starter_taxonomy()
+NOT_ABOUT_SUGGESTIONS = {"events", "exchange", "imports", "exports", "scheduler"}  # These are folders.
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +43,13 @@ def django_db_setup(django_db_setup, django_db_blocker):
 def _isolated(db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _quick_training(request, monkeypatch):
+    """An import trains the suggester, which takes seconds with the starter's examples."""
+    if NOT_ABOUT_SUGGESTIONS.intersection(request.path.relative_to(Path(__file__).parent).parts):
+        monkeypatch.setattr(suggester_training, "starter_examples", lambda taxonomy: [])
 
 
 @pytest.fixture

@@ -174,16 +174,27 @@ def test_each_role_signs_in_and_opens_its_main_pages(upgraded):
     assert "Traceback" not in server.log.read_text()
 
 
-def test_a_released_import_mapping_still_works_whether_saved_or_downloaded(tmp_path):
-    installation = Installation(tmp_path / "data", **SETTINGS)
+@pytest.fixture(scope="module")
+def upgraded_with_rarer_rows(tmp_path_factory):
+    """The released database has no saved mapping, no PDF and no hold on everything, so they are added."""
+    installation = Installation(tmp_path_factory.mktemp("rarer"), **SETTINGS)
     with closing(sqlite3.connect(unpack_released_database(installation))) as database, database:
         database.execute(
             "INSERT INTO exchange_savedmapping (name, signature, mapping) VALUES ('ward log', '', ?)",
             [json.dumps(WARD_LOG_MAPPING)],
         )
-    (installation.folder / "mapping.json").write_text(json.dumps(WARD_LOG_MAPPING))
+        database.execute("INSERT INTO operations_retention (id, hold_everything) VALUES (1, true)")
+        database.executemany(
+            "INSERT INTO events_attachment (report_id, content_type, data) VALUES (1, ?, x'00')",
+            [["application/pdf"], ["image/png"]],
+        )
     installation.pse("init")
+    return installation
 
+
+def test_a_released_import_mapping_still_works_whether_saved_or_downloaded(upgraded_with_rarer_rows):
+    installation = upgraded_with_rarer_rows
+    (installation.folder / "mapping.json").write_text(json.dumps(WARD_LOG_MAPPING))
     for log_number, mapping in {"L-1": "ward log", "L-2": "mapping.json"}.items():
         (installation.folder / "log.csv").write_text(WARD_LOG.replace("L-1", log_number))
         installation.pse("import_reports", "log.csv", "--mapping", mapping)
@@ -200,19 +211,8 @@ def test_no_released_migration_has_been_edited():
         assert hashlib.sha256((ROOT / name).read_bytes()).hexdigest() == digest, name
 
 
-def test_the_upgrade_converts_released_pdfs_and_a_hold_on_everything(tmp_path):
-    installation = Installation(tmp_path / "data", **SETTINGS)
-    path = unpack_released_database(installation)
-    with closing(sqlite3.connect(path)) as database, database:
-        database.execute("INSERT INTO operations_retention (id, hold_everything) VALUES (1, true)")
-        database.executemany(
-            "INSERT INTO events_attachment (report_id, content_type, data) VALUES (1, ?, x'00')",
-            [["application/pdf"], ["image/png"]],
-        )
-
-    installation.pse("init")
-
-    with closing(sqlite3.connect(path)) as database:
+def test_the_upgrade_converts_released_pdfs_and_a_hold_on_everything(upgraded_with_rarer_rows):
+    with closing(sqlite3.connect(upgraded_with_rarer_rows.folder / "pse.sqlite3")) as database:
         marked = database.execute("SELECT DISTINCT content_type FROM events_attachment WHERE needs_redrawing")
         assert marked.fetchall() == [("application/pdf",)]
         assert database.execute("SELECT count(*) FROM events_holdoneverything").fetchone() == (1,)
