@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet, Value
 from narrative.dictionary import Dictionary
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.listing import tagged_under
-from pse_reporting.events.models import Lesson, Person, Report, without_spelling
+from pse_reporting.events.models import REFERENCE_KEY, Lesson, Person, Report, without_spelling
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.limits import SEARCH_WORDS
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -72,7 +72,7 @@ def _terms_named(text: str) -> list[Term]:
 def saying(text: str, reader: Visitor) -> Q:
     """The events with this reference, these words or the term of this name. Linked reports are read too."""
     says_it = Q(reference__iexact=text) | Q(pk__in=_reports_containing(text).values("event"))
-    people = Person.objects.filter(reference_key=without_spelling(Value(text))).exclude(reference_key="")
+    people = Person.objects.alias(key=REFERENCE_KEY).filter(key=without_spelling(Value(text))).exclude(key="")
     says_it |= Q(pk__in=people.values("event"))
     linked = visible_to(reader, uncounted=True).filter(duplicate_of__isnull=False)
     a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))

@@ -325,6 +325,9 @@ def without_spelling(reference: models.Expression | models.F) -> Upper:
     return Upper(Replace(without_spaces, models.Value("-")))
 
 
+REFERENCE_KEY = without_spelling(models.F("reference"))
+
+
 class PersonDetails(models.Model):
     """Any of these may be blank. Someone whose role nobody has given is taken to be a patient."""
 
@@ -355,18 +358,14 @@ class Person(PersonDetails):
     event = models.ForeignKey(Event, models.CASCADE, related_name="people")
     # The serious harm that a manager has graded them down from, until an officer accepts that.
     unaccepted_harm = models.CharField(max_length=20, choices=Harm, blank=True, default="")
-    reference_key = models.GeneratedField(
-        expression=without_spelling(models.F("reference")),
-        output_field=models.CharField(max_length=NAME_LENGTH),
-        db_persist=True,
-    )
 
     belongs_to = declare.EventPath("event")
 
     class Meta:
         ordering = ["pk"]
         verbose_name_plural = "people"
-        indexes = [models.Index(fields=["reference_key"], name="person_by_reference")]
+        # A generated column would stop the purge from dropping PostgreSQL's statistics of the reference.
+        indexes = [models.Index(REFERENCE_KEY, name="person_by_reference")]
 
     def __str__(self) -> str:
         """Without the reference, so that it can stand in a notice or a history."""

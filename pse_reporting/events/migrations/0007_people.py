@@ -221,21 +221,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "reference_key",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=django.db.models.functions.text.Upper(
-                            django.db.models.functions.text.Replace(
-                                django.db.models.functions.text.Replace(
-                                    models.F("reference"), models.Value(" ")
-                                ),
-                                models.Value("-"),
-                            )
-                        ),
-                        output_field=models.CharField(max_length=200),
-                    ),
-                ),
-                (
                     "event",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="people", to="events.event"
@@ -245,7 +230,19 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "people",
                 "ordering": ["pk"],
-                "indexes": [models.Index(fields=["reference_key"], name="person_by_reference")],
+                "indexes": [
+                    models.Index(
+                        django.db.models.functions.text.Upper(
+                            django.db.models.functions.text.Replace(
+                                django.db.models.functions.text.Replace(
+                                    models.F("reference"), models.Value(" ")
+                                ),
+                                models.Value("-"),
+                            )
+                        ),
+                        name="person_by_reference",
+                    )
+                ],
             },
         ),
     ]

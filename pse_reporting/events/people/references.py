@@ -2,13 +2,20 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
 from ontology.text import squash
 from pse_reporting import declare
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Event, Person, PersonDetails, PersonRole
+from pse_reporting.events.models import (
+    REFERENCE_KEY,
+    Event,
+    Person,
+    PersonDetails,
+    PersonRole,
+    without_spelling,
+)
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import events_in, require_oversight, scope_of
 
@@ -55,14 +62,16 @@ def count_other_events(scope: Scope, event: Event, people: Iterable[Person]) -> 
     patients = identified_patients(people)
     if not (patients and scope.oversees(event)):
         return {}
-    by_reference = _elsewhere(scope, event, patients).order_by().values_list("reference_key")
+    by_reference = _elsewhere(scope, event, patients).order_by().values_list(REFERENCE_KEY)
     counts = dict(by_reference.annotate(events=Count(_COUNTED_EVENT_ID, distinct=True)))
-    return {patient: counts.get(patient.reference_key, 0) for patient in patients}
+    keys = dict(Person.objects.filter(pk__in=[each.pk for each in patients]).values_list("pk", REFERENCE_KEY))
+    return {patient: counts.get(keys.get(patient.pk), 0) for patient in patients}
 
 
 def _elsewhere(scope: Scope, event: Event, patients: Collection[Person]) -> QuerySet[Person]:
     """The same patients in other events. A linked report counts only if it and its event are both seen."""
-    same = Person.objects.filter(IS_PATIENT, reference_key__in=[person.reference_key for person in patients])
+    keys = [without_spelling(Value(person.reference)) for person in patients]
+    same = Person.objects.alias(key=REFERENCE_KEY).filter(IS_PATIENT, key__in=keys)
     # Each of these is narrowed first, since there are few such rows and may be a million events.
     seen = events_in(scope, uncounted=True).filter(pk__in=same.values("event"))
     counted = events_in(scope).filter(pk__in=same.values(counted_id=_COUNTED_EVENT_ID))

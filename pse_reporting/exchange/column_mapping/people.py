@@ -82,7 +82,7 @@ def _parse_person(item: dict[str, Any], number: int) -> Person:
             raise ValueError(f"Person {number} needs ordinary text for “{key}”.")
     person = Person(**item)
     try:
-        person.clean_fields(exclude=["event", "reference_key"])
+        person.clean_fields(exclude=["event"])
     except ValidationError as error:
         key, messages = next(iter(error.message_dict.items()))
         raise ValueError(f"Person {number}, “{key}”: {messages[0]}") from None

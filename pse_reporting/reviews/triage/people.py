@@ -114,7 +114,7 @@ def _apply(person: Person, changes: Mapping[str, Any], *, is_officer: bool) -> N
 
 
 def _check(person: Person) -> None:
-    person.clean_fields(exclude=["event", "reference_key"])
+    person.clean_fields(exclude=["event"])
 
 
 def _is_regraded(before: Person, after: Person) -> bool:

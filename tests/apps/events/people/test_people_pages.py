@@ -138,5 +138,5 @@ def test_a_redacted_reference_leaves_the_person_and_the_history(cast, file, brow
     event = file(patient_reference="ZX4471")
     correct_person(user=cast.officer, person=event.people.get(), changes={"sex": "male"})
     remove_name(cast.officer, event, "ZX4471")
-    assert event.people.get().reference_key == "[REMOVED]"
+    assert event.people.get().reference == "[removed]"
     assert "ZX4471" not in browser(cast.officer).every_tab(event)

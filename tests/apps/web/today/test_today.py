@@ -50,6 +50,7 @@ def test_every_figure_opens_a_list_of_as_many(cast, file, browser):
     assert figures["Harm not acknowledged"][0] == 1
     assert figures["Reporters' replies"][0] == 1
     assert figures["Overdue duties"][0] == 4
+    assert "1 overdue" in officer.text("/today/")
     assert figures["Events reported"][0] == 3
     for label, (count, address) in figures.items():
         assert officer.get(address).context["page"].paginator.count == count, label
