@@ -71,7 +71,7 @@ class NewUnitsForm(TableFileForm):
     units = LinesField(help_text="One a line.", rows=5, required=False)
     file = forms.FileField(
         label="Or a CSV or Excel file",
-        help_text="With the columns site and unit. It may also have division, Clinical area and Setting of care.",
+        help_text="With the columns site and unit, and perhaps division, Clinical area and Setting of care.",
         required=False,
     )
 
