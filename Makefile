@@ -21,7 +21,8 @@ test: install
 # SlipCover, because tracing would double the time. Numba cannot compile a kernel that it has rewritten.
 coverage: install
 	$(MAKE) test MEASURED="-m slipcover --branch --json --out .coverage.json \
-		--source ontology,narrative,similarity,patterns,pse_reporting --omit '*/migrations/*,*_kernels.py'"
+		--source ontology,narrative,similarity,patterns,pse_reporting --omit '*/migrations/*,*_kernels.py'" \
+		ARGS="-p tests.rare_probe_removal $(ARGS)"
 	$(BIN)/python tests/coverage_floor.py .coverage.json
 
 lint: install

@@ -21,10 +21,15 @@ WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The demo is slow to build, so one process runs all of its tests."""
+    """The demo is slow to build, so one process runs all of its tests.
+
+    The deployments spend much of their time waiting, so one process runs those while the others stay busy.
+    """
     for item in items:
         if "demo" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("demo"))
+        elif item.path.parent.name == "deployments" and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("deployments"))
 
 
 @pytest.fixture(scope="module")

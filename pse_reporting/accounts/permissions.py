@@ -1,6 +1,7 @@
 """What each role permits."""
 
 from enum import StrEnum
+from functools import cache
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
@@ -48,6 +49,7 @@ _BY_ROLE: dict[str, set[Permission]] = {
 }
 
 
+@cache
 def on_a_review_team() -> Exists:
     """A column for a query of users."""
     return Exists(User.objects.filter(pk=OuterRef("pk"), review_teams__isnull=False))

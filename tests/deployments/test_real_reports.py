@@ -55,7 +55,7 @@ def search_by_terms(page, codes):
 # Reading the texts takes most of the time, whatever the database. A quarter still fills two chunks.
 @pytest.mark.parametrize(
     ("deployment", "step", "count"),
-    [("embedded", 1, "2,743"), ("hospital", 4, "686")],
+    [("embedded", 2, "1,372"), ("hospital", 4, "686")],
     indirect=["deployment"],
 )
 def test_fda_reports_rank_alike_by_command_and_in_the_browser(

@@ -124,6 +124,8 @@ def _overseen_units(as_officer: _Places) -> frozenset[int | None]:
 
 def _events_naming(relation: str, user_ids: Collection[int]) -> dict[int, set[int]]:
     """By user, the events that have them in this relation, with all that are linked to those."""
+    if not user_ids:
+        return defaultdict(set)
     naming = Event.objects.filter(**{f"{relation}__in": user_ids})
     return _grouped_with_linked_reports(list(naming.values_list(relation, COUNTED_ID)))
 

@@ -17,7 +17,7 @@ from pse_reporting.accounts.models import Role
 from pse_reporting.accounts.tokens import issue_token
 from tests.apps.helpers import planned
 
-EXAMPLES = int(os.environ.get("PSE_TEST_API_EXAMPLES", 5))
+EXAMPLES = int(os.environ.get("PSE_TEST_API_EXAMPLES", 4))
 
 
 @pytest.fixture

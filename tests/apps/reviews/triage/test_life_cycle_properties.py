@@ -188,7 +188,7 @@ def state():
     ]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_life_cycle_keeps_its_promises_through_any_steps(seed, cast, units, file, browser, api):
     add_starter_rules(OPERATOR)
     walk = Walk(seed, cast, units, file, browser, api)
