@@ -14,6 +14,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+MOSTLY_WAITING = {
+    "test_compose.py",
+    "test_erasure.py",
+    "test_hardening.py",
+    "test_mail.py",
+    "test_processes.py",
+}
 PHONE_WIDTH = 375
 DESKTOP_WIDTH = 1280
 WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -23,13 +30,13 @@ WCAG_22_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"
 def pytest_collection_modifyitems(items):
     """The demo is slow to build, so one process runs all of its tests.
 
-    The deployments spend much of their time waiting, so one process runs those while the others stay busy.
+    Another runs the tests that mostly wait for servers, so that they never leave both cores idle.
     """
     for item in items:
         if "demo" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("demo"))
-        elif item.path.parent.name == "deployments" and not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group("deployments"))
+        elif item.path.name in MOSTLY_WAITING:
+            item.add_marker(pytest.mark.xdist_group("waiting"))
 
 
 @pytest.fixture(scope="module")
