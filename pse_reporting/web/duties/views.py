@@ -18,16 +18,16 @@ _DUTIES_A_PAGE = 50
 
 @needs(Permission.READ_EVENTS)
 def duties(request: HttpRequest, user: User) -> HttpResponse:
-    due_before = today() if "overdue" in request.GET else date.max
-    page = Paginator(keys_of_duties(user, due_before=due_before), _DUTIES_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    only_overdue = "overdue" in request.GET
+    keys = keys_of_duties(user, due_before=today() if only_overdue else date.max)
+    page = Paginator(keys, _DUTIES_A_PAGE).get_page(request.GET.get("page"))
     owed = duties_with(page)
     prefetch_related_objects([duty.event for duty in owed], "reports", "annotations")
     overseen = overseen_by(user).filter(pk__in=[duty.event.pk for duty in owed])
     context = {
         "page": page,
         "duties": owed,
+        "only_overdue": only_overdue,
         "overseen": overseen,
         "today": today(),
     }

@@ -9,7 +9,7 @@ from tests.apps.helpers import remove_name
 @pytest.fixture
 def add(cast, browser):
     def add_reference(event, of="complaint", reference="C-17"):
-        answers = {"type": of, "reference": reference}
+        answers = {"type": of, "number": reference}
         return browser(cast.manager).post(f"/events/{event.pk}/references/", answers)
 
     return add_reference
@@ -79,3 +79,8 @@ def test_redaction_reaches_a_reference_and_its_history(cast, file, add, browser)
     add(event, "inquest", "Quigley 2026")
     remove_name(cast.officer, event, "Quigley")
     assert "Quigley" not in browser(cast.officer).every_tab(event)
+
+
+def test_the_form_does_not_open_with_the_events_own_reference(cast, file, browser):
+    form = browser(cast.manager).get(f"/events/{file().pk}/references/").context["form"]
+    assert not form["number"].value()

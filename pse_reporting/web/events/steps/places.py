@@ -52,7 +52,9 @@ class ChangeCrossReferences(Step):
         widget=forms.RadioSelect,
         required=False,
     )
-    reference = forms.CharField(
+    # Named `reference`, it would open with the event's own.
+    number = forms.CharField(
+        label="Reference",
         help_text="Its number in the system that keeps it, not a name.",
         max_length=NAME_LENGTH,
         required=False,
@@ -72,11 +74,11 @@ class ChangeCrossReferences(Step):
             field.widget = forms.MultipleHiddenInput()
 
     def do(self, chosen: dict[str, Any]) -> str:
-        if chosen["reference"] and not chosen["type"]:
+        if chosen["number"] and not chosen["type"]:
             raise forms.ValidationError({"type": "Choose what it is the reference of."})
-        if chosen["type"] and not chosen["reference"]:
-            raise forms.ValidationError({"reference": "Enter the reference."})
-        add = [CrossReference(type=chosen["type"], reference=chosen["reference"])] if chosen["type"] else []
+        if chosen["type"] and not chosen["number"]:
+            raise forms.ValidationError({"number": "Enter the reference."})
+        add = [CrossReference(type=chosen["type"], reference=chosen["number"])] if chosen["type"] else []
         if not change_cross_references(user=self.user, event=self.event, add=add, remove=chosen["remove"]):
             raise NothingChangedError
         return "Saved."

@@ -26,3 +26,12 @@ def test_saving_the_untouched_disclosure_form_records_nothing(cast, file, browse
     assert officer.get(path).context["form"]["done_on"].value() is None
     assert "Nothing was changed" in officer.post(path, {"deadline": duty.pk}).text
     assert owed_duties(cast.officer).get() == duty
+
+
+def test_having_no_overdue_duty_is_not_told_as_owing_none(cast, file, browser):
+    add_starter_rules(OPERATOR)
+    file(harm="moderate")
+    route_events()
+    page = browser(cast.officer).text("/inbox/duties/", overdue=1)
+    assert "Nothing is overdue" in page
+    assert "Nothing is owed" not in page
