@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from benchmarks.harness.processes import eventually, free_port, running
 from benchmarks.harness.server import SECONDS_TO_START, Server
+
+_PROJECT = Path(__file__).parents[2]
 
 
 class Installation:
@@ -42,6 +44,13 @@ class Installation:
     def json_lines(self, *arguments: object) -> list[Any]:
         """Run a command, and return what each line of its output holds."""
         return [json.loads(line) for line in self.pse(*arguments).stdout.splitlines()]
+
+    def call(self, function: Callable[..., object], *arguments: object) -> Any:
+        """Call a function in a new process that has this installation's database and settings."""
+        inside = [sys.executable, "-m", "benchmarks.harness.inside"]
+        command = [*inside, function.__module__, function.__name__, json.dumps(arguments, default=str)]
+        finished = subprocess.run(command, stdout=subprocess.PIPE, check=True, env=self.env, cwd=_PROJECT)
+        return json.loads(finished.stdout.splitlines()[-1])
 
     @contextmanager
     def serving(self, *command: str) -> Iterator[Server]:

@@ -1,0 +1,1 @@
+"""A large hospital beside the demo."""
