@@ -18,6 +18,7 @@ MODULE_BY_NAME = {
     "feedback": "benchmarks.feedback",
     "fixes": "benchmarks.fixes",
     "graph": "benchmarks.graph",
+    "hospital": "benchmarks.hospital",
     "import": "benchmarks.importing",
     "load": "benchmarks.load",
     "measures": "benchmarks.measures",

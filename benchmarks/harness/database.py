@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.management.color import no_style
 from django.db import connection, connections
 from django.db.models import Model
+
+_NULL = r"\N"
 
 
 def use_database(socket_folder: str, folder: Path) -> None:
@@ -39,7 +42,14 @@ def copy_rows(model: type[Model], rows: Sequence[dict[str, Any]]) -> None:
             placeholders = ", ".join(["%s"] * len(columns))
             cursor.executemany(f"INSERT INTO {target} VALUES ({placeholders})", whole_rows)
         else:
-            cursor.copy_expert(f"COPY {target} FROM STDIN CSV", _as_postgres_csv(whole_rows))
+            cursor.copy_expert(f"COPY {target} FROM STDIN CSV NULL '{_NULL}'", _as_postgres_csv(whole_rows))
+
+
+def continue_ids_of(*models: type[Model]) -> None:
+    """After rows were copied with their ids, the next row must get a later one."""
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
 
 
 def _defaults_for_missing_columns(model: type[Model], row: dict[str, Any]) -> dict[str, Any]:
@@ -57,8 +67,12 @@ def _defaults_for_missing_columns(model: type[Model], row: dict[str, Any]) -> di
 
 def _as_postgres_csv(rows: Sequence[Sequence[Any]]) -> io.StringIO:
     file = io.StringIO()
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    for row in rows:
-        writer.writerow([rf"\x{value.hex()}" if isinstance(value, bytes) else value for value in row])
+    csv.writer(file).writerows(map(_as_cell, row) for row in rows)
     file.seek(0)
     return file
+
+
+def _as_cell(value: object) -> object:
+    if value is None:
+        return _NULL
+    return rf"\x{value.hex()}" if isinstance(value, bytes) else value

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max, Model
 
-from benchmarks.harness.database import copy_rows
+from benchmarks.harness.database import continue_ids_of, copy_rows
 from benchmarks.harness.workload import OPEN_EVENTS
 from benchmarks.hospital.texts import Story, Storyteller
 from pse_reporting.accounts.models import Grant, Role, Unit, User, today
@@ -47,6 +47,7 @@ class History:
         self._manager_ids = dict(Grant.objects.filter(role=Role.MANAGER).values_list("unit", "user"))
         self._first_look = DeadlineRule.objects.get(kind=DeadlineRule.Kind.TRIAGE)
         self._terms = catalogue()
+        self._today = today()
         embedder = reader().embedder
         assert embedder
         self._embedded_by = embedder.name
@@ -59,12 +60,13 @@ class History:
         newest = event_ids[-int(open_count / _SHARE_OPEN_AMONG_THE_NEWEST) :]
         open_ids = set(self._chance.sample(newest, open_count))
 
-        first_day = today() - timedelta(days=_DAYS)
+        first_day = self._today - timedelta(days=_DAYS)
         for place, event_id in enumerate(event_ids, 1):
             day = first_day + timedelta(days=_DAYS * place // len(event_ids))
             self._add_event(event_id, day, is_open=event_id in open_ids)
             if place % _EVENTS_A_CHUNK == 0 or place == len(event_ids):
                 self._flush()
+        continue_ids_of(Event, Report)
         return sorted(open_ids)
 
     def _add_event(self, event_id: int, day: date, *, is_open: bool) -> None:
@@ -106,7 +108,7 @@ class History:
 
     def _days_after(self, day: date, most_days: int) -> date:
         later = day + timedelta(days=self._chance.randint(0, most_days))
-        return min(later, date.today())
+        return min(later, self._today)
 
     def _add_report(self, event_id: int, story: Story, facts: dict[str, Any]) -> None:
         is_anonymous = self._chance.random() < _ANONYMOUS_SHARE

@@ -47,7 +47,7 @@ class Visitors:
         self._chance = Random(0)
         self._reporter = Client(SERVER_NAME="localhost")
         self._users = {name: User.objects.get(username=name) for name in ("officer", "manager")}
-        self._clients = {name: _signed_in(user) for name, user in self._users.items()}
+        self._clients = {name: signed_in(user) for name, user in self._users.items()}
 
     def visits(self, round_number: int) -> Iterator[Visit]:
         """A report is filed in each round, so no page can answer from what it made in the last."""
@@ -109,7 +109,7 @@ class Visitors:
         return int(self._chance.choice(rows.order_by("pk").values_list("pk", flat=True)))
 
 
-def _signed_in(user: User) -> Client:
+def signed_in(user: User) -> Client:
     client = Client(SERVER_NAME="localhost")
     client.force_login(user)
     return client

@@ -94,7 +94,10 @@ def _append(entries: list[Entry]) -> None:
         entry.number = previous.number + 1
         entry.digest = _digest(entry, previous.digest)
         previous = Seal.of(entry)
-    Entry.objects.bulk_update(entries, ["number", "digest"])
+    # Every entry is there already, and this updates them many times faster than `bulk_update` would.
+    Entry.objects.bulk_create(
+        entries, update_conflicts=True, unique_fields=["id"], update_fields=["number", "digest"]
+    )
 
 
 def _witness() -> None:
