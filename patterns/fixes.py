@@ -102,7 +102,7 @@ def judge_fix(before: Sequence[Period], after: Sequence[Period]) -> Effect:
 
     freedom = len(before) + len(after) - 2
     scatter = max(1.0, (_pearson_statistic(before) + _pearson_statistic(after)) / freedom)
-    quantile = scipy.stats.t.ppf(_TOP_OF_A_95_PERCENT_INTERVAL, freedom)
+    quantile = scipy.special.stdtrit(freedom, _TOP_OF_A_95_PERCENT_INTERVAL)  # of Student's t
 
     earlier = _Totals.of(before).smoothed()
     later = _Totals.of(after).smoothed()
@@ -153,7 +153,7 @@ def _smallest_drop(earlier: _Totals, later: _Totals, scatter: float, quantile: f
     ratios = np.linspace(0.99, 0.01, 99)
     expected_events = earlier.odds * later.others * ratios
     errors = np.sqrt(scatter * (earlier.variance_of_log_odds + 1 / later.others + 1 / expected_events))
-    would_show = -np.log(ratios) >= (quantile + scipy.stats.norm.ppf(_POWER)) * errors
+    would_show = -np.log(ratios) >= (quantile + scipy.special.ndtri(_POWER)) * errors
     if not would_show.any():
         return None
     return float(1 - ratios[would_show][0])

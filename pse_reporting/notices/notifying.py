@@ -26,27 +26,27 @@ def notify(
     mailed_text: str = "",
 ) -> None:
     """The same `key` tells each person once. The text is a fixed sentence, with nothing of a report."""
-    day = today()
     path = link.path()
     notices = [
-        Notice(
-            user=user,
-            key=key,
-            text=text,
-            mailed_text=mailed_text,
-            path=path,
-            urgent=urgent,
-            day=day,
-            mail_owed=bool(settings.SMTP_URL and user.email),
-        )
+        Notice(user=user, key=key, text=text, mailed_text=mailed_text, path=path, urgent=urgent)
         for user in users
-        if user and user.is_active
+        if user
     ]
+    give_notices(notices)
+    if urgent:
+        transaction.on_commit(wake_worker)
+
+
+def give_notices(unsaved: Iterable[Notice]) -> None:
+    """Those who cannot sign in, or have had a notice with the same key, are left out."""
+    day = today()
+    notices = [notice for notice in unsaved if notice.user.is_active]
+    for notice in notices:
+        notice.day = day
+        notice.mail_owed = bool(settings.SMTP_URL and notice.user.email)
     pruned = PrunedNotice.objects.in_bulk([PrunedNotice.digest_of(notice) for notice in notices])
     untold = [notice for notice in notices if PrunedNotice.digest_of(notice) not in pruned]
     Notice.objects.bulk_create(untold, ignore_conflicts=True)
-    if urgent:
-        transaction.on_commit(wake_worker)
 
 
 def mark_read(*, user: User, up_to: int) -> None:

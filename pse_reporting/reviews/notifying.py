@@ -9,7 +9,7 @@ from pse_reporting.accounts.models import Role, User
 from pse_reporting.events.models import Event, Report
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.notices.models import Notice
-from pse_reporting.notices.notifying import notify
+from pse_reporting.notices.notifying import give_notices, notify
 from pse_reporting.reviews.models import Action, Deadline, Review
 
 _DUTY_NAME_LENGTH = 150  # It leaves a notice room for the rest of its sentence.
@@ -21,6 +21,14 @@ def tell(user_ids: Collection[int], about: Subject, key: str, text: str, *, urge
     """The same `key` tells each person once."""
     if user_ids:
         notify(_people(user_ids), key, text, _links_to(about)[0], urgent=urgent)
+
+
+def tell_owners(actions: Collection[Action], key: str, text: str) -> None:
+    """Each owner is told of their own action, once for the same `key`."""
+    give_notices(
+        Notice(user=action.owner, key=f"{key} {action.pk}", text=text, path=_paths_of(action)[0])
+        for action in actions
+    )
 
 
 def tell_of_duty(user_ids: Collection[int], event: Event, key: str, name: str, state: str) -> None:

@@ -18,8 +18,9 @@ from ontology.text import squash
 from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.insights.recommender.features import Remedy, key_of
-from pse_reporting.reviews.corrective_actions.aims import prefetch_aims, required_terms
+from pse_reporting.reviews.corrective_actions.aims import aims_of
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
 from pse_reporting.reviews.corrective_actions.recurrences import events_since
 from pse_reporting.reviews.models import Action, Review
@@ -172,14 +173,13 @@ class _Problem:
 def _earlier_corrective_actions(
     user: User, problem: _Problem, similar: Sequence[Event], review: Review | None
 ) -> list[Recommendation]:
-    taxonomy = catalogue()
     tried = tried_after(user, similar, problem.related_terms)
     if review:
         tried = [each for each in tried if each.review != review]
-    prefetch_related_objects(tried, "review__events__reports", "event__reports")
-    prefetch_aims(tried, taxonomy)
-    relevant = [each for each in tried if problem.could_be_met_by(chain(*required_terms(each, taxonomy)))]
-    events_since_by_id = events_since(relevant, user)
+    aims = aims_of(tried)
+    relevant = [each for each in tried if problem.could_be_met_by(chain(*aims[each.pk].required_terms))]
+    prefetch_related_objects(relevant, "terms", "review__events__reports", "event__reports")
+    events_since_by_id = events_since([aims[each.pk] for each in relevant], scope_of(user))
 
     candidates = []
     for corrective_action in relevant:

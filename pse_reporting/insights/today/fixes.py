@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.reviews.corrective_actions.effects import outcomes_of
 from pse_reporting.reviews.corrective_actions.sight import reviewed_actions
 from pse_reporting.reviews.models import Action
@@ -25,7 +25,7 @@ def judged_fixes(user: User) -> list[JudgedFix]:
     if scope_of(user).everything:
         return [JudgedFix(action, Verdict(action.verdict)) for action in judged]
 
-    outcomes = outcomes_of(judged, visible_to(user))
+    outcomes = outcomes_of(judged, scope_of(user))
     return [
         JudgedFix(action, outcomes[action.pk].effect.verdict) for action in judged if action.pk in outcomes
     ]

@@ -1,79 +1,152 @@
 """Which events a corrective action should prevent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
 from itertools import chain
 from operator import attrgetter
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import IntegerField, Q, QuerySet, Value, prefetch_related_objects
 
 from ontology import AxisKind
 from pse_reporting.events.listing import tagged_under
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import Annotation, Event
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.suggestions import WORTH_OFFERING
+from pse_reporting.remembering import remembered, remembering
 from pse_reporting.reviews.models import Action
-from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.failures import failures_among, names_a_thing
 from pse_reporting.taxonomy.models import Term
 
 _EVENTS_READ_FOR_A_PROPOSAL = 5
 
+# What an action follows: the ids of its review and of its event, of which it has at most one.
+_Followed = tuple[int | None, int | None]
 
-def planned_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
-    """The action's own terms, after replacements.
 
-    Each axis has a list, but a medicine or a device is listed apart from the ways in which it can fail.
-    """
+@dataclass(frozen=True)
+class Aim:
+    """An action should prevent the events on one of its units that have a term from each required list."""
+
+    action_id: int
+    done_on: date | None
+    unit_ids: set[int]  # With none, it is for everywhere.
+    # Its own terms, after replacements. Each axis has a list, but a medicine or a device is listed apart
+    # from the ways in which it can fail.
+    planned_terms: list[list[Term]]
+    # If it names only a medicine or a device, it is aimed at the failure that its review was about.
+    # That tells of the review's events, so only a reviewer may be shown it.
+    reviewed_failures: list[Term]
+
+    @property
+    def required_terms(self) -> list[list[Term]]:
+        if self.reviewed_failures:
+            return [*self.planned_terms, self.reviewed_failures]
+        return self.planned_terms
+
+    def condition(self) -> Q:
+        condition = Q(unit__in=self.unit_ids) if self.unit_ids else Q()
+        for alternatives in self.required_terms:
+            condition &= tagged_under(alternatives)
+        return condition
+
+
+def aim_of(action: Action) -> Aim:
+    return aims_of([action])[action.pk]
+
+
+def aims_of(actions: Iterable[Action]) -> dict[int, Aim]:
+    """By the action's id."""
+    return _aims_with_ids(frozenset(action.pk for action in actions))
+
+
+@remembered
+def _aims_with_ids(action_ids: frozenset[int]) -> dict[int, Aim]:
+    return {aim.action_id: aim for aim in read_aims(Action.objects.filter(pk__in=action_ids))}
+
+
+@dataclass
+class _Plan:
+    """What is stored of an action's aim."""
+
+    done_on: date | None
+    followed: _Followed
+    term_ids: set[int] = field(default_factory=set)
+    unit_ids: set[int] = field(default_factory=set)
+
+
+@remembering()
+def read_aims(actions: QuerySet[Action]) -> list[Aim]:
+    """In the actions' order. It takes two queries at most, and loads no action, since there may be many."""
+    plans = _plans_of(actions)
+    # Many actions have the same terms.
+    grouped = cache(_grouped)
+    planned = {}
+    only_things = {}
+    for action_id, plan in plans.items():
+        planned[action_id], names_only_a_thing = grouped(frozenset(plan.term_ids))
+        if names_only_a_thing:
+            only_things[action_id] = plan.followed
+    failures = _commonest_failures(set(only_things.values())) if only_things else {}
+    return [
+        Aim(
+            action_id=action_id,
+            done_on=plan.done_on,
+            unit_ids=plan.unit_ids,
+            planned_terms=planned[action_id],
+            reviewed_failures=failures.get(plan.followed, []) if action_id in only_things else [],
+        )
+        for action_id, plan in plans.items()
+    ]
+
+
+def _plans_of(actions: QuerySet[Action]) -> dict[int, _Plan]:
+    plans = {}
+    rows = actions.values_list("pk", "done_on", "review", "event", "terms", "units")
+    for action_id, done_on, review_id, event_id, term_id, unit_id in rows:
+        if action_id not in plans:
+            plans[action_id] = _Plan(done_on, followed=(review_id, event_id))
+        if term_id:
+            plans[action_id].term_ids.add(term_id)
+        if unit_id:
+            plans[action_id].unit_ids.add(unit_id)
+    return plans
+
+
+def _grouped(term_ids: frozenset[int]) -> tuple[list[list[Term]], bool]:
+    """The planned terms, and whether they name a medicine or a device without any failure."""
+    taxonomy = catalogue()
+    own_terms = [taxonomy.current(term_id) for term_id in sorted(term_ids) if term_id in taxonomy.terms]
     grouped = defaultdict(list)
-    for stored_term in action.terms.all():
-        term = terms.current(stored_term.pk)
+    for term in own_terms:
         grouped[term.axis_id, names_a_thing(term)].append(term)
-    return list(grouped.values())
+    names_only_a_thing = any(map(names_a_thing, own_terms)) and not failures_among(own_terms)
+    return list(grouped.values()), names_only_a_thing
 
 
-def required_terms(action: Action, terms: Catalogue) -> list[list[Term]]:
-    """Lists of terms, after replacements. An event that the action should prevent has one from each list.
-
-    If the action names only a medicine or a device, it is aimed at the failure that its review was about.
-    That tells of the review's events, so only a reviewer may be shown it.
-    """
-    required = planned_terms(action, terms)
-    if _names_only_a_thing(action, terms):
-        failures_of_each = [failures_among(tags) for tags in _subjects_of_each(action.events, terms)]
-        reviewed_failures = _commonest(failures_of_each)
-        if reviewed_failures:
-            required.append(reviewed_failures)
-    return required
-
-
-def prefetch_aims(actions: Collection[Action], terms: Catalogue) -> None:
-    """So that `required_terms` makes no query for any of them."""
-    prefetch_related_objects(list(actions), "terms", "units")
-    needing_their_events = [action for action in actions if _names_only_a_thing(action, terms)]
-    prefetch_related_objects(needing_their_events, "review__events__annotations", "event__annotations")
-
-
-def _names_only_a_thing(action: Action, terms: Catalogue) -> bool:
-    own_terms = [terms.current(term.pk) for term in action.terms.all()]
-    return any(names_a_thing(term) for term in own_terms) and not failures_among(own_terms)
-
-
-def aim_of(action: Action, terms: Catalogue) -> Q:
-    """The events on one of the action's units that have its required terms."""
-    aim = Q()
-    for alternatives in required_terms(action, terms):
-        aim &= tagged_under(alternatives, terms)
-    units = list(action.units.all())
-    if units:
-        aim &= Q(unit__in=units)
-    return aim
+def _commonest_failures(followed: Collection[_Followed]) -> dict[_Followed, list[Term]]:
+    """For each review or event, the failure that most of its events are tagged with."""
+    tags = Annotation.objects.filter(removed_at=None).order_by()
+    no_review = Value(None, IntegerField())
+    of_reviews = tags.filter(event__reviews__in={review_id for review_id, _ in followed if review_id})
+    of_events = tags.filter(event__in={event_id for _, event_id in followed if event_id})
+    rows = of_reviews.values_list("event__reviews", "event", "term").union(
+        of_events.values_list(no_review, "event", "term"), all=True
+    )
+    taxonomy = catalogue()
+    failure_of = cache(lambda term_id: failures_among([taxonomy.current(term_id)]))
+    by_event: dict[_Followed, dict[int, set[Term]]] = defaultdict(lambda: defaultdict(set))
+    for review_id, event_id, term_id in rows:
+        by_event[review_id, None if review_id else event_id][event_id] |= failure_of(term_id)
+    return {key: _commonest(list(failures.values())) for key, failures in by_event.items()}
 
 
 def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
-    return events.filter(aim_of(action, catalogue()))
+    return events.filter(aim_of(action).condition())
 
 
 @dataclass(frozen=True)
@@ -81,7 +154,7 @@ class ShouldPrevent(Narrowing):
     action: Action
 
     def condition(self) -> Q:
-        return aim_of(self.action, catalogue())
+        return aim_of(self.action).condition()
 
     def phrase(self) -> str:
         return f"that “{self.action}” should prevent"
@@ -92,18 +165,19 @@ class ShouldPrevent(Narrowing):
 
 def shared_subjects(events: list[Event]) -> list[Term]:
     """What went wrong in all of the events: what an action should prevent, unless someone says otherwise."""
-    shared = set.intersection(*_subjects_of_each(events, catalogue()))
+    shared = set.intersection(*_subjects_of_each(events))
     return sorted(shared, key=attrgetter("pk"))
 
 
 def proposed_terms(events: list[Event]) -> list[Term]:
     """What an action might prevent, for a person to confirm. The events' text is the last resort."""
-    confirmed = _commonest(_subjects_of_each(events, catalogue()))
+    confirmed = _commonest(_subjects_of_each(events))
     return confirmed or _suggested_subjects(events)
 
 
-def _subjects_of_each(events: list[Event], terms: Catalogue) -> list[set[Term]]:
+def _subjects_of_each(events: list[Event]) -> list[set[Term]]:
     """The confirmed terms for what went wrong, in a set for each of the events."""
+    terms = catalogue()
     prefetch_related_objects(events, "annotations")
     subjects = []
     for event in events:

@@ -1,94 +1,91 @@
-"""Events counted by day for many corrective actions at once, in two queries."""
+"""Counting the events that many corrective actions should prevent.
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+The counts come from the search index, which has every counted event's day, unit and tags as of the newest
+change. The database would have to read a large part of the archive for each.
+"""
+
+from collections.abc import Collection
 from datetime import date
-from functools import reduce
+from functools import cache, reduce
+from itertools import chain
 
 import numpy as np
-from django.db.models import BigIntegerField, Case, Count, QuerySet, When
+from django.db.models import QuerySet
 
-from pse_reporting.events.models import Annotation, Event
-from pse_reporting.reviews.corrective_actions.aims import prefetch_aims, required_terms
-from pse_reporting.reviews.models import Action
-from pse_reporting.taxonomy.catalogue import catalogue
-from similarity.space import Integers
+from pse_reporting.events.models import Event
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.matching.search.index import Filters, current_index
+from pse_reporting.reviews.corrective_actions.aims import Aim
+from pse_reporting.taxonomy.models import Term
+from similarity.space import CONFIRMED, Integers
 
-_NO_UNIT = 0
+# All that someone sees, or only some of those events.
+Counted = Scope | QuerySet[Event]
 
 
 class DailyCounts:
     """Each count is an array with a place for every day from `since` up to `before`."""
 
-    def __init__(self, actions: Collection[Action], events: QuerySet[Event], since: date, before: date):
+    def __init__(self, aims: Collection[Aim], events: Counted, since: date, before: date) -> None:
+        self._index = current_index()
         self._since = since
-        self._days = (before - since).days
-        self._required = _required_term_ids(actions)
-        events = events.filter(day__gte=since, day__lt=before).order_by()
-        self._by_unit = self._count_by_unit(events, {pk for action in actions for pk in _unit_ids(action)})
-        self.everywhere: Integers = sum(self._by_unit.values(), self._none())
-        self._read_tags(events)
+        self._days = max((before - since).days, 0)
+        self._term_ids_under = cache(self._index.catalogue.descendant_ids)
+        self._rows_under = cache(self._find_rows_under)
+
+        rows = self._rows_of(events, before)
+        self._is_counted = np.zeros(len(self._index.cases.terms), bool)
+        self._is_counted[rows] = True
+        self._units = self._index.units(rows)
+        self._places = self._places_of(rows)
+        self._read_tags({term for aim in aims for term in chain(*aim.required_terms)})
+        self.everywhere = self._by_day(self._places)
 
     def place_of(self, day: date) -> int:
         return (day - self._since).days
 
-    def on_the_units_of(self, action: Action) -> Integers:
-        return sum((self._by_unit[pk] for pk in _unit_ids(action)), self._none())
+    def on_the_units_of(self, aim: Aim) -> Integers:
+        return self._by_day(self._places[np.isin(self._units, list(aim.unit_ids))])
 
-    def aimed_at_by(self, action: Action) -> Integers:
-        """The events that `aims.aim_of` would find."""
-        fits = reduce(np.logical_and, map(self._has_one_of, self._required[action.pk]))
-        if _unit_ids(action):
-            fits &= np.isin(self._units, _unit_ids(action))
-        return np.bincount(self._places[fits], minlength=self._days)
+    def aimed_at_by(self, aim: Aim) -> Integers:
+        """The events that `aim.condition` would find."""
+        rows_by_list = [self._rows_under(tuple(alternatives)) for alternatives in aim.required_terms]
+        rows = reduce(np.intersect1d, rows_by_list)
+        if aim.unit_ids:
+            rows = rows[np.isin(self._index.units(rows), list(aim.unit_ids))]
+        return self._by_day(self._places_of(rows))
 
-    def _none(self) -> Integers:
-        return np.zeros(self._days, int)
+    def _rows_of(self, events: Counted, before: date) -> Integers:
+        rows: Integers
+        if isinstance(events, Scope):
+            rows = np.flatnonzero(self._index.allowed(events, Filters()))
+        else:
+            in_those_days = events.filter(day__gte=self._since, day__lt=before)
+            rows = self._index.rows_of(list(in_those_days.order_by().values_list("pk", flat=True)))
+        places = self._places_of(rows)
+        return rows[(places >= 0) & (places < self._days)]
 
-    def _count_by_unit(self, events: QuerySet[Event], named: set[int]) -> dict[int, Integers]:
-        """The units that no action names are counted together, which makes far fewer rows."""
-        unit = Case(When(unit__in=named, then="unit"), default=_NO_UNIT, output_field=BigIntegerField())
-        by_unit: dict[int, Integers] = defaultdict(self._none)
-        for day, unit_id, count in events.values_list("day", unit).annotate(Count("pk")):
-            by_unit[unit_id][self.place_of(day)] = count
-        return by_unit
+    def _read_tags(self, terms: Collection[Term]) -> None:
+        """Find the confirmed tags under any of the terms, in one pass for all the actions."""
+        tags = self._index.cases.terms
+        is_wanted = np.zeros(self._index.catalogue.space.size, bool)
+        for term in terms:
+            is_wanted[self._term_ids_under(term)] = True
+        entries = np.flatnonzero(is_wanted.take(tags.terms))
+        entries = entries[tags.confidences[entries] == CONFIRMED]
+        rows = np.searchsorted(tags.starts, entries, side="right") - 1
+        is_counted = self._is_counted[rows]
+        self._row_of_tag = rows[is_counted]
+        self._term_of_tag = tags.terms[entries[is_counted]]
 
-    def _read_tags(self, events: QuerySet[Event]) -> None:
-        """Each event with a required term gets a row, with its day's place and its unit."""
-        wanted = {pk for required in self._required.values() for term_ids in required for pk in term_ids}
-        tags = Annotation.objects.filter(removed_at=None, term__in=wanted, event__in=events).order_by()
-        row_of_event: dict[int, int] = {}
-        rows_by_term = defaultdict(list)
-        places: list[int] = []
-        units = []
-        for term_id, event_id, day, unit_id in tags.values_list("term", "event", "event__day", "event__unit"):
-            if event_id not in row_of_event:
-                row_of_event[event_id] = len(places)
-                places.append(self.place_of(day))
-                units.append(unit_id or _NO_UNIT)
-            rows_by_term[term_id].append(row_of_event[event_id])
-        self._rows_by_term = {term_id: np.array(rows) for term_id, rows in rows_by_term.items()}
-        self._places = np.array(places, int)
-        self._units = np.array(units, int)
+    def _find_rows_under(self, terms: tuple[Term, ...]) -> Integers:
+        term_ids = [term_id for term in terms for term_id in self._term_ids_under(term)]
+        rows = self._row_of_tag[np.isin(self._term_of_tag, term_ids)]
+        is_another_row = np.diff(rows, prepend=-1) != 0  # They are in order, so repeats are neighbours.
+        return np.asarray(rows[is_another_row])
 
-    def _has_one_of(self, term_ids: set[int]) -> np.typing.NDArray[np.bool_]:
-        has_one = np.zeros(len(self._places), bool)
-        for term_id in term_ids & self._rows_by_term.keys():
-            has_one[self._rows_by_term[term_id]] = True
-        return has_one
+    def _places_of(self, rows: Integers) -> Integers:
+        return self._index.days(rows) - self._since.toordinal()
 
-
-def _unit_ids(action: Action) -> list[int]:
-    return [unit.pk for unit in action.units.all()]
-
-
-def _required_term_ids(actions: Iterable[Action]) -> dict[int, list[set[int]]]:
-    """By action, sets of terms with all that are under them. An event needs one from each set."""
-    taxonomy = catalogue()
-    actions = list(actions)
-    prefetch_aims(actions, taxonomy)
-    required = defaultdict(list)
-    for action in actions:
-        for alternatives in required_terms(action, taxonomy):
-            required[action.pk].append({pk for term in alternatives for pk in taxonomy.descendant_ids(term)})
-    return required
+    def _by_day(self, places: Integers) -> Integers:
+        return np.bincount(places, minlength=self._days)

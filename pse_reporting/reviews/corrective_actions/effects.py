@@ -1,20 +1,19 @@
 """Whether a fix held: the events that a corrective action should prevent, before and after it was done."""
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
-from django.db.models import QuerySet, prefetch_related_objects
+import numpy as np
 
 from patterns.fixes import PERIODS_LEFT_OUT, Effect, Period, judge_fix
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import Actor
-from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.visibility import scope_of
 from pse_reporting.remembering import remembering
-from pse_reporting.reviews.corrective_actions.daily_counts import DailyCounts
+from pse_reporting.reviews.corrective_actions.aims import Aim, aims_of
+from pse_reporting.reviews.corrective_actions.daily_counts import Counted, DailyCounts
 from pse_reporting.reviews.models import Action
 from similarity.space import Integers
 
@@ -85,23 +84,23 @@ def outcome_of(action: Action, viewer: Actor) -> Outcome | None:
     """None until the action is done and says which events it should prevent."""
     if not action.done_on:
         return None
-    return outcomes_of([action], visible_to(viewer)).get(action.pk)
+    return outcomes_of([action], scope_of(viewer)).get(action.pk)
 
 
 @remembering()
-def outcomes_of(actions: Collection[Action], events: QuerySet[Event]) -> dict[int, Outcome]:
+def outcomes_of(actions: Collection[Action], events: Counted) -> dict[int, Outcome]:
     """By id, for those that have one, as these events show it. It takes a few queries for all of them."""
-    prefetch_related_objects(list(actions), "terms")
+    aims = aims_of(action for action in actions if action.done_on)
     calendars = {
-        action: _Calendar.of(action, action.done_on)
+        action.pk: _Calendar.of(action, action.done_on)
         for action in actions
-        if action.done_on and action.terms.all()
+        if action.done_on and aims[action.pk].planned_terms
     }
     if not calendars:
         return {}
     first_days, days_after = zip(*(calendar.judged_days() for calendar in calendars.values()), strict=True)
-    counts = DailyCounts(calendars, events, since=min(first_days), before=max(days_after))
-    return {action.pk: _outcome(_bars(action, counts, calendar)) for action, calendar in calendars.items()}
+    counts = DailyCounts(aims.values(), events, since=min(first_days), before=max(days_after))
+    return {pk: _outcome(_bars(aims[pk], counts, calendar)) for pk, calendar in calendars.items()}
 
 
 def _outcome(bars: list[Bar]) -> Outcome:
@@ -110,29 +109,30 @@ def _outcome(bars: list[Bar]) -> Outcome:
     return Outcome(judge_fix(before, after), bars)
 
 
-def _bars(action: Action, counts: DailyCounts, calendar: _Calendar) -> list[Bar]:
+def _bars(aim: Aim, counts: DailyCounts, calendar: _Calendar) -> list[Bar]:
     numbers = calendar.judged_numbers()
     judged = slice(*map(counts.place_of, calendar.judged_days()))
 
-    def by_period(daily: Integers) -> Counter[int]:
-        totals = daily[judged].reshape(-1, PERIOD.days).sum(axis=1).tolist()
-        return Counter({number: total for number, total in zip(numbers, totals, strict=True) if total})
+    def by_period(daily: Integers) -> Integers:
+        return np.asarray(daily[judged].reshape(-1, PERIOD.days).sum(axis=1))
 
-    aimed_at = by_period(counts.aimed_at_by(action))
-    # The units' own reporting is the better yardstick, where there is enough of it.
-    reports = by_period(counts.on_the_units_of(action))
-    if (reports - aimed_at).total() < _ENOUGH_REPORTS_A_PERIOD * len(numbers):
-        reports = by_period(counts.everywhere)
+    aimed_at = by_period(counts.aimed_at_by(aim))
+    reports = by_period(counts.everywhere)
+    if aim.unit_ids:
+        # The units' own reporting is the better yardstick, where there is enough of it.
+        on_its_units = by_period(counts.on_the_units_of(aim))
+        if (on_its_units - aimed_at).sum() >= _ENOUGH_REPORTS_A_PERIOD * len(numbers):
+            reports = on_its_units
 
-    first_with_reports = min(reports, default=0)
-    bars = []
-    for number in numbers:
-        if number >= first_with_reports:
-            bar = Bar(
-                first=calendar.first_day_of(number),
-                last=calendar.first_day_of(number + 1) - _ONE_DAY,
-                role=calendar.role_of(number),
-                counts=Period(aimed_at[number], reports[number] - aimed_at[number]),
-            )
-            bars.append(bar)
-    return bars
+    periods = list(zip(numbers, aimed_at.tolist(), reports.tolist(), strict=True))
+    first_with_reports = next((number for number, _, all_reports in periods if all_reports), 0)
+    return [
+        Bar(
+            first=calendar.first_day_of(number),
+            last=calendar.first_day_of(number + 1) - _ONE_DAY,
+            role=calendar.role_of(number),
+            counts=Period(events, all_reports - events),
+        )
+        for number, events, all_reports in periods
+        if number >= first_with_reports
+    ]

@@ -2,9 +2,8 @@
 
 from pse_reporting.reviews.corrective_actions.aims import (
     ShouldPrevent,
-    planned_terms,
+    aim_of,
     proposed_terms,
-    required_terms,
 )
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
@@ -19,7 +18,6 @@ from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLA
 from pse_reporting.reviews.corrective_actions.precedents import cases_like, prefetch_seen_reviews
 from pse_reporting.reviews.corrective_actions.recurrences import (
     ids_seen_before,
-    possible_recurrences,
     recurrences,
     times_recurred,
 )
@@ -41,6 +39,7 @@ __all__ = [
     "actions_of_event",
     "actions_to_list",
     "actions_visible_to",
+    "aim_of",
     "cases_like",
     "chart_of",
     "count_actions_by_standing",
@@ -48,13 +47,10 @@ __all__ = [
     "is_reviewer_of",
     "may_plan_alone",
     "outcome_of",
-    "planned_terms",
-    "possible_recurrences",
     "prefetch_seen_reviews",
     "proposed_terms",
     "recurrences",
     "require_reviewer_of",
-    "required_terms",
     "reviewed_actions",
     "times_recurred",
     "verifiers_of",

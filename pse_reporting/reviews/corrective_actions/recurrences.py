@@ -1,139 +1,117 @@
 """Events that have happened again, above all those that a corrective action should have prevented."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 
-from django.db.models import Count, Q
+from django.db.models import Exists, OuterRef
 
-from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import OPERATOR, Actor
-from pse_reporting.events.listing import tagged_under
+from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.models import Event
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.tag_lists import terms_covering
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.models import Neighbour
 from pse_reporting.matching.text.cases import stored_case
-from pse_reporting.reviews.corrective_actions.aims import (
-    aim_of,
-    prefetch_aims,
-    required_terms,
-    should_prevent,
-)
-from pse_reporting.reviews.corrective_actions.sight import telling_of
+from pse_reporting.reviews.corrective_actions.aims import Aim, aim_of, read_aims
+from pse_reporting.reviews.corrective_actions.daily_counts import DailyCounts
+from pse_reporting.reviews.corrective_actions.sight import not_kept_from
 from pse_reporting.reviews.models import Action
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
-from pse_reporting.taxonomy.models import Term
 
 _LEAST_CONFIDENCE_IN_A_REPEAT = 0.5
+_ONE_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class _Aim:
-    """What `aims.aim_of` asks of the database, for events that are loaded already."""
+class Recurrences:
+    """The ids of the completed actions that should have prevented one event."""
 
-    action: Action
-    required_terms: Collection[list[Term]]
-    unit_ids: set[int]
-
-    def should_have_prevented(self, event: Event, covering_terms: set[Term]) -> bool:
-        if event.is_good_care:
-            return False
-        done_on = self.action.done_on
-        if not (self.required_terms and done_on and event.day and event.day > done_on):
-            return False
-        if self.unit_ids and event.unit_id not in self.unit_ids:
-            return False
-        return all(not covering_terms.isdisjoint(alternatives) for alternatives in self.required_terms)
+    confirmed: list[int]
+    possible: list[int]  # These would be added if its likely terms were confirmed.
 
 
-def recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
-    """For each event, the completed actions that should have prevented it."""
+def recurrences(actor: Actor, events: Collection[Event]) -> dict[int, Recurrences]:
+    """By the event's id."""
     terms = catalogue()
-    aims = _aims_known_to(actor, terms)
-    by_event = {}
-    for event in events:
-        covering_terms = terms_covering(event, terms)
-        by_event[event.pk] = [aim.action for aim in aims if aim.should_have_prevented(event, covering_terms)]
+    incidents = [event for event in events if event.day and not event.is_good_care]
+    confirmed = {event.pk: {term.pk for term in terms_covering(event, terms)} for event in incidents}
+    likely = {event.pk: confirmed[event.pk] | _ids_likely_to_cover(event, terms) for event in incidents}
+    aims = _CompletedAims(actor, set().union(*likely.values()), terms)
+
+    by_event = {event.pk: Recurrences([], []) for event in events}
+    for event in incidents:
+        for aim in aims.in_force_for(event, likely[event.pk]):
+            if _is_met_by(aim, confirmed[event.pk]):
+                by_event[event.pk].confirmed.append(aim.action_id)
+            elif _is_met_by(aim, likely[event.pk]):
+                by_event[event.pk].possible.append(aim.action_id)
     return by_event
 
 
-def possible_recurrences(actor: Actor, events: Iterable[Event]) -> dict[int, list[Action]]:
-    """For each event, the further actions that it would recur after, if its likely terms were confirmed."""
-    terms = catalogue()
-    aims = _aims_known_to(actor, terms)
-    by_event = {}
-    for event in events:
-        confirmed = terms_covering(event, terms)
-        likely = confirmed | _terms_likely_to_cover(event, terms)
-        by_event[event.pk] = [
-            aim.action
-            for aim in aims
-            if aim.should_have_prevented(event, likely) and not aim.should_have_prevented(event, confirmed)
-        ]
-    return by_event
+def _is_met_by(aim: Aim, covering_ids: set[int]) -> bool:
+    """What `aim.condition` asks of an event's tags in the database."""
+    return all(any(term.pk in covering_ids for term in alternatives) for alternatives in aim.required_terms)
 
 
-def _terms_likely_to_cover(event: Event, terms: Catalogue) -> set[Term]:
+def _ids_likely_to_cover(event: Event, terms: Catalogue) -> set[int]:
     """A suggestion counts only on an axis that nobody has tagged."""
-    covering: set[Term] = set()
-    for axis, confidences in stored_case(event, terms).terms().items():
+    covering_ids: set[int] = set()
+    case = stored_case(event, terms)
+    for axis, confidences in case.terms().items():
         for code, confidence in confidences.items():
-            if confidence >= _LEAST_CONFIDENCE_IN_A_REPEAT:
-                covering.update(terms.ancestors(terms.term(axis, code)))
-    return covering
+            if confidence >= _LEAST_CONFIDENCE_IN_A_REPEAT and axis not in case.tags:
+                covering_ids.update(term.pk for term in terms.ancestors(terms.term(axis, code)))
+    return covering_ids
 
 
-def _aims_known_to(actor: Actor, terms: Catalogue) -> list[_Aim]:
-    """Those of the completed actions.
+class _CompletedAims:
+    """Those of the completed actions that name one of some terms, and that someone may be told of."""
 
-    An action is worded for an owner who sees none of its events, so whoever sees the recurrence may read
-    its name, unless one of those events is kept from them.
-    """
-    kept = telling_of(scope_of(actor).kept_ids)
-    completed = Action.objects.filter(done_on__isnull=False, dropped=False).exclude(kept)
-    prefetch_aims(completed, terms)
-    aims = []
-    for action in completed:
-        unit_ids = {unit.pk for unit in action.units.all()}
-        aims.append(_Aim(action, required_terms(action, terms), unit_ids))
-    return aims
+    def __init__(self, actor: Actor, term_ids: set[int], terms: Catalogue) -> None:
+        stored_ids = [term.pk for term_id in term_ids for term in terms.with_merged(terms.terms[term_id])]
+        naming = Action.terms.through.objects.filter(term__in=stored_ids).values("action")
+        completed = not_kept_from(scope_of(actor)).filter(done_on__isnull=False, dropped=False)
+        self._aims = read_aims(completed.filter(pk__in=naming))
+        self._places_by_term = defaultdict(list)
+        for place, aim in enumerate(self._aims):
+            for term in aim.required_terms[0]:
+                self._places_by_term[term.pk].append(place)
+
+    def in_force_for(self, event: Event, covering_ids: Iterable[int]) -> list[Aim]:
+        """Those that were done before the event, on its unit, and that its terms could meet."""
+        places = {place for term_id in covering_ids for place in self._places_by_term.get(term_id, ())}
+        in_force = []
+        for place in sorted(places):
+            aim = self._aims[place]
+            was_done_before = aim.done_on and event.day and aim.done_on < event.day
+            if was_done_before and (not aim.unit_ids or event.unit_id in aim.unit_ids):
+                in_force.append(aim)
+        return in_force
 
 
 def ids_seen_before(user: User, events: Collection[Event]) -> set[int]:
     """Those of the events that have a close neighbour which the user can see."""
     incidents = [event for event in events if not event.is_good_care]
-    neighbours = Neighbour.objects.filter(event__in=incidents, other__in=visible_to(user))
-    return set(neighbours.values_list("event", flat=True))
+    is_seen = Exists(visible_to(user).filter(pk=OuterRef("other")))
+    return set(Neighbour.objects.filter(is_seen, event__in=incidents).values_list("event", flat=True))
 
 
 def times_recurred(action: Action, viewer: User) -> int:
     """For its owner, who may see none of the events. Those that are kept from them are not counted."""
-    if not (action.done_on and action.terms.all()):
-        return 0
-    later = visible_to(OPERATOR).filter(day__gt=action.done_on).exclude(pk__in=scope_of(viewer).kept_ids)
-    return should_prevent(action, later).count()
+    all_but_kept = Scope(everything=True, kept_ids=scope_of(viewer).kept_ids)
+    return events_since([aim_of(action)], all_but_kept)[action.pk]
 
 
-_COUNTS_A_QUERY = 200  # databases limit a query's columns
-
-
-def events_since(actions: Iterable[Action], viewer: Actor) -> Counter[int]:
+def events_since(aims: Iterable[Aim], scope: Scope) -> Counter[int]:
     """By action, how many events that it should prevent came after it was done."""
-    terms = catalogue()
-    done = [action for action in actions if action.done_on and action.terms.all()]
-    counts: Counter[int] = Counter()
-    for start in range(0, len(done), _COUNTS_A_QUERY):
-        counts.update(_count_events_since(done[start : start + _COUNTS_A_QUERY], viewer, terms))
-    return counts
-
-
-def _count_events_since(actions: list[Action], viewer: Actor, terms: Catalogue) -> dict[int, int]:
-    """In one query, with a column for each action."""
-    all_terms: set[Term] = set()
-    columns = {}
-    for action in actions:
-        all_terms.update(terms.current(term.pk) for term in action.terms.all())
-        columns[str(action.pk)] = Count("pk", filter=Q(day__gt=action.done_on) & aim_of(action, terms))
-    counts = visible_to(viewer).filter(tagged_under(all_terms, terms)).aggregate(**columns)
-    return {action.pk: counts[str(action.pk)] for action in actions}
+    first_days = [(aim, aim.done_on + _ONE_DAY) for aim in aims if aim.done_on and aim.planned_terms]
+    if not first_days:
+        return Counter()
+    done, days = zip(*first_days, strict=True)
+    counts = DailyCounts(done, scope, since=min(days), before=today() + _ONE_DAY)
+    return Counter(
+        {aim.action_id: int(counts.aimed_at_by(aim)[counts.place_of(day) :].sum()) for aim, day in first_days}
+    )

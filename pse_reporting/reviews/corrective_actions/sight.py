@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Actor
@@ -35,9 +35,23 @@ def telling_of(events: Collection[int] | QuerySet[Event]) -> Q:
     return Q(event__in=events) | Q(review__in=reviews_drawing_on(events))
 
 
+def not_kept_from(scope: Scope) -> QuerySet[Action]:
+    """An action is worded for an owner who sees none of its events.
+
+    So whoever sees a recurrence may read its name, unless one of those events is kept from them.
+    """
+    if not scope.kept_ids:
+        return Action.objects.all()
+    return Action.objects.exclude(telling_of(scope.kept_ids))
+
+
 def actions_visible_to(user: User) -> QuerySet[Action]:
+    return Action.objects.filter(seen_by(user))
+
+
+def seen_by(user: User) -> Q:
     """An owner sees the action, and nothing of its review or events."""
-    return Action.objects.filter(Q(owner=user) | _reviewed_by(user))
+    return Q(owner=user) | _reviewed_by(user)
 
 
 def reviewed_actions(actor: Actor) -> QuerySet[Action]:
@@ -46,8 +60,8 @@ def reviewed_actions(actor: Actor) -> QuerySet[Action]:
 
 def _reviewed_by(actor: Actor) -> Q:
     scope = scope_of(actor)
-    of_their_reviews = Q(review__in=reviews_in(scope, actor))
-    of_their_events = Q(event__in=events_in(scope, uncounted=True))
+    of_their_reviews = Q(Exists(reviews_in(scope, actor).filter(pk=OuterRef("review"))))
+    of_their_events = Q(Exists(events_in(scope, uncounted=True).filter(pk=OuterRef("event"))))
     return of_their_reviews | of_their_events | (STANDS_ALONE & _within_reach(scope, actor))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Visitor
@@ -27,11 +27,13 @@ def reviews_visible_to(visitor: Visitor) -> QuerySet[Review]:
 def reviews_in(scope: Scope, visitor: Visitor) -> QuerySet[Review]:
     """For a caller that has the scope. One review's team does not see another of the same events."""
     seen_by_role = events_in(scope.without_review_teams(), uncounted=True)
-    unseen = Review.events.through.objects.exclude(event__in=seen_by_role)
-    reached = ~Q(pk__in=unseen.values("review"))
+    # Only the reviews' own events are looked up, since a list of all that someone sees can be very long.
+    is_seen = Exists(seen_by_role.filter(pk=OuterRef("event")))
+    reached = ~Q(Exists(Review.events.through.objects.filter(~is_seen, review=OuterRef("pk"))))
     if scope.shared_ids:
         reached |= Q(pk__in=Review.members.through.objects.filter(user=visitor.pk).values("review"))
-    return Review.objects.filter(reached).exclude(pk__in=reviews_drawing_on(scope.kept_ids))
+    reviews = Review.objects.filter(reached)
+    return reviews.exclude(pk__in=reviews_drawing_on(scope.kept_ids)) if scope.kept_ids else reviews
 
 
 def sees_review(user: User, review: Review) -> bool:

@@ -10,7 +10,8 @@ from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
 from pse_reporting.events.models import Event
 from pse_reporting.events.selection import Selection
-from pse_reporting.reviews.corrective_actions.recurrences import events_since
+from pse_reporting.events.visibility import visible_to
+from pse_reporting.reviews.corrective_actions.aims import aims_of
 from pse_reporting.reviews.models import RecurrenceCheck
 from pse_reporting.reviews.serious_events.progress import Work, work_on
 from pse_reporting.reviews.triage.handling import handling
@@ -49,7 +50,13 @@ def _check_it_may_be_cleared(officer: User, work: Work, confirmed: bool) -> None
             "It is too early to say that it has not happened again. First finish its review, "
             "or choose no further review, and have its actions verified."
         )
-    count = max(events_since(work.actions, officer).values(), default=0)
+    # The database is asked, since the event's lock must not be held while the index catches up.
+    counts = [
+        visible_to(officer).filter(aim.condition(), day__gt=aim.done_on).count()
+        for aim in aims_of(work.actions).values()
+        if aim.done_on and aim.planned_terms
+    ]
+    count = max(counts, default=0)
     if count:
         warning = f"Since an action was done, events that it should prevent have been reported: {count}."
         editing.confirm(warning, confirmed=confirmed)

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from django.db.models import BooleanField, ExpressionWrapper
+
 from narrative.safeguarding import safeguarding_words
 from pse_reporting.accounts.models import User
 from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Event, Message
 from pse_reporting.events.visibility import scope_of
-from pse_reporting.reviews.corrective_actions.recurrences import possible_recurrences, recurrences
-from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
+from pse_reporting.reviews.corrective_actions.recurrences import Recurrences, recurrences
+from pse_reporting.reviews.corrective_actions.sight import seen_by
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.likely_duplicates import LikelyDuplicate, likely_duplicates
@@ -34,12 +36,14 @@ def flags_of(user: User, event: Event) -> Flags:
     """Only an officer is shown the alert and the likely duplicates, since only an officer can act on them."""
     scope = scope_of(user)
     oversees = scope.oversees(event)
+    recurred = recurrences(user, [event])[event.pk]
+    shown = _as_shown_to(user, recurred)
     return Flags(
         sees_counted_event=scope.sees(event.counted_as),
         alert_is_waiting=oversees and awaits_acknowledgement(event),
         may_be_safeguarding=event.is_open and _may_be_safeguarding(user, event),
-        recurrences=_as_shown_to(user, recurrences(user, [event])[event.pk]),
-        possible_recurrences=_as_shown_to(user, possible_recurrences(user, [event])[event.pk]),
+        recurrences=[shown[action_id] for action_id in recurred.confirmed],
+        possible_recurrences=[shown[action_id] for action_id in recurred.possible],
         likely_duplicates=likely_duplicates(user, event) if oversees and event.is_open else [],
     )
 
@@ -60,8 +64,10 @@ def _may_be_safeguarding(user: User, event: Event) -> bool:
     return False
 
 
-def _as_shown_to(user: User, corrective_actions: list[Action]) -> list[Recurrence]:
-    if not corrective_actions:
-        return []
-    within_reach = set(actions_visible_to(user).filter(pk__in=[action.pk for action in corrective_actions]))
-    return [Recurrence(action, may_open=action in within_reach) for action in corrective_actions]
+def _as_shown_to(user: User, recurred: Recurrences) -> dict[int, Recurrence]:
+    action_ids = [*recurred.confirmed, *recurred.possible]
+    if not action_ids:
+        return {}
+    actions = Action.objects.filter(pk__in=action_ids).only("title")
+    actions = actions.annotate(may_open=ExpressionWrapper(seen_by(user), BooleanField()))
+    return {action.pk: Recurrence(action, bool(action.may_open)) for action in actions}

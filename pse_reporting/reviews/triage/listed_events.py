@@ -11,11 +11,7 @@ from pse_reporting.events.harm import at_least
 from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Event, Harm, Status
 from pse_reporting.matching.text.subjects import subject_order
-from pse_reporting.reviews.corrective_actions.recurrences import (
-    ids_seen_before,
-    possible_recurrences,
-    recurrences,
-)
+from pse_reporting.reviews.corrective_actions.recurrences import ids_seen_before, recurrences
 from pse_reporting.reviews.duties.owed import Duty
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.due_soonest import day_due_soonest, due_soonest
@@ -42,16 +38,15 @@ def as_listed(user: User, events: Sequence[Event]) -> list[ListedEvent]:
     still_open = [event for event in events if event.is_open]
     prefetch_related_objects(events, *_SHOWN_WITH_EACH)
     prefetch_related_objects(still_open, *_SHOWN_WHILE_OPEN)
-    recurs_despite = recurrences(user, still_open) if still_open else {}
-    may_recur_despite = possible_recurrences(user, still_open) if still_open else {}
+    recurred = recurrences(user, still_open) if still_open else {}
     seen_before = ids_seen_before(user, events)
     with_a_lesson = set(published_lessons().filter(events__in=events).values_list("events", flat=True))
     next_due = due_soonest(events)
     return [
         ListedEvent(
             event=event,
-            is_recurrence=bool(recurs_despite.get(event.pk)),
-            may_be_recurrence=bool(may_recur_despite.get(event.pk)),
+            is_recurrence=event.is_open and bool(recurred[event.pk].confirmed),
+            may_be_recurrence=event.is_open and bool(recurred[event.pk].possible),
             alert_is_waiting=event.is_open and awaits_acknowledgement(event),
             was_seen_before=event.pk in seen_before,
             has_a_lesson=event.pk in with_a_lesson,

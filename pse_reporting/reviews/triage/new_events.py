@@ -2,18 +2,23 @@
 
 from datetime import timedelta
 
-from pse_reporting.accounts.models import User, today
+from django.db.models import prefetch_related_objects
+
+from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.changes import CHANGES, changed_between
 from pse_reporting.events.models import Event, Status
-from pse_reporting.events.visibility import scope_of, visible_to
+from pse_reporting.events.sight.building_scopes import scopes_of
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.failures import carrying_on, try_again
 from pse_reporting.jobs.leases import done, work_through
 from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.corrective_actions.sight import not_kept_from
 from pse_reporting.reviews.handover.passing_on import ROUTING
 from pse_reporting.reviews.models import Action
-from pse_reporting.reviews.notifying import tell
+from pse_reporting.reviews.notifying import tell, tell_owners
 from pse_reporting.reviews.triage import alerts
 from pse_reporting.reviews.triage.life_cycle import catch_up
 from pse_reporting.reviews.triage.routing import Team
@@ -99,23 +104,20 @@ def _tell_of_good_care(event: Event, team: Team) -> None:
 
 
 def _tell_of_recurrence(event: Event, team: Team) -> None:
-    corrective_actions = recurrences(OPERATOR, [event])[event.pk]
-    if not corrective_actions:
+    prefetch_related_objects([event], "annotations")
+    action_ids = recurrences(OPERATOR, [event])[event.pk].confirmed
+    if not action_ids:
         return
-    people = User.objects.filter(pk__in=team.officers_of(event) | team.managers_of(event))
-    told_ids = [person.pk for person in people if _may_know_of_the_recurrence(person, event)]
+    corrective_actions = list(Action.objects.filter(pk__in=action_ids).select_related("owner"))
+    handler_ids = team.officers_of(event) | team.managers_of(event)
+    scopes = scopes_of(handler_ids | {action.owner_id for action in corrective_actions})
+    told_ids = [user_id for user_id in handler_ids if _may_know_of_one(scopes[user_id], action_ids)]
     tell(told_ids, event, f"again {event.pk}", "An event has recurred despite a completed action.")
-    for corrective_action in corrective_actions:
-        _tell_owner_of_recurrence(corrective_action, event)
-
-
-def _may_know_of_the_recurrence(person: User, event: Event) -> bool:
-    """The corrective action may come from a review that is kept from them."""
-    return bool(recurrences(person, [event])[event.pk])
-
-
-def _tell_owner_of_recurrence(corrective_action: Action, event: Event) -> None:
-    if event.pk in scope_of(corrective_action.owner).kept_ids:
-        return
     text = "Something that an action of yours should prevent has happened again."
-    tell([corrective_action.owner_id], corrective_action, f"again {event.pk} {corrective_action.pk}", text)
+    to_tell = [action for action in corrective_actions if event.pk not in scopes[action.owner_id].kept_ids]
+    tell_owners(to_tell, f"again {event.pk}", text)
+
+
+def _may_know_of_one(scope: Scope, action_ids: list[int]) -> bool:
+    """A corrective action may come from a review that is kept from them."""
+    return not scope.kept_ids or not_kept_from(scope).filter(pk__in=action_ids).exists()

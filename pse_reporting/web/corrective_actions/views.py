@@ -23,19 +23,17 @@ from pse_reporting.reviews.corrective_actions.actions import (
 )
 from pse_reporting.reviews.corrective_actions.queries import (
     actions_visible_to,
+    aim_of,
     chart_of,
     is_reviewer_of,
     may_plan_alone,
     outcome_of,
-    planned_terms,
     require_reviewer_of,
-    required_terms,
     times_recurred,
     verifiers_of,
 )
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import VERDICTS_IN_WORDS, Action
-from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.corrective_actions.forms import (
     CheckForm,
     NewPlanForm,
@@ -134,7 +132,7 @@ def _draw_action(
 ) -> HttpResponse:
     context = {
         "action": action,
-        "terms": planned_terms(action, catalogue()),
+        "terms": aim_of(action).planned_terms,
         "units": action.units.all(),
         "form": form,
         "is_reviewer": is_reviewer,
@@ -178,8 +176,9 @@ def verify_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 def _for_reviewers_only(user: User, action: Action) -> dict[str, Any]:
     """An owner may see none of the events that these tell of."""
-    context: dict[str, Any] = {"history": history_of(action), "terms": required_terms(action, catalogue())}
-    if not action.terms.exists():
+    aim = aim_of(action)
+    context: dict[str, Any] = {"history": history_of(action), "terms": aim.required_terms}
+    if not aim.planned_terms:
         context["proposal"] = ProposedTermsForm(action)
     outcome = outcome_of(action, user)
     if outcome:

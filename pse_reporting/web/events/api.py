@@ -12,7 +12,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import overseen_by
 from pse_reporting.exchange.exports.actions import export_as_fhir
-from pse_reporting.reviews.corrective_actions.queries import possible_recurrences, recurrences
+from pse_reporting.reviews.corrective_actions.queries import recurrences
 from pse_reporting.reviews.duties.actions import record_deadline
 from pse_reporting.reviews.duties.queries import deadlines_of
 from pse_reporting.reviews.triage.actions import (
@@ -80,14 +80,13 @@ class EventViewSet(EventListingViewSet):
         """Its internal notes, deadlines, history, recurrences and alert."""
         event = self.get_object()
         user = signed_in(request)
-        recurs_despite = recurrences(user, [event])[event.pk]
-        may_recur_despite = possible_recurrences(user, [event])[event.pk]
+        recurred = recurrences(user, [event])[event.pk]
         work = {
             "notes": event.notes.select_related("author"),
             "deadlines": deadlines_of(event),
             "history": event_history(user, event),
-            "recurs_despite": [corrective_action.pk for corrective_action in recurs_despite],
-            "may_recur_despite": [corrective_action.pk for corrective_action in may_recur_despite],
+            "recurs_despite": recurred.confirmed,
+            "may_recur_despite": recurred.possible,
             "awaits_acknowledgement": awaits_acknowledgement(event),
         }
         return Response(EventWorkSerializer(work).data)

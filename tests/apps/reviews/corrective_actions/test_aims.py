@@ -5,7 +5,7 @@ import pytest
 from pse_reporting.events.models import Event
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.reviews.corrective_actions.aims import proposed_terms, should_prevent
-from pse_reporting.reviews.corrective_actions.recurrences import recurrences
+from pse_reporting.reviews.corrective_actions.recurrences import Recurrences, recurrences
 from pse_reporting.reviews.models import Action
 from tests.apps.helpers import planned
 from tests.apps.pages import press
@@ -30,7 +30,7 @@ def test_a_recurrence_shares_the_failure_and_not_only_the_device(cast, file, aim
 
     flagged = recurrences(cast.officer, [wrong_rate, flat_battery])
 
-    assert flagged == {wrong_rate.pk: [action], flat_battery.pk: []}
+    assert flagged == {wrong_rate.pk: Recurrences([action.pk], []), flat_battery.pk: Recurrences([], [])}
     assert list(should_prevent(action, Event.objects.filter(day__gt=action.done_on))) == [wrong_rate]
 
 
@@ -50,7 +50,7 @@ def test_an_owner_outside_the_review_is_not_told_its_events_failure(cast, file, 
 def test_the_device_is_enough_where_no_failure_is_recorded(cast, file, aimed_at):
     action = aimed_at("ST69", after=file("ST69", occurred_on=ago(50)))
     event = file("ST69")
-    assert recurrences(cast.officer, [event]) == {event.pk: [action]}
+    assert recurrences(cast.officer, [event])[event.pk].confirmed == [action.pk]
 
 
 def test_proposed_terms_are_accepted_with_one_press(cast, file, aimed_at, term, browser):

@@ -6,7 +6,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.reviews.corrective_actions.recurrences import (
-    possible_recurrences,
+    Recurrences,
     recurrences,
     times_recurred,
 )
@@ -44,8 +44,7 @@ def test_it_counts_only_once_its_tag_is_confirmed(against_falls, read, cast, ter
     retag_event(user=cast.officer, event=event, add=[term("ST13")])
 
     tagged = Event.objects.get(pk=event.pk)
-    assert recurrences(cast.officer, [tagged]) == {event.pk: [against_falls]}
-    assert possible_recurrences(cast.officer, [tagged]) == {event.pk: []}
+    assert recurrences(cast.officer, [tagged]) == {event.pk: Recurrences([against_falls.pk], possible=[])}
 
 
 def test_another_failure_an_earlier_fall_and_one_tagged_otherwise_are_not_offered(against_falls, read, cast):
@@ -54,7 +53,7 @@ def test_another_failure_an_earlier_fall_and_one_tagged_otherwise_are_not_offere
         read(narrative=A_FALL, occurred_on=ago(20)),
         read("ST19", narrative=A_FALL),
     ]
-    assert possible_recurrences(cast.officer, events) == {event.pk: [] for event in events}
+    assert recurrences(cast.officer, events) == {event.pk: Recurrences([], []) for event in events}
 
 
 def test_the_api_lists_it_apart_from_a_recurrence(against_falls, read, cast, api):

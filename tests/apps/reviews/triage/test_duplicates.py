@@ -68,7 +68,7 @@ class TestLinking:
         link_duplicate(officer=cast.officer, duplicate=linked, original=counted)
         assert votes_on(cast.officer, counted) == {precedent.pk: True}
         assert votes_on(cast.officer, precedent) == {counted.pk: True}
-        assert recurrences(cast.officer, [counted]) == {counted.pk: [action]}
+        assert recurrences(cast.officer, [counted])[counted.pk].confirmed == [action.pk]
         link_duplicate(officer=cast.officer, duplicate=linked, original=None)
         assert votes_on(cast.officer, precedent) == {linked.pk: True}
 
