@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from pse_reporting.command_list import usage
+
 
 def data_dir() -> Path:
     return Path(os.environ.get("PSE_DATA_DIR") or "~/.pse-reporting").expanduser().resolve()
@@ -12,6 +14,9 @@ def data_dir() -> Path:
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pse_reporting.settings"
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(usage(), end="")
+        return
     if sys.argv[1:2] == ["demo"]:
         _keep_apart_from_real_data()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """Starting the product as a service, on several machines, with secrets in addresses."""
 
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,13 @@ def test_a_wrong_address_is_named_in_one_line_without_its_password(embedded):
     embedded.env["PSE_SMTP_URL"] = "smtp://pse:TopSecret"
     refusal = embedded.pse("init", succeeds=False).stderr
     assert refusal == "PSE_SMTP_URL cannot be read. Write it like smtp+tls://user:password@host:587.\n"
+
+
+def test_the_list_of_commands_loads_neither_django_nor_the_numerical_libraries(tmp_path):
+    listed = Installation(tmp_path, PYTHONPROFILEIMPORTTIME="1").pse("--help")
+    assert re.search(r"serve +Set up if needed", listed.stdout)
+    assert "pse_reporting.cli" in listed.stderr
+    assert not re.search("django|numpy", listed.stderr)
 
 
 def test_a_secret_can_begin_with_a_dollar_sign(embedded):
