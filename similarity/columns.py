@@ -6,6 +6,7 @@ file's checksum and time of writing, so that damage is noticed before it is read
 """
 
 import json
+import mmap
 import os
 import secrets
 import zlib
@@ -18,6 +19,8 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 from numpy.typing import DTypeLike, NDArray
+
+from similarity.space import frozen
 
 # What a missing, cut-off or garbled file can raise.
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
@@ -67,6 +70,10 @@ class ColumnStore:
         self._folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self._folder / "lock", is_singleton=True)
 
+    def rewrite_lock(self) -> FileLock:
+        """Return the lock for preparing a new generation, which keeps no writer of the present one waiting."""
+        return FileLock(self._folder / "rewrite-lock")
+
     def exists(self) -> bool:
         """Return whether a state with this layout has been published, whole or not."""
         return bool(self._manifest())
@@ -110,7 +117,7 @@ class ColumnStore:
 
         Readers see nothing until `publish`.
         """
-        lengths = snapshot.lengths()
+        arrays = dict(snapshot.arrays)
         checksums = dict(snapshot.checksums)
         for name, values in additions.items():
             row_type = self._types[name]
@@ -118,10 +125,10 @@ class ColumnStore:
             if not len(rows):
                 continue
             data = rows.tobytes()
-            _write_at(self._path(snapshot.generation, name), lengths[name] * row_type.itemsize, data)
-            lengths[name] += len(rows)
+            _write_at(self._path(snapshot.generation, name), arrays[name].nbytes, data)
+            arrays[name] = self._map_column(snapshot.generation, name, len(arrays[name]) + len(rows))
             checksums[name] = zlib.crc32(data, checksums[name])
-        return self._open(snapshot.generation, snapshot.position, lengths, checksums)
+        return Snapshot(snapshot.generation, snapshot.position, arrays, checksums)
 
     def publish(self, snapshot: Snapshot, position: str) -> Snapshot:
         """Make a snapshot the state that readers see, and return it with `position` as its bookmark."""
@@ -136,14 +143,17 @@ class ColumnStore:
         partial = self._folder / "manifest.new"
         partial.write_text(json.dumps(manifest))
         partial.replace(self._manifest_path)
-        self._delete_generations_except(snapshot.generation)
         return Snapshot(snapshot.generation, position, snapshot.arrays, snapshot.checksums)
 
-    def _delete_generations_except(self, generation: str) -> None:
-        for path in self._folder.glob("*.bin"):
-            if not path.name.startswith(generation):
-                with suppress(PermissionError):  # Windows keeps a file that is still mapped.
-                    path.unlink()
+    def other_files(self, snapshot: Snapshot) -> list[Path]:
+        """Return the files of every generation but the snapshot's."""
+        return [path for path in self._folder.glob("*.bin") if not path.name.startswith(snapshot.generation)]
+
+    def delete_other_files(self, snapshot: Snapshot) -> None:
+        """Delete those files. Whoever has one mapped can still read it."""
+        for path in self.other_files(snapshot):
+            with suppress(PermissionError):  # Windows keeps a file that is still mapped.
+                path.unlink()
 
     def _manifest(self) -> dict[str, Any]:
         """Empty if it is missing, damaged or of another layout."""
@@ -154,8 +164,7 @@ class ColumnStore:
         return {}
 
     def _times_written(self, generation: str) -> list[int]:
-        paths = [self._path(generation, name) for name in self._types]
-        return [path.stat().st_mtime_ns if path.exists() else 0 for path in paths]
+        return [_time_written(self._path(generation, name)) for name in self._types]
 
     def _open_published(self, manifest: Mapping[str, Any]) -> Snapshot:
         return self._open(
@@ -171,8 +180,10 @@ class ColumnStore:
     def _map_column(self, generation: str, name: str, length: int) -> NDArray[Any]:
         row_type = self._types[name]
         if not length:  # An empty file cannot be mapped.
-            return np.empty(0, row_type)
-        return np.asarray(np.memmap(self._path(generation, name), row_type, "r", shape=length))
+            return frozen(np.empty(0, row_type))
+        with self._path(generation, name).open("rb", buffering=0) as file:
+            mapped = mmap.mmap(file.fileno(), length * row_type.itemsize, access=mmap.ACCESS_READ)
+        return np.frombuffer(mapped, row_type)
 
     def _path(self, generation: str, name: str) -> Path:
         return self._folder / f"{generation}.{name}.bin"
@@ -180,6 +191,13 @@ class ColumnStore:
 
 def _matches_its_checksums(snapshot: Snapshot) -> bool:
     return all(zlib.crc32(array.data) == snapshot.checksums[name] for name, array in snapshot.arrays.items())
+
+
+def _time_written(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except FileNotFoundError:
+        return 0
 
 
 def _write_at(path: Path, offset: int, data: bytes) -> None:

@@ -19,7 +19,7 @@ from pse_reporting.events.models import Change
 from pse_reporting.events.sight.referred import Referred
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.matching.search.index_rows import HARMS, ID_BITS, ROWS_A_CHUNK, live_rows, rows_of_events
-from pse_reporting.matching.search.stored_index import StoredIndex, change_reached
+from pse_reporting.matching.search.stored_index import StoredIndex, change_reached, is_compacted_from
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from similarity.columns import Snapshot
 from similarity.measures import Scorer, TermCounts
@@ -81,6 +81,8 @@ class Index:
 
         if earlier and earlier.catalogue is terms and snapshot.continues(earlier.snapshot):
             self._carry_counts_forward(earlier)
+        elif earlier and earlier.catalogue is terms and is_compacted_from(snapshot, earlier.snapshot):
+            self._carry_counts_past_compaction(earlier)
         else:
             self._count_afresh()
 
@@ -104,12 +106,24 @@ class Index:
         self._count(added, sign=1)
         self._count(superseded, sign=-1)
 
-    def _count(self, rows: Integers, *, sign: int) -> None:
+    def _carry_counts_past_compaction(self, earlier: "Index") -> None:
+        """Count only the rows that are live in one of the two and not in the other."""
+        self._term_counts = earlier._term_counts
+        self._cases_with_word = earlier._cases_with_word.copy()
+        former_rows = self._columns["former_rows"]
+        was_live = np.isin(former_rows, np.flatnonzero(earlier._live))
+        kept = np.flatnonzero(was_live & self._live[: len(former_rows)])
+        self._count(_live_rows_except(self._live, kept), sign=1)
+        self._count(_live_rows_except(earlier._live, former_rows[kept]), sign=-1, source=earlier)
+
+    def _count(self, rows: Integers, *, sign: int, source: "Index | None" = None) -> None:
+        """`source` is the index that has these rows, if it is not this one."""
+        source = source or self
         for start in range(0, len(rows), ROWS_A_CHUNK):
             chunk = rows[start : start + ROWS_A_CHUNK]
-            in_chunk = TermCounts.of(self.catalogue.space, self._term_rows, chunk)
+            in_chunk = TermCounts.of(self.catalogue.space, source._term_rows, chunk)
             self._term_counts = self._term_counts.plus(sign, in_chunk)
-            np.add.at(self._cases_with_word, self._text_rows.words_in(chunk), np.int32(sign))
+            np.add.at(self._cases_with_word, source._text_rows.words_in(chunk), np.int32(sign))
 
     @cached_property
     def _live(self) -> Mask:
@@ -163,6 +177,12 @@ class Index:
         return np.asarray(is_dated & (recency < day.toordinal() << ID_BITS))
 
 
+def _live_rows_except(live: Mask, rows: Integers) -> Integers:
+    others = live.copy()
+    others[rows] = False
+    return np.flatnonzero(others)
+
+
 _opening = threading.Lock()
 _latest: Index | None = None
 _last_current_at = time.monotonic()
@@ -179,6 +199,12 @@ def current_index() -> Index:
             _latest = Index(snapshot, terms, earlier=_latest)
         _last_current_at = time.monotonic()
         return _latest
+
+
+def tidy_index() -> Index:
+    """The same, compacted if that is due, as after any erasure. It can be slow, so no request calls it."""
+    StoredIndex().compact_if_due(current_index().snapshot)
+    return current_index()
 
 
 class IndexLag(NamedTuple):

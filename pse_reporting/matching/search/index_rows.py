@@ -59,6 +59,11 @@ def column_types(dimensions: int) -> dict[str, DTypeLike]:
         "vectors": np.dtype((np.int8, (max(dimensions, 1),))),
         "scales": np.float32,
         "superseded": np.int64,
+        # The changes that erased words which superseded rows still hold.
+        "erasures": np.int64,
+        # After a compaction: the generation that was copied, and where each copied row was in it.
+        "former_generation": np.uint64,
+        "former_rows": np.int64,
     }
 
 

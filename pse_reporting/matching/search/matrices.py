@@ -11,7 +11,7 @@ from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.models import Neighbour, TermMatrix
-from pse_reporting.matching.search.index import Filters, Index, current_index
+from pse_reporting.matching.search.index import Filters, Index, current_index, tidy_index
 from pse_reporting.matching.search.similar import Options, start_search
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.taxonomy.catalogue import TAXONOMY
@@ -67,7 +67,7 @@ def _neighbours_of(event: Event, index: Index) -> list[Neighbour]:
 
 
 def _update_term_matrices(start: int, end: int) -> int:
-    index = current_index()
+    index = tidy_index()
     scorer = index.cases.scorer
     for axis_number, axis in enumerate(index.catalogue.axes.values()):
         is_on_axis = scorer.space.axis_of == axis_number

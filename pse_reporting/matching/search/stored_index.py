@@ -1,9 +1,10 @@
 """The index's files on this machine, and bringing them up to the newest change.
 
-An edit appends a new row and marks the old one superseded.
+An edit appends a new row and marks the old one superseded. Only background work compacts the files.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from django.conf import settings
@@ -52,24 +53,36 @@ class StoredIndex:
         events = visible_to(OPERATOR).filter(pk__in=event_ids)
         return rows_from_database(events, self._embedder_name, self._dimensions)
 
+    def compact_if_due(self, snapshot: Snapshot) -> None:
+        """Write the files afresh without their superseded rows. Searches use the old ones meanwhile."""
+        if not (_is_due_for_compaction(snapshot) or self.store.other_files(snapshot)):
+            return
+        with self.store.rewrite_lock():
+            snapshot = self.up_to_date(snapshot)  # Another process may just have done it.
+            compacted = self._without_superseded_rows(snapshot) if _is_due_for_compaction(snapshot) else None
+            with self.store.write_lock():
+                published = self.up_to_date(snapshot)
+                if compacted and published.generation == snapshot.generation:
+                    published = self._publish_from(replace(compacted, position=snapshot.position))
+                self.store.delete_other_files(published)
+
     def _catch_up(self) -> Snapshot:
+        return self._publish_from(self.store.read() or self.store.read_checked())
+
+    def _publish_from(self, snapshot: Snapshot | None) -> Snapshot:
         newest = Change.objects.last()
-        snapshot = self.store.read() or self.store.read_checked()
         if snapshot and newest and _can_follow(snapshot, newest):
-            snapshot = self._follow(snapshot, newest)
-        else:
-            snapshot = self._with_new_rows(self._blank(), counted_event_ids())
-        return self.store.publish(snapshot, _position_of(newest))
+            return self.store.publish(self._follow(snapshot, newest), _position_of(newest))
+        rebuilt = self._with_new_rows(self._blank(), counted_event_ids())
+        published = self.store.publish(rebuilt, _position_of(newest))
+        self.store.delete_other_files(published)
+        return published
 
     def _follow(self, snapshot: Snapshot, newest: Change) -> Snapshot:
         reached = change_reached(snapshot)
-        event_ids = _events_changed_between(reached, newest.number)
-        # A superseded row would still hold the words that an erasure removed.
-        must_forget = erasures(reached, newest.number).exists()
-        snapshot = self._with_new_rows(snapshot, event_ids)
-        if must_forget or _has_many_superseded_rows(snapshot):
-            return self._without_superseded_rows(snapshot)
-        return snapshot
+        erasing = list(erasures(reached, newest.number).values_list("number", flat=True))
+        snapshot = self._with_new_rows(snapshot, _events_changed_between(reached, newest.number))
+        return self.store.extend(snapshot, {"erasures": erasing})
 
     def _with_new_rows(self, snapshot: Snapshot, event_ids: Sequence[int]) -> Snapshot:
         superseded = rows_of_events(snapshot, event_ids)
@@ -84,7 +97,8 @@ class StoredIndex:
         for start in range(0, len(live), ROWS_A_CHUNK):
             chunk = live[start : start + ROWS_A_CHUNK]
             compacted = self._append(compacted, rows_from_snapshot(snapshot, chunk))
-        return compacted
+        origin = {"former_generation": [_number_of_generation(snapshot)], "former_rows": live}
+        return self.store.extend(compacted, origin)
 
     def _blank(self) -> Snapshot:
         """An index of no rows, in which each column of starts has only its leading zero."""
@@ -131,7 +145,17 @@ def _events_changed_between(start: int, end: int) -> list[int]:
     return sorted({*event_ids, *imported_ids})
 
 
-def _has_many_superseded_rows(snapshot: Snapshot) -> bool:
+def is_compacted_from(snapshot: Snapshot, earlier: Snapshot) -> bool:
+    return _number_of_generation(earlier) in snapshot.arrays["former_generation"].tolist()
+
+
+def _number_of_generation(snapshot: Snapshot) -> int:
+    return int(snapshot.generation, 16)
+
+
+def _is_due_for_compaction(snapshot: Snapshot) -> bool:
+    if len(snapshot.arrays["erasures"]):
+        return True
     rows = len(snapshot.arrays["event"])
     tolerated = max(_SUPERSEDED_ROWS_TOLERATED, rows // _ROWS_TO_EACH_SUPERSEDED)
     return len(snapshot.arrays["superseded"]) > tolerated

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from narrative.words import hashes
 from pse_reporting.events.models import Event
-from pse_reporting.matching.search.index import current_index
+from pse_reporting.matching.search.index import current_index, tidy_index
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.matching.text.loaded_models import suggester
 from pse_reporting.privacy.holds import hold_event
@@ -37,7 +37,7 @@ def test_a_name_leaves_every_row_the_index_and_the_suggester(cast, file, term, p
     assert Event.objects.get(pk=event.pk).narrative == "[removed] [removed] fell; her cannula came out."
     assert "keefe" not in everything().lower()
     assert word_hash not in suggester().examples.vocabulary
-    index = current_index()
+    index = tidy_index()
     assert word_hash not in index.snapshot.arrays["words"]
     assert len(index.rows_of([event.pk, second.pk])) == 2
     assert len(list((settings.DATA_DIR / "index").glob("*.words.bin"))) == 1

@@ -7,14 +7,18 @@ from types import SimpleNamespace
 import pytest
 
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Event
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.events.visibility import scope_of, visible_to
-from pse_reporting.matching.search.index import Filters, current_index, index_lag
+from pse_reporting.matching.search.index import Filters, current_index, index_lag, tidy_index
 from pse_reporting.matching.search.index_checks import index_problems
 from pse_reporting.matching.search.similar import Options, similar_to
+from pse_reporting.matching.search.stored_index import StoredIndex
 from pse_reporting.taxonomy.drafting import released_at_once
 from pse_reporting.taxonomy.editing import retire_term
+from similarity import Measure, term_kernels, text_kernels
+from similarity.warming import compile_kernels
 from tests.apps.matching.helpers import ranked
 
 FALL = {"Safety target": ["ST13"]}
@@ -73,6 +77,45 @@ def test_an_index_that_followed_edits_equals_one_built_afresh(cast, file, term, 
 
     assert len(followed) == 4
     assert scores_of_falls() == followed
+
+
+def test_searches_go_on_while_the_index_is_compacted_and_lose_no_edit(
+    cast, file, term, settings, monkeypatch
+):
+    first, second, _ = [file(code) for code in ("ST13", "ST14", "ST19")]
+    generation = current_index().snapshot.generation
+    record_change(first.pk, erases=True)
+    assert current_index().snapshot.generation == generation
+    copy_live_rows = StoredIndex._without_superseded_rows
+
+    def copy_while_others_work(stored, snapshot):
+        copied = copy_live_rows(stored, snapshot)
+        retag_event(user=cast.officer, event=second, add=[term("ST13")], remove=[term("ST14")])
+        file("ST13")
+        assert len(scores_of_falls()) == 3
+        return copied
+
+    monkeypatch.setattr(StoredIndex, "_without_superseded_rows", copy_while_others_work)
+    compacted = tidy_index()
+    scores = scores_of_falls()
+
+    assert compacted.snapshot.generation != generation
+    assert not list(settings.DATA_DIR.glob(f"index/{generation}*"))
+    shutil.rmtree(settings.DATA_DIR / "index")
+    assert scores_of_falls() == scores
+    assert (current_index().cases.cases_with_word == compacted.cases.cases_with_word).all()
+
+
+def test_no_search_compiles_anything_after_the_warm_up(file):
+    compile_kernels()
+    kernels = [*vars(term_kernels).values(), *vars(text_kernels).values()]
+    kernels = [kernel for kernel in kernels if hasattr(kernel, "signatures")]
+    compiled = [len(kernel.signatures) for kernel in kernels]
+    for _ in ("with an empty index", "with one event"):
+        for measure in Measure:
+            similar_to(OPERATOR, "A fall", FALL, Options(measure=measure))
+        file("ST13")
+    assert [len(kernel.signatures) for kernel in kernels] == compiled
 
 
 def test_a_merge_counts_at_once_and_rewrites_no_annotation(cast, file, term):
