@@ -23,6 +23,7 @@ x-app: &app
     PSE_SECRET_KEY: ${PSE_SECRET_KEY:-}
     PSE_SMTP_URL: ${PSE_SMTP_URL:-}
     PSE_TLS_PROXY: ${PSE_TLS_PROXY:-}
+    PSE_WEB_PROCESSES: ${PSE_WEB_PROCESSES:-}
   volumes:
     - data:/data
     - backups:/backups

@@ -26,6 +26,7 @@ MODULE_BY_NAME = {
     "recommend": "benchmarks.recommend",
     "scale": "benchmarks.scale",
     "terms": "benchmarks.terms",
+    "throughput": "benchmarks.throughput",
     "ward": "benchmarks.ward",
 }
 DEFAULT_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

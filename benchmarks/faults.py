@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import redis
 
 from benchmarks.harness.deployment import Deployment, deployed
-from benchmarks.harness.processes import eventually
+from benchmarks.harness.processes import children_of, eventually
 from benchmarks.harness.server import Server
 
 CLIENTS = 8
@@ -167,6 +167,7 @@ def _faults(deployment: Deployment) -> list[Fault]:
         faults.append(partial(_empty_redis, redis_url))
     else:
         faults.append(partial(_kill_embedded_worker, deployment))
+    faults.append(partial(_kill_a_web_process, deployment))
     faults.append(partial(_scramble_index, deployment))
     faults.append(partial(_cut_index, deployment))
     faults.append(partial(_fail_writes, deployment))
@@ -178,9 +179,24 @@ def _empty_redis(url: str) -> None:
 
 
 def _kill_embedded_worker(deployment: Deployment) -> None:
-    web = deployment.services["web"]
-    eventually(web.child_pids)
-    os.kill(web.child_pids()[0], signal.SIGKILL)
+    def workers() -> list[int]:
+        return [pid for pid in children_of(deployment.services["web"].process.pid) if _is_a_worker(pid)]
+
+    eventually(workers)
+    os.kill(workers()[0], signal.SIGKILL)
+
+
+def _kill_a_web_process(deployment: Deployment) -> None:
+    """On one core, the server is its own only web process."""
+    web_pids = [pid for pid in deployment.services["web"].pids() if not _is_a_worker(pid)]
+    with suppress(ProcessLookupError):
+        os.kill(web_pids[-1], signal.SIGKILL)
+
+
+def _is_a_worker(pid: int) -> bool:
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes().endswith(b"\0work\0")
+    return False
 
 
 def _index_files(deployment: Deployment) -> list[Path]:

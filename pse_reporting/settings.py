@@ -37,6 +37,7 @@ DEBUG = env.bool("PSE_DEBUG", False)
 SECRET_KEY = os.environ.get("PSE_SECRET_KEY") or stored_secret(DATA_DIR)
 EMBEDDING_MODEL = env.str("PSE_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
 FILINGS_AN_HOUR = int(env.str("PSE_FILINGS_AN_HOUR", "") or limits.FILINGS_AN_HOUR)
+WEB_PROCESSES = max(int(env.str("PSE_WEB_PROCESSES", "") or 0), 0)  # 0 leaves it to the number of cores
 REQUIRE_TOTP = env.bool("PSE_REQUIRE_TOTP", not DEMO)
 
 # The administrator can add a host at run time, so `web.shared.middleware` checks the host.
@@ -127,14 +128,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-# Throttles count in memory, because a stored address could identify an anonymous reporter.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
-    }
-}
 
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = service_urls.broker_url(REDIS_URL) if REDIS_URL else ""

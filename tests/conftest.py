@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from hypothesis import Phase, settings
 from playwright.sync_api import sync_playwright
 
+from pse_reporting.shared_counts import counts
 from tests.support import program
 
 settings.register_profile(
@@ -37,6 +38,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("demo"))
         elif item.path.name in MOSTLY_WAITING:
             item.add_marker(pytest.mark.xdist_group("waiting"))
+
+
+@pytest.fixture(autouse=True)
+def _unspent_limits():
+    yield
+    counts.clear()
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,12 +12,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import await_postgres, database_url, new_cluster
-from benchmarks.harness.processes import QUIET, Command, eventually, free_port
+from benchmarks.harness.processes import QUIET, Command, eventually, free_port, with_descendants
 from benchmarks.harness.server import SECONDS_TO_START, Server
 
 _SECONDS_BETWEEN_CHECKS = 0.5
+_COMPOSE_FILE = Path(__file__).parents[2] / "docker-compose.yml"
 _PROGRAMS = Path(sys.executable).parent
 
 
@@ -40,15 +44,8 @@ class Service:
             if self.process.poll() is not None:
                 self.process = self._start()
 
-    def child_pids(self) -> list[int]:
-        children: list[int] = []
-        with suppress(OSError):
-            for listing in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
-                children.extend(int(pid) for pid in listing.read_text().split())
-        return children
-
     def pids(self) -> list[int]:
-        return [self.process.pid, *self.child_pids()]
+        return with_descendants(self.process.pid)
 
     def kill(self) -> None:
         for pid in self.pids():
@@ -63,7 +60,7 @@ class Service:
 
 
 class Deployment:
-    """Embedded, or else PostgreSQL, Redis, beat and two workers, each with a data folder of its own."""
+    """Embedded, or else PostgreSQL, Redis, and Compose's beat and workers, each with its own data folder."""
 
     def __init__(self, stack: ExitStack, folder: Path, is_hospital: bool, **settings: str) -> None:
         self.services: dict[str, Service] = {}
@@ -74,7 +71,7 @@ class Deployment:
         machine_names = ["web"]
         settings["PSE_FILINGS_AN_HOUR"] = "1000000"
         if is_hospital:
-            machine_names += ["worker-1", "worker-2", "beat"]
+            machine_names += ["worker", "urgent-worker", "beat"]
             settings["DATABASE_URL"] = self._start_postgres()
             settings["REDIS_URL"] = self._start_redis()
             settings["PSE_SECRET_KEY"] = secrets.token_hex(32)
@@ -118,14 +115,12 @@ class Deployment:
         log = self._stack.enter_context(self.server.log.open("a"))
         for name, machine in self.machines.items():
             if name != "web":
-                self._supervise(name, _celery_command(name), stdout=log, stderr=log, **machine.options)
+                self._supervise(name, _command_in_compose(name), stdout=log, stderr=log, **machine.options)
 
 
-def _celery_command(machine_name: str) -> Command:
-    celery = ["celery", "-A", "pse_reporting"]
-    if machine_name == "beat":
-        return [*celery, "beat"]
-    return [*celery, "worker", "--concurrency", "1", "--hostname", machine_name]
+def _command_in_compose(service: str) -> Command:
+    services = yaml.safe_load(_COMPOSE_FILE.read_text())["services"]
+    return shlex.split(services[service]["command"])
 
 
 @contextmanager

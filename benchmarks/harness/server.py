@@ -85,12 +85,14 @@ class Server:
         account_page = self.submit("/account/", name="tests", scope="write", days=1)
         return extract(r'new-token">([\w-]+)', account_page)
 
-    def work_owed(self, token: str) -> float:
-        """How much background work is waiting or failing, by the server's metrics."""
+    def metrics(self, token: str) -> str:
         request = Request(f"{self.address}/metrics", headers=self.headers)
         request.add_header("Authorization", f"Bearer {token}")
-        metrics = urlopen(request, timeout=_SECONDS_TO_ANSWER).read().decode()
-        return sum(float(value) for value in _OWED_WORK_METRIC.findall(metrics))
+        return str(urlopen(request, timeout=_SECONDS_TO_ANSWER).read().decode())
+
+    def work_owed(self, token: str) -> float:
+        """How much background work is waiting or failing, by the server's metrics."""
+        return sum(float(value) for value in _OWED_WORK_METRIC.findall(self.metrics(token)))
 
     def finds_narrative(self, token: str, narrative: str, **options: object) -> bool:
         """Whether a search for the narrative lists the report that has it."""

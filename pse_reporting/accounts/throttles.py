@@ -1,13 +1,12 @@
-"""Rate limits, counted in each web process's memory and stored nowhere."""
+"""Rate limits, counted in the memory that a server's processes share, and stored nowhere."""
 
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.core.cache import cache
-from django.utils.crypto import salted_hmac
 
 from pse_reporting import limits
 from pse_reporting.accounts.models import User
+from pse_reporting.shared_counts import counts
 
 _HOUR = 3600
 _CHARACTERS_A_HINT = 1000
@@ -25,23 +24,12 @@ class Throttle:
     limit: int
     seconds: int
 
-    @property
-    def _key(self) -> str:
-        return salted_hmac("throttle", self.subject).hexdigest()
-
     def spend(self, refusal: str, amount: int = 1) -> None:
-        cache.add(self._key, 0, self.seconds)
-        if self._add(amount) > self.limit:
+        if counts.add(self.subject, amount, self.seconds) > self.limit:
             raise ThrottledError(refusal)
 
     def refund(self) -> None:
-        self._add(-1)
-
-    def _add(self, amount: int) -> int:
-        try:
-            return cache.incr(self._key, amount)
-        except ValueError:  # The window has just ended.
-            return 0
+        counts.add(self.subject, -1, self.seconds)
 
 
 def spend_filing(user: User | None, address: str) -> None:

@@ -1,5 +1,6 @@
 """A message only wakes a worker early. If it is lost, the periodic sweep finds the work."""
 
+import os
 import threading
 from contextlib import suppress
 
@@ -26,3 +27,13 @@ def _send() -> None:
                 app.send_task(lane.task, retry=False, expires=_SECONDS_WORTH_DELIVERING)
     finally:
         _sending.release()
+
+
+def _forget_the_parents_sending() -> None:
+    """A forked process does not get the thread that would release the lock."""
+    if _sending.locked():
+        _sending.release()
+
+
+if hasattr(os, "register_at_fork"):  # Windows has none
+    os.register_at_fork(after_in_child=_forget_the_parents_sending)

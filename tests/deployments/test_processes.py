@@ -1,19 +1,45 @@
 """The web server, the worker and beat, working together and in each other's absence."""
 
+import os
+import re
 import shutil
+import signal
 import socket
 import stat
 import subprocess
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
+import pytest
+
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.processes import eventually
+from benchmarks.harness.processes import children_of, eventually, with_descendants
 from tests.deployments.compose import compose_command
 from tests.support import ROOT
 
 FALLS_FILED_AT_ONCE = 30
+
+
+def is_running(pid):
+    try:
+        return "zombie" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+
+
+@contextmanager
+def slow_uploads(server, count):
+    """Clients that start a request and never finish it."""
+    address = urlsplit(server.address)
+    with ExitStack() as stack:
+        for _ in range(count):
+            client = stack.enter_context(socket.create_connection((address.hostname, address.port)))
+            client.sendall(b"POST /report/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\na")
+        yield
 
 
 def id_of_falls_term(server):
@@ -43,6 +69,19 @@ def worker_has_caught_up(server, token):
     return votes_learned(server, token) == 1 and "Seen before" in server.get("/events/")
 
 
+def assert_limits_and_metrics_outlive_the_web_processes(server, token):
+    """After `file_and_vote` has used up the allowance. Those that replace them have counted nothing."""
+    web_pids = children_of(server.process.pid)
+    for pid in web_pids:
+        os.kill(pid, signal.SIGKILL)
+    eventually(lambda: len(set(children_of(server.process.pid)) - set(web_pids)) == 2)
+
+    with pytest.raises(HTTPError, match="429"):
+        server.api("reports/", body={"narrative": "One too many"})
+    assert re.search(r'pse_request_seconds_count{route="\S*vote\S*",status="201"} 1.0', server.metrics(token))
+    eventually(lambda: server.metrics(token).count("process_resident_memory_bytes{") == 2)
+
+
 def test_filing_at_once_beside_a_running_worker_loses_and_doubles_nothing(deployment):
     with deployment.up() as server:
         token = server.become_officer()
@@ -68,10 +107,12 @@ def test_filing_at_once_beside_a_running_worker_loses_and_doubles_nothing(deploy
 
 
 def test_with_redis_and_the_worker_down_reports_are_kept_and_the_work_is_done_later(hospital):
+    hospital.env.update(PSE_WEB_PROCESSES="2", PSE_FILINGS_AN_HOUR="2")
     with hospital.web() as server:
         token = server.become_officer()
         with socket.create_server(("127.0.0.1", hospital.redis_port)):  # a broker that never answers
             file_and_vote(server, token)
+            assert_limits_and_metrics_outlive_the_web_processes(server, token)
         assert votes_learned(server, token) == 0
         assert not hospital.is_healthy("beat")
 
@@ -89,15 +130,19 @@ def test_with_redis_and_the_worker_down_reports_are_kept_and_the_work_is_done_la
 def test_a_message_wakes_the_worker_without_beat(hospital):
     with hospital.service("redis"), hospital.web() as server, hospital.service("urgent-worker"):
         token = server.become_officer()
-        file_and_vote(server, token)
+        with slow_uploads(server, count=40):  # more than there are threads
+            file_and_vote(server, token)
         eventually(lambda: votes_learned(server, token) == 1)
 
 
 def test_an_acknowledged_report_survives_a_kill(embedded):
     with embedded.up() as server:
         code = server.api("reports/", body={"narrative": "Kept"})["code"]
+        pids = with_descendants(server.process.pid)
         server.process.kill()
+    eventually(lambda: not any(map(is_running, pids)))
     shutil.rmtree(embedded.folder / "index", ignore_errors=True)
+    embedded.env["PSE_WEB_PROCESSES"] = "1"  # as on Windows
     with embedded.up() as server:
         assert server.api("receipt/", body={"code": code})["report"]["narrative"] == "Kept"
     key_mode = (embedded.folder / "secret_key").stat().st_mode

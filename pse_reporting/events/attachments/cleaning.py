@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-import threading
+import time
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
@@ -10,8 +10,11 @@ from django.core.files import File
 
 from pse_reporting import limits
 from pse_reporting.events.attachments import redrawing
+from pse_reporting.shared_counts import counts
 
-_turns = threading.BoundedSemaphore(limits.CONVERSIONS_AT_ONCE)
+_SECONDS_BETWEEN_TRIES = 0.05
+# A turn ends by itself after this, in case its process was killed.
+_MOST_SECONDS_A_TURN = 2 * limits.CONVERSION_SECONDS
 
 
 def _not_attached(reason: str) -> str:
@@ -50,12 +53,23 @@ def clean_file(upload: File[bytes]) -> CleanFile:
 
 
 def redraw(data: bytes) -> CleanFile:
-    if not _turns.acquire(timeout=limits.CONVERSION_SECONDS):
-        raise BusyError
+    turn = _await_a_turn()
     try:
         return _convert(data)
     finally:
-        _turns.release()
+        counts.forget(turn)
+
+
+def _await_a_turn() -> str:
+    """All of a server's processes share the turns. Returns the name of the one taken."""
+    gives_up_at = time.monotonic() + limits.CONVERSION_SECONDS
+    while time.monotonic() < gives_up_at:
+        for number in range(limits.CONVERSIONS_AT_ONCE):
+            turn = f"conversion {number}"
+            if counts.add(turn, 1, _MOST_SECONDS_A_TURN) == 1:
+                return turn
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    raise BusyError
 
 
 def _convert(data: bytes) -> CleanFile:

@@ -30,17 +30,22 @@ _loading = threading.Lock()
 
 def embedder() -> Embedder | None:
     """The embedding model, or None if it is switched off or unavailable. Matching then uses words alone."""
+    return None if cache.get(_problem_key()) else load_embedder()
+
+
+def load_embedder() -> Embedder | None:
+    """Try now, even if it has just failed. Until a missing one is loaded, `embedder` does not wait for it."""
     name = settings.EMBEDDING_MODEL
     if name == NO_MODEL:
         return None
-    if cache.get(_problem_key()):
-        return None
     try:
         with _loading:
-            return _embedder_named(name)
+            loaded = _embedder_named(name)
     except ModelUnavailableError as error:
         cache.set(_problem_key(), str(error), _RETRY_SECONDS)
         return None
+    cache.delete(_problem_key())
+    return loaded
 
 
 @lru_cache(maxsize=1)
@@ -57,7 +62,7 @@ def fetch_model_if_missing() -> None:
     except ModelUnavailableError as error:
         cache.set(_problem_key(), str(error), _RETRY_SECONDS)
     else:
-        cache.delete(_problem_key())
+        load_embedder()
 
 
 def model_problem() -> str:

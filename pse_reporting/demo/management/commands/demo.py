@@ -13,7 +13,7 @@ from pse_reporting.demo.people import PASSWORD, PEOPLE
 from pse_reporting.matching.text.loaded_models import fetch_model_if_missing
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
-from pse_reporting.operations.serving import serve
+from pse_reporting.operations.serving.starting import serve
 
 
 class Command(PseCommand):

@@ -11,7 +11,7 @@ from pse_reporting.matching.text.loaded_models import NO_MODEL, fetch_model_if_m
 from pse_reporting.notices.links import Link, Page
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
-from pse_reporting.operations.serving import serve
+from pse_reporting.operations.serving.starting import serve
 
 _SECONDS_TO_WAIT_FOR_THE_MODEL = 3
 

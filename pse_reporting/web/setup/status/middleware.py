@@ -4,22 +4,11 @@ import time
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
-from prometheus_client import (
-    CollectorRegistry,
-    Histogram,
-    ProcessCollector,
-)
 
+from pse_reporting.operations.actions import count_request
 from pse_reporting.operations.queries import is_ready
 from pse_reporting.web.shared.middleware import Handler
 from pse_reporting.web.shared.routes import View, shown_by
-
-# What this process has counted since it started. The metrics page adds the installation's own figures.
-PROCESS_METRICS = CollectorRegistry()
-ProcessCollector(registry=PROCESS_METRICS)
-_REQUEST_SECONDS = Histogram(
-    "pse_request_seconds", "Time to answer", ["route", "status"], registry=PROCESS_METRICS
-)
 
 
 def probes(get_response: Handler) -> Handler:
@@ -37,7 +26,7 @@ def probes(get_response: Handler) -> Handler:
         seconds = time.perf_counter() - start
         route = request.resolver_match
         if route and _may_be_counted(route.func):
-            _REQUEST_SECONDS.labels(route.view_name, response.status_code).observe(seconds)
+            count_request(route.view_name, response.status_code, seconds)
         return response
 
     return middleware

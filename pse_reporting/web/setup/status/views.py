@@ -15,8 +15,7 @@ from prometheus_client import (
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, permissions_of, valid_token
 from pse_reporting.matching.text.queries import model_problem
-from pse_reporting.operations.queries import Status, status
-from pse_reporting.web.setup.status.middleware import PROCESS_METRICS
+from pse_reporting.operations.queries import Status, server_metrics, status
 from pse_reporting.web.shared.guards import needs
 
 _FAILED_ITEMS_LISTED = 20
@@ -43,7 +42,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
             status=HTTPStatus.UNAUTHORIZED,
             headers={"WWW-Authenticate": "Bearer"},
         )
-    text = generate_latest(PROCESS_METRICS) + generate_latest(_gauges_of(status()))
+    text = generate_latest(server_metrics()) + generate_latest(_gauges_of(status()))
     return HttpResponse(text, CONTENT_TYPE_LATEST)
 
 

@@ -1,0 +1,1 @@
+"""The web server: its sockets, its processes, and what they do between requests."""
