@@ -2,29 +2,27 @@
 
 import re
 
+import numpy as np
 from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Upper
 
 from narrative.dictionary import Dictionary
 from pse_reporting.accounts.permissions import Visitor
-from pse_reporting.events.listing import tagged_under
-from pse_reporting.events.models import REFERENCE_KEY, Lesson, Person, Report, without_spelling
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.listing import tags_under
+from pse_reporting.events.models import REFERENCE_KEY, Event, Lesson, Person, without_spelling
+from pse_reporting.events.sight.scope import Scope
+from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.events.words.found_ids import Ids, among, fetch_ids, ids_in
+from pse_reporting.events.words.index import events_with
+from pse_reporting.events.words.letter_case import containing
 from pse_reporting.limits import SEARCH_WORDS
+from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.search_words import other_ways_to_write
 
-_SEARCHED_REPORT_FIELDS = ("narrative", "immediate_action", "prevention", "patient_reference")
 _SEARCHED_LESSON_FIELDS = ("title", "what_happened", "what_helped", "terms__label")
-
-
-def containing(word: str, fields: tuple[str, ...]) -> Q:
-    """The rows that have the word in any of these fields."""
-    condition = Q()
-    for field in fields:
-        condition |= Q(**{f"{field}__icontains": word})
-    return condition
 
 
 def lessons_containing(lessons: QuerySet[Lesson], text: str) -> QuerySet[Lesson]:
@@ -57,13 +55,6 @@ def _any_whole(phrases: set[str]) -> str:
     return rf"(^|\W)({alternatives})s?(\W|$)"
 
 
-def _reports_containing(text: str) -> QuerySet[Report]:
-    reports = Report.objects.all()
-    for word in text.split()[:SEARCH_WORDS]:
-        reports = reports.filter(containing(word, _SEARCHED_REPORT_FIELDS))
-    return reports
-
-
 def _terms_named(text: str) -> list[Term]:
     terms = catalogue()
     return [terms.term(found.axis, found.term.code) for found in terms.lookup.named(text, terms.axes)]
@@ -71,9 +62,21 @@ def _terms_named(text: str) -> list[Term]:
 
 def saying(text: str, reader: Visitor) -> Q:
     """The events with this reference, these words or the term of this name. Linked reports are read too."""
-    says_it = Q(reference__iexact=text) | Q(pk__in=_reports_containing(text).values("event"))
+    return among(_ids_saying(text, scope_of(reader)))
+
+
+@remembered
+def _ids_saying(text: str, scope: Scope) -> Ids:
+    """A page counts, dates and lists what a search finds, but the search itself runs only once."""
+    with_reference = Event.objects.alias(key=Upper("reference")).filter(key=Upper(Value(text)))
     people = Person.objects.alias(key=REFERENCE_KEY).filter(key=without_spelling(Value(text))).exclude(key="")
-    says_it |= Q(pk__in=people.values("event"))
-    linked = visible_to(reader, uncounted=True).filter(duplicate_of__isnull=False)
-    a_linked_report_says_it = Q(pk__in=linked.filter(says_it).values("duplicate_of"))
-    return says_it | a_linked_report_says_it | tagged_under(_terms_named(text))
+    say_it = fetch_ids(
+        events_with(text.split()[:SEARCH_WORDS]),
+        ids_in(with_reference.values("pk")),
+        ids_in(people.values("event")),
+    )
+    # SQLite uses the index for a comparison, but not for "is not null".
+    linked = events_in(scope, uncounted=True).filter(among(say_it), duplicate_of__gt=0)
+    tags = tags_under(_terms_named(text))
+    stand_for_it = fetch_ids(ids_in(linked.values("duplicate_of")), ids_in(tags.values("event")))
+    return np.concatenate([say_it, stand_for_it])

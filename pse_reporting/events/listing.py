@@ -62,11 +62,15 @@ def newest_first(events: QuerySet[Event]) -> QuerySet[Event]:
 
 def tagged_under(terms: Iterable[Term], known: Catalogue | None = None) -> Q:
     """The events that have one of these terms, or a term under it."""
+    return Q(pk__in=tags_under(terms, known).values("event"))
+
+
+def tags_under(terms: Iterable[Term], known: Catalogue | None = None) -> QuerySet[Annotation]:
     known = known or catalogue()
     term_ids: list[int] = []
     for term in terms:
         term_ids.extend(known.descendant_ids(term))
-    return Q(pk__in=Annotation.objects.filter(removed_at=None, term__in=term_ids).values("event"))
+    return Annotation.objects.filter(removed_at=None, term__in=term_ids)
 
 
 def is_tagged() -> Exists:

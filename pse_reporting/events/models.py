@@ -214,6 +214,7 @@ class Event(Circumstances):
             models.Index(fields=["day", "id"]),
             models.Index(fields=["status", "-priority", "filed_on"]),
             models.Index(fields=["unit"], condition=models.Q(officers_only=True), name="kept_from_managers"),
+            models.Index(Upper("reference"), name="event_by_reference"),
         ]
 
     def __str__(self) -> str:

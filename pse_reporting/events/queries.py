@@ -4,7 +4,6 @@ from pse_reporting.events.attachments.opening import attachments_visible_to, rep
 from pse_reporting.events.attachments.storing import file_for_readers
 from pse_reporting.events.figures import NOT_BY_WORDS, is_coded, reader_of_figures
 from pse_reporting.events.filing import default_identity
-from pse_reporting.events.filtering import containing
 from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.events.lessons import check_lesson, editable_lessons, published_lessons, readable_lessons
@@ -51,6 +50,7 @@ from pse_reporting.events.visibility import (
     units_in_scope,
     visible_to,
 )
+from pse_reporting.events.words.letter_case import containing
 
 __all__ = [
     "NOT_BY_WORDS",

@@ -23,6 +23,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import BinaryField, DateField, Model
 
 from pse_reporting.audit.chain import witness_file
+from pse_reporting.events.words.index import drop_word_index
 from pse_reporting.jobs.models import Job
 from pse_reporting.operations.tables import Migration, replace_tables
 
@@ -127,6 +128,7 @@ def restore_backup(path: Path) -> int:
     models = _models_after(migrations)
     with archive, transaction.atomic():
         _require_no_own_data()  # someone may have added some meanwhile
+        drop_word_index()  # The migrations that follow a restore build it again.
         _empty_tables(list(manifest["tables"]))
         for model in models:
             table = model._meta.db_table

@@ -14,6 +14,7 @@ from ontology import starter_taxonomy
 from ontology.crosswalks import starter_crosswalks
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.words.index import build_word_index
 from pse_reporting.operations.backup import write_backup
 from pse_reporting.operations.tables import migrate
 from pse_reporting.reviews.duties.rules import add_starter_rules
@@ -64,6 +65,7 @@ def install(*, starter: bool | None = None) -> None:
         if not is_up_to_date():
             _back_up_before_upgrading()
             migrate()
+        build_word_index()  # An upgrade or a restore may have been stopped before it.
         with transaction.atomic():
             _, is_new = Installation.objects.get_or_create(pk=1)
             wants_starter = is_new if starter is None else starter

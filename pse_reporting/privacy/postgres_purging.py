@@ -5,8 +5,9 @@ A rewrite locks its table. So it is cancelled as soon as a page or an API call w
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -14,6 +15,7 @@ from django.db import OperationalError, connection, transaction
 from django.db.models import Model
 
 from pse_reporting.declare import fields_holding
+from pse_reporting.events.words import postgres_index
 from pse_reporting.jobs.leases import done
 from pse_reporting.jobs.models import Job
 from pse_reporting.privacy.belonging import PRIVATE, models_holding
@@ -22,6 +24,7 @@ _WORKER = "pse worker"
 _SECONDS_BETWEEN_CHECKS = 0.02
 _SECONDS_FOR_SNAPSHOTS = 2
 _SECONDS_FOR_A_LOCK = 2
+_SECONDS_FOR_OTHER_TRANSACTIONS = 60
 _INTERRUPTIONS = ("57014", "55P03", "40P01")  # cancelled, lock not available, deadlock
 
 # A standby that reports its snapshots belongs to no database.
@@ -57,16 +60,34 @@ def rewrite_tables(*, through: int) -> None:
     """Each table's progress is kept, so that one interruption does not undo the rest."""
     _outlast_snapshots()
     for model in models_holding(*PRIVATE):
-        job = f"purged {model._meta.db_table}"
-        if done(job) < through:
-            with _giving_way():
-                _rewrite(model._meta.db_table)
-                _renew_statistics(model)
-            Job.objects.update_or_create(name=job, defaults={"done": through})
+        _purge_once(model._meta.db_table, through, partial(_rewrite_model, model))
+    _purge_once(postgres_index.TABLE, through, _rewrite_word_index)
+    with _waiting_at_most(_SECONDS_FOR_OTHER_TRANSACTIONS):
+        postgres_index.put_back_trigrams()
     # The planner's statistics quote common values, and their old rows are kept like any others.
     _outlast_snapshots()
     with _giving_way():
         _rewrite("pg_statistic")
+
+
+def _purge_once(table: str, through: int, purge: Callable[[], None]) -> None:
+    job = f"purged {table}"
+    if done(job) < through:
+        with _giving_way():
+            purge()
+        Job.objects.update_or_create(name=job, defaults={"done": through})
+
+
+def _rewrite_model(model: type[Model]) -> None:
+    _rewrite(model._meta.db_table)
+    _renew_statistics(model)
+
+
+def _rewrite_word_index() -> None:
+    """A rewrite would build the trigrams again, and keep the table locked for all that time."""
+    postgres_index.build()
+    postgres_index.drop_trigrams()
+    _rewrite(postgres_index.TABLE)
 
 
 def _outlast_snapshots() -> None:
@@ -104,19 +125,28 @@ def _giving_way() -> Iterator[None]:
     watching = threading.Event()
     purge_pid = _value_of("SELECT pg_backend_pid()")
     watcher = threading.Thread(target=_cancel_for_others, args=(purge_pid, watching, finished), daemon=True)
-    _run(f"SET lock_timeout = '{_SECONDS_FOR_A_LOCK}s'")
-    watcher.start()
+    with _waiting_at_most(_SECONDS_FOR_A_LOCK):
+        watcher.start()
+        try:
+            if not watching.wait(_SECONDS_FOR_A_LOCK):
+                raise PostponedError
+            yield
+        finally:
+            finished.set()
+            watcher.join()
+
+
+@contextmanager
+def _waiting_at_most(seconds: int) -> Iterator[None]:
+    """A statement that waits longer for a lock, or is interrupted, postpones the purge."""
+    _run(f"SET lock_timeout = '{seconds}s'")
     try:
-        if not watching.wait(_SECONDS_FOR_A_LOCK):
-            raise PostponedError
         yield
     except OperationalError as error:
         if getattr(error.__cause__, "pgcode", None) in _INTERRUPTIONS:
             raise PostponedError from error
         raise
     finally:
-        finished.set()
-        watcher.join()
         _run("RESET lock_timeout")
 
 

@@ -76,6 +76,12 @@ def redact(server, event_id):
     assert "Removed for good" in server.post(path, **form)
 
 
+def word_index_has_part_of_the_name(database):
+    """Any three letters are somewhere in a large file by chance, so this reads only the index's pages."""
+    pages = database.execute("SELECT block FROM report_words_data").fetchall()
+    return any(b"yzx" in page for (page,) in pages)
+
+
 def test_on_sqlite_the_name_leaves_the_files_once_an_older_reader_has_finished(embedded):
     with embedded.up() as server:
         event_id = file_reports(server)
@@ -85,7 +91,10 @@ def test_on_sqlite_the_name_leaves_the_files_once_an_older_reader_has_finished(e
             redact(server, event_id)
             assert server.api("reports/", body={"narrative": "Filed meanwhile"})["code"]
             assert files_with(NAME, embedded.folder)
-        eventually(lambda: not files_with(NAME, embedded.folder))
+            assert word_index_has_part_of_the_name(backup)
+            backup.execute("COMMIT")
+            eventually(lambda: not files_with(NAME, embedded.folder))
+            assert not word_index_has_part_of_the_name(backup)
 
 
 def test_on_postgres_the_name_leaves_the_files_without_holding_up_a_reader_or_a_reporter(
@@ -108,7 +117,8 @@ def test_on_postgres_the_name_leaves_the_files_without_holding_up_a_reader_or_a_
 
     def files_with_the_name():
         database.run("CHECKPOINT")
-        return files_with(NAME, hospital.folder, Path(postgres_socket) / "data" / "base")
+        folders = (hospital.folder, Path(postgres_socket) / "data" / "base")
+        return files_with(NAME, *folders) + files_with(NAME.upper(), *folders)  # as the word index has it
 
     with hospital.up() as server:
         event_id = file_reports(server)
@@ -131,3 +141,4 @@ def test_on_postgres_the_name_leaves_the_files_without_holding_up_a_reader_or_a_
 
         eventually(is_purged)
         assert not files_with_the_name()
+        assert database.run("SELECT 1 FROM pg_indexes WHERE indexname = 'report_trigrams'")

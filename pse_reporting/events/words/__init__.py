@@ -1,0 +1,1 @@
+"""Finding the reports that have some words, with the database's own text index."""
