@@ -101,9 +101,8 @@ def drop_trigrams() -> None:
 def put_back_trigrams() -> None:
     """It can take minutes, so it lets reports be filed and searched meanwhile."""
     if _schema_of_pg_trgm() and not _has_rows(_HAS_TRIGRAMS):
-        _run(
-            "DROP INDEX CONCURRENTLY IF EXISTS report_trigrams"
-        )  # An interrupted build leaves a useless one.
+        # A build that was interrupted leaves an index that cannot be used.
+        _run("DROP INDEX CONCURRENTLY IF EXISTS report_trigrams")
         _run(f"CREATE INDEX CONCURRENTLY {_definition_of_trigrams()}")
 
 

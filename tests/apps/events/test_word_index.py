@@ -15,13 +15,13 @@ from pse_reporting.remembering import remembering
 TEXTS = [
     {"narrative": "Given IV heparin, 50% too fast", "immediate_action": "Stopped the pump"},
     {"narrative": 'She said "no" in the café', "prevention": "Ask_first\\later"},
-    {"narrative": "ПАЦИЕНТ упал у окна, ΟΔΟΣ", "patient_reference": "Q7"},
+    {"narrative": "ПАЦИЕНТ упал дважды, ΟΔΟΣ", "patient_reference": "Q7"},
     {"narrative": "患者が転倒した NOT (near) a bed*"},
 ]
 SEARCHES = [
     *["HEPAR", "pump heparin", "iv", "q7", "q", "iv q", "% heparin", "zq", "zq heparin", "faststopped"],
     *["50%", "5%t", "k_f", "a_k", "t\\l", '"no"', '"n', "CAFÉ", "É", "FÉ", "cafe"],
-    *["пациент", "УП", "У", "οδος", "転倒", "患者が", "NOT", "(near)", "bed*", "be*", "-"],
+    *["пациент", "УП", "Ж", "οδος", "転倒", "患者が", "NOT", "(near)", "bed*", "be*", "-"],
 ]
 only_on_sqlite = pytest.mark.skipif("connection.vendor != 'sqlite'", reason="PostgreSQL has no FTS5")
 
