@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce, Replace, Upper
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.fields import OrderedDictField
+from pse_reporting.events.indexes import by_day, where_set
 from pse_reporting.events.routes import models as routes  # noqa: F401
 from pse_reporting.events.scales.in_use import harm_name, likelihood_name, scales, severity_name
 from pse_reporting.jobs.weeks import this_week
@@ -160,7 +161,9 @@ class Event(Circumstances):
         models.CharField("subject", max_length=SUBJECT_LENGTH, blank=True, default="")
     )
     # `unit` is where it was found. It arose there too, unless one of these says otherwise.
-    arose_on = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True, related_name="+")
+    arose_on = models.ForeignKey(
+        Unit, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
     arose_outside = models.BooleanField("arose in another organisation", default=False)
     organisation = declare.personal(models.CharField(max_length=NAME_LENGTH, blank=True))  # if it is known
     harm_graded_by = models.CharField(max_length=20, choices=Source, blank=True)
@@ -202,6 +205,7 @@ class Event(Circumstances):
         blank=True,
         related_name="duplicates",
         verbose_name="another report of",
+        db_index=False,
     )
     set_aside = declare.personal(models.CharField("set aside because", max_length=500, blank=True))
     legal_hold = declare.personal(models.CharField(max_length=500, blank=True))  # the reason
@@ -211,7 +215,12 @@ class Event(Circumstances):
 
     class Meta:
         indexes = [
-            models.Index(fields=["day", "id"]),
+            by_day(models.F("day"), "id", name="event_by_day"),
+            by_day(
+                Coalesce("filed_on", "occurred_on"), "filed_on", "occurred_on", name="event_by_day_reported"
+            ),
+            where_set("duplicate_of"),
+            where_set("arose_on"),
             models.Index(fields=["status", "-priority", "filed_on"]),
             models.Index(fields=["unit"], condition=models.Q(officers_only=True), name="kept_from_managers"),
             models.Index(Upper("reference"), name="event_by_reference"),
@@ -551,8 +560,8 @@ class FinishedVisit(models.Model):
 class Annotation(models.Model):
     """A term on an event. Removing one only marks it, so the reporter's own stay on record."""
 
-    event = models.ForeignKey(Event, models.CASCADE, related_name="annotations")
-    term = models.ForeignKey(Term, models.PROTECT)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="annotations", db_index=False)
+    term = models.ForeignKey(Term, models.PROTECT, db_index=False)
     source = models.CharField(max_length=20, choices=Source)
     added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     added_at = models.DateTimeField(null=True)
@@ -561,6 +570,10 @@ class Annotation(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [
+            models.Index(fields=["event", "removed_at", "term", "source"], name="tag_by_event"),
+            models.Index(fields=["term", "removed_at", "event"], name="tag_by_term"),
+        ]
 
 
 class Change(models.Model):
