@@ -44,14 +44,18 @@ class DateInput(forms.DateInput):
 
 def units_by_site(units: Iterable[Unit]) -> list[tuple[str, list[tuple[int, str]]]]:
     """The units as choices, in a group for each site."""
+    return _by_site((unit.site.name, unit.pk, unit.name) for unit in units)
+
+
+def _by_site(units: Iterable[tuple[str, int, str]]) -> list[tuple[str, list[tuple[int, str]]]]:
     groups: dict[str, list[tuple[int, str]]] = {}
-    for unit in units:
-        groups.setdefault(unit.site.name, []).append((unit.pk, unit.name))
+    for site_name, unit_id, name in units:
+        groups.setdefault(site_name, []).append((unit_id, name))
     return list(groups.items())
 
 
 def offer_units(field: Any, units: Any, blank: str | None = None) -> None:
     """Have a field list these units. `blank` is the label for choosing none."""
     choices: list[Any] = [("", blank)] if blank else []
-    choices += units_by_site(units.select_related("site"))
+    choices += _by_site(units.values_list("site__name", "pk", "name"))
     field.widget.choices = choices
