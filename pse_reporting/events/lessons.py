@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.models import Lesson
-from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.events.visibility import is_among, overseen_by, scope_of
 from pse_reporting.limits import LINK_LENGTH, LINKS_A_LESSON
 
 LESSONS = "lessons"  # The name of the counter of changes to them.
@@ -35,7 +35,7 @@ def editable_lessons(visitor: Visitor) -> QuerySet[Lesson]:
     if not scope_of(visitor).is_officer:
         return Lesson.objects.none()
     about = Lesson.events.through.objects
-    theirs = about.filter(event__in=overseen_by(visitor, uncounted=True))
+    theirs = about.filter(is_among(overseen_by(visitor, uncounted=True)))
     return Lesson.objects.filter(Q(pk__in=theirs.values("lesson")) | ~Q(pk__in=about.values("lesson")))
 
 

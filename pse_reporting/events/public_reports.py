@@ -14,7 +14,7 @@ from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.filing import KeyUsedError, file_report
 from pse_reporting.events.models import Contact, Identity, Relationship, Report
 from pse_reporting.events.reporters.receipts import Receipt
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.visibility import is_among, overseen_by
 
 _FEWEST_DIGITS_OF_A_PHONE_NUMBER = 5
 _WHAT_TO_GIVE: dict[str, str] = {
@@ -81,7 +81,7 @@ def _as_given(contact: Contact | None) -> tuple[str, ...]:
 
 def contacts_known_to(visitor: Visitor) -> QuerySet[Contact]:
     """Every read of contact details starts here. Passing an event on to the ward never shows them."""
-    contacts = Contact.objects.filter(report__event__in=overseen_by(visitor, uncounted=True))
+    contacts = Contact.objects.filter(is_among(overseen_by(visitor, uncounted=True), "report__event"))
     return contacts.select_related("report__event__unit", "answered_by")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Operator, Visitor
@@ -53,6 +53,14 @@ def events_in(scope: Scope, *, uncounted: bool = False, good_care: bool = False)
         return events
     standing = events.filter(duplicate_of=None, set_aside="")
     return standing if good_care else standing.exclude(kind=Kind.GOOD_CARE)
+
+
+def is_among(events: QuerySet[Event], path: str = "event") -> Q:
+    """A condition on other rows: that the event at their `path` is one of these.
+
+    It looks up each row's event. For `event__in=events`, SQLite would first list the whole archive.
+    """
+    return Q(Exists(events.filter(pk=OuterRef(path))))
 
 
 def kept_from_managers() -> QuerySet[Event]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.reviews.corrective_actions.owed import overdue_to_do
@@ -44,10 +43,11 @@ def needs_of(user: User) -> Needs:
         new=Count("pk", filter=Q(status=Status.NEW)),
         new_and_overdue=Count("pk", filter=Q(status=Status.NEW, pk__in=overdue.values("event"))),
     )
+    with_subjects = inbox.select_related("unit").prefetch_related("reports", "annotations")
     return Needs(
         unacknowledged=visible_to(user).filter(Needing(Need.ACKNOWLEDGING).condition()).count(),
         overdue_duties=keys_of_duties(user, due_before=day).count(),
         overdue_actions=actions_visible_to(user).filter(overdue_to_do(day)).count(),
-        first_in_the_inbox=list(with_details(inbox)[:_EVENTS_SHOWN]),
+        first_in_the_inbox=list(with_subjects[:_EVENTS_SHOWN]),
         **counts,
     )

@@ -1,15 +1,15 @@
 """What has been reported most of late, for someone who is not shown the clusters."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from django.db.models import Count
+from django.db.models import FilteredRelation, Q
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import User, today
-from pse_reporting.events.models import Annotation
 from pse_reporting.events.selection import Selection
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
 _FOUR_WEEKS = timedelta(weeks=4)
@@ -28,32 +28,44 @@ class RecentTerm:
 def commonest_of_late(user: User) -> list[RecentTerm]:
     """The commonest things to go wrong in the last four weeks."""
     day = today()
+    terms = catalogue()
     recent = Selection(since=day - _FOUR_WEEKS + _ONE_DAY, until=day)
     before = Selection(since=day - 2 * _FOUR_WEEKS + _ONE_DAY, until=day - _FOUR_WEEKS)
-    terms = _commonest_terms(user, recent)
-    if not terms:
+    recent_ids = _event_ids_by_subject(user, recent, terms)
+    if not recent_ids:
         return []
 
-    columns = {}
-    for term in terms:
-        columns[f"recent_{term.pk}"] = Count("pk", filter=replace(recent, terms=(term,)).condition(user))
-        columns[f"before_{term.pk}"] = Count("pk", filter=replace(before, terms=(term,)).condition(user))
-    counts = recent.between(before.since, day).events_for(user).aggregate(**columns)
+    earlier_ids = _event_ids_by_subject(user, before, terms)
+    commonest = sorted(recent_ids, key=lambda term_id: (-len(recent_ids[term_id]), term_id))[:_TERMS_SHOWN]
     found = [
         RecentTerm(
-            term, replace(recent, terms=(term,)), counts[f"recent_{term.pk}"], counts[f"before_{term.pk}"]
+            term=term,
+            selection=replace(recent, terms=(term,)),
+            count=_count_under(term, recent_ids, terms),
+            count_before=_count_under(term, earlier_ids, terms),
         )
-        for term in terms
+        for term in dict.fromkeys(map(terms.current, commonest))
     ]
     return sorted(found, key=lambda each: each.count, reverse=True)
 
 
-def _commonest_terms(user: User, selection: Selection) -> list[Term]:
-    terms = catalogue()
-    tags = Annotation.objects.filter(
-        event__in=selection.events_for(user),
-        removed_at=None,
-        term__axis__in=terms.axes_of_kind(AxisKind.SUBJECT),
-    )
-    counted = tags.values("term").annotate(events=Count("event")).order_by("-events", "term")
-    return list(dict.fromkeys(terms.current(row["term"]) for row in counted[:_TERMS_SHOWN]))
+def _event_ids_by_subject(user: User, selection: Selection, terms: Catalogue) -> dict[int, set[int]]:
+    """By the id of each term for what went wrong, the events that are tagged with that very term."""
+    # In an outer join the database must start from these few events, and not from all of a term's tags.
+    tags = FilteredRelation("annotations", condition=Q(annotations__removed_at=None))
+    rows = selection.events_for(user).alias(tag=tags).values_list("tag__term", "pk")
+    by_term = defaultdict(set)
+    for term_id, event_id in rows:
+        by_term[term_id].add(event_id)
+    return {
+        term_id: event_ids
+        for term_id, event_ids in by_term.items()
+        if term_id and terms.terms[term_id].axis.kind == AxisKind.SUBJECT
+    }
+
+
+def _count_under(term: Term, event_ids_by_term: dict[int, set[int]], terms: Catalogue) -> int:
+    event_ids: set[int] = set()
+    for term_id in terms.descendant_ids(term):
+        event_ids.update(event_ids_by_term.get(term_id, ()))
+    return len(event_ids)

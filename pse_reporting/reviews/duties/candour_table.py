@@ -7,7 +7,7 @@ from django.db.models import Q
 from ontology.tables import Writable, write_table
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.audit import log as audit
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.visibility import is_among, visible_to
 from pse_reporting.reviews.duties.owed import stages_visible_to
 from pse_reporting.reviews.models import CandourStage
 
@@ -30,7 +30,7 @@ _COLUMNS: dict[str, Callable[[CandourStage], object]] = {
 def write_candour(out: Writable, user: User) -> None:
     """As CSV, owed and settled alike. It has no letters, since only officers read those."""
     audit.record(user, "candour.exported", Installation.current())
-    is_owed_or_settled = Q(event__in=visible_to(user)) | ~Q(outcome="")
+    is_owed_or_settled = is_among(visible_to(user)) | ~Q(outcome="")
     stages = stages_visible_to(user).filter(is_owed_or_settled).select_related("event__unit", "recorded_by")
     in_order = stages.order_by("event", "patient_number", "pk")
     rows = ([str(get(stage) or "") for get in _COLUMNS.values()] for stage in in_order.iterator())

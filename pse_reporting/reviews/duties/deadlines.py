@@ -11,7 +11,7 @@ from pse_reporting.events.harm import harm_to_act_on, is_worse
 from pse_reporting.events.models import Event
 from pse_reporting.events.people.patients import harm_to_patients
 from pse_reporting.events.tag_lists import terms_covering
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.visibility import is_among, visible_to
 from pse_reporting.reviews.models import DUTY_KINDS, Deadline, DeadlineRule, OutsideReport
 from pse_reporting.taxonomy.catalogue import catalogue
 
@@ -115,7 +115,7 @@ def deadlines_of(event: Event) -> QuerySet[Deadline]:
 
 def owed_deadlines(actor: Actor) -> QuerySet[Deadline]:
     """Closed events can owe them too. A linked or set-aside report owes none, but keeps their dates."""
-    owed = Deadline.objects.filter(done_on=None, event__in=visible_to(actor))
+    owed = Deadline.objects.filter(is_among(visible_to(actor)), done_on=None)
     return owed.select_related("rule", "event__unit")
 
 

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet, Value
 
 from pse_reporting.accounts.permissions import OPERATOR, Actor
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.visibility import is_among, visible_to
 from pse_reporting.reviews.duties.deadlines import owed_duties, working_days_after
 from pse_reporting.reviews.models import CandourStage, Deadline
 
@@ -30,12 +30,12 @@ class Duty:
 
 
 def stages_visible_to(actor: Actor) -> QuerySet[CandourStage]:
-    return CandourStage.objects.filter(event__in=visible_to(actor, uncounted=True))
+    return CandourStage.objects.filter(is_among(visible_to(actor, uncounted=True)))
 
 
 def owed_stages(actor: Actor) -> QuerySet[CandourStage]:
     """Closed events can owe them too. A linked or set-aside report owes none."""
-    return CandourStage.objects.filter(outcome="", event__in=visible_to(actor))
+    return CandourStage.objects.filter(is_among(visible_to(actor)), outcome="")
 
 
 def owing_a_duty(actor: Actor) -> Q:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.visibility import is_among, overseen_by
 from pse_reporting.reviews.models import Deadline, DeadlineRule, OutsideReport
 
 REPORT_TO = "Report to "  # A body that an officer names gets a rule whose name starts so.
@@ -15,8 +15,8 @@ REPORT_TO = "Report to "  # A body that an officer names gets a rule whose name 
 def outside_deadlines(officer: User) -> QuerySet[Deadline]:
     """Those that have gone, and those that are owed. A linked or set-aside report owes none."""
     deadlines = Deadline.objects.filter(rule__kind=DeadlineRule.Kind.OUTSIDE)
-    sent = deadlines.filter(event__in=overseen_by(officer, uncounted=True)).exclude(done_on=None)
-    of_counted_events = deadlines.filter(event__in=overseen_by(officer))
+    sent = deadlines.filter(is_among(overseen_by(officer, uncounted=True))).exclude(done_on=None)
+    of_counted_events = deadlines.filter(is_among(overseen_by(officer)))
     return (sent | of_counted_events).select_related("rule", "outside_report", "event__unit__site")
 
 

@@ -12,6 +12,7 @@ from pse_reporting.accounts.actions import ThrottledError, spend_hint
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.matching.search.queries import matching_lessons
 from pse_reporting.matching.text.queries import case_of_text, giveaways_in, suggest, worth_offering
+from pse_reporting.remembering import remembering
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.report.identity import would_be_anonymous
 from pse_reporting.web.shared.picker import TermPicker
@@ -29,6 +30,7 @@ def hints(request: HttpRequest) -> HttpResponse:
     return render(request, "report/hints.html", context)
 
 
+@remembering()
 def hints_for(request: HttpRequest, narrative: str, term_ids: Sequence[int]) -> dict[str, Any]:
     narrative = narrative[:TEXT_LENGTH]
     term_ids = term_ids[:TERMS_AN_EVENT]
