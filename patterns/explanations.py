@@ -185,7 +185,9 @@ def candidates(scores: TermScores, specificity: Floats) -> Mask:
     return is_specific & (scores.r >= _LEAST_R) & (scores.exclusion >= _LEAST_EXCLUSION)
 
 
-def step_down(holds: csr_array, group: Mask, specificity: Floats) -> Explanation:
+def step_down(
+    holds: csr_array, group: Mask, specificity: Floats, scores: TermScores | None = None
+) -> Explanation:
     """Describe a group by Klarigi's search.
 
     It lowers the cut-off on r, then that on specificity, and last the share of the members to be covered.
@@ -194,29 +196,32 @@ def step_down(holds: csr_array, group: Mask, specificity: Floats) -> Explanation
         holds: The terms of each entity.
         group: Which entities are members.
         specificity: Each term's, from 0 to 1.
+        scores: What `score_terms` gives, if the caller has it already.
 
     Returns:
         The first set of terms that covers enough, each as a clause. It is never marked as significant.
     """
-    scores = score_terms(holds, group)
+    scores = scores or score_terms(holds, group)
     is_candidate = candidates(scores, specificity)
     term_sets = []
     for least_specificity in _SPECIFICITY_CUT_OFFS:
         for least_r in _R_CUT_OFFS:
             passes = is_candidate & (scores.r >= least_r) & (specificity >= least_specificity)
-            term_sets.append(np.flatnonzero(passes))
+            term_sets.append(tuple(np.flatnonzero(passes).tolist()))
 
     members_terms = holds[group]
     group_size = max(int(group.sum()), 1)
-    steps_covered = []
-    for terms in term_sets:
-        members_covered = np.count_nonzero(members_terms[:, terms].sum(axis=1))
-        steps_covered.append(_STEPS * members_covered // group_size)
-    chosen = term_sets[steps_covered.index(max(steps_covered))]
-    return Explanation.of([(int(term),) for term in chosen], holds, group)
+    steps_covered = {}
+    for terms in dict.fromkeys(term_sets):
+        members_covered = np.count_nonzero(members_terms[:, list(terms)].sum(axis=1))
+        steps_covered[terms] = _STEPS * members_covered // group_size
+    chosen = max(steps_covered, key=lambda terms: steps_covered[terms])
+    return Explanation.of([(term,) for term in chosen], holds, group)
 
 
-def explain(holds: csr_array, group: Mask, ancestors: csr_array, specificity: Floats) -> Explanation:
+def explain(
+    holds: csr_array, group: Mask, ancestors: csr_array, specificity: Floats, scores: TermScores | None = None
+) -> Explanation:
     """Describe a group by a few terms, or pairs of terms, chosen one by one for their F1.
 
     Each must be enriched among the entities that nothing explains yet, with Bonferroni's correction for all
@@ -227,12 +232,13 @@ def explain(holds: csr_array, group: Mask, ancestors: csr_array, specificity: Fl
         group: Which entities are members.
         ancestors: A row for each term, set in its own column and in those of the terms above it.
         specificity: Each term's, from 0 to 1. It breaks ties.
+        scores: What `score_terms` gives, if the caller has it already.
 
     Returns:
         The significant clauses or, where there are none, the one term that fits best, marked as not
         significant. It has no clauses if no term is any commoner in the group.
     """
-    scores = score_terms(holds, group)
+    scores = scores or score_terms(holds, group)
     terms = _promising_terms(scores, specificity)
     if len(terms) == 0:
         return Explanation.of([], holds, group)

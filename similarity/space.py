@@ -119,18 +119,27 @@ class TermSpace:
         starts = starts_of(lineages).copy()
         self.ancestors = csr_array((np.ones(len(members)), members, starts), (self.size, self.size))
         self.descendants = self.ancestors.T.tocsr()
+        self._is_ancestor = self.ancestors.astype(bool)
 
-    def counts_under(self, cases: TermRows, rows: Integers, least_confidence: float = 1) -> csr_array:
+    def counts_under(
+        self, cases: TermRows, rows: Integers, least_confidence: float = 1, only: Mask | None = None
+    ) -> csr_array:
         """Return whether each of these `rows` of `cases` has each term, itself or by a descendant.
 
         The result is sparse and boolean, shape (rows, size). A term counts from `least_confidence`,
-        which runs from 0 to 1, so by default only confirmed terms do.
+        which runs from 0 to 1, so by default only confirmed terms do. With `only`, shape (size,), the
+        columns of the other terms are left empty, which is quicker.
         """
-        entries, owners = entries_of(cases.starts, rows)
+        ancestors = self._is_ancestor
+        if only is not None:
+            ancestors = csr_array(ancestors.multiply(only))
+            ancestors.eliminate_zeros()
+        entries, _ = entries_of(cases.starts, rows)
         is_sure = cases.confidences[entries] >= least_confidence * CONFIRMED
-        cells = (owners[is_sure], cases.terms[entries[is_sure]])
-        tagged = csr_array((np.ones(is_sure.sum(), np.float32), cells), (len(rows), self.size))
-        return csr_array(tagged @ self.ancestors > 0)
+        starts = np.append(0, np.cumsum(cases.starts[rows + 1] - cases.starts[rows]))
+        tagged = csr_array((is_sure, cases.terms[entries], starts), (len(rows), self.size))
+        tagged.eliminate_zeros()
+        return csr_array(tagged @ ancestors)
 
     def rows(self, cases: Iterable[Confidences]) -> TermRows:
         """Take each case's confidences, by axis name and term code, and return them as rows of numbers."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import MINYEAR, date, timedelta
 
-from dateutil.relativedelta import relativedelta
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
@@ -17,7 +16,8 @@ _MONTHS_A_YEAR = 12
 
 def months_on(day: date, months: int) -> date:
     """The first day of the month that is so many months later."""
-    return day.replace(day=1) + relativedelta(months=months)
+    years, month = divmod(day.month - 1 + months, _MONTHS_A_YEAR)
+    return date(day.year + years, month + 1, 1)
 
 
 def end_of_month(day: date) -> date:

@@ -1,10 +1,7 @@
 """The facts of the committee pack, read in a number of queries that does not grow with the archive."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import MINYEAR, date, timedelta
-
-from django.db.models import Count, Q
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, require
@@ -25,12 +22,13 @@ from pse_reporting.insights.briefings.workload import Duty, duties_due, open_rev
 from pse_reporting.insights.clusters.seen_clusters import SeenCluster
 from pse_reporting.insights.periods import Period, months_on
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
-from pse_reporting.insights.trends.control_limits import Charting, Trend
-from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, wait_trend
-from pse_reporting.insights.trends.tallies import chart_counts
+from pse_reporting.insights.trends.control_limits import Trend
+from pse_reporting.insights.trends.event_table import EventTable
+from pse_reporting.insights.trends.series import WAIT_FOR_CLOSING, count_trend, wait_trend
+from pse_reporting.limits import EVENTS_A_BRIEFING
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import Review
-from pse_reporting.reviews.serious_events.tracker import Row, tracker
+from pse_reporting.reviews.serious_events.tracker import PressingRows, most_pressing
 
 LONG_OPEN = timedelta(days=30)
 _SERIOUS_HARM = Selection(least_harm=Harm.MODERATE, placed_by=PlacedBy.AROSE)
@@ -45,7 +43,7 @@ class BoardPack:
     reader: User
     period: Period
     place: Place
-    tracker: list[Row]
+    tracker: PressingRows
     # The events that happened in the period, and those of them that did serious harm.
     happened: Counted
     harmful: Counted
@@ -80,8 +78,8 @@ class BoardPack:
 
     @property
     def clusters(self) -> list[SeenCluster]:
-        """Each explains itself with queries of its own."""
-        return [SeenCluster(self.reader, rise.cluster) for rise in self.rises]
+        """They explain themselves, which takes more queries."""
+        return SeenCluster.each_of(self.reader, [rise.cluster for rise in self.rises])
 
 
 def board_period(officer: User, since: date | None, until: date | None) -> Period:
@@ -98,9 +96,10 @@ def board_pack(reader: User, period: Period, place: Place = EVERYWHERE) -> Board
     """The trends reach back two years, for comparison. The work in hand stands as it does today."""
     require(reader, Permission.READ_BOARD_PACK)
     events = place.limit(Selection()).events_for(reader)
-    by_day, serious_by_day = _count_by_day(reader, place)
-    two_years = Period.not_before(min(by_day, default=None), until=period.until)
+    serious = place.limit(_SERIOUS_HARM).events_for(reader)
+    two_years = Period.of(events | serious, until=period.until)
     charted = Period(min(two_years.since, period.since), two_years.until)
+    table = EventTable.of(charted.within(events))
     selections = [
         Selection().between(period.since, period.until),
         _SERIOUS_HARM.between(period.since, period.until),
@@ -129,31 +128,19 @@ def board_pack(reader: User, period: Period, place: Place = EVERYWHERE) -> Board
         open_reviews=open_reviews(reader, place),
         duties=duties_due(events, period),
         charted=charted,
-        trend=_trend(by_day, charted),
-        serious_trend=_trend(serious_by_day, charted),
-        closing=wait_trend(events, WAIT_FOR_CLOSING, charted),
+        trend=count_trend(table, charted),
+        serious_trend=count_trend(EventTable.of(charted.within(serious)), charted),
+        closing=wait_trend(table, WAIT_FOR_CLOSING, charted),
         rates=rates(reader, place, period, charted),
-        breakdown=breakdown(happened.events),
+        breakdown=breakdown(table.within(period)),
         rises=rises,
         actions=pack_actions(reader, place, events, period, charted),
     )
 
 
-def _tracker(reader: User, place: Place) -> list[Row]:
+def _tracker(reader: User, place: Place) -> PressingRows:
     """An officer's has only her own events, even if she is an executive for others."""
-    rows = [row for row in tracker(reader, unit_ids=place.unit_ids) if row.event_id]
-    return [row.without_details() for row in rows] if reader.is_only_counting else rows
-
-
-def _count_by_day(reader: User, place: Place) -> tuple[Counter[date], Counter[date]]:
-    """All the events, and those of serious harm, in one query."""
-    everything = Q(pk__in=place.limit(Selection()).events_for(reader))
-    serious = Q(pk__in=place.limit(_SERIOUS_HARM).events_for(reader))
-    days = Event.objects.filter(everything | serious).exclude(day=None).order_by().values_list("day")
-    rows = list(days.annotate(found=Count("pk", filter=everything), serious=Count("pk", filter=serious)))
-    return Counter({day: found for day, found, _ in rows}), Counter({day: count for day, _, count in rows})
-
-
-def _trend(by_day: Counter[date], period: Period) -> Trend:
-    within = Counter({day: count for day, count in by_day.items() if period.since <= day <= period.until})
-    return chart_counts(within, period, Charting(), today())
+    pressing = most_pressing(reader, place.unit_ids, EVENTS_A_BRIEFING)
+    if reader.is_only_counting:
+        return replace(pressing, rows=[row.without_details() for row in pressing.rows])
+    return pressing

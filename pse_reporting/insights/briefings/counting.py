@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.listing import newest_first, with_details
@@ -26,12 +26,13 @@ class Counted:
 
     @classmethod
     def each_of(cls, selections: Sequence[Selection], reader: User) -> list[Self]:
-        """In one query."""
+        """In one pass over the events. The selections must all choose from the same archive."""
         found = [selection.events_for(reader) for selection in selections]
         counts = {
-            f"count_{place}": Count("pk", filter=Q(pk__in=events)) for place, events in enumerate(found)
+            f"count_{place}": Count("pk", filter=selection.condition(reader))
+            for place, selection in enumerate(selections)
         }
-        totals = Event.objects.aggregate(**counts).values()
+        totals = selections[0].archive_for(reader).aggregate(**counts).values()
         return [cls(*each) for each in zip(selections, found, totals, strict=True)]
 
     @property

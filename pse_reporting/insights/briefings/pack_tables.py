@@ -32,7 +32,12 @@ def sentence_of(selection: Selection) -> str:
 
 
 def tracker_table(pack: BoardPack) -> Table:
-    newest_first = pack.tracker[::-1]
+    newest_first = pack.tracker.rows[::-1]
+    note = "Those with overdue work come first, and then the newest."
+    if pack.tracker.total > len(newest_first):
+        note += (
+            f" Only {len(newest_first)} of the {pack.tracker.total:,} are listed here."
+        )
     entries = [
         Entry(
             name=row.reference,
@@ -48,7 +53,7 @@ def tracker_table(pack: BoardPack) -> Table:
     return Table(
         key="tracker",
         title="Serious events still being followed",
-        note="Those with overdue work come first, and then the newest.",
+        note=note,
         columns=["Event", *PART_NAMES],
         entries=entries,
         if_empty="The work on every serious event is finished.",
@@ -103,7 +108,7 @@ def _subjects(pack: BoardPack) -> Table:
 
 def _serious_events(pack: BoardPack) -> Table:
     counted = pack.for_the_board
-    tracked = {row.reference for row in pack.tracker}
+    tracked = {row.reference for row in pack.tracker.rows}
     left_off = f" Only the worst {EVENTS_A_BRIEFING} are listed." if counted.left_off else ""
     return Table(
         key="serious-events",

@@ -8,7 +8,7 @@ from django.db.models import F, FilteredRelation, Q, QuerySet
 from ontology import AxisKind
 from patterns.clusters import FEWEST_EVENTS
 from pse_reporting.events.models import Event
-from pse_reporting.insights.clusters.sight import ROLES_IN_THE_RISE
+from pse_reporting.insights.clusters.sight import ROLES_IN_THE_RISE, members_among
 from pse_reporting.insights.models import Cluster, Member
 from pse_reporting.insights.periods import Period
 from pse_reporting.taxonomy.catalogue import catalogue
@@ -27,9 +27,8 @@ class Rise:
 
 def rises_among(events: QuerySet[Event], period: Period) -> list[Rise]:
     """The clusters that grew in the period, where these events alone are enough to make one. One query."""
-    members = Member.objects.filter(
+    members = members_among(events).filter(
         role__in=ROLES_IN_THE_RISE,
-        event__in=events,
         cluster__found_on__lte=period.until,
         cluster__growing_on__gte=period.since,
     )

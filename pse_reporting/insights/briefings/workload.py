@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.events.models import Event
@@ -38,7 +38,9 @@ def open_reviews(reader: User, place: Place) -> list[Review]:
 def duties_due(events: QuerySet[Event], period: Period) -> list[Duty]:
     """Candour, disclosures and outside reports. One that is due today and not yet done is not counted."""
     is_done = Q(done_on__isnull=False)
-    theirs = Q(event__in=events) | (Q(event__duplicate_of__in=events) & is_done)
+    is_own = Exists(events.filter(pk=OuterRef("event")))
+    is_of_a_linked_report = Exists(events.filter(pk=OuterRef("event__duplicate_of")))
+    theirs = Q(is_own) | (Q(is_of_a_linked_report) & is_done)
     counted = theirs & Q(due_on__range=(period.since, period.until)) & (is_done | Q(due_on__lt=today()))
     counts = {
         "on_time": Count("pk", filter=Q(done_on__lte=F("due_on"))),

@@ -14,8 +14,8 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.clusters.keeping import keep_cluster
 from pse_reporting.insights.clusters.sight import JUDGED_ROLES
+from pse_reporting.insights.columns import ids_of
 from pse_reporting.insights.models import Member
-from pse_reporting.insights.term_matrix import ids_of
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.search.index import Index, current_index
 from similarity.space import Integers
@@ -70,9 +70,9 @@ def _events_to_search(day: date) -> _EventsToSearch:
     filed = events.filter(batch=None)
     months_of_own_history = filed.filter(day__lt=window_start).dates("day", "month").count()
     if months_of_own_history > FEWEST_WINDOWS:
-        return _EventsToSearch(ids_of(filed), imported_ids=[])
+        return _EventsToSearch(ids_of(filed).tolist(), imported_ids=[])
     imported_history = events.exclude(batch=None).filter(day__lt=window_start)
-    return _EventsToSearch(ids_of(filed), ids_of(imported_history))
+    return _EventsToSearch(ids_of(filed).tolist(), ids_of(imported_history).tolist())
 
 
 def _newest_rows(index: Index, event_ids: list[int], day: date) -> Integers:

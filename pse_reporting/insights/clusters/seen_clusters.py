@@ -1,25 +1,27 @@
 """A cluster as one officer sees it, worked out from their own events."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
 from datetime import timedelta
 from enum import StrEnum
 from functools import cached_property
+from typing import Self
 
+import numpy as np
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from ontology import AxisKind
-from patterns.clusters import WINDOW, WINDOWS_OF_HISTORY
+from patterns.clusters import FEWEST_EVENTS, WINDOW, WINDOWS_OF_HISTORY
 from pse_reporting.accounts.models import User, today
 from pse_reporting.events.listing import newest_first, with_details
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by
-from pse_reporting.insights.clusters.sight import ROLES_IN_THE_RISE, is_alert_for
+from pse_reporting.insights.clusters.own_part import WINDOW_AND_HISTORY, OwnMember, OwnPart
+from pse_reporting.insights.clusters.sight import ROLES_IN_THE_RISE
 from pse_reporting.insights.models import Cluster, Member
 from pse_reporting.insights.periods import Period
-from pse_reporting.insights.shared_words import shared_words
-from pse_reporting.insights.trends.comparing import GroupExplanation, explain_group
+from pse_reporting.insights.trends.comparing import GroupExplanation, terms_that_may_explain
 from pse_reporting.insights.trends.control_limits import Point, Trend
 from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.limits import EVENTS_A_REVIEW
@@ -32,7 +34,6 @@ from pse_reporting.taxonomy.models import Term
 _DAYS_STILL_GROWING = 7
 _DAYS_A_MONTH = 30.4
 _LEAST_SHARE_FOR_A_TITLE = 0.5
-_WINDOW_AND_HISTORY = timedelta(days=WINDOW * (WINDOWS_OF_HISTORY + 1))
 
 
 def usual_in_words(events_a_window: float) -> str:
@@ -52,10 +53,20 @@ class ClusterState(StrEnum):
     DISMISSED = "dismissed"
 
 
-@dataclass(frozen=True)
 class SeenCluster:
-    user: User
-    cluster: Cluster
+    def __init__(self, user: User, cluster: Cluster, own_part: OwnPart | None = None) -> None:
+        self.user = user
+        self.cluster = cluster
+        self._own_part = own_part or OwnPart(user, [cluster])
+
+    @classmethod
+    def each_of(cls, user: User, clusters: Iterable[Cluster]) -> list[Self]:
+        """They share the queries for their titles, states and trends."""
+        own_part = OwnPart(user, list(clusters))
+        return [cls(user, cluster, own_part) for cluster in own_part.clusters]
+
+    def _own_members(self, *roles: Member.Role) -> list[OwnMember]:
+        return [member for member in self._own_part.members[self.cluster.pk] if member.role in roles]
 
     def members(self, *roles: Member.Role) -> QuerySet[Event]:
         """The officer's own events that have one of these roles in the cluster."""
@@ -74,13 +85,15 @@ class SeenCluster:
 
     @cached_property
     def explanation(self) -> GroupExplanation:
-        others = overseen_by(self.user).filter(day__gte=self.cluster.found_on - _WINDOW_AND_HISTORY)
-        unit_axes = catalogue().axes_of_kind(AxisKind.UNIT)
-        return explain_group(self.members(*ROLES_IN_THE_RISE), others, given_axes=unit_axes)
+        event_ids = [member.event_id for member in self._own_members(*ROLES_IN_THE_RISE)]
+        matrix = self._own_part.terms_around(self.cluster, event_ids)
+        unit_axes = matrix.catalogue.axes_of_kind(AxisKind.UNIT)
+        may_explain = terms_that_may_explain(matrix.catalogue, given_terms=(), given_axes=unit_axes)
+        return GroupExplanation(matrix, np.array(event_ids, int), may_explain)
 
     @cached_property
     def words(self) -> list[str]:
-        return shared_words(self.events)
+        return self._own_part.words[self.cluster.pk].best()
 
     @property
     def tags_in_words(self) -> str:
@@ -100,15 +113,15 @@ class SeenCluster:
 
     @cached_property
     def is_watched(self) -> bool:
-        return self.cluster.watchers.filter(pk=self.user.pk).exists()
+        return self.cluster.pk in self._own_part.watched_ids
 
     @cached_property
     def state(self) -> ClusterState:
         if self.is_watched:
             return ClusterState.WATCHED
-        if is_alert_for(self.user, self.cluster):
+        if len(self._own_members(Member.Role.NEW)) >= FEWEST_EVENTS:
             return ClusterState.NEW
-        if self.members(Member.Role.REVIEWED).exists():
+        if self._own_members(Member.Role.REVIEWED):
             return ClusterState.REVIEWED
         return ClusterState.DISMISSED
 
@@ -132,10 +145,10 @@ class SeenCluster:
     def trend(self) -> Trend:
         """It has a point for each four weeks, up to the last day on which the cluster grew."""
         last_day = self.cluster.growing_on
-        first_day = Period.of(overseen_by(self.user), since=last_day - _WINDOW_AND_HISTORY).since
+        first_day = Period.not_before(self._own_part.first_report, since=last_day - WINDOW_AND_HISTORY).since
         earlier_windows = min((last_day - first_day).days // WINDOW, WINDOWS_OF_HISTORY)
 
-        days = self.members(*Member.Role).values_list("day", flat=True)
+        days = [member.day for member in self._own_members(*Member.Role)]
         count_by_windows_ago = Counter((last_day - day).days // WINDOW for day in days if day)
         points = [
             self._point(windows_ago, count_by_windows_ago[windows_ago])

@@ -1,15 +1,21 @@
 """Which clusters an officer may see, and which of those are alerts."""
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from patterns.clusters import FEWEST_EVENTS
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, permissions_of
+from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.insights.models import Cluster, Member
 
 JUDGED_ROLES = (Member.Role.REVIEWED, Member.Role.DISMISSED)
 ROLES_IN_THE_RISE = (Member.Role.NEW, *JUDGED_ROLES)
+
+
+def members_among(events: QuerySet[Event]) -> QuerySet[Member]:
+    """Each member's event is looked up, since members are few and the events may be the whole archive."""
+    return Member.objects.filter(Exists(events.filter(pk=OuterRef("event"))))
 
 
 def clusters_visible_to(user: User) -> QuerySet[Cluster]:
@@ -37,6 +43,6 @@ def _with_enough_own_events(user: User, roles: tuple[Member.Role, ...]) -> Query
     """An officer's own events must be enough to make the cluster, or it would tell them of another site's."""
     if Permission.REVIEW not in permissions_of(user):
         return Cluster.objects.none()
-    own_members = Member.objects.filter(role__in=roles, event__in=overseen_by(user))
+    own_members = members_among(overseen_by(user)).filter(role__in=roles)
     counted = own_members.values("cluster").annotate(own_events=Count("pk"))
     return Cluster.objects.filter(pk__in=counted.filter(own_events__gte=FEWEST_EVENTS).values("cluster"))

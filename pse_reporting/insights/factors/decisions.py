@@ -6,7 +6,6 @@ from django.db import transaction
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.factors.map_training import MAPS_ASKED_FOR
 from pse_reporting.insights.factors.seen_edges import seen_edges
 from pse_reporting.insights.models import Edge, FactorMap
@@ -43,5 +42,5 @@ def judge_edge(*, officer: User, edge: Edge, verdict: bool | None) -> None:
 
 
 def _require_sight_of(officer: User, edge: Edge) -> None:
-    if not seen_edges(visible_to(officer), Edge.objects.filter(pk=edge.pk), with_hidden=True):
+    if not seen_edges(officer, Edge.objects.filter(pk=edge.pk), with_hidden=True):
         raise PermissionDenied

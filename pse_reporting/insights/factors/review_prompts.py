@@ -2,7 +2,6 @@
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import User
-from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.factors.seen_edges import SeenEdge, seen_edges
 from pse_reporting.insights.models import Edge, FactorMap
 from pse_reporting.reviews.models import Review
@@ -21,7 +20,7 @@ def unrecorded_factors(user: User, review: Review) -> list[SeenEdge]:
     edges = Edge.objects.filter(map=factor_map, target__in=recorded, source__retired=False)
     edges = edges.exclude(source__in=recorded)
 
-    commonest_first = sorted(seen_edges(visible_to(user), edges), key=_share_with_the_factor, reverse=True)
+    commonest_first = sorted(seen_edges(user, edges), key=_share_with_the_factor, reverse=True)
     best_by_factor: dict[int, SeenEdge] = {}
     for seen in commonest_first:
         best_by_factor.setdefault(seen.edge.source_id, seen)

@@ -4,16 +4,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
 from django.db.models import Q, QuerySet
+from scipy.sparse import csr_array
 
 from patterns.factors import together
 from patterns.robustness import OTHER_SOURCES, WEAK
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.factors.tautologies import SHARE_THAT_REPEATS_AN_EDGE, TAUTOLOGY
 from pse_reporting.insights.models import Edge
-from pse_reporting.insights.term_matrix import term_matrix_of
+from pse_reporting.insights.term_matrix import TermMatrix, rows_visible_to, term_matrix_at, term_matrix_of
+from pse_reporting.matching.search.index import current_index
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -78,25 +80,36 @@ class SeenEdge:
 
 
 def seen_edges(
-    events: QuerySet[Event],
+    user: User,
     edges: QuerySet[Edge],
     *,
+    among: QuerySet[Event] | None = None,
     with_hidden: bool = False,
     ranked_by: StrengthModel = StrengthModel.NOISY_OR,
 ) -> list[SeenEdge]:
-    """The edges that show in these events, the strongest first.
+    """The edges that show in the user's events, or in those of them in `among`, the strongest first.
 
     Those that are weak, confounded, tautologies or rejected are hidden, unless they are asked for.
     """
-    strongest_first = edges.select_related("source", "target").order_by(f"-{ranked_by}", "pk")
-    wanted = [edge for edge in strongest_first if with_hidden or edge.is_shown]
+    wanted = [edge for edge in edges.order_by(f"-{ranked_by}", "pk") if with_hidden or edge.is_shown]
     if not wanted:
         return []
-    return [seen for seen in _counted(wanted, events, ranked_by) if _rests_on_own_events(seen)]
+    matrix = _terms_at_the_ends_of(wanted, user) if among is None else term_matrix_of(among)
+    for edge in wanted:
+        edge.source = matrix.catalogue.terms[edge.source_id]
+        edge.target = matrix.catalogue.terms[edge.target_id]
+    return [seen for seen in _counted(wanted, matrix.counts_under, ranked_by) if _rests_on_own_events(seen)]
 
 
-def _counted(edges: list[Edge], events: QuerySet[Event], ranked_by: StrengthModel) -> list[SeenEdge]:
-    counts_under = term_matrix_of(events).counts_under
+def _terms_at_the_ends_of(edges: list[Edge], user: User) -> TermMatrix:
+    index = current_index()
+    is_an_end = np.zeros(index.catalogue.space.size, bool)
+    for edge in edges:
+        is_an_end[[edge.source_id, edge.target_id]] = True
+    return term_matrix_at(index, rows_visible_to(user, index), only=is_an_end)
+
+
+def _counted(edges: list[Edge], counts_under: csr_array, ranked_by: StrengthModel) -> list[SeenEdge]:
     source_ids = sorted({edge.source_id for edge in edges})
     target_ids = sorted({edge.target_id for edge in edges})
     with_both = together(counts_under[:, source_ids], counts_under[:, target_ids])
@@ -121,7 +134,7 @@ def listed_edges(
     user: User, edges: QuerySet[Edge], *, with_hidden: bool, ranked_by: StrengthModel
 ) -> list[SeenEdge]:
     """The strongest of the edges that show in the user's events, without any that repeats another."""
-    seen = seen_edges(visible_to(user), edges, with_hidden=with_hidden, ranked_by=ranked_by)
+    seen = seen_edges(user, edges, with_hidden=with_hidden, ranked_by=ranked_by)
     return without_broader(seen)[:_MOST_LISTED]
 
 

@@ -1,30 +1,33 @@
 """Events that have no term for what went wrong, or only "Other", in groups with a proposal for each."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from django.db.models import Exists, OuterRef, QuerySet
+import numpy as np
 
 from ontology import AxisKind
 from ontology.text import fold
 from patterns.grouping import group_points, points_of
 from pse_reporting.accounts.models import User
-from pse_reporting.events.listing import newest_first, with_details
-from pse_reporting.events.models import Annotation, Event
+from pse_reporting.events.listing import with_details
+from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.insights.models import Retagging
-from pse_reporting.insights.shared_words import shared_words
+from pse_reporting.insights.shared_words import SharedWords
+from pse_reporting.insights.term_matrix import rows_overseen_by
 from pse_reporting.limits import EVENTS_A_RETAGGING, EVENTS_GROUPED
-from pse_reporting.matching.search.index import current_index
-from pse_reporting.matching.text.suggestions import suggest_to
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.matching.search.index import Index, current_index
+from pse_reporting.matching.text.suggestions import confidences_for
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
+from similarity.space import CONFIRMED, Integers, Mask
 
 _CATCH_ALL_LABELS = {"other", "others", "misc", "miscellaneous", "unknown", "unclassified", "not known"}
 _FEWEST_IN_A_GROUP = 3
 _TYPICAL_EVENTS_ASKED = 6
+_EVENTS_SHOWN = 3
 _CONFIDENCE_THAT_FITS = 0.3
 _CONFIDENCE_THAT_HINTS_AT_A_PARENT = 0.2
 _SHARE_WITH_THE_WORD_FOR_A_LABEL = 0.6
@@ -45,22 +48,30 @@ class Group:
 
     user: User
     event_ids: list[int]  # The most typical comes first.
+    events: list[Event]  # Those that the user oversees. In a list of groups, they are only the first few.
+    _shared_words: SharedWords
 
     @classmethod
     def of(cls, user: User, event_ids: Iterable[int]) -> "Group":
         """It takes each event once, and no more of them than can be retagged together."""
-        distinct_ids = list(dict.fromkeys(event_ids))
-        return cls(user, distinct_ids[:EVENTS_A_RETAGGING])
+        distinct_ids = list(dict.fromkeys(event_ids))[:EVENTS_A_RETAGGING]
+        events = _in_order(overseen_by(user).prefetch_related("reports").in_bulk(distinct_ids), distinct_ids)
+        [shared_words] = SharedWords.of_each([[event.pk for event in events]])
+        return cls(user, distinct_ids, events, shared_words)
 
-    @cached_property
-    def events(self) -> list[Event]:
-        """Any that the user does not oversee are left out."""
-        event_by_id = with_details(overseen_by(self.user)).in_bulk(self.event_ids)
-        return [event_by_id[pk] for pk in self.event_ids if pk in event_by_id]
+    @classmethod
+    def each_of(cls, user: User, groups: Sequence[list[int]]) -> list["Group"]:
+        """For groups that `missing_terms` gave this user. They share a few queries."""
+        shown_ids = [event_id for event_ids in groups for event_id in event_ids[:_EVENTS_SHOWN]]
+        shown = with_details(overseen_by(user)).in_bulk(shown_ids)
+        return [
+            cls(user, event_ids, _in_order(shown, event_ids), shared_words)
+            for event_ids, shared_words in zip(groups, SharedWords.of_each(groups), strict=True)
+        ]
 
     @cached_property
     def words(self) -> list[str]:
-        return shared_words(self.events)
+        return self._shared_words.best()
 
     @cached_property
     def proposal(self) -> TermChoice:
@@ -73,21 +84,24 @@ class Group:
                 return TermChoice(term=best)
             if confidences[best] >= _CONFIDENCE_THAT_HINTS_AT_A_PARENT:
                 parent = catalogue().ancestors(best)[-1]
-        words = shared_words(self.events, least_share=_SHARE_WITH_THE_WORD_FOR_A_LABEL)
+        words = self._shared_words.best(least_share=_SHARE_WITH_THE_WORD_FOR_A_LABEL)
         label = words[0].capitalize() if words else ""
         return TermChoice(label=label, parent=parent)
 
     def _mean_confidences(self) -> dict[Term, float]:
         """In each term that is suggested for the most typical events, other than a catch-all."""
-        typical_events = self.events[:_TYPICAL_EVENTS_ASKED]
+        typical = self._shared_words.passages[:_TYPICAL_EVENTS_ASKED]
         axes = [axis.name for axis in catalogue().axes_of_kind(AxisKind.SUBJECT)]
-        scope = scope_of(self.user)
-        confidences: defaultdict[Term, float] = defaultdict(float)
-        for event in typical_events:
-            for suggestion in suggest_to(scope, event.narrative, axes=axes):
-                if not is_catch_all(suggestion.term):
-                    confidences[suggestion.term] += suggestion.confidence / len(typical_events)
-        return confidences
+        means: defaultdict[Term, float] = defaultdict(float)
+        for confidences in confidences_for(scope_of(self.user), typical, axes):
+            for term, confidence in confidences.items():
+                if not is_catch_all(term):
+                    means[term] += confidence / len(typical)
+        return means
+
+
+def _in_order(event_by_id: Mapping[int, Event], event_ids: list[int]) -> list[Event]:
+    return [event_by_id[event_id] for event_id in event_ids if event_id in event_by_id]
 
 
 def is_catch_all(term: Term) -> bool:
@@ -98,25 +112,42 @@ def is_catch_all(term: Term) -> bool:
     return before_any_slash.strip() in _CATCH_ALL_LABELS
 
 
-def events_missing_a_term(user: User) -> QuerySet[Event]:
-    """Those that are waiting for a drafted term to be published are left out."""
-    taxonomy = catalogue()
-    catch_all_ids = [term_id for term_id in taxonomy.terms if is_catch_all(taxonomy.current(term_id))]
-    subject_tags = Annotation.objects.filter(
-        event=OuterRef("pk"), removed_at=None, term__axis__kind=AxisKind.SUBJECT
-    )
-    says_what_went_wrong = Exists(subject_tags.exclude(term__in=catch_all_ids))
-    waiting = Retagging.events.through.objects.filter(retagging__waiting=True).values("event")
-    return overseen_by(user).filter(~says_what_went_wrong).exclude(pk__in=waiting)
+@dataclass(frozen=True)
+class MissingTerms:
+    count: int
+    groups: list[list[int]]  # The events' ids, the largest group first. One like no other is in none.
 
 
-def missing_term_groups(user: User) -> list[Group]:
-    """The newest events that are missing a term, the largest group first. One like no other is in none."""
-    newest_ids = newest_first(events_missing_a_term(user)).values_list("pk", flat=True)[:EVENTS_GROUPED]
+def missing_terms(user: User) -> MissingTerms:
+    """How many of an officer's events are missing a term, and the groups that the newest of them make."""
     index = current_index()
-    rows = index.rows_of(list(newest_ids))
+    rows = _rows_missing_a_term(user, index)
+    newest = rows[np.lexsort((index.event_ids(rows), index.days(rows)))[-EVENTS_GROUPED:]]
     # In order of id, the groups are the same however the index was built.
-    rows = rows[index.event_ids(rows).argsort()]
-    event_ids = index.event_ids(rows)
-    groups = group_points(points_of(index.cases.texts, rows), _FEWEST_IN_A_GROUP)
-    return [Group.of(user, event_ids[positions].tolist()) for positions in groups]
+    newest = newest[index.event_ids(newest).argsort()]
+    event_ids = index.event_ids(newest)
+    groups = group_points(points_of(index.cases.texts, newest), _FEWEST_IN_A_GROUP)
+    return MissingTerms(len(rows), [event_ids[places[:EVENTS_A_RETAGGING]].tolist() for places in groups])
+
+
+def _rows_missing_a_term(user: User, index: Index) -> Integers:
+    """Those that are waiting for a drafted term to be published are left out."""
+    tags = index.cases.terms
+    is_telling = _tells_what_went_wrong(index.catalogue)[tags.terms] & (tags.confidences == CONFIRMED)
+    telling_so_far = np.append(0, np.cumsum(is_telling))
+    has_a_term = np.diff(telling_so_far[tags.starts]) > 0
+
+    rows = rows_overseen_by(user, index)
+    rows = rows[~has_a_term[rows]]
+    waiting = Retagging.events.through.objects.filter(retagging__waiting=True)
+    waiting_ids = list(waiting.values_list("event", flat=True))
+    return rows[~np.isin(index.event_ids(rows), waiting_ids)]
+
+
+@lru_cache(maxsize=1)
+def _tells_what_went_wrong(taxonomy: Catalogue) -> Mask:
+    """For each term's id."""
+    tells = np.zeros(taxonomy.space.size, bool)
+    for term_id, term in taxonomy.terms.items():
+        tells[term_id] = term.axis.kind == AxisKind.SUBJECT and not is_catch_all(taxonomy.current(term_id))
+    return tells

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR, Permission, require
@@ -17,7 +17,8 @@ from pse_reporting.taxonomy.editing import withdraw_term
 
 def retaggings_visible_to(user: User) -> QuerySet[Retagging]:
     """The user must oversee every one of a retagging's events."""
-    out_of_sight = Retagging.events.through.objects.exclude(event__in=overseen_by(user, uncounted=True))
+    is_overseen = Exists(overseen_by(user, uncounted=True).filter(pk=OuterRef("event")))
+    out_of_sight = Retagging.events.through.objects.filter(~is_overseen)
     retaggings = Retagging.objects.exclude(pk__in=out_of_sight.values("retagging")).exclude(term=None)
     return retaggings.select_related("term", "officer")
 

@@ -16,7 +16,7 @@ from pse_reporting.insights.factors.seen_edges import SeenEdge, seen_edges, with
 from pse_reporting.insights.models import Edge
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.questions import verdicts
-from pse_reporting.insights.questions.figures import Row, counted, rate_of, whole_period
+from pse_reporting.insights.questions.figures import Row, counted, rate_of, table_of, whole_period
 from pse_reporting.insights.questions.question import Question
 from pse_reporting.insights.questions.tables import for_each_term, rows_by
 from pse_reporting.insights.recommender.candidates import Recommendation
@@ -63,7 +63,7 @@ def answer_question(user: User, question: Question) -> Answer:
     answer = Answer(selection, events.count())
     match question.asks:
         case Asks.GOES_WITH:
-            return replace(answer, edges=_what_goes_with(events, selection.wanted_terms))
+            return replace(answer, edges=_what_goes_with(user, events, selection.wanted_terms))
         case Asks.TRIED:
             return replace(answer, recommendations=_what_was_tried(user, events, selection.wanted_terms))
         case Asks.RATE:
@@ -85,7 +85,7 @@ def answer_question(user: User, question: Question) -> Answer:
 def _trend(user: User, selection: Selection) -> Answer:
     period = Period.of(visible_to(user), selection.since, selection.until, selection.dated_by)
     selection = selection.between(period.since, period.until)
-    events = selection.events_for(user)
+    events = table_of(user, selection)
     trends = [count_trend(events, period)]
     verdict = [verdicts.on_trend(trends[0])]
     rates = rate_trend(events, units_covered(selection, user), selection.placed_by, period)
@@ -96,7 +96,7 @@ def _trend(user: User, selection: Selection) -> Answer:
         verdict.append(
             "The rate per 1,000 bed-days says the same." if is_the_same else f"As a rate: {on_rates}"
         )
-    return Answer(selection, events.count(), verdict, trends=trends)
+    return Answer(selection, len(events.ids), verdict, trends=trends)
 
 
 def _share(user: User, answer: Answer, of: Selection) -> Answer:
@@ -118,7 +118,7 @@ def _comparison(user: User, answer: Answer, other: Selection) -> Answer:
     return replace(answer, rows=rows, verdict=verdict)
 
 
-def _what_goes_with(events: QuerySet[Event], terms: Collection[Term]) -> list[SeenEdge]:
+def _what_goes_with(user: User, events: QuerySet[Event], terms: Collection[Term]) -> list[SeenEdge]:
     """The edges of the terms and of those under them, the commonest in these events first."""
     taxonomy = catalogue()
     asked_term_ids: list[int] = []
@@ -134,7 +134,7 @@ def _what_goes_with(events: QuerySet[Event], terms: Collection[Term]) -> list[Se
     # An edge between two of the terms would only repeat the question.
     edges = edges.exclude(source__in=asked_term_ids, target__in=asked_term_ids)
 
-    distinct_edges = without_broader(seen_edges(events, edges))
+    distinct_edges = without_broader(seen_edges(user, edges, among=events))
     commonest_first = sorted(distinct_edges, key=lambda seen: -seen.events)
     return commonest_first[:_MOST_EDGES]
 

@@ -6,9 +6,11 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.selection import Selection
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.periods import Period
+from pse_reporting.insights.trends.bed_day_table import BedDayTable
+from pse_reporting.insights.trends.event_table import EventTable
 from pse_reporting.insights.trends.layout import written
 from pse_reporting.insights.trends.rate_units import units_covered
-from pse_reporting.insights.trends.series import rate_trend
+from pse_reporting.insights.trends.tallies import bed_days_in
 
 _PER_BED_DAYS = 1_000
 
@@ -52,10 +54,18 @@ def whole_period(user: User, selection: Selection) -> Period:
     return Period.of(archive, since, selection.until, selection.dated_by)
 
 
+def table_of(user: User, selection: Selection) -> EventTable:
+    return EventTable.of(selection.events_for(user), selection.dated_by, selection.placed_by)
+
+
 def rate_of(user: User, selection: Selection) -> Rate | None:
-    """The sum of the months of its chart of rates, so that the two agree."""
-    units = units_covered(selection, user)
     period = whole_period(user, selection)
-    months = rate_trend(selection.events_for(user), units, selection.placed_by, period).points
-    bed_days = round(sum(month.exposure for month in months) * _PER_BED_DAYS)
-    return Rate(sum(month.events for month in months), bed_days) if bed_days else None
+    bed_days = BedDayTable.of(units_covered(selection, user), period)
+    return rate_in(table_of(user, selection), bed_days, period)
+
+
+def rate_in(events: EventTable, bed_days: BedDayTable, period: Period) -> Rate | None:
+    """The sum of the months of its chart of rates, so that the two agree."""
+    by_month = bed_days.sum_by_month()
+    total = round(sum(bed_days_in(month, by_month) for month in period.months()))
+    return Rate(bed_days.count_by_month(events.within(period)).total(), total) if total else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+import numpy as np
 from django.db.models import Count
 
 from narrative.entities import EntityKind
@@ -16,9 +17,9 @@ from pse_reporting.events.harm import at_least
 from pse_reporting.events.models import COUNTED_KINDS, Harm, Kind
 from pse_reporting.events.selection import Selection
 from pse_reporting.events.selection_words import UNGRADED
-from pse_reporting.insights.models import BedDays
 from pse_reporting.insights.periods import Period
-from pse_reporting.insights.questions.figures import Row, counted, whole_period
+from pse_reporting.insights.questions.figures import Row, counted, rate_in, table_of, whole_period
+from pse_reporting.insights.trends.bed_day_table import BedDayTable
 from pse_reporting.insights.trends.breakdowns import breakdown
 from pse_reporting.insights.trends.rate_units import units_covered
 from pse_reporting.insights.word_filters import MentioningAny, OnWeekdays
@@ -65,25 +66,36 @@ def _commonest_first(rows: list[Row]) -> list[Row]:
 
 def _by_unit(user: User, selection: Selection) -> list[Row]:
     units = list(units_covered(selection, user).select_related("site"))
-    with_bed_days = set(BedDays.objects.values_list("unit", flat=True).distinct())
     namesakes = Counter(unit.name for unit in units)
-    rows = []
+    places = []
     for unit in units:
         label = f"{unit.name} ({unit.site})" if namesakes[unit.name] > 1 else unit.name
-        row = counted(user, label, replace(selection, units=(unit,)), with_rate=unit.pk in with_bed_days)
-        if row.events or unit.is_open:
-            rows.append(row)
-    return rows
+        places.append((label, [unit]))
+    rows = _for_each_place(user, selection, places)
+    return [row for unit, row in zip(units, rows, strict=True) if row.events or unit.is_open]
 
 
 def _by_site(user: User, selection: Selection) -> list[Row]:
     units_by_site: dict[str, list[Unit]] = defaultdict(list)
     for unit in units_covered(selection, user).select_related("site"):
         units_by_site[unit.site.name].append(unit)
-    return [
-        counted(user, site, replace(selection, units=tuple(units)), with_rate=True)
-        for site, units in units_by_site.items()
-    ]
+    return _for_each_place(user, selection, list(units_by_site.items()))
+
+
+def _for_each_place(user: User, selection: Selection, places: list[tuple[str, list[Unit]]]) -> list[Row]:
+    """A place is a label and some units. Each gets its count and its rate, from one reading of the events."""
+    if not places:
+        return []
+    events = table_of(user, selection)
+    period = whole_period(user, selection)
+    bed_days = BedDayTable.of(units_covered(selection, user), period)
+    rows = []
+    for label, units in places:
+        unit_ids = [unit.pk for unit in units]
+        there = events.where(np.isin(events.unit_ids, unit_ids))
+        rate = rate_in(there, bed_days.on(unit_ids), period)
+        rows.append(Row(label, replace(selection, units=tuple(units)), len(there.ids), rate))
+    return rows
 
 
 def _by_term(user: User, selection: Selection, kind: AxisKind) -> list[Row]:
@@ -92,9 +104,10 @@ def _by_term(user: User, selection: Selection, kind: AxisKind) -> list[Row]:
     axes = catalogue().axes_of_kind(kind)
     if not axes:
         return []
-    bars = breakdown(selection.events_for(user), axes[0], selection.terms).bars
+    bars = breakdown(table_of(user, selection), axes[0], selection.terms).bars
     return [
-        counted(user, bar.term.label, replace(selection, terms=(*selection.terms, bar.term))) for bar in bars
+        Row(bar.term.label, replace(selection, terms=(*selection.terms, bar.term)), bar.events)
+        for bar in bars
     ]
 
 

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import QuerySet
 
 from ontology import AxisKind
 from pse_reporting.accounts.models import Unit
-from pse_reporting.events.models import Event
-from pse_reporting.events.places.choosing import PlacedBy
-from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_of
+from pse_reporting.insights.term_matrix import TermMatrix, term_matrix_by_id
+from pse_reporting.insights.trends.event_table import EventTable
 from pse_reporting.taxonomy.models import Axis, Term
 from similarity.space import Integers, Mask
 
@@ -38,14 +36,9 @@ class Breakdown:
     rows: list[HeatRow]  # They are in order of name, because units are never ranked.
 
 
-def breakdown(
-    events: QuerySet[Event],
-    axis: Axis | None = None,
-    chosen: Sequence[Term] = (),
-    placed_by: PlacedBy = PlacedBy.FOUND,
-) -> Breakdown:
+def breakdown(events: EventTable, axis: Axis | None = None, chosen: Sequence[Term] = ()) -> Breakdown:
     """Count the events by the terms of the axis, which by default is that for what went wrong."""
-    matrix = term_matrix_of(events)
+    matrix = term_matrix_by_id(events.ids)
     total = len(matrix.event_ids)
     if axis is None:
         subject_axes = matrix.catalogue.axes_of_kind(AxisKind.SUBJECT)
@@ -56,17 +49,8 @@ def breakdown(
     term_ids = _terms_with_a_bar(matrix, axis, chosen)
     in_bar = matrix.counts_under[:, term_ids].toarray()
     terms = [matrix.catalogue.terms[term_id] for term_id in term_ids]
-    unit_ids = matrix.unit_ids if placed_by == PlacedBy.FOUND else _where_they_arose(events, matrix)
+    unit_ids = events.unit_ids_of(matrix.event_ids)
     return Breakdown(total, bars=_bars(terms, in_bar), rows=_heat_rows(unit_ids, in_bar))
-
-
-def _where_they_arose(events: QuerySet[Event], matrix: TermMatrix) -> Integers:
-    """The id of a unit for each row of the matrix."""
-    arose_on = dict(events.exclude(arose_on=None).order_by().values_list("pk", "arose_on"))
-    unit_ids = matrix.unit_ids.copy()
-    for row in np.flatnonzero(np.isin(matrix.event_ids, list(arose_on))):
-        unit_ids[row] = arose_on[matrix.event_ids[row]]
-    return unit_ids
 
 
 def _terms_with_a_bar(matrix: TermMatrix, axis: Axis, chosen: Sequence[Term]) -> list[int]:
@@ -98,8 +82,9 @@ def _bars(terms: list[Term], in_bar: Mask) -> list[Bar]:
 
 
 def _heat_rows(unit_ids: Integers, in_bar: Mask) -> list[HeatRow]:
-    rows = []
-    for unit in Unit.objects.filter(pk__in=np.unique(unit_ids).tolist()):
-        is_here = unit_ids == unit.pk
-        rows.append(HeatRow(unit, events=int(is_here.sum()), cells=in_bar[is_here].sum(axis=0).tolist()))
-    return rows
+    events_by_unit = np.bincount(unit_ids)
+    cells = np.zeros((len(events_by_unit), in_bar.shape[1]), int)
+    for bar, is_in_it in enumerate(in_bar.T):
+        cells[:, bar] = np.bincount(unit_ids[is_in_it], minlength=len(cells))
+    units = Unit.objects.filter(pk__in=np.flatnonzero(events_by_unit).tolist())
+    return [HeatRow(unit, int(events_by_unit[unit.pk]), cells[unit.pk].tolist()) for unit in units]

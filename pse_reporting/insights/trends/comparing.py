@@ -2,10 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from django.db.models import QuerySet
-from scipy.sparse import csr_array
 
 from ontology import AxisKind
 from patterns.explanations import (
@@ -18,12 +17,13 @@ from patterns.explanations import (
     step_down,
 )
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Event
 from pse_reporting.events.selection import Selection
-from pse_reporting.insights.term_matrix import ids_of, term_matrix_of
+from pse_reporting.insights.columns import ids_of
+from pse_reporting.insights.term_matrix import TermMatrix, rows_visible_to, term_matrix_by_id
+from pse_reporting.matching.search.index import current_index
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Axis, Term
-from similarity.space import Floats, Mask
+from similarity.space import Floats, Integers, Mask
 
 _MOST_TERMS_LISTED = 20
 _SMALLEST_P_SHOWN = 0.001
@@ -85,13 +85,39 @@ class TermSet:
         return ", or ".join(phrases)
 
 
-@dataclass(frozen=True)
 class GroupExplanation:
-    size: int
-    others: int
-    best: TermSet
-    stepped_down: TermSet  # This is what Klarigi's own search finds.
-    terms: list[ScoredTerm]
+    """Each part is worked out when it is first asked for."""
+
+    def __init__(self, matrix: TermMatrix, member_ids: Integers, may_explain: Mask) -> None:
+        """The matrix has the events of both sides. `may_explain` is as `terms_that_may_explain` gives it."""
+        self._taxonomy = matrix.catalogue
+        self._holds = matrix.counts_under.copy()
+        self._holds.data &= may_explain[self._holds.indices]
+        self._holds.eliminate_zeros()
+        self._is_member = np.isin(matrix.event_ids, member_ids)
+        self._specificity = specificities(self._taxonomy.space.ancestors, self._taxonomy.space.axis_of)
+        self.size = int(self._is_member.sum())
+        self.others = len(self._is_member) - self.size
+
+    @cached_property
+    def _scores(self) -> TermScores:
+        return score_terms(self._holds, self._is_member)
+
+    @cached_property
+    def best(self) -> TermSet:
+        ancestors = self._taxonomy.space.ancestors
+        found = explain(self._holds, self._is_member, ancestors, self._specificity, self._scores)
+        return _with_terms(found, self._taxonomy)
+
+    @cached_property
+    def stepped_down(self) -> TermSet:
+        """What Klarigi's own search finds."""
+        found = step_down(self._holds, self._is_member, self._specificity, self._scores)
+        return _with_terms(found, self._taxonomy)
+
+    @cached_property
+    def terms(self) -> list[ScoredTerm]:
+        return _best_terms(self._scores, self._specificity, self._taxonomy)
 
     @property
     def sentence(self) -> str:
@@ -117,38 +143,28 @@ class GroupExplanation:
 
 
 def comparison(user: User, group: Selection, others: Selection) -> GroupExplanation:
-    """The terms and units that chose the two sides are no explanation."""
+    """An event on both sides is in the group. The terms and units that chose the sides are no explanation."""
     given_terms: list[Term] = []
     for side in (group, others):
         given_terms += [*side.wanted_terms, *side.not_terms]
     is_chosen_by_unit = any(side.units or side.not_units for side in (group, others))
     given_axes = catalogue().axes_of_kind(AxisKind.UNIT) if is_chosen_by_unit else []
-    return explain_group(group.events_for(user), others.events_for(user), given_terms, given_axes)
+    member_ids = ids_of(group.events_for(user))
+    matrix = term_matrix_by_id(np.union1d(member_ids, _ids_chosen_by(others, user)))
+    may_explain = terms_that_may_explain(matrix.catalogue, given_terms, given_axes)
+    return GroupExplanation(matrix, member_ids, may_explain)
 
 
-def explain_group(
-    group: QuerySet[Event],
-    others: QuerySet[Event],
-    given_terms: Collection[Term] = (),
-    given_axes: Collection[Axis] = (),
-) -> GroupExplanation:
-    """An event on both sides belongs to the group. What is given defines the group, and explains nothing."""
-    matrix = term_matrix_of(group | others)
-    taxonomy = matrix.catalogue
-    is_member = np.isin(matrix.event_ids, ids_of(group))
-    holds = csr_array(matrix.counts_under.multiply(_may_explain(taxonomy, given_terms, given_axes)))
-    ancestors = taxonomy.space.ancestors
-    specificity = specificities(ancestors, taxonomy.space.axis_of)
-    return GroupExplanation(
-        size=int(is_member.sum()),
-        others=int((~is_member).sum()),
-        best=_with_terms(explain(holds, is_member, ancestors, specificity), taxonomy),
-        stepped_down=_with_terms(step_down(holds, is_member, specificity), taxonomy),
-        terms=_best_terms(score_terms(holds, is_member), specificity, taxonomy),
-    )
+def _ids_chosen_by(selection: Selection, user: User) -> Integers:
+    if not selection.is_everything:
+        return ids_of(selection.events_for(user))
+    index = current_index()
+    return index.event_ids(rows_visible_to(user, index))
 
 
-def _may_explain(taxonomy: Catalogue, given_terms: Collection[Term], given_axes: Collection[Axis]) -> Mask:
+def terms_that_may_explain(
+    taxonomy: Catalogue, given_terms: Collection[Term], given_axes: Collection[Axis]
+) -> Mask:
     """For each term's id, whether it is off the given axes, and neither above nor below a given term."""
     given_axis_numbers = [taxonomy.space.axes.index(axis.name) for axis in given_axes]
     may_explain = ~np.isin(taxonomy.space.axis_of, given_axis_numbers)

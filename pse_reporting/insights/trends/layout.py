@@ -233,7 +233,7 @@ def lay_out_pareto_chart(breakdown: Breakdown, period: Period, address_of: Addre
 class ShadedCell:
     events: int
     shade: int
-    url: str
+    url: str  # A cell with no events has none.
 
 
 @dataclass(frozen=True)
@@ -249,10 +249,10 @@ def lay_out_heat_map(breakdown: Breakdown, period: Period, address_of: AddressOf
     rows = []
     for row in breakdown.rows:
         in_unit = {**period.as_filter(), "unit": row.unit.pk}
-        cells = [
-            ShadedCell(count, _shade(count, row), address_of({**in_unit, "terms": bar.term.pk}))
-            for bar, count in zip(breakdown.bars, row.cells, strict=True)
-        ]
+        cells = []
+        for bar, count in zip(breakdown.bars, row.cells, strict=True):
+            url = address_of({**in_unit, "terms": bar.term.pk}) if count else ""
+            cells.append(ShadedCell(count, _shade(count, row), url))
         rows.append(ShadedRow(row.unit, row.events, cells, address_of(in_unit)))
     return rows
 

@@ -8,6 +8,7 @@ from pse_reporting.events.selection import Selection
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.breakdowns import Breakdown, breakdown
 from pse_reporting.insights.trends.control_limits import Charting, Trend
+from pse_reporting.insights.trends.event_table import EventTable
 from pse_reporting.insights.trends.rate_units import units_covered
 from pse_reporting.insights.trends.series import (
     WAIT_FOR_A_FIRST_LOOK,
@@ -38,18 +39,17 @@ def overview(
     archive = selection.archive_for(user)
     period = Period.of(archive, selection.since, selection.until, selection.dated_by)
     rates = rates or charting.kind == ChartKind.U
+    table = EventTable.of(period.within(events), selection.dated_by, selection.placed_by)
     if rates:
-        trend = rate_trend(events, units_covered(selection, user), selection.placed_by, period, charting)
+        trend = rate_trend(table, units_covered(selection, user), selection.placed_by, period, charting)
     else:
-        trend = count_trend(events, period, charting)
+        trend = count_trend(table, period, charting)
     return Overview(
         selection=selection.between(period.since, period.until),
         period=period,
         rates=rates,
         trend=trend,
-        breakdown=breakdown(
-            period.within(events), axis, selection.terms or selection.any_terms, selection.placed_by
-        ),
-        triage=wait_trend(events, WAIT_FOR_A_FIRST_LOOK, period, charting),
-        closing=wait_trend(events, WAIT_FOR_CLOSING, period, charting),
+        breakdown=breakdown(table, axis, selection.terms or selection.any_terms),
+        triage=wait_trend(table, WAIT_FOR_A_FIRST_LOOK, period, charting),
+        closing=wait_trend(table, WAIT_FOR_CLOSING, period, charting),
     )

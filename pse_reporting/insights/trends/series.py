@@ -1,19 +1,22 @@
 """Reading the counts, rates and waits of some events over time."""
 
-from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
+from operator import attrgetter
 
-from django.db.models import Count, QuerySet, Sum
+import numpy as np
+from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import Unit, today
-from pse_reporting.events.models import Event
 from pse_reporting.events.places.choosing import PlacedBy
-from pse_reporting.insights.filters import WithBedDays
-from pse_reporting.insights.models import BedDays
+from pse_reporting.insights.columns import months_of
 from pse_reporting.insights.periods import Period
+from pse_reporting.insights.trends.bed_day_table import BedDayTable
 from pse_reporting.insights.trends.control_limits import Charting, Trend
-from pse_reporting.insights.trends.tallies import by_month, chart_counts, chart_rates, chart_waits
+from pse_reporting.insights.trends.event_table import EventTable
+from pse_reporting.insights.trends.tallies import chart_counts, chart_rates, chart_waits
+from similarity.space import Integers
 
 _MOST_UNITS_NAMED = 6
 
@@ -23,21 +26,21 @@ class Wait:
     """The time from filing an event to a step in its handling."""
 
     measure: str
-    day_field: str  # This field of `Event` holds the day of the step.
+    ended_on: Callable[[EventTable], Integers]  # This gives each event's day of the step.
     month_filter: str  # This filter of `SelectionFilter` lists the events that took the step in one month.
 
 
-WAIT_FOR_A_FIRST_LOOK = Wait("Median days to a first look", "triaged_on", "triaged_in")
-WAIT_FOR_CLOSING = Wait("Median days to closing", "closed_on", "closed_in")
+WAIT_FOR_A_FIRST_LOOK = Wait("Median days to a first look", attrgetter("triaged_on"), "triaged_in")
+WAIT_FOR_CLOSING = Wait("Median days to closing", attrgetter("closed_on"), "closed_in")
 
 
-def count_trend(events: QuerySet[Event], period: Period, charting: Charting = Charting()) -> Trend:
+def count_trend(events: EventTable, period: Period, charting: Charting = Charting()) -> Trend:
     """Events a month or, where they are rare, the days between them."""
-    return chart_counts(_count_by_day(events, period), period, charting, today())
+    return chart_counts(events.count_by_day(), period, charting, today())
 
 
 def rate_trend(
-    events: QuerySet[Event],
+    events: EventTable,
     units: QuerySet[Unit],
     placed_by: PlacedBy,
     period: Period,
@@ -47,32 +50,28 @@ def rate_trend(
 
     `units_covered` gives the units of a selection.
     """
-    entries = BedDays.objects.filter(unit__in=units, month__range=(period.month, period.until)).order_by()
-    bed_days_by_month = dict(entries.values_list("month").annotate(Sum("count")))
-    counted = events.filter(WithBedDays.on(units, period.dated_by, placed_by).condition())
-    count_by_month = by_month(_count_by_day(counted, period))
-
-    trend = chart_rates(count_by_month, bed_days_by_month, period, charting, today())
+    bed_days = BedDayTable.of(units, period)
+    count_by_month = bed_days.count_by_month(events)
+    trend = chart_rates(count_by_month, bed_days.sum_by_month(), period, charting, today())
     if not trend.points:
         note = "There is no rate, because no unit that these events belong to has bed-days in this period."
         return replace(trend, notes=(note,))
 
     points = [replace(point, filter={**point.filter, "with_bed_days": "true"}) for point in trend.points]
-    all_events = period.within(events).count()
     notes = [
         *trend.notes,
-        *_notes_on_units(entries, placed_by, months=len(points)),
+        *_notes_on_units(bed_days, placed_by, months=len(points)),
         *_note_on_left_out("Months with no bed-days entered", kept=len(points), of=len(period.months())),
-        *_note_on_left_out("Events outside those bed-days", count_by_month.total(), of=all_events),
+        *_note_on_left_out("Events outside those bed-days", count_by_month.total(), of=len(events.ids)),
     ]
     return replace(trend, points=points, notes=tuple(notes))
 
 
-def _notes_on_units(entries: QuerySet[BedDays], placed_by: PlacedBy, months: int) -> list[str]:
-    names = [unit.name for unit in Unit.objects.filter(pk__in=entries.values("unit"))]
+def _notes_on_units(bed_days: BedDayTable, placed_by: PlacedBy, months: int) -> list[str]:
+    names = [unit.name for unit in Unit.objects.filter(pk__in=bed_days.distinct_unit_ids)]
     which = ", ".join(names) if len(names) <= _MOST_UNITS_NAMED else f"{len(names)} units"
     notes = [f"It counts the events and bed-days of {which}.", f"An event counts {placed_by.label.lower()}."]
-    if entries.count() < len(names) * months:
+    if len(bed_days.counts) < len(names) * months:
         notes.append("Some months lack a unit's bed-days, and so leave out its events too.")
     return notes
 
@@ -81,9 +80,9 @@ def _note_on_left_out(what: str, kept: int, of: int) -> list[str]:
     return [f"{what} are left out: {of - kept:,} of {of:,}."] if kept < of else []
 
 
-def wait_trend(events: QuerySet[Event], wait: Wait, period: Period, charting: Charting = Charting()) -> Trend:
+def wait_trend(events: EventTable, wait: Wait, period: Period, charting: Charting = Charting()) -> Trend:
     """The median days that the period's events waited, by the month in which the wait ended."""
-    waits_by_month = _waits_by_month(period.within(events), wait)
+    waits_by_month = _waits_by_month(events, wait)
     trend = chart_waits(wait.measure, waits_by_month, period, charting, today())
     points = [
         replace(point, filter={**period.as_filter(), wait.month_filter: str(point.day)})
@@ -92,15 +91,9 @@ def wait_trend(events: QuerySet[Event], wait: Wait, period: Period, charting: Ch
     return replace(trend, points=points)
 
 
-def _waits_by_month(events: QuerySet[Event], wait: Wait) -> dict[date, list[int]]:
-    ended = events.exclude(filed_on=None).filter(**{f"{wait.day_field}__isnull": False})
-    waits_by_month = defaultdict(list)
-    for filed_on, ended_on in ended.values_list("filed_on", wait.day_field):
-        days = max((ended_on - filed_on).days, 0)
-        waits_by_month[ended_on.replace(day=1)].append(days)
-    return waits_by_month
-
-
-def _count_by_day(events: QuerySet[Event], period: Period) -> Counter[date]:
-    counts = period.within(events).order_by().values_list(period.dated_by.day).annotate(Count("pk"))
-    return Counter(dict(counts))
+def _waits_by_month(events: EventTable, wait: Wait) -> dict[date, list[int]]:
+    ended_on = wait.ended_on(events)
+    has_ended = (events.filed_on > 0) & (ended_on > 0)
+    days = (ended_on - events.filed_on)[has_ended].clip(0)
+    months = months_of(ended_on[has_ended])
+    return {date.fromordinal(month): days[months == month].tolist() for month in np.unique(months).tolist()}

@@ -93,10 +93,10 @@ def chart_rates(
     charting: Charting,
     now: date,
 ) -> Trend:
-    """Events per 1,000 bed-days, in the months that have any. Part of a month gets its share of them."""
+    """Events per 1,000 bed-days, in the months that have any."""
     points = []
     for month in period.months():
-        exposure = bed_days_by_month.get(month.month, 0) * month.share_of_month / _PER_BED_DAYS
+        exposure = bed_days_in(month, bed_days_by_month) / _PER_BED_DAYS
         if exposure:
             count = count_by_month[month.month]
             point = _month_point(month, value=count / exposure, events=count, now=now)
@@ -104,6 +104,11 @@ def chart_rates(
 
     kind = _kind_for_rates(points, charting.kind)
     return trend_with_limits(f"Events per {_PER_BED_DAYS:,} bed-days", points, kind, charting)
+
+
+def bed_days_in(month: Period, bed_days_by_month: Mapping[date, int]) -> float:
+    """Part of a month gets its share of them."""
+    return bed_days_by_month.get(month.month, 0) * month.share_of_month
 
 
 def _kind_for_rates(points: list[Point], wanted: ChartKind | None) -> ChartKind:

@@ -46,6 +46,23 @@ def suggest_to(scope: Scope, text: str, *, top: int = 3, axes: Collection[str] |
     return suggest(text, top=top, axes=axes)
 
 
+def confidences_for(
+    scope: Scope, passages: Iterable[Passage], axes: Collection[str]
+) -> list[dict[Term, float]]:
+    """For each passage, the terms that `suggest_to` would offer, without the words that prompt them."""
+    suggester = loaded_models.suggester()
+    if suggester is None:
+        return []
+    terms = catalogue()
+    found = []
+    for whole in passages:
+        passage = whole if may_use_every_word(scope) else public_passage(whole, suggester)
+        suggestions = suggester.suggest(passage, axes=axes)
+        confidences = {terms.term(each.axis, each.code): each.confidence for each in suggestions}
+        found.append({term: confidence for term, confidence in confidences.items() if not term.retired})
+    return found
+
+
 def offers_for(event: Event) -> list[Offer]:
     """The terms that are worth offering on the event's untagged axes."""
     suggester = loaded_models.suggester()

@@ -62,6 +62,10 @@ class Work:
         return all(part.is_finished for part in self.parts())
 
     @property
+    def is_overdue(self) -> bool:
+        return any(part.is_overdue for part in self.parts())
+
+    @property
     def is_ready_for_check(self) -> bool:
         """Until its actions are in place, it is too early to say that an event has not recurred."""
         return self._review().is_finished and self._actions().is_finished

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from django.db.models import F, Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce
@@ -9,10 +10,10 @@ from django.db.models.functions import Coalesce
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.events.harm import harm_to_act_on
-from pse_reporting.events.listing import tagged_under
+from pse_reporting.events.listing import newest_first, tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
 from pse_reporting.events.sight.scope import InDatabase, Scope
-from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.events.visibility import events_in, overseen_by, scope_of
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import BoardSummary, CandourStage
 from pse_reporting.reviews.serious_events.progress import Part, Work, work_on
@@ -65,26 +66,51 @@ def reported_to(scope: Scope, *, uncounted: bool = False) -> QuerySet[Event]:
 
 
 @remembering()
-def tracker(
-    user: User, *, finished: bool = False, unit_ids: frozenset[int | None] = frozenset()
-) -> list[Row]:
-    """The oldest first. With `finished`, the rows that have left it instead, the newest first.
-
-    With `unit_ids`, only the events that were found or arose on those units.
-    """
+def tracker(user: User, *, finished: bool = False) -> list[Row]:
+    """The oldest first. With `finished`, the rows that have left it instead, the newest first."""
     require(user, Permission.READ_BOARD_PACK)
     scope = scope_of(user)
     serious = serious_among(reported_to(scope))
-    if unit_ids:
-        serious = serious.filter(InDatabase().on_units(unit_ids))
     work = work_on(serious)
-    with_summaries = serious.select_related("unit").annotate(written=WRITTEN_SUMMARY)
     rows = []
-    for event in with_summaries.order_by(F("day").asc(nulls_first=True), "pk"):
+    for event in _to_make_rows_of(serious):
         if work[event.pk].is_finished == finished:
             row = _row(event, event.written, work[event.pk])
             rows.append(row if scope.oversees(event) else row.without_details())
     return rows[::-1] if finished else rows
+
+
+@dataclass(frozen=True)
+class PressingRows:
+    rows: list[Row]  # The oldest first.
+    total: int  # How many there would be with no limit.
+
+
+@remembering()
+def most_pressing(user: User, unit_ids: frozenset[int | None], most: int) -> PressingRows:
+    """The tracker's rows of the events that the user oversees: those with overdue work, and then the newest.
+
+    With `unit_ids`, only the events that were found or arose on those units.
+    """
+    require(user, Permission.READ_BOARD_PACK)
+    serious = serious_among(overseen_by(user))
+    if unit_ids:
+        serious = serious.filter(InDatabase().on_units(unit_ids))
+    newest_ids = list(newest_first(serious).values_list("pk", flat=True))
+    work = work_on(Event.objects.filter(pk__in=newest_ids))
+    finished_ids = {event_id for event_id, done in work.items() if done.is_finished}
+    overdue_ids = {event_id for event_id, done in work.items() if done.is_overdue}
+
+    followed_ids = [event_id for event_id in newest_ids if event_id not in finished_ids]
+    followed_ids.sort(key=lambda event_id: event_id not in overdue_ids)
+    events = _to_make_rows_of(Event.objects.filter(pk__in=followed_ids[:most]))
+    return PressingRows([_row(event, event.written, work[event.pk]) for event in events], len(followed_ids))
+
+
+def _to_make_rows_of(events: QuerySet[Event]) -> QuerySet[Any]:
+    """The oldest first, each with its summary as `written`."""
+    with_summaries = events.select_related("unit").annotate(written=WRITTEN_SUMMARY)
+    return with_summaries.order_by(F("day").asc(nulls_first=True), "pk")
 
 
 def _row(event: Event, summary: str, work: Work) -> Row:

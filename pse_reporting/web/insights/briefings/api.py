@@ -96,7 +96,10 @@ class PackRateSerializer(serializers.Serializer[Any]):
 
 class PackFiguresSerializer(serializers.Serializer[Any]):
     period = PeriodSerializer()
-    tracker = TrackerRowSerializer(many=True)
+    tracker = TrackerRowSerializer(many=True, source="tracker.rows")
+    tracker_total = serializers.IntegerField(
+        source="tracker.total", help_text="How many `tracker` would hold if it had no limit."
+    )
     backlog = serializers.IntegerField(source="backlog.count", help_text="The events that are open today.")
     open_reviews = serializers.IntegerField(source="open_review_count")
     duties = PackDutySerializer(many=True)

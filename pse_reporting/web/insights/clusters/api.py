@@ -44,7 +44,7 @@ class ClusterViewSet(viewsets.GenericViewSet[Cluster]):
 
     def list(self, request: Request) -> Response:
         page = self.paginate_queryset(self.get_queryset()) or []
-        seen = [SeenCluster(signed_in(request), cluster) for cluster in page]
+        seen = SeenCluster.each_of(signed_in(request), page)
         return self.get_paginated_response(ClusterSerializer(seen, many=True).data)
 
     def retrieve(self, request: Request, pk: str) -> Response:

@@ -32,7 +32,7 @@ def cluster_list(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         "is_past": is_past,
         "page": page,
-        "clusters": [SeenCluster(user, cluster) for cluster in page],
+        "clusters": SeenCluster.each_of(user, page),
     }
     return render(request, "insights/clusters/clusters.html", context)
 

@@ -9,7 +9,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.factors.actions import judge_edge
 from pse_reporting.insights.factors.queries import edges_at, seen_edges
 from pse_reporting.insights.models import Edge
@@ -51,7 +50,7 @@ class Edges(views.APIView):
     def get(self, request: Request) -> Response:
         query = valid(EdgeQuerySerializer(data=request.query_params))
         edges = edges_at(query["terms"]) if query["terms"] else Edge.objects.all()
-        seen = seen_edges(visible_to(request.user), edges, with_hidden=query["hidden"])
+        seen = seen_edges(signed_in(request), edges, with_hidden=query["hidden"])
         return Response(SeenEdgeSerializer(seen, many=True).data)
 
     @extend_schema(request=EdgeVerdictSerializer, responses={204: None})

@@ -13,8 +13,9 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
 from pse_reporting.insights.missing_terms.actions import retag, undo_retagging
 from pse_reporting.insights.missing_terms.queries import (
+    Group,
     TermChoice,
-    missing_term_groups,
+    missing_terms,
     retaggings_visible_to,
 )
 from pse_reporting.insights.models import Retagging
@@ -36,7 +37,10 @@ class MissingTermGroups(generics.ListAPIView[Any]):
     permission_classes = needs(Permission.REVIEW)
 
     def get_queryset(self) -> Any:
-        return missing_term_groups(signed_in(self.request))
+        return missing_terms(signed_in(self.request)).groups
+
+    def paginate_queryset(self, queryset: Any) -> list[Group]:
+        return Group.each_of(signed_in(self.request), super().paginate_queryset(queryset) or [])
 
 
 class GroupTaggingSerializer(serializers.Serializer[None]):

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -13,9 +14,8 @@ from pse_reporting.insights.missing_terms.actions import retag_unless_done_alrea
 from pse_reporting.insights.missing_terms.queries import (
     Group,
     TermChoice,
-    events_missing_a_term,
     events_that_fit,
-    missing_term_groups,
+    missing_terms,
     new_terms,
     retaggings_visible_to,
 )
@@ -35,13 +35,16 @@ def workbench(request: HttpRequest, user: User) -> HttpResponse:
     if "undo" in request.POST:
         _undo(request, user)
         return redirect("other")
-    page = Paginator(missing_term_groups(user), _GROUPS_A_PAGE).get_page(request.GET.get("page"))
+    missing = missing_terms(user)
+    page = Paginator(missing.groups, _GROUPS_A_PAGE).get_page(request.GET.get("page"))
+    groups = Group.each_of(user, page)
+    retaggings = retaggings_visible_to(user).annotate(event_count=Count("events")).order_by("-pk")
     context = {
         "page": page,
         "new_terms": new_terms(),
-        "groups": [(group, reverse("retag-group", query={"event": group.event_ids})) for group in page],
-        "missing_count": events_missing_a_term(user).count(),
-        "retaggings": retaggings_visible_to(user)[:_LATEST_RETAGGINGS],
+        "groups": [(group, reverse("retag-group", query={"event": group.event_ids})) for group in groups],
+        "missing_count": missing.count,
+        "retaggings": retaggings[:_LATEST_RETAGGINGS],
     }
     return render(request, "insights/missing_terms/workbench.html", context)
 
