@@ -344,7 +344,9 @@ def _count_testable(holders: Integers, group_size: int, total: int) -> int:
 
 def _enrichment(members: Integers, holders: Integers, group_size: int, total: int) -> Floats:
     """The chance that at least so many of each term's holders would be members."""
-    return np.asarray(scipy.stats.hypergeom.sf(members - 1, total, group_size, holders))
+    # Each takes long among many entities, and related terms often have the same counts.
+    (members, holders), places = np.unique([members, holders], axis=1, return_inverse=True)
+    return np.asarray(scipy.stats.hypergeom.sf(members - 1, total, group_size, holders))[places]
 
 
 def _holm_corrected(p: Floats) -> Floats:

@@ -97,7 +97,7 @@ def board_pack(reader: User, period: Period, place: Place = EVERYWHERE) -> Board
     require(reader, Permission.READ_BOARD_PACK)
     events = place.limit(Selection()).events_for(reader)
     serious = place.limit(_SERIOUS_HARM).events_for(reader)
-    two_years = Period.of(events | serious, until=period.until)
+    two_years = Period.of(events | serious if place.units else events, until=period.until)
     charted = Period(min(two_years.since, period.since), two_years.until)
     table = EventTable.of(charted.within(events))
     selections = [

@@ -9,7 +9,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, prefe
 
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import units_in_scope
+from pse_reporting.events.visibility import scope_of, units_in_scope
 from pse_reporting.insights.briefings.briefed_actions import BriefedAction
 from pse_reporting.insights.briefings.places import EVERYWHERE, Place
 from pse_reporting.insights.periods import Period
@@ -21,7 +21,7 @@ from pse_reporting.reviews.corrective_actions.owed import (
     overdue_to_do,
 )
 from pse_reporting.reviews.corrective_actions.sight import actions_for_units, reviewed_actions
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.models import VERDICTS_IN_WORDS, Action
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Fix:
     @property
     def verdict_in_words(self) -> str:
         # The stored verdict is of the whole installation, so this officer's is put into the same words.
-        return Action(verdict=self.outcome.effect.verdict).verdict_in_words
+        return VERDICTS_IN_WORDS[self.outcome.effect.verdict]
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,12 @@ class PackActions:
     # Those that were accepted in the period, but were overdue when they were recorded as done.
     recorded_late: list[BriefedAction]
     fixes: list[Fix]
+
+    def fetch_details(self) -> None:
+        """What is told of an action beside its row in the pack, in a few queries for them all."""
+        listed = [*self.overdue, *self.overdue_checks, *self.recorded_late]
+        actions = [briefed.action for briefed in listed] + [fix.action for fix in self.fixes]
+        prefetch_related_objects(actions, "terms", "units", "event", "recorded_by", "accepted_by")
 
 
 def actions_told_to(reader: User, place: Place = EVERYWHERE) -> QuerySet[Action]:
@@ -67,16 +73,15 @@ def pack_actions(
     conditions = {**reasons, "is_reviewed": Q(pk__in=reviewed_actions(reader))}
     flags = {name: ExpressionWrapper(condition, BooleanField()) for name, condition in conditions.items()}
     listed = actions_told_to(reader, place).filter(reduce(or_, reasons.values())).annotate(**flags)
-    with_people = listed.select_related("review", "event", "owner", "recorded_by", "accepted_by")
+    with_people = listed.select_related("review", "owner")
     actions: list[Any] = list(with_people.order_by(OWED_ON, "pk"))
 
     def briefed(action: Any) -> BriefedAction:
         return BriefedAction(action, may_open=action.is_reviewed or action.owner_id == reader.pk)
 
-    prefetch_related_objects(actions, "terms", "units")
     done = [action for action in actions if action.is_a_fix and action.is_reviewed]
     done.sort(key=attrgetter("done_on"), reverse=True)
-    outcomes = outcomes_of(done, events)
+    outcomes = outcomes_of(done, events if place.units else scope_of(reader))
     return PackActions(
         overdue=[briefed(action) for action in actions if action.is_to_do],
         overdue_checks=[briefed(action) for action in actions if action.is_to_check],

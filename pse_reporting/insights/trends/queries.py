@@ -6,6 +6,7 @@ from pse_reporting.insights.trends.comparing import comparison
 from pse_reporting.insights.trends.control_limits import Charting
 from pse_reporting.insights.trends.layout import (
     AddressOf,
+    ShadedRow,
     lay_out_heat_map,
     lay_out_line_chart,
     lay_out_mentions,
@@ -19,6 +20,7 @@ __all__ = [
     "AnswerChart",
     "Charting",
     "Overview",
+    "ShadedRow",
     "answer_charts",
     "comparison",
     "lay_out_heat_map",

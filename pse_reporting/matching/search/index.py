@@ -20,6 +20,7 @@ from pse_reporting.events.sight.referred import Referred
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.matching.search.index_rows import HARMS, ID_BITS, ROWS_A_CHUNK, live_rows, rows_of_events
 from pse_reporting.matching.search.stored_index import StoredIndex, change_reached, is_compacted_from
+from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from similarity.columns import Snapshot
 from similarity.measures import Scorer, TermCounts
@@ -188,6 +189,7 @@ _latest: Index | None = None
 _last_current_at = time.monotonic()
 
 
+@remembered
 def current_index() -> Index:
     """The index as of the newest change. A process keeps it for as long as nothing changes."""
     global _latest, _last_current_at

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+import numpy as np
 from django.db.models import F, Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce
 
@@ -14,6 +15,7 @@ from pse_reporting.events.listing import newest_first, tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
 from pse_reporting.events.sight.scope import InDatabase, Scope
 from pse_reporting.events.visibility import events_in, overseen_by, scope_of
+from pse_reporting.events.words.found_ids import among
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import BoardSummary, CandourStage
 from pse_reporting.reviews.serious_events.progress import Part, Work, work_on
@@ -97,7 +99,7 @@ def most_pressing(user: User, unit_ids: frozenset[int | None], most: int) -> Pre
     if unit_ids:
         serious = serious.filter(InDatabase().on_units(unit_ids))
     newest_ids = list(newest_first(serious).values_list("pk", flat=True))
-    work = work_on(Event.objects.filter(pk__in=newest_ids))
+    work = work_on(Event.objects.filter(among(np.array(newest_ids))))
     finished_ids = {event_id for event_id, done in work.items() if done.is_finished}
     overdue_ids = {event_id for event_id, done in work.items() if done.is_overdue}
 

@@ -130,6 +130,10 @@ class BoardPackSerializer(PackFiguresSerializer):
     recorded_late = BriefedActionSerializer(many=True, source="actions.recorded_late")
     fixes = FixSerializer(many=True, source="actions.fixes")
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        instance.actions.fetch_details()
+        return super().to_representation(instance)
+
 
 class UnitNoticeboard(views.APIView):
     @extend_schema(responses=NoticeboardSerializer)

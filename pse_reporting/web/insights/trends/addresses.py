@@ -1,6 +1,7 @@
 """The addresses to which the marks of a chart lead."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -11,15 +12,22 @@ from pse_reporting.insights.trends.queries import AddressOf
 
 def narrowed_query(query: QueryDict | None, narrowing: Mapping[str, object]) -> str:
     """A page's query string with more filters in it. A term is added, and any other value replaces."""
-    narrowed = dict(query.lists()) if query else {}
+    return "&".join(map(_encoded, _narrowed(query, narrowing)))
+
+
+def _narrowed(query: QueryDict | None, narrowing: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    values_by_name = dict(query.lists()) if query else {}
     for name, value in narrowing.items():
-        earlier = narrowed.get(name, []) if name == "terms" else []
-        narrowed[name] = [*earlier, str(value)]
-    pairs = []
-    for name, values in narrowed.items():
-        if name != "page" and not is_picker_button(name) and values and values[-1]:
-            pairs += [(name, value) for value in values]
-    return urlencode(pairs)
+        earlier = values_by_name.get(name, []) if name == "terms" else []
+        values_by_name[name] = [*earlier, str(value)]
+    for name, values in values_by_name.items():
+        if values and values[-1] and name != "page" and not is_picker_button(name):
+            for value in values:
+                yield name, value
+
+
+def _encoded(parameter: tuple[str, str]) -> str:
+    return urlencode([parameter])
 
 
 def is_picker_button(name: str) -> bool:
@@ -33,4 +41,5 @@ def events_url(query: QueryDict | None, narrowing: Mapping[str, object]) -> str:
 def events_within(query: QueryDict | None = None) -> AddressOf:
     """What a chart's layout needs to address each mark's events, among those that the query chooses."""
     path = reverse("events")
-    return lambda narrowing: f"{path}?{narrowed_query(query, narrowing)}"
+    encoded = cache(_encoded)  # A heat map has thousands of addresses, made of the same few parameters.
+    return lambda narrowing: f"{path}?{'&'.join(map(encoded, _narrowed(query, narrowing)))}"
