@@ -55,7 +55,7 @@ def months_of(days: Integers) -> Integers:
     """The first day of each day's month. All are ordinals."""
     dates = _DAY_BEFORE_THE_FIRST + days.astype("timedelta64[D]")
     first_days = dates.astype("datetime64[M]").astype("datetime64[D]")
-    return (first_days - _DAY_BEFORE_THE_FIRST).astype(np.int64)
+    return np.asarray(first_days - _DAY_BEFORE_THE_FIRST).astype(np.int64)
 
 
 def count_by_day(days: Integers) -> Counter[date]:

@@ -35,9 +35,7 @@ def tracker_table(pack: BoardPack) -> Table:
     newest_first = pack.tracker.rows[::-1]
     note = "Those with overdue work come first, and then the newest."
     if pack.tracker.total > len(newest_first):
-        note += (
-            f" Only {len(newest_first)} of the {pack.tracker.total:,} are listed here."
-        )
+        note += f" Only {len(newest_first)} of the {pack.tracker.total:,} are listed here."
     entries = [
         Entry(
             name=row.reference,

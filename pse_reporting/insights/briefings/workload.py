@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import is_among
 from pse_reporting.insights.briefings.places import Place
 from pse_reporting.insights.periods import Period
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
@@ -30,7 +31,7 @@ def open_reviews(reader: User, place: Place) -> list[Review]:
     """The soonest due first."""
     reviews = reviews_visible_to(reader).filter(signed_off_on=None)
     if place.units:
-        here = Review.events.through.objects.filter(event__in=place.concerned_in(Event.objects.all()))
+        here = Review.events.through.objects.filter(is_among(place.concerned_in(Event.objects.all())))
         reviews = reviews.filter(pk__in=here.values("review"))
     return list(reviews.select_related("lead").order_by(F("due_on").asc(nulls_last=True), "pk"))
 
@@ -38,9 +39,7 @@ def open_reviews(reader: User, place: Place) -> list[Review]:
 def duties_due(events: QuerySet[Event], period: Period) -> list[Duty]:
     """Candour, disclosures and outside reports. One that is due today and not yet done is not counted."""
     is_done = Q(done_on__isnull=False)
-    is_own = Exists(events.filter(pk=OuterRef("event")))
-    is_of_a_linked_report = Exists(events.filter(pk=OuterRef("event__duplicate_of")))
-    theirs = Q(is_own) | (Q(is_of_a_linked_report) & is_done)
+    theirs = is_among(events) | (is_among(events, "event__duplicate_of") & is_done)
     counted = theirs & Q(due_on__range=(period.since, period.until)) & (is_done | Q(due_on__lt=today()))
     counts = {
         "on_time": Count("pk", filter=Q(done_on__lte=F("due_on"))),

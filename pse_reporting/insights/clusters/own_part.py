@@ -39,8 +39,8 @@ class OwnPart:
         """By the cluster's id."""
         members = members_among(overseen_by(self.user)).filter(cluster__in=self.clusters)
         by_cluster = defaultdict(list)
-        for cluster_id, *facts in members.values_list("cluster", "event", "role", "event__day"):
-            by_cluster[cluster_id].append(OwnMember(*facts))
+        for cluster_id, event_id, role, day in members.values_list("cluster", "event", "role", "event__day"):
+            by_cluster[cluster_id].append(OwnMember(event_id, role, day))
         return by_cluster
 
     @cached_property

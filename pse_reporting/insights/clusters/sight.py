@@ -1,12 +1,12 @@
 """Which clusters an officer may see, and which of those are alerts."""
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, QuerySet
 
 from patterns.clusters import FEWEST_EVENTS
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, permissions_of
 from pse_reporting.events.models import Event
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.visibility import is_among, overseen_by
 from pse_reporting.insights.models import Cluster, Member
 
 JUDGED_ROLES = (Member.Role.REVIEWED, Member.Role.DISMISSED)
@@ -14,8 +14,7 @@ ROLES_IN_THE_RISE = (Member.Role.NEW, *JUDGED_ROLES)
 
 
 def members_among(events: QuerySet[Event]) -> QuerySet[Member]:
-    """Each member's event is looked up, since members are few and the events may be the whole archive."""
-    return Member.objects.filter(Exists(events.filter(pk=OuterRef("event"))))
+    return Member.objects.filter(is_among(events))
 
 
 def clusters_visible_to(user: User) -> QuerySet[Cluster]:

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import OPERATOR, Permission, require
@@ -10,14 +10,14 @@ from pse_reporting.audit import log as audit
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Annotation, Event
 from pse_reporting.events.tagging import retag_event
-from pse_reporting.events.visibility import overseen_by
+from pse_reporting.events.visibility import is_among, overseen_by
 from pse_reporting.insights.models import Retagging
 from pse_reporting.taxonomy.editing import withdraw_term
 
 
 def retaggings_visible_to(user: User) -> QuerySet[Retagging]:
     """The user must oversee every one of a retagging's events."""
-    is_overseen = Exists(overseen_by(user, uncounted=True).filter(pk=OuterRef("event")))
+    is_overseen = is_among(overseen_by(user, uncounted=True))
     out_of_sight = Retagging.events.through.objects.filter(~is_overseen)
     retaggings = Retagging.objects.exclude(pk__in=out_of_sight.values("retagging")).exclude(term=None)
     return retaggings.select_related("term", "officer")

@@ -39,7 +39,7 @@ class MissingTermGroups(generics.ListAPIView[Any]):
     def get_queryset(self) -> Any:
         return missing_terms(signed_in(self.request)).groups
 
-    def paginate_queryset(self, queryset: Any) -> list[Group]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return Group.each_of(signed_in(self.request), super().paginate_queryset(queryset) or [])
 
 
