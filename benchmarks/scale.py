@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from random import Random
 from statistics import median
 from typing import Any
 
 import numpy as np
 from django.conf import settings
 from django.db import connection
+from django.db.models import F
 
 from benchmarks.harness.archive import UNITS, EventSampler, load_archive
 from benchmarks.harness.database import use_database
@@ -20,10 +22,12 @@ from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import database_url, postgres
 from benchmarks.harness.processes import eventually, extract
 from benchmarks.harness.server import PASSWORD, Server
+from benchmarks.harness.workload import OPEN_EVENTS, add_reviews_and_actions
 from pse_reporting.accounts.models import Grant, Role, Unit, User
 from pse_reporting.accounts.people import save_user
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.accounts.tokens import issue_token
+from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.search.index import Filters, current_index
 from pse_reporting.matching.search.matrices import update_matrices
@@ -31,6 +35,7 @@ from pse_reporting.matching.search.similar import Options, start_search
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.operations.installing import install
+from pse_reporting.taxonomy.catalogue import catalogue
 from similarity.ranking import THREADS
 
 SMALL = 10_000
@@ -82,6 +87,7 @@ def _load_and_index(data: Path, size: int) -> EventSampler:
     start = time.monotonic()
     install(starter=False)
     sampler = load_archive(data, size)
+    _add_work_in_hand()
     print(f"{size:,} events loaded after {time.monotonic() - start:.0f} s", file=sys.stderr)
 
     finish_readings()
@@ -92,6 +98,16 @@ def _load_and_index(data: Path, size: int) -> EventSampler:
         cursor.execute("VACUUM")
         cursor.execute("CHECKPOINT")
     return sampler
+
+
+def _add_work_in_hand() -> None:
+    """As many open events, reviews and actions as a large hospital has, whatever the size of its archive."""
+    newest = Event.objects.order_by("-pk").values("pk")[:OPEN_EVENTS]
+    Event.objects.filter(pk__in=newest).update(
+        status=Status.WITH_MANAGER, filed_on=F("occurred_on"), triaged_on=F("occurred_on")
+    )
+    lead = _add_user("lead", Grant(role=Role.OFFICER))
+    add_reviews_and_actions(axis=next(iter(catalogue().axes)), leads=[lead], chance=Random(0))
 
 
 def _median_ms(function: Callable[[Any], object], arguments: Iterable[Any]) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from django.db import connection, transaction
 from numpy.random import Generator
 
-from benchmarks.harness.database import copy_rows
+from benchmarks.harness.database import continue_ids_of, copy_rows
 from benchmarks.harness.reference_data import labels_of, rows_of
 from narrative.embedding.vectors import quantise, unit
 from ontology import read_taxonomy
@@ -133,10 +133,10 @@ def load_archive(data: Path, event_count: int) -> EventSampler:
         event_ids = all_ids[start : start + _EVENTS_A_CHUNK]
         _load_chunk(sampler, event_ids, unit_ids, event_count)
 
+    continue_ids_of(Event)
     with transaction.atomic(), connection.cursor() as cursor:
         record_change(derived=True)
         if connection.vendor == "postgresql":
-            cursor.execute("SELECT setval(pg_get_serial_sequence('events_event', 'id'), %s)", [event_count])
             cursor.execute("ANALYZE")
     return sampler
 
