@@ -14,7 +14,14 @@ COUNTED_ID = Coalesce("duplicate_of", "pk")
 def with_linked(events: QuerySet[Event]) -> QuerySet[Event]:
     """These events, and all that are counted together with one of them."""
     counted_ids = events.values(counted_id=COUNTED_ID)
-    return Event.objects.filter(Q(pk__in=counted_ids) | Q(duplicate_of__in=counted_ids))
+    linked_ids = Event.objects.filter(duplicate_of__in=counted_ids).values("pk")
+    # With `OR` in place of a union, PostgreSQL would read every event.
+    return Event.objects.filter(pk__in=counted_ids.order_by().union(linked_ids))
+
+
+def with_its_linked_reports(event: Event) -> QuerySet[Event]:
+    """Other tables are filtered by these, since a condition with `OR` across a join uses no index."""
+    return Event.objects.filter(Q(pk=event.pk) | Q(duplicate_of=event))
 
 
 def counted_together(event: Event) -> QuerySet[Event]:
@@ -25,7 +32,9 @@ def counted_together(event: Event) -> QuerySet[Event]:
 
 def lock_with_linked(events: QuerySet[Event]) -> list[Event]:
     """Always in the order of their ids, and before any review or counter, so that no two steps deadlock."""
-    return list(with_linked(events).order_by("pk").select_for_update())
+    counted_ids = list(events.values_list(COUNTED_ID, flat=True))
+    together = Event.objects.filter(Q(pk__in=counted_ids) | Q(duplicate_of__in=counted_ids))
+    return list(together.order_by("pk").select_for_update())
 
 
 def people_kept_from(event: Event) -> QuerySet[User]:

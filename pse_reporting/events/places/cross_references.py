@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from pse_reporting.events.linking import with_its_linked_reports
 from pse_reporting.events.models import CrossReference, Event
 from pse_reporting.events.selection import Narrowing
 
 
 def cross_references_of(event: Event) -> QuerySet[CrossReference]:
-    return CrossReference.objects.filter(Q(event=event) | Q(event__duplicate_of=event))
+    return CrossReference.objects.filter(event__in=with_its_linked_reports(event))
 
 
 def _having(references: QuerySet[CrossReference]) -> Q:

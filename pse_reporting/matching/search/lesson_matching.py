@@ -7,10 +7,10 @@ from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q
 
 from narrative import Reader
 from pse_reporting.events.lessons import LESSONS, published_lessons
+from pse_reporting.events.linking import counted_together
 from pse_reporting.events.models import Lesson, Report, Source
 from pse_reporting.jobs import counters
 from pse_reporting.matching.feedback.ballots import Ballot
@@ -98,9 +98,8 @@ def answer_to(report: Report) -> WhatHelpedBefore:
 
 def _ids_of_lessons_from(report: Report) -> set[int]:
     """The published lessons that cover the report's event, through any of the reports that are linked."""
-    counted_id = report.event.duplicate_of_id or report.event_id
-    covers_it = Q(events=counted_id) | Q(events__duplicate_of=counted_id)
-    return set(published_lessons().filter(covers_it).values_list("pk", flat=True))
+    covering = published_lessons().filter(events__in=counted_together(report.event))
+    return set(covering.values_list("pk", flat=True))
 
 
 def scores_of_lesson(report: Report, lesson: Lesson) -> dict[str, float]:

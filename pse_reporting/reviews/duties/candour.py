@@ -11,7 +11,7 @@ from datetime import date
 from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import today
-from pse_reporting.events.linking import counted_together
+from pse_reporting.events.linking import counted_together, with_its_linked_reports
 from pse_reporting.events.models import Event, Person
 from pse_reporting.events.people.patients import harmed_patients, rows_of_each_patient
 from pse_reporting.reviews.duties.deadlines import due_date, rule_applies, working_days_after
@@ -60,8 +60,9 @@ def refresh_candour(event: Event) -> list[str]:
 
 def _clocks_of(event: Event) -> list[Deadline]:
     """The soonest first. One that a linked report has met still stands for the later stages."""
-    own_or_met = Q(event=event) | Q(event__duplicate_of=event, done_on__isnull=False)
-    disclosures = Deadline.objects.filter(own_or_met, rule__kind=DeadlineRule.Kind.DISCLOSURE)
+    deadlines = Deadline.objects.filter(event__in=with_its_linked_reports(event))
+    own_or_met = Q(event=event) | Q(done_on__isnull=False)
+    disclosures = deadlines.filter(own_or_met, rule__kind=DeadlineRule.Kind.DISCLOSURE)
     in_use = disclosures.filter(rule__active=True).select_related("rule")
     return [deadline for deadline in in_use if rule_applies(deadline.rule, event)]
 

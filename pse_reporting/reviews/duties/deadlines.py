@@ -3,11 +3,12 @@
 from datetime import date, timedelta
 
 import numpy as np
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from pse_reporting.accounts.models import Installation, today
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.harm import harm_to_act_on, is_worse
+from pse_reporting.events.linking import with_its_linked_reports
 from pse_reporting.events.models import Event
 from pse_reporting.events.people.patients import harm_to_patients
 from pse_reporting.events.tag_lists import terms_covering
@@ -97,7 +98,7 @@ def refresh_deadlines(event: Event) -> list[str]:
 
 def _rules_taken_up_by_an_officer(event: Event) -> set[int]:
     """An outside report that she has added or worked on stays owed until she withdraws it."""
-    reports = OutsideReport.objects.filter(Q(deadline__event=event) | Q(deadline__event__duplicate_of=event))
+    reports = OutsideReport.objects.filter(deadline__event__in=with_its_linked_reports(event))
     return set(reports.values_list("deadline__rule", flat=True))
 
 

@@ -1,5 +1,6 @@
 """Which events a rule sends. Routing and the trial of a rule both ask `Conditions.are_met_by`."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -86,22 +87,33 @@ def routing_rules() -> QuerySet[RoutingRule]:
 
 
 class Rules:
-    """The rules that are in use, read when they are first needed."""
+    """The rules that are in use. Few name any one term, so each is read in full only when it could apply."""
+
+    def __init__(self) -> None:
+        self._read: dict[int, RoutingRule] = {}
 
     @cached_property
-    def _teams_and_conditions(self) -> list[tuple[int, Conditions]]:
-        return [(rule.team_id, Conditions.of(rule)) for rule in routing_rules().filter(active=True)]
+    def _ids_by_term(self) -> dict[int | None, set[int]]:
+        """Those that name no term are under None."""
+        ids_by_term = defaultdict(set)
+        for term_id, rule_id in RoutingRule.objects.filter(active=True).values_list("terms", "pk"):
+            ids_by_term[term_id].add(rule_id)
+        return dict(ids_by_term)
 
     @property
     def ask_for_terms(self) -> bool:
-        return any(conditions.terms for _, conditions in self._teams_and_conditions)
+        return any(self._ids_by_term)
 
     def team_ids_for(self, event: Event, covering_terms: set[Term]) -> set[int]:
-        return {
-            team_id
-            for team_id, conditions in self._teams_and_conditions
-            if conditions.are_met_by(event, covering_terms)
-        }
+        rules = self._that_could_apply(covering_terms)
+        return {rule.team_id for rule in rules if Conditions.of(rule).are_met_by(event, covering_terms)}
+
+    def _that_could_apply(self, covering_terms: set[Term]) -> list[RoutingRule]:
+        rule_ids = set(self._ids_by_term.get(None, ()))
+        for term in covering_terms:
+            rule_ids.update(self._ids_by_term.get(term.pk, ()))
+        self._read.update(routing_rules().in_bulk(rule_ids - self._read.keys()))
+        return [self._read[rule_id] for rule_id in rule_ids & self._read.keys()]
 
 
 def terms_covering(case: Case, taxonomy: Catalogue, least_confidence: float) -> set[Term]:

@@ -39,9 +39,11 @@ class Routed(Placed, Protocol):
 class Team:
     """People who can sign in and read events, by id, with what each may see as things stand."""
 
-    def __init__(self, people: Q) -> None:
-        user_ids = set(User.objects.filter(people, is_active=True).values_list("pk", flat=True))
-        self._scopes = scopes_of(user_ids)
+    def __init__(self, *groups: Q) -> None:
+        # A union finds each group by its own index, where `OR` would join every user to every table.
+        active = User.objects.filter(is_active=True).order_by()
+        first, *others = [active.filter(group).values_list("pk", flat=True) for group in groups]
+        self._scopes = scopes_of(set(first.union(*others)))
         self._officers = [user_id for user_id, scope in self._scopes.items() if scope.is_officer]
         self._managers: dict[int | None, list[int]] = defaultdict(list)
         for user_id, scope in self._scopes.items():
@@ -61,8 +63,8 @@ class Team:
         referrals = Referral.objects.filter(event__in={event.duplicate_of_id or event.pk for event in events})
         specialists = Q(specialist_teams__in=referrals.values("team"))
         reviewed = {event.duplicate_of_id or event.pk for event in events} | {event.pk for event in events}
-        members = Q(pk__in=User.objects.filter(review_teams__events__in=reviewed - {None}).values("pk"))
-        return cls(officers | managers | assignees | specialists | members)
+        members = Q(review_teams__events__in=reviewed - {None})
+        return cls(officers, managers, assignees, specialists, members)
 
     def sees(self, user_id: int | None, event: Placed) -> bool:
         return user_id in self._scopes and self._scopes[user_id].sees(event)
