@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, Axis, AxisKind, Taxonomy, TaxonomyError, Term
-from ontology.tables import Problem, Row, Source, TableError, Writable, read_table, refusal, write_table
+from ontology.tables import Problem, Row, Source, Table, TableError, Writable, read_table, refusal, write_table
 from ontology.tables.rows import NO, YES
 from ontology.text import fold, squash
 
@@ -62,9 +62,18 @@ def read_taxonomy(data: Source, onto: Taxonomy | None = None, axis: str | None =
     What the file leaves out is kept. `axis` names the axis of a file that has no such column, and picks one
     from a file that has. A bad file raises TableError with every problem.
     """
+    return with_table_merged(read_taxonomy_table(data, axis), axis, onto or {})
+
+
+def read_taxonomy_table(data: Source, axis: str | None) -> Table:
+    """Take a CSV or Excel file and any `axis` that was asked for, and return its table of terms."""
     required = ["code", "label"] if axis else ["axis", "code", "label"]
-    table = read_table(data, COLUMNS, required)
-    taxonomy = dict(onto or {})
+    return read_table(data, COLUMNS, required)
+
+
+def with_table_merged(table: Table, axis: str | None, onto: Taxonomy) -> Taxonomy:
+    """Take what `read_taxonomy_table` returned, and return a copy of `onto` with those terms."""
+    taxonomy = dict(onto)
     rows_by_axis = _rows_by_axis(table.rows, taxonomy, axis)
     if not rows_by_axis:
         raise no_terms(axis)

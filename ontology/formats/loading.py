@@ -1,7 +1,9 @@
 """Telling a taxonomy file's format from its content, and reading it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import PurePath
 
 from ontology.formats.merging import merge_axis
@@ -13,7 +15,7 @@ from ontology.formats.tidying import one_line, shortened, storable
 from ontology.graph import MAX_CODE_LENGTH, Axis, Taxonomy, TaxonomyError
 from ontology.tables import Source, TableFile, refusal
 from ontology.tables.not_tables import NotATableError, is_web_page, other_kind_of_file, start_of
-from ontology.taxonomy_csv import no_terms, read_taxonomy
+from ontology.taxonomy_csv import no_terms, read_taxonomy_table, with_table_merged
 from ontology.text import squash
 
 _Parser = Callable[[str], list[ParsedAxis]]
@@ -38,6 +40,17 @@ def load_taxonomy(
     What the file leaves out is kept. `axis` names the axis of a foreign file, and picks one from a file that
     has axes of its own. `file_name` names an axis that nothing else does. A bad file raises TableError.
     """
+    merge_onto = parse_taxonomy(data, axis, file_name)
+    return merge_onto(onto or {})
+
+
+def parse_taxonomy(
+    data: Source, axis: str | None = None, file_name: str = ""
+) -> Callable[[Taxonomy], Taxonomy]:
+    """Take a file as `load_taxonomy` does, and return the function that merges its terms onto a taxonomy.
+
+    Parsing is the slow half, so a caller that must hold a lock for the merge can parse first.
+    """
     file = TableFile.of(data)
     text = "" if file.is_workbook else file.text
     body = _LEADING_COMMENTS.sub("", text, count=1)
@@ -46,24 +59,36 @@ def load_taxonomy(
         raise NotATableError(body, _FORMATS_READ)
     if parse is None:
         try:
-            return read_taxonomy(file, onto, axis)
+            return partial(with_table_merged, read_taxonomy_table(file, axis), axis)
         except NotATableError:
             raise NotATableError(text, _FORMATS_READ) from None
 
-    taxonomy = dict(onto or {})
+    with _refusing_faults():
+        try:
+            parsed_axes = _wanted_axes(parse(text), axis)
+        except OtherFormatError as error:
+            raise refusal(f"{error} It starts “{start_of(body)}”. Save it as {_FORMATS_READ}.") from None
+        named_axes = [(_axis_name(parsed, axis, file_name), parsed) for parsed in parsed_axes]
+    return partial(_with_axes_merged, named_axes)
+
+
+def _with_axes_merged(named_axes: list[tuple[str, ParsedAxis]], onto: Taxonomy) -> Taxonomy:
+    taxonomy = dict(onto)
     spellings = {squash(name): name for name in taxonomy}
-    try:
-        for parsed in _wanted_axes(parse(text), axis):
-            name = _axis_name(parsed, axis, file_name)
-            if name not in taxonomy:
-                name = spellings.get(squash(name), name)
+    with _refusing_faults():
+        for written, parsed in named_axes:
+            name = written if written in taxonomy else spellings.get(squash(written), written)
             stored = taxonomy.get(name) or Axis(name, [])
             taxonomy[name] = merge_axis(stored, parsed)
-    except OtherFormatError as error:
-        raise refusal(f"{error} It starts “{start_of(body)}”. Save it as {_FORMATS_READ}.") from None
+    return taxonomy
+
+
+@contextmanager
+def _refusing_faults() -> Iterator[None]:
+    try:
+        yield
     except (FormatError, TaxonomyError) as error:
         raise refusal(storable(str(error))) from None
-    return taxonomy
 
 
 def _parser_for(body: str) -> _Parser | None:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 import ontology
-from ontology.formats import load_taxonomy
+from ontology.formats import parse_taxonomy
 from ontology.tables import Source
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
@@ -72,7 +72,8 @@ def _store_terms(axis_row: Axis, terms: list[ontology.Term], published_axis: ont
 
 def load_into_draft(*, curator: Actor, data: Source, file_name: str, axis_name: str | None) -> None:
     """Add a taxonomy file's terms to the draft. With no `axis_name`, the file names its axes."""
-    revise_draft(curator=curator, revise=lambda drafted: load_taxonomy(data, drafted, axis_name, file_name))
+    require(curator, Permission.CURATE)
+    revise_draft(curator=curator, revise=parse_taxonomy(data, axis_name, file_name))
 
 
 def has_draft() -> bool:

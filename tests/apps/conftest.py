@@ -26,6 +26,7 @@ from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.publishing import revise_taxonomy
 from tests.apps.helpers import PASSWORD
 from tests.apps.saved_rows import SavedRows
+from tests.apps.slow_work import noting_slow_work_in_transactions
 from tests.support import embedding_model
 
 STARTER = starter_taxonomy()
@@ -43,6 +44,14 @@ def django_db_setup(django_db_setup, django_db_blocker):
 def _isolated(db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def slow_work_in_transactions(db):
+    """Every test fails if a page, call, command or job converts, parses or trains while others must wait."""
+    with noting_slow_work_in_transactions() as noted:
+        yield noted
+    assert not noted
 
 
 @pytest.fixture(autouse=True)

@@ -13,14 +13,14 @@ from pse_reporting.exchange.models import Upload
 from pse_reporting.taxonomy.catalogue import catalogue
 
 
-@transaction.atomic
 def choose_encoding(*, user: User, upload: Upload, encoding: str) -> None:
     """Read the file in another encoding. If that changes its headings, they are mapped afresh."""
     sheet = open_sheet(TableFile(bytes(upload.data), encoding))
     has_same_headings = set(sheet.headings) == set(upload.mapping["columns"])
     mapping = None if has_same_headings else first_mapping(user, sheet)
-    advance_upload(user=user, upload=upload, to=Upload.State.MAPPING, mapping=mapping)
-    Upload.objects.filter(pk=upload.pk).update(encoding=encoding)
+    with transaction.atomic():
+        advance_upload(user=user, upload=upload, to=Upload.State.MAPPING, mapping=mapping)
+        Upload.objects.filter(pk=upload.pk).update(encoding=encoding)
 
 
 def choose_columns(*, user: User, upload: Upload, mapping: Mapping) -> None:

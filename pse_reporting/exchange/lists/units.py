@@ -33,12 +33,16 @@ class _ListedUnit:
     tags: Tags
 
 
-@transaction.atomic
 def import_units(*, administrator: Actor, data: Source, site: str = "") -> int:
     """Add the file's units, and return how many were new. Terms in a row replace the unit's on that axis."""
     require(administrator, Permission.ADMINISTER)
+    return _save_units(administrator, _read_units(data, default_site=site))
+
+
+@transaction.atomic
+def _save_units(administrator: Actor, listed_units: list[_ListedUnit]) -> int:
     places = Places()
-    for listed in _read_units(data, places, default_site=site):
+    for listed in listed_units:
         unit = places.unit(administrator, listed.place)
         if listed.division:
             unit.division = division_named(administrator, listed.division)
@@ -60,10 +64,11 @@ def add_units(*, administrator: Actor, site: str, names: Sequence[str]) -> int:
     return places.created
 
 
-def _read_units(data: Source, places: Places, default_site: str) -> list[_ListedUnit]:
+def _read_units(data: Source, default_site: str) -> list[_ListedUnit]:
     axes = {name: axis for name, axis in catalogue().graph.items() if axis.kind == AxisKind.UNIT}
     known_columns = {**_COLUMNS, **dict.fromkeys(axes, ())}
     table = read_table(data, known_columns, required=["unit"])
+    places = Places()
     problems: list[Problem] = []
     units: list[_ListedUnit] = []
     for row in table.rows:

@@ -34,7 +34,6 @@ class Outcome:
         return f"{done} It applies to every event." if is_always_asked else done
 
 
-@transaction.atomic
 def load_question_sets(*, curator: Actor, data: bytes) -> list[Outcome]:
     """A set that is stored already gets a new version, if the file has it otherwise."""
     require(curator, Permission.CURATE)
@@ -45,8 +44,9 @@ def load_question_sets(*, curator: Actor, data: bytes) -> list[Outcome]:
         raise ValidationError(error.problems) from error
     except CycleError as error:
         raise ValidationError("Two sets cannot each wait for an answer from the other.") from error
-    lock_sets()
-    return [_store(curator, loaded[value.key]) for value in in_order]
+    with transaction.atomic():
+        lock_sets()
+        return [_store(curator, loaded[value.key]) for value in in_order]
 
 
 def _store(curator: Actor, loaded: LoadedSet) -> Outcome:

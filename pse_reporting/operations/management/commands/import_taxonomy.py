@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from ontology.formats import load_taxonomy
+from ontology.formats import parse_taxonomy
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.operations.command import TableCommand
 from pse_reporting.taxonomy.publishing import revise_taxonomy
@@ -24,7 +24,7 @@ class Command(TableCommand):
         name = Path(file).name
         revised = revise_taxonomy(
             curator=OPERATOR,
-            revise=lambda stored: load_taxonomy(data, stored, axis, name),
+            revise=parse_taxonomy(data, axis, name),
             note=f"Loaded {name}",
         )
         self.catch_up()
