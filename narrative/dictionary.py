@@ -1,18 +1,20 @@
 """Ward writing in plain words: abbreviations, brand names, other spellings and misspelt medicines."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from importlib.resources import files
+from itertools import compress
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from narrative.expressions import one_word_of
-from narrative.words import WORD, everyday_words, word_hash
+from narrative.words import WORD, everyday_words, word_hash, words_and_starts
 from ontology.tables import Problem, Row, Source, TableError, read_table
 from ontology.text import fold
 
@@ -87,6 +89,55 @@ class Word:
         return self.start + len(self.typed)
 
 
+@dataclass(frozen=True)
+class Words:
+    """A run of words, as a list for each part of a `Word`. Most texts never need an object for each."""
+
+    typed: list[str]
+    plain: list[str]
+    starts: list[int]
+
+    @classmethod
+    def of(cls, words: list[Word]) -> "Words":
+        """Take words, and return them as a run."""
+        return cls(
+            typed=[word.typed for word in words],
+            plain=[word.plain for word in words],
+            starts=[word.start for word in words],
+        )
+
+    def __len__(self) -> int:
+        return len(self.typed)
+
+    def __iter__(self) -> Iterator[Word]:
+        return map(Word, self.typed, self.plain, self.starts)
+
+    def between(self, first: int, end: int) -> "Words":
+        """Take two places, and return the words from the first until just before the other."""
+        return Words(self.typed[first:end], self.plain[first:end], self.starts[first:end])
+
+    def without(self, places: Collection[int]) -> "Words":
+        """Take places, and return all the other words."""
+        if not places:
+            return self
+        is_kept = [True] * len(self)
+        for place in places:
+            is_kept[place] = False
+        return Words(
+            typed=list(compress(self.typed, is_kept)),
+            plain=list(compress(self.plain, is_kept)),
+            starts=list(compress(self.starts, is_kept)),
+        )
+
+    def first_from(self, position: int) -> int:
+        """Take a position in characters, and return the place of the first word from there on."""
+        return bisect_left(self.starts, position)
+
+    def end_of(self, place: int) -> int:
+        """Take a word's place, and return the position just after its last character."""
+        return self.starts[place] + len(self.typed[place])
+
+
 class Dictionary:
     """Entries, ready to be looked up in a text."""
 
@@ -110,17 +161,23 @@ class Dictionary:
         if entry.kind == Kind.DRUG and len(words) == 1:
             self._drugs_by_initial[first[0]].append(first)
 
-    def read(self, text: str) -> Iterator[Word]:
-        """Take a text, and yield its words in order. A phrase that has an entry is one `Word`."""
-        matches = list(WORD.finditer(text))
-        mended = [self._mended(match[0]) for match in matches]
-        position = 0
-        while position < len(matches):
-            first = matches[position]
-            plain, length = self._look_up(mended, position, typed=first[0])
-            last = matches[position + length - 1]
-            yield Word(text[first.start() : last.end()], plain, first.start())
-            position += length
+    def read(self, text: str) -> Words:
+        """Take a text, and return its words in order. A phrase that has an entry is one `Word`."""
+        typed, starts = words_and_starts(text)
+        mended = list(map(self._mended, typed))
+        words = Words(typed, list(typed), starts)
+
+        rest_of_phrases: list[int] = []
+        reached = 0
+        for place in [place for place, word in enumerate(mended) if word in self._longest_from]:
+            found = place >= reached and self._look_up(mended, place, typed=typed[place])
+            if found:
+                entry, length = found
+                reached = place + length
+                words.typed[place] = text[starts[place] : words.end_of(reached - 1)]
+                words.plain[place] = entry.plain
+                rest_of_phrases += range(place + 1, reached)
+        return words.without(rest_of_phrases)
 
     def drugs_in(self, text: str) -> Iterator[Word]:
         """Take a text, and yield the words and phrases in it that name a drug, misspelt or not."""
@@ -132,16 +189,16 @@ class Dictionary:
 
     def in_plain_words(self, text: str) -> str:
         """Take a text, and return its plain words with spaces between them and no punctuation."""
-        return " ".join(word.plain for word in self.read(text))
+        return " ".join(self.read(text).plain)
 
-    def _look_up(self, words: list[str], position: int, *, typed: str) -> tuple[str, int]:
-        """The plain words of the longest entry that starts here, and how many words it covers."""
-        longest = min(self._longest_from.get(words[position], 0), len(words) - position)
+    def _look_up(self, words: list[str], position: int, *, typed: str) -> tuple[Entry, int] | None:
+        """The longest entry that starts here, and how many words it covers."""
+        longest = min(self._longest_from[words[position]], len(words) - position)
         for length in range(longest, 0, -1):
             entry = self._by_words.get(tuple(words[position : position + length]))
             if entry and (typed.isupper() or not entry.written.isupper()):
-                return entry.plain, length
-        return typed, 1
+                return entry, length
+        return None
 
     def _mend(self, typed: str) -> str:
         """The word without case or accents, or the medicine that it is a slip or two away from."""

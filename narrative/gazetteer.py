@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from narrative.sentences import Span
-from narrative.words import WORD, stem_of_folded
+from narrative.words import WORD, stem_of_folded, words_and_starts
 from ontology.text import fold
 
 Value = TypeVar("Value")
@@ -22,6 +22,7 @@ def stem(word: str) -> str:
     return stem_of_folded(fold(word))
 
 
+@lru_cache(maxsize=200_000)
 def singular(word: str) -> str:
     """Take a word, and return it without case, accents or a plural "s".
 
@@ -56,18 +57,21 @@ class Gazetteer(Generic[Value]):
 
         It works from the left and takes the longest phrase. None runs across the end of a clause.
         """
-        matches = list(WORD.finditer(text, *span) if span else WORD.finditer(text))
-        keys = [self._key(match[0]) for match in matches]
-        first = 0
-        while first < len(matches):
-            longest = min(self._longest_from.get(keys[first], 0), len(matches) - first)
-            for length in range(longest, 0, -1):
+        offset, stop = span or (0, len(text))
+        typed, starts = words_and_starts(text[offset:stop])
+        keys = list(map(self._key, typed))
+        reached = 0
+        for first in [place for place, key in enumerate(keys) if key in self._longest_from]:
+            if first < reached:
+                continue
+            for length in range(min(self._longest_from[keys[first]], len(keys) - first), 0, -1):
                 words = tuple(keys[first : first + length])
-                start = matches[first].start()
-                end = matches[first + length - 1].end()
-                if words in self._values and not _CLAUSE_END.search(text, start, end):
+                if words not in self._values:
+                    continue
+                last = first + length - 1
+                start = offset + starts[first]
+                end = offset + starts[last] + len(typed[last])
+                if not _CLAUSE_END.search(text, start, end):
                     yield (start, end), self._values[words]
-                    first += length
+                    reached = first + length
                     break
-            else:
-                first += 1

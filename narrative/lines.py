@@ -20,6 +20,8 @@ _SHORTEST_FULL_LINE = 35  # This is in characters.
 
 def unwrapped(text: str) -> str:
     """Take a text, and return one of the same length, with spaces for line breaks inside its sentences."""
+    if "\n" not in text:
+        return text
     return _LINE_AND_BREAK.sub(_joined_if_wrapped, text)
 
 

@@ -35,8 +35,7 @@ _ENDS_SHORTENED = re.compile(
 _NUMBERED_THING = one_word_of(
     "bay bed room ward cubicle theatre cot chair hospital nhs unit serial batch lot"
 )
-# A match ends with the "No." that stands for "number".
-NUMBER_SIGN = re.compile(
+_NUMBER_SIGN = re.compile(
     rf"""
     \b {_NUMBERED_THING} [ ]
     no (?: [.:] (?= [ ]? \#? [a-z]{{0,3}} \d ) | (?= [ ] \d+ [a-z]? \b (?![:/]) ) )
@@ -45,6 +44,8 @@ NUMBER_SIGN = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# Every number sign has this, which is far quicker to look for.
+_PART_OF_A_NUMBER_SIGN = re.compile(r" no(?:[.:]| \d)", re.IGNORECASE)
 # The stop of "p.m." ends a sentence too, unless the time only opens one: "At 3 p.m. Dr Ames came".
 _ENDS_WITH_A_TIME = re.compile(r"\d ?[ap]\.m\Z", re.IGNORECASE)
 _OPENS_WITH_A_TIME = re.compile(r"\W*(?:\d|(?:at|on|by|about|around|from|after|before)\b)", re.IGNORECASE)
@@ -101,7 +102,7 @@ def sentence_spans(text: str) -> Iterator[Span]:
     A run that is far too long is cut, which keeps all later work in proportion to the text.
     """
     start = 0
-    number_sign_ends = {sign.end() for sign in NUMBER_SIGN.finditer(text)}
+    number_sign_ends = {sign.end() for sign in number_signs(text)}
     for sentence_break in _BREAK.finditer(text):
         if sentence_break.start() + 1 in number_sign_ends:
             continue
@@ -109,6 +110,11 @@ def sentence_spans(text: str) -> Iterator[Span]:
             yield from _cut_and_trimmed(text, start, sentence_break.start())
             start = sentence_break.end()
     yield from _cut_and_trimmed(text, start, len(text))
+
+
+def number_signs(text: str) -> list[re.Match[str]]:
+    """Take a text, and return the matches that end with a "No." which stands for "number"."""
+    return list(_NUMBER_SIGN.finditer(text)) if _PART_OF_A_NUMBER_SIGN.search(text) else []
 
 
 def _only_ends_an_abbreviation(text: str, sentence_start: int, sentence_break: re.Match[str]) -> bool:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import accumulate
 
 import numpy as np
 import Stemmer
@@ -24,6 +25,7 @@ WORD = re.compile(
     """,
     re.VERBOSE,
 )
+_WORD_AS_A_GROUP = re.compile(f"({WORD.pattern})", WORD.flags)
 _MOST_LETTERS_STEMMED = 50
 _SHORTEST_WORTH_QUOTING = 3
 
@@ -61,14 +63,28 @@ def word_hash(word: str) -> int | None:
     return zlib.crc32(stem_of_folded(folded).encode()) % BUCKETS
 
 
+def words_in(text: str) -> list[str]:
+    """Take a text, and return its words in order."""
+    if text.isascii() and text.encode().replace(b" ", b"").isalnum():  # As plain words nearly always are.
+        return text.split()
+    return WORD.findall(text)
+
+
+def words_and_starts(text: str) -> tuple[list[str], list[int]]:
+    """Take a text, and return its words in order, and the position at which each starts."""
+    pieces = _WORD_AS_A_GROUP.split(text)  # Gaps and words in turn, with a gap at each end.
+    ends = list(accumulate(map(len, pieces)))
+    return pieces[1::2], ends[:-1:2]
+
+
 def hashes(text: str) -> list[int]:
     """Take a text, and return its words' hashes in order, with repeats and without fillers."""
-    return [number for number in map(word_hash, WORD.findall(text)) if number is not None]
+    return [number for number in map(word_hash, words_in(text)) if number is not None]
 
 
 def distinct(numbers: Iterable[int]) -> Hashes:
     """Take hashes, and return them as a sorted array with no repeats."""
-    return np.unique(np.fromiter(numbers, np.uint32))
+    return np.sort(np.fromiter(set(numbers), np.uint32))
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 
 from narrative.assertions.kinds import Assertion
 from narrative.expressions import APOSTROPHE, one_of, one_word_of
-from narrative.sentences import NUMBER_SIGN
+from narrative.sentences import number_signs
 
 
 def phrases(*alternatives: str) -> re.Pattern[str]:
@@ -180,7 +180,12 @@ def without_false_cues(sentence: str) -> str:
 
 def without_number_signs(text: str) -> str:
     """Take a text, and return one of the same length, with the "No." of "Bay No. 4" blanked out."""
-    return NUMBER_SIGN.sub(_with_last_word_blanked, text)
+    pieces = []
+    reached = 0
+    for sign in number_signs(text):
+        pieces += [text[reached : sign.start()], _with_last_word_blanked(sign)]
+        reached = sign.end()
+    return "".join(pieces) + text[reached:]
 
 
 def _with_last_word_blanked(words: re.Match[str]) -> str:

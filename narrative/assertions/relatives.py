@@ -4,7 +4,7 @@ A visitor who collapses on the ward is the event, and in maternity the mother is
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from narrative.assertions.cues import phrases
 from narrative.assertions.kinds import Assertion
@@ -92,8 +92,11 @@ _MATERNITY = phrases(
 )
 
 
-def relatives_conditions(sentence: str, *, in_maternity: bool) -> Iterator[Span]:
-    """Take a sentence, and yield each span of it that tells a relative's illness."""
+def relatives_conditions(sentence: str, *, in_maternity: Callable[[], bool]) -> Iterator[Span]:
+    """Take a sentence, and yield each span of it that tells a relative's illness.
+
+    `in_maternity` searches the whole text, so it is asked only where a mother is named.
+    """
     for cue in _BEFORE_THE_ILLNESS.finditer(sentence):
         if not _is_the_event(cue, in_maternity=in_maternity):
             yield _illness_after(cue)
@@ -105,8 +108,8 @@ def relatives_conditions(sentence: str, *, in_maternity: bool) -> Iterator[Span]
             yield backward_reach(cue)
 
 
-def _is_the_event(cue: re.Match[str], *, in_maternity: bool) -> bool:
-    is_the_patient = in_maternity and bool(_IS_MOTHER.match(cue[0]))
+def _is_the_event(cue: re.Match[str], *, in_maternity: Callable[[], bool]) -> bool:
+    is_the_patient = bool(_IS_MOTHER.match(cue[0])) and in_maternity()
     return is_the_patient or _happens_here(cue)
 
 

@@ -1,7 +1,8 @@
 """The stretches of a text that its cues, answers and headings reach."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from operator import itemgetter
 
 from narrative.assertions.cues import (
@@ -35,12 +36,15 @@ class Assertions:
         text = without_number_signs(text)
         answers = answers_in(text)
         self._prose = unwrapped(without_answers(text, answers))
-        self._in_maternity = is_about_maternity(self._prose)
         self._sentences = list(sentence_spans(self._prose))
 
         denied = [(Assertion.NEGATED, span) for span in denied_questions(text, answers)]
         self._across_sentences = _by_assertion([*denied, *listed_under_headings(self._prose)])
         self._by_sentence: dict[Span, SpansByAssertion] = {}
+
+    @cached_property
+    def _in_maternity(self) -> bool:
+        return is_about_maternity(self._prose)
 
     def of(self, span: Span) -> Assertion:
         """Take the span of some words in the text, and return what the text says of them.
@@ -69,7 +73,7 @@ class Assertions:
     def _scopes_in(self, sentence: Span) -> Iterator[Scope]:
         offset, stop = sentence
         words = self._prose[offset:stop]
-        for assertion, (start, end) in _scopes_in_sentence(words, in_maternity=self._in_maternity):
+        for assertion, (start, end) in _scopes_in_sentence(words, in_maternity=lambda: self._in_maternity):
             yield assertion, (offset + start, offset + end)
 
 
@@ -80,7 +84,7 @@ def _by_assertion(scopes: Iterable[Scope]) -> SpansByAssertion:
     return {assertion: _merged(unmerged) for assertion, unmerged in spans.items()}
 
 
-def _scopes_in_sentence(sentence: str, *, in_maternity: bool) -> Iterator[Scope]:
+def _scopes_in_sentence(sentence: str, *, in_maternity: Callable[[], bool]) -> Iterator[Scope]:
     sentence = without_false_cues(sentence)
     for assertion, cues in FORWARD_CUES.items():
         for cue in cues.finditer(sentence):

@@ -56,8 +56,7 @@ class Embedder:
 
         A text that is blank, or in a script that the model does not know, gets zeros.
         """
-        vectors = [self._failures.embed(self._weigh(text)) for text in texts]
-        return np.array(vectors, np.float32).reshape(len(texts), self.dimensions)
+        return self._failures.embed([self._weigh(text) for text in texts])
 
     def embed_words(self, words: Collection[str]) -> Vectors:
         """Take words in lower case, and return each one's own unit vector, shape (words, dimensions)."""
@@ -75,7 +74,7 @@ class _Weigher:
         return WeighedText(numbers, weights, unit(weights @ self.vectors_of(counts)))
 
     def vectors_of(self, words: Collection[str]) -> Vectors:
-        vectors = np.array([self._vector_of(word) for word in words], np.float32)
+        vectors = np.array(list(map(self._vector_of, words)), np.float32)
         return vectors.reshape(len(words), self._table.vectors.shape[1])
 
 

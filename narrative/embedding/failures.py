@@ -82,19 +82,27 @@ class Failures:
     def _by_word_as_float32(self) -> Vectors:
         return self.by_word.astype(np.float32)
 
-    def embed(self, text: WeighedText) -> Vectors:
-        """Take a text, and return its unit vector, shape (dimensions,). A text with no meaning gets zeros."""
-        if not text.vector.any():
-            return text.vector
-        meaning = unit((text.vector - self.centre) @ self.whitening)
+    def embed(self, texts: Sequence[WeighedText]) -> Vectors:
+        """Take texts, and return their unit vectors, shape (texts, dimensions).
 
+        A text with no meaning gets zeros.
+        """
+        sums = np.array([text.vector for text in texts], np.float32).reshape(len(texts), len(self.centre))
+        meanings = unit((sums - self.centre) @ self.whitening)
+        resemblances = meanings @ self.by_meaning
+        for resemblance, text in zip(resemblances, texts, strict=True):
+            resemblance += self._resemblance_in_words(text)
+
+        # Squaring leaves the few failures that stand out, and not the hundreds that fit a little by chance.
+        towards = np.maximum(resemblances, 0) ** 2 @ self.vectors
+        lengths = np.maximum(np.linalg.norm(towards, axis=1, keepdims=True), _RESEMBLANCE_FOR_MOST_PULL)
+        has_meaning = sums.any(axis=1, keepdims=True)
+        return unit(np.where(has_meaning, meanings + _MOST_PULL * towards / lengths, 0))
+
+    def _resemblance_in_words(self, text: WeighedText) -> Vectors:
         known = [place for place, number in enumerate(text.words) if number in self._row_of]
         rows = [self._row_of[text.words[place]] for place in known]
-        resemblance = text.weights[known] @ self._by_word_as_float32[rows] + meaning @ self.by_meaning
-        # Squaring leaves the few failures that stand out, and not the hundreds that fit a little by chance.
-        towards = np.maximum(resemblance, 0) ** 2 @ self.vectors
-        length = max(float(np.linalg.norm(towards)), _RESEMBLANCE_FOR_MOST_PULL)
-        return unit(meaning + _MOST_PULL * towards / length)
+        return text.weights[known] @ self._by_word_as_float32[rows]
 
 
 def _whitening(vectors: Vectors, tells: Vectors) -> Vectors:

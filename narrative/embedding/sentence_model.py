@@ -139,6 +139,8 @@ class SentenceModel:
 
 def _is_in_an_unknown_script(text: str, token_count: int) -> bool:
     """A model that spells a script out letter by letter finds all texts in it alike."""
+    if text.isascii():
+        return False
     letters = [character for character in text if character.isalpha()]
     not_latin = sum(ord(letter) > _LAST_LATIN_LETTER for letter in letters)
     is_mostly_not_latin = 2 * not_latin > len(letters)

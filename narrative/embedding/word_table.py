@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from narrative.bags import in_how_many
 from narrative.embedding.sentence_model import SentenceModel
 from narrative.embedding.vectors import Vectors, unit
-from narrative.words import BUCKETS, WORD, word_hash
+from narrative.words import BUCKETS, word_hash, words_in
 
 _WEIGHT_OF_A_NUMBER = 0.3  # A dose or a time says little of what went wrong.
 _LONGEST_WORD = 40  # Anything longer is a code or a pasted address, with no meaning to find.
@@ -59,7 +59,7 @@ class WordTable:
         rows = [self._row_of[word]] if word in self._row_of else model.pieces_of(word)
         if not rows:
             return np.zeros(self.vectors.shape[1], np.float32)
-        vector: Vectors = self.vectors[rows].mean(axis=0, dtype=np.float32)
+        vector: Vectors = self.vectors.take(rows, axis=0).sum(axis=0, dtype=np.float32) / len(rows)
         return vector * _WEIGHT_OF_A_NUMBER if word[0].isdigit() else vector
 
     def weigh(self, counts: Counter[str]) -> tuple[list[int], Vectors]:
@@ -71,8 +71,10 @@ class WordTable:
 
 def counted_words(text: str) -> Counter[str]:
     """Take a text, and return how often it has each word, in lower case and without fillers."""
-    words = WORD.findall(text.lower())
-    return Counter(word for word in words if len(word) <= _LONGEST_WORD and word_hash(word) is not None)
+    counts = Counter(words_in(text.lower()))
+    for word in [word for word in counts if len(word) > _LONGEST_WORD or word_hash(word) is None]:
+        counts.pop(word)
+    return counts
 
 
 def _hashes(words: Iterable[str]) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,6 +47,7 @@ _MOST_TIMES_WEAKER_THAN_THE_BEST = 3
 _LEAST_SHARE_WITH_THE_TERM = 0.6  # This is a share of the examples that have the word.
 _IMAGINED_EXAMPLES_A_WORD = 3  # These lack the term, so that a rare word is not quoted by chance.
 
+_FULL_STOP = -1  # It stands among the hashes, and no pair is made across it.
 _PAIR_MULTIPLIER = 1_000_003
 _PAIR_BUCKETS = 2**32 - BUCKETS
 
@@ -81,12 +81,14 @@ class Examples:
         """The centred embeddings as unit vectors, shape (examples, dimensions)."""
         return unit(self.vectors.astype(np.float32))
 
-    def weigh(self, features: list[list[int]]) -> csr_array:
+    def weigh(self, features: list[Hashes]) -> csr_array:
         """Take each text's `features`, and return sparse unit rows of TF-IDF, shape (texts, vocabulary)."""
         rows = count_rows(self.vocabulary, features)
         rows.data = (1 + np.log(rows.data)) * self.rarity[rows.indices]
-        lengths = np.sqrt(rows.power(2).sum(axis=1))
-        rows.data /= np.repeat(lengths, np.diff(rows.indptr))
+        sizes = np.diff(rows.indptr)
+        is_filled = sizes > 0
+        lengths = np.sqrt(np.add.reduceat(rows.data**2, rows.indptr[:-1][is_filled]))
+        rows.data /= np.repeat(lengths, sizes[is_filled])
         return rows
 
     def likeness(self, weighed: csr_array, vector: Vectors) -> Vectors:
@@ -94,7 +96,7 @@ class Examples:
 
         The result has the shape (examples,). It is the cosine in words, plus a part of the cosine in meaning.
         """
-        likeness = (weighed @ self.words).toarray()[0]
+        likeness = weighed.data @ self.words[weighed.indices]
         if vector.shape == self.centre.shape and vector.any():
             likeness += MEANING_WEIGHT * (self.meanings @ unit(vector - self.centre))
         return np.asarray(likeness)
@@ -262,15 +264,17 @@ def _scores_of_quotable_words(passage: Passage, worth: dict[int, float]) -> dict
     return scores
 
 
-def features(passage: Passage) -> list[int]:
+def features(passage: Passage) -> Hashes:
     """Take a passage, and return the hashes of its words and of its pairs of neighbouring words."""
-    found = []
+    words: list[int] = []
     for sentence in passage.sentences:
-        found += sentence.hashes
-        for first, second in pairwise(sentence.hashes):
-            # Pairs are numbered above all words, so that the two never collide.
-            found.append(BUCKETS + (first * _PAIR_MULTIPLIER + second) % _PAIR_BUCKETS)
-    return found
+        words += sentence.hashes
+        words.append(_FULL_STOP)
+    numbers = np.array(words, np.int64)
+    is_word = numbers != _FULL_STOP
+    # Pairs are numbered above all words, so that the two never collide.
+    pairs = BUCKETS + (numbers[:-1] * _PAIR_MULTIPLIER + numbers[1:]) % _PAIR_BUCKETS
+    return np.concatenate([numbers[is_word], pairs[is_word[:-1] & is_word[1:]]]).astype(np.uint32)
 
 
 def base_rates(counts: Vectors, examples: int) -> Vectors:
@@ -302,4 +306,4 @@ def evidence(
         root_of_predicted * spelt_out.share,
         intercept,
     ]
-    return np.stack(columns, axis=1, dtype=np.float32)
+    return np.array(columns, np.float32).T

@@ -123,18 +123,34 @@ class Names:
 
     def spelt_out(self, passage: Passage) -> SpeltOut:
         """Take a passage, and return how much of each term's name it spells out."""
-        rarity_held: Vectors = np.zeros(self.rarity.shape[0], np.float32)
-        for sentence in passage.sentences:
-            in_sentence = np.zeros_like(rarity_held)
-            for word in self._names_with_word.keys() & sentence.hashes:
-                names, rarities = self._names_with_word[word]
-                in_sentence[names] += rarities
-            np.maximum(rarity_held, in_sentence, out=rarity_held)
+        rarity_held = self._most_rarity_in_one_sentence(passage)
         share = np.asarray(rarity_held / self._rarity_of_each_name)
 
         greatest_rarity = math.log(self._term_count + 1)
         rare_share = share * np.minimum(rarity_held / greatest_rarity, _MOST_RARE_WORDS)
         return SpeltOut(share=self._best_by_term(share), rare_share=self._best_by_term(rare_share))
+
+    def _most_rarity_in_one_sentence(self, passage: Passage) -> Vectors:
+        """For each name, the sum over those of its words that its best sentence has."""
+        names_by_word = []
+        rarities_by_word = []
+        sentence_by_word = []
+        for number, sentence in enumerate(passage.sentences):
+            for word in self._names_with_word.keys() & sentence.hashes:
+                names, rarities = self._names_with_word[word]
+                names_by_word.append(names)
+                rarities_by_word.append(rarities)
+                sentence_by_word.append(number)
+
+        most: Vectors = np.zeros(self.rarity.shape[0], np.float32)
+        if names_by_word:
+            names = np.concatenate(names_by_word)
+            sentences = np.array(sentence_by_word).repeat(list(map(len, names_by_word)))
+            cells = sentences * len(most) + names  # These are in a table of sentences by names.
+            sums = np.zeros(len(passage.sentences) * len(most), np.float32)
+            np.add.at(sums, cells, np.concatenate(rarities_by_word))
+            np.maximum.at(most, names, sums[cells])
+        return most
 
     def said_in_other_words(self, passage: Passage) -> Vectors:
         """Take a passage. Return for each term the most of a name that one sentence has like words for.

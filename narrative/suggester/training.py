@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import scipy
 from numpy.typing import NDArray
-from scipy.linalg import cho_factor, lapack
+from scipy.linalg import cholesky, lapack
 from scipy.sparse import csr_array
 from scipy.special import expit
 
@@ -113,12 +113,15 @@ class _Kernel:
         return self._inverses[rows]
 
     def _invert(self, rows: tuple[int, ...]) -> Vectors:
-        matrix = self._likeness[np.ix_(rows, rows)]
+        matrix = self._likeness.take(rows, axis=0).take(rows, axis=1)
         matrix[np.diag_indices(len(rows))] += _RIDGE
-        factor, _ = cho_factor(matrix, overwrite_a=True)
+        # It is symmetric, and its transpose is in the order in which LAPACK needs no copy.
+        factor = cholesky(matrix.T, overwrite_a=True, check_finite=False)
         # LAPACK fills only the upper half of the symmetric inverse.
         upper, _ = lapack.spotri(factor, overwrite_c=True)
-        return np.asarray(np.triu(upper) + np.triu(upper, 1).T)
+        inverse: Vectors = upper + upper.T
+        np.fill_diagonal(inverse, upper.diagonal())
+        return inverse
 
 
 def _untrained(axis: Axis, terms: Sequence[Term], names: Names, example_count: int) -> AxisModel:
