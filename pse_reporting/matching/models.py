@@ -169,7 +169,6 @@ class StoredSuggester(models.Model):
     """The one trained suggester, and what it was trained from."""
 
     stamp = models.UUIDField()
-    data = declare.derived(models.BinaryField())
     # The format, and the states of the taxonomy and the dictionary.
     sources = declare.neutral(models.TextField())
     embedded_by = declare.neutral(models.TextField(blank=True))
@@ -182,6 +181,8 @@ class StoredSuggester(models.Model):
     edition = models.PositiveIntegerField()
     # How many examples there were when this edition began.
     edition_examples = models.PositiveIntegerField()
+    # It must stay last: SQLite would page through all its megabytes to reach a column after it.
+    data = declare.derived(models.BinaryField())
 
     belongs_to = declare.NO_EVENT
 

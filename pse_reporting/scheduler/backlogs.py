@@ -5,8 +5,7 @@ from pse_reporting.exchange.models import Upload
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import done
 from pse_reporting.matching.feedback.weights import VOTES
-from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text.jobs import stored_suggester
+from pse_reporting.matching.text.jobs import outdated_readings
 from pse_reporting.notices.models import Notice
 from pse_reporting.privacy.purging import PURGING
 
@@ -16,10 +15,7 @@ def routing() -> int:
 
 
 def reading() -> int:
-    """It includes those that were read before the newest suggester was trained."""
-    suggester = stored_suggester()
-    edition = suggester.edition if suggester else 1
-    return _changes_behind("readings") + Reading.objects.filter(edition__lt=edition).count()
+    return _changes_behind("readings") + outdated_readings().count()
 
 
 def neighbours() -> int:

@@ -4,8 +4,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from pse_reporting.events.changes import CHANGES, changed_between
-from pse_reporting.events.models import Event
+from pse_reporting.events.models import Batch, Change, Event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import Lease, LeaseLostError, done, lease
 from pse_reporting.matching.models import Reading
@@ -21,17 +23,18 @@ _JOB = "readings"
 _CHANGES_A_SLICE = 2_000
 _ROWS_AN_INSERT = 5_000
 _SECONDS_A_TURN = 5
+_SECONDS_BETWEEN_NEWS = 1
 
 Step = Callable[[Lease], None]
 
 
-def update_readings(*, wait: bool = False) -> bool:
+def update_readings(*, wait: bool = False, seconds: float = _SECONDS_A_TURN) -> bool:
     """Work for one turn, so that a long backlog holds up no other job. Return whether anything was owed."""
     read_failed_events_again()
     if readings_are_current():
         training_passages.forget()
         return False
-    deadline = time.monotonic() + _SECONDS_A_TURN
+    deadline = time.monotonic() + seconds
     has_more = True
     with suppress(LeaseLostError):
         while has_more and time.monotonic() < deadline:
@@ -45,10 +48,22 @@ def readings_are_current() -> bool:
 
 def finish_readings(progress: Callable[[int], None] | None = None) -> None:
     """Do all that is owed, sharing it with any worker. `progress` is told how many events still wait."""
-    while update_readings(wait=True):
-        waiting = Reading.objects.filter(edition=Reading.OWED).count()
-        if progress and waiting:
+    while update_readings(wait=True, seconds=_SECONDS_BETWEEN_NEWS):
+        if progress and (waiting := outdated_readings().count()):
             progress(waiting)
+
+
+def outdated_readings() -> QuerySet[Reading]:
+    """Those that are owed, or were made before the newest edition of the suggester."""
+    stored = loaded_models.stored_suggester()
+    return Reading.objects.filter(edition__lt=stored.edition if stored else Reading.OWED + 1)
+
+
+def unread_in(batch: Batch) -> int:
+    """How many of an import's events have yet to be read, and so cannot be found by their text."""
+    is_yet_to_be_noted = Change.objects.filter(batch=batch, number__gt=done(_JOB)).exists()
+    unread = batch.events.all() if is_yet_to_be_noted else batch.events.filter(reading__edition=Reading.OWED)
+    return unread.count()
 
 
 def _take_a_step(*, wait: bool) -> bool:
@@ -60,7 +75,7 @@ def _take_a_step(*, wait: bool) -> bool:
                 step(held)
             if held:
                 return True
-        if _next_preparation() is _retrain:
+        if _next_preparation() is _retrain or loaded_models.stored_suggester() is None:
             return False  # What was read now would soon have to be read again.
     edition = _oldest_outdated_edition()
     return edition is not None and read_a_chunk(edition, wait=wait)
@@ -80,9 +95,7 @@ def _next_preparation() -> Step | None:
 
 
 def _oldest_outdated_edition() -> int | None:
-    stored = loaded_models.stored_suggester()
-    outdated = Reading.objects.filter(edition__lt=stored.edition) if stored else Reading.objects.none()
-    return outdated.order_by("edition").values_list("edition", flat=True).first()
+    return outdated_readings().order_by("edition").values_list("edition", flat=True).first()
 
 
 def _retrain(held: Lease) -> None:

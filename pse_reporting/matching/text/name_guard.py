@@ -6,8 +6,8 @@ words: those that it knows from somewhere other than a report.
 """
 
 from narrative import Passage, Suggester
-from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
+from pse_reporting.matching.text.event_texts import EventText
 
 
 def public_passage(whole: Passage, suggester: Suggester) -> Passage:
@@ -20,6 +20,6 @@ def may_use_every_word(scope: Scope) -> bool:
     return scope.everything
 
 
-def could_be_a_probe(event: Event) -> bool:
+def could_be_a_probe(event: EventText) -> bool:
     """Anyone can file a report, and so choose its text. An imported one was not written to get an answer."""
     return event.batch_id is None

@@ -1,35 +1,33 @@
 """Reading events' words, embeddings and suggested terms, in chunks of ids that workers claim."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from narrative import Reader, Suggester
 from narrative.embedding.vectors import quantise
 from pse_reporting.events.changes import CHANGES, erasures, record_change
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.failures import forget_failures, noting_failure, try_again
-from pse_reporting.jobs.leases import Lease, claim, wait_a_moment
+from pse_reporting.jobs.leases import Lease, wait_a_moment
 from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text import loaded_models, training_passages
 from pse_reporting.matching.text.cases import suggestions_to_match_on
+from pse_reporting.matching.text.chunks import do_a_chunk, lock_readings
+from pse_reporting.matching.text.event_texts import EventText, texts_of_events
 from pse_reporting.matching.text.name_guard import could_be_a_probe, public_passage
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 
 _READING = "reading"
-_IDS_A_CHUNK = 200
 
 
 def read_a_chunk(edition: int, *, wait: bool = False) -> bool:
     """Read the newest events of this edition that nobody else has claimed. Return whether there were any."""
-    for chunk in _chunks_of(edition):
-        with claim(f"{_READING} {chunk}") as held:
-            if held:
-                _read(chunk, edition, held)
-                return True
-    if wait:
+    has_read = do_a_chunk(_READING, Reading.objects.filter(edition=edition), _read)
+    if wait and not has_read:
         wait_a_moment()
-    return False
+    return has_read
 
 
 def read_failed_events_again() -> None:
@@ -41,17 +39,7 @@ def _owe_readings(event_ids: list[int]) -> None:
     Reading.objects.filter(pk__in=event_ids).update(edition=Reading.OWED)
 
 
-def _chunks_of(edition: int) -> Iterator[int]:
-    """The numbers of those that have a reading of this edition, the newest first."""
-    ids = Reading.objects.filter(edition=edition).order_by("-event_id").values_list("event_id", flat=True)
-    newest_id = ids.first()
-    while newest_id is not None:
-        chunk = newest_id // _IDS_A_CHUNK
-        yield chunk
-        newest_id = ids.filter(event_id__lt=chunk * _IDS_A_CHUNK).first()
-
-
-def _read(chunk: int, edition: int, held: Lease) -> None:
+def _read(waiting: QuerySet[Reading], held: Lease) -> None:
     change_at_the_start = counters.value(CHANGES)
     stored = loaded_models.stored_suggester()
     suggester = loaded_models.suggester()
@@ -59,27 +47,26 @@ def _read(chunk: int, edition: int, held: Lease) -> None:
     reader = loaded_models.reader()
     terms = catalogue()
 
-    first_id = chunk * _IDS_A_CHUNK
-    waiting = Reading.objects.filter(
-        edition=edition, event_id__gte=first_id, event_id__lt=first_id + _IDS_A_CHUNK
-    )
-    readings = list(waiting.prefetch_related("event__reports", "event__annotations"))
-    for reading in readings:
+    readings = waiting.in_bulk()
+    for event in texts_of_events(list(readings)):
+        reading = readings[event.pk]
         reading.edition = stored.edition  # One that fails is not owed until it is tried again.
-        with noting_failure(_READING, reading.event_id):
-            _fill_in(reading, reader, suggester, terms)
+        with noting_failure(_READING, event.pk):
+            _fill_in(reading, event, reader, suggester, terms)
     if readings:
-        _save(readings, held, change_at_the_start)
+        _save(list(readings.values()), held, change_at_the_start)
 
 
-def _fill_in(reading: Reading, reader: Reader, suggester: Suggester, terms: Catalogue) -> None:
-    whole = training_passages.take_or_read(reader, reading.event.narrative)
+def _fill_in(
+    reading: Reading, event: EventText, reader: Reader, suggester: Suggester, terms: Catalogue
+) -> None:
+    whole = training_passages.take_or_read(reader, event.narrative)
     reading.words = whole.words.tobytes()
     reading.vector = quantise(whole.vector).tobytes()
     reading.embedded_by = reader.embedder.name if reader.embedder else ""
 
-    untagged_axes = terms.axes.keys() - terms.tags(reading.event.term_ids()).keys()
-    is_guarded = could_be_a_probe(reading.event)
+    untagged_axes = terms.axes.keys() - terms.tags(event.term_ids).keys()
+    is_guarded = could_be_a_probe(event)
     passage = public_passage(whole, suggester) if is_guarded else whole
     reading.suggestions = suggestions_to_match_on(suggester, passage, terms, untagged_axes)
 
@@ -88,12 +75,14 @@ def _fill_in(reading: Reading, reader: Reader, suggester: Suggester, terms: Cata
 def _save(readings: Sequence[Reading], held: Lease, change_at_the_start: int) -> None:
     """If any text has been erased meanwhile, these may hold its words, and nothing is saved."""
     held.renew()
+    event_ids = [reading.event_id for reading in readings]
+    lock_readings(event_ids)
     Reading.objects.bulk_create(
         readings,
         update_conflicts=True,
         unique_fields=["event"],
         update_fields=["edition", "words", "embedded_by", "vector", "suggestions"],
     )
-    record_change(*(reading.event_id for reading in readings), derived=True)
+    record_change(*event_ids, derived=True)
     if erasures(change_at_the_start).exists():
         transaction.set_rollback(True)

@@ -16,6 +16,7 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import Reading, StoredSuggester
 from pse_reporting.matching.text import loaded_models, training_passages
+from pse_reporting.matching.text.event_texts import texts_of_events
 from pse_reporting.taxonomy.catalogue import TAXONOMY, Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import DICTIONARY
 
@@ -107,14 +108,15 @@ def _differs_much(stored: StoredSuggester, previous: StoredSuggester) -> bool:
 def _examples_from_events(terms: Catalogue, reader: Reader) -> list[Example]:
     """The newest events with confirmed tags. A suggestion is never an example."""
     tagged = visible_to(OPERATOR).filter(is_tagged())
-    newest = tagged.prefetch_related("reports", "annotations").order_by("-pk")
+    newest_ids = list(tagged.order_by("-pk").values_list("pk", flat=True)[:MOST_EXAMPLES])
     examples = []
-    for event in newest[:MOST_EXAMPLES].iterator(_EVENTS_A_FETCH):
-        passage = training_passages.read_and_keep(reader, event.narrative)
-        if not passage.sentences:
-            continue
-        accepted_ids = [term_id for term_id in event.term_ids() if term_id in terms.terms]
-        examples.append(Example(passage, terms.tags(accepted_ids)))
+    for first in range(0, len(newest_ids), _EVENTS_A_FETCH):
+        events = texts_of_events(newest_ids[first : first + _EVENTS_A_FETCH])
+        passages = training_passages.read_and_keep(reader, [event.narrative for event in events])
+        for event, passage in zip(events, passages, strict=True):
+            if passage.sentences:
+                accepted_ids = [term_id for term_id in event.term_ids if term_id in terms.terms]
+                examples.append(Example(passage, terms.tags(accepted_ids)))
     return examples
 
 

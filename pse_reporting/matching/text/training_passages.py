@@ -5,10 +5,11 @@ from narrative import Passage, Reader
 _kept: dict[tuple[Reader, str], Passage] = {}
 
 
-def read_and_keep(reader: Reader, text: str) -> Passage:
-    passage = reader.read(text)
-    _kept[reader, text] = passage
-    return passage
+def read_and_keep(reader: Reader, texts: list[str]) -> list[Passage]:
+    passages = reader.read_all(texts)
+    for passage in passages:
+        _kept[reader, passage.text] = passage
+    return passages
 
 
 def take_or_read(reader: Reader, text: str) -> Passage:

@@ -7,8 +7,9 @@ from django.conf import settings
 from pse_reporting.jobs.failures import failed_items
 from pse_reporting.jobs.lanes import Lane
 from pse_reporting.jobs.leases import claim, lease
-from pse_reporting.matching.models import Reading
-from pse_reporting.matching.text import reading_chunks
+from pse_reporting.matching.models import Mention, Reading
+from pse_reporting.matching.text import chunks, event_mentions, reading_chunks
+from pse_reporting.matching.text.event_mentions import update_mentions
 from pse_reporting.matching.text.event_readings import finish_readings, update_readings
 from pse_reporting.reviews.models import Alert
 from pse_reporting.scheduler import tasks
@@ -57,7 +58,7 @@ def unread_ids():
 
 
 def test_a_worker_reads_on_past_a_chunk_that_another_has_claimed(file, monkeypatch):
-    monkeypatch.setattr(reading_chunks, "_IDS_A_CHUNK", 1)
+    monkeypatch.setattr(chunks, "_IDS_A_CHUNK", 1)
     finish_readings()
     file()
     newest = file()
@@ -68,13 +69,35 @@ def test_a_worker_reads_on_past_a_chunk_that_another_has_claimed(file, monkeypat
     assert unread_ids() == []
 
 
+def test_a_worker_finds_mentions_past_a_claimed_chunk_and_a_failing_event(file, monkeypatch):
+    monkeypatch.setattr(chunks, "_IDS_A_CHUNK", 1)
+    sound, broken, newest = [file(narrative="A rash appeared.") for _ in range(3)]
+    finish_readings()
+    mentions_in = event_mentions._mentions_in
+
+    def fail_for_one(event, finder):
+        if event.pk == broken.pk:
+            raise ValueError
+        return mentions_in(event, finder)
+
+    monkeypatch.setattr(event_mentions, "_mentions_in", fail_for_one)
+    with claim(f"mentions {newest.pk}"):
+        update_mentions()
+    assert Mention.objects.get().event == sound
+    assert failed_items("mentions") == [broken.pk]
+
+    monkeypatch.setattr(event_mentions, "_mentions_in", mentions_in)
+    update_mentions()
+    assert {mention.event for mention in Mention.objects.all()} == {sound, broken, newest}
+
+
 def test_an_event_that_cannot_be_read_is_recorded_and_holds_up_no_other(file, monkeypatch):
     broken = file(narrative="Broken")
     sound = file(narrative="The hoist sling tore.")
     fill_in = reading_chunks._fill_in
 
     def fail_for_one(reading, *models):
-        if reading.event == broken:
+        if reading.event_id == broken.pk:
             raise ValueError
         fill_in(reading, *models)
 
@@ -89,9 +112,9 @@ def test_a_reading_of_text_that_was_erased_meanwhile_is_not_saved(file, monkeypa
     fill_in = reading_chunks._fill_in
     texts_read = []
 
-    def erase_after_the_first(reading, *models):
-        fill_in(reading, *models)
-        texts_read.append(reading.event.narrative)
+    def erase_after_the_first(reading, text, *models):
+        fill_in(reading, text, *models)
+        texts_read.append(text.narrative)
         if len(texts_read) == 1:
             event.reports.update(narrative="[removed] fell.")
             reading_chunks.record_change(event.pk, erases=True)
