@@ -8,7 +8,17 @@ from importlib.resources import files
 from typing import Any
 
 from ontology.graph import MAX_CODE_LENGTH, MAX_LABEL_LENGTH, Axis, AxisKind, Taxonomy, TaxonomyError, Term
-from ontology.tables import Problem, Row, Source, Table, TableError, Writable, read_table, refusal, write_table
+from ontology.tables import (
+    Problem,
+    Row,
+    Source,
+    Table,
+    TableError,
+    Writable,
+    read_table,
+    refusal,
+    write_table,
+)
 from ontology.tables.rows import NO, YES
 from ontology.text import fold, squash
 

@@ -45,7 +45,6 @@ class Upload(models.Model):
     encoding = declare.neutral(models.CharField(max_length=40, blank=True))  # It is blank unless chosen.
     mapping = declare.neutral(models.JSONField())
     state = models.CharField(max_length=20, choices=State, default=State.MAPPING, db_index=True)
-    progress = declare.neutral(models.TextField(blank=True))
     problems = declare.personal(models.JSONField(default=list))
     summary = declare.personal(models.JSONField(default=dict))
     batch = models.ForeignKey(Batch, models.PROTECT, null=True)
@@ -77,6 +76,25 @@ class Upload(models.Model):
         """A page sends this back, so that its answers apply only to the mapping which it showed."""
         choices = json.dumps([self.mapping, self.encoding], sort_keys=True)
         return hashlib.sha256(choices.encode()).hexdigest()
+
+
+class Stage(models.TextChoices):
+    """Of an import. They come in this order."""
+
+    CHECKING = "checking", "Checking the rows"
+    WRITING = "writing", "Storing the reports"
+    LEARNING = "learning", "Learning from their terms"
+    READING = "reading", "Reading the reports"
+
+
+class UploadProgress(models.Model):
+    """How far the worker has got. In the upload's own row, each step would have SQLite rewrite the file."""
+
+    upload = models.OneToOneField(Upload, models.CASCADE, primary_key=True, related_name="+")
+    started_at = models.DateTimeField()
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.CHECKING)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
 
 
 class Addition(models.Model):

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from django.db import OperationalError
 
 from ontology.tables import MAX_FILE_BYTES, TableError, TableFile
 from pse_reporting.events.scales.in_use import STANDARD_SCALES, stored_scales, using
-from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.exchange.models import Stage
 from pse_reporting.matching.text.loaded_models import model_problem
+from pse_reporting.operations.catching_up import read_on_every_core
 from pse_reporting.operations.installing import is_up_to_date
+from pse_reporting.operations.progress_bar import ProgressBar
 
 
 class PseCommand(BaseCommand):
@@ -42,7 +45,8 @@ class PseCommand(BaseCommand):
 
     def catch_up(self) -> None:
         """Make the readings that the worker owes, so that no server is needed."""
-        finish_readings(lambda waiting: self.tell(f"Reading the reports: {waiting:,} to go."))
+        with closing(ProgressBar([Stage.LEARNING, Stage.READING], self.stderr)) as bar:
+            read_on_every_core(bar.show)
         self.tell_of_model_problem()
 
     def tell_of_model_problem(self) -> None:

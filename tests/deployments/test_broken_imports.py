@@ -58,7 +58,7 @@ def traces_on_disk(installation):
 
 def await_first_rows(process):
     for line in process.stderr:
-        if "rows written" in line:
+        if "Storing the reports" in line:
             return
     pytest.fail("The import ended before it wrote a row.")
 
@@ -84,7 +84,7 @@ def test_an_import_that_fills_the_disk_leaves_no_trace(embedded, import_command,
     failed = subprocess.run(
         import_command, capture_output=True, text=True, preexec_fn=small_disk, **embedded.options
     )
-    assert "rows written" in failed.stderr
+    assert "Storing the reports" in failed.stderr
     assert failed.returncode != 0
     assert "Traceback" not in failed.stderr
 

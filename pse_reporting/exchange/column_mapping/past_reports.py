@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -52,6 +52,15 @@ _MOST_CELLS_OF_A_FOOTER = 2
 # In a file of only ids and narratives, a row with no id is a mistake, and not text that has spilled.
 _FEWEST_CELLS_ABOVE_A_SPILL = 3
 _DIGITS_OF_A_MADE_UP_ID = 16
+
+
+@dataclass(frozen=True)
+class _Census:
+    """What a quick first pass counts."""
+
+    rows: int
+    # For each id that is on more than one. Only those rows need be held in memory.
+    rows_by_shared_id: dict[str, int]
 
 
 class _MadeUpIds:
@@ -122,26 +131,29 @@ class PastReports:
             reference = self._cells.text(row, "id") if has_ids else ids.make_up(row)
             is_full = has_ids and reference and len(filled) >= _FEWEST_CELLS_ABOVE_A_SPILL
             may_spill = row if is_full else None
-            if reference not in self._rows_by_shared_id:
+            if reference not in self._census.rows_by_shared_id:
                 yield self._parse(row, reference, self._place(row, places))
                 continue
             waiting[reference].append(row)
-            if len(waiting[reference]) == self._rows_by_shared_id[reference]:
+            if len(waiting[reference]) == self._census.rows_by_shared_id[reference]:
                 yield self._joined(waiting.pop(reference), reference, places)
         # Each of these has a row that was passed over.
         for reference, rows in waiting.items():
             yield self._joined(rows, reference, places)
 
+    @property
+    def row_count(self) -> int:
+        return self._census.rows
+
     @cached_property
-    def _rows_by_shared_id(self) -> dict[str, int]:
-        """How many rows each id has that is on more than one. Only those rows need be held in memory."""
-        if "id" not in self._cells.headings:
-            return {}
+    def _census(self) -> _Census:
+        has_ids = "id" in self._cells.headings
         rows_by_id: Counter[str] = Counter()
         with suppress(TableError):  # The pass itself will say what is wrong, and where.
             for row in self._sheet.rows(problems=[]):
-                rows_by_id[self._cells.text(row, "id")] += 1
-        return {reference: rows for reference, rows in rows_by_id.items() if reference and rows > 1}
+                rows_by_id[self._cells.text(row, "id") if has_ids else ""] += 1
+        shared = {reference: rows for reference, rows in rows_by_id.items() if reference and rows > 1}
+        return _Census(rows_by_id.total(), shared)
 
     def _joined(self, rows: list[Row], reference: str, places: Places) -> PastReport:
         parts = []

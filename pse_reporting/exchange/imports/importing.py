@@ -20,15 +20,15 @@ from pse_reporting.exchange.imports.discarding import IMPORT_JOB, discard_hidden
 from pse_reporting.exchange.imports.exclusions import without_account
 from pse_reporting.exchange.imports.link_plan import LinkPlanner
 from pse_reporting.exchange.imports.links import Links
+from pse_reporting.exchange.imports.progress import Progress, TellProgress
 from pse_reporting.exchange.imports.reach import Reach
 from pse_reporting.exchange.imports.references import References
 from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.writing import write_chunk
+from pse_reporting.exchange.models import Stage
 from pse_reporting.jobs.leases import Lease, LeaseLostError, lease
 
 _REPORTS_A_CHUNK = 500
-
-Progress = Callable[[str, int], None]  # It is given "checked" or "written", and how many rows so far.
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ class _Plan:
     links: dict[str, list[str]]  # The references of the reports to be linked, by that of their event.
 
 
-def check_reports(*, actor: Actor, reports: PastReports, progress: Progress) -> Summary:
+def check_reports(*, actor: Actor, reports: PastReports, progress: TellProgress) -> Summary:
     """Return what the import would do, or raise every problem as TableError."""
     return _plan(actor, reports, progress).summary
 
 
-def _plan(actor: Actor, reports: PastReports, progress: Progress) -> _Plan:
+def _plan(actor: Actor, reports: PastReports, progress: TellProgress) -> _Plan:
     reach = Reach.of(actor)
     references = References(reach)
     summary = Summary(kept_columns=reports.kept)
@@ -63,7 +63,7 @@ def _plan(actor: Actor, reports: PastReports, progress: Progress) -> _Plan:
                 places[report.arose.place] = None
             excluded.update(report.kept_from)
         checked += sum(report.row_count for report in chunk)
-        progress("checked", checked)
+        progress(Progress(Stage.CHECKING, checked, reports.row_count))
     if reports.problems or references.problems:
         raise TableError([*reports.problems, *references.problems])
 
@@ -81,7 +81,7 @@ def import_reports(
     *,
     actor: Actor,
     reports: PastReports,
-    progress: Progress,
+    progress: TellProgress,
     on_finishing: Callable[[Summary], None] = lambda summary: None,
 ) -> Summary:
     """Import all of the reports or none. `on_finishing` is called in the transaction that publishes them."""
@@ -120,7 +120,7 @@ def publish_batch(actor: Actor, batch: Batch) -> None:
 
 
 def _write_hidden(
-    reach: Reach, reports: PastReports, plan: _Plan, held: Lease, progress: Progress
+    reach: Reach, reports: PastReports, plan: _Plan, held: Lease, progress: TellProgress
 ) -> tuple[Batch, Links]:
     with transaction.atomic():
         batch = Batch.objects.create()
@@ -136,7 +136,7 @@ def _write_hidden(
             write_chunk(batch, new, units)
         links.note(new)
         written += len(new)
-        progress("written", written)
+        progress(Progress(Stage.WRITING, written, plan.summary.new))
     links.make_within_batch()
     return batch, links
 

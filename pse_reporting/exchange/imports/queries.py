@@ -5,6 +5,7 @@ from pse_reporting.exchange.imports.previews import ColumnsPreview, preview_colu
 from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.undoing import digest_of
 from pse_reporting.exchange.imports.uploads import MOVED_ON, open_sheet
+from pse_reporting.exchange.imports.waiting import wait_for
 
 __all__ = [
     "MOVED_ON",
@@ -16,4 +17,5 @@ __all__ = [
     "preview_columns",
     "preview_values",
     "unaccepted_additions",
+    "wait_for",
 ]

@@ -23,8 +23,10 @@ from pse_reporting.exchange.column_mapping.saved_mappings import (
 )
 from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
 from pse_reporting.exchange.imports.importing import check_reports, import_reports
+from pse_reporting.exchange.imports.progress import Progress
 from pse_reporting.exchange.imports.summary import Summary
-from pse_reporting.exchange.models import Upload
+from pse_reporting.exchange.imports.waiting import end_finished_waits
+from pse_reporting.exchange.models import Upload, UploadProgress
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.jobs.leases import LeaseLostError, lease
 from pse_reporting.jobs.waking import wake_worker
@@ -80,9 +82,10 @@ def advance_upload(
         raise ValidationError("The mapping has changed since this page was opened. Look it over again.")
     changes = {"mapping": asdict(mapping)} if mapping else {}
     movable = Upload.objects.filter(pk=upload.pk, state__in=_MAY_FOLLOW[to])
-    moved = movable.update(state=to, progress="", problems=[], tries=0, **changes)
+    moved = movable.update(state=to, problems=[], tries=0, **changes)
     if not moved:
         raise ValidationError(MOVED_ON)
+    UploadProgress.objects.filter(upload=upload).delete()
     if to == State.IMPORTING:
         remember_mapping(upload)
     transaction.on_commit(wake_worker)
@@ -104,6 +107,7 @@ def prune_uploads() -> None:
 def run_uploads() -> None:
     """Do what is owed: finish undoing, and then check or import each file that waits, the oldest first."""
     discard_abandoned_imports()
+    end_finished_waits()
     owed = Upload.objects.filter(state__in=(State.CHECKING, State.IMPORTING)).order_by("pk")
     if not owed.exists():
         return
@@ -143,9 +147,10 @@ def _try_to_run(upload: Upload) -> list[str]:
 
 def _run(upload: Upload, file: TableFile) -> None:
     stored = Upload.objects.filter(pk=upload.pk)
+    UploadProgress(upload=upload, started_at=timezone.now()).save()
 
-    def progress(stage: str, rows: int) -> None:
-        stored.update(progress=f"{rows:,} rows {stage}")
+    def progress(reached: Progress) -> None:
+        UploadProgress.objects.filter(upload=upload).update(**asdict(reached))
 
     def finish(summary: Summary) -> None:
         # The summary outlasts the file, and retention does not reach it.

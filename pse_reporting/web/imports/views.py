@@ -26,6 +26,7 @@ from pse_reporting.exchange.imports.queries import (
     open_sheet,
     preview_columns,
     preview_values,
+    wait_for,
 )
 from pse_reporting.exchange.models import Upload
 from pse_reporting.web.imports.forms import ColumnsForm, EncodingForm, FileForm
@@ -114,12 +115,16 @@ def import_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _do_what_was_pressed(request, user, upload)
     summary = Summary(**upload.summary)
+    wait = wait_for(upload)
+    is_running = upload.is_busy or wait is not None
     context = {
         "upload": upload,
+        "wait": wait,
+        "is_running": is_running,
         "summary": summary,
         "remarks": summary.remarks(),
-        "step": _STEPS.get(upload.state),
-        "notice_style": _notice_style(upload),
+        "step": _STEPS.get(Upload.State.IMPORTING if wait else upload.state),
+        "notice_style": "notice" if is_running else _notice_style(upload),
     }
     return render(request, "imports/import.html", context)
 

@@ -1,10 +1,12 @@
 """`pse import_reports` and `pse export_reports`."""
 
+import re
+import sys
 from datetime import date, time
 
 import pytest
 from django.core import mail
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.models import Event
@@ -78,8 +80,8 @@ def test_another_report_under_a_used_id_is_not_swallowed(pse, units):
 def test_an_interrupted_import_shows_nothing_and_the_next_one_finishes(pse, term):
     text = "id,narrative\n" + "".join(f"{number},Text\n" for number in range(600))
 
-    def interrupt(stage, rows):
-        if stage == "written":
+    def interrupt(progress):
+        if progress.stage == "writing":
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -108,3 +110,18 @@ def test_an_imported_reporters_name_reaches_officers_only(pse, cast, browser):
     page = f"/events/{Event.objects.get().pk}/"
     assert "Jane Doe" in browser(cast.officer).text(page)
     assert "Jane" not in browser(cast.manager).text(page) + pse("export_reports")
+
+
+@pytest.mark.parametrize("is_a_terminal", [True, False])
+def test_an_import_shows_a_bar_in_a_terminal_and_plain_lines_in_a_log(
+    tmp_path, capsys, monkeypatch, is_a_terminal
+):
+    path = tmp_path / "log.csv"
+    path.write_text("id,narrative\n1,A fall\n2,A late dose\n")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_a_terminal)
+    call_command("import_reports", path)
+
+    output, messages = capsys.readouterr()
+    assert output == ""
+    assert re.search(r"\d+% .*Storing the reports: 2 of 2, \d\d:\d\d left", messages)
+    assert ("\r" in messages) == is_a_terminal

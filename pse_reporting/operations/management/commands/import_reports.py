@@ -1,6 +1,7 @@
 """`pse import_reports` loads past reports."""
 
 from argparse import ArgumentParser
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,17 @@ from pse_reporting.exchange.column_mapping.saved_mappings import (
     remembered_mapping,
 )
 from pse_reporting.exchange.imports.importing import check_reports, import_reports
+from pse_reporting.exchange.imports.progress import STAGES_OF_A_CHECK, STAGES_OF_AN_IMPORT, Progress
 from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.uploads import open_sheet
-from pse_reporting.exchange.models import SavedMapping
+from pse_reporting.exchange.models import SavedMapping, Stage
 from pse_reporting.exchange.spreadsheets.dates import DateOrder
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.search.matrices import update_matrices
+from pse_reporting.operations.catching_up import read_on_every_core
 from pse_reporting.operations.command import TableCommand, read_file
+from pse_reporting.operations.progress_bar import ProgressBar
 from pse_reporting.taxonomy.catalogue import catalogue
 
 
@@ -56,14 +60,23 @@ class Command(TableCommand):
         chosen.date_order = date_order or chosen.date_order
         chosen.check(catalogue().graph)
         reports = PastReports(sheet, chosen)
-        if dry_run:
-            summary = check_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
-        else:
-            summary = import_reports(actor=OPERATOR, reports=reports, progress=self._tell_progress)
-            self.catch_up()
+        summary = self._check(reports) if dry_run else self._import(reports)
+        self._tell_outcome(summary, dry_run=dry_run)
+
+    def _check(self, reports: PastReports) -> Summary:
+        with closing(ProgressBar(STAGES_OF_A_CHECK, self.stderr)) as bar:
+            return check_reports(actor=OPERATOR, reports=reports, progress=bar.show)
+
+    def _import(self, reports: PastReports) -> Summary:
+        with closing(ProgressBar(STAGES_OF_AN_IMPORT, self.stderr)) as bar:
+            summary = import_reports(actor=OPERATOR, reports=reports, progress=bar.show)
+            if summary.new:
+                bar.show(Progress(Stage.LEARNING, 0, summary.new))
+            read_on_every_core(bar.show, expected=summary.new)
             current_index()
             update_matrices()
-        self._tell_outcome(summary, dry_run=dry_run)
+        self.tell_of_model_problem()
+        return summary
 
     def _tell_outcome(self, summary: Summary, *, dry_run: bool) -> None:
         verb = "Would add" if dry_run else "Added"
@@ -93,9 +106,6 @@ class Command(TableCommand):
         if proposed.source:
             self.tell(f"Recognised an export from {proposed.source}.")
         return proposed
-
-    def _tell_progress(self, stage: str, rows: int) -> None:
-        self.tell(f"{rows:,} rows {stage}.")
 
     def _named_mapping(self, name: str, sheet: Sheet) -> Mapping:
         """A saved mapping with this name, or else the file."""
