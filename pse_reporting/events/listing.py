@@ -1,7 +1,6 @@
 """Ordering and narrowing lists of events, and fetching what is shown with each."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
@@ -10,9 +9,9 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Annotation, Event, Lesson, Report, Source
-from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages, reporter_name
+from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages
 from pse_reporting.events.sight.scope import Scope
-from pse_reporting.events.visibility import events_in, overseen_by, scope_of
+from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
@@ -27,29 +26,12 @@ def with_details(events: QuerySet[Event]) -> QuerySet[Event]:
     )
 
 
-@dataclass(frozen=True)
-class ShownReport:
-    report: Report
-    reporter_name: str | None  # None where there is no name, or this reader may not know it.
-
-
 def conversation_for(scope: Scope, path: str = "") -> list[Prefetch[Any]]:
     """The messages and files that this reader may see, to prefetch with the reports at the lookup `path`."""
     return [
         Prefetch(f"{path}messages", readable_messages(scope).select_related("author")),
         Prefetch(f"{path}attachments", readable_attachments(scope).defer("data")),
     ]
-
-
-def reports_shown_to(user: User, event: Event) -> list[ShownReport]:
-    """The event's own report, and then those of the linked reports that the user sees."""
-    scope = scope_of(user)
-    linked = events_in(scope, uncounted=True).filter(duplicate_of=event)
-    reports = Report.objects.filter(event__in=[event, *linked]).select_related("reporter", "event")
-    reports = reports.prefetch_related("answers__question", "other_people", *conversation_for(scope))
-    own = [report for report in reports if report.event_id == event.pk]
-    others = [report for report in reports if report.event_id != event.pk]
-    return [ShownReport(report, reporter_name(scope, report)) for report in [*own, *others]]
 
 
 def untagged_events(officer: User) -> QuerySet[Event]:

@@ -9,13 +9,11 @@ from pse_reporting.events.lesson_queue import lesson_queue
 from pse_reporting.events.lessons import check_lesson, editable_lessons, published_lessons, readable_lessons
 from pse_reporting.events.linking import people_kept_from
 from pse_reporting.events.listing import (
-    ShownReport,
     conversation_for,
     events_covered_by,
     find_by_reference,
     is_tagged,
     newest_first,
-    reports_shown_to,
     untagged_events,
     with_details,
     with_whole_reports,
@@ -60,7 +58,6 @@ __all__ = [
     "Receipt",
     "Scope",
     "Selection",
-    "ShownReport",
     "answers_owed",
     "attachments_visible_to",
     "check_lesson",
@@ -93,7 +90,6 @@ __all__ = [
     "reporter_name",
     "reporters_own_attachments",
     "reports_by",
-    "reports_shown_to",
     "require_oversight",
     "scope_of",
     "tags_as_filed",

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import chain
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 
@@ -17,6 +17,7 @@ from ontology import AxisKind
 from ontology.text import squash
 from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User
+from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.visibility import scope_of
 from pse_reporting.insights.recommender.features import Remedy, key_of
@@ -53,6 +54,7 @@ class Recommendation:
     title: str
     source: Remedy  # For general advice, this is the term that gives it.
     events: list[Event] = field(default_factory=list)  # These are the similar events that it followed.
+    aimed_at: list[Term] = field(default_factory=list)  # These are a corrective action's own terms.
     came_back: int = 0  # This many such events have been reported since it was done.
 
     @property
@@ -175,15 +177,16 @@ def _earlier_corrective_actions(
 ) -> list[Recommendation]:
     tried = tried_after(user, similar, problem.related_terms)
     if review:
-        tried = [each for each in tried if each.review != review]
+        tried = [each for each in tried if each.review_id != review.pk]
     aims = aims_of(tried)
     relevant = [each for each in tried if problem.could_be_met_by(chain(*aims[each.pk].required_terms))]
-    prefetch_related_objects(relevant, "terms", "review__events__reports", "event__reports")
+    prefetch_related_objects(relevant, "review__events")
     events_since_by_id = events_since([aims[each.pk] for each in relevant], scope_of(user))
 
+    similar_ids = {event.pk for event in similar}
     candidates = []
     for corrective_action in relevant:
-        similar_ones_first = sorted(corrective_action.events, key=lambda event: event not in similar)
+        similar_ones_first = sorted(corrective_action.events, key=lambda event: event.pk not in similar_ids)
         candidates.append(
             Recommendation(
                 kind=RecommendationKind.CORRECTIVE_ACTION,
@@ -191,6 +194,7 @@ def _earlier_corrective_actions(
                 title=corrective_action.title,
                 source=corrective_action,
                 events=similar_ones_first,
+                aimed_at=list(chain(*aims[corrective_action.pk].planned_terms)),
                 came_back=events_since_by_id[corrective_action.pk],
             )
         )
@@ -200,6 +204,7 @@ def _earlier_corrective_actions(
 def _lessons(problem: _Problem, similar: Sequence[Event]) -> list[Recommendation]:
     taxonomy = catalogue()
     events_by_lesson: defaultdict[Lesson, list[Event]] = defaultdict(list)
+    prefetch_related_objects(similar, Prefetch("lessons", published_lessons()))
     for event in similar:
         for lesson in event.lessons.all():
             events_by_lesson[lesson].append(event)
@@ -216,6 +221,7 @@ def _kinds_of_fix(similar: Sequence[Event]) -> list[Recommendation]:
     taxonomy = catalogue()
     kinds_of_review = {squash(label) for label in Review.Kind.labels}
     events_by_term: defaultdict[Term, list[Event]] = defaultdict(list)
+    prefetch_related_objects(similar, "annotations")
     for event in similar:
         distinct_terms = dict.fromkeys(taxonomy.current(term_id) for term_id in event.term_ids())
         for term in distinct_terms:

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from django.db.models import prefetch_related_objects
+
 from ontology import AxisKind
 from ontology.text import squash
 from patterns.recommending import choose
 from pse_reporting.accounts.models import User
-from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
 from pse_reporting.insights.recommender.candidates import Recommendation, RecommendationKind, find_candidates
 from pse_reporting.insights.recommender.scoring import score_candidates
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.reviews.corrective_actions.precedents import cases_like
+from pse_reporting.reviews.investigations.listing import events_with_reports
 from pse_reporting.reviews.models import Review
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
@@ -52,7 +54,9 @@ def recommend(
     scores = score_candidates(confidences, candidates)
     best_first = choose(scores, top=len(candidates), conflicts=_overlapping_kinds_of_fix(candidates))
     ranked = [candidates[position] for position in best_first]
-    return _shortened(sorted(ranked, key=lambda each: _PLACE_OF_KIND[each.kind]))
+    shown = _shortened(sorted(ranked, key=lambda each: _PLACE_OF_KIND[each.kind]))
+    prefetch_related_objects([event for each in shown for event in each.events], "reports")
+    return shown
 
 
 def recommend_for_event(user: User, event: Event) -> list[Recommendation]:
@@ -60,8 +64,7 @@ def recommend_for_event(user: User, event: Event) -> list[Recommendation]:
 
 
 def recommend_for_review(user: User, review: Review) -> list[Recommendation]:
-    newest_first = with_details(review.events.order_by("-day")).select_related("reading")
-    events = list(newest_first[:_NEWEST_EVENTS_OF_A_REVIEW])
+    events = events_with_reports(review)[:_NEWEST_EVENTS_OF_A_REVIEW]
     distinct_events = dict.fromkeys([*events, *cases_like(user, events)])
     return recommend(user, terms_of(events), list(distinct_events), review)
 
@@ -107,6 +110,7 @@ def _guessed_subjects(confidences: Mapping[int, float]) -> list[Term]:
 def _subjects_of_most(events: Sequence[Event]) -> list[Term]:
     """The terms for what went wrong that at least half of the events have."""
     taxonomy = catalogue()
+    prefetch_related_objects(events, "annotations")
     counts = Counter[Term]()
     for event in events:
         terms = {taxonomy.current(term_id) for term_id in event.term_ids()}
@@ -125,7 +129,7 @@ def _one_for_each_thing_to_do(candidates: list[Recommendation]) -> list[Recommen
 
 def _without_those_planned_by(review: Review, candidates: list[Recommendation]) -> list[Recommendation]:
     """One that was carried out before stays, because the review should know what became of it."""
-    planned = {squash(title) for title in review.actions.values_list("title", flat=True)}
+    planned = {squash(action.title) for action in review.actions.all()}
     return [each for each in candidates if each.was_done or each.wording not in planned]
 
 

@@ -89,6 +89,8 @@ def _learned_lift(confidences: Mapping[int, float], candidates: list[Recommendat
 def _describe_candidate(candidate: Recommendation) -> Description:
     if candidate.kind == RecommendationKind.ADVICE:
         return Description({candidate.source.pk: 1}, candidate.title)
+    if candidate.kind == RecommendationKind.CORRECTIVE_ACTION:
+        return Description({term.pk: 1 for term in candidate.aimed_at}, candidate.title)
     return describe(candidate.source)
 
 

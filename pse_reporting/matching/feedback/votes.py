@@ -1,5 +1,8 @@
 """Casting, changing and withdrawing votes."""
 
+from collections import defaultdict
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -27,18 +30,29 @@ def votes_on(voter: User, event: Event) -> dict[int, bool]:
 
     A vote on a linked report is a vote on the event that it counts as.
     """
-    linked = counted_together(event)
-    votes = Vote.objects.filter(Q(event__in=linked) | Q(match__in=linked), voter=voter).order_by("number")
+    return votes_on_each(voter, [event])[event.pk]
+
+
+def votes_on_each(voter: User, events: Collection[Event]) -> dict[int, dict[int, bool]]:
+    """The same for several events, by their ids, in one query."""
+    counted_ids = {event.pk: event.duplicate_of_id or event.pk for event in events}
+    linked = Event.objects.filter(Q(pk__in=counted_ids.values()) | Q(duplicate_of__in=counted_ids.values()))
+    # A union finds each side by its index, where `OR` would read all of the voter's votes.
+    on_either_side = (
+        Vote.objects.filter(event__in=linked)
+        .values("pk")
+        .union(Vote.objects.filter(match__in=linked).values("pk"))
+    )
+    votes = Vote.objects.filter(pk__in=on_either_side, voter=voter).order_by("number")
     counted_pairs = votes.values_list(
         Coalesce("event__duplicate_of", "event"), Coalesce("match__duplicate_of", "match"), "agrees"
     )
-    counted_id = event.duplicate_of_id or event.pk
-    verdicts = {}
+    verdicts: dict[int, dict[int, bool]] = defaultdict(dict)
     for event_id, match_id, agrees in counted_pairs:
         if event_id != match_id:
-            compared_id = match_id if event_id == counted_id else event_id
-            verdicts[compared_id] = agrees
-    return verdicts
+            verdicts[event_id][match_id] = agrees
+            verdicts[match_id][event_id] = agrees
+    return {event_id: verdicts[counted_id] for event_id, counted_id in counted_ids.items()}
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.jobs import counters
 from pse_reporting.matching.models import WeightSet
+from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import catalogue
 from similarity.ranking import default_weights
 
@@ -16,6 +17,7 @@ VOTES = "votes"
 _NOTICEABLE_MOVE = 0.0005
 
 
+@remembered
 def current_weights() -> WeightSet:
     """The set in force. Until there is one, an unsaved set stands for the default weights."""
     return WeightSet.objects.first() or WeightSet()

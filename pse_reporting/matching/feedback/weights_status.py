@@ -61,12 +61,14 @@ def weights_status(seen_move_id: int | None = None) -> WeightsStatus:
     """`seen_move_id` is the status's `last_move_id` when the page that is asking was drawn."""
     frozen = current_weights().frozen
     moves = WeightSet.objects.filter(moved=True)
-    move = moves.first()
-    if move is None:
+    last_two = list(moves[:2])
+    if not last_two:
         return WeightsStatus(frozen=frozen, last_move=None, just_moved=False, shifts=[])
+    move, *before = last_two
     just_moved = seen_move_id is not None and move.pk > seen_move_id
-    earlier = moves.filter(pk__lte=seen_move_id) if just_moved else moves.filter(pk__lt=move.pk)
-    shifts = _greatest_shifts(earlier.first() or WeightSet(), move)
+    if just_moved:
+        before = list(moves.filter(pk__lte=seen_move_id)[:1])
+    shifts = _greatest_shifts(before[0] if before else WeightSet(), move)
     return WeightsStatus(frozen=frozen, last_move=move, just_moved=just_moved, shifts=shifts)
 
 

@@ -10,6 +10,7 @@ from pse_reporting.matching.search.similar import (
     SimilarCases,
     Timing,
     ballot_for,
+    leading_cases,
     similar_to,
     similar_to_event,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "TrackRecord",
     "answer_to",
     "ballot_for",
+    "leading_cases",
     "matching_lessons",
     "search_lessons",
     "similar_to",

@@ -1,21 +1,23 @@
 """The similar cases that a user sees: live, exact, and cut to the top after permissions and filters."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from random import Random
 
 import numpy as np
+from django.db.models import Prefetch, QuerySet
 
 from ontology import AxisKind, Tags
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.harm import URGENT_HARMS
+from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import scope_of, visible_to
 from pse_reporting.matching.feedback.ballots import Ballot
-from pse_reporting.matching.feedback.votes import votes_on
+from pse_reporting.matching.feedback.votes import votes_on, votes_on_each
 from pse_reporting.matching.feedback.weights import current_weights
 from pse_reporting.matching.search.index import Filters, Index, current_index
 from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
@@ -95,13 +97,6 @@ class SimilarCases:
         return [case for case in [*self.ranked, *self.serious, *self.earlier] if case.is_precedent]
 
     @property
-    def leading(self) -> list[SimilarCase]:
-        """The first few, in the order of an event's page."""
-        if not self.precedents:
-            return []
-        return [*self.serious, *self.earlier, *self.ranked][:_LEADING_CASES]
-
-    @property
     def events(self) -> list[Event]:
         cases = [*self.ranked, *self.serious, *self.earlier, *self.further_down, *self.ruled_out]
         return [case.event for case in cases]
@@ -125,9 +120,49 @@ def similar_to(
     allowed = index.allowed(scope, options.filters)
     top = search.top(options.top, allowed)
     serious = _closest_serious(search, index, allowed, shown=top) if with_serious else []
+    cases = _as_cases(with_details(visible_to(actor)), index, query, [*top, *serious])
     return SimilarCases(
-        ranked=_as_cases(actor, index, query, top), serious=_as_cases(actor, index, query, serious)
+        ranked=[case for case in cases if case.match not in serious],
+        serious=[case for case in cases if case.match in serious],
     )
+
+
+@dataclass(frozen=True)
+class _Found:
+    """The search for one event, before any matching event is loaded. Its lists are those of the page."""
+
+    query: Case
+    search: Search
+    allowed: Mask  # It leaves out the event itself, and the cases that were voted on.
+    voted_on: list[Match]
+    agreed: list[Match]
+    top: list[Match]
+    serious: list[Match]
+    earlier: list[Match]
+    next_best: list[Match]
+
+    @property
+    def precedents(self) -> list[Match]:
+        return [*self.agreed, *(match for match in [*self.top, *self.serious, *self.earlier] if match.close)]
+
+
+def _find(
+    user: User, event: Event, options: Options, index: Index, votes: Mapping[int, bool], *, reach: int = 0
+) -> _Found:
+    """`reach` says how many of the next best are wanted."""
+    query = case_of_event(event)
+    search = start_search(index, query, options)
+    allowed = index.allowed(scope_of(user), options.filters)
+    allowed[index.rows_of([event.pk])] = False
+    voted_on = _take_out(votes.keys(), allowed, index, search)
+    agreed = [match for match in voted_on if votes[index.event_id(match.case)]]
+    best = search.top(options.top + reach, allowed)
+    top = best[: options.top]
+    serious = _closest_serious(search, index, allowed, shown=[*agreed, *top])
+    earlier = _closest_earlier(search, index, allowed, event, shown=[*agreed, *top, *serious])
+    set_apart = {match.case for match in [*serious, *earlier]}
+    next_best = [match for match in best[options.top :] if match.case not in set_apart]
+    return _Found(query, search, allowed, voted_on, agreed, top, serious, earlier, next_best)
 
 
 def similar_to_event(
@@ -139,30 +174,20 @@ def similar_to_event(
     """
     if event.is_good_care:
         return SimilarCases(ranked=[])
-    query = case_of_event(event)
     index = current_index()
-    search = start_search(index, query, options)
     votes = votes_on(user, event)
-
-    allowed = index.allowed(scope_of(user), options.filters)
-    allowed[index.rows_of([event.pk])] = False
-    voted_on = _take_out(votes.keys(), allowed, index, search)
-    agreed = [match for match in voted_on if votes[index.event_id(match.case)]]
-    best = search.top(options.top + _FURTHER_DOWN_REACH, allowed)
-    top = best[: options.top]
-    serious = _closest_serious(search, index, allowed, shown=[*agreed, *top])
-    earlier = _closest_earlier(search, index, allowed, event, shown=[*agreed, *top, *serious])
-    set_apart = {match.case for match in [*serious, *earlier]}
-    next_best = [match for match in best[options.top :] if match.case not in set_apart]
-    further_down = _draw_from_further_down(next_best, event, index)
+    found = _find(user, event, options, index, votes, reach=_FURTHER_DOWN_REACH)
+    further_down = _draw_from_further_down(found.next_best, event, index)
 
     record = None
     if with_record:
-        pinned_rows = np.array([match.case for match in agreed], np.int64)
-        record = track_record(user, event, index, np.append(search.close_rows(allowed), pinned_rows))
+        pinned_rows = np.array([match.case for match in found.agreed], np.int64)
+        close_rows = found.search.close_rows(found.allowed)
+        record = track_record(user, event, index, np.append(close_rows, pinned_rows))
 
     cases = SimilarCases(ranked=[], record=record)
-    for case in _as_cases(user, index, query, [*voted_on, *top, *serious, *earlier, *further_down]):
+    matches = [*found.voted_on, *found.top, *found.serious, *found.earlier, *further_down]
+    for case in _as_cases(with_details(visible_to(user)), index, found.query, matches):
         votable = replace(
             case,
             ballot=Ballot(options.measure, case.match.axes).sign(event, case.event),
@@ -171,15 +196,45 @@ def similar_to_event(
         )
         if votable.agrees is False:
             cases.ruled_out.append(votable)
-        elif case.match in serious:
+        elif case.match in found.serious:
             cases.serious.append(votable)
-        elif case.match in earlier:
+        elif case.match in found.earlier:
             cases.earlier.append(votable)
         elif case.match in further_down:
             cases.further_down.append(votable)
         else:
             cases.ranked.append(votable)
     return cases
+
+
+def leading_cases(user: User, event: Event) -> list[SimilarCase]:
+    """The first few on the event's page, to be read and not voted on. There are none without a precedent."""
+    if event.is_good_care:
+        return []
+    index = current_index()
+    found = _find(user, event, Options(), index, votes_on(user, event))
+    if not found.precedents:
+        return []
+    leading = [*found.serious, *found.earlier, *found.agreed, *found.top][:_LEADING_CASES]
+    lessons = Prefetch("lessons", published_lessons())
+    events = visible_to(user).select_related("unit").prefetch_related("reports", "annotations", lessons)
+    cases = _as_cases(events, index, found.query, leading)
+    return [replace(case, timing=_timing_of(case.event, beside=event)) for case in cases]
+
+
+def precedents_of(user: User, events: Collection[Event], options: Options) -> list[Event]:
+    """Those in the list of each event in turn, without their reasons or their details."""
+    incidents = [event for event in events if not event.is_good_care]
+    if not incidents:
+        return []
+    index = current_index()
+    votes = votes_on_each(user, incidents)
+    precedent_ids = []
+    for event in incidents:
+        found = _find(user, event, options, index, votes[event.pk])
+        precedent_ids += [index.event_id(match.case) for match in found.precedents]
+    visible = visible_to(user).in_bulk(precedent_ids)
+    return [visible[event_id] for event_id in precedent_ids if event_id in visible]
 
 
 def _closest_serious(search: Search, index: Index, allowed: Mask, shown: Sequence[Match]) -> list[Match]:
@@ -233,6 +288,8 @@ def _timing_of(other: Event, *, beside: Event) -> Timing | None:
 
 def _take_out(event_ids: Collection[int], allowed: Mask, index: Index, search: Search) -> list[Match]:
     """Strike these events from `allowed`, and return the matches of those that were in it, the best first."""
+    if not event_ids:
+        return []
     rows = index.rows_of(event_ids)
     matches = search.matches(rows[allowed[rows]])
     allowed[rows] = False
@@ -257,12 +314,13 @@ def ballot_for(event: Event, matching_event: Event) -> str:
     return Ballot(options.measure, match.axes).sign(event, matching_event)
 
 
-def _as_cases(actor: Actor, index: Index, query: Case, matches: Sequence[Match]) -> list[SimilarCase]:
+def _as_cases(
+    visible: QuerySet[Event], index: Index, query: Case, matches: Sequence[Match]
+) -> list[SimilarCase]:
+    """The events come through `visible_to`, so a fault in the index could hide one but never show one."""
     if not matches:
         return []
-    # The events come through `visible_to`, so a fault in the index could hide one but never show one.
-    visible = with_details(visible_to(actor)).select_related("reading")
-    events = visible.in_bulk([index.event_id(match.case) for match in matches])
+    events = visible.select_related("reading").in_bulk([index.event_id(match.case) for match in matches])
     explainer = Explainer(index.catalogue, index.cases, query)
     cases = []
     for match in matches:

@@ -15,7 +15,7 @@ from pse_reporting.reviews.corrective_actions.listing import (
     count_actions_by_standing,
 )
 from pse_reporting.reviews.corrective_actions.planning import OWNERS_FIELDS, PLAN_FIELDS, may_plan_alone
-from pse_reporting.reviews.corrective_actions.precedents import cases_like, prefetch_seen_reviews
+from pse_reporting.reviews.corrective_actions.precedents import FollowUp, cases_like, follow_ups
 from pse_reporting.reviews.corrective_actions.recurrences import (
     ids_seen_before,
     recurrences,
@@ -34,6 +34,7 @@ __all__ = [
     "PLAN_FIELDS",
     "STANDINGS",
     "ActionFilter",
+    "FollowUp",
     "Outcome",
     "ShouldPrevent",
     "actions_of_event",
@@ -43,11 +44,11 @@ __all__ = [
     "cases_like",
     "chart_of",
     "count_actions_by_standing",
+    "follow_ups",
     "ids_seen_before",
     "is_reviewer_of",
     "may_plan_alone",
     "outcome_of",
-    "prefetch_seen_reviews",
     "proposed_terms",
     "recurrences",
     "require_reviewer_of",

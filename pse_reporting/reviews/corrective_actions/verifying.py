@@ -9,7 +9,7 @@ from patterns.fixes import Verdict
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.jobs import counters
-from pse_reporting.reviews.corrective_actions.sight import lead_of_action, officers_of_action, overseers_of
+from pse_reporting.reviews.corrective_actions.sight import lead_of_action, officers_of_action
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.notifying import tell
 
@@ -21,15 +21,16 @@ NOT_RECORDED = {"said_done_on": None, "recorded_on": None, "recorded_by": None}
 
 def verifiers_of(action: Action) -> set[int]:
     """Those who may accept it or send it back."""
-    return overseers_of(action) - _interested_in(action)
+    officer_ids = officers_of_action(action)
+    return (lead_of_action(action) | officer_ids) - _interested_in(action, officer_ids)
 
 
-def _interested_in(action: Action) -> set[int]:
+def _interested_in(action: Action, officer_ids: set[int]) -> set[int]:
     """Its owner and whoever recorded it as done. An officer who never owned it may record it for them."""
     recorder_id = action.recorded_by_id
     if recorder_id is None:
         return {action.owner_id}
-    is_independent = recorder_id in officers_of_action(action) and not has_owned(recorder_id, action)
+    is_independent = recorder_id in officer_ids and not has_owned(recorder_id, action)
     return {action.owner_id} if is_independent else {action.owner_id, recorder_id}
 
 
@@ -39,8 +40,9 @@ def has_owned(user_id: int, action: Action) -> bool:
 
 def ask_to_verify(action: Action, *, by: User) -> None:
     """The lead is asked. The officers are asked if there is no lead who may."""
-    interested = _interested_in(action)
-    asked = (lead_of_action(action) - interested) or (officers_of_action(action) - interested)
+    officer_ids = officers_of_action(action)
+    interested = _interested_in(action, officer_ids)
+    asked = (lead_of_action(action) - interested) or (officer_ids - interested)
     text = "An action is recorded as done. Please accept it, or send it back."
     tell(asked - {by.pk}, action, f"action {action.pk} {action.version}", text)
 
@@ -82,9 +84,10 @@ def send_action_back(*, user: User, action: Action, reason: str, version: int | 
 
 def _claim_to_verify(user: User, action: Action, version: int | None) -> None:
     editing.claim(action, version)
-    if user.pk not in overseers_of(action):
+    officer_ids = officers_of_action(action)
+    if user.pk not in officer_ids | lead_of_action(action):
         raise PermissionDenied
-    if user.pk in _interested_in(action):
+    if user.pk in _interested_in(action, officer_ids):
         raise ValidationError("You own this action or recorded it, so someone else must verify it.")
     if not action.said_done_on:
         raise ValidationError("It is not recorded as done, so there is nothing to verify.")

@@ -3,11 +3,10 @@
 from collections.abc import Sized
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.db.models import Case, Count, F, Prefetch, Q, QuerySet, When, prefetch_related_objects
 from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User, today
-from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.investigations.models import ReviewKind
 from pse_reporting.reviews.investigations.sight import reviews_visible_to
@@ -61,10 +60,20 @@ def reviews_to_list(user: User) -> QuerySet[Review]:
     return reviews.order_by("-pk").select_related("lead").prefetch_related("actions")
 
 
-def events_of_review(review: Review) -> QuerySet[Event]:
+def events_with_reports(review: Review) -> list[Event]:
+    """The latest first. They are kept on the review, so that its page reads them once."""
+    latest_first = Event.objects.order_by("-day").select_related("unit", "reading")
+    prefetch_related_objects(
+        [review], Prefetch("events", latest_first), "events__reports", "events__annotations"
+    )
+    return list(review.events.all())
+
+
+def events_of_review(review: Review) -> list[Event]:
     """The latest first. A report that has since been linked to another of them is left out."""
-    events = review.events.exclude(duplicate_of__in=review.events.all())
-    return with_details(events.order_by("-day"))
+    events = events_with_reports(review)
+    event_ids = {event.pk for event in events}
+    return [event for event in events if event.duplicate_of_id not in event_ids]
 
 
 def usual_kind_of_review(events: Sized) -> ReviewKind:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pse_reporting.events.models import Event
-from pse_reporting.reviews.investigations.responding import awaits_its_review, responses_behind
+from pse_reporting.reviews.investigations.responding import responses_behind
 from pse_reporting.reviews.investigations.templates import sections_of
 from pse_reporting.reviews.models import Review
 
@@ -53,7 +53,8 @@ def _full_investigation(review: Review) -> SignOffTask | None:
     if review.kind == Review.Kind.INVESTIGATION:
         return None
     chosen = responses_behind(review).filter(kind=Review.Kind.INVESTIGATION)
-    owed = [str(response.event) for response in chosen if awaits_its_review(response)]
+    awaiting_one = chosen.exclude(event__reviews__kind=Review.Kind.INVESTIGATION)
+    owed = [str(response.event) for response in awaiting_one]
     if not owed:
         return None
     lack = f"A full investigation was chosen for {', '.join(owed)}, and this review is not one."
@@ -61,7 +62,7 @@ def _full_investigation(review: Review) -> SignOffTask | None:
 
 
 def _family_questions(review: Review) -> SignOffTask | None:
-    answers = review.family_questions.values_list("answer", flat=True)
+    answers = [question.answer for question in review.family_questions.all()]
     if not answers:
         return None
     lack = "" if all(answers) else "A question from the family has no answer."
@@ -77,6 +78,8 @@ def _headings(review: Review) -> SignOffTask | None:
 
 
 def _replies(review: Review) -> SignOffTask:
-    replied = [str(event) for event in events_that_close_with(review) if event.has_reply]
+    has_a_reply = any(event.has_reply for event in review.events.all())
+    closing = events_that_close_with(review) if has_a_reply else []
+    replied = [str(event) for event in closing if event.has_reply]
     lack = f"Nobody has acted since a reporter last added to {', '.join(replied)}. Have you read it?"
     return SignOffTask(Need.REPLIES, "Read any new replies", lack if replied else "")

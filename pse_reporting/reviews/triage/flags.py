@@ -1,13 +1,14 @@
 """What should catch the eye of whoever opens an event."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import BooleanField, ExpressionWrapper
 
 from narrative.safeguarding import safeguarding_words
 from pse_reporting.accounts.models import User
-from pse_reporting.events.linking import counted_together
-from pse_reporting.events.models import Event, Message
+from pse_reporting.events.models import Event, Message, Report
+from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import scope_of
 from pse_reporting.reviews.corrective_actions.recurrences import Recurrences, recurrences
 from pse_reporting.reviews.corrective_actions.sight import seen_by
@@ -32,8 +33,11 @@ class Flags:
     likely_duplicates: list[LikelyDuplicate]
 
 
-def flags_of(user: User, event: Event) -> Flags:
-    """Only an officer is shown the alert and the likely duplicates, since only an officer can act on them."""
+def flags_of(user: User, event: Event, reports: Iterable[Report]) -> Flags:
+    """Only an officer is shown the alert and the likely duplicates, since only an officer can act on them.
+
+    `reports` are the event's own and the linked ones, with their messages.
+    """
     scope = scope_of(user)
     oversees = scope.oversees(event)
     recurred = recurrences(user, [event])[event.pk]
@@ -41,27 +45,28 @@ def flags_of(user: User, event: Event) -> Flags:
     return Flags(
         sees_counted_event=scope.sees(event.counted_as),
         alert_is_waiting=oversees and awaits_acknowledgement(event),
-        may_be_safeguarding=event.is_open and _may_be_safeguarding(user, event),
+        may_be_safeguarding=event.is_open and _may_be_safeguarding(scope, event, reports),
         recurrences=[shown[action_id] for action_id in recurred.confirmed],
         possible_recurrences=[shown[action_id] for action_id in recurred.possible],
         likely_duplicates=likely_duplicates(user, event) if oversees and event.is_open else [],
     )
 
 
-def _may_be_safeguarding(user: User, event: Event) -> bool:
+def _may_be_safeguarding(scope: Scope, event: Event, reports: Iterable[Report]) -> bool:
     """What a reporter wrote to the officers alone sets no flag on the event, so it is read here."""
     if event.safeguarding_concern:
         return True
-    scope = scope_of(user)
     if not scope.oversees(event):
         return False
-    additions = Message.objects.filter(
-        report__event__in=counted_together(event), kind=Message.Kind.FROM_REPORTER, officers_only=True
-    )
-    for addition in additions.select_related("report__event"):
-        if scope.oversees(addition.report.event) and safeguarding_words(addition.text):
+    for report in reports:
+        additions = [message for message in report.messages.all() if _is_to_the_officers_alone(message)]
+        if scope.oversees(report.event) and any(safeguarding_words(each.text) for each in additions):
             return True
     return False
+
+
+def _is_to_the_officers_alone(message: Message) -> bool:
+    return message.kind == Message.Kind.FROM_REPORTER and message.officers_only
 
 
 def _as_shown_to(user: User, recurred: Recurrences) -> dict[int, Recurrence]:

@@ -29,10 +29,9 @@ def other_reports_of(user: User, event: Event) -> QuerySet[Report]:
 
 def who_reads_a_message(author: User, event: Event) -> str:
     """In words for its author."""
-    reports = list(reports_with_a_reporter([event]))
-    if not reports:
+    if not event.report.identity:
         return "This report was imported, so it has no reporter of its own."
-    if is_private_exchange(reports, by_officer=scope_of(author).oversees(event)):
+    if is_private_exchange([event.report], by_officer=scope_of(author).oversees(event)):
         return "Only the reporter and the safety officers will read this."
     return "The reporter will read this, and so can every manager and officer who can open the event."
 

@@ -13,6 +13,7 @@ from pse_reporting.reviews.triage.listed_events import ListedEvent, as_listed, s
 from pse_reporting.reviews.triage.messaging import other_reports_of, who_reads_a_copy, who_reads_a_message
 from pse_reporting.reviews.triage.needs import Need, Needing
 from pse_reporting.reviews.triage.next_steps import NextSteps, next_steps
+from pse_reporting.reviews.triage.opened_event import OpenedEvent, ShownReport, open_event
 from pse_reporting.reviews.triage.people import fields_for_officers
 from pse_reporting.reviews.triage.restricting import can_be_shown_to_managers_again, is_kept_from_managers
 from pse_reporting.reviews.triage.routing import units_with_no_officer_but_their_manager
@@ -25,6 +26,8 @@ __all__ = [
     "Need",
     "Needing",
     "NextSteps",
+    "OpenedEvent",
+    "ShownReport",
     "as_listed",
     "awaits_acknowledgement",
     "can_be_shown_to_managers_again",
@@ -36,6 +39,7 @@ __all__ = [
     "is_kept_from_managers",
     "likely_duplicates",
     "next_steps",
+    "open_event",
     "open_events",
     "other_reports_of",
     "owed_by",

@@ -117,7 +117,8 @@ def accept_proposed_terms(request: HttpRequest, user: User, pk: int) -> HttpResp
 
 @needs(Permission.SIGNED_IN)
 def action_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    action = get_object_or_404(actions_visible_to(user), pk=pk)
+    actions = actions_visible_to(user).select_related("review__lead", "owner", "recorded_by", "accepted_by")
+    action = get_object_or_404(actions, pk=pk)
     is_reviewer = is_reviewer_of(user, action)
     form_class = CheckForm if is_reviewer else ProgressForm
     form = form_class(action, posted(request), request.FILES or None)

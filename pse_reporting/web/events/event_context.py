@@ -2,21 +2,30 @@
 
 from typing import Any
 
+from django.http import Http404
 from django.utils.formats import date_format
 
 from pse_reporting.accounts.models import User
-from pse_reporting.events.models import Contact, Event, Identity
-from pse_reporting.events.queries import ShownReport, contacts_known_to, reports_shown_to, scope_of
+from pse_reporting.events.models import Contact, Identity
+from pse_reporting.events.queries import contacts_known_to
 from pse_reporting.reviews.routes.queries import only_advises, referrals_shown_to
-from pse_reporting.reviews.triage.queries import flags_of
+from pse_reporting.reviews.triage.queries import OpenedEvent, ShownReport, flags_of, open_event
 from pse_reporting.web.people.context import people_shown
 
 
-def reports_context(user: User, event: Event) -> dict[str, Any]:
+def opened_or_404(user: User, pk: int) -> OpenedEvent:
+    opened = open_event(user, pk)
+    if opened is None:
+        raise Http404
+    return opened
+
+
+def reports_context(user: User, opened: OpenedEvent) -> dict[str, Any]:
     """The context of `events/reports.html` and `events/flags.html`."""
-    scope = scope_of(user)
-    shown_reports = reports_shown_to(user, event)
-    referrals = referrals_shown_to(user, event)
+    scope = opened.scope
+    event = opened.event
+    shown_reports = opened.shown_reports()
+    referrals = referrals_shown_to(user, event) if opened.may_have("referrals") else []
     return {
         "event": event,
         "oversees": scope.oversees(event),
@@ -25,8 +34,8 @@ def reports_context(user: User, event: Event) -> dict[str, Any]:
         "may_hand_back": any(shown.may_hand_back for shown in referrals),
         "reports": [(shown.report, _filing_in_words(shown)) for shown in shown_reports],
         "contacts": _contacts(user, shown_reports),
-        "people": people_shown(scope, event, shown_reports),
-        "flags": flags_of(user, event),
+        "people": people_shown(opened),
+        "flags": flags_of(user, event, [shown.report for shown in shown_reports]),
     }
 
 

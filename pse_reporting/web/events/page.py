@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from narrative.assertions import Assertion
 from pse_reporting.accounts.models import User, today
@@ -11,12 +11,10 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event, Message, Report
 from pse_reporting.events.places.queries import cross_references_of
 from pse_reporting.events.queries import (
-    editable_lessons,
+    readable_lessons,
     scope_of,
     tags_as_filed,
     tags_by_axis,
-    visible_to,
-    with_details,
 )
 from pse_reporting.matching.models import Mention
 from pse_reporting.matching.text.queries import offers_for
@@ -24,8 +22,8 @@ from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
 from pse_reporting.reviews.corrective_actions.queries import actions_of_event
 from pse_reporting.reviews.duties.queries import deadlines_of, stages_of
 from pse_reporting.reviews.investigations.queries import response_to, reviews_visible_to
-from pse_reporting.reviews.triage.queries import due_soonest, is_kept_from_managers
-from pse_reporting.web.events.event_context import reports_context
+from pse_reporting.reviews.triage.queries import OpenedEvent, due_soonest, is_kept_from_managers
+from pse_reporting.web.events.event_context import opened_or_404, reports_context
 from pse_reporting.web.events.tabs import query_from
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
@@ -38,15 +36,17 @@ _MOST_LINES_UNFOLDED = 25
 
 @needs(Permission.READ_EVENTS)
 def overview(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    opened = opened_or_404(user, pk)
+    event = opened.event
+    lessons = readable_lessons(user).filter(events=event)
     context = {
-        **_every_tab(user, event, "overview"),
+        **_every_tab(user, opened, "overview"),
         "is_long": _is_long(event.report),
         "tags_by_axis": tags_by_axis(event),
         "offers": offers_for(event) if scope_of(user).oversees(event) else [],
         "mentions": [(mention, _mention_in_words(mention)) for mention in event.mentions.all()],
-        "published_lessons": event.lessons.all(),  # `with_details` has fetched only these.
-        "unpublished_lessons": editable_lessons(user).filter(events=event, published_on=None),
+        "published_lessons": [lesson for lesson in lessons if lesson.published_on],
+        "unpublished_lessons": [lesson for lesson in lessons if not lesson.published_on],
         **similar_context(request, user, event),
     }
     return render(request, "events/overview.html", context)
@@ -54,9 +54,10 @@ def overview(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def handling(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    opened = opened_or_404(user, pk)
+    event = opened.event
     context = {
-        **_every_tab(user, event, "handling"),
+        **_every_tab(user, opened, "handling"),
         "harm_in_words": _harm_in_words(event),
         "own_questions": asked_of_handler(event, situation_of(event)),
         "deadlines": deadlines_of(event).filter(conversations=None),  # The rest are shown as candour.
@@ -71,30 +72,27 @@ def handling(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def conversation(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = _event(user, pk)
-    context = {**_every_tab(user, event, "messages"), "notes": event.notes.select_related("author")}
+    opened = opened_or_404(user, pk)
+    context = {**_every_tab(user, opened, "messages"), "notes": opened.notes()}
     return render(request, "events/messages.html", context)
 
 
 @needs(Permission.READ_EVENTS)
 def history(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    opened = opened_or_404(user, pk)
+    event = opened.event
     context = {
-        **_every_tab(user, event, "history"),
+        **_every_tab(user, opened, "history"),
         "history": event_history(user, event),
         "tags_as_filed": tags_as_filed(event),
     }
     return render(request, "events/history.html", context)
 
 
-def _event(user: User, pk: int) -> Event:
-    events = with_details(visible_to(user, uncounted=True)).select_related("reading", "assignee", "alert")
-    return get_object_or_404(events, pk=pk)
-
-
-def _every_tab(user: User, event: Event, tab: str) -> dict[str, Any]:
+def _every_tab(user: User, opened: OpenedEvent, tab: str) -> dict[str, Any]:
     """What the header, the menu and the row of tabs need."""
-    context = reports_context(user, event)
+    event = opened.event
+    context = reports_context(user, opened)
     messages = [message for report, _ in context["reports"] for message in report.messages.all()]
     additions = [message for message in messages if message.kind == Message.Kind.FROM_REPORTER]
     return {
@@ -106,7 +104,7 @@ def _every_tab(user: User, event: Event, tab: str) -> dict[str, Any]:
         "next_due": due_soonest([event]).get(event.pk),
         "latest_addition": max(additions, key=lambda message: message.pk, default=None),
         "message_count": len(messages),
-        "messages_and_notes": len(messages) + event.notes.count(),
+        "messages_and_notes": len(messages) + opened.notes().count(),
     }
 
 

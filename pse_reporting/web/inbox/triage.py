@@ -6,22 +6,23 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event, Harm, Note
-from pse_reporting.events.queries import first_thanks, scope_of, tags_to_triage, visible_to, with_details
-from pse_reporting.matching.search.queries import Options, similar_to_event
+from pse_reporting.events.queries import first_thanks, scope_of, tags_to_triage
+from pse_reporting.matching.search.queries import leading_cases
 from pse_reporting.matching.text.queries import offers_for
 from pse_reporting.remembering import remembering
-from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
+from pse_reporting.reviews.corrective_actions.queries import follow_ups
 from pse_reporting.reviews.duties.queries import still_owed_in_words
 from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.reviews.triage.actions import FirstLook, Then, triage_event
 from pse_reporting.reviews.triage.queries import (
     NextSteps,
+    OpenedEvent,
     id_of_next_in_inbox,
     inbox_of,
     next_steps,
@@ -30,7 +31,7 @@ from pse_reporting.reviews.triage.queries import (
 )
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.answers.forms import HandlersAnswersForm
-from pse_reporting.web.events.event_context import reports_context
+from pse_reporting.web.events.event_context import opened_or_404, reports_context
 from pse_reporting.web.events.forms import TagsForm, regrading_reason_field
 from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.people.forms import leave_to_each_person
@@ -123,8 +124,8 @@ class TriageForm(TagsForm, HandlersAnswersForm):
 
 @needs(Permission.READ_EVENTS)
 def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    events = with_details(visible_to(user, uncounted=True)).select_related("reading")
-    event = get_object_or_404(events, pk=pk)
+    opened = opened_or_404(user, pk)
+    event = opened.event
     if not event.is_standing and request.method != "POST":
         return redirect("event", pk)
     if only_advises(user, scope_of(user), event) and request.method != "POST":
@@ -133,12 +134,13 @@ def triage(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     if form.is_valid():
         with form.showing_errors(), form.editing(event):
             return _clear_and_go_on(request, user, event, form)
-        event = events.get(pk=pk)  # The refused step has left its changes on the other copy.
-    return _draw(request, user, event, form)
+        opened = opened_or_404(user, pk)  # The refused step has left its changes on the other copy.
+    return _draw(request, user, opened, form)
 
 
 @remembering()
-def _draw(request: HttpRequest, user: User, event: Event, form: TriageForm) -> HttpResponse:
+def _draw(request: HttpRequest, user: User, opened: OpenedEvent, form: TriageForm) -> HttpResponse:
+    event = opened.event
     chosen_ids = form["terms"].value()
     context = {
         "form": form,
@@ -149,17 +151,18 @@ def _draw(request: HttpRequest, user: User, event: Event, form: TriageForm) -> H
     }
     if is_htmx(request) and form.is_unchecked:
         return render(request, "triage/decision.html", context)
-    return render(request, "triage/triage.html", {**context, **_what_to_read(user, event)})
+    return render(request, "triage/triage.html", {**context, **_what_to_read(user, opened)})
 
 
-def _what_to_read(user: User, event: Event) -> dict[str, Any]:
-    precedents = similar_to_event(user, event, Options()).leading
-    prefetch_seen_reviews(user, [case.event for case in precedents])
+def _what_to_read(user: User, opened: OpenedEvent) -> dict[str, Any]:
+    event = opened.event
+    precedents = leading_cases(user, event)
     return {
-        **reports_context(user, event),
+        **reports_context(user, opened),
         "precedents": precedents,
+        "follow_ups": follow_ups(user, [case.event for case in precedents]),
         "owed": owed_by([event]),
-        "notes": event.notes.select_related("author"),
+        "notes": opened.notes(),
         "waiting": inbox_of(user).count(),
         "today": today(),
     }

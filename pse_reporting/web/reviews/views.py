@@ -56,7 +56,7 @@ _PARTS = {
 
 
 def _review(user: User, pk: int) -> Review:
-    return get_object_or_404(reviews_visible_to(user), pk=pk)
+    return get_object_or_404(reviews_visible_to(user).select_related("lead", "signed_off_by"), pk=pk)
 
 
 @needs(Permission.READ_EVENTS)
@@ -101,19 +101,19 @@ def review_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 
 def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> dict[str, Any]:
-    prefetch_related_objects(
-        [review], "sections", Prefetch("actions", Action.objects.select_related("owner"))
-    )
-    is_barred = is_barred_from_signing(user, review)
+    events = events_of_review(review)  # This comes first, since what follows uses the same events.
+    actions = Prefetch("actions", Action.objects.select_related("owner"))
+    prefetch_related_objects([review], "sections", "family_questions", "factors", actions)
+    is_barred = not review.signed_off_on and is_barred_from_signing(user, review)
     return {
         "review": review,
         "tasks": [] if review.signed_off_on else sign_off_tasks(review),
         "may_sign": oversees_review(user, review) and not is_barred,
-        "events": events_of_review(review),
+        "events": events,
         "responses": responses_behind(review),
         "timeline": review.timeline.select_related("source__event"),
         "timeline_form": timeline_form,
-        "waiting_steps": proposed_steps_of(review).count(),
+        "waiting_steps": 0 if review.signed_off_on else proposed_steps_of(review).count(),
         "members": review.members.all(),
         "sections": sections_of(review),
         "family_questions": review.family_questions.all(),

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, OuterRef, Subquery
 
 from pse_reporting.accounts.models import User
-from pse_reporting.audit.models import Detail
 from pse_reporting.audit.queries import details_of
 from pse_reporting.events.models import Event
 from pse_reporting.events.queries import may_read_in_history, scope_of
@@ -21,21 +21,22 @@ class Happening:
 
 def history_of(subject: Model) -> list[Happening]:
     """Newest first."""
-    return _happenings(list(details_of(subject)))
+    return _happenings(_details_with_names(subject))
 
 
 def event_history(user: User, event: Event) -> list[Happening]:
     """Only what this user may read of it."""
     oversees = scope_of(user).oversees(event)
-    details = details_of(event)
+    details = _details_with_names(event)
     readable = [detail for detail in details if may_read_in_history(detail.entry, as_officer=oversees)]
     return _happenings(readable)
 
 
-def _happenings(details: list[Detail]) -> list[Happening]:
-    actors = User.objects.in_bulk({detail.entry.actor_id for detail in details})
-    happenings = []
-    for detail in details:
-        who = actors.get(detail.entry.actor_id, "The system")
-        happenings.append(Happening(detail.entry.at, str(who), detail.text))
-    return happenings
+def _details_with_names(subject: Model) -> list[Any]:
+    """Each has `who`. An entry keeps only the id of its actor."""
+    names = User.objects.filter(pk=OuterRef("entry__actor_id")).order_by().values("name")
+    return list(details_of(subject).annotate(who=Subquery(names)))
+
+
+def _happenings(details: list[Any]) -> list[Happening]:
+    return [Happening(detail.entry.at, detail.who or "The system", detail.text) for detail in details]

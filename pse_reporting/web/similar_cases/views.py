@@ -19,7 +19,7 @@ from pse_reporting.matching.feedback.actions import vote_on_match
 from pse_reporting.matching.feedback.queries import axis_questions, weights_status
 from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.text.queries import related_terms
-from pse_reporting.reviews.corrective_actions.queries import prefetch_seen_reviews
+from pse_reporting.reviews.corrective_actions.queries import follow_ups
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.taxonomy.queries import catalogue
@@ -53,7 +53,6 @@ def similar_context(request: HttpRequest, user: User, event: Event) -> dict[str,
 def _results_context(
     user: User, form: OptionsForm, cases: SimilarCases, term_weights: dict[int, float]
 ) -> dict[str, Any]:
-    prefetch_seen_reviews(user, cases.events)
     precedents = [case.event for case in cases.precedents]
     recommendations = recommend(user, term_weights, precedents) if precedents else []
     actions = [each.source for each in recommendations if isinstance(each.source, Action)]
@@ -64,6 +63,7 @@ def _results_context(
         "first_cases": cases.ranked[:unfolded],
         "more_cases": cases.ranked[unfolded:],
         "cases": cases,
+        "follow_ups": follow_ups(user, cases.events),
         "recommendations": recommendations,
         "actions_tried": sorted(actions, key=lambda action: action.done_on is None),
         "lessons_learned": [each.source for each in recommendations if isinstance(each.source, Lesson)],

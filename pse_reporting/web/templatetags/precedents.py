@@ -7,6 +7,7 @@ from django import template
 from patterns.fixes import Verdict
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.matching.search.queries import SimilarCase
+from pse_reporting.reviews.corrective_actions.queries import FollowUp
 from pse_reporting.reviews.models import Action
 from pse_reporting.web.templatetags.badges import badge
 
@@ -27,11 +28,15 @@ class WhatWasDone:
 
 
 @register.filter
-def main_response(event: Event) -> WhatWasDone | None:
-    """The weightiest thing that followed an event which has been through `prefetch_seen_reviews`."""
-    reviews = getattr(event, "seen_reviews", [])
-    of_reviews = [action for review in reviews for action in review.actions.all()]
-    actions = [action for action in [*of_reviews, *event.actions.all()] if not action.dropped]
+def of_event(follow_ups: dict[int, FollowUp], event: Event) -> FollowUp:
+    return follow_ups[event.pk]
+
+
+@register.filter
+def main_response(event: Event, follow_ups: dict[int, FollowUp]) -> WhatWasDone | None:
+    """The weightiest thing that followed an event."""
+    reviews = list(follow_ups[event.pk].reviews)
+    actions = [action for action in follow_ups[event.pk].actions if not action.dropped]
     if actions:
         done_first = min(actions, key=lambda action: action.done_on is None)
         return WhatWasDone("Action", done_first.title, done_first)
