@@ -1,6 +1,6 @@
 """Reading and writing tables as people save them, which every reader of such files builds on."""
 
-from ontology.tables.csv_text import MAX_FILE_BYTES, Writable, write_table
+from ontology.tables.csv_text import MAX_FILE_BYTES, Writable, table_in_pieces, write_table
 from ontology.tables.decoding import ENCODINGS
 from ontology.tables.files import Source, TableFile
 from ontology.tables.known_columns import Table, read_table
@@ -22,5 +22,6 @@ __all__ = [
     "Writable",
     "read_table",
     "refusal",
+    "table_in_pieces",
     "write_table",
 ]

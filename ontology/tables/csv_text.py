@@ -1,6 +1,7 @@
 """Turning the text of a CSV file into cells, and cells into a CSV file."""
 
 import csv
+import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import Literal, Protocol
 MAX_FILE_BYTES = 2_000_000_000
 ZIP_SIGNATURE = b"PK\x03\x04"
 
+_CHARACTERS_A_PIECE = 64_000
 _OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 # Spreadsheets run a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
@@ -55,13 +57,26 @@ def clean(cell: str) -> str:
 
 def write_table(out: Writable, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Take headings and rows, and write them to `out` as CSV that no spreadsheet runs. Returns nothing."""
-    plain_writer = csv.writer(out)
-    quoting_writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    for piece in table_in_pieces(columns, rows):
+        out.write(piece)
+
+
+def table_in_pieces(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Take headings and rows, and yield the text that `write_table` writes, some whole rows at a time."""
+    piece = io.StringIO()
+    plain_writer = csv.writer(piece)
+    quoting_writer = csv.writer(piece, quoting=csv.QUOTE_ALL)
     for row in chain([columns], rows):
         # Many spreadsheets also end a cell at a semicolon, unless it is in quotation marks.
-        has_a_semicolon = any(";" in str(cell) for cell in row)
+        has_a_semicolon = ";" in "".join(map(str, row))
         writer = quoting_writer if has_a_semicolon else plain_writer
-        writer.writerow(map(_kept_as_text, row))
+        writer.writerow([cell and _kept_as_text(cell) for cell in row])
+        if piece.tell() >= _CHARACTERS_A_PIECE:
+            yield piece.getvalue()
+            piece.seek(0)
+            piece.truncate()
+    if piece.tell():
+        yield piece.getvalue()
 
 
 def lines(text: str) -> Iterator[str]:

@@ -75,8 +75,7 @@ def _ids_saying(text: str, scope: Scope) -> Ids:
         ids_in(with_reference.values("pk")),
         ids_in(people.values("event")),
     )
-    # SQLite uses the index for a comparison, but not for "is not null".
-    linked = events_in(scope, uncounted=True).filter(among(say_it), duplicate_of__gt=0)
+    linked = events_in(scope, uncounted=True).filter(among(say_it), duplicate_of__isnull=False)
     tags = tags_under(_terms_named(text))
     stand_for_it = fetch_ids(ids_in(linked.values("duplicate_of")), ids_in(tags.values("event")))
     return np.concatenate([say_it, stand_for_it])

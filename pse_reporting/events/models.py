@@ -6,7 +6,7 @@ from datetime import date
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.db import models
-from django.db.models.functions import Coalesce, Replace, Upper
+from django.db.models.functions import Coalesce, Upper
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Unit, User, today
@@ -329,10 +329,13 @@ class Sex(models.TextChoices):
 MOST_DAYS_OFF_WORK = 3650
 
 
-def without_spelling(reference: models.Expression | models.F) -> Upper:
-    """A person's reference as it is compared: "ab 12-3" is "AB123"."""
-    without_spaces = Replace(reference, models.Value(" "))
-    return Upper(Replace(without_spaces, models.Value("-")))
+def without_spelling(reference: models.Expression | models.F) -> models.Func:
+    """A person's reference as it is compared: "ab 12-3" is "AB123".
+
+    What is taken out is written into the SQL, since SQLite uses no index for an expression with parameters.
+    """
+    template = "UPPER(REPLACE(REPLACE(%(expressions)s, ' ', ''), '-', ''))"
+    return models.Func(reference, template=template, output_field=models.CharField())
 
 
 REFERENCE_KEY = without_spelling(models.F("reference"))

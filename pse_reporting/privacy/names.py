@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from narrative.sentences import is_ordinary
@@ -101,7 +101,20 @@ class Names:
         for phrase in phrases:
             self._sought += _whole_and_parts(phrase)
         # One quick pattern rules out most texts.
-        self._any = re.compile("|".join(sought.anywhere.pattern for sought in self._sought) or _NOTHING)
+        self._any = _any_of(self._sought)
+        self._any_whole = _any_of(sought for sought in self._sought if sought.is_whole)
+
+    def is_in(self, text: str) -> bool:
+        return bool(self.find(text))
+
+    def is_likely_in(self, text: str) -> bool:
+        return any(match.is_likely for match in self.find(text))
+
+    def is_whole_in(self, text: str) -> bool:
+        """A part may be in every other report, so the whole is sought first."""
+        if not self._any_whole.search(text.translate(_FOLDING)):
+            return False
+        return any(match.is_likely and match.is_whole for match in self.find(text))
 
     def find(self, text: str) -> list[Match]:
         """In order, and none overlapping: a whole name or an email address wins over its parts."""
@@ -122,8 +135,10 @@ class Names:
                 matches.append(replace(match, start=start, end=end))
         return matches
 
-    def _as_words(self, text: str, folded: str, origins: list[int]) -> Iterator[Match]:
+    def _as_words(self, text: str, folded: str, origins: Sequence[int]) -> Iterator[Match]:
         for sought in self._sought:
+            if not sought.anywhere.search(folded):  # This is many times as quick.
+                continue
             for found in sought.as_a_word.finditer(folded):
                 written = text[origins[found.start()] : origins[found.end()]]
                 is_as_typed = sought.is_whole and written == sought.typed
@@ -132,6 +147,8 @@ class Names:
 
     def _in_addresses(self, folded: str) -> Iterator[Match]:
         """The whole address goes, since its initials and its domain give the person away too."""
+        if "@" not in folded:
+            return
         for address in _EMAIL.finditer(folded):
             local_part = address[1]
             for sought in self._sought:
@@ -151,8 +168,14 @@ def without(text: str, matches: Iterable[Match]) -> str:
     return text
 
 
-def _origins(text: str) -> list[int]:
+def _any_of(sought: Iterable[_Sought]) -> re.Pattern[str]:
+    return re.compile("|".join(each.anywhere.pattern for each in sought) or _NOTHING)
+
+
+def _origins(text: str) -> Sequence[int]:
     """Where each character of the folded text came from, and then the text's end."""
+    if text.isascii():
+        return range(len(text) + 1)
     origins = []
     for position, character in enumerate(text):
         origins += [position] * len(_FOLDING[ord(character)])

@@ -1,7 +1,7 @@
 """Where a name occurs: in all that was written about an event, outside any event, and in other events."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +19,7 @@ from pse_reporting.events.holds import is_held
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.events.words.found_ids import among, fetch_ids, ids_in
 from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import Upload
 from pse_reporting.limits import OTHER_EVENTS_A_REDACTION
@@ -140,7 +141,7 @@ def places_about(events: Collection[Event], names: Names, *, lock: bool = False)
     histories = [belonging.history_of(rows) for rows in written]
     places = []
     for rows in [*written, *histories]:
-        for row in _rows_with(rows, names, lock=lock):
+        for row in _rows_with(rows, names.is_in, lock=lock):
             places.append(Place(row, belonging.events_behind(row), occurrences_in(row, names, *WRITTEN)))
     return places
 
@@ -148,7 +149,7 @@ def places_about(events: Collection[Event], names: Names, *, lock: bool = False)
 def strays(names: Names, *, lock: bool = False) -> list[Strays]:
     found: dict[tuple[type[Model], str], list[Occurrence]] = defaultdict(list)
     for rows in belonging.rows_of_no_event(*WRITTEN):
-        for row in _rows_with(rows, names, lock=lock):
+        for row in _rows_with(rows, names.is_in, lock=lock):
             for occurrence in occurrences_in(row, names, *WRITTEN):
                 found[rows.model, occurrence.match.sought].append(occurrence)
     return [Strays(model, sought, occurrences) for (model, sought), occurrences in found.items()]
@@ -162,7 +163,12 @@ def other_events(officer: User, besides: Collection[Event], names: Names) -> lis
     scope = scope_of(officer)
     with_whole: dict[Event, OtherEvent] = {}
     with_part: dict[Event, OtherEvent] = {}
-    for row in _rows_of_every_event(overseen_by(officer, uncounted=True), names):
+
+    def is_wanted(words: str) -> bool:
+        has_enough_parts = len(with_part) >= OTHER_EVENTS_A_REDACTION
+        return names.is_whole_in(words) if has_enough_parts else names.is_likely_in(words)
+
+    for row in _rows_of_every_event(overseen_by(officer, uncounted=True), is_wanted):
         occurrences = occurrences_in(row, names, *WRITTEN)
         likely = [occurrence for occurrence in occurrences if occurrence.match.is_likely]
         whole = [occurrence for occurrence in likely if occurrence.match.is_whole]
@@ -206,29 +212,30 @@ def _rows_in(file: TableFile) -> Iterator[Iterable[str]]:
     return (row.cells.values() for row in open_sheet(file).rows([]))
 
 
-def _rows_of_every_event(events: QuerySet[Event], names: Names) -> Iterator[Model]:
+def _rows_of_every_event(events: QuerySet[Event], is_wanted: Callable[[str], bool]) -> Iterator[Model]:
+    event_ids = fetch_ids(ids_in(events.values("pk")))
     for model in belonging.models_holding(*WRITTEN):
         path = declare.event_path(model)
         for lookup in path.lookups if path else ():
-            rows = belonging.private_rows(model).filter(**{f"{lookup}__in": events.values("pk")})
-            yield from _rows_with(rows, names, lock=False)
+            rows = belonging.private_rows(model).filter(among(event_ids, lookup))
+            yield from _rows_with(rows, is_wanted, lock=False)
 
 
-def _rows_with(rows: QuerySet[Any], names: Names, *, lock: bool) -> Iterator[Model]:
-    """The text is searched here, since neither database can match every spelling of a name."""
+def _rows_with(rows: QuerySet[Any], is_wanted: Callable[[str], bool], *, lock: bool) -> Iterator[Model]:
+    """Those with a text that is wanted. Neither database can match every spelling of a name."""
     fields = readable_fields(rows.model, *WRITTEN)
     file_fields = binary_fields(rows.model, *WRITTEN)
     whole_rows = rows.model._base_manager.defer(*(field.name for field in file_fields))
     if lock:
         whole_rows = whole_rows.select_for_update()
     for pk, *values in rows.values_list("pk", *(field.name for field in fields)).iterator():
-        if _values_have(fields, values, names):
+        if any(values) and _any_text(fields, values, is_wanted):
             yield from whole_rows.filter(pk=pk)
 
 
-def _values_have(fields: list["Field[Any, Any]"], values: list[Any], names: Names) -> bool:
+def _any_text(fields: list["Field[Any, Any]"], values: list[Any], is_wanted: Callable[[str], bool]) -> bool:
     for field, value in zip(fields, values, strict=True):
-        if value and any(names.find(words) for words in texts_in(field, value)):
+        if value and any(map(is_wanted, texts_in(field, value))):
             return True
     return False
 

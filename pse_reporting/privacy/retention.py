@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import date
 from typing import Protocol
 
+import numpy as np
 import scipy
 from dateutil.relativedelta import relativedelta
 from django.db import transaction
@@ -17,6 +18,7 @@ from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.public_reports import answers_owed
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.words.found_ids import Ids, among, fetch_ids, ids_in
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
 from pse_reporting.reviews.corrective_actions.owed import TO_DO
@@ -39,20 +41,27 @@ class Rules(Protocol):
 
 
 def expired(rules: Rules) -> QuerySet[Event]:
+    return Event.objects.filter(is_expired(rules))
+
+
+def is_expired(rules: Rules) -> Q:
+    return among(_expired_ids(rules, _groups()))
+
+
+def _expired_ids(rules: Rules, groups: dict[int, set[int]]) -> Ids:
     """Events that are linked, or share a review, go together, when the last of them is due."""
-    due = _due_by_themselves(rules)
-    due_ids = set(due.values_list("pk", flat=True))
-    groups = _groups()
-    waiting_ids = [pk for pk in due_ids if pk in groups and not groups[pk].issubset(due_ids)]
-    return due.exclude(pk__in=waiting_ids)
+    due_ids = fetch_ids(ids_in(_due_by_themselves(rules).values("pk")))
+    due = set(due_ids.tolist())
+    waiting_ids = [pk for pk, group in groups.items() if not group <= due]
+    return np.setdiff1d(due_ids, waiting_ids)
 
 
 def delete_some_expired(rules: Rules) -> bool:
     """One slice. False when nothing is due any more."""
-    ids = list(expired(rules).values_list("pk", flat=True)[:_EVENTS_A_SLICE])
+    groups = _groups()
+    ids = _expired_ids(rules, groups)[:_EVENTS_A_SLICE].tolist()
     if not ids:
         return False
-    groups = _groups()
     whole_groups = set(ids)
     for pk in ids:
         whole_groups.update(groups.get(pk, ()))
@@ -94,8 +103,8 @@ def _due_by_themselves(rules: Rules) -> QuerySet[Event]:
         visible_to(OPERATOR, uncounted=True)
         .alias(ended=ended)
         .filter(_old_enough(rules), done_with, legal_hold="")
-        .exclude(reviews__in=live_reviews)
-        .exclude(actions__in=unfinished_corrective_actions)
+        .exclude(pk__in=Review.events.through.objects.filter(review__in=live_reviews).values("event"))
+        .exclude(pk__in=unfinished_corrective_actions.exclude(event=None).values("event"))
         .exclude(owing_a_duty(OPERATOR))
         .exclude(pk__in=answers_owed(OPERATOR).values("report__event"))
     )

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.privacy.models import Retention
-from pse_reporting.privacy.retention import expired
+from pse_reporting.privacy.retention import is_expired
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class DueToBeDeleted(Narrowing):
     reaches_uncounted = True
 
     def condition(self) -> Q:
-        return Q(pk__in=expired(Retention.current()).values("pk"))
+        return is_expired(Retention.current())
 
     def phrase(self) -> str:
         return "that are due to be deleted"

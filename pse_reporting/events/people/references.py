@@ -39,9 +39,13 @@ def known_reference(person: PersonDetails) -> str:
 
 
 def patient_references(event: Event) -> list[str]:
-    """Those of its patients. With none among its people, that of any patient whom its report names."""
-    patients = [person for person in event.people.all() if person.is_patient]
-    references = [patient.reference for patient in patients] or [event.report.patient_reference]
+    return patient_references_among(event.people.all(), event.report.patient_reference)
+
+
+def patient_references_among(people: Iterable[Person], reported: str) -> list[str]:
+    """Those of an event's patients. With none among its people, the one in its report."""
+    patients = [person for person in people if person.is_patient]
+    references = [patient.reference for patient in patients] or [reported]
     return [reference for reference in dict.fromkeys(references) if reference]
 
 

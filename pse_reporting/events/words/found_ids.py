@@ -36,16 +36,18 @@ def fetch_ids(*queries: RawSQL) -> Ids:
     return np.fromstring(text or "", np.int64, sep=",")
 
 
-def among(ids: Ids) -> Q:
-    """The rows with one of these ids."""
+def among(ids: Ids, field: str = "pk") -> Q:
+    """The rows that have one of these ids in the field."""
     if len(ids) > _MOST_LISTED:
         marks = np.zeros(ids.max(), np.uint8)
         marks[ids - 1] = 1
-        return Q(_IsMarked(F("pk"), marks=marks.tobytes()))
+        return Q(_IsMarked(F(field), marks=marks.tobytes()))
     listed = ",".join(map(str, ids.tolist()))
     if connection.vendor == "sqlite":
-        return Q(pk__in=RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"]))
-    return Q(pk__in=RawSQL("SELECT unnest(%s::bigint[])", [f"{{{listed}}}"]))
+        rows = RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
+    else:
+        rows = RawSQL("SELECT unnest(%s::bigint[])", [f"{{{listed}}}"])
+    return Q(**{f"{field}__in": rows})
 
 
 class _IsMarked(Func):

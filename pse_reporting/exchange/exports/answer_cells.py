@@ -1,11 +1,14 @@
 """An event's answers in an export."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import F
+from django.db.models.lookups import IsNull
 
 from ontology.questionnaires import AskedOf
-from pse_reporting.events.models import Answer, Event
+from pse_reporting.events.models import Answer
+from pse_reporting.events.words.found_ids import Ids, among
+from pse_reporting.exchange.exports.stored_events import Reply
 from pse_reporting.exchange.spreadsheets.answer_columns import (
     NOT_ANSWERED,
     AnswerColumn,
@@ -14,13 +17,20 @@ from pse_reporting.exchange.spreadsheets.answer_columns import (
 )
 
 
-def answered_columns(events: QuerySet[Event]) -> list[AnswerColumn]:
+def answered_columns(event_ids: Ids) -> list[AnswerColumn]:
     """Those in which any of the events has something."""
-    rows = Answer.objects.filter(event__in=events).order_by()
-    standing = rows.filter(overruled=False)
-    by_handlers = _question_ids(standing.filter(report=None))
-    by_reporters = _question_ids(standing.exclude(report=None))
-    overruled = _question_ids(rows.filter(overruled=True))
+    by_handlers: set[int] = set()
+    by_reporters: set[int] = set()
+    overruled: set[int] = set()
+    answers = Answer.objects.filter(among(event_ids, "event")).order_by()
+    kinds = answers.values_list("question", "overruled", IsNull(F("report"), True)).distinct()
+    for question_id, is_overruled, is_a_handlers in kinds:
+        if is_overruled:
+            overruled.add(question_id)
+        elif is_a_handlers:
+            by_handlers.add(question_id)
+        else:
+            by_reporters.add(question_id)
 
     columns = []
     for column in answer_columns():
@@ -32,10 +42,9 @@ def answered_columns(events: QuerySet[Event]) -> list[AnswerColumn]:
     return sorted(columns, key=lambda column: column.question.pk)
 
 
-def answer_cell(column: AnswerColumn, answers: Iterable[Answer]) -> str:
-    """`answers` are all of one event's."""
+def answer_cell(column: AnswerColumn, rows: Sequence[Reply]) -> str:
+    """`rows` are one event's answers to the column's question."""
     question = column.question
-    rows = [answer for answer in answers if answer.question_id == question.pk]
     standing = [row.value for row in rows if not row.overruled]
     if not column.is_as_reported:
         return as_cell(question, standing)
@@ -44,7 +53,3 @@ def answer_cell(column: AnswerColumn, answers: Iterable[Answer]) -> str:
     if reported == as_expected:
         return ""
     return as_cell(question, reported) or NOT_ANSWERED
-
-
-def _question_ids(answers: QuerySet[Answer]) -> set[int]:
-    return set(answers.values_list("question", flat=True).distinct())

@@ -4,33 +4,36 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ontology import Tags
-from pse_reporting.events.models import Answer, Event, Report, Source
+from pse_reporting.events.models import Event, Source
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.exchange.exports.answer_cells import answer_cell
 from pse_reporting.exchange.exports.people_columns import PeopleCells
 from pse_reporting.exchange.exports.restrictions import Restrictions
+from pse_reporting.exchange.exports.stored_events import Reply, StoredEvent, Told
 from pse_reporting.exchange.spreadsheets.answer_columns import AnswerColumn
 from pse_reporting.exchange.spreadsheets.columns import NOT_SHOWN, UNGRADED, term_key
-from pse_reporting.taxonomy.catalogue import Catalogue
 
 
 @dataclass(frozen=True)
 class ExportedEvent:
+    stored: StoredEvent
     event: Event
-    report: Report
+    report: Told
     scope: Scope  # What the person who exports it may see.
     is_overseen: bool  # Whether that person is one of its officers.
     restrictions: Restrictions
     has_all_its_reports: bool  # Whether they are all in this export, so that an import can link them again.
     people: PeopleCells
-    terms: Catalogue
     tags: Tags
     implied_classes: dict[str, list[str]]  # Their labels, by the scheme that they belong to.
-    answers: list[Answer]
+    answers: dict[int, list[Reply]]  # By the id of their question.
+
+    def narrative(self) -> str:
+        return "\n".join(report.narrative for report in self.stored.reports)
 
     def duplicate_of(self) -> str:
         """An event that the person cannot see is not named."""
-        original = self.event.duplicate_of
+        original = self.stored.original
         if original and self.scope.sees(original):
             return original.reference
         return ""
@@ -64,7 +67,7 @@ class ExportedEvent:
         return ""
 
     def site(self) -> str:
-        return str(self.event.unit.site) if self.event.unit else ""
+        return str(self.stored.unit.site) if self.stored.unit else ""
 
     def own_harm(self) -> str:
         if self.event.own_harm is None or not self.has_all_its_reports:
@@ -81,21 +84,22 @@ class ExportedEvent:
         return _as_list(self.tags.get(axis, ()))
 
     def labels_on(self, axis: str) -> str:
-        return "; ".join(self.terms.term(axis, code).label for code in self.tags.get(axis, ()))
+        return "; ".join(self.stored.terms.term(axis, code).label for code in self.tags.get(axis, ()))
 
     def classes_of(self, system: str) -> str:
         return _as_list(self.implied_classes.get(system, ()))
 
     def answer_in(self, column: AnswerColumn) -> str:
-        return answer_cell(column, self.answers)
+        answers = self.answers.get(column.question.pk)
+        return answer_cell(column, answers) if answers else ""
 
     def _terms_from_linked_reports(self, *, removed: bool) -> str:
         if not self.has_all_its_reports:
             return ""
         keys = [
-            term_key(self.terms.terms[annotation.term_id])
-            for annotation in self.event.annotations.all()
-            if annotation.source == Source.LINKED and bool(annotation.removed_at) == removed
+            term_key(self.stored.terms.terms[tag.term_id])
+            for tag in self.stored.tags
+            if tag.source == Source.LINKED and bool(tag.removed_at) == removed
         ]
         return _as_list(sorted(keys))
 

@@ -7,9 +7,10 @@ from pse_reporting.events.harm import own_grade
 from pse_reporting.events.models import Event, Person
 from pse_reporting.events.people.first_people import first_person, role_for
 from pse_reporting.events.people.grades import harm_of_person
-from pse_reporting.events.people.references import patient_references
+from pse_reporting.events.people.references import patient_references_among
 from pse_reporting.exchange.column_mapping.joining import as_many_as_fit
 from pse_reporting.exchange.column_mapping.people import as_listed
+from pse_reporting.exchange.exports.stored_events import StoredEvent
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,10 @@ class PeopleCells:
     listed: str = ""
 
 
-def people_cells(event: Event, *, has_all_its_reports: bool) -> PeopleCells:
-    reference = as_many_as_fit(patient_references(event))
-    people = list(event.people.all())
+def people_cells(stored: StoredEvent, *, has_all_its_reports: bool) -> PeopleCells:
+    event = stored.event
+    people = list(stored.people)
+    reference = as_many_as_fit(patient_references_among(people, stored.reports[0].patient_reference))
     if not people:
         return PeopleCells(reference)
     if len(people) == 1 and _fits_the_columns(people[0], event, reference):

@@ -5,7 +5,7 @@ from pse_reporting.exchange.exports.exported_events import ExportedEvent
 
 
 def arose_on_unit(exported: ExportedEvent) -> str:
-    unit = exported.event.arose_on
+    unit = exported.stored.arose_on
     return f"{unit.site}{PATH}{unit}" if unit else ""
 
 
@@ -15,4 +15,4 @@ def arose_in_organisation(exported: ExportedEvent) -> str | bool:
 
 
 def typed_references(exported: ExportedEvent) -> str:
-    return ";".join(f"{typed.type}: {typed.reference}" for typed in exported.event.cross_references.all())
+    return ";".join(f"{typed.type}: {typed.reference}" for typed in exported.stored.cross_references)

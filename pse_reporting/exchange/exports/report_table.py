@@ -3,23 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date, time
 from functools import partial
 
+import numpy as np
 from django.db.models import QuerySet
 
 from ontology.crosswalks import SYSTEMS
 from ontology.questionnaires import AnswerType
 from ontology.text import squash
 from pse_reporting.accounts.permissions import Actor
-from pse_reporting.events.listing import with_details
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
+from pse_reporting.events.words.found_ids import Ids, among, fetch_ids, ids_in
 from pse_reporting.exchange.exports import place_columns, response_columns
 from pse_reporting.exchange.exports.answer_cells import answered_columns
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
 from pse_reporting.exchange.exports.people_columns import people_cells
 from pse_reporting.exchange.exports.restrictions import ExportedRestrictions
+from pse_reporting.exchange.exports.stored_events import StoredEvent, stored_events
 from pse_reporting.exchange.spreadsheets.columns import (
     AROSE_IN_ORGANISATION,
     AROSE_ON_UNIT,
@@ -29,23 +30,23 @@ from pse_reporting.exchange.spreadsheets.columns import (
     labels_heading,
 )
 from pse_reporting.exchange.spreadsheets.workbooks import CELL_LENGTH, Cell
+from pse_reporting.reviews.models import ChosenResponse
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.crosswalks import implied_classes_by_term
 
 _Getter = Callable[[ExportedEvent], object]
 
-_EVENTS_A_QUERY = 1_000
 _LONG_FIELDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson", PEOPLE)
 # Every field of a report file but the reporter, whom no export names.
 _FIELDS: dict[str, _Getter] = {
     "id": lambda exported: exported.event.reference,
     "occurred_on": lambda exported: exported.event.occurred_on,
-    "narrative": lambda exported: exported.event.narrative,
+    "narrative": ExportedEvent.narrative,
     "occurred_at": lambda exported: exported.event.occurred_at,
     "approximate": lambda exported: exported.event.approximate,
     "filed_on": lambda exported: exported.event.filed_on,
     "site": ExportedEvent.site,
-    "unit": lambda exported: exported.event.unit,
+    "unit": lambda exported: exported.stored.unit,
     "kind": lambda exported: exported.event.kind,
     "affected": lambda exported: exported.event.affected,
     "harm": lambda exported: exported.event.harm,
@@ -91,11 +92,11 @@ class _Column:
 class ReportTable:
     def __init__(self, actor: Actor, events: QuerySet[Event]) -> None:
         self._actor = actor
-        self._events = events
+        self._event_ids = np.unique(fetch_ids(ids_in(events.values("pk"))))
         self._terms = catalogue()
         self._scope = scope_of(actor)
         self._correspondences = implied_classes_by_term()
-        self._restrictions = ExportedRestrictions(events)
+        self._restrictions = ExportedRestrictions(self._event_ids)
 
         own_columns = [
             *self._field_columns(),
@@ -109,11 +110,10 @@ class ReportTable:
         self.long_headings = [column.heading for column in self._columns if column.may_be_long]
 
     def rows(self) -> Iterator[list[Cell]]:
-        events = with_details(self._events).select_related("duplicate_of", "arose_on__site", "response")
-        events = events.prefetch_related("people", "cross_references", "reports", "answers").order_by("pk")
-        for event in events.iterator(chunk_size=_EVENTS_A_QUERY):
-            exported = self._as_exported(event)
-            yield [_as_cell(column.get(exported)) for column in self._columns]
+        for stored in stored_events(self._event_ids):
+            exported = self._as_exported(stored)
+            values = [column.get(exported) for column in self._columns]
+            yield [value if isinstance(value, Cell) else _as_text(value) for value in values]
 
     def _field_columns(self) -> Iterator[_Column]:
         headings = field_headings(self._terms.graph)
@@ -132,41 +132,44 @@ class ReportTable:
             yield _Column(name, partial(ExportedEvent.classes_of, system=system))
 
     def _question_columns(self) -> Iterator[_Column]:
-        for column in answered_columns(self._events):
+        for column in answered_columns(self._event_ids):
             may_be_long = column.question.type == AnswerType.SEVERAL_CHOICES
             yield _Column(column.heading, partial(ExportedEvent.answer_in, column=column), may_be_long)
 
     def _response_columns(self) -> Iterator[_Column]:
-        if self._events.filter(response__isnull=False).exists():
+        if ChosenResponse.objects.filter(among(self._event_ids, "event")).exists():
             yield _Column("chosen_response", response_columns.chosen_response)
             yield _Column("response_reason", response_columns.response_reason, may_be_long=True)
 
     def _kept_columns(self, beside: list[_Column]) -> Iterator[_Column]:
         """The columns that imports kept as text."""
         taken = {squash(column.heading) for column in beside}
-        for heading, length in _longest_kept_cells(self._actor, self._events).items():
+        for heading, length in _longest_kept_cells(self._actor, self._event_ids).items():
             yield _Column(
                 heading=f"{heading} (as imported)" if squash(heading) in taken else heading,
                 get=partial(ExportedEvent.kept_cell, heading=heading),
                 may_be_long=length > CELL_LENGTH,
             )
 
-    def _as_exported(self, event: Event) -> ExportedEvent:
-        report = event.report
-        term_ids = event.term_ids()
+    def _as_exported(self, stored: StoredEvent) -> ExportedEvent:
+        event = stored.event
+        term_ids = [tag.term_id for tag in stored.tags if tag.removed_at is None]
+        answers = defaultdict(list)
+        for answer in stored.answers:
+            answers[answer.question_id].append(answer)
         has_all_its_reports = not self._restrictions.leave_out_a_report_of(event)
         return ExportedEvent(
+            stored=stored,
             event=event,
-            report=report,
+            report=stored.reports[0],
             scope=self._scope,
             is_overseen=self._scope.oversees(event),
             restrictions=self._restrictions.of(event),
             has_all_its_reports=has_all_its_reports,
-            people=people_cells(event, has_all_its_reports=has_all_its_reports),
-            terms=self._terms,
-            tags=self._terms.tags(term_ids),
+            people=people_cells(stored, has_all_its_reports=has_all_its_reports),
+            tags=stored.terms.tags(term_ids),
             implied_classes=self._implied_classes(term_ids),
-            answers=list(event.answers.all()),
+            answers=answers,
         )
 
     def _implied_classes(self, term_ids: list[int]) -> dict[str, list[str]]:
@@ -177,10 +180,10 @@ class ReportTable:
         return labels
 
 
-def _longest_kept_cells(actor: Actor, events: QuerySet[Event]) -> dict[str, int]:
+def _longest_kept_cells(actor: Actor, event_ids: Ids) -> dict[str, int]:
     """By heading. Even a heading could hold anything, so only the events of an officer count."""
-    overseen = Report.objects.filter(event__in=overseen_by(actor, uncounted=True))
-    reports = overseen.filter(event__in=events).exclude(other_columns={})
+    overseen = overseen_by(actor, uncounted=True).filter(among(event_ids))
+    reports = Report.objects.exclude(other_columns={}).filter(event__in=overseen)
     lengths: dict[str, int] = {}
     for cells in reports.values_list("other_columns", flat=True).iterator():
         for heading, text in cells.items():
@@ -188,9 +191,7 @@ def _longest_kept_cells(actor: Actor, events: QuerySet[Event]) -> dict[str, int]
     return lengths
 
 
-def _as_cell(value: object) -> Cell:
-    if isinstance(value, date | time):
-        return value
+def _as_text(value: object) -> str:
     if value is True:
         return "yes"
     return str(value or "")

@@ -6,13 +6,12 @@ Linked reports share their restrictions. Where an export leaves some of them out
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import Exists, OuterRef, QuerySet
-
 from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.linking import COUNTED_ID, with_linked
 from pse_reporting.events.models import SERIOUS_HARMS, Event
 from pse_reporting.events.visibility import kept_from_managers, visible_to
+from pse_reporting.events.words.found_ids import Ids, among
 from pse_reporting.exchange.models import AwaitedExclusion
 
 
@@ -35,26 +34,30 @@ class Restrictions:
 class ExportedRestrictions:
     """The restrictions of each event of one export."""
 
-    def __init__(self, exported: QuerySet[Event]) -> None:
+    def __init__(self, exported: Ids) -> None:
         self._excluded = _excluded_usernames()
         self._of_left_out = self._of_reports_left_out(exported)
         self._managers_left_out = _managers_of_units_left_out(exported)
 
     def of(self, event: Event) -> Restrictions:
         counted_id = _counted_id(event)
-        of_left_out = self._of_left_out.get(counted_id, Restrictions())
-        of_unnamed_units = Restrictions(kept_from=self._managers_left_out.get(counted_id, set()))
-        return self._own(event).joined_with(of_left_out).joined_with(of_unnamed_units)
+        restrictions = self._own(event)
+        if counted_id in self._of_left_out:
+            restrictions = restrictions.joined_with(self._of_left_out[counted_id])
+        if counted_id in self._managers_left_out:
+            restrictions = restrictions.joined_with(
+                Restrictions(kept_from=self._managers_left_out[counted_id])
+            )
+        return restrictions
 
     def leave_out_a_report_of(self, event: Event) -> bool:
         return event.pk in self._of_left_out
 
-    def _of_reports_left_out(self, exported: QuerySet[Event]) -> dict[int, Restrictions]:
+    def _of_reports_left_out(self, exported: Ids) -> dict[int, Restrictions]:
         """By the id of the counted event."""
         duplicates = visible_to(OPERATOR, uncounted=True).filter(duplicate_of__isnull=False)
-        is_exported = Exists(exported.filter(pk=OuterRef("pk")))
         by_counted_id: dict[int, Restrictions] = defaultdict(Restrictions)
-        for event in with_linked(duplicates).exclude(is_exported).iterator():
+        for event in with_linked(duplicates).exclude(among(exported)).iterator():
             restrictions = self._own(event)
             if event.harm in SERIOUS_HARMS:
                 restrictions.was_serious = True
@@ -85,13 +88,13 @@ def _excluded_usernames() -> dict[int, set[str]]:
     return usernames
 
 
-def _managers_of_units_left_out(exported: QuerySet[Event]) -> dict[int, set[str]]:
+def _managers_of_units_left_out(exported: Ids) -> dict[int, set[str]]:
     """By counted event. “Kept from the manager” also covers units that no exported row names."""
     kept = kept_from_managers()
     covered = set(kept.values_list(COUNTED_ID, "unit"))
     covered.update(kept.values_list(COUNTED_ID, "reports__unit"))
     covered.update(kept.exclude(arose_on=None).values_list(COUNTED_ID, "arose_on"))
-    named = set(kept.filter(pk__in=exported.values("pk")).values_list(COUNTED_ID, "unit"))
+    named = set(kept.filter(among(exported)).values_list(COUNTED_ID, "unit"))
     managers_of = defaultdict(set)
     grants = Grant.objects.filter(role=Role.MANAGER)
     for unit_id, division_unit_id, username in grants.values_list(

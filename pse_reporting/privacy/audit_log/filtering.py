@@ -1,8 +1,9 @@
 """Narrowing the audit log by who did what, to what, and when."""
 
-from datetime import date
+from datetime import date, datetime, time, timedelta
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from pse_reporting.accounts.models import User
 from pse_reporting.audit.log import SEARCHED, VIEWED
@@ -11,6 +12,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.privacy.audit_log.visibility import EVENT
 
 _USER = User._meta.label_lower
+_LAST_MOMENT = time.max.replace(fold=1)  # Where clocks go back at midnight, it comes twice.
 
 _VIEWS = Q(verb=VIEWED)
 _SEARCHES = Q(verb=SEARCHED)
@@ -38,10 +40,16 @@ def narrow_entries(
     if about:
         entries = entries.filter(_about(about))
     if since:
-        entries = entries.filter(at__date__gte=since)
+        entries = entries.filter(at__gte=_on_the_clock(since, time.min))
     if until:
-        entries = entries.filter(at__date__lte=until)
+        entries = entries.filter(at__lte=_on_the_clock(until, _LAST_MOMENT))
     return entries
+
+
+def _on_the_clock(day: date, moment: time) -> datetime:
+    """Comparing moments saves working out the local day of every entry. UTC lacks the calendar's two ends."""
+    within_reach = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
+    return datetime.combine(within_reach, moment, timezone.get_current_timezone())
 
 
 def _about(name: str) -> Q:

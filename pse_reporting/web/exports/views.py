@@ -1,19 +1,21 @@
 """Downloading a list of events as CSV or Excel, and one event as FHIR."""
 
-import io
+import codecs
 import tempfile
+from itertools import chain
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
 from django.utils.text import Truncator, slugify
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import Selection, visible_to
-from pse_reporting.exchange.exports.actions import export_as_fhir, write_reports, write_reports_for_excel
+from pse_reporting.exchange.exports.actions import export_as_fhir, reports_as_csv, write_reports_for_excel
 from pse_reporting.web.events.filters import back_to_the_list, page_filter
 from pse_reporting.web.shared.guards import needs
 
@@ -40,14 +42,14 @@ def fhir(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     )
 
 
-def _as_csv(user: User, selection: Selection) -> FileResponse:
-    file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
-    # Excel needs the byte order mark to read it as UTF-8.
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    write_reports(text, user, selection.events_for(user))
-    text.detach()
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{_file_name(selection)}.csv")
+def _as_csv(user: User, selection: Selection) -> StreamingHttpResponse:
+    pieces = reports_as_csv(user, selection.events_for(user))
+    disposition = content_disposition_header(as_attachment=True, filename=f"{_file_name(selection)}.csv")
+    return StreamingHttpResponse(
+        chain([codecs.BOM_UTF8], map(str.encode, pieces)),  # Excel needs the mark to read it as UTF-8.
+        content_type="text/csv",
+        headers={"Content-Disposition": disposition},
+    )
 
 
 def _as_workbook(request: HttpRequest, user: User, selection: Selection) -> HttpResponseBase:

@@ -63,6 +63,22 @@ def test_a_search_reads_no_report_and_runs_once_for_a_page(reports):
     assert not any("narrative" in query["sql"] for query in queries)
 
 
+@only_on_sqlite
+def test_a_search_reads_no_table_from_end_to_end(reports):
+    plans = []
+
+    def explain(execute, sql, parameters, many, context):
+        if "found_ids" in sql:
+            execute(f"EXPLAIN QUERY PLAN {sql}", parameters, many, context)
+            plans.extend(step for *_, step in context["cursor"].fetchall())
+        return execute(sql, parameters, many, context)
+
+    with connection.execute_wrapper(explain):
+        found("heparin")
+    assert any("person_by_reference" in step for step in plans)
+    assert not any(step.startswith("SCAN events_") for step in plans)
+
+
 def test_many_ids_select_the_same_as_few(reports, monkeypatch):
     monkeypatch.setattr(found_ids, "_MOST_LISTED", 0)
     wanted = {reports[0].event_id, reports[1].event_id}

@@ -1,6 +1,5 @@
 """Listing, filtering and searching events, as each role."""
 
-import io
 import re
 from datetime import date, time
 from types import SimpleNamespace
@@ -9,7 +8,7 @@ import pytest
 
 from pse_reporting.audit.models import Entry
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.exchange.exports.exporting import write_reports
+from pse_reporting.exchange.exports.exporting import reports_as_csv
 from pse_reporting.matching.search.similar import Options, similar_to
 from pse_reporting.reviews.triage.updating import set_aside
 
@@ -29,10 +28,9 @@ def test_a_reporter_can_keep_a_report_from_an_involved_manager(cast, file, brows
 
 def test_a_confidential_name_reaches_officers_only(cast, file, browser):
     event = file("ST13", user=cast.nurse, identity="confidential")
-    export = io.StringIO()
-    write_reports(export, cast.officer, visible_to(cast.officer))
+    export = "".join(reports_as_csv(cast.officer, visible_to(cast.officer)))
     assert "Nurse Person, in confidence" in browser(cast.officer).text(f"/events/{event.pk}/")
-    assert "Nurse" not in browser(cast.manager).every_tab(event) + export.getvalue()
+    assert "Nurse" not in browser(cast.manager).every_tab(event) + export
     assert not listed(browser(cast.manager), q="Nurse")
     assert not Entry.objects.filter(actor_id=cast.nurse.pk).exists()
 
@@ -80,10 +78,9 @@ def test_harm_of_at_least_a_grade_leaves_out_milder_and_unknown_harm(cast, file,
 )
 def test_list_and_export_agree_on_the_day(cast, file, browser, day, clock):
     event = file(narrative="Something happened.", occurred_on=day, occurred_at=clock)
-    export = io.StringIO()
-    write_reports(export, cast.officer, visible_to(cast.officer))
+    export = "".join(reports_as_csv(cast.officer, visible_to(cast.officer)))
     assert listed(browser(cast.officer), since=day, until=day) == {event.pk}
-    assert f"{event.reference},{day},Something happened.,{clock}" in export.getvalue()
+    assert f"{event.reference},{day},Something happened.,{clock}" in export
 
 
 def test_a_test_report_leaves_every_count(cast, file, browser):
