@@ -74,7 +74,7 @@ def learn_weights(defaults: Mapping[str, float], judgements: Sequence[Judgement]
     Each is its default times a factor. The factors have a geometric mean of 1, which is also the factor of an
     axis that nobody voted on.
     """
-    factors = _fit(defaults, judgements).tolist()
+    factors = _fit(_ScoreTable.of(defaults, judgements), judgements).tolist()
     return {axis: defaults[axis] * factor for axis, factor in zip(defaults, factors, strict=True)}
 
 
@@ -92,7 +92,7 @@ def check_on_held_out(defaults: Mapping[str, float], judgements: Sequence[Judgem
     predicted = np.zeros(len(judgements))
     for fold in range(_FOLDS):
         is_held_out = fold_of == fold
-        factors = _fit(defaults, list(compress(judgements, ~is_held_out)))
+        factors = _fit(table.rows(~is_held_out), list(compress(judgements, ~is_held_out)))
         predicted[is_held_out] = table.weighted_means(factors)[is_held_out]
 
     by_default = table.weighted_means(np.ones(len(defaults)))
@@ -121,9 +121,12 @@ class _ScoreTable:
     @classmethod
     def of(cls, defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> "_ScoreTable":
         rows = [[judgement.scores.get(axis, np.nan) for axis in defaults] for judgement in judgements]
-        scores = np.array(rows, dtype=np.float64)
+        scores = np.array(rows, dtype=np.float64).reshape(len(judgements), len(defaults))
         default_weights = np.fromiter(defaults.values(), np.float64)
         return cls(np.nan_to_num(scores) * default_weights, np.isfinite(scores) * default_weights)
+
+    def rows(self, is_wanted: Mask) -> "_ScoreTable":
+        return _ScoreTable(self.scores[is_wanted], self.compared[is_wanted])
 
     def total_weights(self, weights: Floats) -> Floats:
         return np.asarray(np.maximum(self.compared @ weights, _NEARLY_ZERO))
@@ -132,14 +135,11 @@ class _ScoreTable:
         return np.asarray(self.scores @ weights / self.total_weights(weights))
 
 
-def _fit(defaults: Mapping[str, float], judgements: Sequence[Judgement]) -> Floats:
-    unchanged = np.ones(len(defaults))
-    if not judgements or not defaults:
-        return unchanged
-    table = _ScoreTable.of(defaults, judgements)
+def _fit(table: _ScoreTable, judgements: Sequence[Judgement]) -> Floats:
+    """The table has a row for each of the judgements."""
     is_voted_on = table.compared.any(axis=0)
     if not is_voted_on.any():
-        return unchanged
+        return np.ones(table.scores.shape[1])
 
     model = _VoteModel(table, judgements)
     free = model.fit(_furthest_log_weight(Counter(judgement.voter for judgement in judgements)))
@@ -217,14 +217,14 @@ class _VoteModel:
         prior_loss = ((parameters / self._prior_spreads) ** 2).sum() / 2
         loss = prior_loss - self._vote_weights @ np.log(likelihood)
 
-        # By the chain rule: the loss by each vote's log odds, and each vote's score by each log weight.
+        # By the chain rule: the loss by each vote's log odds, by its sum of weighted scores, and by each weight.
         by_log_odds = (
             -self._vote_weights * self._signs * span * chance_meant * (1 - chance_meant) / likelihood
         )
-        above_mean = table.scores - score[:, None] * table.compared
-        score_by_log_weight = above_mean * weights / table.total_weights(weights)[:, None]
+        by_weighted_sum = slope * by_log_odds / table.total_weights(weights)
+        by_weights = by_weighted_sum @ table.scores - (by_weighted_sum * score) @ table.compared
 
-        by_log_weights = slope * by_log_odds @ score_by_log_weight
+        by_log_weights = by_weights * weights
         by_log_slope = slope * by_log_odds @ above_usual
         by_shared_leniency = by_log_odds.sum()
         by_voter_leniencies = np.bincount(self._voter_numbers, by_log_odds)

@@ -1,5 +1,6 @@
 """Corrective actions, and whether each fix held."""
 
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -24,9 +25,9 @@ from pse_reporting.reviews.corrective_actions.queries import (
     STANDINGS,
     ActionFilter,
     actions_visible_to,
-    is_reviewer_of,
     outcome_of,
     require_reviewer_of,
+    reviewed_actions,
 )
 from pse_reporting.reviews.files.actions import attach_evidence
 from pse_reporting.reviews.models import Action
@@ -80,10 +81,15 @@ class ActionSerializer(serializers.ModelSerializer[Action]):
 
     def to_representation(self, instance: Action) -> dict[str, Any]:
         shown = super().to_representation(instance)
-        request = self.context.get("request")
-        if request and not is_reviewer_of(request.user, instance):
+        if "request" in self.context and instance.pk not in self._reviewed_ids:
             del shown["check_result"]
         return shown
+
+    @cached_property
+    def _reviewed_ids(self) -> set[int]:
+        """One serializer shows all the actions of a list, so this is asked once for them all."""
+        reviewed = reviewed_actions(self.context["request"].user)
+        return set(reviewed.values_list("pk", flat=True))
 
 
 class PlanSerializer(ActionSerializer):

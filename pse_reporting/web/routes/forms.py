@@ -15,16 +15,6 @@ from pse_reporting.web.shared.forms import Form
 from pse_reporting.web.shared.picker import TermsField
 from pse_reporting.web.shared.stale_forms import OverwritingForm, RowForm
 
-_TEAM = "team"
-_PERSON = "person"
-
-
-def _recipients() -> list[Any]:
-    teams = [(f"{_TEAM}:{team.pk}", team.name) for team in SpecialistTeam.objects.filter(person=None)]
-    people = [(f"{_PERSON}:{user.pk}", _name_of(user)) for user in User.objects.filter(is_active=True)]
-    groups = [(label, choices) for label, choices in (("Teams", teams), ("People", people)) if choices]
-    return [("", "Choose one"), *groups]
-
 
 def _name_of(user: User) -> str:
     return f"{user.name} ({user.username})"
@@ -42,7 +32,13 @@ def _ticks(rows: Any, label: str) -> "forms.ModelMultipleChoiceField[Any]":
 class RoutingRuleForm(RowForm):
     row: RoutingRule
 
-    to = forms.ChoiceField(label="Send them to", choices=_recipients)
+    to_team = forms.ModelChoiceField(
+        SpecialistTeam.objects.filter(person=None),
+        label="Send them to a team",
+        empty_label="No team",
+        required=False,
+    )
+    to_person = PersonField(label="Or to one person", empty_label="Nobody", required=False)
     terms = TermsField(label="Events about any of these", help_text="A likely suggestion counts as a term.")
     kinds = forms.MultipleChoiceField(
         label="Only of these kinds", choices=Kind.choices, widget=forms.CheckboxSelectMultiple, required=False
@@ -51,7 +47,18 @@ class RoutingRuleForm(RowForm):
     sites = _ticks(Site.objects.all(), "Only at these sites")
     divisions = _ticks(Division.objects.all(), "Or in these divisions")
     units = _ticks(Unit.objects.all(), "Or on these units")
-    field_order = ["name", "to", "terms", "kinds", "least_harm", "sites", "divisions", "units", "active"]
+    field_order = [
+        "name",
+        "to_team",
+        "to_person",
+        "terms",
+        "kinds",
+        "least_harm",
+        "sites",
+        "divisions",
+        "units",
+        "active",
+    ]
 
     class Meta:
         model = RoutingRule
@@ -61,22 +68,31 @@ class RoutingRuleForm(RowForm):
     def __init__(self, rule: RoutingRule, *args: Any) -> None:
         super().__init__(rule, *args)
         offer_units(self.fields["units"], Unit.objects.all())
+        person: Any = self.fields["to_person"]
+        person.label_from_instance = _name_of
         if not Division.objects.exists():
             del self.fields["divisions"]
         if "try" in self.data:
             self.fields["name"].required = False
-            self.fields["to"].required = False
+
+    def clean(self) -> None:
+        super().clean()
+        if "try" in self.data or self.has_error("to_team") or self.has_error("to_person"):
+            return
+        if bool(self.cleaned_data.get("to_team")) == bool(self.cleaned_data.get("to_person")):
+            self.add_error("to_team", "Choose a team or one person, but not both.")
 
     def read_row(self) -> dict[str, Any]:
         answers = super().read_row()
         if self.row.team_id:
             team = self.row.team
-            answers["to"] = f"{_PERSON}:{team.person_id}" if team.person_id else f"{_TEAM}:{team.pk}"
+            answers["to_team"] = None if team.person_id else team.pk
+            answers["to_person"] = team.person_id
         return answers
 
     def recipient(self) -> SpecialistTeam | User:
-        sort, _, pk = self.cleaned_data["to"].partition(":")
-        return User.objects.get(pk=pk) if sort == _PERSON else SpecialistTeam.objects.get(pk=pk)
+        recipient: SpecialistTeam | User = self.cleaned_data["to_team"] or self.cleaned_data["to_person"]
+        return recipient
 
     def conditions(self) -> Conditions:
         chosen = self.cleaned_data

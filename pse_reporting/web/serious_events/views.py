@@ -28,6 +28,7 @@ from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.identifiers import IdentifierStep
 
 _ROWS_A_PAGE = 50
+_UNFINISHED_ROWS_A_PAGE = 200  # They are signed and printed together, so most hospitals' should fit on one.
 
 
 @needs(Permission.READ_BOARD_PACK)
@@ -41,10 +42,12 @@ def tracker_page(request: HttpRequest, user: User) -> HttpResponse:
     rows = tracker(user)
     if _wants_a_file(request):
         return _download(user, rows, "serious-events.csv")
+    page = Paginator(rows, _UNFINISHED_ROWS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "form": form,
         "rows": rows,
-        "lines": _with_events(user, rows),
+        "page": page,
+        "lines": _with_events(user, list(page)),
         "digest": digest_of(rows),
         "today": today(),
     }

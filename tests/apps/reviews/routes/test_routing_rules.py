@@ -111,12 +111,19 @@ def test_trying_a_rule_shows_counts_alone_and_changes_nothing(cast, file, term, 
 
 def test_a_rule_is_made_and_shown_again_on_its_page(cast, term, units, pharmacy, browser):
     admin = browser(cast.admin)
-    answers = {"name": "Medicines", "to": f"team:{pharmacy.pk}", "terms": [term("ST01").pk], "active": "on"}
+    answers = {"name": "Medicines", "to_team": pharmacy.pk, "terms": [term("ST01").pk], "active": "on"}
     admin.post("/routes/rules/new/", {**answers, "units": [units.alder.pk]})
     assert 'data-label="Sent to">Pharmacy<' in admin.text("/routes/")
-    page = admin.text(f"/routes/rules/{RoutingRule.objects.get().pk}/")
+    address = f"/routes/rules/{RoutingRule.objects.get().pk}/"
+    page = admin.text(address)
     assert "Medication safety" in page
-    assert f'value="team:{pharmacy.pk}" selected' in page
+    assert f'value="{pharmacy.pk}" selected>Pharmacy' in page
+
+    to_both = admin.post(address, {**answers, "to_person-name": "nurse"})
+    assert "but not both" in to_both.text
+    admin.post(address, {**answers, "to_team": "", "to_person-name": "nurse"})
+    assert RoutingRule.objects.get().team.person == cast.nurse
+    assert f'value="{cast.nurse.pk}" selected>{cast.nurse.name} (nurse)' in admin.text(address)
 
 
 @pytest.mark.parametrize(
