@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "pse_reporting.web.setup.status.middleware.probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "pse_reporting.web.shared.middleware.going_first.go_first",
     "csp.middleware.CSPMiddleware",
     "pse_reporting.web.shared.middleware.caching.never_store",
     "pse_reporting.web.shared.middleware.remembering.remember_while_reading",

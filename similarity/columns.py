@@ -3,11 +3,13 @@
 A small manifest says how much of each file counts. It is replaced in one step after the files are
 written, so a reader needs no lock and a crash leaves the last whole state. It also has each
 file's checksum and time of writing, so that damage is noticed before it is read.
+
+A writer does not wait for the disk, so a power cut can garble what it wrote last. A process therefore opens
+the store with `read_checked`, and only then uses `read`.
 """
 
 import json
 import mmap
-import os
 import secrets
 import zlib
 from collections.abc import Mapping
@@ -71,7 +73,7 @@ class ColumnStore:
         return FileLock(self._folder / "lock", is_singleton=True)
 
     def rewrite_lock(self) -> FileLock:
-        """Return the lock for preparing a new generation, which keeps no writer of the present one waiting."""
+        """Return the lock for preparing a new generation. Writers of the present one do not wait for it."""
         return FileLock(self._folder / "rewrite-lock")
 
     def exists(self) -> bool:
@@ -201,10 +203,6 @@ def _time_written(path: Path) -> int:
 
 
 def _write_at(path: Path, offset: int, data: bytes) -> None:
-    """The bytes are on the disk when this returns, so a manifest never counts what a crash could lose."""
-    path.touch()
-    with path.open("r+b") as file:
+    with path.open("r+b" if offset else "wb") as file:
         file.seek(offset)
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())

@@ -19,6 +19,7 @@ from pse_reporting.accounts.models import Role, User
 from pse_reporting.demo.building import build_demo
 from pse_reporting.events.changes import record_change
 from pse_reporting.jobs import counters
+from pse_reporting.jobs.models import Job
 from pse_reporting.matching.feedback.weights import VOTES
 from pse_reporting.matching.models import Neighbour, Reading, Vote
 from pse_reporting.matching.text import loaded_models
@@ -29,6 +30,7 @@ from pse_reporting.scheduler.registry import JOBS, work_owed
 from pse_reporting.scheduler.sweeping import failing_jobs, sweep
 
 VOTE_COUNT = 20_000
+_DAILY_JOBS = ("clusters", "factor maps", "recommender", "chasing", "verdicts")
 _AGREEING_SHARE = 0.7
 _SECONDS_WORTH_TELLING = 1
 
@@ -55,6 +57,7 @@ def grow_the_demo(data: str, event_count: int) -> None:
             record_change(*open_ids)
         _train_and_keep_the_readings()
     _forget_the_index()
+    Job.objects.filter(name__in=_DAILY_JOBS).update(done=0)
     let_the_worker_finish()
 
 

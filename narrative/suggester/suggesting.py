@@ -1,4 +1,4 @@
-"""Suggesting terms for a text, with calibrated confidences and the words that prompted them."""
+"""Suggesting terms for a text, with calibrated confidences."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from narrative.bags import count_rows
 from narrative.embedding.vectors import Vectors, unit
 from narrative.passages import Passage
 from narrative.suggester.term_names import Names, SpeltOut
-from narrative.words import BUCKETS, Hashes, hashes, is_worth_quoting
+from narrative.words import BUCKETS, Hashes
 
 FORMAT = 3  # Raise this when a suggester's parts change. Stored ones are then trained again.
 SURE_ENOUGH = 0.04  # An axis gets nothing if its best term is below this.
@@ -39,13 +39,6 @@ _ODDS_AGAINST_ANY_TERM = 2.5
 _ODDS_AGAINST_BY_LOG_OF_TERMS = 0.67
 _FEWEST_TERMS_ASSUMED = 100  # The odds were fitted on large axes, and would be too generous on a small one.
 _MOST_TERMS_EXPECTED = 2  # Few reports have more on one axis.
-
-# Which words are shown as having prompted a suggestion.
-_MOST_PROMPTS = 3
-_WORTH_OF_A_WHOLE_NAME = 0.05
-_MOST_TIMES_WEAKER_THAN_THE_BEST = 3
-_LEAST_SHARE_WITH_THE_TERM = 0.6  # This is a share of the examples that have the word.
-_IMAGINED_EXAMPLES_A_WORD = 3  # These lack the term, so that a rare word is not quoted by chance.
 
 _FULL_STOP = -1  # It stands among the hashes, and no pair is made across it.
 _PAIR_MULTIPLIER = 1_000_003
@@ -211,57 +204,12 @@ class Suggester:
                 suggestions += _surest(axis, axis.confidences(passage, likeness), top)
         return suggestions
 
-    def prompts(self, passage: Passage, suggestion: Suggestion) -> list[str]:
-        """Take a passage and a suggestion for it, and return up to three words that speak most for the term.
-
-        They are the text's own words, in lower case and in the order typed.
-        """
-        axis = next((axis for axis in self.axes if axis.name == suggestion.axis), None)
-        if axis is None or suggestion.code not in axis.codes:
-            return []
-        worth = self._worth_of_each_feature(passage, axis, axis.codes.index(suggestion.code))
-        scores = _scores_of_quotable_words(passage, worth)
-        if not scores:
-            return []
-        best = sorted(scores, key=lambda typed: scores[typed], reverse=True)[:_MOST_PROMPTS]
-        bar = max(0, scores[best[0]] / _MOST_TIMES_WEAKER_THAN_THE_BEST)
-        return [typed for typed, score in scores.items() if typed in best and score > bar]
-
-    def _worth_of_each_feature(self, passage: Passage, axis: AxisModel, term: int) -> dict[int, float]:
-        """What each adds to a term, through the examples that have it and through the term's own names.
-
-        A word that is mostly found without the term may add a little, but would puzzle whoever read it.
-        """
-        weighed = self.examples.weigh([features(passage)])
-        own_features = self.examples.vocabulary[weighed.indices]
-        in_examples = self.examples.words[weighed.indices]
-        has_feature = in_examples > 0
-        with_the_term = has_feature @ axis.tagged[[term]].toarray()[0]
-        with_the_word = has_feature.sum(axis=1) + _IMAGINED_EXAMPLES_A_WORD
-        is_telling = with_the_term >= _LEAST_SHARE_WITH_THE_TERM * with_the_word
-        pulls = weighed.data * (in_examples @ axis.pull_of(term)) * is_telling
-        worth = dict(zip(own_features.tolist(), pulls.tolist(), strict=True))
-        for word, share in axis.names.words_of(term, passage).items():
-            worth[word] = worth.get(word, 0) + _WORTH_OF_A_WHOLE_NAME * share
-        return worth
-
 
 def _surest(axis: AxisModel, confidences: Vectors, top: int) -> Iterator[Suggestion]:
     for term in np.argsort(-confidences, kind="stable")[:top]:
         if confidences.max() >= SURE_ENOUGH and confidences[term] >= LEAST_CONFIDENCE:
             confidence = round(float(confidences[term]), _CONFIDENCE_DECIMALS)
             yield Suggestion(axis.name, axis.codes[term], confidence)
-
-
-def _scores_of_quotable_words(passage: Passage, worth: dict[int, float]) -> dict[str, float]:
-    """In the order typed. A word is worth the sum of the plain words that it stands for."""
-    scores: dict[str, float] = {}
-    for sentence in passage.sentences:
-        for word in sentence.words:
-            if is_worth_quoting(word.typed):
-                score = sum(worth.get(number, 0) for number in hashes(word.plain))
-                scores.setdefault(word.typed.lower(), score)
-    return scores
 
 
 def features(passage: Passage) -> Hashes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
+from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from pse_reporting.audit.models import Detail, Entry
@@ -27,6 +28,7 @@ def record(
     _write(actor, verb, subject._meta.label_lower, str(subject.pk), fields, detail)
 
 
+@transaction.atomic
 def record_page(reader: HasId, verb: str, path: str, search_words: str) -> None:
     _write(reader, verb, PAGE, path[:_SUBJECT_ID_LENGTH], (), search_words)
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from pse_reporting.jobs.models import Counter
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.remembering import remembered
-from pse_reporting.rows import row_with_key
+from pse_reporting.rows import value_with_key
 
 
 def lock(name: str) -> Counter:
@@ -32,11 +32,10 @@ def advance(name: str) -> int:
 
 
 def value(name: str) -> int:
-    counter = row_with_key(Counter, name)
-    return counter.value if counter else 0
+    return int(value_with_key(Counter, name, "value") or 0)
 
 
 @remembered
 def stamp(name: str) -> uuid.UUID | None:
-    counter = row_with_key(Counter, name)
-    return counter.stamp if counter else None
+    stored: uuid.UUID | None = value_with_key(Counter, name, "stamp")
+    return stored

@@ -8,7 +8,7 @@ from django.db.models import Max
 from pse_reporting.events.changes import erasures
 from pse_reporting.events.words import sqlite_index
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.matching.search.index import current_index
+from pse_reporting.matching.search.index import tidy_index
 from pse_reporting.matching.text.loaded_models import stored_finder, stored_suggester
 from pse_reporting.privacy import postgres_purging
 from pse_reporting.privacy.postgres_purging import PostponedError
@@ -34,7 +34,7 @@ def _erasures_to_purge() -> int:
 
 
 def _purge(start: int, end: int) -> int:
-    current_index()  # catching up takes the erased words out of this machine's index
+    tidy_index()  # It takes the erased words out of this machine's index
     if connection.vendor == "sqlite":
         sqlite_index.merge_away_erased_text()
         _empty_write_ahead_log()

@@ -12,5 +12,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RemoveIndex(model_name="person", name="person_by_reference"),
-        migrations.AddIndex(model_name="person", index=models.Index(REFERENCE_KEY, name="person_by_reference")),
+        migrations.AddIndex(
+            model_name="person", index=models.Index(REFERENCE_KEY, name="person_by_reference")
+        ),
     ]

@@ -1,7 +1,7 @@
 """What the index holds of each event."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import stored_text
 from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.models import Term
 from similarity.columns import Snapshot
 from similarity.space import Integers, Mask, TermRows, entries_of
 from similarity.texts import Text, TextRows
@@ -75,11 +76,11 @@ def rows_from_database(events: QuerySet[Event], embedder_name: str, dimensions: 
 
     finished = Reading.objects.filter(event__in=event_ids).exclude(edition=Reading.OWED)
     readings = list(finished.values_list("event", "words", "embedded_by", "vector", "suggestions"))
-    axis_of_term = {pk: term.axis_id for pk, term in catalogue().terms.items()}
+    terms = catalogue().terms
     for event_id, words, embedded_by, vector, suggestions in readings:
         comparable_vector = vector if embedded_by == embedder_name else b""
         texts[event_id] = stored_text(words, comparable_vector)
-        _add_suggestions(confidences[event_id], suggestions, axis_of_term)
+        _add_suggestions(confidences[event_id], suggestions, terms)
 
     just_filed = [event.pk for event in facts if event.pk not in texts and not event.batch_id]
     texts.update(_words_without_vectors(just_filed))
@@ -113,12 +114,12 @@ def _confirmed_terms(event_ids: Sequence[int]) -> defaultdict[int, dict[int, flo
 
 
 def _add_suggestions(
-    confidences: dict[int, float], suggestions: list[tuple[int, float]], axis_of_term: dict[int, int]
+    confidences: dict[int, float], suggestions: list[tuple[int, float]], terms: Mapping[int, Term]
 ) -> None:
     """An axis may have been tagged since the reading was made, and its suggestions are then left out."""
-    tagged_axes = {axis_of_term[term_id] for term_id in confidences}
+    tagged_axes = {terms[term_id].axis_id for term_id in confidences}
     for term_id, confidence in suggestions:
-        if axis_of_term[term_id] not in tagged_axes:
+        if terms[term_id].axis_id not in tagged_axes:
             confidences[term_id] = min(confidence, _MOST_SUGGESTED_CONFIDENCE)
 
 

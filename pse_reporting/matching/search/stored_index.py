@@ -10,8 +10,8 @@ import numpy as np
 from django.conf import settings
 
 from pse_reporting.accounts.permissions import OPERATOR
-from pse_reporting.events.changes import changed_between, erasures, is_recent
-from pse_reporting.events.models import Change
+from pse_reporting.events.changes import is_recent
+from pse_reporting.events.models import Batch, Change
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.matching.search.index_rows import (
     ROWS_A_CHUNK,
@@ -42,11 +42,11 @@ class StoredIndex:
         self.store = ColumnStore(folder, column_types(self._dimensions), self._embedder_name)
 
     def up_to_date(self, already_open: Snapshot | None) -> Snapshot:
-        snapshot = self.store.read(already_open)
+        snapshot = self.store.read(already_open) if already_open else self.store.read_checked()
         if snapshot and snapshot.position == _position_of(Change.objects.last()):
             return snapshot
         with self.store.write_lock():
-            return self._catch_up()
+            return self._publish_from(self.store.read(snapshot) or self.store.read_checked())
 
     def fresh_rows(self, event_ids: Sequence[int]) -> Rows:
         """What the index should hold of those of these events that are counted."""
@@ -66,23 +66,21 @@ class StoredIndex:
                     published = self._publish_from(replace(compacted, position=snapshot.position))
                 self.store.delete_other_files(published)
 
-    def _catch_up(self) -> Snapshot:
-        return self._publish_from(self.store.read() or self.store.read_checked())
-
     def _publish_from(self, snapshot: Snapshot | None) -> Snapshot:
+        changes = _changes_to_follow(snapshot) if snapshot else None
+        if snapshot and changes is not None:
+            return self._follow(snapshot, changes)
         newest = Change.objects.last()
-        if snapshot and newest and _can_follow(snapshot, newest):
-            return self.store.publish(self._follow(snapshot, newest), _position_of(newest))
         rebuilt = self._with_new_rows(self._blank(), counted_event_ids())
         published = self.store.publish(rebuilt, _position_of(newest))
         self.store.delete_other_files(published)
         return published
 
-    def _follow(self, snapshot: Snapshot, newest: Change) -> Snapshot:
-        reached = change_reached(snapshot)
-        erasing = list(erasures(reached, newest.number).values_list("number", flat=True))
-        snapshot = self._with_new_rows(snapshot, _events_changed_between(reached, newest.number))
-        return self.store.extend(snapshot, {"erasures": erasing})
+    def _follow(self, snapshot: Snapshot, changes: Sequence[Change]) -> Snapshot:
+        position = _position_of(changes[-1]) if changes else snapshot.position
+        erasing = [change.number for change in changes if change.erases]
+        snapshot = self._with_new_rows(snapshot, _events_in(changes))
+        return self.store.publish(self.store.extend(snapshot, {"erasures": erasing}), position)
 
     def _with_new_rows(self, snapshot: Snapshot, event_ids: Sequence[int]) -> Snapshot:
         superseded = rows_of_events(snapshot, event_ids)
@@ -128,21 +126,31 @@ def _position_of(change: Change | None) -> str:
     return f"{change.number} {change.stamp}" if change else "0"
 
 
-def _can_follow(snapshot: Snapshot, newest: Change) -> bool:
-    """An index must be built afresh if it is another database's, has an undone import or is far behind."""
+def _changes_to_follow(snapshot: Snapshot) -> list[Change] | None:
+    """None if it must be built afresh: it is another database's, has an undone import or is far behind."""
     reached = change_reached(snapshot)
-    if snapshot.position != _position_of(Change.objects.filter(number=reached).first()):
-        return False
-    undone_imports = Change.objects.filter(number__gt=reached, batch__published=False)
-    return not undone_imports.exists() and is_recent(reached, newest=newest.number)
+    changes = list(Change.objects.filter(number__gte=reached).order_by("number"))
+    last_followed = changes.pop(0) if changes and changes[0].number == reached else None
+    if snapshot.position != _position_of(last_followed):
+        return None
+    if changes and not is_recent(reached, newest=changes[-1].number):
+        return None
+    batch_ids = _batches_in(changes)
+    if batch_ids and Batch.objects.filter(pk__in=batch_ids, published=False).exists():
+        return None
+    return changes
 
 
-def _events_changed_between(start: int, end: int) -> list[int]:
-    event_ids, batches = changed_between(start, end)
-    if not batches:
-        return event_ids
-    imported_ids = visible_to(OPERATOR).filter(batch__in=batches).values_list("pk", flat=True)
-    return sorted({*event_ids, *imported_ids})
+def _batches_in(changes: Sequence[Change]) -> list[int]:
+    return [change.batch_id for change in changes if change.batch_id]
+
+
+def _events_in(changes: Sequence[Change]) -> list[int]:
+    event_ids = {event_id for change in changes for event_id in change.event_ids}
+    batch_ids = _batches_in(changes)
+    if batch_ids:
+        event_ids.update(visible_to(OPERATOR).filter(batch__in=batch_ids).values_list("pk", flat=True))
+    return sorted(event_ids)
 
 
 def is_compacted_from(snapshot: Snapshot, earlier: Snapshot) -> bool:

@@ -1,6 +1,7 @@
 """Turning a text or an event into a case that can be matched."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pse_reporting.events.sight.scope import Scope
 from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.name_guard import may_use_every_word, public_passage
+from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from similarity import Case
 from similarity.texts import Text
@@ -22,14 +24,19 @@ _SUGGESTIONS_AN_AXIS = 4
 
 def case_of_text(text: str, tags: Tags) -> Case:
     """Safe for anyone's text: every word is matched, but only the public ones suggest terms."""
+    return replace(_untagged_case_of(text), tags=tags)
+
+
+@remembered
+def _untagged_case_of(text: str) -> Case:
     if not text.strip():
-        return Case(tags)
+        return Case()
     suggester = loaded_models.suggester()
     whole = loaded_models.reader().read(text)
     if suggester is None:
-        return Case(tags, text=as_text(whole))
+        return Case(text=as_text(whole))
     public = public_passage(whole, suggester)
-    return Case(tags, _suggested_by_axis(suggester, public), as_text(whole))
+    return Case(suggested=_suggested_by_axis(suggester, public), text=as_text(whole))
 
 
 def case_of_search(scope: Scope, text: str, tags: Tags) -> Case:

@@ -16,6 +16,7 @@ from narrative.entities import EntityFinder, EntityKind
 from narrative.gazetteer import Gazetteer
 from narrative.suggester.suggesting import FORMAT
 from pse_reporting.matching.models import StoredFinder, StoredSuggester
+from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Term
@@ -97,6 +98,7 @@ def _term_names_in(terms: Catalogue) -> Gazetteer[Term]:
     return Gazetteer(synonyms + labels)
 
 
+@remembered
 def stored_suggester() -> StoredSuggester | None:
     """The suggester's row, without the large model itself."""
     return StoredSuggester.objects.defer("data").first()

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from narrative import Passage, Suggester, Suggestion
+from narrative.suggester.prompts import Prompts
 from ontology import AxisKind
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
@@ -116,9 +117,10 @@ def _suggestions_on_untagged_axes(event: Event) -> list[Suggestion]:
 
 def _as_offers(suggester: Suggester, passage: Passage, suggestions: Iterable[Suggestion]) -> list[Offer]:
     terms = catalogue()
+    prompts = Prompts(suggester, passage)
     offers = []
     for suggestion in suggestions:
         term = terms.term(suggestion.axis, suggestion.code)
         if not term.retired:
-            offers.append(Offer(term, suggestion.confidence, suggester.prompts(passage, suggestion)))
+            offers.append(Offer(term, suggestion.confidence, prompts.of(suggestion)))
     return offers

@@ -1,5 +1,6 @@
 """One web process. Waitress gives a request a thread once all of it is in, so slow clients hold none."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from socket import socket
@@ -20,6 +21,8 @@ _ANY_PEER = "*"
 _THREADS = 8
 _MOST_CONNECTIONS = 500
 _MOST_SECONDS_A_TURN = 0.5
+# A thread that holds a lock in the database waits this long for the interpreter after each statement.
+_SECONDS_A_THREAD_RUNS = 0.001
 
 
 class Answerer:
@@ -42,6 +45,7 @@ class Answerer:
             ident="",
             **self._proxy_options,
         )
+        sys.setswitchinterval(_SECONDS_A_THREAD_RUNS)
         note_this_process()
         threading.Thread(target=keep_up, daemon=True).start()
         try:

@@ -64,7 +64,7 @@ def _ids_of_changed(start: int, end: int) -> list[int]:
 def _alert_to_all(event_ids: list[int]) -> None:
     events = visible_to(OPERATOR, uncounted=True)
     for event_id in event_ids:
-        with carrying_on(_ALERTING, event_id):
+        with carrying_on(_ALERTING, event_id, is_urgent=True):
             event = events.select_for_update(of=["self"]).filter(pk=event_id).first()
             if event and event.is_open:
                 alerts.keep_alert(event)

@@ -24,10 +24,11 @@ from pse_reporting.web.report.serializers import (
     AttachmentSerializer,
     MessageSerializer,
 )
+from pse_reporting.web.shared.serializers import QuickModelSerializer
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
 
 
-class ReportSerializer(serializers.ModelSerializer[Report]):
+class ReportSerializer(QuickModelSerializer[Report]):
     reporter = serializers.SerializerMethodField()
     answers = AnswerSerializer(many=True)
     messages = MessageSerializer(many=True)
@@ -63,7 +64,7 @@ class ReportSerializer(serializers.ModelSerializer[Report]):
         return reporter_name(self._scope, report)
 
 
-class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
+class AnnotationSerializer(QuickModelSerializer[Annotation]):
     term = serializers.SerializerMethodField()
 
     class Meta:
@@ -83,7 +84,7 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
         return self._summary.to_representation(self._catalogue.terms[annotation.term_id])
 
 
-class EventSerializer(serializers.ModelSerializer[Event]):
+class EventSerializer(QuickModelSerializer[Event]):
     people = PersonSerializer(many=True)
     reports = ReportSerializer(many=True)
     annotations = AnnotationSerializer(many=True)

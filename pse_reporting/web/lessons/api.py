@@ -18,6 +18,7 @@ from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
 from pse_reporting.privacy.actions import save_lesson
 from pse_reporting.privacy.queries import PUBLISHED_FIELDS
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.serializers import QuickModelSerializer
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
 
 _LARGEST_ID = 2**62
@@ -28,7 +29,7 @@ class LinkSerializer(serializers.Serializer[None]):
     url = serializers.CharField()
 
 
-class LessonSerializer(serializers.ModelSerializer[Lesson]):
+class LessonSerializer(QuickModelSerializer[Lesson]):
     links = LinkSerializer(many=True)
     terms = TermSummarySerializer(many=True)
 

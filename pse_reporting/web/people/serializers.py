@@ -8,9 +8,10 @@ from pse_reporting.events.models import Person, ReportedPerson
 from pse_reporting.events.people.queries import may_be_reportable
 from pse_reporting.web.events.forms import REASON_LENGTH
 from pse_reporting.web.people.forms import DETAILS
+from pse_reporting.web.shared.serializers import QuickModelSerializer
 
 
-class PersonSerializer(serializers.ModelSerializer[Person]):
+class PersonSerializer(QuickModelSerializer[Person]):
     absence_may_be_reportable = serializers.SerializerMethodField()
 
     class Meta:

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 from rest_framework.response import Response
 
 from pse_reporting.events.queries import Receipt
 from pse_reporting.matching.search.queries import answer_to
+from pse_reporting.remembering import remembering
 from pse_reporting.reviews.answers.queries import asked_of_reporter
 from pse_reporting.web.answers.serializers import AskedSerializer, GivenAnswerSerializer
 from pse_reporting.web.lessons.api import LessonSerializer
@@ -61,7 +63,9 @@ class ReceiptUploadSerializer(CodeSerializer, UploadSerializer):
     pass
 
 
+@remembering()
 def receipt_response(receipt: Receipt, *, status: int = 200) -> Response:
+    prefetch_related_objects([receipt.report], "event__annotations", "answers")
     answer = answer_to(receipt.report)
     general_advice: list[str] = []
     for _term, solutions in answer.advice:

@@ -14,6 +14,7 @@ from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.matching.search.queries import told_term_ids
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.people.serializers import ReportedPersonSerializer
+from pse_reporting.web.shared.serializers import QuickModelSerializer
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
 
 CIRCUMSTANCES = [
@@ -29,7 +30,7 @@ CIRCUMSTANCES = [
 TOLD_FIELDS = ["narrative", "immediate_action", "prevention", "patient_reference", "identity"]
 
 
-class AnswerSerializer(serializers.ModelSerializer[Answer]):
+class AnswerSerializer(QuickModelSerializer[Answer]):
     class Meta:
         model = Answer
         fields = ["question", "value"]
@@ -59,7 +60,7 @@ def check_key_is_random(key: UUID) -> None:
         raise serializers.ValidationError("Use a random (version 4) UUID: the receipt code follows from it.")
 
 
-class FilingSerializer(serializers.ModelSerializer[Report]):
+class FilingSerializer(QuickModelSerializer[Report]):
     terms = term_ids(accepted_only=True, default=list)
     answers = AnswerSerializer(many=True, default=list)
     other_people = ReportedPersonSerializer(
@@ -91,7 +92,7 @@ class FilingSerializer(serializers.ModelSerializer[Report]):
         ]
 
 
-class OwnReportSerializer(serializers.ModelSerializer[Report]):
+class OwnReportSerializer(QuickModelSerializer[Report]):
     terms = serializers.SerializerMethodField()
     reference = serializers.CharField(source="event.reference", read_only=True)
     progress = serializers.SerializerMethodField()

@@ -12,6 +12,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import overseen_by, scope_of
 from pse_reporting.limits import TERMS_AN_EVENT, TEXT_LENGTH
 from pse_reporting.matching.text.queries import offers_for, suggest_to
+from pse_reporting.remembering import remembering
 from pse_reporting.web.shared.api_access import needs, valid
 from pse_reporting.web.shared.requests import address_of
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer
@@ -35,6 +36,7 @@ class SuggestionsForText(views.APIView):
     only_reads = True
 
     @extend_schema(request=TextSerializer, responses=OfferSerializer(many=True))
+    @remembering()
     def post(self, request: Request) -> Response:
         """Nothing is stored."""
         sent = valid(TextSerializer(data=request.data))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status, views, viewsets
@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Harm
-from pse_reporting.events.queries import visible_to
+from pse_reporting.events.queries import conversation_for, scope_of, visible_to
 from pse_reporting.limits import MATCHES_A_SEARCH, TEXT_LENGTH
 from pse_reporting.matching.feedback.actions import vote_on_match
 from pse_reporting.matching.feedback.queries import votes_by, weighted_axes
@@ -19,11 +19,13 @@ from pse_reporting.matching.models import Vote
 from pse_reporting.matching.search.queries import (
     Filters,
     Options,
+    SimilarCases,
     Timing,
     ballot_for,
     similar_to,
     similar_to_event,
 )
+from pse_reporting.remembering import remembering
 from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.receipt.serializers import ReasonSerializer
@@ -102,6 +104,12 @@ class SimilarCasesSerializer(serializers.Serializer[Any]):
     )
 
 
+def _response_with(cases: SimilarCases, request: Request) -> Response:
+    conversation = conversation_for(scope_of(request.user), "reports__")
+    prefetch_related_objects(cases.events, "reports__answers", *conversation)
+    return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
+
+
 class SimilarToEvent(views.APIView):
     permission_classes = needs(Permission.READ_EVENTS)
 
@@ -110,7 +118,7 @@ class SimilarToEvent(views.APIView):
         event = get_object_or_404(visible_to(request.user), pk=pk)
         options = _options(valid(OptionsSerializer(data=request.query_params)))
         cases = similar_to_event(signed_in(request), event, options)
-        return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
+        return _response_with(cases, request)
 
 
 class SimilarToTerms(views.APIView):
@@ -126,6 +134,7 @@ class SimilarToTerms(views.APIView):
         """The same, for a long narrative."""
         return self._search(request, request.data)
 
+    @remembering()
     def _search(self, request: Request, data: Any) -> Response:
         chosen = valid(TermQueryOptionsSerializer(data=data))
         tags = catalogue().tags(term.pk for term in chosen["terms"])
@@ -133,7 +142,7 @@ class SimilarToTerms(views.APIView):
             term_names = [str(term) for term in chosen["terms"]]
             note_search(request, "; ".join([chosen["narrative"], *term_names]))
         cases = similar_to(signed_in(request), chosen["narrative"], tags, _options(chosen))
-        return Response(SimilarCasesSerializer(cases, context={"request": request}).data)
+        return _response_with(cases, request)
 
 
 class VoteSerializer(serializers.ModelSerializer[Vote]):

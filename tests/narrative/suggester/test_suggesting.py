@@ -3,6 +3,7 @@ import pytest
 
 from narrative import Dictionary, Example, Reader, train_suggester
 from narrative.starter_texts import starter_examples
+from narrative.suggester.prompts import Prompts
 from narrative.suggester.suggesting import Suggester, Suggestion
 from ontology import Axis, Term, read_taxonomy, starter_taxonomy
 from tests.support import embedding_model
@@ -44,7 +45,7 @@ def test_on_the_first_day_a_synonym_suggests_its_term(on_the_first_day):
 def test_a_suggestion_says_which_words_prompted_it(on_the_first_day):
     passage = READER.read("She SLIPPED in the corridor")
     best = on_the_first_day.suggest(passage)[0]
-    assert on_the_first_day.prompts(passage, best) == ["slipped"]
+    assert Prompts(on_the_first_day, passage).of(best) == ["slipped"]
 
 
 def test_a_retired_term_is_never_suggested(on_the_first_day):
@@ -108,8 +109,8 @@ def test_a_word_that_is_mostly_found_without_a_term_is_not_quoted_for_it():
     suggester = train_suggester(taxonomy, examples, READER)
 
     night = Suggestion("Contributing factors", "CF30", 0.5)
-    assert suggester.prompts(READER.read("moonlight kettle"), night) == ["moonlight"]
-    assert suggester.prompts(READER.read("kettle"), night) == []
+    assert Prompts(suggester, READER.read("moonlight kettle")).of(night) == ["moonlight"]
+    assert Prompts(suggester, READER.read("kettle")).of(night) == []
 
 
 def test_a_hospitals_own_term_gets_no_examples_of_a_starter_term_with_its_code():
@@ -129,5 +130,5 @@ def test_a_stray_word_of_a_name_is_not_quoted_for_its_term():
     night = Term("night", "Night", synonyms=("early hours",))
     suggester = train_suggester({"X": Axis("X", [night, *TERMS])}, [], READER)
     suggestion = Suggestion("X", "night", 0.5)
-    assert suggester.prompts(READER.read("early warning score"), suggestion) == []
-    assert suggester.prompts(READER.read("in the early hours"), suggestion) == ["early", "hours"]
+    assert Prompts(suggester, READER.read("early warning score")).of(suggestion) == []
+    assert Prompts(suggester, READER.read("in the early hours")).of(suggestion) == ["early", "hours"]

@@ -17,6 +17,7 @@ from pse_reporting.taxonomy.actions import add_term, edit_term, released_at_once
 from pse_reporting.taxonomy.models import Axis, Term
 from pse_reporting.taxonomy.queries import catalogue, public_terms, term_with
 from pse_reporting.web.shared.api_access import read_by_anyone_written_by_curators, signed_in, valid
+from pse_reporting.web.shared.serializers import QuickModelSerializer
 
 _LONGEST_LIST_ITEM = 1_000
 _MOST_LIST_ITEMS = 100
@@ -48,7 +49,7 @@ def _list_of_texts() -> serializers.ListField:
     return serializers.ListField(child=item, max_length=_MOST_LIST_ITEMS, required=False)
 
 
-class TermSummarySerializer(serializers.ModelSerializer[Term]):
+class TermSummarySerializer(QuickModelSerializer[Term]):
     axis = serializers.SlugRelatedField("name", queryset=Axis.objects.all())
 
     class Meta:
