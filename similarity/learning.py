@@ -217,7 +217,7 @@ class _VoteModel:
         prior_loss = ((parameters / self._prior_spreads) ** 2).sum() / 2
         loss = prior_loss - self._vote_weights @ np.log(likelihood)
 
-        # By the chain rule: the loss by each vote's log odds, by its sum of weighted scores, and by each weight.
+        # By the chain rule: the loss by each vote's log odds, by its weighted sum, and by each weight.
         by_log_odds = (
             -self._vote_weights * self._signs * span * chance_meant * (1 - chance_meant) / likelihood
         )
