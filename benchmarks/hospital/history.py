@@ -182,4 +182,4 @@ class History:
 
 
 def _highest_id(model: type[Event | Report]) -> int:
-    return model.objects.aggregate(highest=Max("pk"))["highest"]
+    return int(model.objects.aggregate(highest=Max("pk"))["highest"])

@@ -95,7 +95,7 @@ class Rules:
     @cached_property
     def _ids_by_term(self) -> dict[int | None, set[int]]:
         """Those that name no term are under None."""
-        ids_by_term = defaultdict(set)
+        ids_by_term: defaultdict[int | None, set[int]] = defaultdict(set)
         for term_id, rule_id in RoutingRule.objects.filter(active=True).values_list("terms", "pk"):
             ids_by_term[term_id].add(rule_id)
         return dict(ids_by_term)
