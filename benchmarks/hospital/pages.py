@@ -115,7 +115,7 @@ def signed_in(user: User) -> Client:
     return client
 
 
-def time_pages() -> dict[str, dict[str, Any]]:
+def time_pages(rounds: int = ROUNDS) -> dict[str, dict[str, Any]]:
     """By page, its median milliseconds, its most queries and whether it is in daily use."""
     visitors = Visitors()
     for visit in visitors.visits(0):  # The first round loads the models and the templates.
@@ -123,7 +123,7 @@ def time_pages() -> dict[str, dict[str, Any]]:
 
     costs = defaultdict(list)
     is_daily = {}
-    for round_number in range(ROUNDS):
+    for round_number in range(rounds):
         for visit in visitors.visits(round_number):
             costs[visit.page].append(_make(visit))
             is_daily[visit.page] = visit.is_daily
