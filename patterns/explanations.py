@@ -336,8 +336,8 @@ class _ClauseSearch:
 def _count_testable(holders: Integers, group_size: int, total: int) -> int:
     """This is Tarone's count: a term that is too rare ever to be significant needs no correcting for."""
     holders = holders[holders >= _FEWEST_MEMBERS]
-    most_members = np.minimum(holders, group_size)
-    least_possible_p = np.sort(_enrichment(most_members, holders, group_size, total))
+    most_members = np.minimum(holders, group_size)  # No more is possible, so its chance is the whole tail.
+    least_possible_p = np.sort(np.exp(scipy.stats.hypergeom.logpmf(most_members, total, group_size, holders)))
     ranks = np.arange(1, len(least_possible_p) + 1)
     return max(int(np.count_nonzero(least_possible_p * ranks < SIGNIFICANCE)), 1)
 

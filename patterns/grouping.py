@@ -47,7 +47,8 @@ def group_points(points: Vectors, fewest: int = 2) -> list[Integers]:
     """
     if len(points) < max(fewest, 2):
         return []
-    distances = scipy.spatial.distance.squareform((1 - points @ points.T).clip(0), checks=False)
+    cosines = scipy.spatial.distance.squareform(points @ points.T, checks=False)
+    distances = np.subtract(1, cosines.clip(max=1, out=cosines), dtype=np.float64)
     tree = scipy.cluster.hierarchy.linkage(distances, "average")
     labels = scipy.cluster.hierarchy.fcluster(tree, 1 - ALIKE, "distance")
     common_labels = np.flatnonzero(np.bincount(labels) >= fewest)

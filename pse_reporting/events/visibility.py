@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import Operator, Visitor
 from pse_reporting.events.linking import with_linked
-from pse_reporting.events.models import Event, Kind, Report
+from pse_reporting.events.models import Batch, Event, Kind, Report
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import InDatabase, Scope
 from pse_reporting.remembering import remembered
@@ -25,7 +25,7 @@ def scope_of(visitor: Visitor) -> Scope:
 
 @remembered
 def _scope_by_id(user_id: int) -> Scope:
-    return scopes_of([user_id])[user_id]
+    return scopes_of([user_id]).get(user_id, Scope())
 
 
 def visible_to(visitor: Visitor, *, uncounted: bool = False, good_care: bool = False) -> QuerySet[Event]:
@@ -61,6 +61,16 @@ def is_among(events: QuerySet[Event], path: str = "event") -> Q:
     It looks up each row's event. For `event__in=events`, SQLite would first list the whole archive.
     """
     return Q(Exists(events.filter(pk=OuterRef(path))))
+
+
+def is_seen_in(scope: Scope, path: str = "event") -> Q:
+    """A condition on other rows: that they have an event at their `path`, and the scope admits it."""
+    if not scope.everything or scope.managed:
+        return is_among(events_in(scope, uncounted=True), path)
+    # So few are hidden from this officer that listing those is quicker than looking up each row's event.
+    in_a_hidden_import = Q(batch__in=Batch.objects.filter(published=False))
+    hidden = Event.objects.filter(in_a_hidden_import | ~scope.admits(InDatabase()))
+    return Q(**{f"{path}__isnull": False}) & ~Q(**{f"{path}__in": hidden})
 
 
 def kept_from_managers() -> QuerySet[Event]:

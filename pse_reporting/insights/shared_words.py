@@ -16,7 +16,7 @@ from pse_reporting.matching.text.loaded_models import reader
 
 _MOST_WORDS = 3
 _FEWEST_EVENTS = 2
-_EVENTS_READ = 10
+_EVENTS_READ = 6
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class SharedWords:
 
     @cached_property
     def _counts(self) -> list[tuple[int, str, int]]:
-        """The hash, the first spelling and the number of events of each word that the texts repeat."""
+        """The hash, the first spelling and the number of events of each of the texts' words that recurs."""
         texts_with_word = Counter[int]()
         first_spellings: dict[int, str] = {}
         for passage in self.passages:
@@ -71,22 +71,22 @@ class SharedWords:
                 first_spellings.setdefault(word_hash, spelling)
 
         other_rows = self._index.rows_of(self._other_ids)
-        others_with_word = Counter(self._index.cases.texts.words_in(other_rows).tolist())
+        events_with_word = texts_with_word + Counter(self._index.cases.texts.words_in(other_rows).tolist())
         return [
-            (word_hash, first_spellings[word_hash], count + others_with_word[word_hash])
-            for word_hash, count in texts_with_word.items()
-            if count >= _FEWEST_EVENTS
+            (word_hash, spelling, events_with_word[word_hash])
+            for word_hash, spelling in first_spellings.items()
+            if events_with_word[word_hash] >= _FEWEST_EVENTS
         ]
 
 
 def _quotable_words(passage: Passage) -> dict[int, str]:
     """The spelling of each word, by the hash under which the index knows it."""
-    spellings = {}
+    typed_and_plain: dict[str, str] = {}
     for sentence in passage.sentences:
-        for word in sentence.words:
-            if not is_worth_quoting(word.typed):
-                continue
-            word_hashes = hashes(word.plain)
-            if word_hashes:
-                spellings[word_hashes[0]] = word.typed.lower()
+        typed_and_plain.update(zip(sentence.words.typed, sentence.words.plain, strict=True))
+    spellings = {}
+    for typed, plain in typed_and_plain.items():
+        word_hashes = hashes(plain) if is_worth_quoting(typed) else []
+        if word_hashes:
+            spellings[word_hashes[0]] = typed.lower()
     return spellings

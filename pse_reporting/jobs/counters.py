@@ -2,7 +2,7 @@
 
 import uuid
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from pse_reporting.jobs.models import Counter
 from pse_reporting.jobs.waking import wake_worker
@@ -35,7 +35,13 @@ def value(name: str) -> int:
     return int(value_with_key(Counter, name, "value") or 0)
 
 
-@remembered
 def stamp(name: str) -> uuid.UUID | None:
-    stored: uuid.UUID | None = value_with_key(Counter, name, "stamp")
-    return stored
+    return _stamps().get(name)
+
+
+@remembered
+def _stamps() -> dict[str, uuid.UUID]:
+    """There are few counters, and a page asks for several. Plain SQL saves the ORM's time at every step."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT name, stamp FROM {Counter._meta.db_table}")
+        return {name: uuid.UUID(str(stored)) for name, stored in cursor.fetchall()}

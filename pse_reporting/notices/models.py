@@ -26,6 +26,7 @@ class Notice(models.Model):
     class Meta:
         ordering = ["-pk"]
         constraints = [models.UniqueConstraint(fields=["user", "key"], name="notice_once")]
+        indexes = [models.Index(fields=["user", "read"], name="notice_by_read")]
 
 
 class PrunedNotice(models.Model):

@@ -5,14 +5,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import Role, Unit, User
 from pse_reporting.accounts.permissions import on_a_review_team
-from pse_reporting.events.linking import COUNTED_ID, with_linked
+from pse_reporting.events.linking import with_linked
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.referred import Referred
 from pse_reporting.events.sight.scope import Scope
+
+# As columns of a query of events, they give each event with all that are linked to it.
+_LINKED_IDS = ("pk", "duplicates", "duplicate_of", "duplicate_of__duplicates")
 
 
 @dataclass
@@ -44,7 +47,7 @@ class _Roles:
     is_on_a_review_team: bool = False
 
 
-def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
+def scopes_of(user_ids: Collection[int] | QuerySet[User, int]) -> dict[int, Scope]:
     """For people who can sign in, in the same few queries however many they are."""
     roles_by_user = _roles_by_user(user_ids)
     _add_units_of_sites_and_divisions(roles_by_user.values())
@@ -54,7 +57,7 @@ def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
     # Everyone's scope is read on every page, so only the members of a review's team pay for this.
     member_ids = [user_id for user_id, roles in roles_by_user.items() if roles.is_on_a_review_team]
     reviewed_by_user = _events_naming("reviews__members", member_ids)
-    excluded_by_user = _events_naming("excluded", user_ids)
+    excluded_by_user = _events_naming("excluded", list(roles_by_user))
     kept_by_unit = _kept_from_managers_of(managed_unit_ids)
     # People with the same teams share what is found out about those teams' events.
     referred_to = cache(Referred)
@@ -81,8 +84,8 @@ def scopes_of(user_ids: Collection[int]) -> dict[int, Scope]:
     return scopes
 
 
-def _roles_by_user(user_ids: Collection[int]) -> dict[int, _Roles]:
-    roles_by_user = {user_id: _Roles() for user_id in user_ids}
+def _roles_by_user(user_ids: Collection[int] | QuerySet[User, int]) -> dict[int, _Roles]:
+    roles_by_user: dict[int, _Roles] = defaultdict(_Roles)
     people = User.objects.filter(pk__in=user_ids).order_by()
     rows = people.values_list(
         "pk",
@@ -124,10 +127,13 @@ def _overseen_units(as_officer: _Places) -> frozenset[int | None]:
 
 def _events_naming(relation: str, user_ids: Collection[int]) -> dict[int, set[int]]:
     """By user, the events that have them in this relation, with all that are linked to those."""
+    by_user: dict[int, set[int]] = defaultdict(set)
     if not user_ids:
-        return defaultdict(set)
+        return by_user
     naming = Event.objects.filter(**{f"{relation}__in": user_ids})
-    return _grouped_with_linked_reports(list(naming.values_list(relation, COUNTED_ID)))
+    for user_id, *event_ids in naming.values_list(relation, *_LINKED_IDS):
+        by_user[user_id].update(filter(None, event_ids))
+    return by_user
 
 
 def _kept_from_managers_of(unit_ids: set[int]) -> dict[int, set[int]]:
@@ -142,21 +148,9 @@ def _kept_from_managers_of(unit_ids: set[int]) -> dict[int, set[int]]:
     on_these_units = kept.filter(
         Q(unit__in=unit_ids) | Q(reports__unit__in=unit_ids) | Q(arose_on__in=unit_ids)
     )
-    rows = on_these_units.values_list(COUNTED_ID, "unit", "reports__unit", "arose_on")
-    pairs = []
-    for counted_id, *covered_unit_ids in rows:
-        pairs += [(unit_id, counted_id) for unit_id in covered_unit_ids]
-    return _grouped_with_linked_reports(pairs)
-
-
-def _grouped_with_linked_reports(pairs: list[tuple[int, int]]) -> dict[int, set[int]]:
-    """Group pairs of a key and a counted event by the key, adding the reports that are linked to each."""
-    linked = defaultdict(list)
-    if pairs:
-        reports = Event.objects.filter(duplicate_of__in={counted_id for _, counted_id in pairs})
-        for counted_id, event_id in reports.values_list("duplicate_of", "pk"):
-            linked[counted_id].append(event_id)
-    grouped = defaultdict(set)
-    for key, counted_id in pairs:
-        grouped[key].update([counted_id, *linked[counted_id]])
-    return grouped
+    rows = on_these_units.values_list("unit", "reports__unit", "arose_on", *_LINKED_IDS)
+    by_unit: dict[int, set[int]] = defaultdict(set)
+    for found_on, first_said_on, arose_on, *event_ids in rows:
+        for unit_id in filter(None, (found_on, first_said_on, arose_on)):
+            by_unit[unit_id].update(filter(None, event_ids))
+    return by_unit

@@ -12,7 +12,7 @@ from pse_reporting.events.listing import newest_first, tagged_under
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by
 from pse_reporting.jobs.leases import work_through
-from pse_reporting.limits import EVENTS_A_RETAGGING, EVENTS_GROUPED
+from pse_reporting.limits import EVENTS_A_RETAGGING, EVENTS_CHECKED_FOR_A_TERM
 from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text.suggestions import WORTH_OFFERING
 from pse_reporting.notices.links import Link, Page
@@ -80,7 +80,7 @@ def _events_that_name(term: Term, events: QuerySet[Event]) -> list[int]:
         has_the_words |= Q(*[Q(narrative__icontains=word) for word in name])
     reports = Report.objects.filter(has_the_words, event__in=events).order_by("-event_id")
     event_ids = []
-    for event_id, narrative in reports.values_list("event", "narrative")[:EVENTS_GROUPED]:
+    for event_id, narrative in reports.values_list("event", "narrative")[:EVENTS_CHECKED_FOR_A_TERM]:
         narrative_words = _singular_words(narrative)
         if any(_stand_together(name, narrative_words) for name in names):
             event_ids.append(event_id)
@@ -100,7 +100,7 @@ def _stand_together(name: list[str], narrative_words: list[str]) -> bool:
 
 
 def _events_with_it_suggested(term: Term, events: QuerySet[Event]) -> list[int]:
-    newest_ids = list(newest_first(events).values_list("pk", flat=True)[:EVENTS_GROUPED])
+    newest_ids = list(newest_first(events).values_list("pk", flat=True)[:EVENTS_CHECKED_FOR_A_TERM])
     readings = Reading.objects.filter(event__in=newest_ids).order_by("-event_id")
     event_ids = []
     for event_id, suggestions in readings.values_list("event", "suggestions"):

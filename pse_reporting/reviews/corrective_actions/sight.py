@@ -10,14 +10,14 @@ from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import Scope
-from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.events.visibility import events_in, is_among, is_seen_in, scope_of
 from pse_reporting.reviews.investigations.sight import (
     lead_if_able,
     officers_of_review,
     reviews_drawing_on,
     reviews_in,
 )
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.models import Action, Review
 from pse_reporting.reviews.notifying import people_told_of, withdraw_notices
 from pse_reporting.reviews.triage.routing import Team
 
@@ -61,8 +61,7 @@ def reviewed_actions(actor: Actor) -> QuerySet[Action]:
 def _reviewed_by(actor: Actor) -> Q:
     scope = scope_of(actor)
     of_their_reviews = Q(Exists(reviews_in(scope, actor).filter(pk=OuterRef("review"))))
-    of_their_events = Q(Exists(events_in(scope, uncounted=True).filter(pk=OuterRef("event"))))
-    return of_their_reviews | of_their_events | (STANDS_ALONE & _within_reach(scope, actor))
+    return of_their_reviews | is_seen_in(scope) | (STANDS_ALONE & _within_reach(scope, actor))
 
 
 def _within_reach(scope: Scope, actor: Actor) -> Q:
@@ -89,7 +88,9 @@ def actions_for_units(user: User, units: QuerySet[Unit]) -> QuerySet[Action]:
     """
     scope = scope_of(user)
     their_events = events_in(scope, uncounted=True).filter(unit__in=units)
-    concerned = Action.objects.filter(Q(units__in=units) | (Q(units=None) & following(their_events)))
+    reviewed = Review.events.through.objects.filter(is_among(their_events), review=OuterRef("review"))
+    follows_one = is_among(their_events) | Q(Exists(reviewed))
+    concerned = Action.objects.filter(Q(units__in=units) | (Q(units=None) & follows_one)).order_by()
     # The ids are read now, since callers nest this query, and SQLite limits how deep that can go.
     ids = set(concerned.exclude(telling_of(scope.kept_ids)).values_list("pk", flat=True))
     return Action.objects.filter(pk__in=ids)

@@ -8,7 +8,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Visitor
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
-from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.events.visibility import is_seen_in, scope_of
 from pse_reporting.reviews.models import Review
 from pse_reporting.reviews.triage.routing import Team
 
@@ -26,9 +26,7 @@ def reviews_visible_to(visitor: Visitor) -> QuerySet[Review]:
 
 def reviews_in(scope: Scope, visitor: Visitor) -> QuerySet[Review]:
     """For a caller that has the scope. One review's team does not see another of the same events."""
-    seen_by_role = events_in(scope.without_review_teams(), uncounted=True)
-    # Only the reviews' own events are looked up, since a list of all that someone sees can be very long.
-    is_seen = Exists(seen_by_role.filter(pk=OuterRef("event")))
+    is_seen = is_seen_in(scope.without_review_teams())
     reached = ~Q(Exists(Review.events.through.objects.filter(~is_seen, review=OuterRef("pk"))))
     if scope.shared_ids:
         reached |= Q(pk__in=Review.members.through.objects.filter(user=visitor.pk).values("review"))

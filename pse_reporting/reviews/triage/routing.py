@@ -12,6 +12,9 @@ from pse_reporting.events.routes.models import Referral
 from pse_reporting.events.sight.building_scopes import scopes_of
 from pse_reporting.events.sight.scope import Placed
 from pse_reporting.events.visibility import managing
+from pse_reporting.remembering import remembered
+
+_Ids = frozenset[int | None]
 
 
 class Routed(Placed, Protocol):
@@ -43,7 +46,7 @@ class Team:
         # A union finds each group by its own index, where `OR` would join every user to every table.
         active = User.objects.filter(is_active=True).order_by()
         first, *others = [active.filter(group).values_list("pk", flat=True) for group in groups]
-        self._scopes = scopes_of(set(first.union(*others)))
+        self._scopes = scopes_of(first.union(*others))
         self._officers = [user_id for user_id, scope in self._scopes.items() if scope.is_officer]
         self._managers: dict[int | None, list[int]] = defaultdict(list)
         for user_id, scope in self._scopes.items():
@@ -57,14 +60,22 @@ class Team:
     @classmethod
     def around(cls, *events: Event) -> Self:
         """Enough of the team to route these events."""
+        counted_ids = frozenset(event.duplicate_of_id or event.pk for event in events)
+        return cls._reaching(
+            unit_ids=frozenset(unit_id for event in events for unit_id in (event.unit_id, event.arose_on_id)),
+            assignee_ids=frozenset(event.assignee_id for event in events),
+            counted_ids=counted_ids,
+            event_ids=counted_ids | {event.pk for event in events},
+        )
+
+    @classmethod
+    @remembered
+    def _reaching(cls, *, unit_ids: _Ids, assignee_ids: _Ids, counted_ids: _Ids, event_ids: _Ids) -> Self:
         officers = Q(grants__role=Role.OFFICER)
-        managers = managing({event.unit_id for event in events} | {event.arose_on_id for event in events})
-        assignees = Q(pk__in={event.assignee_id for event in events}, grants__role=Role.MANAGER)
-        referrals = Referral.objects.filter(event__in={event.duplicate_of_id or event.pk for event in events})
-        specialists = Q(specialist_teams__in=referrals.values("team"))
-        reviewed = {event.duplicate_of_id or event.pk for event in events} | {event.pk for event in events}
-        members = Q(review_teams__events__in=reviewed - {None})
-        return cls(officers, managers, assignees, specialists, members)
+        assignees = Q(pk__in=assignee_ids, grants__role=Role.MANAGER)
+        specialists = Q(specialist_teams__in=Referral.objects.filter(event__in=counted_ids).values("team"))
+        members = Q(review_teams__events__in=event_ids - {None})
+        return cls(officers, managing(unit_ids), assignees, specialists, members)
 
     def sees(self, user_id: int | None, event: Placed) -> bool:
         return user_id in self._scopes and self._scopes[user_id].sees(event)

@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any, TypeVar
 
 from django import forms
-from django.core.paginator import Page, Paginator
 from django.db.models import F, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.formats import date_format
@@ -36,13 +35,6 @@ def sorted_as_asked(request: HttpRequest, rows: QuerySet[Row], columns: Mapping[
         return rows
     direction = F(field).desc if asked.startswith("-") else F(field).asc
     return rows.order_by(direction(nulls_last=True), "-pk")
-
-
-def page_of(request: HttpRequest, rows: QuerySet[Row], size: int, *, count: int) -> "Page[Row]":
-    """The page that the address asks for, of rows that the caller has counted already."""
-    paginator = Paginator(rows, size)
-    paginator.count = count
-    return paginator.get_page(request.GET.get("page"))
 
 
 def state_tabs(request: HttpRequest, labels: Mapping[str, str], counts: Mapping[str, int]) -> list[StateTab]:
