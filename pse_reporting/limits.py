@@ -61,6 +61,7 @@ EVENTS_GROUPED = 2_000  # The time grows with its square.
 EVENTS_CHECKED_FOR_A_TERM = 3_000
 EVENTS_A_RETAGGING = 200
 EVENTS_A_BRIEFING = 200
+ACTIONS_A_PACK_LIST = 200
 
 # A 500-bed hospital files about thirty reports a day, often all from one address.
 FILINGS_AN_HOUR = 600

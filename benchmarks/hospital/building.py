@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from benchmarks.harness.workload import add_reviews_and_actions
 from benchmarks.hospital.history import History
@@ -52,6 +52,7 @@ def grow_the_demo(data: str, event_count: int) -> None:
         handlers = [*User.objects.with_role(Role.OFFICER), *User.objects.with_role(Role.MANAGER)]
         add_reviews_and_actions(axis=TARGET_AXIS, leads=handlers, chance=chance)
         _add_votes(handlers, chance)
+    _tidy_as_autovacuum_would()
     with _timed("training"):
         with transaction.atomic():
             record_change(*open_ids)
@@ -59,6 +60,7 @@ def grow_the_demo(data: str, event_count: int) -> None:
     _forget_the_index()
     Job.objects.filter(name__in=_DAILY_JOBS).update(done=0)
     let_the_worker_finish()
+    _tidy_as_autovacuum_would()
 
 
 def let_the_worker_finish() -> None:
@@ -110,6 +112,13 @@ def _train_and_keep_the_readings() -> None:
     assert suggester
     finder = train_finder(loaded_models.stored_finder())
     Reading.objects.update(edition=suggester.edition, finder_edition=finder.edition)
+
+
+def _tidy_as_autovacuum_would() -> None:
+    """These rows came in minutes, where a hospital's come over years."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM ANALYZE")
 
 
 def _forget_the_index() -> None:

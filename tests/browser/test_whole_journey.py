@@ -52,6 +52,7 @@ def answer_the_question(reporter, code, accessible):
     reporter.get_by_label("Answer a question").fill("The old grey one")
     accessible(reporter)
     press(reporter, "Send")
+    expect(reporter.locator(".message-from_reporter")).to_contain_text("The old grey one")
 
 
 def start_a_review(officer):

@@ -118,8 +118,8 @@ def test_every_released_row_keeps_its_values(upgraded):
         columns = lost_values(released[table], now.get(table, []))
         if columns:
             lost[table] = columns
-    assert lost.keys() == {"taxonomy_term"}
-    assert set(lost["taxonomy_term"]) == {"label", "synonyms"}
+    # An upload's progress was a line of text, which was shown only while the worker ran.
+    assert lost == {"taxonomy_term": {"label", "synonyms"}, "exchange_upload": {"progress"}}
 
 
 def test_released_terms_keep_their_synonyms_and_gain_the_new_ones(upgraded):

@@ -63,13 +63,14 @@ def redraw(data: bytes) -> CleanFile:
 def _await_a_turn() -> str:
     """All of a server's processes share the turns. Returns the name of the one taken."""
     gives_up_at = time.monotonic() + limits.CONVERSION_SECONDS
-    while time.monotonic() < gives_up_at:
+    while True:
         for number in range(limits.CONVERSIONS_AT_ONCE):
             turn = f"conversion {number}"
             if counts.add(turn, 1, _MOST_SECONDS_A_TURN) == 1:
                 return turn
+        if time.monotonic() > gives_up_at:
+            raise BusyError
         time.sleep(_SECONDS_BETWEEN_TRIES)
-    raise BusyError
 
 
 def _convert(data: bytes) -> CleanFile:

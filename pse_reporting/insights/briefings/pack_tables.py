@@ -1,6 +1,6 @@
 """The tables of a pack, in words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import replace
 from datetime import date
 
@@ -14,7 +14,7 @@ from pse_reporting.insights.briefings.pack_actions import Fix
 from pse_reporting.insights.briefings.serious_events import SeriousEvent
 from pse_reporting.insights.models import Member
 from pse_reporting.insights.trends.tallies import day_label
-from pse_reporting.limits import EVENTS_A_BRIEFING
+from pse_reporting.limits import ACTIONS_A_PACK_LIST, EVENTS_A_BRIEFING
 from pse_reporting.reviews.models import Action
 from pse_reporting.reviews.serious_events.progress import PART_NAMES
 
@@ -195,11 +195,18 @@ def _clusters(pack: BoardPack) -> Table:
 
 def _late_actions(pack: BoardPack) -> Table:
     def entries(actions: list[BriefedAction], state_of: Callable[[Action], Cell]) -> list[Entry]:
-        return [_action_entry(each.action, state_of(each.action), may_open=each.may_open) for each in actions]
+        listed = actions[:ACTIONS_A_PACK_LIST]
+        return [_action_entry(each.action, state_of(each.action), may_open=each.may_open) for each in listed]
 
+    lists = {
+        "overdue actions": pack.actions.overdue,
+        "overdue checks": pack.actions.overdue_checks,
+        "actions that were recorded late": pack.actions.recorded_late,
+    }
     return Table(
         key="actions",
         title="Actions that are overdue or were late",
+        note=" ".join(filter(None, (_left_off("oldest", name, rows) for name, rows in lists.items()))),
         columns=["Action", "Owner", "Strength", "State"],
         entries=[
             *entries(pack.actions.overdue, _not_done),
@@ -209,6 +216,12 @@ def _late_actions(pack: BoardPack) -> Table:
         if_empty="Nothing is overdue, and nothing was recorded late.",
         is_for_officers=True,
     )
+
+
+def _left_off(which: str, name: str, actions: Sized) -> str:
+    if len(actions) <= ACTIONS_A_PACK_LIST:
+        return ""
+    return f"Only the {which} {ACTIONS_A_PACK_LIST} of the {len(actions):,} {name} are listed."
 
 
 def _not_done(action: Action) -> Cell:
@@ -228,11 +241,13 @@ def _recorded_late(action: Action) -> Cell:
 
 
 def _fixes(pack: BoardPack) -> Table:
+    latest = pack.actions.fixes[:ACTIONS_A_PACK_LIST]
     return Table(
         key="fixes",
         title="Did the fixes hold?",
+        note=_left_off("latest", "fixes", pack.actions.fixes),
         columns=["Action", "Owner", "Strength", "Result"],
-        entries=[_action_entry(fix.action, _result(fix), may_open=True) for fix in pack.actions.fixes],
+        entries=[_action_entry(fix.action, _result(fix), may_open=True) for fix in latest],
         if_empty="No action with something to measure was completed in the months charted.",
         is_for_officers=True,
     )

@@ -6,7 +6,7 @@ change. The database would have to read a large part of the archive for each.
 
 from collections.abc import Collection
 from datetime import date
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import chain
 
 import numpy as np
@@ -50,7 +50,7 @@ class DailyCounts:
     def aimed_at_by(self, aim: Aim) -> Integers:
         """The events that `aim.condition` would find."""
         rows_by_list = [self._rows_under(tuple(alternatives)) for alternatives in aim.required_terms]
-        rows = reduce(np.intersect1d, rows_by_list)
+        rows = reduce(partial(np.intersect1d, assume_unique=True), rows_by_list)
         if aim.unit_ids:
             rows = rows[np.isin(self._index.units(rows), list(aim.unit_ids))]
         return self._by_day(self._places_of(rows))

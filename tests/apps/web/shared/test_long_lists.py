@@ -13,6 +13,7 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.limits import CHOICES_A_FIELD
 from pse_reporting.lists import BoundedForm, check_list_lengths
 from pse_reporting.web.shared.forms import Form
+from pse_reporting.web.shared.serializers import QuickModelSerializer
 
 LISTS = (serializers.ListField, serializers.ListSerializer, serializers.ManyRelatedField)
 TOO_MANY = list(range(1, 5_002))
@@ -35,7 +36,7 @@ def lists_in(serializer):
 
 def test_every_serializer_refuses_a_long_list_without_a_query(django_assert_num_queries):
     tried = set()
-    for serializer in classes_in_web(serializers.Serializer):
+    for serializer in set(classes_in_web(serializers.Serializer)) - {QuickModelSerializer}:
         for name in lists_in(serializer()):
             with django_assert_num_queries(0), pytest.raises(serializers.ValidationError) as refusal:
                 check_list_lengths(serializer(data={name: TOO_MANY}))

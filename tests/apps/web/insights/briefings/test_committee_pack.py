@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
+from pse_reporting.insights.briefings import pack_tables
 from pse_reporting.insights.models import BedDays, Cluster
 from pse_reporting.insights.periods import end_of_month, months_on
 from pse_reporting.reviews.corrective_actions.aims import should_prevent
@@ -107,6 +108,17 @@ def test_the_word_file_says_what_the_page_says(cast, units, browser):
     assert [row.cells[1].text for row in file.tables[1].rows[1:]] == [each.value for each in document.figures]
     assert len(file.inline_shapes) == sum(bool(chart.trend.points) for chart in document.charts)
     assert "Example" not in file.element.xml
+
+
+def test_a_long_list_of_actions_is_cut_and_says_so(cast, term, browser, api, monkeypatch):
+    monkeypatch.setattr(pack_tables, "ACTIONS_A_PACK_LIST", 1)
+    add_action(cast, [], title="Newer fix", due_on=ago(10))
+    add_action(cast, [], title="Older fix", due_on=ago(20))
+    page = browser(cast.officer).text("/board-pack/")
+    assert "Only the oldest 1 of the 2 overdue actions are listed." in page
+    assert "Older fix" in page
+    assert "Newer fix" not in page
+    assert "Newer fix" in api(cast.officer).get(PACK).text
 
 
 def test_fixes_that_are_judged_together_each_count_their_own_events(cast, units, term):
