@@ -63,7 +63,8 @@ class DatedBy(models.TextChoices):
 
     def first_day(self, events: QuerySet[Event]) -> date | None:
         if self == DatedBy.HAPPENED:  # In order, the index of days gives it at once.
-            return events.filter(day__isnull=False).order_by("day").values_list("day", flat=True).first()
+            as_indexed = events.filter(day__isnull=False).order_by(F("day").asc(nulls_first=True))
+            return as_indexed.values_list("day", flat=True).first()
         first: date | None = events.aggregate(first=Min(self.day))["first"]
         return first
 

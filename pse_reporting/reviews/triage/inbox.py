@@ -1,10 +1,12 @@
 """The open events that are someone's to handle."""
 
-from django.db.models import Q, QuerySet
+import numpy as np
+from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.words.found_ids import among
 from pse_reporting.reviews.routes.referrals import waiting_for
 from pse_reporting.reviews.triage.routing import Team
 
@@ -38,7 +40,9 @@ def inbox_of(user: User) -> QuerySet[Event]:
     events = _in_the_inboxs_order(user)
     rows = events.filter(status__in=Status.open()).order_by().values_list(*_ROUTED_FIELDS, named=True)
     handled_ids = [row.pk for row in rows if user.pk in team.handlers_of(row)]
-    return events.filter(Q(pk__in=handled_ids) | Q(pk__in=waiting_for(user).values("event")))
+    handled = Event.objects.filter(among(np.array(handled_ids, np.int64))).values("pk")
+    # With `OR` in place of a union, PostgreSQL would read every event.
+    return events.filter(pk__in=handled.union(waiting_for(user).order_by().values("event")))
 
 
 def id_of_next_in_inbox(user: User, event: Event) -> int | None:

@@ -21,7 +21,7 @@ def today_page(request: HttpRequest, user: User) -> HttpResponse:
         "today": today(),
         "needs": needs_of(user),
         "answers_owed": answers_owed(user).count() if is_officer else 0,
-        "clusters": [SeenCluster(user, cluster) for cluster in clusters],
+        "clusters": SeenCluster.each_of(user, clusters),
         "recent_terms": commonest_of_late(user),
         "fixes": judged_fixes(user),
         "month": this_month(user),

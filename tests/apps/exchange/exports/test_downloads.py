@@ -36,11 +36,8 @@ def test_a_cell_with_a_semicolon_is_quoted(file, download):
 
 def test_a_workbook_has_real_dates_and_times(file, download):
     file("ST12", occurred_on=date(2024, 3, 4), occurred_at=time(23, 30))
-    headings, cells = (
-        CalamineWorkbook.from_filelike(io.BytesIO(download("xlsx")))
-        .get_sheet_by_index(0, load_merged_cells=False)
-        .to_python()
-    )
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(download("xlsx")))
+    headings, cells = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     row = dict(zip(headings, cells, strict=True))
     assert row["occurred_on"] == date(2024, 3, 4)
     assert row["occurred_at"] == time(23, 30)
