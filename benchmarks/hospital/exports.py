@@ -18,11 +18,11 @@ def download(event_count: int) -> dict[str, float]:
     start = time.perf_counter()
     response = client.get("/events/export/", {"since": first_day})
     chunks = iter(response)
-    size = len(next(chunks))
-    first_byte_seconds = time.perf_counter() - start
+    size = len(next(chunks)) + len(next(chunks))  # The first is only the byte order mark.
+    first_row_seconds = time.perf_counter() - start
     size += sum(len(chunk) for chunk in chunks)
     return {
-        "first_byte_ms": 1000 * first_byte_seconds,
+        "first_row_ms": 1000 * first_row_seconds,
         "seconds": time.perf_counter() - start,
         "file_megabytes": size / 10**6,
         "peak_megabytes": _peak_kibibytes() * 1024 / 10**6,

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from django.db import InterfaceError, OperationalError, transaction
 
-from pse_reporting.jobs.giving_way import give_way
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.jobs.models import Failure
 
@@ -17,10 +16,8 @@ _SECONDS_BETWEEN_TRIES = 60
 
 
 @contextmanager
-def carrying_on(job: str, item: int, *, is_urgent: bool = False) -> Iterator[None]:
-    """Do one item's work in a transaction of its own. Unless it is urgent, people's requests go first."""
-    if not is_urgent:
-        give_way()
+def carrying_on(job: str, item: int) -> Iterator[None]:
+    """Do one item's work in a transaction of its own."""
     with noting_failure(job, item), transaction.atomic():
         yield
         forget_failures(job, [item])

@@ -13,12 +13,16 @@ from django.db import connections
 from pse_reporting.celery import make_way_for_pages
 from pse_reporting.jobs.lanes import Lane
 
+# An alert waits this long for the interpreter after each statement, while routine work is being done.
+_SECONDS_A_THREAD_RUNS = 0.0005
+
 
 def work() -> NoReturn:
     """It stops when its input closes, or when its child dies. The server then starts it again."""
     connections.close_all()  # A forked child must not share them.
     bulk_worker = multiprocessing.Process(target=_do_bulk_work)
     bulk_worker.start()
+    sys.setswitchinterval(_SECONDS_A_THREAD_RUNS)
     _sweep_in_threads(Lane.ALERTS, Lane.ROUTINE)
     threading.Thread(target=_exit_after, args=(bulk_worker.join,), daemon=True).start()
     _exit_after(lambda: os.read(sys.stdin.fileno(), 1))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from django.db import Error, close_old_connections
 
 from pse_reporting.events.scales.in_use import stored_scales, using
+from pse_reporting.jobs.giving_way import giving_way, going_first
 from pse_reporting.jobs.lanes import Lane
 from pse_reporting.jobs.models import Job
 from pse_reporting.privacy.jobs import introduce_as_worker
@@ -38,7 +39,8 @@ def sweep_as_worker(lane: Lane) -> None:
     try:
         close_old_connections()
         introduce_as_worker()
-        sweep(jobs_in(lane))
+        with going_first() if lane == Lane.ALERTS else giving_way():
+            sweep(jobs_in(lane))
     except Error:
         logger.exception("The database did not answer")
 

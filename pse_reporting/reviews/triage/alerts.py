@@ -77,7 +77,7 @@ def acknowledge(officer: User, event: Event) -> bool:
 
 def call_deputy() -> None:
     for alert in Alert.objects.filter(deputy_at__lte=timezone.now()).select_related("event"):
-        with carrying_on(CALLING_THE_DEPUTY, alert.pk, is_urgent=True):
+        with carrying_on(CALLING_THE_DEPUTY, alert.pk):
             is_still_due = Alert.objects.filter(pk=alert.pk, deputy_at=alert.deputy_at).update(deputy_at=None)
             if is_still_due and is_waiting(alert) and alert.event.is_open:
                 tell_outsiders(

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.jobs.giving_way import giving_way
 from pse_reporting.reviews.duties.owed import any_owes_a_duty
 from pse_reporting.reviews.triage.updating import Then, move_on, set_aside, update_event
 
@@ -27,6 +28,7 @@ class BulkResult:
     leaves_duties_owed: bool = False
 
 
+@giving_way()
 def step_for_each(
     *, user: User, versions: Mapping[int, int], step: BulkStep, assignee: User | None = None, reason: str = ""
 ) -> BulkResult:

@@ -13,6 +13,7 @@ from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import visible_to
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.failures import carrying_on, try_again
+from pse_reporting.jobs.giving_way import going_first
 from pse_reporting.jobs.leases import done, work_through
 from pse_reporting.reviews.corrective_actions.recurrences import recurrences
 from pse_reporting.reviews.corrective_actions.sight import not_kept_from
@@ -28,6 +29,7 @@ _CHANGES_A_SLICE = 100
 _RECENTLY = timedelta(days=30)
 
 
+@going_first()
 def raise_alerts() -> None:
     """It is apart from routing, so that no backlog or fault there can hold an alert back."""
     work_through(_ALERTING, lambda: counters.value(CHANGES), _alert_to_changed)
@@ -64,7 +66,7 @@ def _ids_of_changed(start: int, end: int) -> list[int]:
 def _alert_to_all(event_ids: list[int]) -> None:
     events = visible_to(OPERATOR, uncounted=True)
     for event_id in event_ids:
-        with carrying_on(_ALERTING, event_id, is_urgent=True):
+        with carrying_on(_ALERTING, event_id):
             event = events.select_for_update(of=["self"]).filter(pk=event_id).first()
             if event and event.is_open:
                 alerts.keep_alert(event)

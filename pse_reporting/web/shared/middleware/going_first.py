@@ -2,13 +2,13 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from pse_reporting.jobs.actions import someone_waiting
+from pse_reporting.jobs.actions import going_first
 from pse_reporting.web.shared.middleware import Handler
 
 
 def go_first(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        with someone_waiting():
+        with going_first():
             return get_response(request)
 
     return middleware
