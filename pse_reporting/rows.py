@@ -8,9 +8,12 @@ from django.db.models import Model
 Row = TypeVar("Row", bound=Model)
 
 
-def row_with_key(model: type[Row], key: int | str) -> Row | None:
-    """The same as `filter(pk=key).first()`, which takes four times as long, mostly to write this SQL."""
-    sql = f"SELECT * FROM {model._meta.db_table} WHERE {model._meta.pk.column} = %s"
+def row_with_key(model: type[Row], key: int | str, column: str = "") -> Row | None:
+    """By its primary key, or by another column that is unique.
+
+    It is plain SQL, because the ORM takes several times as long to build this query as to run it.
+    """
+    sql = f"SELECT * FROM {model._meta.db_table} WHERE {column or model._meta.pk.column} = %s"
     rows = list(model._base_manager.raw(sql, [key]))
     return rows[0] if rows else None
 

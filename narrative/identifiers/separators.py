@@ -16,9 +16,15 @@ class TypedText:
     """A `text` with single plain spaces, plain hyphens and digits, and nothing invisible."""
 
     def __init__(self, pasted: str) -> None:
-        characters: list[str] = []
+        self.text = pasted
         self._starts: list[int] = []
         self._ends: list[int] = []
+        is_as_typed = pasted.isascii() and "\t" not in pasted and "  " not in pasted
+        if not is_as_typed:
+            self._retype(pasted)
+
+    def _retype(self, pasted: str) -> None:
+        characters: list[str] = []
         for position, character in enumerate(_DASH_IN_A_NUMBER.sub("-", pasted)):
             if unicodedata.category(character) == _INVISIBLE:
                 continue
@@ -35,6 +41,8 @@ class TypedText:
 
     def as_pasted(self, span: Span) -> Span:
         """Take a span of `text`, and return the span of the same words in what was pasted."""
+        if not self._starts:
+            return span
         start, end = span
         return self._starts[start], self._ends[end - 1]
 

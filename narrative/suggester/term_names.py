@@ -178,12 +178,21 @@ class Names:
 
         Returns the word hashes of those names, each with its greatest share of one.
         """
-        is_last = term + 1 == self._term_count
-        rows = slice(self.starts[term], None if is_last else self.starts[term + 1])
-        shares = self.rarity[rows].toarray() / self._rarity_of_each_name[rows, None]
-        is_spelt_out = shares @ np.isin(self.vocabulary, passage.words) >= _SHARE_THAT_SPELLS_A_NAME_OUT
-        greatest = shares[is_spelt_out].max(axis=0, initial=0)
-        return {int(self.vocabulary[column]): float(greatest[column]) for column in np.flatnonzero(greatest)}
+        said = set(passage.words.tolist())
+        greatest: dict[int, float] = {}
+        for shares in self._shares_of_names[term]:
+            if sum(shares[word] for word in said & shares.keys()) >= _SHARE_THAT_SPELLS_A_NAME_OUT:
+                greatest |= {word: max(share, greatest.get(word, 0)) for word, share in shares.items()}
+        return greatest
+
+    @cached_property
+    def _shares_of_names(self) -> list[list[dict[int, float]]]:
+        """For each term, and each of its names, the share that each word's hash has of that name."""
+        by_name = []
+        for (start, end), whole in zip(pairwise(self.rarity.indptr), self._rarity_of_each_name, strict=True):
+            words = self.vocabulary[self.rarity.indices[start:end]].tolist()
+            by_name.append(dict(zip(words, (self.rarity.data[start:end] / whole).tolist(), strict=True)))
+        return [by_name[start:end] for start, end in pairwise([*self.starts, len(by_name)])]
 
     def _best_by_term(self, by_name: Vectors) -> Vectors:
         return np.maximum.reduceat(by_name, self.starts)

@@ -13,6 +13,7 @@ from pse_reporting.accounts.permissions import Permission, permissions_of, requi
 from pse_reporting.accounts.totp import must_enrol
 from pse_reporting.audit import log as audit
 from pse_reporting.limits import SESSION_HOURS, TOKEN_DAYS
+from pse_reporting.rows import row_with_key
 
 USUAL_TOKEN_DAYS = 90
 _SECRET_BYTES = 32
@@ -47,12 +48,13 @@ def revoke_token(*, user: User, token: Token) -> None:
 def valid_token(authorization: str) -> Token | None:
     """The token in an `Authorization` header, if it may be used now."""
     _scheme, _, secret = authorization.partition(" ")
-    token = Token.objects.select_related("user").filter(digest=_digest(secret.strip())).first()
+    token = row_with_key(Token, _digest(secret.strip()), "digest")
     if token is None or token.expires_at <= timezone.now():
         return None
-    user = token.user
-    if not user.is_active or _has_outdated_groups(user) or must_enrol(user):
+    user = row_with_key(User, token.user_id)
+    if user is None or not user.is_active or _has_outdated_groups(user) or must_enrol(user):
         return None
+    token.user = user
     return token
 
 

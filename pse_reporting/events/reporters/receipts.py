@@ -6,6 +6,7 @@ from uuid import UUID
 
 from ontology.text import squash
 from pse_reporting.events.models import Report
+from pse_reporting.rows import row_with_key
 
 _LOOKALIKES = str.maketrans("ILO", "110")
 _CODE_LENGTH = 16
@@ -43,7 +44,5 @@ def receipt_digest(code: str) -> str:
 def find_receipt(typed: str) -> Receipt | None:
     letters = squash(typed[:_LONGEST_TYPED_CODE]).upper().translate(_LOOKALIKES)
     code = _grouped(letters)
-    report = (
-        Report.objects.filter(receipt_digest=receipt_digest(code)).select_related("unit", "event").first()
-    )
+    report = row_with_key(Report, receipt_digest(code), "receipt_digest")
     return Receipt(code, report) if report else None

@@ -1,6 +1,7 @@
 """Events, their reports and the steps on them, as the API shows and takes them."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any
 
 from django.db.models import Prefetch, prefetch_related_objects
@@ -14,6 +15,7 @@ from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.matching.text.queries import Subjects
 from pse_reporting.reviews.models import Deadline
 from pse_reporting.reviews.triage.queries import FACTS, GRADES
+from pse_reporting.taxonomy.models import Term
 from pse_reporting.taxonomy.queries import Catalogue, catalogue
 from pse_reporting.web.events.forms import REASON_LENGTH
 from pse_reporting.web.people.serializers import PersonSerializer
@@ -76,12 +78,13 @@ class AnnotationSerializer(QuickModelSerializer[Annotation]):
         return catalogue()
 
     @cached_property
-    def _summary(self) -> TermSummarySerializer:
-        return TermSummarySerializer()
+    def _summary_of(self) -> Callable[[Term], Any]:
+        """The events of one answer share many terms."""
+        return cache(TermSummarySerializer().to_representation)
 
     @extend_schema_field(TermSummarySerializer)
     def get_term(self, annotation: Annotation) -> Any:
-        return self._summary.to_representation(self._catalogue.terms[annotation.term_id])
+        return self._summary_of(self._catalogue.terms[annotation.term_id])
 
 
 class EventSerializer(QuickModelSerializer[Event]):
