@@ -50,7 +50,8 @@ _BUILD = f"""
 _IS_KEPT = """
     SELECT FROM pg_trigger WHERE tgname = 'report_words_changed' AND tgrelid = to_regclass('events_report')
 """
-_HAS_TRIGRAMS = "SELECT FROM pg_index WHERE indexrelid = to_regclass('report_trigrams') AND indisvalid"
+_HAS_ANY_TRIGRAMS = "SELECT FROM pg_index WHERE indexrelid = to_regclass('report_trigrams')"
+_HAS_TRIGRAMS = f"{_HAS_ANY_TRIGRAMS} AND indisvalid"
 
 
 def is_kept() -> bool:
@@ -59,11 +60,10 @@ def is_kept() -> bool:
 
 @transaction.atomic
 def build() -> None:
-    is_new = not is_kept()
-    if is_new:
+    if not is_kept():
         drop()
         _run(_BUILD)
-    if (is_new or not _schema_of_pg_trgm()) and _install_pg_trgm():
+    if not _has_rows(_HAS_ANY_TRIGRAMS) and _install_pg_trgm():
         _run(f"CREATE INDEX {_definition_of_trigrams()}")
 
 

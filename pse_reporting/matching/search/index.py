@@ -209,6 +209,12 @@ def tidy_index() -> Index:
     return current_index()
 
 
+def tidy_own_index() -> None:
+    """Every worker runs this, since each machine has its own index, which must lose what is erased."""
+    if StoredIndex().store.exists():
+        tidy_index()
+
+
 class IndexLag(NamedTuple):
     changes: int
     seconds: float

@@ -1,6 +1,7 @@
 """The text models that this process has loaded: the embedder, reader, suggester and entity finder."""
 
 import hashlib
+import os
 import threading
 from functools import lru_cache
 from uuid import UUID
@@ -27,6 +28,16 @@ _RETRY_SECONDS = 60
 _SHORTEST_SYNONYM = 3
 
 _loading = threading.Lock()
+
+
+def _forget_the_parents_loading() -> None:
+    """A web process can be forked while the server is loading a model that it has just fetched."""
+    if _loading.locked():
+        _loading.release()
+
+
+if hasattr(os, "register_at_fork"):  # Windows has none
+    os.register_at_fork(after_in_child=_forget_the_parents_loading)
 
 
 def embedder() -> Embedder | None:

@@ -21,6 +21,7 @@ _ANY_PEER = "*"
 _THREADS = 8
 _MOST_CONNECTIONS = 500
 _MOST_SECONDS_A_TURN = 0.5
+_MOST_BYTES_UNSENT = 2**32  # They wait in a temporary file, so that a paused download holds no thread.
 # A thread that holds a lock in the database waits this long for the interpreter after each statement.
 _SECONDS_A_THREAD_RUNS = 0.001
 
@@ -42,6 +43,7 @@ class Answerer:
             threads=_THREADS,
             connection_limit=_MOST_CONNECTIONS,
             max_request_body_size=limits.UPLOAD_BYTES,
+            outbuf_high_watermark=_MOST_BYTES_UNSENT,
             ident="",
             **self._proxy_options,
         )

@@ -1,7 +1,9 @@
-"""The metrics of all of one server's processes. They meet in a folder, which a new start empties."""
+"""The metrics of all of one server's processes. They meet in a folder that goes when the server stops."""
 
+import atexit
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,17 +13,26 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 _FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+_IN_MEMORY = "/dev/shm"
 _PROCESS_SUFFIX = ".process"
 
 _request_seconds = Histogram("pse_request_seconds", "Time to answer", ["route", "status"], registry=None)
 
 
-def share_metrics(folder: Path) -> None:
+def share_metrics() -> None:
     """Call this before the processes are forked."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True, exist_ok=True)
-    os.environ[_FOLDER_VARIABLE] = str(folder)
+    # On a disk the files would keep the time of a visit, and a full disk would kill whoever wrote to them.
+    folder = tempfile.mkdtemp(
+        prefix="pse-metrics-", dir=_IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
+    )
+    atexit.register(_remove, folder, owner=os.getpid())
+    os.environ[_FOLDER_VARIABLE] = folder
     values.ValueClass = values.get_value_class()  # type: ignore[no-untyped-call]
+
+
+def _remove(folder: str, *, owner: int) -> None:
+    if os.getpid() == owner:  # A forked process runs this too.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def note_this_process() -> None:
@@ -30,7 +41,7 @@ def note_this_process() -> None:
 
 
 def count_request(route: str, status: int, seconds: float) -> None:
-    with suppress(OSError):  # A full disk must not fail a request that has been dealt with.
+    with suppress(OSError):  # Counting must not fail a request that has been dealt with.
         _request_seconds.labels(route, status).observe(seconds)
 
 

@@ -26,7 +26,7 @@ def serve(host: str, port_number: int, announce: Callable[[str], None]) -> None:
     """Serve until the process is stopped. `announce` is given the address, once it is listening."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     port = Port(host, port_number)
-    share_metrics(settings.DATA_DIR / "metrics" / str(port.number))
+    share_metrics()
     answerer = Answerer(get_wsgi_application())
     warm_up()
     port.listen()

@@ -145,10 +145,6 @@ def _commonest_failures(followed: Collection[_Followed]) -> dict[_Followed, list
     return {key: _commonest(list(failures.values())) for key, failures in by_event.items()}
 
 
-def should_prevent(action: Action, events: QuerySet[Event]) -> QuerySet[Event]:
-    return events.filter(aim_of(action).condition())
-
-
 @dataclass(frozen=True)
 class ShouldPrevent(Narrowing):
     action: Action

@@ -26,14 +26,6 @@ def responses_behind(review: Review) -> QuerySet[ChosenResponse]:
     return chosen.select_related("event", "chosen_by").order_by("pk")
 
 
-def awaits_its_review(response: ChosenResponse) -> bool:
-    """Any review will do, except that only a full investigation is signed off independently."""
-    reviews = response.event.reviews.all()
-    if response.kind == Review.Kind.INVESTIGATION:
-        reviews = reviews.filter(kind=response.kind)
-    return response.kind != ChosenResponse.NO_REVIEW and not reviews.exists()
-
-
 def choose_response(*, user: User, event: Event, kind: str, reason: str, version: int | None = None) -> bool:
     """Returns whether anything was different."""
     with handling(user, event, version) as scope:

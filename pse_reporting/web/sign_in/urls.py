@@ -13,5 +13,6 @@ pages = [
         name="openid_connect_callback",
     ),
     route("sign-in/", views.sign_in, shows.NO_REPORTS, name="sign-in"),
-    route("sign-out/", views.sign_out, shows.NO_REPORTS, name="sign-out"),
+    # A receipt's “Finish” comes here too.
+    route("sign-out/", views.sign_out, shows.OWN_REPORT, name="sign-out"),
 ]

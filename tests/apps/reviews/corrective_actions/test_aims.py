@@ -4,7 +4,7 @@ import pytest
 
 from pse_reporting.events.models import Event
 from pse_reporting.matching.text.event_readings import finish_readings
-from pse_reporting.reviews.corrective_actions.aims import proposed_terms, should_prevent
+from pse_reporting.reviews.corrective_actions.aims import aim_of, proposed_terms
 from pse_reporting.reviews.corrective_actions.recurrences import Recurrences, recurrences
 from pse_reporting.reviews.models import Action
 from tests.apps.helpers import planned
@@ -31,7 +31,7 @@ def test_a_recurrence_shares_the_failure_and_not_only_the_device(cast, file, aim
     flagged = recurrences(cast.officer, [wrong_rate, flat_battery])
 
     assert flagged == {wrong_rate.pk: Recurrences([action.pk], []), flat_battery.pk: Recurrences([], [])}
-    assert list(should_prevent(action, Event.objects.filter(day__gt=action.done_on))) == [wrong_rate]
+    assert list(Event.objects.filter(aim_of(action).condition(), day__gt=action.done_on)) == [wrong_rate]
 
 
 def test_the_page_names_the_failure_that_a_recurrence_must_share(cast, file, aimed_at, browser):

@@ -12,7 +12,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.insights.briefings import pack_tables
 from pse_reporting.insights.models import BedDays, Cluster
 from pse_reporting.insights.periods import end_of_month, months_on
-from pse_reporting.reviews.corrective_actions.aims import should_prevent
+from pse_reporting.reviews.corrective_actions.aims import aim_of
 from pse_reporting.reviews.corrective_actions.effects import outcomes_of
 from pse_reporting.reviews.models import Action, BoardSummary, DeadlineRule, Review
 from tests.apps.insights.archives import add_events
@@ -128,7 +128,7 @@ def test_fixes_that_are_judged_together_each_count_their_own_events(cast, units,
     actions[0].units.set([units.birch])
     outcomes = outcomes_of(actions, Event.objects.all())
     for action in actions:
-        aimed_at = should_prevent(action, Event.objects.all())
+        aimed_at = Event.objects.filter(aim_of(action).condition())
         bars = outcomes[action.pk].bars
         assert [bar.counts.events for bar in bars] == [
             aimed_at.filter(day__range=(bar.first, bar.last)).count() for bar in bars

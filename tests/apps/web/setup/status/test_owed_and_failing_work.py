@@ -33,12 +33,14 @@ def test_the_metrics_round_owed_work_down_to_ten_until_it_is_done(file, browser,
     assert 'pse_work_owed{job="routing"} 0.0' in browser().get("/metrics", headers=headers).text
 
 
-def test_the_metrics_count_no_visit_to_the_report_form(cast, browser, headers):
+def test_the_metrics_count_no_visit_to_the_report_form_and_no_finishing(cast, browser, headers):
     browser(cast.admin).get("/status/")
     browser().get("/report/")
+    browser().post("/sign-out/")
     metrics = browser().get("/metrics", headers=headers).text
     assert 'route="status"' in metrics
     assert 'route="report"' not in metrics
+    assert 'route="sign-out"' not in metrics
 
 
 def test_a_token_for_metrics_reads_nothing_else(browser, headers):
