@@ -20,7 +20,7 @@ from benchmarks.harness.database import use_database
 from benchmarks.harness.figures import Figures, rounded
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.postgres import database_url, postgres
-from benchmarks.harness.processes import eventually, extract
+from benchmarks.harness.processes import eventually, extract, with_descendants
 from benchmarks.harness.server import PASSWORD, Server
 from benchmarks.harness.workload import OPEN_EVENTS, add_reviews_and_actions
 from pse_reporting.accounts.models import Grant, Role, Unit, User
@@ -169,14 +169,23 @@ def _measure_server(server: Server, event_ids: list[int], texts: list[str]) -> F
     narratives = [f"{texts[number][:NARRATIVE_CHARACTERS]} Marker {number}x." for number in range(SAMPLES)]
     file_ms = _median_ms(partial(_file_and_find, server, token), narratives)
 
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    private_kibibytes = int(extract(r"RssAnon:\s+(\d+)", status))
     return {
         "manager_page_ms": manager_page_ms,
         "officer_page_ms": officer_page_ms,
         "file_ms": file_ms,
-        "private_bytes": 1024 * private_kibibytes,
+        "private_bytes": max(map(_private_bytes_of, _web_processes_of(server))),
     }
+
+
+def _web_processes_of(server: Server) -> list[int]:
+    """They are forks of the server, and so have its command line, which the worker has not."""
+    pids = with_descendants(server.process.pid)
+    command_lines = {pid: Path(f"/proc/{pid}/cmdline").read_bytes() for pid in pids}
+    return [pid for pid in pids if command_lines[pid] == command_lines[server.process.pid]]
+
+
+def _private_bytes_of(pid: int) -> int:
+    return 1024 * int(extract(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text()))
 
 
 def _add_user(name: str, grant: Grant) -> User:

@@ -232,6 +232,14 @@ class Search:
         """Take a mask, shape (rows,), and return the position of every allowed case that is a close match."""
         if not self._decisive_columns:
             return np.zeros(0, np.int64)
+        if len(allowed) <= _LARGEST_BLOCK:
+            return self._close_in_block(0, allowed)
+        starts = range(0, len(allowed), _LARGEST_BLOCK)
+        blocks = [allowed[start : start + _LARGEST_BLOCK] for start in starts]
+        with ThreadPoolExecutor(THREADS) as pool:
+            return np.concatenate(list(pool.map(self._close_in_block, starts, blocks)))
+
+    def _close_in_block(self, start: int, block: Mask) -> Integers:
         is_decisive = np.isin(np.arange(self._term_axis_count), self._decisive_columns)
         # A case's best score on those axes is at most the sum of its scores on them.
         reach = self._terms.reach(is_decisive.astype(np.float64))
@@ -241,7 +249,7 @@ class Search:
         else:
             needed = _CLOSE_BY_ONE
             text_weight = 1.0 if self._text else 0.0
-        rows = self._rows_that_could_score(needed - _TIE_MARGIN, 0, allowed, reach, text_weight)
+        rows = self._rows_that_could_score(needed - _TIE_MARGIN, start, block, reach, text_weight)
         return rows[self._are_close(self._by_axis(rows))]
 
     def _are_close(self, by_axis: Floats) -> Mask:

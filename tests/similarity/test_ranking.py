@@ -131,7 +131,8 @@ def test_passing_over_cases_never_changes_the_top(measure, monkeypatch):
 
 
 @pytest.mark.parametrize("measure", Measure)
-def test_passing_over_cases_never_loses_a_close_one(measure):
+def test_passing_over_cases_never_loses_a_close_one(measure, monkeypatch):
+    monkeypatch.setattr("similarity.ranking._LARGEST_BLOCK", 64)
     random = np.random.default_rng(0)
     cases = CaseBase.of(STARTER, [random_case(random) for _ in range(300)])
     found = 0

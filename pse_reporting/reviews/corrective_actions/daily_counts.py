@@ -6,7 +6,7 @@ change. The database would have to read a large part of the archive for each.
 
 from collections.abc import Collection
 from datetime import date
-from functools import cache, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from itertools import chain
 
 import numpy as np
@@ -21,6 +21,7 @@ from similarity.space import CONFIRMED, Integers
 
 # All that someone sees, or only some of those events.
 Counted = Scope | QuerySet[Event]
+_RequiredTerms = tuple[tuple[Term, ...], ...]  # An event must come under one term of each list.
 
 
 class DailyCounts:
@@ -31,29 +32,38 @@ class DailyCounts:
         self._since = since
         self._days = max((before - since).days, 0)
         self._term_ids_under = cache(self._index.catalogue.descendant_ids)
+        # Many actions can have the same terms, or the same units too.
         self._rows_under = cache(self._find_rows_under)
+        self._units_and_places_under = cache(self._find_units_and_places_under)
+        self._counts_for = cache(self._count)
 
-        rows = self._rows_of(events, before)
+        self._rows = self._rows_of(events, before)
         self._is_counted = np.zeros(len(self._index.cases.terms), bool)
-        self._is_counted[rows] = True
-        self._units = self._index.units(rows)
-        self._places = self._places_of(rows)
+        self._is_counted[self._rows] = True
         self._read_tags({term for aim in aims for term in chain(*aim.required_terms)})
-        self.everywhere = self._by_day(self._places)
+
+    @cached_property
+    def everywhere(self) -> Integers:
+        return self._counts_for((), frozenset())
 
     def place_of(self, day: date) -> int:
         return (day - self._since).days
 
     def on_the_units_of(self, aim: Aim) -> Integers:
-        return self._by_day(self._places[np.isin(self._units, list(aim.unit_ids))])
+        return self._counts_for((), frozenset(aim.unit_ids))
 
     def aimed_at_by(self, aim: Aim) -> Integers:
         """The events that `aim.condition` would find."""
-        rows_by_list = [self._rows_under(tuple(alternatives)) for alternatives in aim.required_terms]
+        return self._counts_for(tuple(map(tuple, aim.required_terms)), frozenset(aim.unit_ids))
+
+    def _count(self, required_terms: _RequiredTerms, unit_ids: frozenset[int]) -> Integers:
+        units, places = self._units_and_places_under(required_terms)
+        return self._by_day(places[np.isin(units, list(unit_ids))] if unit_ids else places)
+
+    def _find_units_and_places_under(self, required_terms: _RequiredTerms) -> tuple[Integers, Integers]:
+        rows_by_list = [self._rows_under(alternatives) for alternatives in required_terms] or [self._rows]
         rows = reduce(partial(np.intersect1d, assume_unique=True), rows_by_list)
-        if aim.unit_ids:
-            rows = rows[np.isin(self._index.units(rows), list(aim.unit_ids))]
-        return self._by_day(self._places_of(rows))
+        return self._index.units(rows), self._places_of(rows)
 
     def _rows_of(self, events: Counted, before: date) -> Integers:
         rows: Integers

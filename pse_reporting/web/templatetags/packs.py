@@ -30,6 +30,7 @@ def _contents_of(cell: Cell) -> str:
 @register.simple_tag
 def tracked_part(name: str, state: str, tone: str) -> str:
     """One part of the work on a serious event, inside `<dl class="parts">`."""
+    mark: str
     if tone == "good":
         mark = format_html('{}<span class="visually-hidden">Finished:</span>', icon("check-circle"))
     else:
