@@ -52,7 +52,7 @@ def answer_the_question(reporter, code, accessible):
     reporter.get_by_label("Answer a question").fill("The old grey one")
     accessible(reporter)
     press(reporter, "Send")
-    expect(reporter.locator(".message-from_reporter")).to_contain_text("The old grey one")
+    expect(reporter.get_by_text("It is now part of your report.")).to_be_visible()
 
 
 def start_a_review(officer):
