@@ -29,6 +29,7 @@ _PLACE_OF_KIND = {
 _MOST_SHOWN = 8
 _MOST_OF_A_KIND = 3
 _NEWEST_EVENTS_OF_A_REVIEW = 5
+_EVENTS_SEARCHED_FROM = 3  # A review's events are alike, so more would find much the same precedents.
 _LEAST_CONFIDENCE_IN_A_SUBJECT = 0.5
 
 
@@ -65,7 +66,7 @@ def recommend_for_event(user: User, event: Event) -> list[Recommendation]:
 
 def recommend_for_review(user: User, review: Review) -> list[Recommendation]:
     events = events_with_reports(review)[:_NEWEST_EVENTS_OF_A_REVIEW]
-    distinct_events = dict.fromkeys([*events, *cases_like(user, events)])
+    distinct_events = dict.fromkeys([*events, *cases_like(user, events[:_EVENTS_SEARCHED_FROM])])
     return recommend(user, terms_of(events), list(distinct_events), review)
 
 

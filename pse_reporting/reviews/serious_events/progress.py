@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -54,16 +54,18 @@ class Work:
     actions: list[Action] = field(default_factory=list)
     check: RecurrenceCheck | None = None
 
+    @cached_property
     def parts(self) -> list[Part]:
+        """They are worked out once, since a pack asks several things of each of thousands of events."""
         return [self._candour(), self._outside(), self._review(), self._actions(), self._recurrence()]
 
     @property
     def is_finished(self) -> bool:
-        return all(part.is_finished for part in self.parts())
+        return all(part.is_finished for part in self.parts)
 
     @property
     def is_overdue(self) -> bool:
-        return any(part.is_overdue for part in self.parts())
+        return any(part.is_overdue for part in self.parts)
 
     @property
     def is_ready_for_check(self) -> bool:
@@ -186,6 +188,7 @@ def _add_duties(work: dict[int, Work], events: QuerySet[Event]) -> None:
         work[stage.counted_id].stages.append(stage)
     deadlines = Deadline.objects.filter(own | (linked & ~Q(done_on=None)), rule__kind__in=DUTY_KINDS)
     deadlines = deadlines.filter(conversations=None).select_related("rule")
+    deadlines = deadlines.only("due_on", "done_on", "rule__kind")
     for deadline in deadlines.annotate(counted_id=_COUNTED_ID):
         if deadline.rule.kind == DeadlineRule.Kind.OUTSIDE:
             work[deadline.counted_id].outside_reports.append(deadline)

@@ -121,7 +121,7 @@ def _row(event: Event, summary: str, work: Work) -> Row:
         reference=event.reference,
         harm=str(Event(harm=harm).get_harm_display()) or "Not graded",
         summary=summary,
-        parts=work.parts(),
+        parts=work.parts,
         event_id=event.pk,
         day=event.day,
         unit=event.unit.name if event.unit else "",

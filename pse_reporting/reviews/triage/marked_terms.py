@@ -7,7 +7,6 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.events.routes.marks import has_safeguarding_term, marked_among, note_marked_terms
 from pse_reporting.events.visibility import scope_of
-from pse_reporting.matching.models import Reading
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import case_of_text
 from pse_reporting.reviews.routes.suggested_terms import LIKELY, suggested_terms
@@ -25,7 +24,7 @@ def marked_terms_of(event: Event, *, read_afresh: bool) -> list[Term]:
     """
     taxonomy = catalogue()
     confirmed = [taxonomy.terms[term_id] for term_id in event.term_ids()]
-    stored = Reading.objects.filter(event=event).values_list("suggestions", flat=True).first() or []
+    stored = event.reading.suggestions if hasattr(event, "reading") else []
     probable = suggested_terms(Case({}, taxonomy.confidences(stored)), taxonomy, LIKELY)
     if read_afresh and loaded_models.suggester():
         probable += suggested_terms(case_of_text(event.narrative, {}), taxonomy, LIKELY)
