@@ -1,7 +1,6 @@
 """How far each part of the work on a serious event has come, in words that tell nothing of its reports."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
@@ -11,6 +10,7 @@ from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event
+from pse_reporting.events.words.found_ids import Ids, among
 from pse_reporting.reviews.models import (
     DUTY_KINDS,
     Action,
@@ -153,22 +153,22 @@ class Work:
         return Part(name, f"{state}, due {_in_words(due_on)}", is_finished=False)
 
 
-def work_on(events: QuerySet[Event]) -> dict[int, Work]:
+def work_on(event_ids: Ids) -> dict[int, Work]:
     """By the event's id, in a few queries for all of them."""
     work: dict[int, Work] = defaultdict(partial(Work, today()))
-    _add_duties(work, events)
-    _add_judgements(work, events)
+    own = among(event_ids, "event")
+    linked = among(event_ids, "event__duplicate_of")
+    _add_duties(work, own, linked)
+    _add_judgements(work, Event.objects.filter(among(event_ids)))
 
     event_ids_of_review: dict[int | None, list[int]] = defaultdict(list)
-    for link in Review.events.through.objects.filter(event__in=events).select_related("review"):
+    for link in Review.events.through.objects.filter(own).select_related("review"):
         work[link.event_id].reviews.append(link.review)
         event_ids_of_review[link.review_id].append(link.event_id)
-    reviews = Review.objects.filter(events__in=events)
-    theirs = Q(review__in=reviews) | Q(event__in=events) | Q(event__duplicate_of__in=events)
+    theirs = Q(review__in=list(event_ids_of_review)) | own | linked
     actions = Action.objects.filter(theirs, dropped=False).annotate(counted_id=_COUNTED_ID)
     for action in actions:
-        event_ids: Iterable[int] = event_ids_of_review.get(action.review_id) or [action.counted_id]
-        for event_id in event_ids:
+        for event_id in event_ids_of_review.get(action.review_id) or [action.counted_id]:
             work[event_id].actions.append(action)
     return work
 
@@ -180,9 +180,7 @@ def _add_judgements(work: dict[int, Work], events: QuerySet[Event]) -> None:
         work[event.pk].check = getattr(event, "recurrence_check", None)
 
 
-def _add_duties(work: dict[int, Work], events: QuerySet[Event]) -> None:
-    own = Q(event__in=events)
-    linked = Q(event__duplicate_of__in=events)
+def _add_duties(work: dict[int, Work], own: Q, linked: Q) -> None:
     stages = CandourStage.objects.filter(own | (linked & ~Q(outcome=""))).only("outcome", "due_on")
     for stage in stages.annotate(counted_id=_COUNTED_ID):
         work[stage.counted_id].stages.append(stage)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import numpy as np
 from django.core.exceptions import ValidationError
 
 from ontology import AxisKind
@@ -41,7 +42,7 @@ def check_recurrence(
 
 
 def _work_on(event: Event) -> Work:
-    return work_on(Event.objects.filter(pk=event.pk))[event.pk]
+    return work_on(np.array([event.pk]))[event.pk]
 
 
 def _check_it_may_be_cleared(officer: User, work: Work, confirmed: bool) -> None:
