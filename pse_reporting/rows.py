@@ -1,6 +1,6 @@
 """Reading the few rows that nearly every step asks for: the installation, a counter, a job."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import connection
 from django.db.models import Model
@@ -18,11 +18,10 @@ def row_with_key(model: type[Row], key: int | str, column: str = "") -> Row | No
     return rows[0] if rows else None
 
 
-def value_with_key(model: type[Model], key: int | str, field_name: str) -> Any:
-    """One number, text or UUID of that row, or None if there is no row. It builds no model."""
-    [field] = [field for field in model._meta.fields if field.name == field_name]
-    sql = f"SELECT {field.column} FROM {model._meta.db_table} WHERE {model._meta.pk.column} = %s"
+def number_with_key(model: type[Model], key: int | str, column: str) -> int:
+    """One whole number of the row with this primary key, or 0 if there is none. It builds no model."""
+    sql = f"SELECT {column} FROM {model._meta.db_table} WHERE {model._meta.pk.column} = %s"
     with connection.cursor() as cursor:
         cursor.execute(sql, [key])
         row = cursor.fetchone()
-    return field.to_python(row[0]) if row else None
+    return int(row[0]) if row else 0

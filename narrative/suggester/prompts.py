@@ -70,5 +70,5 @@ def _quotable_words(passage: Passage) -> dict[str, list[int]]:
     for sentence in passage.sentences:
         for word in sentence.words:
             if is_worth_quoting(word.typed):
-                words.setdefault(word.typed.lower(), list(hashes(word.plain)))
+                words.setdefault(word.typed.lower(), hashes(word.plain))
     return words

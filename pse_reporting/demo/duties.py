@@ -8,7 +8,7 @@ from pse_reporting.demo.people import Cast
 from pse_reporting.demo.sources import days_ago
 from pse_reporting.demo.summaries import summarise_for_the_board
 from pse_reporting.events.models import Event, Status
-from pse_reporting.events.words.found_ids import fetch_ids, ids_in
+from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.privacy.summaries import save_summary
 from pse_reporting.reviews.duties.candour import meet_disclosures, refresh_candour
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines
@@ -106,7 +106,7 @@ def _finish_old_events(officer: User) -> None:
         )
         for event in old.filter(reviews=None, response=None)
     )
-    work = work_on(fetch_ids(ids_in(old.values("pk"))))
+    work = work_on(ids_of(old))
     RecurrenceCheck.objects.bulk_create(
         RecurrenceCheck(event=event, has_recurred=_has_a_later_like(event), checked_on=today())
         for event in old

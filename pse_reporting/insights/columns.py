@@ -46,11 +46,6 @@ def columns_of(rows: QuerySet[Any], *numbers: str | Combinable) -> list[Integers
     return [np.fromstring(text or "", np.int64, sep=",") for text in rows.aggregate(**joined).values()]
 
 
-def ids_of(rows: QuerySet[Any]) -> Integers:
-    [ids] = columns_of(rows, "pk")
-    return ids
-
-
 def months_of(days: Integers) -> Integers:
     """The first day of each day's month. All are ordinals."""
     dates = _DAY_BEFORE_THE_FIRST + days.astype("timedelta64[D]")

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from pse_reporting.jobs.models import Counter
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.remembering import remembered
-from pse_reporting.rows import value_with_key
+from pse_reporting.rows import number_with_key
 
 
 def lock(name: str) -> Counter:
@@ -32,7 +32,7 @@ def advance(name: str) -> int:
 
 
 def value(name: str) -> int:
-    return int(value_with_key(Counter, name, "value") or 0)
+    return number_with_key(Counter, name, "value")
 
 
 def stamp(name: str) -> uuid.UUID | None:

@@ -13,7 +13,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from pse_reporting.jobs.models import Job
-from pse_reporting.rows import value_with_key
+from pse_reporting.rows import number_with_key
 
 LEASE = timedelta(seconds=30)
 _RENEWALS_A_LEASE = 3
@@ -81,7 +81,7 @@ def _keep_renewing(held: Lease, released: threading.Event) -> None:
 
 def done(name: str) -> int:
     """How far the job has got."""
-    return int(value_with_key(Job, name, "done") or 0)
+    return number_with_key(Job, name, "done")
 
 
 def work_through(name: str, owed: Callable[[], int], do_slice: Callable[[int, int], int]) -> None:

@@ -1,6 +1,5 @@
 """A message only wakes a worker early. If it is lost, the periodic sweep finds the work."""
 
-import os
 import threading
 from contextlib import suppress
 
@@ -9,9 +8,10 @@ from kombu.exceptions import OperationalError
 
 from pse_reporting.celery import app
 from pse_reporting.jobs.lanes import Lane
+from pse_reporting.thread_locks import fork_safe_lock
 
 _SECONDS_WORTH_DELIVERING = 60
-_sending = threading.Lock()
+_sending = fork_safe_lock()
 _is_wanted = threading.Event()
 
 
@@ -37,13 +37,3 @@ def _send() -> None:
         _sending.release()
     if _is_wanted.is_set():  # The worker may have looked before this newer work was there.
         _start_sending()
-
-
-def _forget_the_parents_sending() -> None:
-    """A forked process does not get the thread that would release the lock."""
-    if _sending.locked():
-        _sending.release()
-
-
-if hasattr(os, "register_at_fork"):  # Windows has none
-    os.register_at_fork(after_in_child=_forget_the_parents_sending)

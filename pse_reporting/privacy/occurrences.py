@@ -19,7 +19,7 @@ from pse_reporting.events.holds import is_held
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import overseen_by, scope_of
-from pse_reporting.events.words.found_ids import among, fetch_ids, ids_in
+from pse_reporting.events.words.found_ids import among, ids_of
 from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import Upload
 from pse_reporting.limits import OTHER_EVENTS_A_REDACTION
@@ -213,7 +213,7 @@ def _rows_in(file: TableFile) -> Iterator[Iterable[str]]:
 
 
 def _rows_of_every_event(events: QuerySet[Event], is_wanted: Callable[[str], bool]) -> Iterator[Model]:
-    event_ids = fetch_ids(ids_in(events.values("pk")))
+    event_ids = ids_of(events)
     for model in belonging.models_holding(*WRITTEN):
         path = declare.event_path(model)
         for lookup in path.lookups if path else ():

@@ -18,7 +18,7 @@ from pse_reporting.events.holds import everything_is_held
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.public_reports import answers_owed
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.events.words.found_ids import Ids, among, fetch_ids, ids_in
+from pse_reporting.events.words.found_ids import Ids, among, ids_of
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
 from pse_reporting.reviews.corrective_actions.owed import TO_DO
@@ -50,7 +50,7 @@ def is_expired(rules: Rules) -> Q:
 
 def _expired_ids(rules: Rules, groups: dict[int, set[int]]) -> Ids:
     """Events that are linked, or share a review, go together, when the last of them is due."""
-    due_ids = fetch_ids(ids_in(_due_by_themselves(rules).values("pk")))
+    due_ids = ids_of(_due_by_themselves(rules))
     due = set(due_ids.tolist())
     waiting_ids = [pk for pk, group in groups.items() if not group <= due]
     return np.setdiff1d(due_ids, waiting_ids)

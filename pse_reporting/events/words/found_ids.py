@@ -36,6 +36,11 @@ def fetch_ids(*queries: RawSQL) -> Ids:
     return np.fromstring(text or "", np.int64, sep=",")
 
 
+def ids_of(rows: QuerySet[Any]) -> Ids:
+    """In no particular order."""
+    return fetch_ids(ids_in(rows.values("pk")))
+
+
 def among(ids: Ids, field: str = "pk") -> Q:
     """The rows that have one of these ids in the field."""
     if len(ids) > _MOST_LISTED:

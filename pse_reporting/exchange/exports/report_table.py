@@ -14,7 +14,7 @@ from ontology.text import squash
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
-from pse_reporting.events.words.found_ids import Ids, among, fetch_ids, ids_in
+from pse_reporting.events.words.found_ids import Ids, among, ids_of
 from pse_reporting.exchange.exports import place_columns, response_columns
 from pse_reporting.exchange.exports.answer_cells import answered_columns
 from pse_reporting.exchange.exports.exported_events import ExportedEvent
@@ -92,7 +92,7 @@ class _Column:
 class ReportTable:
     def __init__(self, actor: Actor, events: QuerySet[Event]) -> None:
         self._actor = actor
-        self._event_ids = np.unique(fetch_ids(ids_in(events.values("pk"))))
+        self._event_ids = np.unique(ids_of(events))
         self._terms = catalogue()
         self._scope = scope_of(actor)
         self._correspondences = implied_classes_by_term()

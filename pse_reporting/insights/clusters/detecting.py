@@ -12,9 +12,9 @@ from patterns.grouping import points_of
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.insights.clusters.keeping import keep_cluster
 from pse_reporting.insights.clusters.sight import JUDGED_ROLES
-from pse_reporting.insights.columns import ids_of
 from pse_reporting.insights.models import Member
 from pse_reporting.jobs.leases import work_through
 from pse_reporting.matching.search.index import Index, current_index

@@ -1,8 +1,6 @@
 """The text models that this process has loaded: the embedder, reader, suggester and entity finder."""
 
 import hashlib
-import os
-import threading
 from functools import lru_cache
 from uuid import UUID
 
@@ -21,23 +19,14 @@ from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
 from pse_reporting.taxonomy.models import Term
+from pse_reporting.thread_locks import fork_safe_lock
 
 NO_MODEL = "none"
 _RETRY_SECONDS = 60
 # A shorter synonym is too often something else: "PT" is mostly a patient.
 _SHORTEST_SYNONYM = 3
 
-_loading = threading.Lock()
-
-
-def _forget_the_parents_loading() -> None:
-    """A web process can be forked while the server is loading a model that it has just fetched."""
-    if _loading.locked():
-        _loading.release()
-
-
-if hasattr(os, "register_at_fork"):  # Windows has none
-    os.register_at_fork(after_in_child=_forget_the_parents_loading)
+_loading = fork_safe_lock()  # The server can fork while it loads a model that it has just fetched.
 
 
 def embedder() -> Embedder | None:

@@ -6,7 +6,7 @@ change. The database would have to read a large part of the archive for each.
 
 from collections.abc import Collection
 from datetime import date
-from functools import cache, cached_property, partial, reduce
+from functools import cache, partial, reduce
 from itertools import chain
 
 import numpy as np
@@ -42,7 +42,7 @@ class DailyCounts:
         self._is_counted[self._rows] = True
         self._read_tags({term for aim in aims for term in chain(*aim.required_terms)})
 
-    @cached_property
+    @property
     def everywhere(self) -> Integers:
         return self._counts_for((), frozenset())
 

@@ -15,7 +15,7 @@ from pse_reporting.events.listing import newest_first, tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
 from pse_reporting.events.sight.scope import InDatabase, Scope
 from pse_reporting.events.visibility import events_in, overseen_by, scope_of
-from pse_reporting.events.words.found_ids import fetch_ids, ids_in
+from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import BoardSummary, CandourStage
 from pse_reporting.reviews.serious_events.progress import Part, Work, work_on
@@ -73,7 +73,7 @@ def tracker(user: User, *, finished: bool = False) -> list[Row]:
     require(user, Permission.READ_BOARD_PACK)
     scope = scope_of(user)
     serious = serious_among(reported_to(scope))
-    work = work_on(fetch_ids(ids_in(serious.values("pk"))))
+    work = work_on(ids_of(serious))
     rows = []
     for event in _to_make_rows_of(serious):
         if work[event.pk].is_finished == finished:
