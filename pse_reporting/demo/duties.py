@@ -7,8 +7,8 @@ from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.demo.people import Cast
 from pse_reporting.demo.sources import days_ago
 from pse_reporting.demo.summaries import summarise_for_the_board
+from pse_reporting.events.id_sets import ids_of
 from pse_reporting.events.models import Event, Status
-from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.privacy.summaries import save_summary
 from pse_reporting.reviews.duties.candour import meet_disclosures, refresh_candour
 from pse_reporting.reviews.duties.deadlines import refresh_deadlines

@@ -8,11 +8,11 @@ from django.db.models.functions import Upper
 
 from narrative.dictionary import Dictionary
 from pse_reporting.accounts.permissions import Visitor
+from pse_reporting.events.id_sets import Ids, among, fetch_ids, ids_in
 from pse_reporting.events.listing import tags_under
 from pse_reporting.events.models import REFERENCE_KEY, Event, Lesson, Person, without_spelling
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import events_in, scope_of
-from pse_reporting.events.words.found_ids import Ids, among, fetch_ids, ids_in
 from pse_reporting.events.words.index import events_with
 from pse_reporting.events.words.letter_case import containing
 from pse_reporting.limits import SEARCH_WORDS

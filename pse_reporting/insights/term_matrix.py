@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from scipy.sparse import csr_array, vstack
 
 from pse_reporting.accounts.models import User
+from pse_reporting.events.id_sets import ids_of
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import scope_of
-from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.matching.search.index import Filters, Index, current_index
 from pse_reporting.taxonomy.catalogue import Catalogue
 from similarity.space import Integers, Mask, TermRows

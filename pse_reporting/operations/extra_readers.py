@@ -1,13 +1,14 @@
 """More processes for a command that has a long backlog to read. They claim its chunks, as workers do."""
 
 import multiprocessing
-import os
 import signal
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 import django
 from django.db import DatabaseError
+
+from pse_reporting.operations.cores import usable_cores
 
 _BACKLOG_WORTH_A_PROCESS = 5_000  # Starting one costs about as much as reading 2,000 reports.
 _MOST_READERS = 4  # Each loads the models for itself.
@@ -29,7 +30,7 @@ class ExtraReaders:
             process.join()
 
     def start_if_worth_it(self, unread: int) -> None:
-        spare_cores = min(os.cpu_count() or 1, _MOST_READERS) - 1
+        spare_cores = min(usable_cores(), _MOST_READERS) - 1
         while len(self._processes) < min(spare_cores, unread // _BACKLOG_WORTH_A_PROCESS):
             # A fork would copy the locks that this process's threads hold.
             process = multiprocessing.get_context("spawn").Process(target=_read)

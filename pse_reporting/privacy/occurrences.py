@@ -16,10 +16,10 @@ from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.audit.models import Detail
 from pse_reporting.events.holds import is_held
+from pse_reporting.events.id_sets import among, ids_of
 from pse_reporting.events.models import Event
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import overseen_by, scope_of
-from pse_reporting.events.words.found_ids import among, ids_of
 from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import Upload
 from pse_reporting.limits import OTHER_EVENTS_A_REDACTION

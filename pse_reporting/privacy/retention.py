@@ -15,10 +15,10 @@ from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.audit import log as audit
 from pse_reporting.events.holds import everything_is_held
+from pse_reporting.events.id_sets import Ids, among, ids_of
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Lesson, Status
 from pse_reporting.events.public_reports import answers_owed
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.events.words.found_ids import Ids, among, ids_of
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.erasing import forget
 from pse_reporting.reviews.corrective_actions.owed import TO_DO

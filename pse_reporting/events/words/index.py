@@ -10,9 +10,9 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
+from pse_reporting.events.id_sets import ids_in
 from pse_reporting.events.models import Report
 from pse_reporting.events.words import postgres_index, sqlite_index
-from pse_reporting.events.words.found_ids import ids_in
 from pse_reporting.events.words.letter_case import containing
 from pse_reporting.events.words.searched_text import SEARCHED_FIELDS
 

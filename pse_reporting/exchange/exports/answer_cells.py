@@ -6,8 +6,8 @@ from django.db.models import F
 from django.db.models.lookups import IsNull
 
 from ontology.questionnaires import AskedOf
+from pse_reporting.events.id_sets import Ids, among
 from pse_reporting.events.models import Answer
-from pse_reporting.events.words.found_ids import Ids, among
 from pse_reporting.exchange.exports.stored_events import Reply
 from pse_reporting.exchange.spreadsheets.answer_columns import (
     NOT_ANSWERED,

@@ -12,9 +12,9 @@ from ontology.crosswalks import SYSTEMS
 from ontology.questionnaires import AnswerType
 from ontology.text import squash
 from pse_reporting.accounts.permissions import Actor
+from pse_reporting.events.id_sets import Ids, among, ids_of
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.visibility import overseen_by, scope_of
-from pse_reporting.events.words.found_ids import Ids, among, ids_of
 from pse_reporting.exchange.exports import place_columns, response_columns
 from pse_reporting.exchange.exports.answer_cells import answered_columns
 from pse_reporting.exchange.exports.exported_events import ExportedEvent

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from pse_reporting.accounts.models import Grant, Role
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.id_sets import Ids, among
 from pse_reporting.events.linking import COUNTED_ID, with_linked
 from pse_reporting.events.models import SERIOUS_HARMS, Event
 from pse_reporting.events.visibility import kept_from_managers, visible_to
-from pse_reporting.events.words.found_ids import Ids, among
 from pse_reporting.exchange.models import AwaitedExclusion
 
 

@@ -11,8 +11,8 @@ from datetime import datetime
 from typing import NamedTuple, TypeVar
 
 from pse_reporting.accounts.models import Unit
+from pse_reporting.events.id_sets import Ids, among
 from pse_reporting.events.models import Annotation, Answer, CrossReference, Event, Person, Report
-from pse_reporting.events.words.found_ids import Ids, among
 from pse_reporting.reviews.models import ChosenResponse
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 

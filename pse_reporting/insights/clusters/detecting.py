@@ -11,8 +11,8 @@ from patterns.clusters import FEWEST_WINDOWS, WINDOW, WINDOWS_OF_HISTORY, Events
 from patterns.grouping import points_of
 from pse_reporting.accounts.models import today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events.id_sets import ids_of
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.insights.clusters.keeping import keep_cluster
 from pse_reporting.insights.clusters.sight import JUDGED_ROLES
 from pse_reporting.insights.models import Member

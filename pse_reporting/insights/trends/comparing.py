@@ -17,8 +17,8 @@ from patterns.explanations import (
     step_down,
 )
 from pse_reporting.accounts.models import User
+from pse_reporting.events.id_sets import ids_of
 from pse_reporting.events.selection import Selection
-from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.insights.term_matrix import TermMatrix, rows_visible_to, term_matrix_by_id
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue

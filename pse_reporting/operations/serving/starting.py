@@ -1,7 +1,6 @@
 """Starting the web server, with the embedded worker beside it when there is no broker."""
 
 import gc
-import os
 import signal
 import sys
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 
+from pse_reporting.operations.cores import usable_cores
 from pse_reporting.operations.serving.answering import Answerer
 from pse_reporting.operations.serving.embedded_worker import EmbeddedWorker
 from pse_reporting.operations.serving.metrics import share_metrics
@@ -49,5 +49,4 @@ def serve(host: str, port_number: int, announce: Callable[[str], None]) -> None:
 def _process_count() -> int:
     if not _CAN_FORK:
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return settings.WEB_PROCESSES or min(cores or 1, _MOST_PROCESSES_BY_DEFAULT)
+    return settings.WEB_PROCESSES or min(usable_cores(), _MOST_PROCESSES_BY_DEFAULT)

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import today
+from pse_reporting.events.id_sets import Ids, among
 from pse_reporting.events.models import Event
-from pse_reporting.events.words.found_ids import Ids, among
 from pse_reporting.reviews.models import (
     DUTY_KINDS,
     Action,

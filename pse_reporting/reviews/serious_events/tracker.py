@@ -11,11 +11,11 @@ from django.db.models.functions import Coalesce
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.events.harm import harm_to_act_on
+from pse_reporting.events.id_sets import ids_of
 from pse_reporting.events.listing import newest_first, tagged_under
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
 from pse_reporting.events.sight.scope import InDatabase, Scope
 from pse_reporting.events.visibility import events_in, overseen_by, scope_of
-from pse_reporting.events.words.found_ids import ids_of
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import BoardSummary, CandourStage
 from pse_reporting.reviews.serious_events.progress import Part, Work, work_on

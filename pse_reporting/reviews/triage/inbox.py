@@ -4,9 +4,9 @@ import numpy as np
 from django.db.models import QuerySet
 
 from pse_reporting.accounts.models import User
+from pse_reporting.events.id_sets import among
 from pse_reporting.events.models import Event, Status
 from pse_reporting.events.visibility import visible_to
-from pse_reporting.events.words.found_ids import among
 from pse_reporting.reviews.routes.referrals import waiting_for
 from pse_reporting.reviews.triage.routing import Team
 

@@ -6,9 +6,10 @@ from django.db.models import Q
 from django.test.utils import CaptureQueriesContext
 
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events import id_sets
 from pse_reporting.events.models import Event, Report
 from pse_reporting.events.selection import Selection
-from pse_reporting.events.words import found_ids, sqlite_index
+from pse_reporting.events.words import sqlite_index
 from pse_reporting.events.words.index import build_word_index, drop_word_index, events_with
 from pse_reporting.remembering import remembering
 
@@ -80,7 +81,7 @@ def test_a_search_reads_no_table_from_end_to_end(reports):
 
 
 def test_many_ids_select_the_same_as_few(reports, monkeypatch):
-    monkeypatch.setattr(found_ids, "_MOST_LISTED", 0)
+    monkeypatch.setattr(id_sets, "_MOST_LISTED", 0)
     wanted = {reports[0].event_id, reports[1].event_id}
     assert found("the") == wanted
     others = Event.objects.filter(~Q(Selection(words="the").condition(OPERATOR)))
@@ -93,7 +94,7 @@ def test_the_index_follows_plain_sql(reports):
         cursor.execute("DELETE FROM events_report WHERE id = %s", [reports[1].pk])
     assert found("warfarin pump") == {reports[0].event_id}
     for words in (["heparin"], ["café"]):
-        assert not found_ids.fetch_ids(events_with(words)).size
+        assert not id_sets.fetch_ids(events_with(words)).size
 
 
 @only_on_sqlite

@@ -10,9 +10,9 @@ from django.test.utils import CaptureQueriesContext
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import OPERATOR
+from pse_reporting.events import id_sets
 from pse_reporting.events.models import Event
 from pse_reporting.events.routes.models import TermMark
-from pse_reporting.events.words import found_ids
 from pse_reporting.privacy.models import Retention
 from pse_reporting.privacy.retention import delete_some_expired
 from pse_reporting.privacy.summaries import save_summary
@@ -66,7 +66,7 @@ def test_it_has_each_serious_event_of_ours_whatever_its_date(cast, file, pse, te
 
 @pytest.mark.parametrize("most_listed", [0, 5_000], ids=["as for many events", "as for few"])
 def test_a_row_stays_until_every_part_is_finished(cast, file, term, monkeypatch, most_listed):
-    monkeypatch.setattr(found_ids, "_MOST_LISTED", most_listed)
+    monkeypatch.setattr(id_sets, "_MOST_LISTED", most_listed)
     add_starter_rules(OPERATOR)
     event = file(harm="severe", affected="patient")
     catch_up(event)

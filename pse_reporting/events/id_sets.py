@@ -1,4 +1,4 @@
-"""Fetching the ids that a search finds, and handing them to later queries, however many there are."""
+"""Fetching the ids that a query finds, and handing them to later queries, however many there are."""
 
 from typing import Any
 
