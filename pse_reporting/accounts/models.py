@@ -252,6 +252,11 @@ class SpecialistTeam(models.Model):
     def __str__(self) -> str:
         return self.person.name if self.person else self.name
 
+    @property
+    def name_in_full(self) -> str:
+        """Two people can have one name."""
+        return f"{self.person.name} ({self.person.username})" if self.person else self.name
+
 
 class Token(models.Model):
     """An API token. Only its hash is kept."""

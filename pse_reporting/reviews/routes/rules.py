@@ -54,7 +54,7 @@ class Conditions:
         phrases = [
             " or ".join(term.label for term in self.terms),
             " or ".join(str(Kind(kind).label) for kind in self.kinds),
-            f"{Harm(self.least_harm).label} or worse" if self.least_harm else "",
+            _harm_in_words(self.least_harm),
             " or ".join(place.name for place in self.places),
         ]
         return [phrase for phrase in phrases if phrase]
@@ -123,3 +123,10 @@ def terms_covering(case: Case, taxonomy: Catalogue, least_confidence: float) -> 
         if term.axis.name not in case.tags:
             terms.append(term)
     return taxonomy.covering_with_merged(terms)
+
+
+def _harm_in_words(least_harm: str) -> str:
+    if not least_harm:
+        return ""
+    label = str(Harm(least_harm).label)
+    return label if least_harm == Harm.DEATH else f"{label} or worse"

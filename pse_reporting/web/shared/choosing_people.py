@@ -1,7 +1,7 @@
 """Choosing one person. A few are listed. Among many, a name is typed, so that no page loads them all."""
 
-import re
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from ontology.text import fold
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission, permissions_of
-from pse_reporting.events.queries import containing
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.requests import as_id
 
@@ -20,7 +20,17 @@ _MOST_PEOPLE_FOUND = 10
 _MOST_WORDS = 6
 _LONGEST_TYPED = 400
 _TYPED_SUFFIX = "-name"
-_USERNAME_IN_BRACKETS = re.compile(r"\(([^()]+)\)$")
+_OFFERED_FOR_SUFFIX = "-offered-for"
+
+
+class _Listed(NamedTuple):
+    pk: int
+    name: str
+    username: str
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.name} ({self.username})"
 
 
 class _UnclearName(str):
@@ -40,14 +50,16 @@ class PersonInput(forms.Select):
         return people
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
-        if data.get(name):
+        self.typed = _tidied(data.get(name + _TYPED_SUFFIX, ""))
+        # A tick cannot be taken off, so one that was offered for other words no longer counts.
+        was_typed_over = data.get(name + _OFFERED_FOR_SUFFIX, self.typed) != self.typed
+        if data.get(name) and not was_typed_over:
             self.typed = ""
             return data[name]
-        self.typed = _tidied(data.get(name + _TYPED_SUFFIX, ""))
         if not self.typed:
             return None
-        person = _person_named(self.people, self.typed)
-        return str(person.pk) if person else _UnclearName(self.typed)
+        person_id = _id_of_person_named(self.people, self.typed)
+        return str(person_id) if person_id else _UnclearName(self.typed)
 
     def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
         return name not in data and name + _TYPED_SUFFIX not in data
@@ -59,13 +71,14 @@ class PersonInput(forms.Select):
         return {
             "widget": {"name": name, "attrs": box_attrs},
             "typed_name": name + _TYPED_SUFFIX,
+            "offered_for_name": name + _OFFERED_FOR_SUFFIX,
             "typed": self.typed or self._words_for(value),
             "found": _people_like(self.people, value) if isinstance(value, _UnclearName) else [],
         }
 
     def _words_for(self, value: Any) -> str:
-        person = self.people.filter(pk=as_id(str(value))).first() if value else None
-        return _name_and_username(person) if person else ""
+        chosen = _as_listed(self.people.filter(pk=as_id(str(value)))) if value else []
+        return chosen[0].in_words if chosen else ""
 
 
 class PersonField(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -103,27 +116,30 @@ def _tidied(typed: str) -> str:
     return " ".join(typed[:_LONGEST_TYPED].replace("\0", "").split())
 
 
-def _name_and_username(person: User) -> str:
-    return f"{person.name} ({person.username})"
+def _as_listed(people: QuerySet[User]) -> list[_Listed]:
+    """Neither database can ignore accents, so the names are compared here."""
+    return list(starmap(_Listed, people.values_list(*_Listed._fields)))
 
 
-def _person_named(people: QuerySet[User], typed: str) -> User | None:
+def _id_of_person_named(people: QuerySet[User], typed: str) -> int | None:
     """Part of a name is never enough, since whoever is chosen may gain sight of a report."""
-    in_brackets = _USERNAME_IN_BRACKETS.search(typed)
-    if in_brackets:
-        person = people.filter(username=User.normalize_username(in_brackets[1])).first()
-        if person and _tidied(_name_and_username(person)).casefold() == typed.casefold():
-            return person
-    named = people.filter(name__iexact=typed) | people.filter(username=User.normalize_username(typed))
-    first_two = list(named[:2])
-    return first_two[0] if len(first_two) == 1 else None
+    sought = fold(typed)
+    named = [
+        person
+        for person in _as_listed(people)
+        if sought in (fold(person.name), fold(person.username), fold(person.in_words))
+    ]
+    return named[0].pk if len(named) == 1 else None
 
 
 def _people_like(people: QuerySet[User], typed: str) -> list[tuple[int, str]]:
-    """As choices. Each has every typed word in their name or username."""
-    words = [word.strip("(),") for word in typed.split()[:_MOST_WORDS]]
+    """As choices. Each has every typed word in their name or username, whatever the accents."""
+    words = [word.strip("(),") for word in fold(typed).split()[:_MOST_WORDS]]
     if not words:
         return []
-    for word in words:
-        people = people.filter(containing(word, ("name", "username")))
-    return [(person.pk, _name_and_username(person)) for person in people[:_MOST_PEOPLE_FOUND]]
+    alike = []
+    for person in _as_listed(people):
+        folded = fold(person.in_words)
+        if all(word in folded for word in words):
+            alike.append((person.pk, person.in_words))
+    return alike[:_MOST_PEOPLE_FOUND]

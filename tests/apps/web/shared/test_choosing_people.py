@@ -17,6 +17,7 @@ def crowd(cast):
         User(username="ali1", name="Sam Ali"),
         User(username="ali2", name="Sam Ali"),
         User(username="jo", name="Jo Okafor"),
+        User(username="sob", name="Siobhán O\u2019Brien"),
         User(username="gone", name="Pat Gone", is_active=False),
     ]
     User.objects.bulk_create(people)
@@ -38,11 +39,20 @@ def test_no_form_lists_a_crowd(cast, crowd, file, browser):
 
 
 @pytest.mark.parametrize(
-    ("typed", "username"), [("jo  okafor", "jo"), ("JO", "jo"), ("Sam Ali (ali2)", "ali2")]
+    ("typed", "username"),
+    [("jo  okafor", "jo"), ("JO", "jo"), ("Sam Ali (ali2)", "ali2"), ("siobhan o'brien", "sob")],
 )
 def test_a_whole_name_or_a_username_chooses_someone(plan, typed, username):
     plan({"owner-name": typed})
     assert Action.objects.get().owner.username == username
+
+
+def test_a_name_that_is_typed_over_a_tick_is_the_one_chosen(plan):
+    assert 'name="owner-offered-for" value="Sam Ali"' in plan({"owner-name": "Sam Ali"}).text
+    ticked = {"owner": User.objects.get(username="ali1").pk, "owner-offered-for": "Sam Ali"}
+    plan({**ticked, "owner-name": "Jo Okafor"})
+    plan({**ticked, "owner-name": "Sam Ali"})
+    assert [action.owner.username for action in Action.objects.order_by("pk")] == ["jo", "ali1"]
 
 
 def test_a_shared_name_asks_which(plan):
