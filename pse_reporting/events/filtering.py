@@ -15,7 +15,7 @@ from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import events_in, scope_of
 from pse_reporting.events.words.index import events_with
 from pse_reporting.events.words.letter_case import containing
-from pse_reporting.limits import SEARCH_WORDS
+from pse_reporting.events.words.typed_words import spellings_of
 from pse_reporting.remembering import remembered
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.dictionary import dictionary
@@ -27,13 +27,12 @@ _SEARCHED_LESSON_FIELDS = ("title", "what_happened", "what_helped", "terms__labe
 
 def lessons_containing(lessons: QuerySet[Lesson], text: str) -> QuerySet[Lesson]:
     """Those with every word, or with the whole text, in any way that the dictionary has of writing it."""
-    words = text.split()[:SEARCH_WORDS]
-    if not words:
-        return lessons
     known = dictionary()
-    matches = Q(*[Q(pk__in=_lessons_saying(word, known)) for word in words])
-    if len(words) > 1:
-        matches |= Q(pk__in=_lessons_saying(" ".join(words), known))
+    matches = Q()
+    for words in spellings_of(text):
+        matches |= Q(*[Q(pk__in=_lessons_saying(word, known)) for word in words])
+        if len(words) > 1:
+            matches |= Q(pk__in=_lessons_saying(" ".join(words), known))
     return lessons.filter(matches)
 
 
@@ -71,7 +70,7 @@ def _ids_saying(text: str, scope: Scope) -> Ids:
     with_reference = Event.objects.alias(key=Upper("reference")).filter(key=Upper(Value(text)))
     people = Person.objects.alias(key=REFERENCE_KEY).filter(key=without_spelling(Value(text))).exclude(key="")
     say_it = fetch_ids(
-        events_with(text.split()[:SEARCH_WORDS]),
+        *map(events_with, spellings_of(text)),
         ids_in(with_reference.values("pk")),
         ids_in(people.values("event")),
     )

@@ -21,7 +21,7 @@ TEXTS = [
 ]
 SEARCHES = [
     *["HEPAR", "pump heparin", "iv", "q7", "q", "iv q", "% heparin", "zq", "zq heparin", "faststopped"],
-    *["50%", "5%t", "k_f", "a_k", "t\\l", '"no"', '"n', "CAFÉ", "É", "FÉ", "cafe"],
+    *["50%", "5%t", "k_f", "a_k", "t\\l", '"no"', '"n', "CAFÉ", "FÉ", "cafe"],
     *["пациент", "УП", "Ж", "οδος", "転倒", "患者が", "NOT", "(near)", "bed*", "be*", "-"],
 ]
 only_on_sqlite = pytest.mark.skipif("connection.vendor != 'sqlite'", reason="PostgreSQL has no FTS5")
@@ -41,7 +41,7 @@ def by_reading(words, reports):
     event_ids = set()
     for report, texts in zip(reports, TEXTS, strict=True):
         text = " ".join(texts.values()).casefold()
-        if all(word in text for word in words.casefold().split()):
+        if all(word.strip('"') in text for word in words.casefold().split()):
             event_ids.add(report.event_id)
     return event_ids
 
@@ -54,6 +54,23 @@ def test_a_search_finds_the_same_with_the_index_without_it_and_after_a_new_build
     assert {words: found(words) for words in SEARCHES} == expected
     build_word_index()
     assert {words: found(words) for words in SEARCHES} == expected
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "O'Brien",
+        "D\u2019Arcy",
+        "Mu\u0308ller",
+        "Émile",
+        '"dextrose bolus"',
+        "“dextrose bolus”",
+        "dextrose, bolus",
+    ],
+)
+def test_a_search_finds_words_however_a_keyboard_types_them(reports, file, typed):
+    event = file(narrative="O\u2019Brien, D'Arcy, Müller and Emile gave a dextrose bolus")
+    assert found(typed) == {event.pk}
 
 
 def test_a_search_reads_no_report_and_runs_once_for_a_page(reports):
