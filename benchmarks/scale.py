@@ -126,7 +126,8 @@ def _measure_index(event_ids: list[int]) -> Figures:
     parts_by_thread = _share_among_threads(index.snapshot.arrays.values())
 
     def search(query: Any) -> object:
-        return start_search(index, query, Options()).top(10, index.allowed(scope_of(OPERATOR), Filters()))
+        allowed = index.allowed(scope_of(OPERATOR), Filters())
+        return start_search(index.cases, query, Options()).top(10, allowed)
 
     with ThreadPoolExecutor(THREADS) as pool:
 

@@ -75,7 +75,7 @@ def derived(field: AnyField) -> AnyField:
 
 
 def neutral(field: AnyField) -> AnyField:
-    """Nothing that was written about an event: codes, digests, settings, accounts and the taxonomy."""
+    """Nothing that was written about an event here: codes, digests, settings, accounts, terms, libraries."""
     return _declared(field, Declaration(Content.NEUTRAL))
 
 

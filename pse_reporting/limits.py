@@ -28,6 +28,13 @@ SUMMARY_LENGTH = 2_000
 MESSAGES_A_REPORT = 200
 ANSWER_LENGTH = 500
 
+# Libraries, shared lessons and safety alerts
+LIBRARIES = 50
+CASES_A_LIBRARY = 100_000
+CREDIT_LENGTH = 1_000  # of a library's source, and of its terms of use
+SHARED_LESSONS_BYTES = 20_000_000
+NAMES_AN_ALERT = 20
+
 # Redaction
 PHRASES_A_REDACTION = 50
 OCCURRENCES_A_PAGE = 1_000

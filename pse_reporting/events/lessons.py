@@ -20,10 +20,14 @@ def check_lesson(lesson: Lesson) -> None:
     for link in lesson.links:
         if max(len(link["title"]), len(link["url"])) > LINK_LENGTH:
             raise ValidationError({"links": f"Shorten each title and address to {LINK_LENGTH:,} characters."})
-        # Looser than Django's check, which refuses intranet hosts such as http://policies/falls.
-        if not re.fullmatch(r"https?://[^\s/]\S*", link["url"], re.IGNORECASE):
+        if not is_web_address(link["url"]):
             raise ValidationError({"links": f"“{link['url']}” is not an http or https address."})
     lesson.full_clean()
+
+
+def is_web_address(text: str) -> bool:
+    """Looser than Django's check, which refuses intranet hosts such as http://policies/falls."""
+    return bool(re.fullmatch(r"https?://[^\s/]\S*", text, re.IGNORECASE))
 
 
 def published_lessons() -> QuerySet[Lesson]:

@@ -608,6 +608,8 @@ class Lesson(models.Model):
     what_happened = declare.published(models.TextField(validators=[TEXT_LIMIT]))
     what_helped = declare.published(models.TextField(validators=[TEXT_LIMIT]))
     links = declare.published(models.JSONField(default=list, blank=True))  # [{"title": ..., "url": ...}]
+    # For one that was adopted from a library: where it came from, and on what terms.
+    credit = declare.neutral(models.TextField(blank=True, default=""))
     terms = models.ManyToManyField(Term, related_name="lessons")
     events = models.ManyToManyField(Event, related_name="lessons")
     published_on = models.DateField(null=True, blank=True)

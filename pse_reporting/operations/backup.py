@@ -39,7 +39,7 @@ _ROWS_AN_INSERT = 500
 _BYTES_A_WRITE = 1_000_000
 _SIGNS_OF_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 # `pse init` leaves these tables empty, and makes one release.
-_MODELS_OF_OWN_DATA = ("User", "Event", "Site", "Lesson")
+_MODELS_OF_OWN_DATA = ("User", "Event", "Site", "Lesson", "Library")
 
 
 def write_backup(path: Path) -> int:

@@ -13,11 +13,17 @@ from django.db import OperationalError
 
 from ontology.tables import MAX_FILE_BYTES, TableError, TableFile
 from pse_reporting.events.scales.in_use import STANDARD_SCALES, stored_scales, using
+from pse_reporting.exchange.imports.progress import Progress
 from pse_reporting.exchange.models import Stage
+from pse_reporting.matching.libraries.keeping import libraries, library_named
+from pse_reporting.matching.libraries.reading import finish_reading_libraries, outdated_cases
+from pse_reporting.matching.models import Library
 from pse_reporting.matching.text.loaded_models import model_problem
 from pse_reporting.operations.catching_up import read_on_every_core
 from pse_reporting.operations.installing import is_up_to_date
-from pse_reporting.operations.progress_bar import ProgressBar
+from pse_reporting.operations.progress_bar import ImportBar
+
+_STOPPED_BY_CTRL_C = 130  # Shells report this status.
 
 
 class PseCommand(BaseCommand):
@@ -25,6 +31,7 @@ class PseCommand(BaseCommand):
 
     requires_system_checks: list[str] = []
     needs_database = True
+    if_stopped = "Stopped."  # A command that writes keeps this true to what it has done so far.
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -38,6 +45,8 @@ class PseCommand(BaseCommand):
             raise CommandError(" ".join(error.messages)) from None
         except OperationalError as error:
             raise CommandError(f"The database did not answer: {error}") from None
+        except KeyboardInterrupt:
+            raise CommandError(self.if_stopped, returncode=_STOPPED_BY_CTRL_C) from None
         except BrokenPipeError:
             # As in `pse export_reports | head`. Python would fail again when it flushes the output at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -45,9 +54,15 @@ class PseCommand(BaseCommand):
 
     def catch_up(self) -> None:
         """Make the readings that the worker owes, so that no server is needed."""
-        with closing(ProgressBar([Stage.LEARNING, Stage.READING], self.stderr)) as bar:
+        with closing(ImportBar([Stage.LEARNING, Stage.READING], self.stderr)) as bar:
             read_on_every_core(bar.show)
         self.tell_of_model_problem()
+
+    def catch_up_on_libraries(self) -> None:
+        """The same for the libraries' cases. Call `catch_up` first, which trains the suggester."""
+        total = outdated_cases().count()
+        with closing(ImportBar([Stage.READING], self.stderr)) as bar:
+            finish_reading_libraries(lambda unread: bar.show(Progress(Stage.READING, total - unread, total)))
 
     def tell_of_model_problem(self) -> None:
         problem = model_problem()
@@ -95,6 +110,14 @@ def _encoding(name: str) -> str:
     except (LookupError, ValueError):
         raise ArgumentTypeError(f"“{name}” is not an encoding. Try one such as windows-1250.") from None
     return name
+
+
+def named_library(name: str) -> Library:
+    library = library_named(name)
+    if library is None:
+        names = ", ".join(f"“{each}”" for each in libraries()) or "none yet"
+        raise CommandError(f"There is no library “{name}”. The libraries are: {names}.")
+    return library
 
 
 def read_file(name: str) -> bytes:

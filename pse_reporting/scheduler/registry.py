@@ -12,6 +12,7 @@ from pse_reporting.insights.recommender.jobs import update_recommender
 from pse_reporting.jobs.jobs import forget_old_forms
 from pse_reporting.jobs.lanes import Lane
 from pse_reporting.matching.feedback.jobs import update_weights
+from pse_reporting.matching.libraries.jobs import read_libraries
 from pse_reporting.matching.search.jobs import rescore_votes, tidy_own_index, update_matrices
 from pse_reporting.matching.text.jobs import update_mentions, update_readings, update_relatedness
 from pse_reporting.notices.jobs import send_owed_mail
@@ -61,6 +62,7 @@ JOBS = (
     BackgroundJob(update_readings, Lane.BULK, {"reading": backlogs.reading}),
     BackgroundJob(flag_suggested_concerns, Lane.BULK),
     BackgroundJob(reroute_open_events, Lane.BULK),
+    BackgroundJob(read_libraries, Lane.BULK),
     BackgroundJob(update_mentions, Lane.BULK),
     BackgroundJob(update_matrices, Lane.BULK, {"neighbours": backlogs.neighbours}),
     BackgroundJob(tidy_own_index, Lane.BULK),

@@ -49,10 +49,10 @@ def sample_pairs(officer: User, query: Event, methods: Sequence[str], axes: Sequ
     index = current_index()
     rows = _rows_fit_for_raters(index, officer, query)
 
-    searches = [start_search(index, case, _options_of(method, axes)) for method in methods]
+    searches = [start_search(index.cases, case, _options_of(method, axes)) for method in methods]
     scores = np.column_stack([search.scores(rows) for search in searches])
     chosen = sample_for_review(scores, np.random.default_rng())
-    usual_matches = start_search(index, case, Options()).matches(rows[chosen])
+    usual_matches = start_search(index.cases, case, Options()).matches(rows[chosen])
 
     return [
         Pair(

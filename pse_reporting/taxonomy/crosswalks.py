@@ -13,8 +13,11 @@ from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import confirm
+from pse_reporting.jobs import counters
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import ROWS_AN_INSERT, Crosswalk
+
+CROSSWALKS = "crosswalks"  # The name of the counter of changes to them.
 
 # With these matches, an event that is in the outside class also has our term.
 _IMPLYING = (MatchType.EXACT, MatchType.CLOSE, MatchType.NARROW)
@@ -89,6 +92,7 @@ def save_correspondences(*, curator: Actor, correspondences: Sequence[Correspond
         update_fields=["match", "target_label", "source"],
     )
     audit.record(curator, "crosswalks.changed", Installation.current())
+    counters.advance(CROSSWALKS)
 
 
 @transaction.atomic
@@ -112,6 +116,7 @@ def remove_correspondence(*, curator: Actor, row: Crosswalk) -> None:
     require(curator, Permission.CURATE)
     audit.record(curator, "crosswalk.removed", row.term)
     row.delete()
+    counters.advance(CROSSWALKS)
 
 
 def _as_value(row: Crosswalk) -> Correspondence:

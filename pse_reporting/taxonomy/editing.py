@@ -146,11 +146,21 @@ def _folded_codes(graph: ontology.Axis) -> set[str]:
 def unused_codes(graph: ontology.Axis) -> Iterator[str]:
     """The axis's initials and a number: ST-1, ST-2 and so on, for “Safety target”."""
     used_codes = _folded_codes(graph)
-    initials = "".join(word[0] for word in graph.name.upper().split() if word[0].isalnum())
     for number in count(1):
-        code = f"{initials[:_MOST_INITIALS_IN_A_CODE]}-{number}"
+        code = f"{_initials_of(graph)}-{number}"
         if fold(code) not in used_codes:
             yield code
+
+
+def is_made_up(code: str, graph: ontology.Axis) -> bool:
+    """Whether it is like those of `unused_codes`, which mean something else in every installation."""
+    initials, _dash, number = code.upper().rpartition("-")
+    return initials == _initials_of(graph) and number.isdigit()
+
+
+def _initials_of(graph: ontology.Axis) -> str:
+    initials = "".join(word[0] for word in graph.name.upper().split() if word[0].isalnum())
+    return initials[:_MOST_INITIALS_IN_A_CODE]
 
 
 def _put_terms(curator: Actor, graph: ontology.Axis, terms: list[ontology.Term]) -> None:

@@ -97,15 +97,18 @@ class PastReports:
         """Call this before the first pass. Terms can come and go while an import waits for its turn."""
         self.categories = [Categories(self._mapping, axis) for axis in self._mapping.axes()]
 
-    def within(self, reach: Reach) -> Iterator[PastReport]:
-        """One pass over the rows. A row beyond the importer's reach gets a problem, as a bad one does."""
+    def within(self, reach: Reach, *, needs_words: bool = True) -> Iterator[PastReport]:
+        """One pass over the rows. A row beyond the importer's reach gets a problem, as a bad one does.
+
+        So does one with neither words nor terms, unless `needs_words` is off.
+        """
         self.problems.clear()
         places = reach.places()
         self._origins = Origins(self._cells, places)
         for count, report in enumerate(self._events(places), start=1):
             if count > IMPORT_ROWS:
                 raise TableError([*self.problems, Problem(None, "", TOO_MANY_ROWS)])
-            if not report.fields["narrative"] and not report.tags:
+            if needs_words and not report.fields["narrative"] and not report.tags:
                 self._cells.note_problem(report.row, "narrative", "Say what happened, or give terms.")
             if has_too_many_terms(report.tags):
                 self._cells.note_problem(report.row, "", TOO_MANY_TERMS)

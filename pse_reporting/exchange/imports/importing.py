@@ -1,18 +1,17 @@
 """Checking past reports, and writing them bit by bit into a hidden batch that one update publishes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
 from django.db import DatabaseError, transaction
 
 from ontology.tables import TableError
 from pse_reporting.accounts.permissions import Actor
 from pse_reporting.audit import log as audit
+from pse_reporting.chunks import chunks_of
 from pse_reporting.events.changes import record_change
 from pse_reporting.events.models import Batch
-from pse_reporting.exchange.column_mapping.past_report import PastReport
 from pse_reporting.exchange.column_mapping.past_reports import PastReports
 from pse_reporting.exchange.column_mapping.places import UNKNOWN_UNIT, Place, Places
 from pse_reporting.exchange.imports import additions
@@ -52,7 +51,7 @@ def _plan(actor: Actor, reports: PastReports, progress: TellProgress) -> _Plan:
     planner = LinkPlanner(reach, references)
     checked = 0
     reports.look_up_terms()
-    for chunk in _chunks(reports.within(reach)):
+    for chunk in chunks_of(reports.within(reach), _REPORTS_A_CHUNK):
         rows = references.sort(chunk)
         summary.count(rows)
         for report in rows.new:
@@ -129,7 +128,7 @@ def _write_hidden(
     references = References(reach)
     links = Links(batch, plan.links)
     written = 0
-    for chunk in _chunks(reports.within(reach)):
+    for chunk in chunks_of(reports.within(reach), _REPORTS_A_CHUNK):
         new = references.sort(chunk).new
         with transaction.atomic():
             held.renew()
@@ -139,9 +138,3 @@ def _write_hidden(
         progress(Progress(Stage.WRITING, written, plan.summary.new))
     links.make_within_batch()
     return batch, links
-
-
-def _chunks(reports: Iterable[PastReport]) -> Iterator[list[PastReport]]:
-    rest = iter(reports)
-    while chunk := list(islice(rest, _REPORTS_A_CHUNK)):
-        yield chunk

@@ -8,7 +8,7 @@ from narrative.suggester.training import MOST_EXAMPLES
 from pse_reporting.exchange.models import Stage
 
 # About how long each stage takes for one report of 1,000 characters. Only the proportions matter.
-_COST_OF_A_REPORT = {Stage.CHECKING: 1, Stage.WRITING: 3, Stage.LEARNING: 12, Stage.READING: 8}
+_COST_OF_A_REPORT = {Stage.CHECKING: 1, Stage.WRITING: 3, Stage.LEARNING: 5, Stage.READING: 8}
 _SHARE_THAT_SHOWS_THE_PACE = 0.01
 
 
@@ -45,11 +45,14 @@ def progress_of_reading(*, unread: int, total: int) -> Progress:
     return Progress(Stage.READING if done else Stage.LEARNING, done, total)
 
 
-def time_left(share: float, elapsed: timedelta) -> timedelta | None:
-    """At the pace so far. It is None while that is too early to tell."""
-    if share < _SHARE_THAT_SHOWS_THE_PACE:
+def time_left(share: float, elapsed: timedelta, *, share_before: float = 0) -> timedelta | None:
+    """At the pace since the wait stood at `share_before`. It is None while that is too early to tell.
+
+    Learning takes long or hardly any time, so reading is timed from its own start.
+    """
+    if share - share_before < _SHARE_THAT_SHOWS_THE_PACE:
         return None
-    return elapsed * (1 - share) / share
+    return elapsed * (1 - share) / (share - share_before)
 
 
 def _cost(stage: Stage, reports: int) -> int:

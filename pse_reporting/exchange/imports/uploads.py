@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from ontology.tables import Source, TableError, TableFile
 from pse_reporting.accounts.models import User
-from pse_reporting.accounts.permissions import Permission, require
+from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.exchange.column_mapping.mapping import Mapping
@@ -25,7 +25,7 @@ from pse_reporting.exchange.imports.discarding import discard_abandoned_imports
 from pse_reporting.exchange.imports.importing import check_reports, import_reports
 from pse_reporting.exchange.imports.progress import Progress
 from pse_reporting.exchange.imports.summary import Summary
-from pse_reporting.exchange.imports.waiting import end_finished_waits
+from pse_reporting.exchange.imports.waiting import keep_waits_current
 from pse_reporting.exchange.models import Upload, UploadProgress
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.jobs.leases import LeaseLostError, lease
@@ -54,7 +54,7 @@ def open_sheet(data: Source) -> Sheet:
     return Sheet(data, familiar)
 
 
-def first_mapping(user: User, sheet: Sheet) -> Mapping:
+def first_mapping(user: Actor, sheet: Sheet) -> Mapping:
     """The mapping that was last used for its headings, or else a proposed one."""
     return remembered_mapping(user, sheet) or propose_mapping(sheet.headings, catalogue().graph)
 
@@ -107,7 +107,7 @@ def prune_uploads() -> None:
 def run_uploads() -> None:
     """Do what is owed: finish undoing, and then check or import each file that waits, the oldest first."""
     discard_abandoned_imports()
-    end_finished_waits()
+    keep_waits_current()
     owed = Upload.objects.filter(state__in=(State.CHECKING, State.IMPORTING)).order_by("pk")
     if not owed.exists():
         return

@@ -1,7 +1,7 @@
 """What the person who uploaded a file is still waiting for."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 from django.utils import timezone
@@ -42,21 +42,34 @@ def wait_for(upload: Upload) -> Wait | None:
     progress = _progress_of(upload, noted)
     if progress is None:
         return None
-    share = progress.share_of(STAGES_OF_A_CHECK if upload.state == State.CHECKING else STAGES_OF_AN_IMPORT)
-    return Wait(progress, share, time_left(share, timezone.now() - noted.started_at))
+    stages = STAGES_OF_A_CHECK if upload.state == State.CHECKING else STAGES_OF_AN_IMPORT
+    share = progress.share_of(stages)
+    share_before = _as_noted(noted).share_of(stages) if noted.stage == Stage.READING else 0
+    elapsed = timezone.now() - noted.started_at
+    return Wait(progress, share, time_left(share, elapsed, share_before=share_before))
 
 
-def end_finished_waits() -> None:
-    """So that an old import does not seem to be running when its reports are read again."""
+def keep_waits_current() -> None:
+    """Time the reading from its own start, and end each wait, or a later reading would seem to resume it."""
     for noted in UploadProgress.objects.select_related("upload").defer("upload__data"):
-        if not noted.upload.is_busy and _progress_of(noted.upload, noted) is None:
-            # Someone may have just started its next step.
-            UploadProgress.objects.filter(pk=noted.pk, started_at=noted.started_at).delete()
+        if noted.upload.is_busy:
+            continue
+        progress = _progress_of(noted.upload, noted)
+        # Someone may have just started its next step.
+        unchanged = UploadProgress.objects.filter(pk=noted.pk, started_at=noted.started_at)
+        if progress is None:
+            unchanged.delete()
+        elif progress.stage == Stage.READING and noted.stage != Stage.READING:
+            unchanged.update(started_at=timezone.now(), **asdict(progress))
+
+
+def _as_noted(noted: UploadProgress) -> Progress:
+    return Progress(Stage(noted.stage), noted.done, noted.total)
 
 
 def _progress_of(upload: Upload, noted: UploadProgress) -> Progress | None:
     if upload.state in (State.CHECKING, State.IMPORTING):
-        return Progress(Stage(noted.stage), noted.done, noted.total)
+        return _as_noted(noted)
     if upload.state == State.DONE and upload.batch:
         unread = unread_in(upload.batch)
         return progress_of_reading(unread=unread, total=upload.summary["new"]) if unread else None

@@ -58,7 +58,7 @@ def _neighbours_of(event: Event, index: Index) -> list[Neighbour]:
     """The event's close matches among those that happened no later."""
     candidates = index.allowed(scope_of(OPERATOR), Filters(until=event.day))
     candidates[index.rows_of([event.pk])] = False
-    search = start_search(index, case_of_event(event), Options())
+    search = start_search(index.cases, case_of_event(event), Options())
     return [
         Neighbour(event=event, other_id=index.event_id(match.case), score=match.score)
         for match in search.top(_NEIGHBOURS_KEPT, candidates)

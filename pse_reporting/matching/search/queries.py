@@ -11,6 +11,7 @@ from pse_reporting.matching.search.similar import (
     Timing,
     ballot_for,
     leading_cases,
+    query_of,
     similar_to,
     similar_to_event,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "ballot_for",
     "leading_cases",
     "matching_lessons",
+    "query_of",
     "search_lessons",
     "similar_to",
     "similar_to_event",

@@ -24,7 +24,7 @@ from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
 from pse_reporting.matching.search.track_record import TrackRecord, track_record
 from pse_reporting.matching.text.cases import case_of_event, case_of_search, stored_case
 from similarity.measures import DEFAULT_MEASURE, Measure
-from similarity.ranking import NARRATIVE, Case, Match, Search
+from similarity.ranking import NARRATIVE, Case, CaseBase, Match, Search
 from similarity.space import Mask
 
 # Votes on the top alone are mostly agreement and teach little, so a few of the next cases are shown too.
@@ -91,6 +91,7 @@ class SimilarCases:
     # The closest precedents from before the event, if no other list has one.
     earlier: list[SimilarCase] = field(default_factory=list)
     record: TrackRecord | None = None
+    query: Case | None = None  # What they were compared with.
 
     @property
     def precedents(self) -> list[SimilarCase]:
@@ -102,28 +103,32 @@ class SimilarCases:
         return [case.event for case in cases]
 
 
-def start_search(index: Index, query: Case, options: Options) -> Search:
+def start_search(cases: CaseBase, query: Case, options: Options) -> Search:
     weights = current_weights().weights
-    return index.cases.search(
+    return cases.search(
         query, measure=options.measure, weights=weights, axes=options.axes, terms_only=options.terms_only
     )
+
+
+def query_of(actor: Actor, text: str, tags: Tags, options: Options) -> Case:
+    return Case(tags) if options.terms_only else case_of_search(scope_of(actor), text, tags)
 
 
 def similar_to(
     actor: Actor, text: str, tags: Tags, options: Options, *, with_serious: bool = True
 ) -> SimilarCases:
     """The cases that are like some words, some terms or both. The serious one takes a second search."""
-    scope = scope_of(actor)
-    query = Case(tags) if options.terms_only else case_of_search(scope, text, tags)
+    query = query_of(actor, text, tags, options)
     index = current_index()
-    search = start_search(index, query, options)
-    allowed = index.allowed(scope, options.filters)
+    search = start_search(index.cases, query, options)
+    allowed = index.allowed(scope_of(actor), options.filters)
     top = search.top(options.top, allowed)
     serious = _closest_serious(search, index, allowed, shown=top) if with_serious else []
     cases = _as_cases(with_details(visible_to(actor)), index, query, [*top, *serious])
     return SimilarCases(
         ranked=[case for case in cases if case.match not in serious],
         serious=[case for case in cases if case.match in serious],
+        query=query,
     )
 
 
@@ -151,7 +156,7 @@ def _find(
 ) -> _Found:
     """`reach` says how many of the next best are wanted."""
     query = case_of_event(event)
-    search = start_search(index, query, options)
+    search = start_search(index.cases, query, options)
     allowed = index.allowed(scope_of(user), options.filters)
     allowed[index.rows_of([event.pk])] = False
     voted_on = _take_out(votes.keys(), allowed, index, search)
@@ -185,7 +190,7 @@ def similar_to_event(
         close_rows = found.search.close_rows(found.allowed)
         record = track_record(user, event, index, np.append(close_rows, pinned_rows))
 
-    cases = SimilarCases(ranked=[], record=record)
+    cases = SimilarCases(ranked=[], record=record, query=found.query)
     matches = [*found.voted_on, *found.top, *found.serious, *found.earlier, *further_down]
     for case in _as_cases(with_details(visible_to(user)), index, found.query, matches):
         votable = replace(
@@ -310,7 +315,7 @@ def ballot_for(event: Event, matching_event: Event) -> str:
     query = case_of_event(event)
     index = current_index()
     options = Options()
-    [match] = start_search(index, query, options).matches(index.rows_of([matching_event.pk]))
+    [match] = start_search(index.cases, query, options).matches(index.rows_of([matching_event.pk]))
     return Ballot(options.measure, match.axes).sign(event, matching_event)
 
 

@@ -125,3 +125,17 @@ def test_an_import_shows_a_bar_in_a_terminal_and_plain_lines_in_a_log(
     assert output == ""
     assert re.search(r"\d+% .*Storing the reports: 2 of 2, \d\d:\d\d left", messages)
     assert ("\r" in messages) == is_a_terminal
+
+
+@pytest.mark.parametrize(
+    ("step", "said", "kept"),
+    [("import_reports", "Nothing was imported", 0), ("read_on_every_core", "after adding 3 reports", 3)],
+)
+def test_an_import_that_is_stopped_says_what_it_kept(pse, units, monkeypatch, step, said, kept):
+    def press_ctrl_c(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(f"pse_reporting.operations.management.commands.import_reports.{step}", press_ctrl_c)
+    with pytest.raises(CommandError, match=said):
+        pse("import_reports", PAST)
+    assert Event.objects.count() == kept

@@ -2,10 +2,7 @@
 
 from argparse import ArgumentParser
 from contextlib import closing
-from pathlib import Path
 from typing import Any
-
-from django.core.management.base import CommandError
 
 from pse_reporting.accounts.permissions import OPERATOR
 from pse_reporting.exchange.column_mapping.mapping import Mapping
@@ -19,14 +16,15 @@ from pse_reporting.exchange.imports.importing import check_reports, import_repor
 from pse_reporting.exchange.imports.progress import STAGES_OF_A_CHECK, STAGES_OF_AN_IMPORT, Progress
 from pse_reporting.exchange.imports.summary import Summary
 from pse_reporting.exchange.imports.uploads import open_sheet
-from pse_reporting.exchange.models import SavedMapping, Stage
+from pse_reporting.exchange.models import Stage
 from pse_reporting.exchange.spreadsheets.dates import DateOrder
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.matching.search.index import current_index
 from pse_reporting.matching.search.matrices import update_matrices
 from pse_reporting.operations.catching_up import read_on_every_core
-from pse_reporting.operations.command import TableCommand, read_file
-from pse_reporting.operations.progress_bar import ProgressBar
+from pse_reporting.operations.command import TableCommand
+from pse_reporting.operations.named_mappings import add_mapping_option, mapping_in_file, saved_mapping
+from pse_reporting.operations.progress_bar import ImportBar
 from pse_reporting.taxonomy.catalogue import catalogue
 
 
@@ -35,11 +33,11 @@ class Command(TableCommand):
         "Load past reports from a CSV, TSV or Excel file, all or nothing. Returns once they can be searched."
     )
 
+    if_stopped = "Stopped. Nothing was imported."
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument(
-            "--mapping", help="a mapping file, or the name of a file that was mapped in the browser"
-        )
+        add_mapping_option(parser)
         parser.add_argument(
             "--date-order", choices=[order.value for order in DateOrder], help="for dates such as 03/04/2025"
         )
@@ -64,12 +62,16 @@ class Command(TableCommand):
         self._tell_outcome(summary, dry_run=dry_run)
 
     def _check(self, reports: PastReports) -> Summary:
-        with closing(ProgressBar(STAGES_OF_A_CHECK, self.stderr)) as bar:
+        with closing(ImportBar(STAGES_OF_A_CHECK, self.stderr)) as bar:
             return check_reports(actor=OPERATOR, reports=reports, progress=bar.show)
 
     def _import(self, reports: PastReports) -> Summary:
-        with closing(ProgressBar(STAGES_OF_AN_IMPORT, self.stderr)) as bar:
+        with closing(ImportBar(STAGES_OF_AN_IMPORT, self.stderr)) as bar:
             summary = import_reports(actor=OPERATOR, reports=reports, progress=bar.show)
+            self.if_stopped = (
+                f"Stopped after adding {summary.new:,} reports. "
+                "The server will finish reading them, and so would running this again."
+            )
             if summary.new:
                 bar.show(Progress(Stage.LEARNING, 0, summary.new))
             read_on_every_core(bar.show, expected=summary.new)
@@ -109,14 +111,10 @@ class Command(TableCommand):
 
     def _named_mapping(self, name: str, sheet: Sheet) -> Mapping:
         """A saved mapping with this name, or else the file."""
-        saved = SavedMapping.objects.filter(name=name).last()
+        saved = saved_mapping(name)
         if saved:
-            return self._keeping_serious_harm(Mapping(**saved.mapping).fitted_to(sheet.headings))
-        if not Path(name).exists():
-            saved_names = SavedMapping.objects.values_list("name", flat=True).distinct()
-            listed = ", ".join(saved_names) or "none"
-            raise CommandError(f"“{name}” is neither a file nor a saved mapping. Saved: {listed}.")
-        return Mapping.from_json(read_file(name)).fitted_to(sheet.headings)
+            return self._keeping_serious_harm(saved.fitted_to(sheet.headings))
+        return mapping_in_file(name).fitted_to(sheet.headings)
 
     def _keeping_serious_harm(self, saved: Mapping) -> Mapping:
         """Nobody is here to confirm a guess, so a row with such a harm is refused."""

@@ -28,15 +28,15 @@ def test_the_bar_moves_on_until_the_reports_can_be_searched(cast, browser, monke
     log = BrowserImport(browser(cast.officer), LOG)
     assert bar_on(log) is None
     bars = []
-    write_chunks = importing._chunks
+    write_chunks = importing.chunks_of
 
-    def look_before_each(reports):
-        for chunk in write_chunks(reports):
+    def look_before_each(reports, size):
+        for chunk in write_chunks(reports, size):
             bars.append(bar_on(log))
             yield chunk
 
     monkeypatch.setattr(importing, "_REPORTS_A_CHUNK", 2)
-    monkeypatch.setattr(importing, "_chunks", look_before_each)
+    monkeypatch.setattr(importing, "chunks_of", look_before_each)
     log.run()
     bars.append(bar_on(log))
     assert "Search them" not in log.page()
@@ -68,3 +68,15 @@ def test_the_bar_moves_on_until_the_reports_can_be_searched(cast, browser, monke
     run_uploads()
     Reading.objects.update(edition=Reading.OWED)
     assert bar_on(log) is None
+
+
+def test_the_time_left_for_reading_goes_by_its_own_pace(cast, browser):
+    log = BrowserImport(browser(cast.officer), LOG)
+    log.run()
+    finish_readings()
+    Reading.objects.exclude(event__reference="1").update(edition=Reading.OWED)
+    run_uploads()
+
+    UploadProgress.objects.update(started_at=F("started_at") - timedelta(minutes=10))
+    Reading.objects.filter(event__reference="2").update(edition=1)
+    assert "About 20 minutes left." in bar_on(log)[2]

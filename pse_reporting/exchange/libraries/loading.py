@@ -1,0 +1,87 @@
+"""Loading a file into a library, whichever kind of file it is."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from ontology.tables import TableFile, refusal
+from ontology.text import squash
+from pse_reporting.accounts.permissions import Actor, Permission, require
+from pse_reporting.exchange.column_mapping.mapping import KEEP, Mapping
+from pse_reporting.exchange.imports.uploads import first_mapping, open_sheet
+from pse_reporting.exchange.libraries.sheet_cases import SheetCases
+from pse_reporting.exchange.shared_lessons.reading import is_a_lessons_file, read_lessons_file
+from pse_reporting.exchange.spreadsheets.sheets import Sheet
+from pse_reporting.matching.libraries.keeping import Difference, store_library
+from pse_reporting.matching.libraries.models import Library
+from pse_reporting.taxonomy.catalogue import catalogue
+
+_HEADINGS_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Loaded:
+    library: Library
+    difference: Difference
+    remarks: list[str]
+
+    def __str__(self) -> str:
+        count = self.difference.total
+        cases = "1 case" if count == 1 else f"{count:,} cases"
+        return f"“{self.library}” has {cases}: {self.difference}."
+
+
+def load_library(
+    *,
+    officer: Actor,
+    library: Library,
+    file: TableFile,
+    mapping_for: Callable[[Sheet], Mapping] | None = None,
+    narrative_heading: str = "",
+) -> Loaded:
+    """The file's cases take the place of any that the library has. A refused file changes nothing.
+
+    A spreadsheet is read by the mapping that an import would start with, unless `mapping_for` gives another.
+    """
+    require(officer, Permission.REVIEW)
+    if is_a_lessons_file(file):
+        shared = read_lessons_file(file)
+        library.source = library.source or shared.source
+        library.terms_of_use = library.terms_of_use or shared.terms_of_use
+        return Loaded(library, store_library(officer=officer, library=library, cases=shared.cases), [])
+
+    sheet = open_sheet(file)
+    sheet.require_a_table()
+    mapping = mapping_for(sheet) if mapping_for else first_mapping(officer, sheet)
+    mapping = _with_narrative(mapping, narrative_heading)
+    mapping.check(catalogue().graph)
+    cases = SheetCases(sheet, mapping)
+    difference = store_library(officer=officer, library=library, cases=cases)
+    return Loaded(library, difference, _remarks_on(cases))
+
+
+def _with_narrative(mapping: Mapping, heading: str) -> Mapping:
+    if not heading and mapping.heading_of("narrative"):
+        return mapping
+    named = [each for each in mapping.columns if heading and squash(each) == squash(heading)]
+    if not named:
+        raise refusal(
+            f"No column is headed “{heading or 'narrative'}”. "
+            f"Name the one that says what happened, out of: {_listed(mapping.columns)}."
+        )
+    columns = {each: KEEP if role == "narrative" else role for each, role in mapping.columns.items()}
+    return replace(mapping, columns={**columns, named[0]: "narrative"})
+
+
+def _remarks_on(cases: SheetCases) -> list[str]:
+    remarks = []
+    if cases.left_out:
+        remarks.append(f"Left out as empty, restricted, set aside or duplicates: {cases.left_out:,}.")
+    if cases.unread_headings:
+        remarks.append(f"A library does not keep these columns: {_listed(cases.unread_headings)}.")
+    return remarks
+
+
+def _listed(headings: Iterable[str]) -> str:
+    listed = list(headings)
+    more = len(listed) - _HEADINGS_LISTED
+    return ", ".join(listed[:_HEADINGS_LISTED]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,1 @@
+"""The file in which one installation shares its lessons with another."""
