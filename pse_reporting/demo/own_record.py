@@ -24,7 +24,7 @@ from pse_reporting.events.models import (
 )
 from pse_reporting.events.scales.editing import save_harm_levels
 from pse_reporting.events.scales.in_use import STANDARD_SCALES
-from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.event_readings import read_without_learning
 from pse_reporting.reviews.places.cross_referencing import change_cross_references
 from pse_reporting.reviews.places.origins import set_origin
 from pse_reporting.reviews.triage.people import correct_person
@@ -46,7 +46,7 @@ def fill_in_the_record(cast: Cast) -> None:
     _define_harm_levels()
     _admit_with_an_ulcer(cast.officer)
     _record_an_assault(cast)
-    finish_readings()
+    read_without_learning()
 
 
 def _define_harm_levels() -> None:

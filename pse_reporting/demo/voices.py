@@ -8,7 +8,7 @@ from pse_reporting.demo.people import Cast
 from pse_reporting.events.filing import file_report
 from pse_reporting.events.models import Contact, Event, Kind, Relationship, Report
 from pse_reporting.events.public_reports import file_public_report
-from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.matching.text.event_readings import read_without_learning
 from pse_reporting.reviews.voices.answering import pass_to_the_ward, record_answer
 from pse_reporting.reviews.voices.thanking import pass_on_thanks
 
@@ -17,7 +17,7 @@ def hear_other_voices(cast: Cast) -> None:
     _praise_two_teams(cast)
     _leave_a_family_waiting()
     _answer_a_patient(cast.officer)
-    finish_readings()
+    read_without_learning()
 
 
 def _praise_two_teams(cast: Cast) -> None:

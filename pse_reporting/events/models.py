@@ -608,8 +608,9 @@ class Lesson(models.Model):
     what_happened = declare.published(models.TextField(validators=[TEXT_LIMIT]))
     what_helped = declare.published(models.TextField(validators=[TEXT_LIMIT]))
     links = declare.published(models.JSONField(default=list, blank=True))  # [{"title": ..., "url": ...}]
-    # For one that was adopted from a library: where it came from, and on what terms.
+    # For one that was adopted from a library: whose it was and on what terms, and a key for their case.
     credit = declare.neutral(models.TextField(blank=True, default=""))
+    adopted_from = declare.neutral(models.TextField(blank=True, default=""))
     terms = models.ManyToManyField(Term, related_name="lessons")
     events = models.ManyToManyField(Event, related_name="lessons")
     published_on = models.DateField(null=True, blank=True)

@@ -10,10 +10,10 @@ from pse_reporting import declare
 from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event, Lesson, Report
 from pse_reporting.limits import NAME_LENGTH
-from pse_reporting.matching.libraries.models import Library, OutsideCase
+from pse_reporting.matching.libraries.models import Library, OutsideAction, OutsideCase
 from pse_reporting.taxonomy.models import Axis
 
-__all__ = ["Library", "OutsideCase"]
+__all__ = ["Library", "OutsideAction", "OutsideCase"]
 
 
 class Vote(models.Model):

@@ -20,6 +20,7 @@ class Page(Enum):
     FIRST_ADMINISTRATOR = auto()
     IMPORT_ADDITIONS = auto()
     INBOX = auto()
+    LESSON = auto()
     MISSING_TERMS = auto()
     NOTICES = auto()
     OWN_REPORT = auto()
@@ -27,7 +28,9 @@ class Page(Enum):
     RATING = auto()
     RELEASES = auto()
     REVIEW = auto()
+    SAFETY_ALERT = auto()
     TRIAGE = auto()
+    UNIT_REQUEST = auto()
 
 
 @dataclass(frozen=True)

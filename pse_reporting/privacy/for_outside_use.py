@@ -1,6 +1,5 @@
 """The export for outside use, which holds only what an officer has read and what may leave the hospital."""
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -17,6 +16,7 @@ from pse_reporting.events.visibility import overseen_by
 from pse_reporting.limits import EVENTS_AN_OUTSIDE_EXPORT
 from pse_reporting.privacy.marked_texts import Marked
 from pse_reporting.privacy.names import MARK
+from pse_reporting.privacy.scrubbing import pattern_of
 from pse_reporting.taxonomy.catalogue import catalogue
 
 _COLUMNS = ["year", "kind", "harm", "terms", "narrative"]
@@ -51,7 +51,7 @@ def export_for_outside_use(
     Each identifier that was found is replaced, unless its key is among `kept_keys`. So is each of the
     `missed_phrases`, which the officer saw and the check did not.
     """
-    missed = _pattern_of(missed_phrases)
+    missed = pattern_of(missed_phrases)
     rows = []
     for read in events_to_read(officer, events.filter(pk__in=read_ids)):
         narrative = read.narrative.keeping(kept_keys)
@@ -69,13 +69,3 @@ def _facts_that_may_leave(event: Event) -> list[str]:
     terms = [known_terms.current(term_id) for term_id in event.term_ids()]
     labels = [term.label for term in terms if term.axis.kind != AxisKind.UNIT]
     return [year, event.kind, event.harm, ";".join(labels)]
-
-
-def _pattern_of(phrases: Iterable[str]) -> re.Pattern[str] | None:
-    """It finds them as whole words. The longest is tried first, so that "Ann Lee" leaves no "Lee"."""
-    trimmed = [phrase.strip() for phrase in phrases if phrase.strip()]
-    if not trimmed:
-        return None
-    longest_first = sorted(trimmed, key=len, reverse=True)
-    alternatives = "|".join(re.escape(phrase) for phrase in longest_first)
-    return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """The public face of `privacy`: what can be read."""
 
+from pse_reporting.privacy.adopting_lessons import lesson_adopted_from
 from pse_reporting.privacy.for_outside_use import events_to_read
 from pse_reporting.privacy.identifier_check import Flagged, flagged_in
 from pse_reporting.privacy.lessons import PUBLISHED_FIELDS
@@ -14,12 +15,14 @@ from pse_reporting.privacy.redaction import (
 )
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.retention_list import DueToBeDeleted
+from pse_reporting.privacy.sharing_lessons import LessonsFile, preview_lessons_file
 from pse_reporting.privacy.texts import values_with
 
 __all__ = [
     "PUBLISHED_FIELDS",
     "DueToBeDeleted",
     "Flagged",
+    "LessonsFile",
     "Marked",
     "Occurrence",
     "Removal",
@@ -30,6 +33,8 @@ __all__ = [
     "expired",
     "flagged_in",
     "keys_of",
+    "lesson_adopted_from",
+    "preview_lessons_file",
     "removable_files",
     "removable_review_files",
     "values_with",

@@ -8,6 +8,7 @@ from pse_reporting.reviews.corrective_actions.verdicts import judge_actions
 from pse_reporting.reviews.corrective_actions.verifying import ACTIONS
 from pse_reporting.reviews.duties.chasing import chase_deadlines
 from pse_reporting.reviews.investigations.chasing import chase_reviews
+from pse_reporting.reviews.unit_requests.sending import chase_requests
 
 
 def chase_and_judge() -> None:
@@ -29,6 +30,7 @@ def _chase(start: int, end: int) -> int:
     chase_deadlines(day)
     chase_actions(day)
     chase_reviews(day)
+    chase_requests(day)
     return end
 
 

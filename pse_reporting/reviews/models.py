@@ -20,15 +20,18 @@ from pse_reporting.reviews.investigations.models import (
     Section,
 )
 from pse_reporting.reviews.outside_reports.models import OutsideReport
+from pse_reporting.reviews.safety_alerts.models import AlertFlag, SafetyAlert
 from pse_reporting.reviews.serious_events.models import (
     BoardSummary,
     RecurrenceCheck,
     SignedRow,
     SignedTracker,
 )
+from pse_reporting.reviews.unit_requests.models import UnitAnswer, UnitRequest
 from pse_reporting.taxonomy.models import Term
 
 __all__ = [
+    "AlertFlag",
     "BoardSummary",
     "CandourPolicy",
     "CandourStage",
@@ -37,9 +40,12 @@ __all__ = [
     "OutsideReport",
     "RecurrenceCheck",
     "ReviewFile",
+    "SafetyAlert",
     "Section",
     "SignedRow",
     "SignedTracker",
+    "UnitAnswer",
+    "UnitRequest",
 ]
 
 STEP_KINDS = [(kind.value, kind.title()) for kind in StepKind]
@@ -261,6 +267,10 @@ class Action(models.Model):
 
     review = models.ForeignKey(Review, models.CASCADE, null=True, blank=True, related_name="actions")
     event = models.ForeignKey(Event, models.CASCADE, null=True, blank=True, related_name="actions")
+    # One that answers a safety alert is seen as one that stands alone is.
+    safety_alert = models.ForeignKey(
+        SafetyAlert, models.PROTECT, null=True, blank=True, related_name="actions"
+    )
     planned_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     title = declare.personal(models.CharField("action", max_length=300))
     description = declare.personal(models.TextField(blank=True, default="", validators=[TEXT_LIMIT]))

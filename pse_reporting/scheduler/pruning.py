@@ -8,9 +8,10 @@ from pse_reporting.exchange.imports.jobs import prune_uploads
 from pse_reporting.jobs.leases import done, work_through
 from pse_reporting.matching.text.jobs import stored_suggester
 from pse_reporting.notices.jobs import prune_notices
+from pse_reporting.reviews.safety_alerts.jobs import FLAGGING
 
 # The jobs that read every change row. A test fails if the sweep has another.
-CHANGE_FOLLOWERS = ("alerting", "routing", "readings", "neighbours", "safeguarding")
+CHANGE_FOLLOWERS = ("alerting", "routing", "readings", "neighbours", "safeguarding", FLAGGING)
 
 
 def prune_old_rows() -> None:

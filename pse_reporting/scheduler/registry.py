@@ -20,6 +20,7 @@ from pse_reporting.privacy.jobs import apply_retention, purge_files, tell_office
 from pse_reporting.reviews.handover.jobs import hand_over_work
 from pse_reporting.reviews.investigations.jobs import draft_timelines
 from pse_reporting.reviews.jobs import chase_and_judge
+from pse_reporting.reviews.safety_alerts.jobs import flag_events_like_alerts
 from pse_reporting.reviews.triage.jobs import (
     flag_earlier_concerns,
     flag_suggested_concerns,
@@ -61,6 +62,7 @@ JOBS = (
     BackgroundJob(run_uploads, Lane.BULK, {"imports": backlogs.imports}),
     BackgroundJob(update_readings, Lane.BULK, {"reading": backlogs.reading}),
     BackgroundJob(flag_suggested_concerns, Lane.BULK),
+    BackgroundJob(flag_events_like_alerts, Lane.BULK),
     BackgroundJob(reroute_open_events, Lane.BULK),
     BackgroundJob(read_libraries, Lane.BULK),
     BackgroundJob(update_mentions, Lane.BULK),

@@ -15,6 +15,7 @@ from pse_reporting.web.insights.questions import urls as questions
 from pse_reporting.web.insights.recommendations import urls as recommendations
 from pse_reporting.web.insights.trends import urls as trends
 from pse_reporting.web.lessons import urls as lessons
+from pse_reporting.web.libraries import urls as libraries
 from pse_reporting.web.notices import urls as notices
 from pse_reporting.web.outside_reports import urls as outside_reports
 from pse_reporting.web.people import urls as events_people
@@ -22,6 +23,7 @@ from pse_reporting.web.receipt import urls as receipt
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
 from pse_reporting.web.routes import urls as routes
+from pse_reporting.web.safety_alerts import urls as safety_alerts
 from pse_reporting.web.serious_events import urls as serious_events
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.rules import urls as rules
@@ -55,12 +57,14 @@ urlpatterns = [
     *recommendations.calls,
     *trends.calls,
     *lessons.calls,
+    *libraries.calls,
     *notices.calls,
     *outside_reports.calls,
     *receipt.calls,
     *report.calls,
     *reviews.calls,
     *routes.calls,
+    *safety_alerts.calls,
     *serious_events.calls,
     *organisation.calls,
     *rules.calls,

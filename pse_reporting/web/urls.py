@@ -21,6 +21,7 @@ from pse_reporting.web.insights.questions import urls as questions
 from pse_reporting.web.insights.recommendations import urls as recommendations
 from pse_reporting.web.insights.trends import urls as trends
 from pse_reporting.web.lessons import urls as lessons
+from pse_reporting.web.libraries import urls as libraries
 from pse_reporting.web.notices import urls as notices
 from pse_reporting.web.outside_reports import urls as outside_reports
 from pse_reporting.web.people import urls as events_people
@@ -30,6 +31,7 @@ from pse_reporting.web.redaction import urls as redaction
 from pse_reporting.web.report import urls as report
 from pse_reporting.web.reviews import urls as reviews
 from pse_reporting.web.routes import urls as routes
+from pse_reporting.web.safety_alerts import urls as safety_alerts
 from pse_reporting.web.serious_events import urls as serious_events
 from pse_reporting.web.setup.organisation import urls as organisation
 from pse_reporting.web.setup.people import urls as people
@@ -49,6 +51,7 @@ from pse_reporting.web.taxonomy.question_sets import urls as question_sets
 from pse_reporting.web.taxonomy.releases import urls as releases
 from pse_reporting.web.taxonomy.terms import urls as terms
 from pse_reporting.web.today import urls as today
+from pse_reporting.web.unit_requests import urls as unit_requests
 from pse_reporting.web.voices import urls as voices
 from pse_reporting.web.weights import urls as weights
 
@@ -72,6 +75,7 @@ urlpatterns = [
     *recommendations.pages,
     *trends.pages,
     *lessons.pages,
+    *libraries.pages,
     *notices.pages,
     *outside_reports.pages,
     *receipt.pages,
@@ -79,6 +83,7 @@ urlpatterns = [
     *report.pages,
     *reviews.pages,
     *routes.pages,
+    *safety_alerts.pages,
     *serious_events.pages,
     *organisation.pages,
     *people.pages,
@@ -100,6 +105,7 @@ urlpatterns = [
     *releases.pages,
     *terms.pages,
     *today.pages,
+    *unit_requests.pages,
     *voices.pages,
     *weights.pages,
     *events.pages,  # last, since its steps take any word after an event's id

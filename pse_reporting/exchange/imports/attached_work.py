@@ -31,7 +31,15 @@ from pse_reporting.exchange.imports.relations import relations_to
 from pse_reporting.exchange.models import AwaitedExclusion
 from pse_reporting.insights.models import Meeting, Member, Retagging
 from pse_reporting.matching.models import Mention, Neighbour, Reading
-from pse_reporting.reviews.models import Alert, CandourStage, Deadline, Review, SignedTracker, Upgrade
+from pse_reporting.reviews.models import (
+    Alert,
+    AlertFlag,
+    CandourStage,
+    Deadline,
+    Review,
+    SignedTracker,
+    Upgrade,
+)
 from pse_reporting.studies.models import Study
 
 # The import or the worker makes these rows.
@@ -46,6 +54,7 @@ _NOBODYS_WORK: tuple[type[Model], ...] = (
     Upgrade,  # The change of grade is counted instead.
     Reading,
     Neighbour,
+    AlertFlag,
     Member,
 )
 # They make these too, which become someone's work once they no longer meet the condition.

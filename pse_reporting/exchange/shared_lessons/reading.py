@@ -144,7 +144,7 @@ def _checked_action(given: dict[str, Any], lesson_id: str) -> dict[str, Any]:
 
 def _effect_adds_up(action: OutsideAction) -> bool:
     """The figures are rounded, so an end of the interval may be exactly 1 under any verdict."""
-    if action.verdict and action.state != "done":
+    if action.verdict and action.state != OutsideAction.DONE:
         return False
     if action.ratio is None or action.low is None or action.high is None:
         return action.verdict in (None, Verdict.TOO_EARLY)

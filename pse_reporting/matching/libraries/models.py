@@ -1,6 +1,7 @@
 """Libraries, and the outside cases in them. An outside case is never an event."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import F, Q
@@ -39,6 +40,10 @@ class Library(models.Model):
 @dataclass(frozen=True)
 class OutsideAction:
     """A corrective action that came with a shared lesson. Only one that was done has a verdict."""
+
+    DONE: ClassVar = "done"
+    NOT_DONE: ClassVar = "not_done"
+    DROPPED: ClassVar = "dropped"
 
     title: str
     strength: str

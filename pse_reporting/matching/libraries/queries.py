@@ -3,10 +3,9 @@
 from pse_reporting.matching.libraries.keeping import libraries
 from pse_reporting.matching.libraries.reading import unread_in
 from pse_reporting.matching.libraries.searching import (
-    Elsewhere,
+    cases_saying,
     elsewhere_like,
     elsewhere_like_events,
-    ranked_in,
 )
 
-__all__ = ["Elsewhere", "elsewhere_like", "elsewhere_like_events", "libraries", "ranked_in", "unread_in"]
+__all__ = ["cases_saying", "elsewhere_like", "elsewhere_like_events", "libraries", "unread_in"]

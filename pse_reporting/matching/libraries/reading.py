@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from pse_reporting.chunks import chunks_of
 from pse_reporting.jobs import counters
-from pse_reporting.jobs.failures import noting_failure
+from pse_reporting.jobs.failures import forget_failures, noting_failure, try_again
 from pse_reporting.jobs.leases import Lease, LeaseLostError, lease
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.matching.libraries.agreeing_terms import AgreeingTerms
@@ -30,6 +30,7 @@ _SECONDS_BETWEEN_NEWS = 1
 def read_libraries(*, wait: bool = False, seconds: float = _SECONDS_A_TURN) -> bool:
     """Work for one turn, so that a large library holds up no other job. Return whether anything was owed."""
     discard_abandoned_libraries()
+    try_again(_JOB, do_items=_owe_again)
     if not libraries().exists() or loaded_models.suggester() is None:
         return False
     means = _means_of_reading()
@@ -38,8 +39,9 @@ def read_libraries(*, wait: bool = False, seconds: float = _SECONDS_A_TURN) -> b
         return False
     deadline = time.monotonic() + seconds
     with lease(_JOB, wait=wait) as held, suppress(LeaseLostError):
-        for library in owed if held else ():
-            assert held
+        if held is None:
+            return True
+        for library in owed:
             if not _read_until(deadline, library, means, held):
                 wake_worker()
                 break
@@ -63,6 +65,12 @@ def outdated_cases() -> QuerySet[OutsideCase]:
 def unread_in(library: Library) -> int:
     """How many of its cases cannot be found yet."""
     return 0 if library.read_with else library.cases.shown().filter(read_with="").count()
+
+
+def _owe_again(case_ids: list[int]) -> None:
+    forget_failures(_JOB, case_ids)  # Some may have been removed.
+    OutsideCase.objects.filter(pk__in=case_ids).update(read_with="")
+    Library.objects.filter(cases__in=case_ids).update(read_with="")
 
 
 def _means_of_reading() -> str:

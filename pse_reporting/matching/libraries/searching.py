@@ -6,8 +6,12 @@ from functools import lru_cache
 from itertools import zip_longest
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
+
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.events.models import Event
+from pse_reporting.events.words.letter_case import containing
+from pse_reporting.events.words.typed_words import spellings_of
 from pse_reporting.jobs import counters
 from pse_reporting.matching.libraries.keeping import LIBRARY_CHANGES, libraries
 from pse_reporting.matching.libraries.models import Library, OutsideCase
@@ -21,6 +25,7 @@ _MOST_SHOWN = 6
 _EVENTS_SEARCHED_FROM = 3
 # The best match need not be a close one, so this many are looked through for those that are.
 _LOOKED_THROUGH = 20
+_SEARCHED_FIELDS = ("reference", "title", "what_happened", "what_was_done", "what_helped")
 _WHAT_IS_MATCHED = ("term_ids", "suggestions", "words", "vector")
 
 
@@ -93,6 +98,14 @@ def ranked_in(reader: Actor, library: Library, query: Case, options: Options) ->
             matches = start_search(shelf.base, query, options).top(options.top)
             hits += [_Hit(shelf, query, match) for match in matches]
     return _explained(hits)
+
+
+def cases_saying(library: Library, typed: str) -> QuerySet[OutsideCase]:
+    """Those with every word, which with no words is all of them."""
+    has_the_words = Q()
+    for words in spellings_of(typed):
+        has_the_words |= Q(*[containing(word, _SEARCHED_FIELDS) for word in words])
+    return library.cases.shown().filter(has_the_words)
 
 
 def load_libraries() -> None:

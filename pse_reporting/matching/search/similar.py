@@ -118,7 +118,19 @@ def similar_to(
     actor: Actor, text: str, tags: Tags, options: Options, *, with_serious: bool = True
 ) -> SimilarCases:
     """The cases that are like some words, some terms or both. The serious one takes a second search."""
-    query = query_of(actor, text, tags, options)
+    return similar_to_query(actor, query_of(actor, text, tags, options), options, with_serious=with_serious)
+
+
+def count_close(actor: Actor, query: Case) -> int:
+    """How many of the events that they may see are close matches."""
+    index = current_index()
+    allowed = index.allowed(scope_of(actor), Filters())
+    return len(start_search(index.cases, query, Options()).close_rows(allowed))
+
+
+def similar_to_query(
+    actor: Actor, query: Case, options: Options, *, with_serious: bool = True
+) -> SimilarCases:
     index = current_index()
     search = start_search(index.cases, query, options)
     allowed = index.allowed(scope_of(actor), options.filters)

@@ -53,6 +53,12 @@ def finish_readings(progress: Callable[[int], None] | None = None) -> None:
             progress(waiting)
 
 
+def read_without_learning() -> None:
+    """Read the events that have been filed since the last training, and leave the next one to the worker."""
+    while done(_JOB) < counters.value(CHANGES) or outdated_readings().exists():
+        _take_a_step(wait=True)
+
+
 def outdated_readings() -> QuerySet[Reading]:
     """Those that are owed, or were made before the newest edition of the suggester."""
     stored = loaded_models.stored_suggester()

@@ -19,7 +19,8 @@ from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.privacy.models import Retention
 from pse_reporting.reviews.corrective_actions.queries import actions_visible_to
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
-from pse_reporting.reviews.models import Action, CandourPolicy, Review
+from pse_reporting.reviews.models import Action, CandourPolicy, Review, SafetyAlert
+from pse_reporting.reviews.safety_alerts.queries import alerts_visible_to
 from pse_reporting.studies.models import Study
 from pse_reporting.studies.queries import studies_run_by
 from pse_reporting.taxonomy.models import Axis
@@ -30,6 +31,7 @@ _NAMED_TO: dict[type[Model], Callable[[User], QuerySet[Any]]] = {
     Review: reviews_visible_to,
     Action: actions_visible_to,
     Lesson: readable_lessons,
+    SafetyAlert: alerts_visible_to,
     Study: studies_run_by,
     Upload: lambda user: user.uploads.defer("data"),
 }

@@ -7,6 +7,7 @@ from pse_reporting.reviews.corrective_actions.aims import (
 )
 from pse_reporting.reviews.corrective_actions.chart import chart_of
 from pse_reporting.reviews.corrective_actions.effects import Outcome, outcome_of
+from pse_reporting.reviews.corrective_actions.elsewhere import effect_in_words, result_in_words
 from pse_reporting.reviews.corrective_actions.listing import (
     STANDINGS,
     ActionFilter,
@@ -44,6 +45,7 @@ __all__ = [
     "cases_like",
     "chart_of",
     "count_actions_by_standing",
+    "effect_in_words",
     "follow_ups",
     "ids_seen_before",
     "is_reviewer_of",
@@ -52,6 +54,7 @@ __all__ = [
     "proposed_terms",
     "recurrences",
     "require_reviewer_of",
+    "result_in_words",
     "reviewed_actions",
     "times_recurred",
     "verifiers_of",

@@ -13,6 +13,7 @@ from pse_reporting.events.models import Event, Harm, Status
 from pse_reporting.matching.text.subjects import subject_order
 from pse_reporting.reviews.corrective_actions.recurrences import ids_seen_before, recurrences
 from pse_reporting.reviews.duties.owed import Duty
+from pse_reporting.reviews.safety_alerts.flagging import standing_flags
 from pse_reporting.reviews.triage.alerts import awaits_acknowledgement
 from pse_reporting.reviews.triage.due_soonest import day_due_soonest, due_soonest
 
@@ -28,6 +29,7 @@ class ListedEvent:
     is_recurrence: bool
     may_be_recurrence: bool
     alert_is_waiting: bool
+    is_like_a_safety_alert: bool
     was_seen_before: bool
     has_a_lesson: bool
     next_due: Duty | None
@@ -41,6 +43,7 @@ def as_listed(user: User, events: Sequence[Event]) -> list[ListedEvent]:
     recurred = recurrences(user, still_open) if still_open else {}
     seen_before = ids_seen_before(user, events)
     with_a_lesson = set(published_lessons().filter(events__in=events).values_list("events", flat=True))
+    like_an_alert = set(standing_flags().filter(event__in=still_open).values_list("event", flat=True))
     next_due = due_soonest(events)
     return [
         ListedEvent(
@@ -48,6 +51,7 @@ def as_listed(user: User, events: Sequence[Event]) -> list[ListedEvent]:
             is_recurrence=event.is_open and bool(recurred[event.pk].confirmed),
             may_be_recurrence=event.is_open and bool(recurred[event.pk].possible),
             alert_is_waiting=event.is_open and awaits_acknowledgement(event),
+            is_like_a_safety_alert=event.pk in like_an_alert,
             was_seen_before=event.pk in seen_before,
             has_a_lesson=event.pk in with_a_lesson,
             next_due=next_due.get(event.pk),

@@ -11,6 +11,7 @@ from pse_reporting.events.routes.models import Referral
 from pse_reporting.events.sight.report_parts import readable_attachments, readable_messages, reporter_name
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.reviews.safety_alerts.flagging import standing_flags
 
 # Most events have none of these. Their own query says which they have, so only those are asked for.
 _RARE_PARTS: dict[str, QuerySet[Any]] = {
@@ -19,6 +20,7 @@ _RARE_PARTS: dict[str, QuerySet[Any]] = {
     "messages": Message.objects.filter(report__event=OuterRef("pk")),
     "attachments": Attachment.objects.filter(report__event=OuterRef("pk")),
     "notes": Note.objects.filter(event=OuterRef("pk")),
+    "alert_flags": standing_flags().filter(event=OuterRef("pk")),
     "referrals": Referral.objects.filter(event=OuterRef("pk")),
 }
 _HAS_EACH_PART = {f"has_{part}": Exists(rows) for part, rows in _RARE_PARTS.items()}

@@ -7,6 +7,7 @@ from django import forms
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.reviews.corrective_actions.queries import STANDINGS, actions_visible_to, proposed_terms
 from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.safety_alerts.queries import subjects_of
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.shared.attachments import AttachmentField
 from pse_reporting.web.shared.choosing_people import PersonField
@@ -69,7 +70,8 @@ class PlanForm(VersionedRowForm):
 class NewPlanForm(PlanForm):
     def __init__(self, unsaved: Action, *args: Any) -> None:
         super().__init__(unsaved, *args)
-        self.initial = {**self.initial, "terms": proposed_terms(unsaved.events)}
+        terms = subjects_of(unsaved.safety_alert) if unsaved.safety_alert else proposed_terms(unsaved.events)
+        self.initial = {**self.initial, "terms": terms}
         del self.fields["dropped"]
         del self.fields["version"]
 

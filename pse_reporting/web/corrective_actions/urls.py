@@ -5,6 +5,12 @@ from pse_reporting.web.shared import shows
 from pse_reporting.web.shared.routes import resource, route
 
 pages = [
+    route(
+        "safety-alerts/<int:pk>/actions/new/",
+        views.new_action_for_alert,
+        shows.NO_REPORTS,
+        name="plan-for-safety-alert",
+    ),
     route("reviews/<int:pk>/new-action/", views.new_action, shows.REVIEW, name="new-action"),
     route("actions/", list_views.action_list, shows.MANY_EVENTS, name="actions"),
     route("events/<int:pk>/actions/new/", views.new_action_for_event, shows.EVENT, name="event-plan"),

@@ -34,6 +34,7 @@ from pse_reporting.reviews.corrective_actions.queries import (
 )
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.reviews.models import VERDICTS_IN_WORDS, Action
+from pse_reporting.reviews.safety_alerts.queries import alerts_visible_to
 from pse_reporting.web.corrective_actions.forms import (
     CheckForm,
     NewPlanForm,
@@ -67,6 +68,15 @@ def new_action_alone(request: HttpRequest, user: User) -> HttpResponse:
     if not may_plan_alone(user):
         raise PermissionDenied
     return _plan(request, user, Action(), reverse("actions"))
+
+
+@needs(Permission.READ_EVENTS)
+def new_action_for_alert(request: HttpRequest, user: User, pk: int) -> HttpResponse:
+    alert = get_object_or_404(alerts_visible_to(user), pk=pk)
+    if not may_plan_alone(user):
+        raise PermissionDenied
+    afterwards = reverse("safety-alert", args=[pk], fragment="actions")
+    return _plan(request, user, Action(safety_alert=alert), afterwards)
 
 
 def _plan(request: HttpRequest, user: User, unsaved: Action, afterwards: str) -> HttpResponse:

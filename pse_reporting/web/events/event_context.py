@@ -9,6 +9,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Contact, Identity
 from pse_reporting.events.queries import contacts_known_to
 from pse_reporting.reviews.routes.queries import only_advises, referrals_shown_to
+from pse_reporting.reviews.safety_alerts.queries import alerts_like
 from pse_reporting.reviews.triage.queries import OpenedEvent, ShownReport, flags_of, open_event
 from pse_reporting.web.people.context import people_shown
 
@@ -35,6 +36,7 @@ def reports_context(user: User, opened: OpenedEvent) -> dict[str, Any]:
         "reports": [(shown.report, _filing_in_words(shown)) for shown in shown_reports],
         "contacts": _contacts(user, shown_reports),
         "people": people_shown(opened),
+        "safety_alerts": alerts_like([event]) if opened.may_have("alert_flags") else [],
         "flags": flags_of(user, event, [shown.report for shown in shown_reports]),
     }
 

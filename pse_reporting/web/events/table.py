@@ -97,6 +97,8 @@ def _pressing_marks(listed: ListedEvent) -> Iterator[Mark]:
         yield Mark("Worrying words", "exclamation-triangle", "warning", f"Says “{event.flagged_words[0]}”")
     if event.has_reply:
         yield Mark("Reply", "chat-bubble-left", "info", "The reporter has replied", is_wordy=True)
+    if listed.is_like_a_safety_alert:
+        yield Mark("Like a safety alert", "megaphone", "warning")
     if listed.is_recurrence:
         yield Mark("Recurrence", "arrow-path", "warning")
     elif listed.may_be_recurrence:

@@ -35,7 +35,7 @@ class LessonSerializer(QuickModelSerializer[Lesson]):
 
     class Meta:
         model = Lesson
-        fields = ["id", *PUBLISHED_FIELDS, "terms", "published_on", "version"]
+        fields = ["id", *PUBLISHED_FIELDS, "credit", "terms", "published_on", "version"]
 
 
 class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):

@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from pse_reporting.accounts.models import User
+from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import (
     editable_lessons,
@@ -14,6 +14,7 @@ from pse_reporting.events.queries import (
     with_details,
 )
 from pse_reporting.matching.search.queries import search_lessons
+from pse_reporting.reviews.unit_requests.queries import answers_to
 from pse_reporting.web.lessons.forms import SearchForm
 from pse_reporting.web.shared.guards import needs
 
@@ -38,6 +39,8 @@ def lesson_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
         "lesson": lesson,
         "page": Paginator(events, _EVENTS_A_PAGE).get_page(request.GET.get("page")),
         "editable": editable_lessons(user).filter(pk=pk).exists(),
+        "answers": answers_to(user, lesson),
+        "today": today(),
     }
     return render(request, "lessons/lesson.html", context)
 

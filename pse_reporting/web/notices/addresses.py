@@ -13,6 +13,7 @@ _ROUTE_NAMES = {
     Page.FIRST_ADMINISTRATOR: "first-administrator",
     Page.IMPORT_ADDITIONS: "import-additions",
     Page.INBOX: "inbox",
+    Page.LESSON: "lesson",
     Page.MISSING_TERMS: "other",
     Page.NOTICES: "notices",
     Page.OWN_REPORT: "my-report",
@@ -20,7 +21,9 @@ _ROUTE_NAMES = {
     Page.RATING: "rate",
     Page.RELEASES: "releases",
     Page.REVIEW: "review",
+    Page.SAFETY_ALERT: "safety-alert",
     Page.TRIAGE: "triage",
+    Page.UNIT_REQUEST: "unit-request",
 }
 
 

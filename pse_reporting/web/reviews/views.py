@@ -14,6 +14,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.factors.queries import unrecorded_factors
 from pse_reporting.insights.recommender.queries import recommend_for_review
+from pse_reporting.matching.libraries.queries import elsewhere_like_events
 from pse_reporting.reviews.duties.queries import any_owes_a_duty
 from pse_reporting.reviews.investigations.actions import (
     add_factor,
@@ -123,6 +124,7 @@ def _review_context(user: User, review: Review, timeline_form: TimelineForm) -> 
         "prompts": [] if review.signed_off_on else unrecorded_factors(user, review),
         "actions": review.actions.all(),
         "recommendations": recommend_for_review(user, review),
+        "elsewhere": elsewhere_like_events(user, events),
         "history": history_of(review),
         "today": today(),
     }

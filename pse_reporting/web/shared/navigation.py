@@ -98,6 +98,7 @@ _SECTIONS = {
     "Reviews": [
         _Offer("Reviews", "reviews", Permission.READ_EVENTS),
         _Offer("Actions", "actions", _HAS_ACTIONS),
+        _Offer("Safety alerts", "safety-alerts", Permission.READ_EVENTS),
     ],
     "Report": [
         _Offer("Report", "report", _ANYONE),
@@ -109,6 +110,8 @@ _SECTIONS = {
         _Offer("Lessons", "lessons", Permission.SIGNED_IN),
         _Offer("Huddle", "huddles", Permission.SIGNED_IN),
         _Offer("To write", "lesson-queue", Permission.REVIEW),
+        _Offer("Libraries", "libraries", Permission.READ_EVENTS),
+        _Offer("Share", "share-lessons", Permission.REVIEW),
     ],
     "Terms": [
         _Offer("Terms", "terms", Permission.CURATE),

@@ -8,7 +8,7 @@ from pse_reporting.accounts.models import Unit
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.exchange.models import Upload
 from pse_reporting.insights.models import Cluster
-from pse_reporting.reviews.models import Action, Review
+from pse_reporting.reviews.models import Action, Review, SafetyAlert
 from pse_reporting.studies.models import Study
 
 
@@ -39,6 +39,7 @@ NOTICES = Shows(only_to_readers=True)
 EVENT = Shows(subject=Event)
 REVIEW = Shows(subject=Review)
 ACTION = Shows(subject=Action)
+SAFETY_ALERT = Shows(subject=SafetyAlert)
 CLUSTER = Shows(subject=Cluster)
 STUDY = Shows(subject=Study)
 IMPORT = Shows(subject=Upload)

@@ -17,6 +17,7 @@ from pse_reporting.events.queries import scope_of, visible_to
 from pse_reporting.insights.recommender.queries import recommend, terms_of
 from pse_reporting.matching.feedback.actions import vote_on_match
 from pse_reporting.matching.feedback.queries import axis_questions, weights_status
+from pse_reporting.matching.libraries.queries import elsewhere_like
 from pse_reporting.matching.search.queries import SimilarCases, similar_to, similar_to_event
 from pse_reporting.matching.text.queries import related_terms
 from pse_reporting.reviews.corrective_actions.queries import follow_ups
@@ -63,6 +64,7 @@ def _results_context(
         "first_cases": cases.ranked[:unfolded],
         "more_cases": cases.ranked[unfolded:],
         "cases": cases,
+        "elsewhere": elsewhere_like(user, [cases.query], form.options()) if cases.query else None,
         "follow_ups": follow_ups(user, cases.events),
         "recommendations": recommendations,
         "actions_tried": sorted(actions, key=lambda action: action.done_on is None),

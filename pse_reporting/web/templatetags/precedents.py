@@ -13,7 +13,7 @@ from pse_reporting.web.templatetags.badges import badge
 
 register = template.Library()
 
-_VERDICT_TONES: dict[str, str] = {
+VERDICT_TONES: dict[str, str] = {
     Verdict.FEWER: "good",
     Verdict.MORE: "warning",
     Verdict.NO_CLEAR_CHANGE: "warning",
@@ -68,7 +68,7 @@ def held_badge(action: Action) -> str:
     if action.dropped:
         return badge("Dropped, never done")
     if action.done_on:
-        return badge(action.verdict_in_words, _VERDICT_TONES.get(action.verdict, "plain"))
+        return badge(action.verdict_in_words, VERDICT_TONES.get(action.verdict, "plain"))
     if action.said_done_on:
         return badge("Said to be done")
     return badge("Not done yet")

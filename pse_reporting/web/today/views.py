@@ -8,6 +8,7 @@ from pse_reporting.accounts.queries import Permission, permissions_of
 from pse_reporting.events.queries import answers_owed
 from pse_reporting.insights.clusters.queries import SeenCluster, alerts_for
 from pse_reporting.insights.today.queries import commonest_of_late, judged_fixes, needs_of, this_month
+from pse_reporting.reviews.unit_requests.queries import owed_by_own_units
 from pse_reporting.web.shared.guards import needs
 
 _CLUSTERS_SHOWN = 2
@@ -21,6 +22,7 @@ def today_page(request: HttpRequest, user: User) -> HttpResponse:
         "today": today(),
         "needs": needs_of(user),
         "answers_owed": answers_owed(user).count() if is_officer else 0,
+        "owed": owed_by_own_units(user),
         "clusters": SeenCluster.each_of(user, clusters),
         "recent_terms": commonest_of_late(user),
         "fixes": judged_fixes(user),

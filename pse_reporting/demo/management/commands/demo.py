@@ -1,6 +1,8 @@
 """`pse demo` builds the fictional hospital if it is not there, and serves it."""
 
 from argparse import ArgumentParser
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -13,12 +15,14 @@ from pse_reporting.demo.people import PASSWORD, PEOPLE
 from pse_reporting.matching.text.loaded_models import fetch_model_if_missing
 from pse_reporting.operations.command import PseCommand
 from pse_reporting.operations.installing import install
+from pse_reporting.operations.progress_bar import ProgressBar
 from pse_reporting.operations.serving.starting import serve
 
 
 class Command(PseCommand):
     help = "Serve a fictional hospital from a data folder of its own."
     needs_database = False
+    if_stopped = "Stopped. The demo will be built from the start next time."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
@@ -34,7 +38,8 @@ class Command(PseCommand):
         fetch_model_if_missing()
         if not User.objects.exists():
             self.tell("Building the demo hospital…")
-            build_demo()
+            with closing(ProgressBar(self.stderr)) as bar:
+                build_demo(partial(bar.draw, is_a_new_stage=True))
         serve("127.0.0.1", port, self.announce)
 
     def announce(self, address: str) -> None:

@@ -1,0 +1,109 @@
+"""The file of lessons for another hospital. It is written only as someone has previewed it."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+
+from ontology.tables import TableError, TableFile
+from pse_reporting.accounts.models import Installation
+from pse_reporting.accounts.permissions import Actor, Permission, require
+from pse_reporting.audit import log as audit
+from pse_reporting.events.models import Lesson, Report
+from pse_reporting.exchange.shared_lessons.gathering import SharedLesson, as_document, as_shared
+from pse_reporting.exchange.shared_lessons.reading import read_lessons_file
+from pse_reporting.privacy.scrubbing import FROM_A_REPORT, Quotations, Scrubber
+
+_REPORTERS_WORDS = ("narrative", "immediate_action", "prevention")
+
+
+@dataclass(frozen=True)
+class LessonsFile:
+    """All that would leave, and the phrases that the check flagged on the way, each with its kind."""
+
+    source: str
+    terms_of_use: str
+    lessons: list[SharedLesson]
+    flagged: dict[str, str]
+
+    @cached_property
+    def text(self) -> str:
+        document = as_document(self.lessons, source=self.source, terms_of_use=self.terms_of_use)
+        return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+    @property
+    def quoting_reports(self) -> list[SharedLesson]:
+        """These have lost words that they had copied, and may no longer read well."""
+        return [lesson for lesson in self.lessons if any(FROM_A_REPORT in text for text in _texts_of(lesson))]
+
+
+def preview_lessons_file(
+    *,
+    officer: Actor,
+    lessons: QuerySet[Lesson],
+    source: str,
+    terms_of_use: str,
+    kept: Collection[str] = (),
+    missed: Iterable[str] = (),
+) -> LessonsFile:
+    """Of those of the lessons that are published. `kept` and `missed` are as a `Scrubber` takes them."""
+    require(officer, Permission.REVIEW)
+    published = list(lessons.exclude(published_on=None).order_by("pk").prefetch_related("terms"))
+    if not published:
+        raise ValidationError("There is no published lesson to share.")
+    scrubber = Scrubber(kept=kept, missed=missed)
+    shared = [
+        _scrubbed(each, scrubber, _quotations_behind(lesson))
+        for lesson, each in zip(published, as_shared(officer, published), strict=True)
+    ]
+    return LessonsFile(source, terms_of_use, shared, scrubber.flagged)
+
+
+def share_lessons(*, officer: Actor, file: LessonsFile, previewed: str) -> str:
+    """Return the file's text. `previewed` is the digest of the file that the officer has read."""
+    require(officer, Permission.REVIEW)
+    if previewed != file.digest:
+        raise ValidationError("This is not quite what you previewed. Read it as it is now, then download it.")
+    try:
+        read_lessons_file(TableFile(file.text.encode()))
+    except TableError as error:
+        raise ValidationError(
+            f"Another hospital could not load this, so share fewer at once. {error}"
+        ) from None
+    audit.record(officer, "lessons.shared", Installation.current())
+    return file.text
+
+
+def _quotations_behind(lesson: Lesson) -> Quotations:
+    """From all of its events, and those reviewed with them, whether or not the officer may see those."""
+    covered = lesson.events.values("pk")
+    reviewed_with_them = Report.objects.filter(event__reviews__events__in=covered).values("pk")
+    behind_it = Q(event__in=covered) | Q(event__duplicate_of__in=covered)
+    reports = Report.objects.filter(behind_it).values("pk").order_by().union(reviewed_with_them.order_by())
+    rows = Report.objects.filter(pk__in=reports).values_list(*_REPORTERS_WORDS)
+    return Quotations(text for row in rows for text in row)
+
+
+def _scrubbed(lesson: SharedLesson, scrubber: Scrubber, quotations: Quotations) -> SharedLesson:
+    def clean(text: str) -> str:
+        return scrubber.scrubbed(quotations.removed_from(text))
+
+    return replace(
+        lesson,
+        title=clean(lesson.title),
+        what_happened=clean(lesson.what_happened),
+        what_helped=clean(lesson.what_helped),
+        actions=[replace(action, title=clean(action.title)) for action in lesson.actions],
+    )
+
+
+def _texts_of(lesson: SharedLesson) -> Sequence[str]:
+    return [lesson.title, lesson.what_happened, lesson.what_helped, *(each.title for each in lesson.actions)]

@@ -1,0 +1,145 @@
+"""Sending an alert or a lesson to units, taking their answers, and reminding those that are late."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+
+from pse_reporting.accounts.models import Unit, User, today
+from pse_reporting.accounts.permissions import Permission, require
+from pse_reporting.audit import log as audit
+from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.events.models import Lesson
+from pse_reporting.events.visibility import managing
+from pse_reporting.jobs.failures import carrying_on
+from pse_reporting.notices.links import Link, Page
+from pse_reporting.notices.models import Notice
+from pse_reporting.notices.notifying import notify
+from pse_reporting.reviews.unit_requests.listing import IS_OWED, about, requests_visible_to, units_to_send_to
+from pse_reporting.reviews.unit_requests.models import Subject, UnitAnswer, UnitRequest
+
+
+@transaction.atomic
+def send_to_units(
+    *, officer: User, subject: Subject, units: Collection[Unit], due_on: date, instruction: str = ""
+) -> list[Unit]:
+    """A unit that has it already gets the new day and instruction, unless it has finished.
+
+    Returns those of the units that have no manager to tell.
+    """
+    require(officer, Permission.REVIEW)
+    if not set(units) <= set(units_to_send_to(officer)):
+        raise PermissionDenied
+    if due_on < today():
+        raise ValidationError({"due_on": "Give today or a later day."})
+    _lock_if_open(subject)
+    earlier = {request.unit_id: request for request in UnitRequest.objects.filter(**about(subject))}
+    requests = [earlier.get(unit.pk) or UnitRequest(unit=unit, **about(subject)) for unit in units]
+    unfinished = [request for request in requests if not request.is_finished]
+    if not unfinished:
+        raise NothingChangedError("Each of these units has finished with it already.")
+
+    text = f"Your unit has been sent {_kind_of(subject)}, and owes an answer."
+    unmanaged = []
+    for request in unfinished:
+        request.instruction = instruction or request.instruction
+        request.sent_by = officer
+        request.sent_on = request.sent_on or today()
+        request.due_on = due_on
+        request.save()
+        managers = _managers_of(request)
+        notify(
+            managers, f"request {request.pk} {due_on}", text, _link_to(request), urgent=_is_urgent(subject)
+        )
+        if not managers:
+            unmanaged.append(request.unit)
+    audit.record(officer, f"{subject._meta.model_name}.sent_to_units", subject)
+    return unmanaged
+
+
+@transaction.atomic
+def answer_request(*, user: User, request: UnitRequest, answer: str, note: str) -> None:
+    """For the unit's manager, or for an officer on its behalf. A later answer replaces an earlier one."""
+    if not requests_visible_to(user).filter(pk=request.pk).exists():
+        raise PermissionDenied
+    _lock_if_open(request.subject)
+    if answer == UnitAnswer.NOT_RELEVANT and not note.strip():
+        raise ValidationError({"note": "Say why it does not apply."})
+    stored = UnitRequest.objects.filter(pk=request.pk)
+    if not stored.exclude(answer=answer, note=note).update(
+        answer=answer, note=note, answered_by=user, answered_on=today()
+    ):
+        raise NothingChangedError
+    audit.record(user, "request.answered", request, ["answer", "note"])
+    _tell_sender_if_all_have_finished(request, but_not=user)
+
+
+@transaction.atomic
+def withdraw_request(*, officer: User, request: UnitRequest) -> None:
+    """For a unit that was sent it by mistake."""
+    require(officer, Permission.REVIEW)
+    if not requests_visible_to(officer).filter(pk=request.pk).exists():
+        raise PermissionDenied
+    request.refresh_from_db(from_queryset=UnitRequest.objects.select_for_update())
+    if request.answer:
+        raise ValidationError("The unit has answered, so this must be kept.")
+    withdraw_notices_of([request])
+    audit.record(officer, "request.withdrawn", request)
+    request.delete()
+
+
+def withdraw_notices_of(requests: Iterable[UnitRequest]) -> None:
+    Notice.objects.filter(path__in=[_link_to(request).path() for request in requests]).delete()
+
+
+def chase_requests(day: date) -> None:
+    """Once for each due day, the managers and the sender are told."""
+    late = UnitRequest.objects.filter(IS_OWED, due_on__lt=day)
+    for request in late.select_related("safety_alert", "lesson", "sent_by"):
+        with carrying_on("chasing a unit", request.pk):
+            subject = request.subject
+            text = f"Your unit's answer to {_kind_of(subject)} is overdue."
+            notify(
+                _managers_of(request), f"late request {request.pk} {request.due_on}", text, _link_to(request)
+            )
+            _tell_sender(request, f"late {request.due_on}", f"Answers to {_kind_of(subject)} are overdue.")
+
+
+def _lock_if_open(subject: Subject) -> None:
+    subject.refresh_from_db(from_queryset=type(subject).objects.select_for_update())  # type: ignore[arg-type]
+    if isinstance(subject, Lesson):
+        if not subject.published_on:
+            raise ValidationError("The lesson is a draft. An officer must publish it first.")
+    elif subject.closed_on:
+        raise ValidationError("The alert is closed. An officer must reopen it first.")
+
+
+def _tell_sender_if_all_have_finished(request: UnitRequest, *, but_not: User) -> None:
+    from_the_same_sender = UnitRequest.objects.filter(sent_by=request.sent_by, **about(request.subject))
+    if request.sent_by != but_not and not from_the_same_sender.filter(IS_OWED).exists():
+        text = f"Every unit has answered {_kind_of(request.subject)} that you sent."
+        _tell_sender(request, f"answered {from_the_same_sender.count()}", text)
+
+
+def _tell_sender(request: UnitRequest, key: str, text: str) -> None:
+    subject = request.subject
+    page = Page.LESSON if isinstance(subject, Lesson) else Page.SAFETY_ALERT
+    notify([request.sent_by], f"{page.name} {subject.pk} {key}", text, Link(page, subject.pk))
+
+
+def _managers_of(request: UnitRequest) -> list[User]:
+    return list(User.objects.filter(managing([request.unit_id]), is_active=True).distinct())
+
+
+def _link_to(request: UnitRequest) -> Link:
+    return Link(Page.UNIT_REQUEST, request.pk)
+
+
+def _kind_of(subject: Subject) -> str:
+    return "a lesson" if isinstance(subject, Lesson) else "a safety alert"
+
+
+def _is_urgent(subject: Subject) -> bool:
+    """A recall cannot wait for the daily digest."""
+    return not isinstance(subject, Lesson)

@@ -1,0 +1,1 @@
+"""The pages and calls for safety alerts."""
