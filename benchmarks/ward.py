@@ -8,6 +8,7 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
@@ -60,8 +61,23 @@ def run(data: Path) -> Figures:
         _score_matches(samples, answer, matches[answer.query_id])
         _score_suggestions(samples, answer, suggested[answer.query_id].get(TARGET_AXIS, []))
     figures: Figures = {name: fmean(values) for name, values in samples.items()}
+    figures["library_same_failure_at_5"] = _same_failure_as_a_library(folder, answers)
     figures["voted_gain"] = _gain_from_votes(installation, queries, answers)
     return rounded(figures, 3)
+
+
+def _same_failure_as_a_library(folder: Path, answers: Sequence[Answer]) -> float:
+    """The same cases, in an installation that has no events for its suggester to learn from."""
+    with TemporaryDirectory() as data_folder:
+        installation = Installation(Path(data_folder))
+        installation.pse("init")
+        installation.pse("import_library", folder / "past.csv", "--name", "Ward")
+        lines = installation.json_lines("similar", folder / "queries.csv", "--library", "Ward")
+    matches = {line["id"]: line["matches"] for line in lines}
+    samples: dict[str, list[float]] = defaultdict(list)
+    for answer in answers:
+        _score_matches(samples, answer, matches[answer.query_id])
+    return fmean(samples["same_failure_at_5"])
 
 
 def _as_answer(row: dict[str, str]) -> Answer:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
+from ontology import AxisKind
 from ontology.tables import Row
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.audit.models import Entry
@@ -14,14 +15,13 @@ from pse_reporting.demo.people import Cast
 from pse_reporting.demo.sources import age_in_days, day_of, rows_oldest_first, terms_of
 from pse_reporting.events.changes import CHANGES
 from pse_reporting.events.filing import file_report
-from pse_reporting.events.models import Event, Identity, Lesson, Report, Status
+from pse_reporting.events.models import Annotation, Event, Identity, Lesson, Report, Source, Status
 from pse_reporting.events.questions.situations import questions_for
 from pse_reporting.events.tagging import retag_event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.models import Job
 from pse_reporting.privacy.identifier_check import flagged_in, words_of
 from pse_reporting.privacy.lessons import save_lesson
-from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
 _IDENTITY_WEIGHTS = [5, 2, 3]  # in the order of `Identity`
@@ -38,11 +38,15 @@ def file_past_reports(cast: Cast, chance: random.Random) -> dict[str, list[Event
     """Returns the events by the key of the lesson that will cover them."""
     units = {unit.name: unit for unit in Unit.objects.all()}
     events_by_lesson = defaultdict(list)
+    last_closed_change = 0
     for row in rows_oldest_first("reports"):
         event = _file(row, units[row["unit"]], cast, chance)
         if age_in_days(row) > _DAYS_STILL_OPEN:
             _close_as_if_at_the_time(event, day_of(row), chance)
+            last_closed_change = counters.value(CHANGES)
         events_by_lesson[row["lesson"]].append(event)
+    # The worker must not route those, and alert people, as if they were new.
+    Job.objects.update_or_create(name="routing", defaults={"done": last_closed_change})
     return events_by_lesson
 
 
@@ -61,19 +65,21 @@ def _file(row: Row, unit: Unit, cast: Cast, chance: random.Random) -> Event:
     )
     terms = [] if _is_left_untagged(row, chance) else terms_of(row)
     is_the_nurses = chance.random() < _SHARE_FILED_BY_THE_NURSE
-    reporter_axes = catalogue().reporter_axes()
     file_report(
         user=cast.nurse if is_the_nurses else None,
         name=f"A colleague on {unit.name}",
         key=uuid.uuid4(),
         report=report,
-        terms=[term for term in terms if term.axis in reporter_axes],
+        terms=[term for term in terms if _is_asked_of_reporters(term)],
     )
-    reviewers_terms = [term for term in terms if term.axis not in reporter_axes]
+    reviewers_terms = [term for term in terms if not _is_asked_of_reporters(term)]
     if reviewers_terms:
-        retag_event(user=cast.officer, event=report.event, add=reviewers_terms)
-        _backdate_history(report.event, days=max(age_in_days(row) - _DAYS_TO_REVIEW, 0))
+        _tag_as_if_at_the_time(cast.officer, report.event, reviewers_terms, age_in_days(row))
     return report.event
+
+
+def _is_asked_of_reporters(term: Term) -> bool:
+    return AxisKind(term.axis.kind).asked_of_reporter
 
 
 def _is_left_untagged(row: Row, chance: random.Random) -> bool:
@@ -83,9 +89,17 @@ def _is_left_untagged(row: Row, chance: random.Random) -> bool:
     return chance.random() < _SHARE_OF_RECENT_UNTAGGED
 
 
-def _backdate_history(event: Event, *, days: int) -> None:
-    entries = Entry.objects.filter(subject_type="events.event", subject_id=str(event.pk))
-    entries.update(at=timezone.now() - timedelta(days=days))
+def _tag_as_if_at_the_time(officer: User, event: Event, terms: list[Term], age: int) -> None:
+    """Only the recent events get a line of history for it, which takes ten times as long."""
+    tagged_at = timezone.now() - timedelta(days=max(age - _DAYS_TO_REVIEW, 0))
+    if age < _DAYS_THAT_ARE_RECENT:
+        retag_event(user=officer, event=event, add=terms)
+        Entry.objects.filter(subject_type="events.event", subject_id=str(event.pk)).update(at=tagged_at)
+        return
+    Annotation.objects.bulk_create(
+        Annotation(event=event, term=term, source=Source.REVIEWER, added_by=officer, added_at=tagged_at)
+        for term in terms
+    )
 
 
 def _close_as_if_at_the_time(event: Event, filed_on: date, chance: random.Random) -> None:
@@ -94,8 +108,6 @@ def _close_as_if_at_the_time(event: Event, filed_on: date, chance: random.Random
     Event.objects.filter(pk=event.pk).update(
         status=Status.CLOSED, triaged_on=triaged_on, closed_on=closed_on, awaits_officer=False
     )
-    # The worker must not route it, and alert people, as if it were new.
-    Job.objects.update_or_create(name="routing", defaults={"done": counters.value(CHANGES)})
 
 
 def publish_lessons(officer: User, events_by_lesson: dict[str, list[Event]]) -> None:

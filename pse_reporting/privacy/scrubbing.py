@@ -18,11 +18,10 @@ FROM_A_REPORT = "[words of a report]"
 # So many words in the same order were copied, and did not meet by chance.
 _WORDS_IN_A_QUOTATION = 8
 _SMALL_COUNT = re.compile(
-    r"(?<![\w.,/-])(?:[1-4]|one|two|three|four) (?=(?:\w+ )?"
-    r"(?:patients|people|babies|children|women|men|(?:event|report|incident|case|death|fall)s?)\b)",
+    r"(?<![\w.,/-])(?:[1-4]|one|two|three|four) (?P<counted>(?:\w+ )?"
+    r"(?:patients|people|babies|children|women|men|(?:event|report|incident|case|death|fall)s?))\b",
     re.IGNORECASE,
 )
-_UNDER_FIVE = "under five"
 
 _Run = tuple[str, ...]
 _Found = tuple[Span, str]  # Where some words are, and what kind of thing they give away.
@@ -63,15 +62,19 @@ class Scrubber:
         return _with_marks(text, marks)
 
     def _found_in(self, text: str) -> Iterator[_Found]:
-        yield from self._own_names.find(text)
+        for (start, end), kind in self._own_names.find(text):
+            # A division may be called Medicine, but "the wrong medicine" names no place.
+            is_an_ordinary_word = text[start:end].isalpha() and text[start:end].islower()
+            if not is_an_ordinary_word:
+                yield (start, end), kind
         for identifier in self._find_identifiers(text):
             yield identifier.span, identifier.kind
         for count in _SMALL_COUNT.finditer(text):
-            yield (count.start(), count.end() - len(" ")), _UNDER_FIVE
+            yield count.span(), f"under five: {count['counted']}"
 
     @cached_property
     def _own_names(self) -> Gazetteer[str]:
-        """The identifier check would pass a unit that is called "Day surgery", or a name in lower case."""
+        """The identifier check would pass a unit that is called "Day surgery"."""
         names: list[tuple[str, str]] = []
         for model in (Site, Division, Unit):
             names += [(name, IdentifierKind.PLACE) for name in model.objects.values_list("name", flat=True)]

@@ -30,7 +30,16 @@ from tests.apps.slow_work import noting_slow_work_in_transactions
 from tests.support import embedding_model
 
 STARTER = starter_taxonomy()
-NOT_ABOUT_SUGGESTIONS = {"events", "exchange", "imports", "exports", "scheduler"}  # These are folders.
+# These are folders.
+NOT_ABOUT_SUGGESTIONS = {
+    "events",
+    "exchange",
+    "imports",
+    "exports",
+    "scheduler",
+    "libraries",
+    "safety_alerts",
+}
 
 
 @pytest.fixture(scope="session")

@@ -41,6 +41,7 @@ class PastReport:
     states_status: bool = False  # Otherwise it is closed only because imported events are.
     reporter: str = ""
     duplicate_of: str = ""
+    is_spilled: bool = False  # Its row has only text, which ran on from that of `duplicate_of`.
     answers: AnswerCells = field(default_factory=dict)
     kept_from: tuple[str, ...] = ()  # These are usernames.
     hides_exclusions: bool = False

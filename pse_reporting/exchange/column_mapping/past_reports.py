@@ -187,7 +187,7 @@ class PastReports:
         with suppress(ValueError):  # The row above has that problem already.
             place = self._locate(above, places)
         spilled = self._parse(row, reference, place)
-        return replace(spilled, duplicate_of=self._cells.text(above, "id"))
+        return replace(spilled, duplicate_of=self._cells.text(above, "id"), is_spilled=True)
 
     def _parse(self, row: Row, reference: str, place: Place | None) -> PastReport:
         cells = self._cells

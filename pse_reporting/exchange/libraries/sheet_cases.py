@@ -55,13 +55,20 @@ class SheetCases:
 
     def __iter__(self) -> Iterator[OutsideCase]:
         reports = PastReports(self._sheet, self._narrowed)
-        # It names no unit, so it needs no reach.
+        latest = None
+        # No unit is read, so nobody's reach could refuse a row.
         for report in reports.within(Reach.of(OPERATOR), needs_words=False):
             case = self._case_of(report)
-            if _is_withheld(report) or not (case.matched_text or case.categories):
+            if report.is_spilled and latest and latest.reference == report.duplicate_of:
+                latest.what_happened += f"\n{case.what_happened}"
+            elif _is_withheld(report) or not (case.matched_text or case.categories):
                 self.left_out += 1
             else:
-                yield case
+                if latest:
+                    yield latest
+                latest = case
+        if latest:
+            yield latest
         if reports.problems:
             raise TableError(reports.problems)
 

@@ -19,7 +19,7 @@ _TERMS_IN_A_LINE = 3
 # These are an officer's judgements, so a guess at them says nothing of what two cases share.
 _JUDGEMENTS = (AxisKind.REVIEW, AxisKind.REMEDY)
 _CHARACTERS_SEARCHED = 3_000
-_SIDES_IN_WORDS = {"query": "this report", "match": "that one"}
+_SIDES_IN_WORDS = {"query": "this one", "match": "that one"}
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ from pse_reporting.insights.missing_terms.retagging import retag_group
 from pse_reporting.insights.models import Cluster, Meeting
 from pse_reporting.matching.feedback.votes import vote_on_match
 from pse_reporting.matching.feedback.weights import current_weights, freeze_weights
+from pse_reporting.matching.models import Library
 from pse_reporting.matching.search.similar import ballot_for
 from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.investigations.proposing_steps import draft_timelines
-from pse_reporting.reviews.models import DeadlineRule, DraftStep, SignedTracker
+from pse_reporting.reviews.models import DeadlineRule, DraftStep, SafetyAlert, SignedTracker
 from pse_reporting.reviews.outside_reports.actions import owe_outside_report
 from pse_reporting.studies.running import close_study, open_study, rate_pair
 from pse_reporting.taxonomy.models import Proposal
@@ -82,10 +83,21 @@ def make_subjects(cast, units, file, publish, term):
         officer=cast.officer, event=event, body="MHRA", form="general", due_on=today()
     )
 
+    outside_case = _outside_case()
+    alert = SafetyAlert.objects.create(
+        title="Beds", text="Beds", hazard="Words were said", added_by=cast.officer, added_on=today()
+    )
+
     # A route shows the row of the first pattern that its name matches.
     row_by_pattern = {
         "api:meeting-detail": _meeting(units.alder),  # The walk deletes this one.
         "meeting": _meeting(units.alder),
+        "outside-case": outside_case,
+        "library": outside_case.library,
+        "alert-flag": alert.flags.create(event=event),
+        "safety-alert": alert,
+        "^unit-request": _request(cast, alert=alert, unit=units.alder),
+        "withdraw-unit-request": _request(cast, alert=alert, unit=units.birch),
         "api:outside": outside,
         "outside": event,
         "routing-rule": team.rules.create(name="Near misses", kinds=["near_miss"]),
@@ -153,6 +165,15 @@ def _row_shown_by(route, row_by_pattern):
         if re.search(pattern, route):
             return row
     raise LookupError(f"No row is stored for the route {route}.")
+
+
+def _outside_case():
+    library = Library.objects.create(name="Lakeside", edition=1, loaded_on=today(), case_count=1)
+    return library.cases.create(added_in=1, reference="1", what_happened="A fall", what_helped="Low beds")
+
+
+def _request(cast, alert, unit):
+    return alert.requests.create(unit=unit, sent_by=cast.officer, sent_on=today(), due_on=today())
 
 
 def _meeting(unit):

@@ -39,6 +39,7 @@ ONLY_ADD = {
     "retag-group",
     "outside-export",
     "review-step",
+    "share-lessons",
 }
 
 

@@ -1,0 +1,120 @@
+"""Sending an alert or a lesson to units, and collecting their answers."""
+
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from pse_reporting.accounts.models import today
+from pse_reporting.events.models import Lesson
+from pse_reporting.reviews.models import SafetyAlert, UnitRequest
+from pse_reporting.reviews.unit_requests.sending import answer_request, chase_requests, send_to_units
+from tests.apps.pages import go_ahead, press
+
+
+def texts_of(user):
+    return [notice.text for notice in user.notices.order_by("pk")]
+
+
+@pytest.fixture
+def sent(cast, units, alert):
+    send_to_units(
+        officer=cast.officer, subject=alert, units=[units.alder], due_on=today(), instruction="Check"
+    )
+    return UnitRequest.objects.get()
+
+
+def test_an_alert_goes_to_the_officers_own_units_and_their_answers_come_back(cast, units, alert, browser):
+    officer = browser(cast.officer)
+    answers = {"every_unit": "on", "due_on": today(), "instruction": "Check each bed"}
+    page = officer.post(f"/safety-alerts/{alert.pk}/send/", answers, follow=True).text
+    assert "no manager to tell, so record their answers yourself: Birch." in page
+    assert {request.unit for request in UnitRequest.objects.all()} == {units.alder, units.birch}
+
+    manager = browser(cast.manager)
+    assert "Waiting for your answer" in manager.text("/today/")
+    notice = cast.manager.notices.get()
+    assert notice.urgent
+    form = manager.get(notice.path)
+    assert "Check each bed" in form.text
+    assert "Say why" in press(manager, "Save the answer", form, answer="not_relevant").text
+    press(manager, "Save the answer", manager.get(notice.path), answer="done", note="Two were loose")
+    assert "Waiting for your answer" not in manager.text("/today/")
+
+    page = officer.text(f"/safety-alerts/{alert.pk}/")
+    assert "1 of 2 finished" in page
+    assert "Two were loose" in page
+    assert "1 of 1 finished" in manager.text(f"/safety-alerts/{alert.pk}/")
+    assert "Two were loose" not in browser(cast.south_officer).text(f"/safety-alerts/{alert.pk}/")
+
+
+def test_nobody_sends_to_or_answers_for_a_unit_that_is_not_theirs(cast, units, alert, sent):
+    with pytest.raises(PermissionDenied):
+        send_to_units(officer=cast.officer, subject=alert, units=[units.larch], due_on=today())
+    with pytest.raises(PermissionDenied):
+        answer_request(user=cast.south_officer, request=sent, answer="done", note="")
+
+
+def test_sending_again_moves_the_day_only_for_a_unit_that_has_not_finished(cast, units, alert, sent):
+    later = today() + timedelta(days=7)
+    answer_request(user=cast.manager, request=sent, answer="under_way", note="")
+    send_to_units(officer=cast.officer, subject=alert, units=[units.alder], due_on=later)
+    sent.refresh_from_db()
+    assert (sent.due_on, sent.instruction, sent.answer) == (later, "Check", "under_way")
+
+    answer_request(user=cast.manager, request=sent, answer="done", note="")
+    assert texts_of(cast.officer) == ["Every unit has answered a safety alert that you sent."]
+    with pytest.raises(ValidationError, match="finished with it already"):
+        send_to_units(officer=cast.officer, subject=alert, units=[units.alder], due_on=later)
+
+
+def test_a_late_unit_is_chased_once_and_never_after_the_alert_is_closed(cast, alert, sent, browser):
+    tomorrow = today() + timedelta(days=1)
+    for day in (today(), tomorrow, tomorrow):
+        chase_requests(day)
+    assert texts_of(cast.manager)[1:] == ["Your unit's answer to a safety alert is overdue."]
+    assert texts_of(cast.officer) == ["Answers to a safety alert are overdue."]
+
+    go_ahead(browser(cast.officer), f"/safety-alerts/{alert.pk}/step/", {"step": "close"})
+    cast.manager.notices.all().delete()
+    chase_requests(tomorrow)
+    assert not texts_of(cast.manager)
+    with pytest.raises(ValidationError, match="closed"):
+        answer_request(user=cast.manager, request=sent, answer="done", note="")
+
+
+def test_a_stale_answer_does_not_replace_another(cast, sent, browser):
+    officer = browser(cast.officer)
+    stale = officer.get(f"/safety-alerts/answers/{sent.pk}/")
+    answer_request(user=cast.manager, request=sent, answer="under_way", note="Half done")
+    assert "Someone else changed this" in press(officer, "Save the answer", stale, answer="done").text
+    assert UnitRequest.objects.get().note == "Half done"
+
+
+@pytest.mark.parametrize("whole_alert", [True, False])
+def test_what_was_sent_by_mistake_is_taken_back_with_its_notice(cast, alert, sent, browser, whole_alert):
+    officer = browser(cast.officer)
+    if whole_alert:
+        go_ahead(officer, f"/safety-alerts/{alert.pk}/step/", {"step": "delete"})
+    else:
+        officer.post(f"/safety-alerts/answers/{sent.pk}/withdraw/")
+    assert not (UnitRequest.objects.exists() or texts_of(cast.manager))
+    assert SafetyAlert.objects.exists() != whole_alert
+
+
+def test_a_lesson_shows_who_has_confirmed_it_and_is_not_owed_as_a_draft(cast, units, publish, browser):
+    lesson = publish("ST13")
+    officer = browser(cast.officer)
+    officer.post(f"/lessons/{lesson.pk}/send/", {"units": units.alder.pk, "due_on": today()})
+    manager = browser(cast.manager)
+    address = cast.manager.notices.get().path
+
+    Lesson.objects.update(published_on=None)
+    assert manager.get(address).status_code == 404
+    assert "Low beds" not in manager.text("/today/")
+    Lesson.objects.update(published_on=today())
+    press(manager, "Save the answer", manager.get(address), answer="done")
+    page = officer.text(f"/lessons/{lesson.pk}/")
+    assert "Confirmed" in page
+    assert "Manager Person" in page
+    assert "Manager Person" not in browser(cast.nurse).text(f"/lessons/{lesson.pk}/")
