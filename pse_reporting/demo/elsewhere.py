@@ -8,8 +8,10 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.demo.people import Cast
 from pse_reporting.demo.sources import days_ago, read_file
 from pse_reporting.events.filing import file_report
-from pse_reporting.events.models import Harm, Identity, Kind, Lesson, Report
+from pse_reporting.events.lessons import LESSONS
+from pse_reporting.events.models import Event, Harm, Identity, Kind, Lesson, Report
 from pse_reporting.exchange.libraries.loading import load_library
+from pse_reporting.jobs import counters
 from pse_reporting.matching.libraries.reading import finish_reading_libraries
 from pse_reporting.matching.models import Library
 from pse_reporting.matching.text.event_readings import read_without_learning
@@ -30,6 +32,7 @@ def learn_from_elsewhere(cast: Cast) -> None:
     _load_the_neighbours_lessons(cast.officer)
     _follow_up_a_makers_notice(cast)
     _send_a_lesson_to_the_wards(cast)
+    _give_the_failed_fix_its_lesson()
 
 
 def _load_the_neighbours_lessons(officer: User) -> None:
@@ -90,6 +93,13 @@ def _send_a_lesson_to_the_wards(cast: Cast) -> None:
         cast.officer, lesson, ["Alder ward", "Birch ward"], "Read this out at each handover this week."
     )
     answer_request(user=cast.manager, request=requests["Birch ward"], answer=UnitAnswer.DONE, note="")
+
+
+def _give_the_failed_fix_its_lesson() -> None:
+    """When it is shared, it then takes along the posters that changed nothing."""
+    lesson = Lesson.objects.get(title__contains="did not reduce falls")
+    lesson.events.add(*Event.objects.filter(reviews__title="Falls on the way to the toilet"))
+    counters.advance(LESSONS)
 
 
 def _send(

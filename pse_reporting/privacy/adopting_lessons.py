@@ -52,7 +52,7 @@ def _origin_of(case: OutsideCase) -> str:
 
 
 def _what_helped(case: OutsideCase) -> str:
-    paragraphs = [case.what_helped or case.what_was_done]
+    paragraphs = [case.what_helped, case.what_was_done]
     if case.actions:
         paragraphs.append("\n".join(["What they tried:", *map(in_a_line, case.actions_taken)]))
     return "\n\n".join(filter(None, paragraphs))

@@ -15,7 +15,7 @@ from pse_reporting.privacy.redaction import (
 )
 from pse_reporting.privacy.retention import expired
 from pse_reporting.privacy.retention_list import DueToBeDeleted
-from pse_reporting.privacy.sharing_lessons import LessonsFile, preview_lessons_file
+from pse_reporting.privacy.sharing_lessons import LessonsFile, own_lessons, preview_lessons_file
 from pse_reporting.privacy.texts import values_with
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "flagged_in",
     "keys_of",
     "lesson_adopted_from",
+    "own_lessons",
     "preview_lessons_file",
     "removable_files",
     "removable_review_files",

@@ -23,6 +23,7 @@ from pse_reporting.events.models import Attachment, Event
 from pse_reporting.events.visibility import require_oversight, scope_of
 from pse_reporting.jobs import counters
 from pse_reporting.limits import NAME_LENGTH, OTHER_EVENTS_A_REDACTION, PHRASES_A_REDACTION
+from pse_reporting.matching.models import Library
 from pse_reporting.privacy import belonging, occurrences
 from pse_reporting.privacy.erasing import forget
 from pse_reporting.privacy.names import Match, Names, can_be_sought, without
@@ -40,6 +41,7 @@ class Whereabouts:
     strays: list[Strays]
     other_events: list[OtherEvent]
     importers: list[User]
+    libraries: list[Library]
 
     @property
     def has_more_events(self) -> bool:
@@ -68,6 +70,7 @@ def look_for(*, officer: User, event: Event, phrases: Collection[str]) -> Wherea
         strays=occurrences.strays(names),
         other_events=occurrences.other_events(officer, events, names),
         importers=occurrences.importers_with(names),
+        libraries=occurrences.libraries_with(names),
     )
 
 

@@ -16,12 +16,24 @@ from pse_reporting.privacy.names import MARK
 FROM_A_REPORT = "[words of a report]"
 
 # So many words in the same order were copied, and did not meet by chance.
-_WORDS_IN_A_QUOTATION = 8
+WORDS_IN_A_QUOTATION = 8
+_COUNTED = (
+    "patient|resident|mother|visitor|nurse|doctor|ward|unit|"
+    "event|report|incident|case|death|fall|error|occasion"
+)
 _SMALL_COUNT = re.compile(
-    r"(?<![\w.,/-])(?:[1-4]|one|two|three|four) (?P<counted>(?:\w+ )?"
-    r"(?:patients|people|babies|children|women|men|(?:event|report|incident|case|death|fall)s?))\b",
+    r"(?<![\w.,/-])(?:"
+    rf"(?:[1-4]|one|two|three|four) (?:of (?:our|the) )?(?P<many>(?:\w+ ){{0,2}}?"
+    rf"(?:(?:{_COUNTED})s|people|babies|children|women|men))"
+    rf"|(?:1|one) (?P<one>(?:\w+ )??(?:{_COUNTED}|person|baby|child|woman|man))"
+    r")\b",
     re.IGNORECASE,
 )
+# As in "from 4 to 1". A figure with a unit after it is a dose or a time.
+_SMALL_FIGURE = re.compile(
+    r"(?<=\bfrom )[1-4](?= to \d+(?:[.,;]?\s*$|[.,;] ))|(?<=\d to )[1-4](?=[.,;]?\s*$|[.,;] )", re.IGNORECASE
+)
+_EVENT_REFERENCE = re.compile(r"\bPSE-[0-9A-Z]{8}\b", re.IGNORECASE)
 
 _Run = tuple[str, ...]
 _Found = tuple[Span, str]  # Where some words are, and what kind of thing they give away.
@@ -70,7 +82,11 @@ class Scrubber:
         for identifier in self._find_identifiers(text):
             yield identifier.span, identifier.kind
         for count in _SMALL_COUNT.finditer(text):
-            yield count.span(), f"under five: {count['counted']}"
+            yield count.span(), f"under five: {count['many'] or count['one']}"
+        for figure in _SMALL_FIGURE.finditer(text):
+            yield figure.span(), "under five"
+        for reference in _EVENT_REFERENCE.finditer(text):
+            yield reference.span(), "reference"
 
     @cached_property
     def _own_names(self) -> Gazetteer[str]:
@@ -95,8 +111,8 @@ def pattern_of(phrases: Iterable[str]) -> re.Pattern[str] | None:
 def _runs_in(text: str) -> Iterator[tuple[_Run, Span]]:
     words, starts = words_and_starts(text)
     folded = [fold(word) for word in words]
-    for first in range(len(words) - _WORDS_IN_A_QUOTATION + 1):
-        last = first + _WORDS_IN_A_QUOTATION - 1
+    for first in range(len(words) - WORDS_IN_A_QUOTATION + 1):
+        last = first + WORDS_IN_A_QUOTATION - 1
         yield tuple(folded[first : last + 1]), (starts[first], starts[last] + len(words[last]))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,16 +10,23 @@ from functools import cached_property
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
+from narrative.sentences import sentence_spans, text_in
 from ontology.tables import TableError, TableFile
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
+from pse_reporting.events.id_sets import among, fetch_ids
+from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Lesson, Report
+from pse_reporting.events.visibility import events_in, scope_of
+from pse_reporting.events.words.index import events_with
 from pse_reporting.exchange.shared_lessons.gathering import SharedLesson, as_document, as_shared
 from pse_reporting.exchange.shared_lessons.reading import read_lessons_file
-from pse_reporting.privacy.scrubbing import FROM_A_REPORT, Quotations, Scrubber
+from pse_reporting.privacy.scrubbing import FROM_A_REPORT, WORDS_IN_A_QUOTATION, Quotations, Scrubber
 
-_REPORTERS_WORDS = ("narrative", "immediate_action", "prevention")
+_REPORTERS_WORDS = ("narrative", "immediate_action", "prevention", "later_actions", "lesson")
+_TELLING_WORDS = 6
+_SOURCES_A_SENTENCE = 20
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,8 @@ class LessonsFile:
     terms_of_use: str
     lessons: list[SharedLesson]
     flagged: dict[str, str]
+    # The officer oversees only some units, so actions and effects from the others are missing.
+    is_partial: bool
 
     @cached_property
     def text(self) -> str:
@@ -43,6 +53,16 @@ class LessonsFile:
     def quoting_reports(self) -> list[SharedLesson]:
         """These have lost words that they had copied, and may no longer read well."""
         return [lesson for lesson in self.lessons if any(FROM_A_REPORT in text for text in _texts_of(lesson))]
+
+    @property
+    def adopted(self) -> list[SharedLesson]:
+        """Their sources' terms of use may not let them be passed on."""
+        return [lesson for lesson in self.lessons if lesson.credit]
+
+
+def own_lessons() -> QuerySet[Lesson]:
+    """What is shared unless lessons are named. One that was adopted is not ours to pass on unasked."""
+    return published_lessons().filter(credit="")
 
 
 def preview_lessons_file(
@@ -61,10 +81,10 @@ def preview_lessons_file(
         raise ValidationError("There is no published lesson to share.")
     scrubber = Scrubber(kept=kept, missed=missed)
     shared = [
-        _scrubbed(each, scrubber, _quotations_behind(lesson))
+        _scrubbed(each, scrubber, _quotations_behind(lesson, _likely_sources(officer, each)))
         for lesson, each in zip(published, as_shared(officer, published), strict=True)
     ]
-    return LessonsFile(source, terms_of_use, shared, scrubber.flagged)
+    return LessonsFile(source, terms_of_use, shared, scrubber.flagged, not scope_of(officer).everything)
 
 
 def share_lessons(*, officer: Actor, file: LessonsFile, previewed: str) -> str:
@@ -82,11 +102,25 @@ def share_lessons(*, officer: Actor, file: LessonsFile, previewed: str) -> str:
     return file.text
 
 
-def _quotations_behind(lesson: Lesson) -> Quotations:
+def _likely_sources(officer: Actor, lesson: SharedLesson) -> list[int]:
+    """The events that have the longest words of one of its sentences. It may not be linked to them."""
+    seen = events_in(scope_of(officer), uncounted=True)
+    ids: list[int] = []
+    for text in _texts_of(lesson):
+        for span in sentence_spans(text):
+            words = re.findall(r"\w+", text_in(text, span))
+            if len(words) >= WORDS_IN_A_QUOTATION:
+                having_them = fetch_ids(events_with(sorted(words, key=len)[-_TELLING_WORDS:]))
+                if len(having_them):
+                    ids += seen.filter(among(having_them)).values_list("pk", flat=True)[:_SOURCES_A_SENTENCE]
+    return ids
+
+
+def _quotations_behind(lesson: Lesson, other_event_ids: list[int]) -> Quotations:
     """From all of its events, and those reviewed with them, whether or not the officer may see those."""
     covered = lesson.events.values("pk")
     reviewed_with_them = Report.objects.filter(event__reviews__events__in=covered).values("pk")
-    behind_it = Q(event__in=covered) | Q(event__duplicate_of__in=covered)
+    behind_it = Q(event__in=covered) | Q(event__duplicate_of__in=covered) | Q(event__in=other_event_ids)
     reports = Report.objects.filter(behind_it).values("pk").order_by().union(reviewed_with_them.order_by())
     rows = Report.objects.filter(pk__in=reports).values_list(*_REPORTERS_WORDS)
     return Quotations(text for row in rows for text in row)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ontology.tables import TableFile, refusal
-from ontology.text import squash
+from ontology.text import fold, squash
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.exchange.column_mapping.mapping import KEEP, Mapping
 from pse_reporting.exchange.imports.uploads import first_mapping, open_sheet
 from pse_reporting.exchange.libraries.sheet_cases import SheetCases
-from pse_reporting.exchange.shared_lessons.reading import is_a_lessons_file, read_lessons_file
+from pse_reporting.exchange.shared_lessons.reading import SharedLessons, is_a_lessons_file, read_lessons_file
 from pse_reporting.exchange.spreadsheets.sheets import Sheet
 from pse_reporting.matching.libraries.keeping import Difference, store_library
 from pse_reporting.matching.libraries.models import Library
@@ -45,9 +45,8 @@ def load_library(
     require(officer, Permission.REVIEW)
     if is_a_lessons_file(file):
         shared = read_lessons_file(file)
-        library.source = library.source or shared.source
-        library.terms_of_use = library.terms_of_use or shared.terms_of_use
-        return Loaded(library, store_library(officer=officer, library=library, cases=shared.cases), [])
+        remarks = _take_credit_from(shared, library)
+        return Loaded(library, store_library(officer=officer, library=library, cases=shared.cases), remarks)
 
     sheet = open_sheet(file)
     sheet.require_a_table()
@@ -57,6 +56,23 @@ def load_library(
     cases = SheetCases(sheet, mapping)
     difference = store_library(officer=officer, library=library, cases=cases)
     return Loaded(library, difference, _remarks_on(cases))
+
+
+def _take_credit_from(shared: SharedLessons, library: Library) -> list[str]:
+    """The source and the terms of use are for the file's author to state. Returns remarks on any change."""
+    is_from_another = bool(library.source) and fold(library.source) != fold(shared.source)
+    if library.pk and is_from_another:
+        raise refusal(
+            f"This file is from “{shared.source}”, but the library is from “{library.source}”. "
+            "Add the file as a new library, or change this library's source first."
+        )
+    remarks = [f"Its source is as the file says: {shared.source}"] if is_from_another else []
+    terms_of_use = shared.terms_of_use or library.terms_of_use
+    if library.terms_of_use not in ("", terms_of_use):
+        remarks.append(f"Its terms of use are now the file's: {terms_of_use}")
+    library.source = shared.source
+    library.terms_of_use = terms_of_use
+    return remarks
 
 
 def _with_narrative(mapping: Mapping, heading: str) -> Mapping:
@@ -75,7 +91,9 @@ def _with_narrative(mapping: Mapping, heading: str) -> Mapping:
 def _remarks_on(cases: SheetCases) -> list[str]:
     remarks = []
     if cases.left_out:
-        remarks.append(f"Left out as empty, restricted, set aside or duplicates: {cases.left_out:,}.")
+        remarks.append(
+            f"Left out as empty, restricted, set aside, duplicates or good care: {cases.left_out:,}."
+        )
     if cases.unread_headings:
         remarks.append(f"A library does not keep these columns: {_listed(cases.unread_headings)}.")
     return remarks

@@ -127,6 +127,8 @@ class Migration(migrations.Migration):
                 ),
                 ("note", models.TextField(blank=True, max_length=2000)),
                 ("answered_on", models.DateField(null=True)),
+                ("earlier_answers", models.JSONField(default=list)),
+                ("times_sent", models.PositiveIntegerField(default=0)),
                 (
                     "answered_by",
                     models.ForeignKey(

@@ -12,7 +12,6 @@ from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError
 from pse_reporting.chunks import chunks_of
 from pse_reporting.events.changes import CHANGES, changed_between
-from pse_reporting.events.filtering import saying
 from pse_reporting.events.id_sets import Ids, among, ids_of
 from pse_reporting.events.models import Event
 from pse_reporting.events.selection import DatedBy
@@ -25,6 +24,7 @@ from pse_reporting.matching.search.similar import Options, start_search
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.notifying import tell
 from pse_reporting.reviews.safety_alerts.models import AlertFlag, SafetyAlert
+from pse_reporting.reviews.safety_alerts.naming import ids_naming
 from pse_reporting.reviews.safety_alerts.precedents import query_of
 from pse_reporting.reviews.triage.routing import Team
 
@@ -80,9 +80,9 @@ def _alike_among(event_ids: Ids, alert: SafetyAlert) -> set[int]:
     is_wanted[index.rows_of(event_ids.tolist())] = True
     close_rows = start_search(index.cases, query_of(alert), Options()).close_rows(is_wanted)
     alike_ids = set(index.event_ids(close_rows).tolist())
+    with_their_links = Event.objects.filter(among(event_ids) | among(event_ids, "duplicate_of"))
     for name in alert.names:
-        naming_it = Event.objects.filter(among(event_ids), saying(name, OPERATOR))
-        alike_ids.update(ids_of(naming_it).tolist())
+        alike_ids |= ids_naming(name, with_their_links)
     return alike_ids
 
 

@@ -29,13 +29,23 @@ _ONLY_A_BANNER = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_BANNER = 80
+_SUBJECT_LINE = re.compile(r"(?:re|subject|title) ?: *(?P<subject>.+)", re.IGNORECASE)
+# A date, a reference, a greeting, a maker's name or an address.
+_LETTERHEAD = re.compile(
+    r"^(?:date\b|issued\b|ref(?:erence)?\b|dear\b|tel\b|(?:to|from|attention|e-?mail) ?:)"
+    r"|^\d+(?:st|nd|rd|th)? \w+,? \d{4}$|^\w+ \d+, \d{4}$"
+    r"|\b(?:ltd|limited|inc|plc|llc|gmbh)\.?$"
+    r"|^\d+\w? [\w ]{1,40} (?:road|street|avenue|lane|drive|way|park)\b",
+    re.IGNORECASE,
+)
 
 
 def title_in(notice: str) -> str:
-    """Its first line that says something."""
+    """Its subject line, or else its first line that says something."""
     lines = [" ".join(line.split()) for line in _unwrapped(notice).splitlines() if line.strip()]
-    telling = (line for line in lines if not _is_a_banner(line))
-    return Truncator(next(telling, lines[0] if lines else "")).chars(NAME_LENGTH)
+    subjects = [found["subject"] for found in map(_SUBJECT_LINE.fullmatch, lines) if found]
+    telling = [line for line in lines if not (_is_a_banner(line) or _LETTERHEAD.search(line))]
+    return Truncator([*subjects, *telling, *lines, ""][0]).chars(NAME_LENGTH)
 
 
 def hazard_in(title: str, notice: str) -> str:
@@ -58,8 +68,12 @@ def _unwrapped(notice: str) -> str:
 def _sentences_of(notice: str, *, besides: str) -> list[str]:
     text = _unwrapped(notice)
     sentences = dict.fromkeys(" ".join(text_in(text, span).split()) for span in sentence_spans(text))
-    whole = [each for each in sentences if len(each.split()) >= _FEWEST_WORDS and each not in besides]
-    return whole[:_SENTENCES_READ]
+    whole = [
+        each
+        for each in sentences
+        if len(each.split()) >= _FEWEST_WORDS and each.removeprefix("Re: ") not in besides
+    ]
+    return [each for each in whole if not _LETTERHEAD.search(each)][:_SENTENCES_READ]
 
 
 def _scores_of(sentences: list[str], title: str) -> dict[str, float]:

@@ -15,11 +15,12 @@ from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import NAME_LENGTH, NAMES_AN_ALERT
 from pse_reporting.reviews.safety_alerts.hazards import hazard_in, title_in
 from pse_reporting.reviews.safety_alerts.models import SafetyAlert
+from pse_reporting.reviews.unit_requests.listing import IS_OWED, requests_visible_to
 from pse_reporting.reviews.unit_requests.models import UnitRequest
 from pse_reporting.reviews.unit_requests.sending import withdraw_notices_of
 from pse_reporting.taxonomy.models import Term
 
-_SHORTEST_NAME = 3  # A search finds parts of words, and a shorter name would be part of too many.
+_SHORTEST_NAME = 3  # A shorter one is as likely to be a bed or an initial.
 
 
 def alerts_visible_to(user: User) -> QuerySet[SafetyAlert]:
@@ -47,6 +48,12 @@ def add_alert(*, officer: User, alert: SafetyAlert, terms: Collection[Term] = ()
 @transaction.atomic
 def edit_alert(*, officer: User, alert: SafetyAlert, terms: Collection[Term]) -> None:
     require(officer, Permission.REVIEW)
+    if alert.added_by != officer:
+        _refuse_if_others_have(officer, alert.requests.all())
+    former_title = SafetyAlert.objects.get(pk=alert.pk).title
+    first_line, *other_lines = alert.hazard.splitlines() or [""]
+    if first_line == former_title:
+        alert.hazard = "\n".join([alert.title, *other_lines])
     _save(alert, terms)
     audit.record(officer, "safety_alert.changed", alert)
 
@@ -57,7 +64,8 @@ def close_alert(*, officer: User, alert: SafetyAlert, confirmed: bool) -> None:
     _lock(officer, alert)
     if alert.closed_on:
         raise NothingChangedError("It is closed already.")
-    owed = alert.requests.filter(UnitRequest.IS_UNFINISHED).count()
+    _refuse_if_others_have(officer, alert.requests.filter(IS_OWED))
+    owed = alert.requests.filter(IS_OWED).count()
     if owed:
         units = "One unit has" if owed == 1 else f"{owed:,} units have"
         confirm(f"{units} not finished. Nobody will be reminded once it is closed.", confirmed=confirmed)
@@ -80,7 +88,8 @@ def reopen_alert(*, officer: User, alert: SafetyAlert) -> None:
 def delete_alert(*, officer: User, alert: SafetyAlert, confirmed: bool) -> None:
     """For one that was added by mistake. Once someone has worked on it, it is a record."""
     _lock(officer, alert)
-    if alert.actions.exists() or alert.requests.exclude(answer="").exists():
+    _refuse_if_others_have(officer, alert.requests.all())
+    if alert.actions.exists() or alert.requests.exclude(UnitRequest.WAS_NEVER_ANSWERED).exists():
         raise ValidationError("It has answers or actions, so it must be kept. Close it instead.")
     confirm(f"This deletes “{alert}”, and takes it back from any unit that has it.", confirmed=confirmed)
     withdraw_notices_of(alert.requests.all())
@@ -93,6 +102,12 @@ def _same_notice(alert: SafetyAlert) -> SafetyAlert | None:
     if alert.reference:
         alike |= SafetyAlert.objects.filter(reference__iexact=alert.reference)
     return alike.first()
+
+
+def _refuse_if_others_have(officer: User, requests: QuerySet[UnitRequest]) -> None:
+    """One site's officer must not undo what another site is working on."""
+    if requests.exclude(pk__in=requests_visible_to(officer).values("pk")).exists():
+        raise ValidationError("Units that you do not oversee have it too. Ask an officer who oversees them.")
 
 
 def _lock(officer: User, alert: SafetyAlert) -> None:

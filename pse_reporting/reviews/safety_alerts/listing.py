@@ -20,7 +20,7 @@ class ListedAlert:
 def as_listed(reader: User, alerts: Sequence[SafetyAlert]) -> list[ListedAlert]:
     """It takes the same few queries however many they are."""
     requests_by_alert = defaultdict(list)
-    for request in requests_visible_to(reader).filter(safety_alert__in=alerts):
+    for request in requests_visible_to(reader).filter(safety_alert__in=alerts).select_related("unit"):
         requests_by_alert[request.safety_alert_id].append(request)
     flags = flags_seen_by(reader).filter(safety_alert__in=alerts, is_dismissed=False)
     flagged_counts = Counter(flags.values_list("safety_alert", flat=True))

@@ -2,17 +2,33 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ontology import AxisKind
 from pse_reporting.accounts.models import User
-from pse_reporting.events.filtering import saying
-from pse_reporting.events.visibility import visible_to
+from pse_reporting.events.id_sets import among
+from pse_reporting.events.models import Event
+from pse_reporting.events.visibility import events_in, scope_of, visible_to
 from pse_reporting.matching.search.similar import Options, SimilarCase, count_close, similar_to_query
 from pse_reporting.matching.text.cases import case_of_text
 from pse_reporting.matching.text.suggestions import WORTH_OFFERING
 from pse_reporting.reviews.safety_alerts.models import SafetyAlert
+from pse_reporting.reviews.safety_alerts.naming import ids_naming
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 from similarity import Case
+
+_MOST_LISTED = 25
+_MOST_DISTANT = 10
+
+
+@dataclass(frozen=True)
+class Named:
+    """The events whose reports name one product."""
+
+    name: str
+    count: int
+    newest: list[Event]
 
 
 @dataclass(frozen=True)
@@ -22,7 +38,7 @@ class Here:
     close_count: int
     closest: list[SimilarCase]
     distant: list[SimilarCase]  # These are given only where none is close.
-    count_by_name: dict[str, int]
+    named: list[Named]
 
 
 def query_of(alert: SafetyAlert) -> Case:
@@ -33,15 +49,20 @@ def query_of(alert: SafetyAlert) -> Case:
 
 def happened_here(reader: User, alert: SafetyAlert) -> Here:
     query = query_of(alert)
-    cases = similar_to_query(reader, query, Options())
+    cases = similar_to_query(reader, query, Options(top=_MOST_LISTED))
     closest = [case for case in [*cases.serious, *cases.ranked] if case.match.close]
-    events = visible_to(reader)
     return Here(
         close_count=count_close(reader, query),
         closest=closest,
-        distant=[] if closest else cases.ranked,
-        count_by_name={name: events.filter(saying(name, reader)).count() for name in alert.names},
+        distant=[] if closest else cases.ranked[:_MOST_DISTANT],
+        named=[_named(name, reader) for name in alert.names],
     )
+
+
+def _named(name: str, reader: User) -> Named:
+    ids = ids_naming(name, events_in(scope_of(reader), uncounted=True))
+    events = visible_to(reader).filter(among(np.fromiter(ids, np.int64)))
+    return Named(name, events.count(), list(events.order_by("-day", "-pk")[:_MOST_LISTED]))
 
 
 def subjects_of(alert: SafetyAlert) -> list[Term]:

@@ -31,7 +31,7 @@ class Answers:
 
     @property
     def next_due_on(self) -> date | None:
-        return min((request.due_on for request in self.requests if not request.is_finished), default=None)
+        return min((request.due_on for request in self.requests if request.is_awaited), default=None)
 
 
 def about(subject: Subject) -> dict[str, Subject]:
@@ -49,7 +49,7 @@ def requests_visible_to(user: User) -> QuerySet[UnitRequest]:
 def answers_to(user: User, subject: Subject) -> Answers:
     """The units that have not finished come first."""
     requests = requests_visible_to(user).filter(**about(subject)).select_related("unit__site", "answered_by")
-    return Answers(sorted(requests, key=lambda request: (request.is_finished, request.unit.name)))
+    return Answers(sorted(requests, key=lambda request: (not request.is_awaited, request.unit.name)))
 
 
 def owed_by_own_units(user: User) -> QuerySet[UnitRequest]:

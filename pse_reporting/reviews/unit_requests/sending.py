@@ -1,6 +1,7 @@
 """Sending an alert or a lesson to units, taking their answers, and reminding those that are late."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from datetime import date
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -9,7 +10,7 @@ from django.db import transaction
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import NothingChangedError
+from pse_reporting.audit.editing import NothingChangedError, confirm
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import managing
 from pse_reporting.jobs.failures import carrying_on
@@ -20,57 +21,98 @@ from pse_reporting.reviews.unit_requests.listing import IS_OWED, about, requests
 from pse_reporting.reviews.unit_requests.models import Subject, UnitAnswer, UnitRequest
 
 
+@dataclass(frozen=True)
+class Sent:
+    """The units of which the officer should be told."""
+
+    unmanaged: list[Unit]
+    passed_over: list[Unit]  # Nothing was new to these.
+
+
 @transaction.atomic
 def send_to_units(
-    *, officer: User, subject: Subject, units: Collection[Unit], due_on: date, instruction: str = ""
-) -> list[Unit]:
-    """A unit that has it already gets the new day and instruction, unless it has finished.
-
-    Returns those of the units that have no manager to tell.
-    """
+    *,
+    officer: User,
+    subject: Subject,
+    units: Collection[Unit],
+    due_on: date,
+    instruction: str = "",
+    confirmed: bool = False,
+) -> Sent:
+    """A unit that has finished is asked again only if the instruction is a new one."""
     require(officer, Permission.REVIEW)
     if not set(units) <= set(units_to_send_to(officer)):
         raise PermissionDenied
     if due_on < today():
         raise ValidationError({"due_on": "Give today or a later day."})
     _lock_if_open(subject)
-    earlier = {request.unit_id: request for request in UnitRequest.objects.filter(**about(subject))}
+    stored = UnitRequest.objects.filter(**about(subject)).select_related("unit")
+    earlier = {request.unit_id: request for request in stored}
     requests = [earlier.get(unit.pk) or UnitRequest(unit=unit, **about(subject)) for unit in units]
-    unfinished = [request for request in requests if not request.is_finished]
-    if not unfinished:
-        raise NothingChangedError("Each of these units has finished with it already.")
+    wanted = [request for request in requests if _is_news_to(request, instruction, due_on)]
+    if not wanted:
+        raise NothingChangedError("Each of these units has it already. Give a new instruction to ask again.")
+    finished = sum(request.is_finished for request in wanted)
+    if finished:
+        which = "One unit has" if finished == 1 else f"{finished:,} units have"
+        confirm(f"{which} finished under another instruction, and will be asked again.", confirmed=confirmed)
 
-    text = f"Your unit has been sent {_kind_of(subject)}, and owes an answer."
     unmanaged = []
-    for request in unfinished:
-        request.instruction = instruction or request.instruction
-        request.sent_by = officer
-        request.sent_on = request.sent_on or today()
-        request.due_on = due_on
-        request.save()
-        managers = _managers_of(request)
-        notify(
-            managers, f"request {request.pk} {due_on}", text, _link_to(request), urgent=_is_urgent(subject)
-        )
-        if not managers:
+    for request in wanted:
+        _renew(request, officer, instruction, due_on)
+        if not _tell_managers(request):
             unmanaged.append(request.unit)
     audit.record(officer, f"{subject._meta.model_name}.sent_to_units", subject)
-    return unmanaged
+    return Sent(unmanaged, passed_over=[request.unit for request in requests if request not in wanted])
+
+
+def _is_news_to(request: UnitRequest, instruction: str, due_on: date) -> bool:
+    if request.pk is None or instruction not in ("", request.instruction):
+        return True
+    return not request.is_finished and due_on != request.due_on
+
+
+def _renew(request: UnitRequest, officer: User, instruction: str, due_on: date) -> None:
+    if request.is_finished:
+        request.set_answer_aside()
+    request.instruction = instruction or request.instruction
+    request.sent_by = officer
+    request.sent_on = request.sent_on or today()
+    request.due_on = due_on
+    request.times_sent += 1
+    request.save()
+
+
+def _tell_managers(request: UnitRequest) -> bool:
+    """Returns False if the unit has none."""
+    kind = _kind_of(request.subject)
+    if request.times_sent == 1:
+        text = f"Your unit has been sent {kind}, and owes an answer."
+    else:
+        text = f"The instruction or the due day has changed for {kind} that your unit was sent."
+    managers = _managers_of(request)
+    key = f"request {request.pk} {request.times_sent}"
+    notify(managers, key, text, _link_to(request), urgent=_is_urgent(request.subject))
+    return bool(managers)
 
 
 @transaction.atomic
 def answer_request(*, user: User, request: UnitRequest, answer: str, note: str) -> None:
-    """For the unit's manager, or for an officer on its behalf. A later answer replaces an earlier one."""
+    """For the unit's manager, or for an officer on its behalf."""
     if not requests_visible_to(user).filter(pk=request.pk).exists():
         raise PermissionDenied
     _lock_if_open(request.subject)
     if answer == UnitAnswer.NOT_RELEVANT and not note.strip():
         raise ValidationError({"note": "Say why it does not apply."})
-    stored = UnitRequest.objects.filter(pk=request.pk)
-    if not stored.exclude(answer=answer, note=note).update(
-        answer=answer, note=note, answered_by=user, answered_on=today()
-    ):
+    request.refresh_from_db(from_queryset=UnitRequest.objects.select_for_update())
+    if (answer, note) == (request.answer, request.note):
         raise NothingChangedError
+    request.set_answer_aside()
+    request.answer = answer
+    request.note = note
+    request.answered_by = user
+    request.answered_on = today()
+    request.save()
     audit.record(user, "request.answered", request, ["answer", "note"])
     _tell_sender_if_all_have_finished(request, but_not=user)
 
@@ -82,7 +124,7 @@ def withdraw_request(*, officer: User, request: UnitRequest) -> None:
     if not requests_visible_to(officer).filter(pk=request.pk).exists():
         raise PermissionDenied
     request.refresh_from_db(from_queryset=UnitRequest.objects.select_for_update())
-    if request.answer:
+    if request.answer or request.earlier_answers:
         raise ValidationError("The unit has answered, so this must be kept.")
     withdraw_notices_of([request])
     audit.record(officer, "request.withdrawn", request)
@@ -119,7 +161,8 @@ def _tell_sender_if_all_have_finished(request: UnitRequest, *, but_not: User) ->
     from_the_same_sender = UnitRequest.objects.filter(sent_by=request.sent_by, **about(request.subject))
     if request.sent_by != but_not and not from_the_same_sender.filter(IS_OWED).exists():
         text = f"Every unit has answered {_kind_of(request.subject)} that you sent."
-        _tell_sender(request, f"answered {from_the_same_sender.count()}", text)
+        sendings = sum(from_the_same_sender.values_list("times_sent", flat=True))
+        _tell_sender(request, f"answered {sendings}", text)
 
 
 def _tell_sender(request: UnitRequest, key: str, text: str) -> None:

@@ -13,14 +13,16 @@ from pse_reporting.events.models import Lesson
 from pse_reporting.events.queries import published_lessons
 from pse_reporting.limits import CREDIT_LENGTH, SEARCH_LENGTH
 from pse_reporting.privacy.actions import share_lessons
-from pse_reporting.privacy.queries import LessonsFile, preview_lessons_file
+from pse_reporting.privacy.queries import LessonsFile, own_lessons, preview_lessons_file
 from pse_reporting.web.shared.fields import LinesField, TextField
 from pse_reporting.web.shared.forms import Form, posted
 from pse_reporting.web.shared.guards import needs
 
 
 class SharingForm(Form):
-    every_lesson = forms.BooleanField(label="Every published lesson", required=False)
+    every_lesson = forms.BooleanField(
+        label="Every lesson that was written and published here", required=False
+    )
     lessons = forms.ModelMultipleChoiceField(
         Lesson.objects.none(), label="Or only these", widget=forms.CheckboxSelectMultiple, required=False
     )
@@ -57,7 +59,7 @@ class SharingForm(Form):
         chosen = self.cleaned_data
         return preview_lessons_file(
             officer=officer,
-            lessons=published_lessons() if chosen["every_lesson"] else chosen["lessons"],
+            lessons=own_lessons() if chosen["every_lesson"] else chosen["lessons"],
             source=chosen["source"],
             terms_of_use=chosen["terms_of_use"],
             kept=kept,

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from pse_reporting.accounts.models import User, today
+from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.queries import published_lessons
@@ -37,13 +37,17 @@ def _send(request: HttpRequest, officer: User, subject: SafetyAlert | Lesson) ->
     form = SendForm(units_to_send_to(officer), posted(request))
     if form.is_valid():
         with form.showing_errors():
-            unmanaged = send_to_units(officer=officer, subject=subject, **form.cleaned_data)
+            sent = send_to_units(
+                officer=officer, subject=subject, confirmed=form.confirmed, **form.cleaned_data
+            )
             messages.success(request, "Sent.")
-            if unmanaged:
-                names = Truncator(", ".join(map(str, unmanaged))).chars(_CHARACTERS_OF_UNITS_NAMED)
-                messages.warning(
-                    request, f"These have no manager to tell, so record their answers yourself: {names}."
+            if sent.passed_over:
+                messages.info(
+                    request, f"These had it already, and were not told again: {_named(sent.passed_over)}."
                 )
+            if sent.unmanaged:
+                advice = "These have no manager to tell, so record their answers yourself"
+                messages.warning(request, f"{advice}: {_named(sent.unmanaged)}.")
             return redirect(_address_of(subject))
     context = {
         "form": form,
@@ -53,6 +57,10 @@ def _send(request: HttpRequest, officer: User, subject: SafetyAlert | Lesson) ->
         "verb": "Send it",
     }
     return render(request, "unit_requests/send.html", context)
+
+
+def _named(units: list[Unit]) -> str:
+    return Truncator(", ".join(map(str, units))).chars(_CHARACTERS_OF_UNITS_NAMED)
 
 
 @needs(Permission.READ_EVENTS)

@@ -15,6 +15,7 @@ from pse_reporting.matching.libraries import keeping
 from pse_reporting.matching.libraries.reading import finish_reading_libraries, read_libraries
 from pse_reporting.matching.models import Library, OutsideCase
 from pse_reporting.matching.text.event_readings import finish_readings
+from pse_reporting.privacy.redaction import look_for
 from pse_reporting.taxonomy.crosswalks import save_correspondences
 from pse_reporting.taxonomy.models import Term
 from tests.apps.libraries.loading import CASES, LESSON, lessons_file, load
@@ -84,7 +85,7 @@ def test_a_file_that_is_refused_half_way_changes_nothing(term, monkeypatch, is_n
         load()
     before = list(OutsideCase.objects.values()), list(Library.objects.values())
     with pytest.raises(TableError, match="Row 5"):
-        load(CASES.replace("Climbed", "Rolled") + "A9,not a date,Something,,,,,\n")
+        load(CASES.replace("Climbed", "Rolled") + ",2024-01-01,Something,,,,,\n")
     assert (list(OutsideCase.objects.values()), list(Library.objects.values())) == before
 
 
@@ -99,7 +100,7 @@ def test_rows_that_their_source_restricted_or_did_not_count_are_left_out(term):
     rows = "1,A fall,,,\n2,A fall,yes,,\n3,A fall,,Not an event,\n4,A fall,,,1\n5,,,,\n"
     loaded = load("id,narrative,officers_only,set_aside,duplicate_of\n" + rows)
     assert list(stored()) == ["1"]
-    assert loaded.remarks == ["Left out as empty, restricted, set aside or duplicates: 4."]
+    assert loaded.remarks == ["Left out as empty, restricted, set aside, duplicates or good care: 4."]
 
 
 def test_a_sheet_of_published_lessons_needs_no_ids_and_keeps_only_web_links(term):
@@ -109,6 +110,23 @@ def test_a_sheet_of_published_lessons_needs_no_ids_and_keeps_only_web_links(term
     first, second = stored().values()
     assert (first.title, first.what_helped, first.link) == ("Rails", "Low beds", "https://example.org/1")
     assert second.link == ""
+
+
+def test_loose_dates_and_several_columns_of_lessons_are_read_and_good_care_is_not(term):
+    load(
+        "id,kind,date,Year,narrative,Lessons learned,Recommendations\n"
+        "1,Their kind,Spring 2020,,A fall,Low beds,Night lights\n2,,03/04/21,,A burn,,\n"
+        "3,,,2019,A cut,,\n4,,once,,A sore,,\n5,Good care,,,Thank you,,\n"
+    )
+    assert [case.year for case in stored().values()] == [2020, 2021, 2019, None]
+    assert stored()["1"].what_helped == "Low beds\n\nNight lights"
+
+
+def test_redaction_tells_of_a_library_that_has_the_name(cast, file):
+    library = load("id,narrative\n1,Mrs Ngozi Okafor fell\n").library
+    event = file("ST13")
+    assert look_for(officer=cast.officer, event=event, phrases=["Ngozi Okafor"]).libraries == [library]
+    assert not look_for(officer=cast.officer, event=event, phrases=["Ann Lee"]).libraries
 
 
 def test_text_that_has_spilled_into_the_next_row_joins_its_case(term):

@@ -77,6 +77,15 @@ def test_a_lesson_takes_its_actions_and_their_effect_to_another_library(cast, te
             "Two patients fell, and 12 patients did not.",
             "[under five: patients] fell, and 12 patients did not.",
         ),
+        (
+            "One patient died, as did two of our patients.",
+            "[under five: patient] died, as did [under five: patients].",
+        ),
+        (
+            "Falls went from 4 to 1. Use two patient identifiers.",
+            "Falls went from [under five] to [under five]. Use two patient identifiers.",
+        ),
+        ("See PSE-AN32F31E.", "See [reference]."),
         ("The wrong medicine reached Medicine.", "The wrong medicine reached [place]."),
         ("So: he got up for the toilet and slid on the floor.", "So: [words of a report]."),
     ],
@@ -97,6 +106,30 @@ def test_the_words_of_an_action_are_checked_too_and_can_be_kept(cast, term, file
     chosen = first_lesson("--keep", "birch", "--replace", "Zebra")
     assert chosen["actions"][0]["title"] == "Ask [name] about the [removed] rails on Birch"
     assert "Action: Ask [name]" in exported("--preview")
+
+
+def test_a_report_is_not_quoted_even_by_a_lesson_that_is_not_linked_to_it(file, publish):
+    told = "The phlebotomist labelled every bottle at the desk before seeing the patient."
+    file("ST13", narrative=told)
+    publish("ST13")
+    Lesson.objects.update(what_happened=told)
+    assert first_lesson()["what_happened"] == "[words of a report]."
+
+
+def test_an_adopted_lesson_is_passed_on_only_by_name(publish):
+    publish("ST13")
+    adopted = publish("ST19", title="Theirs")
+    Lesson.objects.filter(pk=adopted.pk).update(credit="Adapted from Lakeside.")
+    assert "Theirs" not in exported()
+    assert "Theirs" in exported("--lesson", str(adopted.pk))
+
+
+def test_a_later_file_brings_its_terms_of_use_but_must_be_from_the_same_source():
+    load(lessons_file())
+    assert "Do not pass on." in load(lessons_file(terms_of_use="Do not pass on.")).remarks[0]
+    with pytest.raises(TableError, match="is from “Hilltop”"):
+        load(lessons_file(source="Hilltop"))
+    assert Library.objects.get().terms_of_use == "Do not pass on."
 
 
 def test_a_draft_cannot_be_named(publish):
@@ -124,6 +157,7 @@ def test_the_browser_gives_only_the_file_that_was_previewed(cast, term, file, pu
     elsewhere = browser(cast.south_officer).post("/lessons/share/", {"every_lesson": "on", "source": "South"})
     assert "Something new." in elsewhere.text
     assert "Posters" not in elsewhere.text
+    assert "You oversee only some units" in elsewhere.text
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,12 @@ from pse_reporting.events.lessons import published_lessons
 from pse_reporting.events.models import Lesson
 from pse_reporting.limits import CREDIT_LENGTH
 from pse_reporting.operations.command import PseCommand
-from pse_reporting.privacy.sharing_lessons import LessonsFile, preview_lessons_file, share_lessons
+from pse_reporting.privacy.sharing_lessons import (
+    LessonsFile,
+    own_lessons,
+    preview_lessons_file,
+    share_lessons,
+)
 from pse_reporting.reviews.corrective_actions.elsewhere import in_a_line
 
 
@@ -83,6 +88,8 @@ class Command(PseCommand):
             self.tell(f"These were flagged, and replaced unless --keep names them: {phrases}.")
         for lesson in file.quoting_reports:
             self.tell(f"Lesson {lesson.id} repeats the words of a report, which were left out. Reword it.")
+        for lesson in file.adopted:
+            self.tell(f"Lesson {lesson.id} was adopted. Check that its source lets you pass it on.")
         self.tell("The check misses some identifiers, so read every lesson before you send the file.")
 
 
@@ -91,4 +98,4 @@ def _chosen(ids: list[int]) -> QuerySet[Lesson]:
     missing = set(ids).difference(published.values_list("pk", flat=True))
     if missing:
         raise CommandError(f"No published lesson has the id {min(missing)}.")
-    return published.filter(pk__in=ids) if ids else published
+    return published.filter(pk__in=ids) if ids else own_lessons()

@@ -9,6 +9,7 @@ from pse_reporting.events.tagging import retag_event
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.reviews.models import Action, SafetyAlert
 from pse_reporting.reviews.safety_alerts.flagging import flag_events_like_alerts
+from pse_reporting.reviews.safety_alerts.hazards import title_in
 from pse_reporting.reviews.safety_alerts.keeping import edit_alert
 from tests.apps.helpers import remove_name
 from tests.apps.pages import go_ahead, press
@@ -55,6 +56,18 @@ def test_a_pasted_notice_shows_at_once_what_the_reader_may_see_of_it(cast, units
     assert "No event is much like it" in browser(cast.south_officer).text(f"/safety-alerts/{alert.pk}/")
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Date of issue: 16 June 2021 Reference no: NatPSA/2021/003\nAir flowmeters",
+        "Acme Medical Ltd\n12 Harbour Road, Leeds LS1 4AB\n3 March 2026\nDear customer,\nAir flowmeters",
+        "Head office, Leeds\nRe: Air flowmeters",
+    ],
+)
+def test_a_letterhead_is_not_taken_for_the_title(heading):
+    assert title_in(f"{heading}\nTubing can be connected to air.") == "Air flowmeters"
+
+
 def test_the_same_notice_is_added_again_only_on_purpose(cast, alert, browser, api):
     assert api(cast.officer).post("/api/v1/safety-alerts/", {"text": alert.text}).status_code == 400
     go_ahead(browser(cast.officer), "/safety-alerts/new/", {"text": alert.text})
@@ -67,7 +80,7 @@ def test_later_events_are_flagged_by_likeness_or_by_name_and_the_officers_told(
     file("ST13", narrative=FALL, filed_on=today() - timedelta(days=1))
     alike = file("ST13", narrative=FALL)
     named = file("ST68", narrative="The motor of a SLEEPWELL 9 smoked")
-    file("ST19", narrative="Insulin missed")
+    file("ST19", narrative="Insulin missed at 9 on a Sleepwell 90")
     assert flagged_by(alert) == flagged_by(alert) == {alike, named}
 
     assert cast.officer.notices.filter(text="An event is like a safety alert.").count() == 2

@@ -5,9 +5,11 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from pse_reporting.accounts.models import today
+from pse_reporting.accounts.models import Unit, today
 from pse_reporting.events.models import Lesson
 from pse_reporting.reviews.models import SafetyAlert, UnitRequest
+from pse_reporting.reviews.safety_alerts.keeping import close_alert, delete_alert, edit_alert
+from pse_reporting.reviews.unit_requests.listing import answers_to
 from pse_reporting.reviews.unit_requests.sending import answer_request, chase_requests, send_to_units
 from tests.apps.pages import go_ahead, press
 
@@ -64,8 +66,32 @@ def test_sending_again_moves_the_day_only_for_a_unit_that_has_not_finished(cast,
 
     answer_request(user=cast.manager, request=sent, answer="done", note="")
     assert texts_of(cast.officer) == ["Every unit has answered a safety alert that you sent."]
-    with pytest.raises(ValidationError, match="finished with it already"):
+    with pytest.raises(ValidationError, match="has it already"):
         send_to_units(officer=cast.officer, subject=alert, units=[units.alder], due_on=later)
+
+
+def test_a_new_instruction_asks_again_and_the_earlier_answer_is_kept(cast, units, alert, sent, browser):
+    answer_request(user=cast.manager, request=sent, answer="done", note="All checked")
+    corrected = {"units": units.alder.pk, "due_on": today(), "instruction": "Cap them too"}
+    go_ahead(browser(cast.officer), f"/safety-alerts/{alert.pk}/send/", corrected)
+    assert texts_of(cast.manager)[-1].startswith("The instruction or the due day has changed")
+    assert not UnitRequest.objects.get().answer
+    answer_request(user=cast.officer, request=sent, answer="done", note="Capped")
+    assert "Done. All checked" in browser(cast.manager).text(f"/safety-alerts/answers/{sent.pk}/")
+
+
+def test_an_officer_cannot_undo_what_another_site_is_working_on(cast, alert, sent):
+    for step in (close_alert, delete_alert):
+        with pytest.raises(ValidationError, match="do not oversee"):
+            step(officer=cast.south_officer, alert=alert, confirmed=True)
+    with pytest.raises(ValidationError, match="do not oversee"):
+        edit_alert(officer=cast.south_officer, alert=alert, terms=[])
+
+
+def test_a_closed_unit_is_not_waited_for(cast, alert, sent):
+    Unit.objects.filter(pk=sent.unit_id).update(is_open=False)
+    assert answers_to(cast.officer, alert).next_due_on is None
+    close_alert(officer=cast.officer, alert=alert, confirmed=False)
 
 
 def test_a_late_unit_is_chased_once_and_never_after_the_alert_is_closed(cast, alert, sent, browser):
