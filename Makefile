@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test coverage lint pins
+.PHONY: install demo test coverage lint pictures pins
 
 install: .venv/installed
 
@@ -32,6 +32,10 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --check --lint
 	$(BIN)/django-admin makemigrations --check --dry-run --settings tests.settings --pythonpath .
+
+# Needs Chromium.
+pictures: install
+	$(BIN)/python -m docs.take_pictures
 
 # Needs uv.
 pins:
