@@ -15,7 +15,7 @@ def test_a_reason_with_no_shared_word_says_so():
 
 
 @pytest.mark.parametrize(
-    ("sides", "in_words"), [(["query"], "this report"), (["match"], "that one"), (["query", "match"], "both")]
+    ("sides", "in_words"), [(["query"], "this one"), (["match"], "that one"), (["query", "match"], "both")]
 )
 def test_a_reason_says_on_which_side_a_term_was_only_suggested(sides, in_words):
     reason = Reason("Safety target", shared_terms=["Insulin"], suggested_for=sides)
