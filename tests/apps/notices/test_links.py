@@ -7,10 +7,13 @@ PAGES_OF_ONE_THING = {
     Page.CORRECTIVE_ACTION,
     Page.EVENT,
     Page.FIRST_ADMINISTRATOR,
+    Page.LESSON,
     Page.OWN_REPORT,
     Page.RATING,
     Page.REVIEW,
+    Page.SAFETY_ALERT,
     Page.TRIAGE,
+    Page.UNIT_REQUEST,
 }
 
 
