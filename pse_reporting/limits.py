@@ -28,6 +28,9 @@ SUMMARY_LENGTH = 2_000
 MESSAGES_A_REPORT = 200
 ANSWER_LENGTH = 500
 
+# Searching for a review's precedents. Its events are alike, so more would find much the same.
+EVENTS_SEARCHED_FROM = 3
+
 # Libraries, shared lessons and safety alerts
 LIBRARIES = 50
 CASES_A_LIBRARY = 100_000

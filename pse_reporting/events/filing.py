@@ -1,5 +1,6 @@
 """Filing a report as a new event, once however often it is sent."""
 
+import re
 import secrets
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -48,7 +49,9 @@ from pse_reporting.taxonomy.unit_terms import terms_given_by
 
 FILING = "filing"
 
+_REFERENCE_PREFIX = "PSE-"
 _REFERENCE_LENGTH = 8
+EVENT_REFERENCE = re.compile(rf"\b{_REFERENCE_PREFIX}[0-9A-Z]{{{_REFERENCE_LENGTH}}}\b", re.IGNORECASE)
 _FIELDS_SET_BY_FILING = ("id", "event", "filed_on", "filed_at")
 
 
@@ -192,7 +195,7 @@ def _start_event(report: Report, terms: Collection[Term], people: Sequence[Perso
     letters = [secrets.choice(CODE_ALPHABET) for _ in range(_REFERENCE_LENGTH)]
     text = f"{report.narrative} {report.immediate_action}"
     event = Event(
-        reference="PSE-" + "".join(letters),
+        reference=_REFERENCE_PREFIX + "".join(letters),
         flagged_words=worrying_words(text),
         **report.circumstances(),
     )

@@ -10,6 +10,7 @@ from narrative.sentences import Span
 from narrative.words import words_and_starts
 from ontology.text import fold
 from pse_reporting.accounts.models import Division, Site, Unit, User
+from pse_reporting.events.filing import EVENT_REFERENCE
 from pse_reporting.matching.text.identifiers import identifier_finder
 from pse_reporting.privacy.names import MARK
 
@@ -33,7 +34,6 @@ _SMALL_COUNT = re.compile(
 _SMALL_FIGURE = re.compile(
     r"(?<=\bfrom )[1-4](?= to \d+(?:[.,;]?\s*$|[.,;] ))|(?<=\d to )[1-4](?=[.,;]?\s*$|[.,;] )", re.IGNORECASE
 )
-_EVENT_REFERENCE = re.compile(r"\bPSE-[0-9A-Z]{8}\b", re.IGNORECASE)
 
 _Run = tuple[str, ...]
 _Found = tuple[Span, str]  # Where some words are, and what kind of thing they give away.
@@ -85,7 +85,7 @@ class Scrubber:
             yield count.span(), f"under five: {count['many'] or count['one']}"
         for figure in _SMALL_FIGURE.finditer(text):
             yield figure.span(), "under five"
-        for reference in _EVENT_REFERENCE.finditer(text):
+        for reference in EVENT_REFERENCE.finditer(text):
             yield reference.span(), "reference"
 
     @cached_property

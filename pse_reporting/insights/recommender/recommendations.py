@@ -12,6 +12,7 @@ from pse_reporting.accounts.models import User
 from pse_reporting.events.models import Event
 from pse_reporting.insights.recommender.candidates import Recommendation, RecommendationKind, find_candidates
 from pse_reporting.insights.recommender.scoring import score_candidates
+from pse_reporting.limits import EVENTS_SEARCHED_FROM
 from pse_reporting.matching.text.cases import case_of_event
 from pse_reporting.reviews.corrective_actions.precedents import cases_like
 from pse_reporting.reviews.investigations.listing import events_with_reports
@@ -29,7 +30,6 @@ _PLACE_OF_KIND = {
 _MOST_SHOWN = 8
 _MOST_OF_A_KIND = 3
 _NEWEST_EVENTS_OF_A_REVIEW = 5
-_EVENTS_SEARCHED_FROM = 3  # A review's events are alike, so more would find much the same precedents.
 _LEAST_CONFIDENCE_IN_A_SUBJECT = 0.5
 
 
@@ -66,7 +66,7 @@ def recommend_for_event(user: User, event: Event) -> list[Recommendation]:
 
 def recommend_for_review(user: User, review: Review) -> list[Recommendation]:
     events = events_with_reports(review)[:_NEWEST_EVENTS_OF_A_REVIEW]
-    distinct_events = dict.fromkeys([*events, *cases_like(user, events[:_EVENTS_SEARCHED_FROM])])
+    distinct_events = dict.fromkeys([*events, *cases_like(user, events[:EVENTS_SEARCHED_FROM])])
     return recommend(user, terms_of(events), list(distinct_events), review)
 
 

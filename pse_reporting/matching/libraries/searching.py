@@ -13,6 +13,7 @@ from pse_reporting.events.models import Event
 from pse_reporting.events.words.letter_case import containing
 from pse_reporting.events.words.typed_words import spellings_of
 from pse_reporting.jobs import counters
+from pse_reporting.limits import EVENTS_SEARCHED_FROM
 from pse_reporting.matching.libraries.keeping import LIBRARY_CHANGES, libraries
 from pse_reporting.matching.libraries.models import Library, OutsideCase
 from pse_reporting.matching.search.reasons import Explainer, Reason, in_one_line
@@ -22,7 +23,6 @@ from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from similarity.ranking import Case, CaseBase, Match
 
 _MOST_SHOWN = 6
-_EVENTS_SEARCHED_FROM = 3
 # The best match need not be a close one, so this many are looked through for those that are.
 _LOOKED_THROUGH = 20
 _SEARCHED_FIELDS = ("reference", "title", "what_happened", "what_was_done", "what_helped")
@@ -85,7 +85,7 @@ def elsewhere_like(reader: Actor, queries: Sequence[Case], options: Options) -> 
 def elsewhere_like_events(reader: Actor, newest_first: Sequence[Event]) -> Elsewhere:
     """For a review, or for any other events that the reader may see."""
     incidents = [event for event in newest_first if not event.is_good_care] if _shelves() else []
-    queries = [case_of_event(event) for event in incidents[:_EVENTS_SEARCHED_FROM]]
+    queries = [case_of_event(event) for event in incidents[:EVENTS_SEARCHED_FROM]]
     return elsewhere_like(reader, queries, Options())
 
 
