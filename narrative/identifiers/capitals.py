@@ -65,7 +65,6 @@ _INTRODUCES_A_PERSON = re.compile(
 _PATIENTS_OWN = one_word_of("bloods? samples? specimens? results? notes chart request form meds tablets")
 _IS_FOR_SOMEONE = re.compile(rf"\b{_PATIENTS_OWN} (?:for|from|of) \Z", re.IGNORECASE)
 _OWNS_SOMETHING = re.compile(rf"{APOSTROPHE}[sS]\b")
-_PATIENTS_INITIALS = re.compile(r"\b(?:(?<=[Pp]t )|(?<=atient ))[A-Z]\.? ?[A-Z]\b(?![-/&]\w)\.?")
 
 
 class _Likeness(Enum):
@@ -103,13 +102,9 @@ def names_in_capitals(text: str, is_clinical: IsClinical) -> Iterator[Candidate]
                 yield IdentifierKind.NAME, (name[0].start, name[-1].end)
 
 
-def patients_initials(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
-    """Take what `names_in_capitals` does, and yield the initials in "Pt JS" but not in "Pt BP was low"."""
-    for initials in _PATIENTS_INITIALS.finditer(text):
-        letters = initials[0].removesuffix(".")
-        is_an_abbreviation = letters.isalpha() and is_clinical(letters)
-        if not is_an_abbreviation or DOES_AS_PEOPLE_DO.match(text, initials.end()):
-            yield IdentifierKind.NAME, initials.span()
+def is_like_a_name(word: str, is_clinical: IsClinical) -> bool:
+    """Take a word and a test for clinical words, and return whether it can hardly be anything else."""
+    return _likeness(word, is_clinical) in (_Likeness.SURE, _Likeness.UNKNOWN)
 
 
 def _is_a_first_name_and_a_plain_word(words: list[_Word], is_clinical: IsClinical) -> bool:

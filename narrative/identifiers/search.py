@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from narrative.identifiers.addresses import addresses
-from narrative.identifiers.capitals import names_in_capitals, patients_initials
+from narrative.identifiers.capitals import names_in_capitals
 from narrative.identifiers.forms import fixed_forms, self_descriptions
+from narrative.identifiers.informal_names import initials, names_after_a_post
 from narrative.identifiers.kinds import Candidate, Identifier
 from narrative.identifiers.numbers import is_a_harmless_number
 from narrative.identifiers.phone_numbers import phone_numbers
@@ -43,7 +44,8 @@ def _candidates(text: str, is_clinical: IsClinical, places: Collection[str]) -> 
             yield kind, span
     yield from proper_names(text, is_clinical)
     yield from names_in_capitals(text, is_clinical)
-    yield from patients_initials(text, is_clinical)
+    yield from initials(text, is_clinical)
+    yield from names_after_a_post(text, is_clinical)
 
 
 def _joined(candidates: list[Candidate]) -> list[Candidate]:

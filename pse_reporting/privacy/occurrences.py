@@ -24,7 +24,7 @@ from pse_reporting.exchange.imports.uploads import open_sheet
 from pse_reporting.exchange.models import Upload
 from pse_reporting.limits import OTHER_EVENTS_A_REDACTION
 from pse_reporting.matching.libraries.keeping import libraries
-from pse_reporting.matching.models import Library
+from pse_reporting.matching.models import Library, OutsideCase
 from pse_reporting.privacy import belonging
 from pse_reporting.privacy.belonging import WRITTEN
 from pse_reporting.privacy.names import Match, Names
@@ -201,7 +201,7 @@ def libraries_with(names: Names) -> list[Library]:
     """A library is changed only by loading it again, so the officer is just told of these."""
     having_it = []
     for library in libraries():
-        rows = library.cases.shown().values_list("title", "what_happened", "what_was_done", "what_helped")
+        rows = library.cases.shown().values_list(*OutsideCase.TEXT_FIELDS)
         if any(names.is_whole_in("\n".join(texts)) for texts in rows.iterator()):
             having_it.append(library)
     return having_it

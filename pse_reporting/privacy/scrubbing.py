@@ -34,6 +34,7 @@ _SMALL_COUNT = re.compile(
 _SMALL_FIGURE = re.compile(
     r"(?<=\bfrom )[1-4](?= to \d+(?:[.,;]?\s*$|[.,;] ))|(?<=\d to )[1-4](?=[.,;]?\s*$|[.,;] )", re.IGNORECASE
 )
+_PREPOSITION_OF_PLACE = re.compile(r"\b(?:at|from|in|on|to)\s+", re.IGNORECASE)
 
 _Run = tuple[str, ...]
 _Found = tuple[Span, str]  # Where some words are, and what kind of thing they give away.
@@ -73,11 +74,15 @@ class Scrubber:
             marks += [(found.span(), MARK) for found in self._missed.finditer(text)]
         return _with_marks(text, marks)
 
+    def passes(self, text: str) -> bool:
+        return self.scrubbed(text) == text
+
     def _found_in(self, text: str) -> Iterator[_Found]:
+        after_a_preposition = {found.end() for found in _PREPOSITION_OF_PLACE.finditer(text)}
         for (start, end), kind in self._own_names.find(text):
             # A division may be called Medicine, but "the wrong medicine" names no place.
-            is_an_ordinary_word = text[start:end].isalpha() and text[start:end].islower()
-            if not is_an_ordinary_word:
+            could_be_ordinary = text[start:end].isalpha() and text[start:end].islower()
+            if not could_be_ordinary or start in after_a_preposition:
                 yield (start, end), kind
         for identifier in self._find_identifiers(text):
             yield identifier.span, identifier.kind

@@ -135,6 +135,12 @@ def _scrubbed(lesson: SharedLesson, scrubber: Scrubber, quotations: Quotations) 
         title=clean(lesson.title),
         what_happened=clean(lesson.what_happened),
         what_helped=clean(lesson.what_helped),
+        # A curator may have named a term after a unit. With a gap in it, a label would match nothing.
+        terms=[
+            replace(term, broader=list(filter(scrubber.passes, term.broader)))
+            for term in lesson.terms
+            if scrubber.passes(term.label)
+        ],
         actions=[replace(action, title=clean(action.title)) for action in lesson.actions],
     )
 

@@ -196,3 +196,16 @@ def test_an_address_is_found_in_any_case(place):
 
 def test_a_postcode_that_ends_like_an_ordinal_is_found_by_its_label():
     assert found_in("Her postcode is b12 2nd.") == ["b12 2nd"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("It was seen by sister okafor and nurse adeyemi-smith.", ["okafor", "adeyemi-smith"]),
+        ("Staff nurse AB gave it, checked by J.O. at noon.", ["AB", "J.O."]),
+        ("The nurse practitioner and the doctor rechecked it.", []),
+        ("THE NURSE IN CHARGE TOLD THE DOCTOR TO WAIT", []),
+    ],
+)
+def test_staff_are_found_by_their_initials_or_in_lower_case(text, names):
+    assert found_in(text) == names

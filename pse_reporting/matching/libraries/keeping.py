@@ -71,6 +71,17 @@ def library_named(name: str) -> Library | None:
     return next((library for library in libraries() if fold(library.name) == fold(name)), None)
 
 
+def note_changed_cases(library: Library) -> None:
+    """In the transaction that changes which of them a search can find."""
+    counters.advance(LIBRARY_CHANGES)
+    counters.advance(changes_to_cases_of(library))
+
+
+def changes_to_cases_of(library: Library) -> str:
+    """The name of a counter."""
+    return f"library {library.pk}"
+
+
 def store_library(*, officer: Actor, library: Library, cases: Iterable[OutsideCase]) -> Difference:
     """Make these unsaved cases the library's whole contents, or change nothing. The library may be new."""
     require(officer, Permission.REVIEW)
@@ -191,7 +202,7 @@ def _show_next_edition(officer: Actor, library: Library, difference: Difference,
     library.read_with = ""
     library.save()
     audit.record(officer, "library.loaded", library)
-    counters.advance(LIBRARY_CHANGES)
+    note_changed_cases(library)
 
 
 def _discard_hidden(held: Lease) -> None:

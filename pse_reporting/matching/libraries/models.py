@@ -65,6 +65,8 @@ class OutsideCaseQuerySet(models.QuerySet["OutsideCase"]):
 class OutsideCase(models.Model):
     """A case or a lesson from somewhere else. Its words are that source's, so nothing here edits them."""
 
+    TEXT_FIELDS = ("title", "what_happened", "what_was_done", "what_helped")
+
     library = models.ForeignKey(Library, models.CASCADE, related_name="cases")
     # The editions that have it. A load writes the next edition bit by bit, and then one update shows it.
     added_in = models.PositiveIntegerField()

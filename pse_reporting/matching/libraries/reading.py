@@ -13,7 +13,11 @@ from pse_reporting.jobs.failures import forget_failures, noting_failure, try_aga
 from pse_reporting.jobs.leases import Lease, LeaseLostError, lease
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.matching.libraries.agreeing_terms import AgreeingTerms
-from pse_reporting.matching.libraries.keeping import LIBRARY_CHANGES, discard_abandoned_libraries, libraries
+from pse_reporting.matching.libraries.keeping import (
+    discard_abandoned_libraries,
+    libraries,
+    note_changed_cases,
+)
 from pse_reporting.matching.libraries.models import Library, OutsideCase
 from pse_reporting.matching.text import loaded_models
 from pse_reporting.matching.text.cases import as_text, suggestions_to_match_on
@@ -24,10 +28,9 @@ from pse_reporting.taxonomy.crosswalks import CROSSWALKS
 _JOB = "reading the libraries"
 _CASES_A_TRANSACTION = 100
 _SECONDS_A_TURN = 5
-_SECONDS_BETWEEN_NEWS = 1
 
 
-def read_libraries(*, wait: bool = False, seconds: float = _SECONDS_A_TURN) -> bool:
+def read_libraries(*, wait: bool = False) -> bool:
     """Work for one turn, so that a large library holds up no other job. Return whether anything was owed."""
     discard_abandoned_libraries()
     try_again(_JOB, do_items=_owe_again)
@@ -37,7 +40,7 @@ def read_libraries(*, wait: bool = False, seconds: float = _SECONDS_A_TURN) -> b
     owed = libraries().exclude(read_with=means)
     if not owed.exists():
         return False
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + _SECONDS_A_TURN
     with lease(_JOB, wait=wait) as held, suppress(LeaseLostError):
         if held is None:
             return True
@@ -50,7 +53,7 @@ def read_libraries(*, wait: bool = False, seconds: float = _SECONDS_A_TURN) -> b
 
 def finish_reading_libraries(progress: Callable[[int], None] | None = None) -> None:
     """Do all that is owed, sharing it with any worker. `progress` is told how many cases still wait."""
-    while read_libraries(wait=True, seconds=_SECONDS_BETWEEN_NEWS):
+    while read_libraries(wait=True):
         if progress:
             progress(outdated_cases().count())
 
@@ -92,7 +95,7 @@ def _read_until(deadline: float, library: Library, means: str, held: Lease) -> b
     with transaction.atomic():
         # An edition that was loaded meanwhile is still owed.
         libraries().filter(pk=library.pk, edition=library.edition).update(read_with=means)
-        counters.advance(LIBRARY_CHANGES)
+        note_changed_cases(library)
     return True
 
 

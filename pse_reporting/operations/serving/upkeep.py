@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from pse_reporting.audit.chain import seal
-from pse_reporting.matching.libraries.searching import load_libraries
+from pse_reporting.matching.libraries.shelves import shelves
 from pse_reporting.matching.search.index import tidy_index
 from pse_reporting.matching.search.warming import load_text_models
 from similarity.warming import compile_kernels
@@ -33,7 +33,7 @@ def keep_up() -> None:
         _attempt(seal)  # so that the log is sealed even with the worker down, and this machine is a witness
         _attempt(load_text_models)
         _attempt(tidy_index)
-        _attempt(load_libraries)
+        _attempt(shelves)
         time.sleep(_SECONDS_BETWEEN_ROUNDS)
 
 

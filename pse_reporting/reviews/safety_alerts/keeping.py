@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.permissions import Permission, permissions_of, require
 from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import NothingChangedError, confirm
+from pse_reporting.audit.editing import NothingChangedError, claim, confirm
 from pse_reporting.events.tagging import check_term_count
 from pse_reporting.jobs.waking import wake_worker
 from pse_reporting.limits import NAME_LENGTH, NAMES_AN_ALERT
@@ -112,7 +112,7 @@ def _refuse_if_others_have(officer: User, requests: QuerySet[UnitRequest]) -> No
 
 def _lock(officer: User, alert: SafetyAlert) -> None:
     require(officer, Permission.REVIEW)
-    alert.refresh_from_db(from_queryset=SafetyAlert.objects.select_for_update())
+    claim(alert, version=None)
 
 
 def _save(alert: SafetyAlert, terms: Collection[Term]) -> None:

@@ -10,7 +10,7 @@ from django.db import transaction
 from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
-from pse_reporting.audit.editing import NothingChangedError, confirm
+from pse_reporting.audit.editing import NothingChangedError, claim, confirm
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import managing
 from pse_reporting.jobs.failures import carrying_on
@@ -104,7 +104,7 @@ def answer_request(*, user: User, request: UnitRequest, answer: str, note: str) 
     _lock_if_open(request.subject)
     if answer == UnitAnswer.NOT_RELEVANT and not note.strip():
         raise ValidationError({"note": "Say why it does not apply."})
-    request.refresh_from_db(from_queryset=UnitRequest.objects.select_for_update())
+    claim(request, version=None)
     if (answer, note) == (request.answer, request.note):
         raise NothingChangedError
     request.set_answer_aside()
@@ -123,8 +123,8 @@ def withdraw_request(*, officer: User, request: UnitRequest) -> None:
     require(officer, Permission.REVIEW)
     if not requests_visible_to(officer).filter(pk=request.pk).exists():
         raise PermissionDenied
-    request.refresh_from_db(from_queryset=UnitRequest.objects.select_for_update())
-    if request.answer or request.earlier_answers:
+    claim(request, version=None)
+    if not UnitRequest.objects.filter(UnitRequest.WAS_NEVER_ANSWERED, pk=request.pk).exists():
         raise ValidationError("The unit has answered, so this must be kept.")
     withdraw_notices_of([request])
     audit.record(officer, "request.withdrawn", request)
@@ -149,7 +149,7 @@ def chase_requests(day: date) -> None:
 
 
 def _lock_if_open(subject: Subject) -> None:
-    subject.refresh_from_db(from_queryset=type(subject).objects.select_for_update())  # type: ignore[arg-type]
+    claim(subject, version=None)
     if isinstance(subject, Lesson):
         if not subject.published_on:
             raise ValidationError("The lesson is a draft. An officer must publish it first.")

@@ -5,11 +5,12 @@ import json
 from bs4 import BeautifulSoup
 
 from pse_reporting.events.models import Lesson
+from pse_reporting.matching.libraries.shelves import shelves
 from pse_reporting.matching.models import OutsideCase
 from pse_reporting.matching.text.event_readings import finish_readings
 from pse_reporting.reviews.investigations.reviewing import start_review
 from pse_reporting.scheduler.sweeping import sweep
-from tests.apps.libraries.loading import lessons_file, load
+from tests.apps.libraries.loading import LESSON, lessons_file, load
 from tests.apps.pages import press
 
 FALL = "He climbed over the bed rails and fell"
@@ -60,6 +61,15 @@ def test_a_large_library_does_not_crowd_out_a_small_one(cast, file, api):
     load(lessons_file(), name="Neighbour")
     found = api(cast.manager).get(f"/api/v1/events/{file('ST13', narrative=FALL).pk}/elsewhere/").json()
     assert [each["case"]["library"]["name"] for each in found[:3]] == ["Lakeside", "Neighbour", "Lakeside"]
+
+
+def test_loading_a_library_again_refills_its_own_shelf_and_no_other():
+    untouched = load().library
+    reloaded = load(lessons_file(), name="Neighbour").library
+    before = shelves()
+    load(lessons_file(LESSON, {**LESSON, "id": "8"}), name="Neighbour")
+    assert shelves()[untouched] is before[untouched]
+    assert len(shelves()[reloaded].case_ids) == 2
 
 
 def test_a_library_changes_no_ranking_suggestion_count_or_export(pse, cast, file, api):

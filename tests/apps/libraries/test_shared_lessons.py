@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -18,6 +19,7 @@ from pse_reporting.reviews.models import Action
 from tests.apps.helpers import planned
 from tests.apps.libraries.loading import LESSON, lessons_file, load
 from tests.apps.pages import press
+from tests.apps.taxonomy.changes import relabel
 
 ACTION = LESSON["actions"][0]
 
@@ -87,6 +89,7 @@ def test_a_lesson_takes_its_actions_and_their_effect_to_another_library(cast, te
         ),
         ("See PSE-AN32F31E.", "See [reference]."),
         ("The wrong medicine reached Medicine.", "The wrong medicine reached [place]."),
+        ("It was on birch, said sister okafor.", "It was on [place], said sister [name]."),
         ("So: he got up for the toilet and slid on the floor.", "So: [words of a report]."),
     ],
 )
@@ -106,6 +109,26 @@ def test_the_words_of_an_action_are_checked_too_and_can_be_kept(cast, term, file
     chosen = first_lesson("--keep", "birch", "--replace", "Zebra")
     assert chosen["actions"][0]["title"] == "Ask [name] about the [removed] rails on Birch"
     assert "Action: Ask [name]" in exported("--preview")
+
+
+def test_a_term_that_is_named_after_a_unit_stays_here(publish):
+    publish("ST13", "ST19")
+    relabel("ST19", "Handover on Birch")
+    assert [each["code"] for each in first_lesson()["terms"]] == ["ST13"]
+    assert len(first_lesson("--keep", "birch")["terms"]) == 2
+
+
+@pytest.mark.parametrize(("typed", "is_shared"), [("Yes\n", True), ("no\n", False), ("", False)])
+def test_at_a_terminal_the_lessons_are_read_before_they_are_written(publish, monkeypatch, typed, is_shared):
+    publish("ST13", title="Low beds")
+    keyboard = io.StringIO(typed)
+    keyboard.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", keyboard)
+    written, said = io.StringIO(), io.StringIO()
+    with suppress(CommandError):
+        call_command("export_lessons", stdout=written, stderr=said)
+    assert "Low beds" in said.getvalue()
+    assert ("Low beds" in written.getvalue()) == is_shared
 
 
 def test_a_report_is_not_quoted_even_by_a_lesson_that_is_not_linked_to_it(file, publish):

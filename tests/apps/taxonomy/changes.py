@@ -40,6 +40,12 @@ def move(code, *parents):
         actions.edit_term(curator=OPERATOR, term=stored(code), edited=edited)
 
 
+def relabel(code, label):
+    with actions.released_at_once(OPERATOR):
+        edited = ontology.Term(code, label)
+        actions.edit_term(curator=OPERATOR, term=stored(code), edited=edited)
+
+
 def roll_back_the_last_release():
     actions.roll_back(curator=OPERATOR, release=Release.objects.first())
 

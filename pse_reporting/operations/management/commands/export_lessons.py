@@ -1,6 +1,8 @@
 """`pse export_lessons` writes published lessons for another hospital to load as a library."""
 
+import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.base import CommandError
@@ -36,7 +38,9 @@ class Command(PseCommand):
         parser.add_argument(
             "--replace", action="append", default=[], help="words that the check missed; can be repeated"
         )
-        parser.add_argument("--preview", action="store_true", help="print it for reading, and not as a file")
+        parser.add_argument(
+            "--preview", action="store_true", help="only print it for reading, and write no file"
+        )
 
     def handle(
         self,
@@ -63,23 +67,19 @@ class Command(PseCommand):
             missed=replace,
         )
         if preview:
-            self._print_for_reading(file)
-        else:
-            self.stdout.write(share_lessons(officer=OPERATOR, file=file, previewed=file.digest))
+            self.stdout.write("\n".join(_for_reading(file)))
+            self._tell_what_was_found(file)
+            return
+        self.tell("\n".join(_for_reading(file)))
         self._tell_what_was_found(file)
+        if sys.stdin.isatty():
+            self._ask_to_go_on()
+        self.stdout.write(share_lessons(officer=OPERATOR, file=file, previewed=file.digest))
 
-    def _print_for_reading(self, file: LessonsFile) -> None:
-        self.stdout.write(f"From {file.source}. {file.terms_of_use}".strip())
-        for lesson in file.lessons:
-            lines = [
-                f"\nLesson {lesson.id}, {lesson.year}: {lesson.title}",
-                f"What happened: {lesson.what_happened}",
-                f"What helped: {lesson.what_helped}",
-                f"Terms: {', '.join(term.label for term in lesson.terms) or 'none'}",
-                *(f"Action: {in_a_line(action)}" for action in lesson.actions),
-                lesson.credit,
-            ]
-            self.stdout.write("\n".join(filter(None, lines)))
+    def _ask_to_go_on(self) -> None:
+        self.tell("Have you read it, and may it leave the hospital? Type yes or no.")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise CommandError("Nothing was shared.")
 
     def _tell_what_was_found(self, file: LessonsFile) -> None:
         self.tell(f"Lessons: {len(file.lessons):,}.")
@@ -91,6 +91,19 @@ class Command(PseCommand):
         for lesson in file.adopted:
             self.tell(f"Lesson {lesson.id} was adopted. Check that its source lets you pass it on.")
         self.tell("The check misses some identifiers, so read every lesson before you send the file.")
+
+
+def _for_reading(file: LessonsFile) -> Iterator[str]:
+    yield f"From {file.source}. {file.terms_of_use}".strip()
+    for lesson in file.lessons:
+        yield f"\nLesson {lesson.id}, {lesson.year}: {lesson.title}"
+        yield f"What happened: {lesson.what_happened}"
+        yield f"What helped: {lesson.what_helped}"
+        yield f"Terms: {', '.join(term.label for term in lesson.terms) or 'none'}"
+        yield from (f"Action: {in_a_line(action)}" for action in lesson.actions)
+        if lesson.credit:
+            yield lesson.credit
+    yield ""
 
 
 def _chosen(ids: list[int]) -> QuerySet[Lesson]:
