@@ -63,7 +63,7 @@ def of_staff(camera: Camera) -> None:
         take(page, "report")
         page.locator(".offer").first.click()
         press(page, "Send")
-        page.get_by_role("button", name="Finish").first.wait_for()
+        page.wait_for_url(lambda address: not address.endswith("/report/"))
         take(page, "receipt")
 
 

@@ -22,6 +22,8 @@ from ontology.tables import (
 from ontology.tables.rows import NO, YES
 from ontology.text import fold, squash
 
+SAFETY_TARGET = "Safety target"  # The starter taxonomy's axis for what went wrong.
+
 # Each column, with its other names.
 COLUMNS = {
     "axis": (),

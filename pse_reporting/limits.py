@@ -6,6 +6,7 @@ NAME_LENGTH = 200
 REQUEST_BYTES = 5_000_000
 UPLOAD_BYTES = 250_000_000  # up to here the product explains a refusal; past it the web server refuses
 FIELDS_A_REQUEST = 5_000
+LARGEST_ID = 2**62
 CHOICES_A_FIELD = 1_000
 ITEMS_A_LIST = 200  # in the API, for a list that has no limit of its own; each item can cost a query
 

@@ -285,6 +285,7 @@ LOGGING = {
         "django": {"level": "ERROR", "handlers": []},
         # It warns twice of every retry, and the commands say once that the model is missing.
         "huggingface_hub.utils._http": {"level": "ERROR"},
+        "bs4.dammit": {"level": "ERROR"},  # It warns of an empty file, which has its own message.
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -7,18 +7,20 @@ from narrative.expressions import one_of, one_word_of
 from narrative.identifiers.capitals import is_like_a_name
 from narrative.identifiers.kinds import Candidate, IdentifierKind
 from narrative.identifiers.proper_names import DOES_AS_PEOPLE_DO, IsClinical
+from narrative.sentences import is_proper
 
 # In a text that is all in capitals, any short word would look like initials.
 _POST = one_word_of("[Ss]ister [Nn]urse [Mm]atron [Dd]octor [Mm]idwife [Pp]harmacist [Pp]orter")
-_TWO_LETTERS = r"[A-Z]\.? ?[A-Z]\b(?![-/&]\w)\.?"
+_TWO_LETTERS = r"(?!ID\b)[A-Z]\.? ?[A-Z]\b(?![-/&]\w)\.?"
 _INITIALS = re.compile(
     one_of(
         rf"\b(?:[Pp]t|[Pp]atient|{_POST}) (?P<of_someone>{_TWO_LETTERS})",
         r"\b(?:by|told|asked) (?P<with_stops>[A-Z]\. ?[A-Z]\.)(?!\w)",
     )
 )
-# A verb can follow a post too, and no list has them all.
-_AFTER_A_POST = re.compile(rf"\b{_POST} (?P<name>[a-z][a-z-]{{3,40}})(?<!ed)(?<!ly)(?<!s)\b(?!-)")
+_AFTER_A_POST = re.compile(rf"\b{_POST} (?P<name>[a-z][a-z-]{{3,40}})\b(?!-)")
+# A verb or a word of the trade can follow a post too, and no list has them all.
+_ENDS_AS_WORDS_DO = re.compile(one_word_of("ed ly s load round ship ptor ator") + r"\Z")
 
 
 def initials(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
@@ -34,5 +36,6 @@ def initials(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
 def names_after_a_post(text: str, is_clinical: IsClinical) -> Iterator[Candidate]:
     """Take what `initials` does, and yield the name in "sister okafor"."""
     for match in _AFTER_A_POST.finditer(text):
-        if is_like_a_name(match["name"], is_clinical):
+        word = match["name"]
+        if is_like_a_name(word, is_clinical) and (is_proper(word) or not _ENDS_AS_WORDS_DO.search(word)):
             yield IdentifierKind.NAME, match.span("name")

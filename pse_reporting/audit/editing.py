@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from pse_reporting.audit import log as audit
+from pse_reporting.days import day_label
 
 
 class EditConflictError(ValidationError):
@@ -97,5 +98,5 @@ def _in_words(row: Any, name: str) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, date):
-        return f"{value.day} {value:%b %Y}"
+        return day_label(value)
     return str(value or "none")

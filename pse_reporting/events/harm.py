@@ -1,8 +1,12 @@
 """What an event's harm is. Software only compares the grades that people gave."""
 
+from django.db.models import Q
+
 from pse_reporting.events.models import SERIOUS_HARMS, Event, Harm
 
 URGENT_HARMS = (Harm.SEVERE, Harm.DEATH)
+# It is `is_serious`, as a condition on events.
+IS_SERIOUS = Q(harm__in=SERIOUS_HARMS) | Q(unaccepted_harm__in=SERIOUS_HARMS)
 
 # Any grade says more than none, so it prevails when two reports are counted as one.
 _MILDEST_FIRST = ["", Harm.UNKNOWN, Harm.NONE, Harm.MILD, Harm.MODERATE, Harm.SEVERE, Harm.DEATH]

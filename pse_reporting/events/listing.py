@@ -49,9 +49,7 @@ def tagged_under(terms: Iterable[Term], known: Catalogue | None = None) -> Q:
 
 def tags_under(terms: Iterable[Term], known: Catalogue | None = None) -> QuerySet[Annotation]:
     known = known or catalogue()
-    term_ids: list[int] = []
-    for term in terms:
-        term_ids.extend(known.descendant_ids(term))
+    term_ids = known.ids_under(terms)
     return Annotation.objects.filter(removed_at=None, term__in=term_ids)
 
 

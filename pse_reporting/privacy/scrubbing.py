@@ -13,27 +13,12 @@ from pse_reporting.accounts.models import Division, Site, Unit, User
 from pse_reporting.events.filing import EVENT_REFERENCE
 from pse_reporting.matching.text.identifiers import identifier_finder
 from pse_reporting.privacy.names import MARK
+from pse_reporting.privacy.small_counts import small_counts
 
 FROM_A_REPORT = "[words of a report]"
 
 # So many words in the same order were copied, and did not meet by chance.
 WORDS_IN_A_QUOTATION = 8
-_COUNTED = (
-    "patient|resident|mother|visitor|nurse|doctor|ward|unit|"
-    "event|report|incident|case|death|fall|error|occasion"
-)
-_SMALL_COUNT = re.compile(
-    r"(?<![\w.,/-])(?:"
-    rf"(?:[1-4]|one|two|three|four) (?:of (?:our|the) )?(?P<many>(?:\w+ ){{0,2}}?"
-    rf"(?:(?:{_COUNTED})s|people|babies|children|women|men))"
-    rf"|(?:1|one) (?P<one>(?:\w+ )??(?:{_COUNTED}|person|baby|child|woman|man))"
-    r")\b",
-    re.IGNORECASE,
-)
-# As in "from 4 to 1". A figure with a unit after it is a dose or a time.
-_SMALL_FIGURE = re.compile(
-    r"(?<=\bfrom )[1-4](?= to \d+(?:[.,;]?\s*$|[.,;] ))|(?<=\d to )[1-4](?=[.,;]?\s*$|[.,;] )", re.IGNORECASE
-)
 _PREPOSITION_OF_PLACE = re.compile(r"\b(?:at|from|in|on|to)\s+", re.IGNORECASE)
 
 _Run = tuple[str, ...]
@@ -74,9 +59,6 @@ class Scrubber:
             marks += [(found.span(), MARK) for found in self._missed.finditer(text)]
         return _with_marks(text, marks)
 
-    def passes(self, text: str) -> bool:
-        return self.scrubbed(text) == text
-
     def _found_in(self, text: str) -> Iterator[_Found]:
         after_a_preposition = {found.end() for found in _PREPOSITION_OF_PLACE.finditer(text)}
         for (start, end), kind in self._own_names.find(text):
@@ -86,10 +68,7 @@ class Scrubber:
                 yield (start, end), kind
         for identifier in self._find_identifiers(text):
             yield identifier.span, identifier.kind
-        for count in _SMALL_COUNT.finditer(text):
-            yield count.span(), f"under five: {count['many'] or count['one']}"
-        for figure in _SMALL_FIGURE.finditer(text):
-            yield figure.span(), "under five"
+        yield from small_counts(text)
         for reference in EVENT_REFERENCE.finditer(text):
             yield reference.span(), "reference"
 

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
 from narrative.sentences import sentence_spans, text_in
+from ontology import starter_taxonomy
 from ontology.tables import TableError, TableFile
 from pse_reporting.accounts.models import Installation
 from pse_reporting.accounts.permissions import Actor, Permission, require
@@ -37,6 +38,7 @@ class LessonsFile:
     terms_of_use: str
     lessons: list[SharedLesson]
     flagged: dict[str, str]
+    withheld_labels: list[str]
     # The officer oversees only some units, so actions and effects from the others are missing.
     is_partial: bool
 
@@ -80,11 +82,14 @@ def preview_lessons_file(
     if not published:
         raise ValidationError("There is no published lesson to share.")
     scrubber = Scrubber(kept=kept, missed=missed)
+    as_written = as_shared(officer, published)
+    withheld = _labels_to_withhold(as_written, scrubber)
     shared = [
-        _scrubbed(each, scrubber, _quotations_behind(lesson, _likely_sources(officer, each)))
-        for lesson, each in zip(published, as_shared(officer, published), strict=True)
+        _scrubbed(each, scrubber, _quotations_behind(lesson, _likely_sources(officer, each)), withheld)
+        for lesson, each in zip(published, as_written, strict=True)
     ]
-    return LessonsFile(source, terms_of_use, shared, scrubber.flagged, not scope_of(officer).everything)
+    is_partial = not scope_of(officer).everything
+    return LessonsFile(source, terms_of_use, shared, scrubber.flagged, withheld, is_partial)
 
 
 def share_lessons(*, officer: Actor, file: LessonsFile, previewed: str) -> str:
@@ -126,7 +131,20 @@ def _quotations_behind(lesson: Lesson, other_event_ids: list[int]) -> Quotations
     return Quotations(text for row in rows for text in row)
 
 
-def _scrubbed(lesson: SharedLesson, scrubber: Scrubber, quotations: Quotations) -> SharedLesson:
+def _labels_to_withhold(lessons: Iterable[SharedLesson], scrubber: Scrubber) -> list[str]:
+    """A curator may have named a term after a unit. With a gap in it, a label would match nothing."""
+    labels: set[str] = set()
+    for lesson in lessons:
+        for term in lesson.terms:
+            labels.update([term.label, *term.broader])
+    for axis in starter_taxonomy().values():
+        labels.difference_update(term.label for term in axis.terms.values())
+    return [label for label in sorted(labels) if scrubber.scrubbed(label) != label]
+
+
+def _scrubbed(
+    lesson: SharedLesson, scrubber: Scrubber, quotations: Quotations, withheld: list[str]
+) -> SharedLesson:
     def clean(text: str) -> str:
         return scrubber.scrubbed(quotations.removed_from(text))
 
@@ -135,11 +153,10 @@ def _scrubbed(lesson: SharedLesson, scrubber: Scrubber, quotations: Quotations) 
         title=clean(lesson.title),
         what_happened=clean(lesson.what_happened),
         what_helped=clean(lesson.what_helped),
-        # A curator may have named a term after a unit. With a gap in it, a label would match nothing.
         terms=[
-            replace(term, broader=list(filter(scrubber.passes, term.broader)))
+            replace(term, broader=[label for label in term.broader if label not in withheld])
             for term in lesson.terms
-            if scrubber.passes(term.label)
+            if term.label not in withheld
         ],
         actions=[replace(action, title=clean(action.title)) for action in lesson.actions],
     )

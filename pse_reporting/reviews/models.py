@@ -55,6 +55,12 @@ VERDICTS_IN_WORDS = {
     Verdict.NO_CLEAR_CHANGE: "No clear change",
     Verdict.TOO_EARLY: "Too early to tell",
 }
+VERDICT_TONES: dict[str, str] = {
+    Verdict.FEWER: "good",
+    Verdict.MORE: "warning",
+    Verdict.NO_CLEAR_CHANGE: "plain",
+    Verdict.TOO_EARLY: "plain",
+}
 
 
 class SavedFilter(models.Model):

@@ -90,6 +90,10 @@ class Catalogue:
         axis = self.graph[term.axis.name]
         return [self.ids[axis.name, code] for code in axis.descendants(term.code)]
 
+    def ids_under(self, terms: Iterable[Term]) -> list[int]:
+        """Their own are among them."""
+        return [term_id for term in terms for term_id in self.descendant_ids(term)]
+
     def tags(self, term_ids: Iterable[int]) -> dict[str, list[str]]:
         """The terms' codes, by the name of their axis. An axis with none is left out."""
         tags: dict[str, list[str]] = {name: [] for name in self.axes}

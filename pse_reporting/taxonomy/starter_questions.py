@@ -12,6 +12,7 @@ from django.db import transaction
 import ontology
 from ontology.questionnaires import AskedOf
 from ontology.tables import Row, read_table
+from ontology.taxonomy_csv import SAFETY_TARGET
 from pse_reporting.accounts.models import Installation, Role, User
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
@@ -24,7 +25,6 @@ from pse_reporting.taxonomy.models import Question, StarterItem, Term
 from pse_reporting.taxonomy.starter_updates import is_still, settle, settled
 from pse_reporting.taxonomy.stored_sets import lock_sets
 
-_AXIS = "Safety target"
 _COLUMNS = dict.fromkeys(("code", "question", "type", "choices", "asked of", "prefill"), ())
 
 
@@ -41,7 +41,7 @@ def add_starter_questions(curator: Actor) -> None:
     """For an installation that has just been given the starter taxonomy."""
     terms = catalogue()
     for row in _rows():
-        save_question(curator=curator, question=_as_question(row, terms.term(_AXIS, row["code"])))
+        save_question(curator=curator, question=_as_question(row, terms.term(SAFETY_TARGET, row["code"])))
     _offer_none_again()
 
 
@@ -49,13 +49,13 @@ def offered_starter_sets() -> list[OfferedSet]:
     """Only a term that is still the starter's is offered any."""
     settled_codes = settled(StarterItem.Kind.QUESTIONS)
     terms = catalogue()
-    own_terms = terms.graph[_AXIS].terms if _AXIS in terms.graph else {}
+    own_terms = terms.graph[SAFETY_TARGET].terms if SAFETY_TARGET in terms.graph else {}
     offered = []
     for code, questions in _handlers_questions().items():
         if code in settled_codes or code not in own_terms:
             continue
-        if is_still(ontology.starter_taxonomy()[_AXIS].terms[code], own_terms[code]):
-            offered.append(OfferedSet(terms.term(_AXIS, code), questions))
+        if is_still(ontology.starter_taxonomy()[SAFETY_TARGET].terms[code], own_terms[code]):
+            offered.append(OfferedSet(terms.term(SAFETY_TARGET, code), questions))
     return offered
 
 

@@ -204,6 +204,7 @@ def test_a_postcode_that_ends_like_an_ordinal_is_found_by_its_label():
         ("It was seen by sister okafor and nurse adeyemi-smith.", ["okafor", "adeyemi-smith"]),
         ("Staff nurse AB gave it, checked by J.O. at noon.", ["AB", "J.O."]),
         ("The nurse practitioner and the doctor rechecked it.", []),
+        ("The doctor ID badge was lost on the nurse walkround, said doctor ahmed.", ["ahmed"]),
         ("THE NURSE IN CHARGE TOLD THE DOCTOR TO WAIT", []),
     ],
 )

@@ -4,16 +4,28 @@ An administrator marks terms, such as the never events. Those about abuse or neg
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from narrative.safeguarding import safeguarding_words
 from pse_reporting.events.models import Event
 from pse_reporting.events.routes.models import TermMark
-from pse_reporting.taxonomy.catalogue import catalogue
+from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
 from pse_reporting.taxonomy.models import Term
 
 
 def ids_of_marked_terms() -> set[int]:
     return set(TermMark.objects.filter(always_to_officer=True).values_list("term", flat=True))
+
+
+def terms_for_officers(taxonomy: Catalogue) -> list[Term]:
+    """An event that has one of these, or a term under it, always goes to an officer."""
+    term_ids = ids_of_marked_terms() | _safeguarding_ids(taxonomy)
+    return [taxonomy.current(term_id) for term_id in term_ids]
+
+
+@lru_cache(maxsize=1)
+def _safeguarding_ids(taxonomy: Catalogue) -> set[int]:
+    return {term.pk for term in taxonomy.terms.values() if is_about_safeguarding(term)}
 
 
 def marked_among(terms: Iterable[Term]) -> list[Term]:

@@ -9,6 +9,7 @@ from ontology.tables import refusal
 from ontology.text import fold, squash
 from pse_reporting.exchange.spreadsheets.columns import FIELDS
 from pse_reporting.exchange.spreadsheets.dates import DateOrder
+from pse_reporting.taxonomy.publishing import RESERVED_AXIS_NAMES
 
 # A column's role is the name of a field, or one of these.
 KEEP = "keep"  # It is stored as text.
@@ -19,7 +20,6 @@ UNDER = "under:"  # It holds their sub-categories.
 PATH = " > "  # This stands between a category and its sub-category, or between a site and its unit.
 
 _FIELDS_OF_IDS = ("id", "duplicate_of", "patient_reference")
-_RESERVED_AXIS_NAMES = ("", "id", "narrative", "occurredon")
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Mapping:
         if not self.headings_of("narrative"):
             raise refusal("No column is headed “narrative”, or mapped to it.")
         for axis in self.growing:
-            if squash(axis) in _RESERVED_AXIS_NAMES or len(axis) > MAX_CODE_LENGTH:
+            if squash(axis) in {"", *RESERVED_AXIS_NAMES} or len(axis) > MAX_CODE_LENGTH:
                 raise refusal("A new axis takes its column's heading as its name, and this one will not do.")
 
     def _check_role(self, heading: str, role: str, taxonomy: Taxonomy) -> None:

@@ -1,11 +1,11 @@
 """HL7's own categories of adverse event, for the starter terms that they fit."""
 
+from ontology.taxonomy_csv import SAFETY_TARGET
 from pse_reporting.events.models import Event
 from pse_reporting.taxonomy.catalogue import catalogue
 
 SYSTEM = "http://terminology.hl7.org/CodeSystem/adverse-event-category"
 
-_STARTER_AXIS = "Safety target"
 # Each also fits the terms under its own. HL7 has no category for a fall, an ulcer or most other events.
 _CATEGORY_BY_CODE = {
     "ST02": "incorrect-prescribing-information",
@@ -30,7 +30,7 @@ def _starter_codes(event: Event) -> set[str]:
     codes: set[str] = set()
     for term_id in event.term_ids():
         term = terms.terms[term_id]
-        if term.axis.name == _STARTER_AXIS:
-            axis = terms.graph[_STARTER_AXIS]
+        if term.axis.name == SAFETY_TARGET:
+            axis = terms.graph[SAFETY_TARGET]
             codes |= {term.code, *axis.ancestors(axis.current(term.code))}
     return codes

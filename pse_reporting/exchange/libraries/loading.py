@@ -55,7 +55,12 @@ def load_library(
     mapping.check(catalogue().graph)
     cases = SheetCases(sheet, mapping)
     difference = store_library(officer=officer, library=library, cases=cases)
-    return Loaded(library, difference, _remarks_on(cases))
+    remarks = _remarks_on(cases)
+    if library.source and difference.removed > difference.unchanged + difference.changed:
+        remarks.append(
+            f"Most of its earlier cases have gone. Check that its source is still {library.source}."
+        )
+    return Loaded(library, difference, remarks)
 
 
 def _take_credit_from(shared: SharedLessons, library: Library) -> list[str]:
@@ -63,7 +68,7 @@ def _take_credit_from(shared: SharedLessons, library: Library) -> list[str]:
     is_from_another = bool(library.source) and fold(library.source) != fold(shared.source)
     if library.pk and is_from_another:
         raise refusal(
-            f"This file is from “{shared.source}”, but the library is from “{library.source}”. "
+            f"This file is from “{shared.source}”, but the library's source is given as “{library.source}”. "
             "Add the file as a new library, or change this library's source first."
         )
     remarks = [f"Its source is as the file says: {shared.source}"] if is_from_another else []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.template.defaultfilters import capfirst, pluralize
 
 from pse_reporting.accounts.models import Installation, User, today
+from pse_reporting.days import day_label
 from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 from pse_reporting.events.selection import Selection
 from pse_reporting.events.visibility import scope_of
@@ -15,7 +16,6 @@ from pse_reporting.insights.briefings.pack_tables import other_tables, sentence_
 from pse_reporting.insights.briefings.rates import Rate
 from pse_reporting.insights.trends.control_limits import Trend
 from pse_reporting.insights.trends.layout import written
-from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.remembering import remembering
 
 _NO_FIGURE = "\N{EN DASH}"

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 
 from pse_reporting.accounts.models import Unit, User
 from pse_reporting.accounts.permissions import Permission, require
+from pse_reporting.days import day_label
 from pse_reporting.events.sight.scope import Scope
 from pse_reporting.events.visibility import overseen_by, scope_of
 from pse_reporting.insights.briefings.board_pack import board_pack
@@ -16,7 +17,6 @@ from pse_reporting.insights.briefings.places import EVERYWHERE, Place
 from pse_reporting.insights.briefings.storing import document_from
 from pse_reporting.insights.models import Meeting
 from pse_reporting.insights.periods import Period
-from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.corrective_actions.sight import actions_visible_to
 from pse_reporting.reviews.investigations.sight import reviews_visible_to

@@ -5,6 +5,7 @@ from django.db import models
 
 from pse_reporting import declare
 from pse_reporting.accounts.models import Site, User
+from pse_reporting.days import day_label
 from pse_reporting.events.models import Event
 from pse_reporting.limits import COMMENTARY_LENGTH, NAME_LENGTH
 from pse_reporting.reviews.models import Action, Review
@@ -38,7 +39,7 @@ class Meeting(models.Model):
 
     def __str__(self) -> str:
         # Not its name, which would be copied to where redaction cannot reach.
-        return f"on {self.meets_on.day} {self.meets_on:%b %Y}"
+        return f"on {day_label(self.meets_on)}"
 
 
 class FrozenEntry(models.Model):

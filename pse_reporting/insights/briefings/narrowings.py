@@ -8,7 +8,8 @@ from django.db.models import Q
 
 from pse_reporting.accounts.models import Unit
 from pse_reporting.events import selection_words
-from pse_reporting.events.models import SERIOUS_HARMS, Status
+from pse_reporting.events.harm import IS_SERIOUS
+from pse_reporting.events.models import Status
 from pse_reporting.events.scales.in_use import serious_harm_in_a_sentence
 from pse_reporting.events.selection import Narrowing
 from pse_reporting.events.visibility import kept_from_unit
@@ -69,11 +70,10 @@ class ForTheBoard(Narrowing):
 
     def condition(self) -> Q:
         days = (self.since, self.until)
-        is_serious = Q(harm__in=SERIOUS_HARMS) | Q(unaccepted_harm__in=SERIOUS_HARMS)
         happened = Q(day__range=days)
         was_reported = Q(filed_on__range=days)
         was_upgraded = Q(pk__in=Upgrade.objects.filter(day__range=days).values("event"))
-        return is_serious & (happened | was_reported | was_upgraded | Q(status__in=Status.open()))
+        return IS_SERIOUS & (happened | was_reported | was_upgraded | Q(status__in=Status.open()))
 
     def phrase(self) -> str:
         days = selection_words.days(self.since, self.until)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sized
 from dataclasses import replace
 from datetime import date
 
-from patterns.fixes import Verdict
 from pse_reporting.accounts.models import today
+from pse_reporting.days import day_label
 from pse_reporting.events.selection import Selection
 from pse_reporting.insights.briefings.board_pack import BoardPack
 from pse_reporting.insights.briefings.briefed_actions import BriefedAction
@@ -13,9 +13,8 @@ from pse_reporting.insights.briefings.document import About, Cell, Entry, Table
 from pse_reporting.insights.briefings.pack_actions import Fix
 from pse_reporting.insights.briefings.serious_events import SeriousEvent
 from pse_reporting.insights.models import Member
-from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.limits import ACTIONS_A_PACK_LIST, EVENTS_A_BRIEFING
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.models import VERDICT_TONES, Action
 from pse_reporting.reviews.serious_events.progress import PART_NAMES
 
 _DECISIONS: dict[str, Cell] = {
@@ -23,7 +22,6 @@ _DECISIONS: dict[str, Cell] = {
     Member.Role.REVIEWED: Cell("Review started"),
     Member.Role.DISMISSED: Cell("Dismissed"),
 }
-_VERDICT_TONES = {Verdict.FEWER: "good", Verdict.MORE: "warning"}
 
 
 def sentence_of(selection: Selection) -> str:
@@ -258,7 +256,7 @@ def _result(fix: Fix) -> Cell:
     note = f"Done {_day(fix.action.done_on)}."
     if effect.ratio:
         note += f" The rate is {effect.ratio:.2f} times what it was ({effect.low:.2f} to {effect.high:.2f})."
-    return Cell(fix.verdict_in_words, _VERDICT_TONES.get(effect.verdict, "plain"), note)
+    return Cell(fix.verdict_in_words, VERDICT_TONES[effect.verdict], note)
 
 
 def _action_entry(action: Action, state: Cell, *, may_open: bool) -> Entry:

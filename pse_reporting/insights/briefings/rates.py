@@ -13,6 +13,7 @@ from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.bed_day_table import BedDayTable
 from pse_reporting.insights.trends.control_limits import Charting, Trend
 from pse_reporting.insights.trends.event_table import EventTable
+from pse_reporting.insights.trends.period_rates import rate_in
 from pse_reporting.insights.trends.tallies import chart_rates
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
@@ -44,15 +45,13 @@ def rates(reader: User, place: Place, period: Period, charted: Period) -> list[R
     for term in terms:
         selection = place.limit(Selection(terms=(term,), placed_by=PlacedBy.AROSE))
         events = EventTable.of(charted.within(selection.events_for(reader)), placed_by=PlacedBy.AROSE)
-        in_period = bed_days.count_by_month(events.within(period))
-        months = chart_rates(in_period, by_month, period, Charting(), today()).points
-        thousands = sum(month.exposure for month in months)
+        in_period = rate_in(events, bed_days, period)
         rate = Rate(
             term=term,
             selection=selection.narrowed(with_bed_days),
             trend=chart_rates(bed_days.count_by_month(events), by_month, charted, Charting(), today()),
-            events=in_period.total(),
-            per_thousand=in_period.total() / thousands if thousands else None,
+            events=in_period.events if in_period else 0,
+            per_thousand=in_period.per_thousand if in_period else None,
         )
         found.append(rate)
     return found

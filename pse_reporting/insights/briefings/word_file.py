@@ -14,11 +14,11 @@ from docx.table import _Row as WordRow
 
 from pse_reporting.accounts.models import Installation, User
 from pse_reporting.audit import log as audit
+from pse_reporting.days import day_label
 from pse_reporting.insights.briefings.chart_picture import picture_of
 from pse_reporting.insights.briefings.document import Chart, Document, Entry, Table
 from pse_reporting.insights.models import Meeting
 from pse_reporting.insights.trends.layout import written
-from pse_reporting.insights.trends.tallies import day_label
 
 _PAGE_WIDTH = Mm(210)
 _PAGE_HEIGHT = Mm(297)

@@ -14,6 +14,7 @@ from django.template.defaultfilters import pluralize
 from ontology import AxisKind
 from patterns.clusters import FEWEST_EVENTS, WINDOW, WINDOWS_OF_HISTORY
 from pse_reporting.accounts.models import User, today
+from pse_reporting.days import day_label
 from pse_reporting.events.listing import newest_first, with_details
 from pse_reporting.events.models import Event
 from pse_reporting.events.visibility import overseen_by
@@ -23,7 +24,6 @@ from pse_reporting.insights.models import Cluster, Member
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.comparing import GroupExplanation, terms_that_may_explain
 from pse_reporting.insights.trends.control_limits import Point, Trend
-from pse_reporting.insights.trends.tallies import day_label
 from pse_reporting.limits import EVENTS_A_REVIEW
 from pse_reporting.reviews.corrective_actions.precedents import tried_after
 from pse_reporting.reviews.investigations.sight import reviews_visible_to

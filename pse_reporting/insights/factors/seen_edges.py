@@ -143,9 +143,7 @@ def edges_at(terms: Collection[Term]) -> QuerySet[Edge]:
     taxonomy = catalogue()
     current_terms = [taxonomy.current(term.pk) for term in terms]
     # An edge's target counts the terms under it already. Its source does not, so those are added.
-    source_ids: list[int] = []
-    for term in current_terms:
-        source_ids.extend(taxonomy.descendant_ids(term))
+    source_ids = taxonomy.ids_under(current_terms)
     return Edge.objects.filter(Q(target__in=current_terms) | Q(source__in=source_ids))
 
 

@@ -121,9 +121,7 @@ def _comparison(user: User, answer: Answer, other: Selection) -> Answer:
 def _what_goes_with(user: User, events: QuerySet[Event], terms: Collection[Term]) -> list[SeenEdge]:
     """The edges of the terms and of those under them, the commonest in these events first."""
     taxonomy = catalogue()
-    asked_term_ids: list[int] = []
-    for term in terms:
-        asked_term_ids.extend(taxonomy.descendant_ids(term))
+    asked_term_ids = taxonomy.ids_under(terms)
     asked_axis_ids = {term.axis_id for term in terms}
 
     edges = Edge.objects.all()

@@ -8,27 +8,8 @@ from pse_reporting.events.visibility import visible_to
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.bed_day_table import BedDayTable
 from pse_reporting.insights.trends.event_table import EventTable
-from pse_reporting.insights.trends.layout import written
+from pse_reporting.insights.trends.period_rates import Rate, rate_in
 from pse_reporting.insights.trends.rate_units import units_covered
-from pse_reporting.insights.trends.tallies import bed_days_in
-
-_PER_BED_DAYS = 1_000
-
-
-@dataclass(frozen=True)
-class Rate:
-    """Its events are only those of the units and months that have bed-days."""
-
-    events: int
-    bed_days: int
-
-    @property
-    def per_thousand(self) -> float:
-        return self.events * _PER_BED_DAYS / self.bed_days
-
-    @property
-    def written(self) -> str:
-        return written(self.per_thousand)
 
 
 @dataclass(frozen=True)
@@ -62,10 +43,3 @@ def rate_of(user: User, selection: Selection) -> Rate | None:
     period = whole_period(user, selection)
     bed_days = BedDayTable.of(units_covered(selection, user), period)
     return rate_in(table_of(user, selection), bed_days, period)
-
-
-def rate_in(events: EventTable, bed_days: BedDayTable, period: Period) -> Rate | None:
-    """The sum of the months of its chart of rates, so that the two agree."""
-    by_month = bed_days.sum_by_month()
-    total = round(sum(bed_days_in(month, by_month) for month in period.months()))
-    return Rate(bed_days.count_by_month(events.within(period)).total(), total) if total else None

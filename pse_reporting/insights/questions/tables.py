@@ -18,9 +18,10 @@ from pse_reporting.events.models import COUNTED_KINDS, Harm, Kind
 from pse_reporting.events.selection import Selection
 from pse_reporting.events.selection_words import UNGRADED
 from pse_reporting.insights.periods import Period
-from pse_reporting.insights.questions.figures import Row, counted, rate_in, table_of, whole_period
+from pse_reporting.insights.questions.figures import Row, counted, table_of, whole_period
 from pse_reporting.insights.trends.bed_day_table import BedDayTable
 from pse_reporting.insights.trends.breakdowns import breakdown
+from pse_reporting.insights.trends.period_rates import rate_in
 from pse_reporting.insights.trends.rate_units import units_covered
 from pse_reporting.insights.word_filters import MentioningAny, OnWeekdays
 from pse_reporting.matching.text.mentions import counted_mentions

@@ -11,9 +11,10 @@ from pse_reporting.accounts.models import today
 from pse_reporting.events import selection_words
 from pse_reporting.events.selection import DatedBy
 from pse_reporting.insights.periods import Period
-from pse_reporting.insights.questions.figures import Rate, Row
+from pse_reporting.insights.questions.figures import Row
 from pse_reporting.insights.trends.control_limits import FEWEST_POINTS, Trend
 from pse_reporting.insights.trends.layout import written
+from pse_reporting.insights.trends.period_rates import Rate
 
 _MOST_NAMED = 3
 _DAYS_THAT_MONTHS_DIFFER_BY = 3

@@ -34,7 +34,5 @@ def _of_units(terms: Iterable[Term]) -> list[Term]:
 def _giving(terms: Iterable[Term]) -> Q:
     """The units that give their events one of these terms, or a term under it."""
     known = catalogue()
-    term_ids: list[int] = []
-    for term in terms:
-        term_ids.extend(known.descendant_ids(term))
+    term_ids = known.ids_under(terms)
     return Q(pk__in=Unit.objects.filter(terms__in=term_ids).values("pk"))

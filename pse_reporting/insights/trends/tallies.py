@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from patterns.control import ChartKind, suitable_kind
+from pse_reporting.days import day_label
 from pse_reporting.insights.periods import Period
 from pse_reporting.insights.trends.control_limits import (
     FEWEST_POINTS,
@@ -18,7 +19,7 @@ from pse_reporting.insights.trends.control_limits import (
     trend_with_limits,
 )
 
-_PER_BED_DAYS = 1_000
+PER_BED_DAYS = 1_000
 # A t chart has a point for the gap before each event but the first.
 _FEWEST_EVENTS_ON_A_T_CHART = FEWEST_POINTS + 1
 _MOST_EVENTS_ON_A_T_CHART = 300
@@ -96,14 +97,14 @@ def chart_rates(
     """Events per 1,000 bed-days, in the months that have any."""
     points = []
     for month in period.months():
-        exposure = bed_days_in(month, bed_days_by_month) / _PER_BED_DAYS
+        exposure = bed_days_in(month, bed_days_by_month) / PER_BED_DAYS
         if exposure:
             count = count_by_month[month.month]
             point = _month_point(month, value=count / exposure, events=count, now=now)
             points.append(replace(point, exposure=exposure))
 
     kind = _kind_for_rates(points, charting.kind)
-    return trend_with_limits(f"Events per {_PER_BED_DAYS:,} bed-days", points, kind, charting)
+    return trend_with_limits(f"Events per {PER_BED_DAYS:,} bed-days", points, kind, charting)
 
 
 def bed_days_in(month: Period, bed_days_by_month: Mapping[date, int]) -> float:
@@ -135,10 +136,6 @@ def chart_waits(
             if waits:
                 points.append(_month_point(month, value=median(waits), events=len(waits), now=now))
     return trend_of_waits(measure, points, charting)
-
-
-def day_label(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"
 
 
 def by_month(count_by_day: Counter[date]) -> Counter[date]:

@@ -11,6 +11,7 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
+from pse_reporting.days import day_label
 from pse_reporting.events.attachments.cleaning import CleanFile
 from pse_reporting.events.linking import lock_with_linked
 from pse_reporting.events.models import Event
@@ -216,7 +217,7 @@ def _check_progress(action: Action, changes: Mapping[str, Any]) -> None:
     if done_on > today():
         raise ValidationError({"done_on": "Give today or an earlier day."})
     if done_on != action.said_done_on and done_on < action.decided_on:
-        planned_on = f"{action.decided_on.day} {action.decided_on:%b %Y}"
+        planned_on = day_label(action.decided_on)
         raise ValidationError({"done_on": f"It was planned on {planned_on}. Give that day or a later one."})
     if not changes.get("evidence", action.evidence).strip():
         raise ValidationError({"evidence": "Say what shows that it was done."})

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from pse_reporting.accounts.models import User, today
 from pse_reporting.audit import editing
 from pse_reporting.audit import log as audit
+from pse_reporting.days import day_label
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.duties.candour import Kind, due_after, meet_disclosures
 from pse_reporting.reviews.duties.gaps import gaps_in
@@ -141,7 +142,7 @@ def _attempt(day: date, by_whom: str, to_whom: str, note: str) -> str:
 
 
 def _when_and_who(day: date, by_whom: str, to_whom: str) -> str:
-    parts = [f"{day.day} {day:%b %Y}"]
+    parts = [day_label(day)]
     if by_whom:
         parts.append(f"by {by_whom}")
     if to_whom:

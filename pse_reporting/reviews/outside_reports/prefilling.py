@@ -10,6 +10,7 @@ from django.db.models import Q
 from ontology import AxisKind
 from ontology.crosswalks import AHRQ
 from ontology.questionnaires import NO, YES, Question
+from ontology.taxonomy_csv import SAFETY_TARGET
 from pse_reporting.accounts.models import Installation
 from pse_reporting.events.models import AgeBand, Event, Harm, Kind, Person, Sex
 from pse_reporting.events.people.patients import rows_of_each_patient
@@ -31,7 +32,6 @@ _LFPSE_AGES = {AgeBand.INFANT: "3", AgeBand.FROM_75: "11"}  # Our other bands ea
 _LFPSE_HOSPITAL = "4"
 
 # The starter's terms, with the code that each gives.
-_STARTER_AXIS = "Safety target"
 _AHRQ_INCORRECT = {
     "ST39": "A585",
     "ST06": "A1272",
@@ -101,7 +101,7 @@ def _facts_of(event: Event) -> Known:
 def _from_terms(event: Event) -> Known:
     terms = catalogue()
     own_terms = dict.fromkeys(terms.current(term_id) for term_id in event.term_ids())
-    starter_codes = {term.code for term in terms_covering(event, terms) if term.axis.name == _STARTER_AXIS}
+    starter_codes = {term.code for term in terms_covering(event, terms) if term.axis.name == SAFETY_TARGET}
 
     classes_by_term = implied_classes_by_term()
     categories = []

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 
 import ontology
+from ontology.taxonomy_csv import SAFETY_TARGET
 from pse_reporting.accounts.models import Installation, Role, User
 from pse_reporting.accounts.permissions import Actor, Permission, require
 from pse_reporting.audit import log as audit
@@ -18,7 +19,6 @@ from pse_reporting.reviews.routes.rules import ROUTES
 from pse_reporting.taxonomy.catalogue import catalogue
 from pse_reporting.taxonomy.models import Term
 
-_STARTER_AXIS = "Safety target"
 # The starter's terms for England's never events. The rest of that list, such as an overdose of insulin
 # through an abbreviation, is a small part of a far commoner term, whose mark would swamp the officers.
 _NEVER_EVENTS = (
@@ -71,7 +71,7 @@ def offered_starter_marks() -> list[Term]:
 
     A term is known by its label or its definition, since one that came with an upgrade may have a new code.
     """
-    starter_terms = ontology.starter_taxonomy()[_STARTER_AXIS].terms
+    starter_terms = ontology.starter_taxonomy()[SAFETY_TARGET].terms
     labels = {starter_terms[code].label for code in _NEVER_EVENTS}
     definitions = {starter_terms[code].definition for code in _NEVER_EVENTS}
     settled_ids = set(TermMark.objects.values_list("term", flat=True))

@@ -1,5 +1,6 @@
 """Adding, editing, closing and deleting safety alerts."""
 
+import re
 from collections.abc import Collection
 
 from django.core.exceptions import ValidationError
@@ -17,10 +18,11 @@ from pse_reporting.reviews.safety_alerts.hazards import hazard_in, title_in
 from pse_reporting.reviews.safety_alerts.models import SafetyAlert
 from pse_reporting.reviews.unit_requests.listing import IS_OWED, requests_visible_to
 from pse_reporting.reviews.unit_requests.models import UnitRequest
-from pse_reporting.reviews.unit_requests.sending import withdraw_notices_of
+from pse_reporting.reviews.unit_requests.sending import units_have, withdraw_notices_of
 from pse_reporting.taxonomy.models import Term
 
 _SHORTEST_NAME = 3  # A shorter one is as likely to be a bed or an initial.
+_BETWEEN_NAMES = re.compile(r"\s*(?:;|,(?!\d{3}\b))\s*")  # The comma in "1,000 ml" parts nothing.
 
 
 def alerts_visible_to(user: User) -> QuerySet[SafetyAlert]:
@@ -67,8 +69,8 @@ def close_alert(*, officer: User, alert: SafetyAlert, confirmed: bool) -> None:
     _refuse_if_others_have(officer, alert.requests.filter(IS_OWED))
     owed = alert.requests.filter(IS_OWED).count()
     if owed:
-        units = "One unit has" if owed == 1 else f"{owed:,} units have"
-        confirm(f"{units} not finished. Nobody will be reminded once it is closed.", confirmed=confirmed)
+        warning = f"{units_have(owed)} not finished. Nobody will be reminded once it is closed."
+        confirm(warning, confirmed=confirmed)
     alert.closed_on = today()
     alert.save(update_fields=["closed_on"])
     audit.record(officer, "safety_alert.closed", alert)
@@ -117,6 +119,7 @@ def _lock(officer: User, alert: SafetyAlert) -> None:
 
 def _save(alert: SafetyAlert, terms: Collection[Term]) -> None:
     check_term_count(terms)
+    alert.names = [name for line in alert.names for name in _BETWEEN_NAMES.split(line) if name]
     if len(alert.names) > NAMES_AN_ALERT:
         raise ValidationError({"names": f"Give at most {NAMES_AN_ALERT} names."})
     if not all(_SHORTEST_NAME <= len(name) <= NAME_LENGTH for name in alert.names):

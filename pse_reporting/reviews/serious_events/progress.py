@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import today
+from pse_reporting.days import day_label
 from pse_reporting.events.id_sets import Ids, among
 from pse_reporting.events.models import Event
 from pse_reporting.reviews.models import (
@@ -95,7 +96,7 @@ class Work:
             )
         sent_days = [report.done_on for report in self.outside_reports if report.done_on]
         return Part(
-            name, f"Sent {_in_words(max(sent_days))}" if sent_days else "None on record", is_finished=True
+            name, f"Sent {day_label(max(sent_days))}" if sent_days else "None on record", is_finished=True
         )
 
     def _review(self) -> Part:
@@ -108,7 +109,7 @@ class Work:
         if chosen and chosen.kind != ChosenResponse.NO_REVIEW and not self._has_had(chosen):
             return Part(name, f"{chosen.get_kind_display()} chosen, not started", is_finished=False)
         if signed_off_days:
-            return Part(name, f"Signed off {_in_words(max(signed_off_days))}", is_finished=True)
+            return Part(name, f"Signed off {day_label(max(signed_off_days))}", is_finished=True)
         if chosen:
             return Part(name, "No further review, by choice", is_finished=True)
         return Part(name, "No response chosen", is_finished=False)
@@ -138,7 +139,7 @@ class Work:
         check = self.check
         if check is None:
             return Part(name, "Not checked", is_finished=False)
-        state = f"{'Yes' if check.has_recurred else 'No'}, as of {_in_words(check.checked_on)}"
+        state = f"{'Yes' if check.has_recurred else 'No'}, as of {day_label(check.checked_on)}"
         if any(action.accepted_on and action.accepted_on > check.checked_on for action in self.actions):
             return Part(name, f"{state}. Check again, since an action came later", is_finished=False)
         return Part(name, state, is_finished=True)
@@ -148,9 +149,9 @@ class Work:
             return Part(name, state, is_finished=False)
         if due_on < self.as_of:
             return Part(
-                name, f"{state}, overdue since {_in_words(due_on)}", is_finished=False, is_overdue=True
+                name, f"{state}, overdue since {day_label(due_on)}", is_finished=False, is_overdue=True
             )
-        return Part(name, f"{state}, due {_in_words(due_on)}", is_finished=False)
+        return Part(name, f"{state}, due {day_label(due_on)}", is_finished=False)
 
 
 def work_on(event_ids: Ids) -> dict[int, Work]:
@@ -192,7 +193,3 @@ def _add_duties(work: dict[int, Work], own: Q, linked: Q) -> None:
             work[deadline.counted_id].outside_reports.append(deadline)
         else:
             work[deadline.counted_id].disclosures.append(deadline)
-
-
-def _in_words(day: date) -> str:
-    return f"{day.day} {day:%b %Y}"

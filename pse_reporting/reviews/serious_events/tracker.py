@@ -10,17 +10,17 @@ from django.db.models.functions import Coalesce
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.permissions import Permission, require
-from pse_reporting.events.harm import harm_to_act_on
+from pse_reporting.events.harm import IS_SERIOUS, harm_to_act_on
 from pse_reporting.events.id_sets import ids_of
 from pse_reporting.events.listing import newest_first, tagged_under
-from pse_reporting.events.models import SERIOUS_HARMS, Event, Status
+from pse_reporting.events.models import Event, Status
+from pse_reporting.events.routes.marks import terms_for_officers
 from pse_reporting.events.sight.scope import InDatabase, Scope
 from pse_reporting.events.visibility import events_in, overseen_by, scope_of
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.models import BoardSummary, CandourStage
 from pse_reporting.reviews.serious_events.progress import Part, Work, work_on
 from pse_reporting.taxonomy.catalogue import catalogue
-from pse_reporting.taxonomy.models import Term
 
 # An event's summary for the board, to annotate it with.
 WRITTEN_SUMMARY = Coalesce("board_summary__text", Value(""), output_field=TextField())
@@ -51,12 +51,8 @@ def serious_among(events: QuerySet[Event]) -> QuerySet[Event]:
 
     What arose in another organisation is left out. So is imported history, unless it came owing candour.
     """
-    is_serious = Q(harm__in=SERIOUS_HARMS) | Q(unaccepted_harm__in=SERIOUS_HARMS)
     taxonomy = catalogue()
-    marked_ids = Term.objects.filter(mark__always_to_officer=True).values_list("pk", flat=True)
-    marked_terms = [taxonomy.current(term_id) for term_id in marked_ids]
-    if marked_terms:
-        is_serious |= tagged_under(marked_terms, taxonomy)
+    is_serious = IS_SERIOUS | tagged_under(terms_for_officers(taxonomy), taxonomy)
     is_history = Q(batch__isnull=False, status=Status.CLOSED, triaged_on=None)
     owes_candour = Q(pk__in=CandourStage.objects.filter(outcome="").values("event"))
     return events.filter(is_serious, ~is_history | owes_candour, arose_outside=False)

@@ -1,6 +1,6 @@
 """Sending an alert or a lesson to units, taking their answers, and reminding those that are late."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,6 +11,7 @@ from pse_reporting.accounts.models import Unit, User, today
 from pse_reporting.accounts.permissions import Permission, require
 from pse_reporting.audit import log as audit
 from pse_reporting.audit.editing import NothingChangedError, claim, confirm
+from pse_reporting.days import day_label
 from pse_reporting.events.models import Lesson
 from pse_reporting.events.visibility import managing
 from pse_reporting.jobs.failures import carrying_on
@@ -52,10 +53,9 @@ def send_to_units(
     wanted = [request for request in requests if _is_news_to(request, instruction, due_on)]
     if not wanted:
         raise NothingChangedError("Each of these units has it already. Give a new instruction to ask again.")
-    finished = sum(request.is_finished for request in wanted)
-    if finished:
-        which = "One unit has" if finished == 1 else f"{finished:,} units have"
-        confirm(f"{which} finished under another instruction, and will be asked again.", confirmed=confirmed)
+    warnings = list(_warnings_about(wanted, due_on))
+    if warnings:
+        confirm(" ".join(warnings), confirmed=confirmed)
 
     unmanaged = []
     for request in wanted:
@@ -70,6 +70,21 @@ def _is_news_to(request: UnitRequest, instruction: str, due_on: date) -> bool:
     if request.pk is None or instruction not in ("", request.instruction):
         return True
     return not request.is_finished and due_on != request.due_on
+
+
+def _warnings_about(requests: Collection[UnitRequest], due_on: date) -> Iterator[str]:
+    """Whoever only meant to add units must not undo an answer, or excuse a late unit, unawares."""
+    earlier = [request for request in requests if request.pk]
+    finished = sum(request.is_finished for request in earlier)
+    if finished:
+        yield f"{units_have(finished)} finished under another instruction, and will be asked again."
+    moved = sum(not request.is_finished and request.due_on != due_on for request in earlier)
+    if moved:
+        yield f"{units_have(moved)} it already, with another due day. That will move to {day_label(due_on)}."
+
+
+def units_have(count: int) -> str:
+    return "One unit has" if count == 1 else f"{count:,} units have"
 
 
 def _renew(request: UnitRequest, officer: User, instruction: str, due_on: date) -> None:
@@ -97,14 +112,18 @@ def _tell_managers(request: UnitRequest) -> bool:
 
 
 @transaction.atomic
-def answer_request(*, user: User, request: UnitRequest, answer: str, note: str) -> None:
-    """For the unit's manager, or for an officer on its behalf."""
+def answer_request(
+    *, user: User, request: UnitRequest, answer: str, note: str, times_sent: int | None = None
+) -> None:
+    """For the unit's manager, or for an officer on its behalf. `times_sent` is the one that they saw."""
     if not requests_visible_to(user).filter(pk=request.pk).exists():
         raise PermissionDenied
     _lock_if_open(request.subject)
     if answer == UnitAnswer.NOT_RELEVANT and not note.strip():
         raise ValidationError({"note": "Say why it does not apply."})
     claim(request, version=None)
+    if times_sent not in (None, request.times_sent):
+        raise ValidationError("It has just been sent again. Read what it asks now, then save your answer.")
     if (answer, note) == (request.answer, request.note):
         raise NothingChangedError
     request.set_answer_aside()

@@ -2,20 +2,18 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
 from pse_reporting.exchange.question_files.actions import export_answers_as_fhir
 from pse_reporting.reviews.answers.actions import answer_questions
 from pse_reporting.reviews.answers.queries import asked_of_handler, situation_of
 from pse_reporting.web.answers.serializers import AskedSerializer, GivenAnswerSerializer, by_question
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.opened_events import event_or_404
 
 
 class HandlersAnswersSerializer(serializers.Serializer[None]):
@@ -34,14 +32,14 @@ class EventAnswers(views.APIView):
     @extend_schema(responses=EventQuestionsSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """The questions that apply to the event or have been answered, with the answers that count."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         asked = asked_of_handler(event, situation_of(event))
         return Response(EventQuestionsSerializer({"version": event.version, "questions": asked}).data)
 
     @extend_schema(request=HandlersAnswersSerializer, responses=EventQuestionsSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Questions that you leave out keep their answers."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         sent = valid(HandlersAnswersSerializer(data=request.data))
         answers = by_question(sent["answers"])
         answer_questions(user=signed_in(request), event=event, answers=answers, version=sent.get("version"))
@@ -54,8 +52,4 @@ class EventAnswersAsFhir(views.APIView):
     @extend_schema(responses=dict)
     def get(self, request: Request, pk: int) -> Response:
         """A FHIR R4 Bundle, with a QuestionnaireResponse for each set that has answers."""
-        return Response(export_answers_as_fhir(signed_in(request), _event(request, pk)))
-
-
-def _event(request: Request, pk: int) -> Event:
-    return get_object_or_404(visible_to(signed_in(request), uncounted=True), pk=pk)
+        return Response(export_answers_as_fhir(signed_in(request), event_or_404(request.user, pk)))

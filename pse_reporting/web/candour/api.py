@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import visible_to
 from pse_reporting.reviews.duties.actions import record_stage, save_letter, save_policy
 from pse_reporting.reviews.duties.queries import letter_for, owed_stages, stages_of, stages_visible_to
 from pse_reporting.reviews.models import CandourPolicy, CandourStage
 from pse_reporting.web.candour.views import letter_stage
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.opened_events import event_or_404
 
 
 class CandourStageSerializer(serializers.ModelSerializer[CandourStage]):
@@ -83,7 +83,7 @@ class EventCandour(views.APIView):
 
     @extend_schema(responses=CandourStageSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        event = get_object_or_404(visible_to(signed_in(request), uncounted=True), pk=pk)
+        event = event_or_404(signed_in(request), pk)
         return Response(CandourStageSerializer(stages_of(event), many=True).data)
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import require_oversight, scope_of, visible_to
+from pse_reporting.events.queries import require_oversight, scope_of
 from pse_reporting.reviews.duties.actions import record_stage, save_letter, save_policy, write_candour
 from pse_reporting.reviews.duties.queries import gaps_in, letter_for, stages_by_patient, stages_visible_to
 from pse_reporting.reviews.models import CandourPolicy, CandourStage
@@ -14,11 +14,12 @@ from pse_reporting.web.candour.forms import LetterForm, PolicyForm, StageForm
 from pse_reporting.web.shared.csv_files import csv_download
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.opened_events import event_or_404
 
 
 @needs(Permission.READ_EVENTS)
 def candour(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
+    event = event_or_404(user, pk)
     context = {
         "event": event,
         "patients": stages_by_patient(event),

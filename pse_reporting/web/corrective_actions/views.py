@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User, today
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import visible_to
 from pse_reporting.remembering import remembering
 from pse_reporting.reviews.corrective_actions.actions import (
     accept_action,
@@ -47,6 +46,7 @@ from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import history_of
+from pse_reporting.web.shared.opened_events import event_or_404
 from pse_reporting.web.shared.outcomes import say_what_was_done
 from pse_reporting.web.shared.stale_forms import VersionedForm
 
@@ -59,7 +59,7 @@ def new_action(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def new_action_for_event(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
+    event = event_or_404(user, pk)
     return _plan(request, user, Action(event=event), reverse("event-handling", args=[pk]))
 
 

@@ -150,8 +150,8 @@ def _draw(request: HttpRequest, user: User, opened: OpenedEvent, form: TriageFor
         "event": event,
     }
     if is_htmx(request) and form.is_unchecked:
-        return render(request, "triage/decision.html", context)
-    return render(request, "triage/triage.html", {**context, **_what_to_read(user, opened)})
+        return render(request, "inbox/triage/decision.html", context)
+    return render(request, "inbox/triage/triage.html", {**context, **_what_to_read(user, opened)})
 
 
 def _what_to_read(user: User, opened: OpenedEvent) -> dict[str, Any]:

@@ -14,14 +14,12 @@ from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event, Lesson
 from pse_reporting.events.queries import events_covered_by, lesson_queue, overseen_by, readable_lessons
-from pse_reporting.limits import MATCHES_A_SEARCH, NAME_LENGTH
+from pse_reporting.limits import LARGEST_ID, MATCHES_A_SEARCH, NAME_LENGTH
 from pse_reporting.privacy.actions import save_lesson
 from pse_reporting.privacy.queries import PUBLISHED_FIELDS
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.shared.serializers import QuickModelSerializer
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
-
-_LARGEST_ID = 2**62
 
 
 class LinkSerializer(serializers.Serializer[None]):
@@ -42,7 +40,7 @@ class LessonDraftSerializer(serializers.ModelSerializer[Lesson]):
     links = LinkSerializer(many=True, default=list)
     terms = term_ids()
     events = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=_LARGEST_ID),
+        child=serializers.IntegerField(min_value=1, max_value=LARGEST_ID),
         max_length=MATCHES_A_SEARCH,
         required=False,
     )

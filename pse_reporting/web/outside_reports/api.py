@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.queries import overseen_by
-from pse_reporting.limits import NAME_LENGTH, TEXT_LENGTH
+from pse_reporting.limits import LARGEST_ID, NAME_LENGTH, TEXT_LENGTH
 from pse_reporting.reviews.models import Deadline, OutsideReport
 from pse_reporting.reviews.outside_reports import actions
 from pse_reporting.reviews.outside_reports.queries import Sheet, outside_deadlines, report_of
@@ -33,7 +33,7 @@ class OutsideReportSerializer(serializers.Serializer[Any]):
 
 
 class OwedReportSerializer(serializers.Serializer[None]):
-    event = serializers.IntegerField(min_value=1, max_value=2**62)
+    event = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
     body = serializers.CharField(max_length=NAME_LENGTH)
     form = serializers.ChoiceField(OutsideReport.Form.choices, default=OutsideReport.Form.GENERAL)
     due_on = serializers.DateField()

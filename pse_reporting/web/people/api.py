@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event, Person
 from pse_reporting.events.people.queries import other_events_of
-from pse_reporting.events.queries import newest_first, overseen_by, visible_to, with_whole_reports
+from pse_reporting.events.queries import newest_first, overseen_by, with_whole_reports
 from pse_reporting.reviews.triage.actions import add_person, correct_person, remove_person
 from pse_reporting.web.events.serializers import EventSerializer
 from pse_reporting.web.people.serializers import (
@@ -19,10 +19,7 @@ from pse_reporting.web.people.serializers import (
     PersonSerializer,
 )
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
-
-
-def _event(request: Request, pk: int) -> Event:
-    return get_object_or_404(visible_to(request.user, uncounted=True), pk=pk)
+from pse_reporting.web.shared.opened_events import event_or_404
 
 
 def _overseen_person(request: Request, pk: int, person_pk: int) -> Person:
@@ -35,12 +32,12 @@ class People(views.APIView):
 
     @extend_schema(responses=PersonSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        return Response(PersonSerializer(_event(request, pk).people.all(), many=True).data)
+        return Response(PersonSerializer(event_or_404(request.user, pk).people.all(), many=True).data)
 
     @extend_schema(request=PersonChangeSerializer, responses={201: PersonSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Add a person. The event's harm becomes the worst of its people's."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         details = valid(PersonChangeSerializer(data=request.data))
         reason = details.pop("reason", "")
         version = details.pop("version", None)
@@ -56,7 +53,7 @@ class OnePerson(views.APIView):
     @extend_schema(request=PersonChangeSerializer, responses=PersonSerializer)
     def patch(self, request: Request, pk: int, person_pk: int) -> Response:
         """Only an officer changes a role or a reference that has been given."""
-        person = get_object_or_404(_event(request, pk).people, pk=person_pk)
+        person = get_object_or_404(event_or_404(request.user, pk).people, pk=person_pk)
         changes = valid(PersonChangeSerializer(data=request.data, partial=True))
         reason = changes.pop("reason", "")
         version = changes.pop("version", None)

@@ -12,7 +12,7 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.models import Event, Person
 from pse_reporting.events.people.queries import other_events_of, person_in_words
-from pse_reporting.events.queries import newest_first, require_oversight, scope_of, visible_to
+from pse_reporting.events.queries import newest_first, require_oversight, scope_of
 from pse_reporting.reviews.triage.actions import add_person, correct_person, remove_person
 from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.events.table import sorted_page
@@ -20,13 +20,14 @@ from pse_reporting.web.people.forms import PersonForm, RemovalForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
+from pse_reporting.web.shared.opened_events import event_or_404
 
 _EVENTS_A_PAGE = 25
 
 
 @needs(Permission.READ_EVENTS)
 def new_person(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    event = event_or_404(user, pk)
     form = PersonForm(Person(event=event), posted(request), is_officer=scope_of(user).oversees(event))
     if form.is_valid():
         with form.showing_errors(), form.editing(event):
@@ -45,7 +46,7 @@ def new_person(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def edit_person(request: HttpRequest, user: User, pk: int, person_pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    event = event_or_404(user, pk)
     person = get_object_or_404(event.people, pk=person_pk)
     is_officer = scope_of(user).oversees(event)
     form = PersonForm(person, posted(request), is_officer=is_officer)
@@ -69,7 +70,7 @@ def edit_person(request: HttpRequest, user: User, pk: int, person_pk: int) -> Ht
 
 @needs(Permission.REVIEW)
 def remove(request: HttpRequest, user: User, pk: int, person_pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    event = event_or_404(user, pk)
     require_oversight(user, event)
     person = get_object_or_404(event.people, pk=person_pk)
     form = RemovalForm(posted(request), initial={"version": event.version})
@@ -85,14 +86,10 @@ def remove(request: HttpRequest, user: User, pk: int, person_pk: int) -> HttpRes
 
 @needs(Permission.REVIEW)
 def patients_events(request: HttpRequest, user: User, pk: int, person_pk: int) -> HttpResponse:
-    event = _event(user, pk)
+    event = event_or_404(user, pk)
     patient = get_object_or_404(event.people, pk=person_pk)
     page = sorted_page(request, newest_first(other_events_of(user, patient)), _EVENTS_A_PAGE)
     return render(request, "people/other_events.html", {"event": event, "patient": patient, "page": page})
-
-
-def _event(user: User, pk: int) -> Event:
-    return get_object_or_404(visible_to(user, uncounted=True), pk=pk)
 
 
 def _way_back(request: HttpRequest, event: Event) -> str:

@@ -2,13 +2,12 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from ontology.questionnaires.fhir import MAX_FILE_BYTES
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import visible_to
 from pse_reporting.exchange.question_files.actions import export_answers_as_fhir, load_question_sets
 from pse_reporting.exchange.question_files.queries import question_sets_as_fhir
 from pse_reporting.taxonomy.actions import take_starter_sets
@@ -16,6 +15,7 @@ from pse_reporting.taxonomy.queries import offered_starter_sets, stored_sets
 from pse_reporting.web.question_files.forms import QuestionFileForm, StarterSetsForm
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.opened_events import event_or_404
 
 _FHIR_JSON = "application/fhir+json"
 
@@ -62,7 +62,7 @@ def starter_sets(request: HttpRequest, user: User) -> HttpResponse:
 
 @needs(Permission.READ_EVENTS)
 def answers(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
+    event = event_or_404(user, pk)
     return JsonResponse(
         export_answers_as_fhir(user, event),
         content_type=_FHIR_JSON,

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
 from rest_framework.request import Request
@@ -12,13 +11,13 @@ from rest_framework.response import Response
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.audit.actions import NothingChangedError
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import visible_to
 from pse_reporting.reviews.investigations.actions import choose_response
 from pse_reporting.reviews.investigations.queries import response_to
 from pse_reporting.reviews.models import ChosenResponse
 from pse_reporting.web.events.steps.base import Step
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.shared.fields import TextField
+from pse_reporting.web.shared.opened_events import event_or_404
 
 
 class ChooseResponse(Step):
@@ -73,4 +72,4 @@ class EventResponse(views.APIView):
         return self.get(request, pk)
 
     def _event(self, pk: int) -> Event:
-        return get_object_or_404(visible_to(self.request.user, uncounted=True), pk=pk)
+        return event_or_404(self.request.user, pk)

@@ -7,13 +7,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.limits import TEXT_LENGTH
+from pse_reporting.limits import LARGEST_ID, TEXT_LENGTH
 from pse_reporting.reviews.investigations.actions import accept_steps, drop_steps, paste_note
 from pse_reporting.reviews.investigations.queries import proposed_steps_of, reviews_visible_to
 from pse_reporting.reviews.models import DraftStep
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 
-_LARGEST_ID = 2**62
 _MOST_STEPS = 5_000
 
 
@@ -39,7 +38,7 @@ class DraftStepSerializer(serializers.ModelSerializer[DraftStep]):
 
 
 def _step_ids() -> serializers.ListField:
-    step_id = serializers.IntegerField(min_value=1, max_value=_LARGEST_ID)
+    step_id = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
     return serializers.ListField(child=step_id, default=list, max_length=_MOST_STEPS)
 
 

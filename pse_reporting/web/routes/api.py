@@ -3,7 +3,6 @@
 from dataclasses import fields, replace
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status, views, viewsets
 from rest_framework.decorators import action
@@ -14,7 +13,7 @@ from pse_reporting.accounts.actions import remove_team, save_team
 from pse_reporting.accounts.models import SpecialistTeam, User
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.models import Event
-from pse_reporting.events.queries import require_oversight, visible_to
+from pse_reporting.events.queries import require_oversight
 from pse_reporting.reviews.routes.actions import (
     hand_back,
     refer_event,
@@ -35,6 +34,7 @@ from pse_reporting.reviews.routes.queries import (
 )
 from pse_reporting.taxonomy.models import Term
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.opened_events import event_or_404
 
 _CONDITIONS = [field.name for field in fields(Conditions)]
 
@@ -197,12 +197,12 @@ class Referrals(views.APIView):
 
     @extend_schema(responses=ReferralSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        return _referrals_of(request, _event(request, pk))
+        return _referrals_of(request, event_or_404(request.user, pk))
 
     @extend_schema(request=ReferralChangeSerializer, responses=ReferralSerializer(many=True))
     def post(self, request: Request, pk: int) -> Response:
         """An officer sends the event to a team, or takes it back."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         officer = signed_in(request)
         require_oversight(officer, event)
         sent = valid(ReferralChangeSerializer(data=request.data))
@@ -218,14 +218,10 @@ class HandingBack(views.APIView):
 
     @extend_schema(request=HandBackSerializer, responses=ReferralSerializer(many=True))
     def post(self, request: Request, pk: int) -> Response:
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         note = valid(HandBackSerializer(data=request.data))["note"]
         hand_back(specialist=signed_in(request), event=event, note=note)
         return _referrals_of(request, event)
-
-
-def _event(request: Request, pk: int) -> Event:
-    return get_object_or_404(visible_to(request.user, uncounted=True), pk=pk)
 
 
 def _referrals_of(request: Request, event: Event) -> Response:

@@ -23,7 +23,7 @@ def _notice_field() -> TextField:
 def _names_field() -> LinesField:
     return LinesField(
         label="Products, models or batches to look for",
-        help_text="One a line. Any report that names one is counted, whatever happened.",
+        help_text="Put commas between them. Any report that names one is counted, whatever happened.",
         rows=2,
         required=False,
     )

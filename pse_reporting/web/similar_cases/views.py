@@ -27,6 +27,7 @@ from pse_reporting.taxonomy.queries import catalogue
 from pse_reporting.web.insights.questions.search_boxes import answer_if_asked
 from pse_reporting.web.shared.forms import verdict_in
 from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.opened_events import event_or_404
 from pse_reporting.web.shared.requests import as_id, is_htmx
 from pse_reporting.web.similar_cases.forms import OptionsForm, TermSearchForm
 from pse_reporting.web.similar_cases.record_chart import record_chart
@@ -75,7 +76,7 @@ def _results_context(
 
 @needs(Permission.READ_EVENTS)
 def similar_list(request: HttpRequest, user: User, pk: int) -> HttpResponse:
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
+    event = event_or_404(user, pk)
     context = {
         **similar_context(request, user, event),
         "only_advises": only_advises(user, scope_of(user), event),

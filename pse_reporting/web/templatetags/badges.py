@@ -11,7 +11,7 @@ from django.utils.html import format_html, format_html_join
 from patterns.fixes import Verdict
 from pse_reporting.accounts.models import today
 from pse_reporting.events.models import Event, Harm, Status
-from pse_reporting.reviews.models import VERDICTS_IN_WORDS
+from pse_reporting.reviews.models import VERDICT_TONES, VERDICTS_IN_WORDS
 from pse_reporting.web.templatetags import components
 
 register = template.Library()
@@ -26,11 +26,11 @@ _HARM_LOOKS: dict[str, tuple[int, str]] = {
 }
 _HARM_STEPS = 4
 _STATUS_TONES: dict[str, str] = {Status.NEW: "info", Status.CLOSED: "good"}
-_VERDICT_LOOKS = {
-    Verdict.FEWER: ("good", "arrow-trending-down"),
-    Verdict.MORE: ("warning", "arrow-trending-up"),
-    Verdict.NO_CLEAR_CHANGE: ("plain", "minus"),
-    Verdict.TOO_EARLY: ("plain", "clock"),
+_VERDICT_ICONS: dict[str, str] = {
+    Verdict.FEWER: "arrow-trending-down",
+    Verdict.MORE: "arrow-trending-up",
+    Verdict.NO_CLEAR_CHANGE: "minus",
+    Verdict.TOO_EARLY: "clock",
 }
 _DAYS_THAT_ARE_SOON = 2
 
@@ -70,8 +70,7 @@ def status_badge(event: Event) -> str:
 @register.simple_tag
 def verdict_badge(verdict: str) -> str:
     """Whether a fix held."""
-    tone, icon = _VERDICT_LOOKS[Verdict(verdict)]
-    return badge(VERDICTS_IN_WORDS[Verdict(verdict)], tone, icon=icon)
+    return badge(VERDICTS_IN_WORDS[Verdict(verdict)], VERDICT_TONES[verdict], icon=_VERDICT_ICONS[verdict])
 
 
 @register.simple_tag(takes_context=True)

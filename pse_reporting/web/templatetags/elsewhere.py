@@ -5,7 +5,7 @@ from django import template
 from pse_reporting.matching.models import OutsideAction
 from pse_reporting.reviews.corrective_actions.queries import effect_in_words, result_in_words
 from pse_reporting.web.templatetags.badges import badge
-from pse_reporting.web.templatetags.precedents import VERDICT_TONES
+from pse_reporting.web.templatetags.precedents import PRECEDENTS_TONES
 
 register = template.Library()
 
@@ -14,4 +14,4 @@ register.filter("effect_in_words", effect_in_words)
 
 @register.simple_tag
 def result_badge(action: OutsideAction) -> str:
-    return badge(result_in_words(action), VERDICT_TONES.get(action.verdict or "", "plain"))
+    return badge(result_in_words(action), PRECEDENTS_TONES.get(action.verdict or "", "plain"))

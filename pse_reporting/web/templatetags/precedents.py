@@ -8,16 +8,13 @@ from patterns.fixes import Verdict
 from pse_reporting.events.models import Event, Harm
 from pse_reporting.matching.search.queries import SimilarCase
 from pse_reporting.reviews.corrective_actions.queries import FollowUp
-from pse_reporting.reviews.models import Action
+from pse_reporting.reviews.models import VERDICT_TONES, Action
 from pse_reporting.web.templatetags.badges import badge
 
 register = template.Library()
 
-VERDICT_TONES: dict[str, str] = {
-    Verdict.FEWER: "good",
-    Verdict.MORE: "warning",
-    Verdict.NO_CLEAR_CHANGE: "warning",
-}
+# Whoever reads a precedent may copy its fix, so one that changed nothing is a warning too.
+PRECEDENTS_TONES = {**VERDICT_TONES, Verdict.NO_CLEAR_CHANGE: "warning"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +65,7 @@ def held_badge(action: Action) -> str:
     if action.dropped:
         return badge("Dropped, never done")
     if action.done_on:
-        return badge(action.verdict_in_words, VERDICT_TONES.get(action.verdict, "plain"))
+        return badge(action.verdict_in_words, PRECEDENTS_TONES[action.verdict])
     if action.said_done_on:
         return badge("Said to be done")
     return badge("Not done yet")

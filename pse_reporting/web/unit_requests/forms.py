@@ -1,5 +1,6 @@
 """The forms that send an alert or a lesson to units, and that take a unit's answer."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -38,8 +39,14 @@ class SendForm(Form):
         Unit.objects.none(), label="Or only these", widget=forms.CheckboxSelectMultiple, required=False
     )
 
-    def __init__(self, offered: QuerySet[Unit], *args: Any) -> None:
+    def __init__(self, offered: QuerySet[Unit], earlier: Sequence[UnitRequest], *args: Any) -> None:
+        """It opens as it was last sent, so that more units can be asked the same."""
         super().__init__(*args, initial={"due_on": today() + _USUAL_TIME_TO_ANSWER})
+        if earlier:
+            latest = max(earlier, key=lambda request: (request.times_sent, request.pk))
+            self.initial["instruction"] = latest.instruction
+            if latest.due_on >= today():
+                self.initial["due_on"] = latest.due_on
         self._offered = offered
         field: Any = self.fields["units"]
         field.queryset = offered
@@ -60,10 +67,13 @@ class AnswerForm(OverwritingForm):
         max_length=SUMMARY_LENGTH,
         required=False,
     )
+    times_sent = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, request: UnitRequest, *args: Any) -> None:
         stored = UnitRequest.objects.filter(pk=request.pk).values("answer", "note")
-        super().__init__(*args, stored=lambda: stored.first() or {})
+        super().__init__(
+            *args, stored=lambda: stored.first() or {}, initial={"times_sent": request.times_sent}
+        )
         field: Any = self.fields["answer"]
         field.label = f"The answer for {request.unit}"
         field.choices = _ANSWERS_TO_A_LESSON if request.lesson_id else _ANSWERS_TO_AN_ALERT

@@ -14,7 +14,7 @@ from pse_reporting.events.queries import published_lessons
 from pse_reporting.reviews.models import SafetyAlert, UnitRequest
 from pse_reporting.reviews.safety_alerts.queries import alerts_visible_to
 from pse_reporting.reviews.unit_requests.actions import answer_request, send_to_units, withdraw_request
-from pse_reporting.reviews.unit_requests.queries import requests_visible_to, units_to_send_to
+from pse_reporting.reviews.unit_requests.queries import answers_to, requests_visible_to, units_to_send_to
 from pse_reporting.web.events.refusals import saying_any_refusal
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
@@ -34,7 +34,7 @@ def send_lesson(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 
 def _send(request: HttpRequest, officer: User, subject: SafetyAlert | Lesson) -> HttpResponse:
-    form = SendForm(units_to_send_to(officer), posted(request))
+    form = SendForm(units_to_send_to(officer), answers_to(officer, subject).requests, posted(request))
     if form.is_valid():
         with form.showing_errors():
             sent = send_to_units(
@@ -72,6 +72,8 @@ def request_page(request: HttpRequest, user: User, pk: int) -> HttpResponse:
             answer_request(user=user, request=asked, **form.cleaned_data)
             messages.success(request, f"The answer for {asked.unit} is saved.")
             return redirect(_address_of(asked.subject))
+        if form.non_field_errors():
+            form.show({"times_sent": str(asked.times_sent)})
     context = {
         "form": form,
         "asked": asked,

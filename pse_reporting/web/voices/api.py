@@ -14,8 +14,8 @@ from rest_framework.response import Response
 from pse_reporting.accounts.actions import spend_filing
 from pse_reporting.accounts.queries import Permission
 from pse_reporting.events.actions import file_public_report
-from pse_reporting.events.models import COUNTED_KINDS, Contact, Event, Report, Thanks
-from pse_reporting.events.queries import answers_owed, contacts_known_to, visible_to
+from pse_reporting.events.models import COUNTED_KINDS, Contact, Report, Thanks
+from pse_reporting.events.queries import answers_owed, contacts_known_to
 from pse_reporting.limits import NAME_LENGTH
 from pse_reporting.reviews.voices.actions import (
     count_as_an_event,
@@ -26,6 +26,7 @@ from pse_reporting.reviews.voices.actions import (
 from pse_reporting.web.receipt.serializers import ReceiptSerializer, receipt_response
 from pse_reporting.web.report.serializers import check_key_is_random
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
+from pse_reporting.web.shared.opened_events import event_or_404
 from pse_reporting.web.shared.requests import address_of, user_of
 
 _TOLD_FIELDS = ["narrative", "told_by", "unit", "occurred_on"]
@@ -116,7 +117,7 @@ class EventContact(views.APIView):
     @extend_schema(request=AnswerRecordSerializer, responses=ContactSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Record the answer that they were given. Nothing is sent."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         sent = valid(AnswerRecordSerializer(data=request.data))
         contact = record_answer(officer=signed_in(request), event=event, **sent)
         return Response(ContactSerializer(contact).data)
@@ -128,7 +129,7 @@ class PassingToTheWard(views.APIView):
     @extend_schema(request=VoiceStepSerializer, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Let the ward and any specialists read a patient's or a family's report."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         sent = valid(VoiceStepSerializer(data=request.data))
         pass_to_the_ward(officer=signed_in(request), event=event, **sent)
         return Response(status=204)
@@ -139,13 +140,13 @@ class EventThanks(views.APIView):
 
     @extend_schema(responses=ThanksSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        thanks = get_object_or_404(Thanks, event=_event(request, pk))
+        thanks = get_object_or_404(Thanks, event=event_or_404(request.user, pk))
         return Response(ThanksSerializer(thanks).data)
 
     @extend_schema(request=ThankingSerializer, responses=ThanksSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Pass good care on to the team, and close it."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         sent = valid(ThankingSerializer(data=request.data))
         pass_on_thanks(user=signed_in(request), event=event, **sent)
         return self.get(request, pk)
@@ -157,12 +158,8 @@ class NotGoodCare(views.APIView):
     @extend_schema(request=CountingSerializer, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Count what was filed as good care as an event. A manager may, and it then waits for an officer."""
-        event = _event(request, pk)
+        event = event_or_404(request.user, pk)
         sent = valid(CountingSerializer(data=request.data))
         kind = sent["counts_as"]
         count_as_an_event(user=signed_in(request), event=event, kind=kind, version=sent.get("version"))
         return Response(status=204)
-
-
-def _event(request: Request, pk: int) -> Event:
-    return get_object_or_404(visible_to(request.user, uncounted=True), pk=pk)

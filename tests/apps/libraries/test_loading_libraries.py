@@ -78,6 +78,11 @@ def test_loading_again_updates_it_and_keeps_the_rows_that_did_not_change(term):
     assert OutsideCase.objects.count() == Library.objects.get().case_count == 3
 
 
+def test_an_unrelated_file_is_not_credited_to_the_source_in_silence():
+    load(lessons_file())
+    assert "Check that its source is still Lakeside Hospital." in load().remarks[-1]
+
+
 @pytest.mark.parametrize("is_new", [True, False])
 def test_a_file_that_is_refused_half_way_changes_nothing(term, monkeypatch, is_new):
     monkeypatch.setattr(keeping, "_CASES_A_TRANSACTION", 1)

@@ -87,6 +87,12 @@ def test_a_lesson_takes_its_actions_and_their_effect_to_another_library(cast, te
             "Falls went from 4 to 1. Use two patient identifiers.",
             "Falls went from [under five] to [under five]. Use two patient identifiers.",
         ),
+        ("It went from four to 1 a month.", "It went from [under five] to [under five] a month."),
+        (
+            "It happened twice, with 2 pressure ulcers.",
+            "It happened [under five], with [under five: pressure ulcers].",
+        ),
+        ("Two nurses now check 4 units of insulin.", "Two nurses now check 4 units of insulin."),
         ("See PSE-AN32F31E.", "See [reference]."),
         ("The wrong medicine reached Medicine.", "The wrong medicine reached [place]."),
         ("It was on birch, said sister okafor.", "It was on [place], said sister [name]."),
@@ -116,6 +122,12 @@ def test_a_term_that_is_named_after_a_unit_stays_here(publish):
     relabel("ST19", "Handover on Birch")
     assert [each["code"] for each in first_lesson()["terms"]] == ["ST13"]
     assert len(first_lesson("--keep", "birch")["terms"]) == 2
+
+
+def test_a_starter_term_leaves_whatever_a_division_is_called(term, publish):
+    Division.objects.create(name=term("ST19").label)
+    publish("ST19")
+    assert [each["code"] for each in first_lesson()["terms"]] == ["ST19"]
 
 
 @pytest.mark.parametrize(("typed", "is_shared"), [("Yes\n", True), ("no\n", False), ("", False)])

@@ -59,7 +59,7 @@ RULES = {
     "action attachment api:attachment": {"GET": {*ALDER, "nurse"}},
     "api:action-detail": {"GET": {*ALDER, "nurse"}, "PATCH": {*ALDER, "nurse"}},
     "receipt-attachment": {"GET": set()},
-    "rules new-rule rule new-question question api:rule-list": {"GET": ADMIN, "POST": ADMIN},
+    "rules new-rule rule new-question api:rule-list": {"GET": ADMIN, "POST": ADMIN},
     "api:rule-detail": {"GET": ADMIN, "PATCH": ADMIN},
     "posters unit-poster site-posters": {"GET": ADMIN},
     "question-sets preview-question-set": {"GET": ADMIN},

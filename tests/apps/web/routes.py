@@ -113,7 +113,7 @@ def make_subjects(cast, units, file, publish, term):
         "rule": DeadlineRule.objects.first(),
         "question-set|set-question|set-group": question.question_set,
         "api:question": question,
-        "question": fall,
+        "new-question": fall,
         "review-file$": review_file,
         "review|new-action|^sign-off": review,
         "action": corrective_action,

@@ -86,6 +86,8 @@ class Command(PseCommand):
         if file.flagged:
             phrases = ", ".join(f"“{phrase}”" for phrase in file.flagged)
             self.tell(f"These were flagged, and replaced unless --keep names them: {phrases}.")
+        for label in file.withheld_labels:
+            self.tell(f"The term “{label}” is left out, since its name has flagged words.")
         for lesson in file.quoting_reports:
             self.tell(f"Lesson {lesson.id} repeats the words of a report, which were left out. Reword it.")
         for lesson in file.adopted:

@@ -55,8 +55,10 @@ class Command(TableCommand):
         self.tell(str(loaded))
         for remark in loaded.remarks:
             self.tell(remark)
-        if not (library.source and library.terms_of_use):
-            self.tell("Give --source and --terms-of-use, which are shown with its cases.")
+        if not library.source:
+            self.tell("Give --source, which is shown with its cases.")
+        if not library.terms_of_use:
+            self.tell("Give --terms-of-use, which are shown with its cases.")
 
 
 def _named_mapping(name: str, sheet: Sheet) -> Mapping:

@@ -5,11 +5,11 @@ from functools import partial
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import require_oversight, scope_of, visible_to
+from pse_reporting.events.queries import require_oversight, scope_of
 from pse_reporting.reviews.routes.queries import only_advises
 from pse_reporting.web.events.refusals import latest_if_refused
 from pse_reporting.web.events.steps.base import Step
@@ -27,6 +27,7 @@ from pse_reporting.web.routes.steps import HandBack, Refer, TakeBack
 from pse_reporting.web.shared.forms import posted
 from pse_reporting.web.shared.guards import needs
 from pse_reporting.web.shared.history import event_history
+from pse_reporting.web.shared.opened_events import event_or_404
 from pse_reporting.web.voices.steps import CountAsAnEvent, PassOnThanks, PassToTheWard, RecordAnswer
 
 STEPS: dict[str, type[Step]] = {
@@ -61,7 +62,7 @@ STEPS: dict[str, type[Step]] = {
 def event_step(request: HttpRequest, user: User, pk: int, step: str) -> HttpResponse:
     if step not in STEPS:
         raise Http404
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=pk)
+    event = event_or_404(user, pk)
     form_class = STEPS[step]
     if form_class.for_officers:
         require_oversight(user, event)

@@ -12,10 +12,9 @@ from pse_reporting.accounts.queries import Permission
 from pse_reporting.insights.factors.actions import judge_edge
 from pse_reporting.insights.factors.queries import edges_at, seen_edges
 from pse_reporting.insights.models import Edge
+from pse_reporting.limits import LARGEST_ID
 from pse_reporting.web.shared.api_access import needs, signed_in, valid
 from pse_reporting.web.taxonomy.terms.api import TermSummarySerializer, term_ids
-
-_LARGEST_ID = 2**62
 
 
 class EdgeSerializer(serializers.ModelSerializer[Edge]):
@@ -39,7 +38,7 @@ class EdgeQuerySerializer(serializers.Serializer[None]):
 
 
 class EdgeVerdictSerializer(serializers.Serializer[None]):
-    edge = serializers.IntegerField(min_value=1, max_value=_LARGEST_ID)
+    edge = serializers.IntegerField(min_value=1, max_value=LARGEST_ID)
     verdict = serializers.BooleanField(allow_null=True)
 
 

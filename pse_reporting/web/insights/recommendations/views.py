@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST
 
 from pse_reporting.accounts.models import User
 from pse_reporting.accounts.queries import Permission
-from pse_reporting.events.queries import visible_to
 from pse_reporting.insights.recommender.actions import Adoption, adopt_for_event, adopt_for_review
 from pse_reporting.reviews.investigations.queries import reviews_visible_to
 from pse_reporting.web.insights.recommendations.forms import AdoptionForm
 from pse_reporting.web.shared.guards import needs
+from pse_reporting.web.shared.opened_events import event_or_404
 from pse_reporting.web.shared.requests import as_id
 
 
@@ -42,5 +42,5 @@ def _adopt(request: HttpRequest, user: User, *, title: str, key: str) -> Adoptio
     if "review" in request.POST:
         review = get_object_or_404(reviews_visible_to(user), pk=as_id(request.POST["review"]))
         return adopt_for_review(user=user, review=review, title=title, key=key)
-    event = get_object_or_404(visible_to(user, uncounted=True), pk=as_id(request.POST.get("event")))
+    event = event_or_404(user, as_id(request.POST.get("event")))
     return adopt_for_event(user=user, event=event, title=title, key=key)

@@ -5,8 +5,7 @@ from pse_reporting.web.shared.routes import resource, route
 from pse_reporting.web.taxonomy.follow_up_questions import api, views
 
 pages = [
-    route("terms/<int:pk>/questions/new/", views.edit_question, shows.NO_REPORTS, name="new-question"),
-    route("terms/<int:pk>/questions/<int:question>/", views.edit_question, shows.NO_REPORTS, name="question"),
+    route("terms/<int:pk>/questions/new/", views.new_question, shows.NO_REPORTS, name="new-question"),
 ]
 
 calls = [

@@ -1,4 +1,4 @@
-"""The page that adds or edits one of a term's follow-up questions."""
+"""The page that adds a follow-up question to a term. It is edited later like any other in a set."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,12 +13,12 @@ from pse_reporting.web.taxonomy.follow_up_questions.forms import QuestionForm
 
 
 @needs(Permission.CURATE)
-def edit_question(request: HttpRequest, user: User, pk: int, question: int | None = None) -> HttpResponse:
+def new_question(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk)
-    row = get_object_or_404(term.questions, pk=question) if question else Question(term=term)
-    form = QuestionForm(row, posted(request))
+    row = Question(term=term)
+    form = QuestionForm(posted(request), instance=row)
     if form.is_valid():
-        with form.showing_errors(), form.overwriting():
+        with form.showing_errors():
             save_question(curator=user, question=row)
             return redirect("term", pk)
     context = {"form": form, "title": f"A follow-up question on {term}", "term": term}

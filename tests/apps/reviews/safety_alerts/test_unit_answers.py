@@ -60,7 +60,9 @@ def test_nobody_sends_to_or_answers_for_a_unit_that_is_not_theirs(cast, units, a
 def test_sending_again_moves_the_day_only_for_a_unit_that_has_not_finished(cast, units, alert, sent):
     later = today() + timedelta(days=7)
     answer_request(user=cast.manager, request=sent, answer="under_way", note="")
-    send_to_units(officer=cast.officer, subject=alert, units=[units.alder], due_on=later)
+    with pytest.raises(ValidationError, match="One unit has it already, with another due day"):
+        send_to_units(officer=cast.officer, subject=alert, units=[units.alder], due_on=later)
+    send_to_units(officer=cast.officer, subject=alert, units=[units.alder], due_on=later, confirmed=True)
     sent.refresh_from_db()
     assert (sent.due_on, sent.instruction, sent.answer) == (later, "Check", "under_way")
 
@@ -78,6 +80,32 @@ def test_a_new_instruction_asks_again_and_the_earlier_answer_is_kept(cast, units
     assert not UnitRequest.objects.get().answer
     answer_request(user=cast.officer, request=sent, answer="done", note="Capped")
     assert "Done. All checked" in browser(cast.manager).text(f"/safety-alerts/answers/{sent.pk}/")
+
+
+def test_units_that_are_added_later_are_asked_the_same(cast, alert, sent, browser):
+    officer = browser(cast.officer)
+    press(officer, "Send it", officer.get(f"/safety-alerts/{alert.pk}/send/"), every_unit="on")
+    asked = UnitRequest.objects.values_list("instruction", "due_on", "times_sent")
+    assert list(asked) == [("Check", today(), 1)] * 2
+
+
+def test_an_answer_is_not_taken_for_an_instruction_that_was_never_read(cast, units, alert, sent, browser):
+    manager = browser(cast.manager)
+    stale = manager.get(f"/safety-alerts/answers/{sent.pk}/")
+    send_to_units(
+        officer=cast.officer, subject=alert, units=[units.alder], due_on=today(), instruction="Remove them"
+    )
+    again = press(manager, "Save the answer", stale, answer="done")
+    assert "Remove them" in again.text
+    assert not UnitRequest.objects.get().answer
+    press(manager, "Save the answer", again)
+    assert UnitRequest.objects.get().answer == "done"
+
+
+def test_names_may_be_typed_with_commas(cast, alert):
+    alert.names = ["Medirail, Sidesafe;V200", "1,000 ml bag"]
+    edit_alert(officer=cast.officer, alert=alert, terms=[])
+    assert SafetyAlert.objects.get().names == ["Medirail", "Sidesafe", "V200", "1,000 ml bag"]
 
 
 def test_an_officer_cannot_undo_what_another_site_is_working_on(cast, alert, sent):

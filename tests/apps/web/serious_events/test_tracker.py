@@ -64,6 +64,11 @@ def test_it_has_each_serious_event_of_ours_whatever_its_date(cast, file, pse, te
     assert references(cast.south_officer) == []
 
 
+def test_abuse_is_tracked_whatever_its_harm_though_nobody_marked_the_term(cast, file):
+    abuse = file("ST96", harm="mild")
+    assert references(cast.officer) == [abuse.reference]
+
+
 @pytest.mark.parametrize("most_listed", [0, 5_000], ids=["as for many events", "as for few"])
 def test_a_row_stays_until_every_part_is_finished(cast, file, term, monkeypatch, most_listed):
     monkeypatch.setattr(id_sets, "_MOST_LISTED", most_listed)

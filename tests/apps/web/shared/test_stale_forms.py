@@ -9,7 +9,6 @@ from pse_reporting.reviews.duties.rules import add_starter_rules
 from pse_reporting.reviews.models import DeadlineRule
 from pse_reporting.taxonomy.models import Crosswalk
 from tests.apps.pages import form_with, press
-from tests.apps.question_sets import follow_up
 
 CONFLICT = "Someone else changed this"
 
@@ -33,7 +32,6 @@ def rows(cast, units, term):
         "term": falls.pk,
         "other_term": term("ST14").pk,
         "axis": falls.axis_id,
-        "question": follow_up(falls, "Why?").pk,
         "mapping": Crosswalk.objects.create(
             term=falls, match="exactMatch", system="local", target="F1", target_label="Fall"
         ).pk,
@@ -53,7 +51,6 @@ EDITS = [
     ("/terms/{term}/", "Save", "definition", "Coming to rest on the floor."),
     ("/terms/{term}/retire/", "Retire", "replaced_by", "{other_term}"),
     ("/terms/axes/{axis}/", "Save", "question", "What was it?"),
-    ("/terms/{term}/questions/{question}/", "Save", "text", "Why so?"),
     ("/terms/crosswalks/edit/?row={mapping}", "Save", "target_label", "A fall"),
     ("/bed-days/", "Save", "unit-{unit}", "700"),
 ]
