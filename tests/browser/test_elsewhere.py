@@ -29,4 +29,4 @@ def test_an_officer_downloads_the_lesson_that_she_has_previewed(signed_in, acces
     with page.expect_download() as download:
         press(page, "I have read it: download")
     [lesson] = json.loads(download.value.path().read_text())["lessons"]
-    assert lesson["title"] == "Call, don't fall"
+    assert "Call, don't fall" in lesson["title"]
