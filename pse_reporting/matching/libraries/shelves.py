@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from threading import Lock
 from uuid import UUID
 from weakref import WeakValueDictionary
 
@@ -11,6 +10,7 @@ from pse_reporting.matching.libraries.keeping import LIBRARY_CHANGES, changes_to
 from pse_reporting.matching.libraries.models import Library
 from pse_reporting.matching.text.cases import stored_text
 from pse_reporting.taxonomy.catalogue import Catalogue, catalogue
+from pse_reporting.thread_locks import fork_safe_lock
 from similarity.ranking import Case, CaseBase
 
 _WHAT_IS_MATCHED = ("term_ids", "suggestions", "words", "vector")
@@ -26,7 +26,7 @@ class Shelf:
 
 # A large shelf takes seconds to fill, so a change to another library must not empty it.
 _in_use: WeakValueDictionary[tuple[int, UUID | None, Catalogue], Shelf] = WeakValueDictionary()
-_filling = Lock()
+_filling = fork_safe_lock()
 
 
 def shelves() -> dict[Library, Shelf]:

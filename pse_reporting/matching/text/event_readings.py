@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from pse_reporting.events.changes import CHANGES, changed_between
-from pse_reporting.events.models import Batch, Change, Event
+from pse_reporting.events.models import Batch, Event
 from pse_reporting.jobs import counters
 from pse_reporting.jobs.leases import Lease, LeaseLostError, done, lease
 from pse_reporting.matching.models import Reading
@@ -67,9 +67,9 @@ def outdated_readings() -> QuerySet[Reading]:
 
 def unread_in(batch: Batch) -> int:
     """How many of an import's events have yet to be read, and so cannot be found by their text."""
-    is_yet_to_be_noted = Change.objects.filter(batch=batch, number__gt=done(_JOB)).exists()
-    unread = batch.events.all() if is_yet_to_be_noted else batch.events.filter(reading__edition=Reading.OWED)
-    return unread.count()
+    # Asked for the owed readings, PostgreSQL expects none, and compares each with every event of the import.
+    is_read = Exists(Reading.objects.filter(event=OuterRef("pk"), edition__gt=Reading.OWED))
+    return batch.events.filter(~is_read).count()
 
 
 def _take_a_step(*, wait: bool) -> bool:

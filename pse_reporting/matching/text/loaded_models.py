@@ -27,6 +27,7 @@ _RETRY_SECONDS = 60
 _SHORTEST_SYNONYM = 3
 
 _loading = fork_safe_lock()  # The server can fork while it loads a model that it has just fetched.
+_loading_suggester = fork_safe_lock()  # Or every request that met a new one would load it too.
 
 
 def embedder() -> Embedder | None:
@@ -109,7 +110,8 @@ def suggester() -> Suggester | None:
     stored = stored_suggester()
     if stored is None or not stored.sources.startswith(f"{FORMAT} "):
         return None
-    return _suggester_at(stored.stamp)
+    with _loading_suggester:
+        return _suggester_at(stored.stamp)
 
 
 @lru_cache(maxsize=1)
