@@ -30,7 +30,7 @@ from tests.apps.slow_work import noting_slow_work_in_transactions
 from tests.support import embedding_model
 
 STARTER = starter_taxonomy()
-# These are folders.
+# These are folders and files.
 NOT_ABOUT_SUGGESTIONS = {
     "events",
     "exchange",
@@ -39,6 +39,16 @@ NOT_ABOUT_SUGGESTIONS = {
     "scheduler",
     "libraries",
     "safety_alerts",
+    "operations",
+    "voices",
+    "duties",
+    "feedback",
+    "studies",
+    "serious_events",
+    "taxonomy",
+    "triage",
+    "test_matrices.py",
+    "test_rescoring.py",
 }
 
 
