@@ -14,7 +14,7 @@ _POST = one_word_of("[Ss]ister [Nn]urse [Mm]atron [Dd]octor [Mm]idwife [Pp]harma
 _TWO_LETTERS = r"(?!ID\b)[A-Z]\.? ?[A-Z]\b(?![-/&]\w)\.?"
 _INITIALS = re.compile(
     one_of(
-        rf"\b(?:[Pp]t|[Pp]atient|{_POST}) (?P<of_someone>{_TWO_LETTERS})",
+        rf"(?:[Pp]t|atient|\b{_POST}) (?P<of_someone>{_TWO_LETTERS})",
         r"\b(?:by|told|asked) (?P<with_stops>[A-Z]\. ?[A-Z]\.)(?!\w)",
     )
 )

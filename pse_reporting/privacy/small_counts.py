@@ -15,7 +15,7 @@ _COUNTED = one_word_of(
 _ONE = one_of(_COUNTED, one_word_of("person baby child woman man injury"))
 _MANY = one_of(f"{_COUNTED}s", one_word_of("people babies children women men staff injuries misses"))
 # "Two nurses now check it" says how the work is done, and counts nothing that happened.
-_IS_NO_RULE = r"(?! (?:now|must|should|always|checks?|signs?|at a time)\b)"
+_IS_NO_RULE = r"(?! (?:now )?(?:must|should|always|checks?|signs?|at a time)\b)"
 _WITH_WHAT_IS_COUNTED = one_of(
     rf"{_SMALL} (?:of (?:our|the) )?(?P<many>(?:(?!units?\b)\w+ ){{0,2}}?{_MANY})",
     rf"(?:1|one) (?P<one>(?:\w+ )??{_ONE})",

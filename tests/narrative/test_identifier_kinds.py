@@ -49,6 +49,7 @@ def test_a_name_in_capitals_is_found_whole(name):
         ("The label read OKAFOR on both tubes.", "OKAFOR"),
         ("Pt SMITH was moved.", "SMITH"),
         ("Pt AF fell by the bed.", "AF"),
+        ("The inpatient JS was moved.", "JS"),
         ("It was in OKAFOR's locker.", "OKAFOR"),
         ("The wristband said ROSE WHITE instead.", "ROSE WHITE"),
         ("HELEN MORGAN was given the dose.", "HELEN MORGAN"),

@@ -39,7 +39,7 @@ from pse_reporting.insights.queries import (
     WithBedDays,
 )
 from pse_reporting.insights.trends.queries import units_covered
-from pse_reporting.limits import ANSWER_LENGTH, CHOICES_A_FIELD, LARGEST_ID, NAME_LENGTH, TERMS_AN_EVENT
+from pse_reporting.limits import ANSWER_LENGTH, CHOICES_A_FIELD, NAME_LENGTH, TERMS_AN_EVENT
 from pse_reporting.lists import BoundedForm
 from pse_reporting.privacy.queries import DueToBeDeleted
 from pse_reporting.reviews.corrective_actions.queries import ShouldPrevent, reviewed_actions
@@ -50,6 +50,7 @@ TERM_FIELDS = ("terms", "any_terms", "not_terms")
 
 _HARMS = [*Harm.choices, (UNGRADED, "Ungraded")]
 _LEAST_HARMS = [(harm.value, harm.label) for harm in (Harm.MILD, Harm.MODERATE, Harm.SEVERE)]
+_LARGEST_ID = 2**31
 _ANY_OF = "Repeat it for any of several."
 _EITHER_EXAMPLE = "term:12;kind:near_miss;mention:warfarin"
 _ANSWER_HELP = "A number or a date can be a range, as in `2..5`. Text in double quotes is matched whole."
@@ -81,7 +82,7 @@ class _RowsField(django_filters.fields.ModelMultipleChoiceField):  # type: ignor
     def clean(self, value: Any) -> Any:
         """SQLite cannot even be asked for a list with too large a number in it."""
         for sent in value or ():
-            forms.IntegerField(min_value=1, max_value=LARGEST_ID).clean(sent)
+            forms.IntegerField(min_value=1, max_value=_LARGEST_ID).clean(sent)
         return super().clean(value)
 
 
@@ -153,7 +154,7 @@ def _switch(label: str) -> Any:
 
 
 def _id(label: str) -> Any:
-    return extend_schema_field(int)(_IdFilter(label=label, min_value=1, max_value=LARGEST_ID))
+    return extend_schema_field(int)(_IdFilter(label=label, min_value=1, max_value=_LARGEST_ID))
 
 
 def _some_of(choices: Any, label: str, help_text: str) -> Any:

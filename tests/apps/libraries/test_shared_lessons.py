@@ -93,6 +93,7 @@ def test_a_lesson_takes_its_actions_and_their_effect_to_another_library(cast, te
             "It happened [under five], with [under five: pressure ulcers].",
         ),
         ("Two nurses now check 4 units of insulin.", "Two nurses now check 4 units of insulin."),
+        ("Two patients now need dialysis.", "[under five: patients] now need dialysis."),
         ("See PSE-AN32F31E.", "See [reference]."),
         ("The wrong medicine reached Medicine.", "The wrong medicine reached [place]."),
         ("It was on birch, said sister okafor.", "It was on [place], said sister [name]."),
